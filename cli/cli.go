@@ -1,0 +1,70 @@
+// Package cli is the rollscope command line: flags and printing only.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+const (
+	exitNoResult  = 1
+	exitWrongCall = 2
+)
+
+type commands struct {
+}
+
+// Main runs the command named by the process's arguments and exits with its status.
+func Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	os.Exit(run(ctx, os.Args[1:], console{out: os.Stdout, err: os.Stderr}))
+}
+
+// console is where a command prints: results to out, progress and warnings to err.
+type console struct{ out, err io.Writer }
+
+func (c console) printJSON(v any) error {
+	encoder := json.NewEncoder(c.out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v)
+}
+
+func (c console) warn(format string, args ...any) {
+	fmt.Fprintf(c.err, "warning: "+format+"\n", args...)
+}
+
+// wrongCall marks an error in the arguments, as opposed to one in the work.
+type wrongCall struct{ error }
+
+func run(ctx context.Context, args []string, c console) int {
+	parser := kong.Must(&commands{},
+		kong.Name("rollscope"),
+		kong.Description("Analyse training logs, train small agents and evaluate policies."),
+		kong.Writers(c.out, c.err),
+		kong.Bind(c),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	call, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(c.err, "rollscope: %v\nRun rollscope --help for the commands and their flags.\n", err)
+		return exitWrongCall
+	}
+	if err := call.Run(); err != nil {
+		fmt.Fprintf(c.err, "rollscope: %v\n", err)
+		if errors.As(err, new(wrongCall)) {
+			return exitWrongCall
+		}
+		return exitNoResult
+	}
+	return 0
+}
