@@ -1,0 +1,64 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - modernize
+    - nolintlint
+    - revive
+    - unconvert
+    - usetesting
+  settings:
+    depguard:
+      rules:
+        imports-point-inward:
+          files:
+            - ${base-path}/core/**
+            - ${base-path}/internal/**
+            - ${base-path}/gpu-bridge/**
+          deny:
+            - { pkg: github.com/rollscope/rollscope$, desc: only the command line embeds the page }
+            - { pkg: github.com/rollscope/rollscope/cli, desc: shells import the core and never the reverse }
+            - { pkg: github.com/rollscope/rollscope/server, desc: shells import the core and never the reverse }
+            - { pkg: github.com/rollscope/rollscope/wasm, desc: shells import the core and never the reverse }
+        core-is-portable:
+          files:
+            - ${base-path}/core/**
+            - "!$test"
+          deny:
+            - { pkg: os, desc: the core reads files through io/fs }
+            - { pkg: path/filepath, desc: io/fs paths are handled by package path }
+            - { pkg: syscall, desc: the core runs both natively and in a browser }
+            - { pkg: golang.org/x/sys, desc: the core runs both natively and in a browser }
+            - { pkg: net$, desc: only the shells use the network }
+            - { pkg: net/http, desc: only the shells use the network }
+            - { pkg: github.com/gorilla/websocket, desc: only the shells use the network }
+            - { pkg: github.com/rollscope/rollscope/internal/remote, desc: only the shells use the network }
+            - { pkg: github.com/rollscope/rollscope/internal/device, desc: a shell picks the back end }
+            - { pkg: github.com/rollscope/rollscope/gpu-bridge, desc: a shell picks the back end }
+    errcheck:
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    rules:
+      # A deferred Close follows a read; code that writes checks its Close by hand.
+      - linters: [errcheck]
+        source: defer .*\.Close\(\)
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,67 @@
+# Needs Go, Node and make. `make lint` also needs micromamba once, for the Python checkers.
+
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := .cache/bin/golangci-lint
+PYTHON_TOOLS := .cache/python-tools
+NODE_MODULES := web/node_modules/.package-lock.json
+BROWSER := GOOS=js GOARCH=wasm
+
+export CGO_ENABLED := 0
+# Property tests draw the same cases on every run. `make test RAPID_SEED=0` draws new ones.
+export RAPID_SEED ?= 1
+
+.PHONY: run build site test test-go test-web race lint lint-go lint-web lint-python bench clean
+
+run: build
+	bin/rollscope serve
+
+build: site
+	go build -trimpath -tags page -o bin/rollscope ./cmd/rollscope
+
+site: $(NODE_MODULES)
+	mkdir -p site
+	$(BROWSER) go build -trimpath -ldflags='-s -w' -o site/rollscope.wasm ./wasm
+	cd web && node build.mjs
+
+test: test-go test-web
+
+test-go:
+	go test $(GO_TEST_FLAGS) ./...
+
+test-web: build
+	cd web && npm test
+
+race:
+	CGO_ENABLED=1 go test -race -timeout 30m $(GO_TEST_FLAGS) ./...
+
+lint: lint-go lint-web lint-python
+
+lint-go: $(GOLANGCI)
+	$(GOLANGCI) run ./...
+	$(BROWSER) $(GOLANGCI) run ./wasm/... ./internal/engine/wasm/...
+
+lint-web: $(NODE_MODULES)
+	cd web && npm run lint
+
+# Each benchmark is checked by itself, since their scripts share names. Peers are installed only by `make bench`.
+lint-python: $(PYTHON_TOOLS)/bin/mypy
+	$(PYTHON_TOOLS)/bin/ruff check --cache-dir .cache/ruff --line-length 120 bench
+	$(PYTHON_TOOLS)/bin/ruff format --cache-dir .cache/ruff --line-length 120 --check bench
+	set -e; for dir in $(sort $(dir $(wildcard bench/*.py bench/*/*.py))); do \
+		$(PYTHON_TOOLS)/bin/mypy --strict --ignore-missing-imports --cache-dir .cache/mypy $$dir*.py; \
+	done
+
+bench: build
+	set -e; for script in bench/*/run.sh; do echo "== $$script"; bash $$script; done
+
+clean:
+	rm -rf bin site
+
+$(NODE_MODULES): web/package-lock.json
+	cd web && npm ci --no-audit --no-fund
+
+$(GOLANGCI):
+	GOBIN=$(CURDIR)/.cache/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(PYTHON_TOOLS)/bin/mypy:
+	micromamba create -q -y -p $(CURDIR)/$(PYTHON_TOOLS) -c conda-forge ruff mypy numpy
