@@ -1,0 +1,107 @@
+// Package stats holds the statistics for comparing runs: aggregates with bootstrap intervals, and
+// the alignment, smoothing and thinning of curves.
+//
+// The aggregates follow Agarwal et al., "Deep Reinforcement Learning at the Edge of the Statistical
+// Precipice" (NeurIPS 2021), as implemented by rliable.
+package stats
+
+import (
+	"math"
+	"slices"
+)
+
+// Finite reports whether v is neither NaN nor infinite.
+func Finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
+// Pick returns the values at the given indices. It returns nil for nil.
+func Pick[T any](values []T, indices []int) []T {
+	if values == nil {
+		return nil
+	}
+	picked := make([]T, len(indices))
+	for i, index := range indices {
+		picked[i] = values[index]
+	}
+	return picked
+}
+
+// Smooth is TensorBoard's debiased moving average with weight w in [0, 1):
+//
+//	s ← w·s + (1 − w)·y, shown as s / (1 − wᵏ) after k finite points
+//
+// A value that is not finite passes through and changes nothing.
+func Smooth(y []float64, w float64) []float64 {
+	smoothed := slices.Clone(y)
+	// Updating the debiased value itself is the same formula, and keeps a constant series exact.
+	mean, power := 0.0, 1.0
+	for i, v := range y {
+		if Finite(v) {
+			power *= w
+			mean += (v - mean) * ((1 - w) / (1 - power))
+			smoothed[i] = mean
+		}
+	}
+	return smoothed
+}
+
+// TrailingMean returns, for each point, the mean of up to window points that end there.
+// Missing points use up the window but are not counted; a window of none has the mean NaN.
+func TrailingMean(y []float64, window int) []float64 {
+	means := make([]float64, len(y))
+	sum, n := 0.0, 0.0
+	add := func(v, sign float64) {
+		if Finite(v) {
+			sum, n = sum+sign*v, n+sign
+		}
+	}
+	for i, v := range y {
+		if i%window == 0 {
+			// Summing afresh stops the rounding error of one huge value from lasting.
+			sum, n = 0, 0
+			for _, earlier := range y[max(0, i-window+1):i] {
+				add(earlier, 1)
+			}
+		} else if i >= window {
+			add(y[i-window], -1)
+		}
+		add(v, 1)
+		means[i] = math.NaN()
+		if n > 0 {
+			means[i] = sum / n
+		}
+	}
+	return means
+}
+
+// Thin returns the indices, in order, of at most limit points (and at least 4) that draw like the
+// whole line: both ends, and the lowest and highest point in each of equal stretches of x.
+// x must not fall.
+func Thin(x, y []float64, limit int) []int {
+	last := len(x) - 1
+	if len(x) <= max(limit, 4) {
+		keep := make([]int, len(x))
+		for i := range keep {
+			keep[i] = i
+		}
+		return keep
+	}
+	stretches := max(1, (limit-2)/2)
+	width := (x[last] - x[0]) / float64(stretches)
+	keep := []int{0}
+	for i, stretch := 1, 1; i < last; stretch++ {
+		end := x[0] + width*float64(stretch)
+		low, high, start := i, i, i
+		for ; i < last && (x[i] <= end || stretch == stretches); i++ {
+			if y[i] < y[low] || math.IsNaN(y[low]) {
+				low = i
+			}
+			if y[i] > y[high] || math.IsNaN(y[high]) {
+				high = i
+			}
+		}
+		if i > start {
+			keep = append(keep, min(low, high), max(low, high))
+		}
+	}
+	return slices.Compact(append(keep, last))
+}
