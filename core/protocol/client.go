@@ -1,0 +1,129 @@
+package protocol
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+)
+
+// cancelGrace is how long a cancelled request may take to send what it has.
+const cancelGrace = 10 * time.Second
+
+// A Client sends requests to a Conn at the other end of some transport. It is safe for concurrent use.
+type Client struct {
+	in   assembler
+	out  sender
+	link context.Context // ends with the connection
+	lose context.CancelCauseFunc
+
+	mu     sync.Mutex
+	lastID uint32
+	open   map[uint32]call
+}
+
+// A call holds the replies that its request has not taken yet. Neither channel can hold up the transport.
+type call struct{ progress, end chan *message }
+
+// NewClient returns a Client that sends its frames through send. The transport calls Receive and Lose.
+func NewClient(send func(frame []byte) error) *Client {
+	c := &Client{out: sender{send: send}, open: map[uint32]call{}}
+	c.link, c.lose = context.WithCancelCause(context.Background())
+	return c
+}
+
+// Receive takes the next frame from the other end, and keeps it. Calls must not overlap.
+func (c *Client) Receive(frame []byte) {
+	m, refusal := c.in.add(frame)
+	if refusal != nil {
+		c.Lose(refusal.Err)
+	}
+	if m == nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	replies := c.open[m.ID].end
+	if m.Type == typeProgress {
+		replies = c.open[m.ID].progress
+	}
+	select {
+	case replies <- m:
+	default: // nobody waits for it
+	}
+}
+
+// Lose ends every open and later request with cause.
+func (c *Client) Lose(cause error) { c.lose(cause) }
+
+// Devices lists the back ends at the other end.
+func (c *Client) Devices(ctx context.Context) ([]Device, error) {
+	var result devicesResult
+	_, err := c.ask(ctx, "devices", reply{body: struct{}{}}, nil, &result)
+	return result.Devices, err
+}
+
+// ask reads the body of a request's result into result, and returns its data. When ctx ends, it cancels the request.
+func (c *Client) ask(ctx context.Context, requestType string, content reply, progress func(json.RawMessage), result any) ([]byte, error) {
+	body, err := json.Marshal(content.body)
+	if err != nil {
+		return nil, err
+	}
+	id, replies := c.begin()
+	defer c.forget(id)
+	if err := c.out.write(message{id, requestType, body, content.data}); err != nil {
+		c.Lose(err)
+	}
+	cancelled := ctx.Done()
+	var overdue <-chan time.Time
+	for {
+		select {
+		case m := <-replies.progress:
+			if progress != nil {
+				progress(m.Body)
+			}
+		case m := <-replies.end:
+			return m.Data, m.outcome(result)
+		case <-cancelled:
+			cancelled, overdue = nil, time.After(cancelGrace)
+			_ = c.out.write(message{ID: id, Type: typeCancel}) // a failure shows as a lost link
+		case <-overdue:
+			return nil, fmt.Errorf("no answer came to the cancelling: %w", ctx.Err())
+		case <-c.link.Done():
+			if len(replies.end) == 0 {
+				return nil, context.Cause(c.link)
+			}
+		}
+	}
+}
+
+func (c *Client) begin() (uint32, call) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.lastID++
+	c.open[c.lastID] = call{make(chan *message, 1), make(chan *message, 1)}
+	return c.lastID, c.open[c.lastID]
+}
+
+func (c *Client) forget(id uint32) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.open, id)
+}
+
+// outcome reads a result into v, or returns an error message as an error.
+func (m message) outcome(v any) error {
+	var failure errorBody
+	if m.Type == typeError {
+		v = &failure
+	}
+	if err := json.Unmarshal(m.Body, v); err != nil {
+		return fmt.Errorf("the answer cannot be read: %w", err)
+	}
+	if m.Type == typeError {
+		return errors.New(failure.Message)
+	}
+	return nil
+}

@@ -1,0 +1,155 @@
+package protocol
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+)
+
+const (
+	maxRequests      = 16 // at once, on one connection
+	progressInterval = 100 * time.Millisecond
+)
+
+// A Conn answers the requests of one peer, each in a goroutine of its own.
+type Conn struct {
+	host      Host
+	in        assembler
+	out       sender
+	workspace workspace
+
+	mu      sync.Mutex
+	open    map[uint32]*request
+	running sync.WaitGroup
+}
+
+// NewConn returns a Conn that does its work on host and answers through send.
+// The Conn ignores a failure to send: the transport, which has seen it too, should close the Conn.
+func NewConn(host Host, send func(frame []byte) error) *Conn {
+	return &Conn{host: host, out: sender{send: send}, open: map[uint32]*request{}}
+}
+
+// A request is one message being answered.
+type request struct {
+	message
+	conn     *Conn
+	cancel   context.CancelFunc
+	steps    chan struct{}
+	reported time.Time
+}
+
+// A reply is the body and data of a progress or result message.
+type reply struct {
+	body any
+	data []byte
+}
+
+// Receive takes the peer's next frame, and keeps it. It does not wait for the work. Calls must not overlap.
+func (c *Conn) Receive(frame []byte) {
+	m, refusal := c.in.add(frame)
+	switch {
+	case refusal != nil:
+		c.fail(refusal.ID, refusal.Err)
+	case m != nil:
+		if err := c.dispatch(*m); err != nil {
+			c.fail(m.ID, err)
+		}
+	}
+}
+
+// Close cancels every open request and waits for them to end. No call of Receive may overlap or follow it.
+func (c *Conn) Close() {
+	c.mu.Lock()
+	for _, r := range c.open {
+		r.cancel()
+	}
+	c.mu.Unlock()
+	c.running.Wait()
+}
+
+func (c *Conn) dispatch(m message) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	r := c.open[m.ID]
+	switch {
+	case r == nil && (m.Type == typeCancel || m.Type == typeStep): // it crossed the request's result on the way
+	case m.Type == typeCancel:
+		r.cancel()
+	case m.Type == typeStep:
+		select {
+		case r.steps <- struct{}{}:
+		default:
+		}
+	case r != nil:
+		r.cancel() // the peer takes the error for the end of both
+		return fmt.Errorf("request %d is still open: give each request an id of its own", m.ID)
+	case len(c.open) == maxRequests:
+		return fmt.Errorf("the limit is %d open requests on one connection", maxRequests)
+	default:
+		ctx, cancel := context.WithCancel(context.Background())
+		r = &request{message: m, conn: c, cancel: cancel, steps: make(chan struct{}, 1)}
+		c.open[m.ID] = r
+		c.running.Go(func() { c.serve(ctx, r) })
+	}
+	return nil
+}
+
+func (c *Conn) serve(ctx context.Context, r *request) {
+	last, err := c.answer(ctx, r)
+	r.cancel()
+	c.mu.Lock()
+	delete(c.open, r.ID) // before the answer, on which the peer may use the id again
+	c.mu.Unlock()
+	if err == nil {
+		err = r.send(typeResult, last)
+	}
+	if err != nil {
+		c.fail(r.ID, err)
+	}
+}
+
+func (c *Conn) answer(ctx context.Context, r *request) (last reply, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a request panicked", "type", r.Type, "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("the %s request met a fault in Rollscope: %v", r.Type, cause)
+		}
+	}()
+	switch r.Type {
+	case "ping":
+		return reply{body: struct{}{}}, nil
+	case "devices":
+		return reply{body: devicesResult{c.host.Devices()}}, nil
+	case "analyze", "curves":
+		return c.analyze(ctx, r)
+	default:
+		return reply{}, fmt.Errorf("there is no request of type %q", r.Type)
+	}
+}
+
+func (c *Conn) fail(id uint32, err error) { _ = c.out.write(failed(id, err)) }
+
+func (r *request) send(messageType string, content reply) error {
+	body, err := json.Marshal(content.body)
+	if err != nil {
+		return fmt.Errorf("the answer cannot be written: %w", err)
+	}
+	_ = r.conn.out.write(message{r.ID, messageType, body, content.data})
+	return nil
+}
+
+// due says whether the last report of progress is old enough for another.
+func (r *request) due() bool { return time.Since(r.reported) >= progressInterval }
+
+// report sends progress, and lets the peer's messages in.
+func (r *request) report(content reply) {
+	_ = r.send(typeProgress, content) // the result matters, and a lost report does not
+	if r.conn.host.Yield != nil {
+		r.conn.host.Yield()
+	}
+	r.reported = time.Now()
+}

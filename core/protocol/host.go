@@ -1,0 +1,29 @@
+package protocol
+
+import "io/fs"
+
+// A Host is what a shell lends to a Conn. A request that needs a nil field is refused.
+type Host struct {
+	// Devices lists the back ends that Evaluate knows. It must not be nil.
+	Devices func() []Device
+
+	// Source returns the logs that are offered under an id. An id always stands for the same files.
+	Source func(id string) (fs.FS, error)
+	// MaxFileBytes refuses any larger log.
+	MaxFileBytes int64
+
+	// Yield is called after each report of progress, on a host that takes no message while it works.
+	Yield func()
+}
+
+// A Device is a back end, with its hardware or the reason why it cannot be used.
+type Device struct {
+	Backend string `json:"backend"`
+	Name    string `json:"name"`
+	Usable  bool   `json:"usable"`
+	Reason  string `json:"reason,omitempty"`
+}
+
+type devicesResult struct {
+	Devices []Device `json:"devices"`
+}
