@@ -1,0 +1,34 @@
+// Bundles the page into ../site or, given the argument "tests", its tests into .cache.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+if (process.argv[2] === "tests") {
+  const outdir = ".cache";
+  rmSync(outdir, { recursive: true, force: true });
+  await build({
+    entryPoints: ["test/*.test.ts"],
+    outdir,
+    outExtension: { ".js": ".mjs" },
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    packages: "external",
+    sourcemap: "inline",
+  });
+} else {
+  // Go's JavaScript glue has to come from the very toolchain that built the WebAssembly.
+  const goRoot = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
+  await build({
+    entryPoints: { main: "src/main.tsx", style: "src/style/all.css", worker: "worker/main.ts" },
+    outdir: "../site",
+    bundle: true,
+    minify: true,
+    format: "iife",
+    target: ["chrome123", "firefox120", "safari17.5"],
+    alias: { "go-glue": join(goRoot, "lib/wasm/wasm_exec.js") },
+  });
+  copyFileSync("../index.html", "../site/index.html");
+  copyFileSync("icon.svg", "../site/icon.svg");
+}

@@ -1,0 +1,162 @@
+import type { JSX } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
+import type { Device } from "../protocol/messages";
+import type { Connection } from "../protocol/server";
+import { Button, Choice, FileButton, formNumber, WholeNumber } from "../ui/controls";
+import { Card, Invitation, Meter, Notice } from "../ui/parts";
+import { OutcomeCards } from "./OutcomeCards";
+import { BROWSER, type Evaluation } from "./useEvaluation";
+
+interface Props {
+  evaluation: Evaluation;
+  connection: Connection;
+}
+
+export function EvaluateView({ evaluation, connection }: Props): JSX.Element {
+  const { busy, failure, outcome } = evaluation;
+  const results = useMemo(() => outcome && <OutcomeCards outcome={outcome} />, [outcome]);
+  return (
+    <div class="view">
+      <div class="stack">
+        <PolicyCard evaluation={evaluation} />
+        <SettingsCard evaluation={evaluation} connection={connection} />
+      </div>
+      <div class="stack">
+        {failure && <Notice error>{failure}</Notice>}
+        {busy && (
+          <Card title="Evaluating" note={busy.inBrowser ? "in this browser" : `on the server at ${location.host}`}>
+            <Meter label="Evaluation" unit="episodes" work={busy.work} />
+          </Card>
+        )}
+        {results ?? (
+          <Invitation icon="bars" title="How good is the policy?">
+            <p class="muted">
+              Play it for many episodes to see its mean return, and the rare failures that a few episodes would hide.
+            </p>
+          </Invitation>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function PolicyCard({ evaluation }: Pick<Props, "evaluation">): JSX.Element {
+  const { policies, chosen } = evaluation;
+  const policy = policies[chosen];
+  return (
+    <Card title="Policy">
+      {policies.trained && policies.picked && (
+        <Choice
+          label="Source"
+          value={chosen}
+          onChange={evaluation.choose}
+          options={[
+            { value: "trained", label: "Trained in this page" },
+            { value: "picked", label: "Opened from a file" },
+          ]}
+        />
+      )}
+      {policy ? (
+        <div class="policy">
+          <p>{policy.name}</p>
+          <p class="hint">{policy.about}</p>
+        </div>
+      ) : (
+        <p class="muted">
+          <a href="#train">Train a policy</a>, or open a .safetensors file.
+        </p>
+      )}
+      <FileButton pick="file" accept=".safetensors" icon="file" onFiles={([file]) => file && evaluation.pick(file)}>
+        Open a policy file
+      </FileButton>
+    </Card>
+  );
+}
+
+function SettingsCard({ evaluation, connection }: Props): JSX.Element {
+  const { busy, policies, chosen } = evaluation;
+  const [choice, setChoice] = useState("auto");
+
+  // The list outlives a lost connection, so that the user's choice does too.
+  const devices = useRef<Device[]>([]);
+  if (connection.state === "connected") devices.current = connection.devices;
+  const backends = new Set(devices.current.filter(({ usable }) => usable).map(({ backend }) => backend));
+  const places = [
+    ...(connection.state === "none" ? [] : ["auto", ...backends]).map((value) => ({
+      value,
+      label: `Server: ${value}`,
+    })),
+    { value: BROWSER, label: "This browser" },
+  ];
+  const where = (places.find(({ value }) => value === choice) ?? places[0])?.value ?? BROWSER;
+  const device = devices.current.find(({ backend }) => backend === where);
+
+  function submit(event: Event): void {
+    event.preventDefault();
+    const form = event.currentTarget as HTMLFormElement;
+    const ticked = (name: string): boolean => new FormData(form).has(name);
+    evaluation.start(where, {
+      episodes: formNumber(form, "episodes"),
+      seed: formNumber(form, "seed"),
+      episode_length: formNumber(form, "length"),
+      action_repeat: formNumber(form, "repeat"),
+      stochastic: ticked("stochastic"),
+      per_episode: ticked("keep"),
+    });
+  }
+
+  return (
+    <Card title="Settings">
+      <form class="stack" onSubmit={submit}>
+        <div class="stack tight">
+          <Choice label="Run on" value={where} options={places} onChange={setChoice} />
+          {device && <p class="hint">{device.name}</p>}
+          <ServerAdvice connection={connection} />
+        </div>
+        <div class="row fill">
+          <WholeNumber label="Episodes" name="episodes" min={1} initial={100_000} />
+          <WholeNumber label="Seed" name="seed" min={0} initial={0} />
+        </div>
+        <div class="row fill">
+          <WholeNumber label="Episode length" name="length" min={1} placeholder="default" />
+          <WholeNumber label="Action repeat" name="repeat" min={1} initial={1} />
+        </div>
+        <div class="stack tight">
+          <label class="keyed">
+            <input type="checkbox" name="stochastic" /> Sample actions
+          </label>
+          <label class="keyed">
+            <input type="checkbox" name="keep" /> Keep each episode's return
+          </label>
+        </div>
+        <div class="row fill">
+          <Button submit look="primary" icon="play" disabled={!!busy || !policies[chosen]}>
+            Evaluate
+          </Button>
+          <Button disabled={!busy} onClick={evaluation.cancel}>
+            Cancel
+          </Button>
+        </div>
+      </form>
+    </Card>
+  );
+}
+
+function ServerAdvice({ connection }: Pick<Props, "connection">): JSX.Element | null {
+  switch (connection.state) {
+    case "none":
+      return (
+        <p class="hint">
+          This page has no server. For all cores or a GPU, open it with <code>rollscope serve</code>.
+        </p>
+      );
+    case "lost":
+      return (
+        <Notice>No connection to {location.host}. The page keeps trying; this browser can evaluate meanwhile.</Notice>
+      );
+    case "refused":
+      return <Notice>The server refused this page: {connection.reason}.</Notice>;
+    default:
+      return null;
+  }
+}

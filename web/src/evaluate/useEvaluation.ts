@@ -1,0 +1,106 @@
+import { useRef, useState } from "preact/hooks";
+import type { Policy } from "../policy";
+import { type Figure, figure, float32s } from "../protocol/data";
+import type { Result, Settings } from "../protocol/messages";
+import type { Call } from "../protocol/peer";
+import type { ServerPeer } from "../protocol/server";
+import { WorkerPeer } from "../protocol/worker";
+import { count, decimal, sentence } from "../ui/format";
+import type { Work } from "../ui/parts";
+import { paceMeter } from "../ui/work";
+
+/** The place to run that is not one of the server's back ends. */
+export const BROWSER = "browser";
+
+const MAX_POLICY_MB = 210; // the protocol's limit, checked before a wrongly picked file is read into memory
+
+const worker = new WorkerPeer("evaluation");
+
+type Origin = "trained" | "picked";
+
+export interface Outcome {
+  policy: Policy;
+  settings: Settings;
+  inBrowser: boolean;
+  result: Result;
+  figure?: Figure;
+  returns: Float32Array;
+}
+
+export interface Evaluation {
+  policies: Partial<Record<Origin, Policy>>;
+  chosen: Origin;
+  busy?: { inBrowser: boolean; work: Work };
+  /** The last result. A later failure leaves it in place. */
+  outcome?: Outcome;
+  failure?: string;
+  choose(origin: Origin): void;
+  pick(file: File): void;
+  start(where: string, settings: Settings): void;
+  cancel(): void;
+}
+
+export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation {
+  const [picked, setPicked] = useState<Policy>();
+  const [chosen, choose] = useState<Origin>("trained");
+  const [busy, setBusy] = useState<Evaluation["busy"]>();
+  const [outcome, setOutcome] = useState<Outcome>();
+  const [failure, setFailure] = useState<string>();
+  const call = useRef<Call<unknown> | undefined>(undefined);
+  const policies = { trained, picked };
+
+  async function pick(source: File): Promise<void> {
+    try {
+      if (source.size > MAX_POLICY_MB * 1e6) throw new Error(`it is larger than the limit of ${MAX_POLICY_MB} MB`);
+      const file = new Uint8Array(await source.arrayBuffer());
+      const { body } = await worker.request("inspect", {}, { data: file }).result;
+      const scored = body.score === "NaN" ? "" : `, which scored ${decimal(body.score)}`;
+      setPicked({ name: source.name, about: `${body.env}, checkpoint ${count(body.iteration)}${scored}`, file });
+      choose("picked");
+      setFailure(undefined);
+    } catch (error) {
+      setFailure(`${source.name} cannot be opened. ${sentence(error)}`);
+    }
+  }
+
+  async function start(where: string, settings: Settings): Promise<void> {
+    const policy = policies[chosen];
+    if (!policy) return;
+    const inBrowser = where === BROWSER;
+    const meter = paceMeter();
+    let work: Work = { done: 0, total: settings.episodes ?? 0 };
+    setBusy({ inBrowser, work });
+    setFailure(undefined);
+    const request = (inBrowser ? worker : server).request(
+      "evaluate",
+      { backend: inBrowser ? undefined : where, settings },
+      {
+        data: policy.file,
+        progress({ body }) {
+          work = meter(body.done, body.total);
+          setBusy({ inBrowser, work });
+        },
+      },
+    );
+    call.current = request;
+    try {
+      const { body, data } = await request.result;
+      const histogram = body.figure ? figure(data, body.figure) : undefined;
+      setOutcome({
+        policy,
+        settings,
+        inBrowser,
+        result: body.result,
+        figure: histogram,
+        returns: float32s(data, body.returns),
+      });
+    } catch (error) {
+      const reached =
+        work.done > 0 ? `stopped after ${count(work.done)} of ${count(work.total)} episodes` : "was not evaluated";
+      setFailure(`${policy.name} ${reached}. ${sentence(error)}`);
+    }
+    setBusy(undefined);
+  }
+
+  return { policies, chosen, busy, outcome, failure, choose, pick, start, cancel: () => call.current?.cancel() };
+}

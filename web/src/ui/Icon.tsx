@@ -1,0 +1,27 @@
+import type { JSX } from "preact";
+
+const paths = {
+  play: "M4.5 2.8v10.4L13 8z",
+  pause: "M5.5 3v10M10.5 3v10",
+  download: "M8 2v8M4.5 7 8 10.5 11.5 7M2.5 13.5h11",
+  folder: "M1.5 3.5h4.5l1.5 1.8h7v7.7h-13z",
+  file: "M3.5 1.8h5.5l3.5 3.5v9h-9zM9 1.8v3.5h3.5",
+  warning: "M8 2 14.5 13.5h-13zM8 6.5v3M8 11.6v.1",
+  curve: "M2 2v12h12M4.5 11.5c5 0 3-7 9-7",
+  bars: "M2 14h12M4 11.5v-2M6.7 11.5v-6M9.3 11.5v-9M12 11.5v-4",
+  table: "M2 3h12v10H2zM2 6.5h12M6.5 3v10",
+  light:
+    "M8 5.2a2.8 2.8 0 1 0 0 5.6 2.8 2.8 0 0 0 0-5.6M8 1.2v1M8 13.8v1M1.2 8h1M13.8 8h1M3.2 3.2l.7.7M12.1 12.1l.7.7M3.2 12.8l.7-.7M12.1 3.9l.7-.7",
+  dark: "M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7",
+  system: "M2 3h12v8H2zM6 13.5h4",
+};
+
+export type IconName = keyof typeof paths;
+
+export function Icon({ name }: { name: IconName }): JSX.Element {
+  return (
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={paths[name]} />
+    </svg>
+  );
+}

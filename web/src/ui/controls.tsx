@@ -1,0 +1,136 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useId, useRef } from "preact/hooks";
+import { Icon, type IconName } from "./Icon";
+
+interface ButtonProps {
+  children?: ComponentChildren;
+  icon?: IconName;
+  look?: "primary" | "quiet";
+  /** Names a button that shows only its icon. */
+  label?: string;
+  submit?: boolean;
+  disabled?: boolean;
+  onClick?: () => void;
+}
+
+/** A disabled button stays focusable, so that the keyboard keeps its place when work starts or ends. */
+export function Button({ children, icon, look, label, submit, disabled, onClick }: ButtonProps): JSX.Element {
+  return (
+    <button
+      type={submit ? "submit" : "button"}
+      class={look}
+      aria-label={label}
+      title={label}
+      aria-disabled={disabled}
+      onClick={(event) => (disabled ? event.preventDefault() : onClick?.())}
+    >
+      {icon && <Icon name={icon} />}
+      {children}
+    </button>
+  );
+}
+
+interface FileButtonProps extends Omit<ButtonProps, "onClick"> {
+  pick: "file" | "files" | "folder";
+  accept?: string;
+  onFiles: (files: File[]) => void;
+}
+
+export function FileButton({ pick, accept, onFiles, ...button }: FileButtonProps): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Button {...button} onClick={() => input.current?.click()} />
+      <input
+        ref={input}
+        type="file"
+        hidden
+        accept={accept}
+        multiple={pick !== "file"}
+        {...{ webkitdirectory: pick === "folder" }}
+        onChange={({ currentTarget }) => {
+          const files = [...(currentTarget.files ?? [])];
+          currentTarget.value = ""; // so that picking the same file again is a change
+          if (files.length > 0) onFiles(files);
+        }}
+      />
+    </>
+  );
+}
+
+function Field({ label, children }: { label: string; children: (id: string) => JSX.Element }): JSX.Element {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      {children(id)}
+    </div>
+  );
+}
+
+interface WholeNumberProps {
+  label: string;
+  name: string;
+  min: number;
+  max?: number;
+  /** Without one the field may stay empty, and shows its placeholder. */
+  initial?: number;
+  placeholder?: string;
+  disabled?: boolean;
+}
+
+/** A field of a form, which the browser validates and `formNumber` reads. */
+export function WholeNumber({
+  label,
+  initial,
+  max = Number.MAX_SAFE_INTEGER,
+  ...input
+}: WholeNumberProps): JSX.Element {
+  return (
+    <Field label={label}>
+      {(id) => (
+        <input
+          id={id}
+          type="number"
+          step={1}
+          max={max}
+          required={initial !== undefined}
+          defaultValue={initial}
+          {...input}
+        />
+      )}
+    </Field>
+  );
+}
+
+/** The value of a `WholeNumber`, which is 0 if it is empty. */
+export const formNumber = (form: HTMLFormElement, name: string): number => Number(new FormData(form).get(name));
+
+interface ChoiceProps<T extends string> {
+  label: string;
+  value: T;
+  options: readonly { value: T; label: string }[];
+  disabled?: boolean;
+  onChange: (value: T) => void;
+}
+
+export function Choice<T extends string>({ label, value, options, disabled, onChange }: ChoiceProps<T>): JSX.Element {
+  return (
+    <Field label={label}>
+      {(id) => (
+        <select
+          id={id}
+          value={value}
+          disabled={disabled}
+          onChange={(event) => onChange(event.currentTarget.value as T)}
+        >
+          {options.map((option) => (
+            <option key={option.value} value={option.value}>
+              {option.label}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}

@@ -1,0 +1,44 @@
+// What a figure's option cannot carry from Go: the theme's colours, and functions.
+import { LineChart } from "echarts/charts";
+import { GridComponent, TooltipComponent } from "echarts/components";
+import { type ECharts, init, use } from "echarts/core";
+import { CanvasRenderer } from "echarts/renderers";
+import type { Figure } from "../protocol/data";
+import { tick } from "./format";
+import { themeColour } from "./theme";
+
+use([LineChart, GridComponent, TooltipComponent, CanvasRenderer]);
+
+export function createChart(element: HTMLElement): ECharts {
+  const [text, muted, line, edge, surface] = ["text", "muted", "line", "edge", "surface"].map(themeColour);
+  const { fontFamily } = getComputedStyle(element);
+  return init(element, {
+    textStyle: { fontFamily },
+    valueAxis: {
+      axisLine: { show: false },
+      axisTick: { show: false },
+      axisLabel: { color: muted, hideOverlap: true },
+      nameTextStyle: { color: muted },
+      splitLine: { lineStyle: { color: line } },
+    },
+    tooltip: {
+      confine: true,
+      transitionDuration: 0,
+      backgroundColor: surface,
+      borderColor: line,
+      textStyle: { color: text, fontFamily },
+      axisPointer: { lineStyle: { color: edge } },
+    },
+  });
+}
+
+/** The tooltip is an element and never a string, which ECharts would read as HTML. */
+export function draw(chart: ECharts, figure: Figure, tooltip: (x: number) => HTMLElement, xMax?: number): void {
+  const series = figure.option.series?.map((s, i) => ({ ...s, data: figure.series[i], emphasis: { disabled: true } }));
+  chart.setOption({ ...figure.option, series }, { replaceMerge: "series", lazyUpdate: true });
+  chart.setOption({
+    xAxis: { axisLabel: { formatter: tick }, ...(xMax && { min: 0, max: xMax }) },
+    yAxis: { axisLabel: { formatter: tick } },
+    tooltip: { formatter: ([point]: { axisValue: number }[]) => tooltip(point?.axisValue ?? 0) },
+  });
+}

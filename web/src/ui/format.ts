@@ -1,0 +1,40 @@
+/** A number as the protocol carries it: JSON has no spelling for the non-finite ones. */
+export type Float = number | "NaN" | "Infinity" | "-Infinity";
+
+const style = (options: Intl.NumberFormatOptions): Intl.NumberFormat => new Intl.NumberFormat("en-US", options);
+const whole = style({ maximumFractionDigits: 0 });
+const significant = style({ maximumSignificantDigits: 5 });
+const short = style({ notation: "compact", maximumSignificantDigits: 4 });
+const rough = style({ notation: "compact", maximumSignificantDigits: 3 });
+
+export const count = (n: number): string => whole.format(n);
+
+export const plural = (n: number, noun: string): string => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+/** Five significant digits, or all those before the point. */
+export function decimal(value: Float | null | undefined): string {
+  if (value === null || value === undefined) return "–";
+  const n = Number(value);
+  if (!Number.isFinite(n)) return String(n);
+  if (n === 0) return "0";
+  if (Math.abs(n) < 1e-3 || Math.abs(n) >= 1e12) return n.toExponential(4).replace(/\.?0+e/, "e");
+  return (Math.abs(n) >= 1e5 ? whole : significant).format(n);
+}
+
+/** An axis label: 250k, 1.5M. */
+export const tick = (n: number): string => (Math.abs(n) < 1000 ? decimal(n) : short.format(n).replace("K", "k"));
+
+export const rate = (perSecond: number): string => rough.format(perSecond).replace("K", "k");
+
+export function duration(seconds: number): string {
+  const s = Math.max(1, Math.round(seconds));
+  if (s < 60) return `${s} s`;
+  if (s < 3600) return `${Math.floor(s / 60)} min ${s % 60} s`;
+  return `${count(Math.floor(s / 3600))} h ${Math.floor(s / 60) % 60} min`;
+}
+
+/** Go's errors start in lower case and have no full stop. */
+export function sentence(error: unknown): string {
+  const text = error instanceof Error ? error.message : String(error);
+  return text.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1)).replace(/\.?$/, ".");
+}

@@ -1,0 +1,80 @@
+import type { ComponentChildren, JSX } from "preact";
+import { count, duration, rate } from "./format";
+import { Icon, type IconName } from "./Icon";
+
+interface CardProps {
+  title: string;
+  note?: ComponentChildren;
+  actions?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Card({ title, note, actions, children }: CardProps): JSX.Element {
+  return (
+    <section class="card" aria-label={title}>
+      <div class="card-head">
+        <h2>{title}</h2>
+        {note && <p class="hint">{note}</p>}
+        {actions && <div class="row">{actions}</div>}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** Stands where a result will be, and says how to get one. */
+export function Invitation(props: { icon: IconName; title: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <div class="invitation">
+      <Icon name={props.icon} />
+      <h2>{props.title}</h2>
+      {props.children}
+    </div>
+  );
+}
+
+export function Notice({ error, children }: { error?: boolean; children: ComponentChildren }): JSX.Element {
+  return (
+    <div class="notice" role={error ? "alert" : "status"}>
+      <Icon name="warning" />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+/** A row of headline numbers. */
+export function Figures({ items }: { items: { name: string; value: string; detail?: string }[] }): JSX.Element {
+  return (
+    <dl class="figures">
+      {items.map(({ name, value, detail }) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            {value}
+            {detail && <small>{detail}</small>}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export interface Work {
+  done: number;
+  total: number;
+  /** Absent while nothing is moving. */
+  perSecond?: number;
+}
+
+export function Meter({ label, unit, work }: { label: string; unit: string; work: Work }): JSX.Element {
+  const { done, total, perSecond } = work;
+  return (
+    <div class="meter">
+      <progress aria-label={label} value={done} max={total || 1} />
+      <p class="hint spread">
+        <span>{total > 0 ? `${count(done)} of ${count(total)} ${unit}` : "Starting…"}</span>
+        {!!perSecond && <span>{`${rate(perSecond)} ${unit}/s · ${duration((total - done) / perSecond)} left`}</span>}
+      </p>
+    </div>
+  );
+}

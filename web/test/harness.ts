@@ -1,0 +1,113 @@
+// Starts what the browser tests drive: Chromium, the built binary's server, and a static host for site/.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { delimiter, extname, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { after, type TestContext, test } from "node:test";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+
+const root = resolve(".."); // npm runs the tests in web/
+const binary = join(root, "bin/rollscope");
+const sharedData = resolve(root, "../shared/data");
+
+const executablePath = [
+  process.env.CHROMIUM,
+  ...(process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((dir) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(dir, name))),
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+].find((path) => path && existsSync(path));
+
+let browser: Promise<Browser> | undefined;
+const scratch = mkdtempSync(join(tmpdir(), "rollscope-"));
+
+after(async () => {
+  await (await browser)?.close();
+  rmSync(scratch, { recursive: true });
+});
+
+export const shared = (name: string): string => join(sharedData, name);
+
+export const tempDir = (): string => mkdtempSync(join(scratch, "t"));
+
+/** A test that skips, saying why, without Chromium or without the shared data that it names. */
+export function browserTest(name: string, run: (t: TestContext) => Promise<void>, needs?: string): void {
+  let skip: string | false = false;
+  if (needs && !existsSync(sharedData)) skip = `needs ../shared/data/${needs}`;
+  if (!executablePath) skip = "needs Chromium, on PATH or named by CHROMIUM";
+  test(name, { skip, timeout: 600_000 }, run);
+}
+
+/** Opens a page in a fresh profile. The test fails if the page throws, breaks its policy or calls another host. */
+export async function open(t: TestContext, url: string, options: BrowserContextOptions = {}): Promise<Page> {
+  browser ??= chromium.launch({ executablePath });
+  const context = await (await browser).newContext(options);
+  context.setDefaultTimeout(120_000);
+  const faults: string[] = [];
+  const page = await context.newPage();
+  const ownHost = (address: string): void => {
+    if (new URL(address.replace(/^blob:/, "")).host !== new URL(url).host) faults.push(`requested ${address}`);
+  };
+  context.on("request", (request) => ownHost(request.url()));
+  page.on("websocket", (socket) => ownHost(socket.url()));
+  page.on("pageerror", (error) => faults.push(String(error)));
+  page.on("console", (message) => {
+    if (message.type() === "error" && !message.text().startsWith("WebSocket connection")) faults.push(message.text());
+  });
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+export interface Server {
+  url: string;
+  kill(): Promise<void>;
+}
+
+export async function serve(t: TestContext, address = "127.0.0.1:0"): Promise<Server> {
+  const child = spawn(binary, ["serve", "--no-open", "--addr", address], { stdio: ["ignore", "pipe", "inherit"] });
+  const exited = once(child, "exit");
+  const kill = async (): Promise<void> => {
+    child.kill("SIGKILL");
+    await exited;
+  };
+  t.after(kill);
+  for await (const line of createInterface({ input: child.stdout })) {
+    const url = line.match(/http:\/\/\S+/)?.[0];
+    if (url) return { url, kill };
+  }
+  throw new Error("serve printed no address");
+}
+
+/** Serves site/ as a plain static host might: under a prefix, with no headers of ours and no type for wasm. */
+export async function staticSite(t: TestContext): Promise<string> {
+  const prefix = "/~course/week 3/";
+  const types: Record<string, string> = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+  };
+  const server = createServer((request, response) => {
+    const path = decodeURI(request.url ?? "");
+    const file = join(root, "site", path.slice(prefix.length) || "index.html");
+    if (!path.startsWith(prefix) || !existsSync(file)) response.writeHead(404).end();
+    else response.writeHead(200, { "Content-Type": types[extname(file)] ?? "text/plain" }).end(readFileSync(file));
+  }).listen(0, "127.0.0.1");
+  t.after(() => server.close().closeAllConnections());
+  await once(server, "listening");
+  return encodeURI(`http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`);
+}
+
+/** Runs the native command and returns what it prints under --json. */
+export function rollscope<Output>(...args: string[]): Output {
+  return JSON.parse(execFileSync(binary, [...args, "--json"], { encoding: "utf8", maxBuffer: 1e9, stdio: "pipe" }));
+}

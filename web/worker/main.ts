@@ -1,0 +1,49 @@
+// A Web Worker that runs the Go core (../../wasm) and passes the protocol's frames to and from it.
+import "go-glue";
+import type { DroppedFile, FromWorker, ToWorker } from "./messages";
+
+const sources = new Map<string, DroppedFile[]>();
+const early: Uint8Array[] = [];
+let receive = (frame: Uint8Array): void => void early.push(frame);
+
+const post = (message: FromWorker, transfer: Transferable[] = []): void => postMessage(message, transfer);
+
+/** What the Go program calls. */
+const shell = {
+  listen(go: typeof receive): void {
+    // Go is still inside this call, and must return to the event loop before it is called back.
+    queueMicrotask(() => {
+      receive = go;
+      early.splice(0).forEach(go);
+    });
+  },
+  send(frame: Uint8Array<ArrayBuffer>): void {
+    post({ frame }, [frame.buffer]);
+  },
+  files: (source: string): DroppedFile[] | undefined => sources.get(source),
+  /** Returns the bytes, or the reason why they cannot be read. */
+  read(file: File, from: number, to: number): Uint8Array | string {
+    try {
+      return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(from, to)));
+    } catch {
+      return "the browser could not read it; if it has changed or moved since it was picked, pick it again";
+    }
+  },
+};
+
+async function run(program: WebAssembly.Module): Promise<void> {
+  Object.assign(globalThis, { rollscope: shell });
+  const go = new Go();
+  try {
+    await go.run(await WebAssembly.instantiate(program, go.importObject));
+    post({ stopped: "it most likely ran out of memory" });
+  } catch (error) {
+    post({ stopped: String(error) });
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  if ("program" in data) void run(data.program);
+  else if ("source" in data) sources.set(data.source, data.files);
+  else receive(data.frame);
+});

@@ -1,0 +1,11 @@
+/** A file that the user gave the page, under its path in the drop. */
+export interface DroppedFile {
+  path: string;
+  file: File;
+}
+
+/** A worker is sent its program first. Files cannot travel in frames, so requests name them by a source's id. */
+export type ToWorker =
+  { program: WebAssembly.Module } | { source: string; files: DroppedFile[] } | { frame: Uint8Array<ArrayBuffer> };
+
+export type FromWorker = { frame: Uint8Array<ArrayBuffer> } | { stopped: string };
