@@ -20,6 +20,7 @@ const (
 )
 
 type commands struct {
+	Serve serveCommand `cmd:"" help:"Show the page, and evaluate policies for it and for eval --server."`
 }
 
 // Main runs the command named by the process's arguments and exits with its status.

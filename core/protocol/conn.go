@@ -91,7 +91,7 @@ func (c *Conn) dispatch(m message) error {
 		return fmt.Errorf("the limit is %d open requests on one connection", maxRequests)
 	default:
 		ctx, cancel := context.WithCancel(context.Background())
-		r = &request{message: m, conn: c, cancel: cancel, steps: make(chan struct{}, 1)}
+		r = &request{message: m, conn: c, cancel: cancel, steps: make(chan struct{}, 1), reported: time.Now()}
 		c.open[m.ID] = r
 		c.running.Go(func() { c.serve(ctx, r) })
 	}
@@ -123,7 +123,7 @@ func (c *Conn) answer(ctx context.Context, r *request) (last reply, err error) {
 	case "ping":
 		return reply{body: struct{}{}}, nil
 	case "devices":
-		return reply{body: devicesResult{c.host.Devices()}}, nil
+		return c.devices(), nil
 	case "analyze", "curves":
 		return c.analyze(ctx, r)
 	default:

@@ -4,7 +4,7 @@ import "io/fs"
 
 // A Host is what a shell lends to a Conn. A request that needs a nil field is refused.
 type Host struct {
-	// Devices lists the back ends that Evaluate knows. It must not be nil.
+	// Devices lists the back ends that Evaluate knows.
 	Devices func() []Device
 
 	// Source returns the logs that are offered under an id. An id always stands for the same files.
@@ -26,4 +26,12 @@ type Device struct {
 
 type devicesResult struct {
 	Devices []Device `json:"devices"`
+}
+
+func (c *Conn) devices() reply {
+	list := []Device{}
+	if c.host.Devices != nil {
+		list = append(list, c.host.Devices()...)
+	}
+	return reply{body: devicesResult{list}}
 }
