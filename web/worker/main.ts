@@ -2,7 +2,7 @@
 import "go-glue";
 import type { DroppedFile, FromWorker, ToWorker } from "./messages";
 
-const sources = new Map<string, DroppedFile[]>();
+let offer: { source: string; files: DroppedFile[] } | undefined;
 const early: Uint8Array[] = [];
 let receive = (frame: Uint8Array): void => void early.push(frame);
 
@@ -20,7 +20,7 @@ const shell = {
   send(frame: Uint8Array<ArrayBuffer>): void {
     post({ frame }, [frame.buffer]);
   },
-  files: (source: string): DroppedFile[] | undefined => sources.get(source),
+  files: (source: string): DroppedFile[] | undefined => (source === offer?.source ? offer.files : undefined),
   /** Returns the bytes, or the reason why they cannot be read. */
   read(file: File, from: number, to: number): Uint8Array | string {
     try {
@@ -44,6 +44,6 @@ async function run(program: WebAssembly.Module): Promise<void> {
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if ("program" in data) void run(data.program);
-  else if ("source" in data) sources.set(data.source, data.files);
+  else if ("source" in data) offer = data;
   else receive(data.frame);
 });

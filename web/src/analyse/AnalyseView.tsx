@@ -1,23 +1,26 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Figure } from "../protocol/data";
 import type { Report } from "../protocol/report";
 import { Button, FileButton } from "../ui/controls";
-import { plural, sentence } from "../ui/format";
-import { Legend, Plot, Swatch } from "../ui/Plot";
+import { download } from "../ui/download";
+import { sentence } from "../ui/format";
+import { Legend, Plot } from "../ui/Plot";
 import { Card, Invitation, Meter, Notice } from "../ui/parts";
-import { Scroll } from "../ui/Table";
 import { pickedFiles } from "./files";
-import { ImportReport, problems } from "./ImportReport";
+import { ImportReport } from "./ImportReport";
 import { LabTables } from "./LabTables";
 import { Runs, Scores } from "./Scores";
-import type { Analysis } from "./useAnalysis";
+import { Columns, columnsIn, Settings } from "./Settings";
+import type { Analysis, Answer } from "./useAnalysis";
 
 export function AnalyseView({ analysis }: { analysis: Analysis }): JSX.Element {
   const { shown, busy, failure } = analysis;
   // A large report is slow to draw, and the page is redrawn at every step of a training.
-  const results = useMemo(() => shown && <Results {...shown} />, [shown]);
-  const groups = useMemo(() => shown && <Groups {...shown} />, [shown]);
+  const { report, figures } = shown ?? {};
+  const curves = useMemo(() => figures && <Curves figures={figures} />, [figures]);
+  const tables = useMemo(() => report && <Tables report={report} />, [report]);
+  const imported = useMemo(() => report && <ImportReport title="Import report" report={report} />, [report]);
 
   const open = (files: File[]): void => analysis.open(pickedFiles(files));
   const pickers = (
@@ -46,7 +49,7 @@ export function AnalyseView({ analysis }: { analysis: Analysis }): JSX.Element {
           {failure.message} {shown && "The earlier analysis is still shown."}
         </Notice>
       )}
-      {failure?.report && <ImportReport title="Files not read" report={failure.report} />}
+      {failure?.empty && <NotRead empty={failure.empty} onRetry={analysis.open} />}
     </>
   );
 
@@ -70,6 +73,7 @@ export function AnalyseView({ analysis }: { analysis: Analysis }): JSX.Element {
       </div>
     );
   }
+  const troubled = shown.report.warnings.length > 0;
   return (
     <div class="view">
       <div class="stack">
@@ -77,60 +81,58 @@ export function AnalyseView({ analysis }: { analysis: Analysis }): JSX.Element {
           <p role="status">{sentence(shown.report.import.summary)}</p>
           <div class="row fill">{pickers}</div>
           <p class="hint">Or drop them anywhere. They replace the logs shown.</p>
+          <Button icon="download" onClick={() => download("report.json", JSON.stringify(shown.report, null, 2))}>
+            Report as JSON
+          </Button>
         </Card>
-        {groups}
+        <Settings report={shown.report} choices={analysis.choices} onChange={analysis.choose} />
       </div>
       <div class="stack">
         {status}
-        {results}
+        {troubled && imported}
+        {curves}
+        {tables}
+        {!troubled && imported}
       </div>
     </div>
   );
 }
 
-type Shown = { report: Report; figures: Figure[] };
-
-function Groups({ report, figures }: Shown): JSX.Element {
-  const lines = new Map(figures.flatMap((figure) => figure.lines).map((line) => [line.name, line]));
+/** Shows why new files gave no run and, if they are tables, lets the user say which columns to read. */
+function NotRead({ empty, onRetry }: { empty: Answer; onRetry: Analysis["open"] }): JSX.Element {
+  const [choices, setChoices] = useState(empty.choices);
   return (
-    <Card title="Groups" note="runs that differ only in seed">
-      <Scroll label="List of groups">
-        <ul class="groups">
-          {report.groups.map(({ name, runs, tasks }) => {
-            const line = lines.get(name);
-            return (
-              <li key={name} class="keyed">
-                {line && <Swatch line={line} />}
-                <span>
-                  {name}
-                  <span class="muted">{`${plural(runs, "run")}, ${plural(tasks.length, "task")}`}</span>
-                </span>
-              </li>
-            );
-          })}
-        </ul>
-      </Scroll>
-    </Card>
+    <ImportReport title="Files not read" report={empty.report}>
+      {columnsIn(empty.report).length > 0 && (
+        <div class="fields">
+          <Columns report={empty.report} choices={choices} onChange={setChoices} />
+          <Button look="primary" onClick={() => onRetry(Promise.resolve(empty.files), choices)}>
+            Read again
+          </Button>
+        </div>
+      )}
+    </ImportReport>
   );
 }
 
-function Results({ report, figures }: Shown): JSX.Element {
-  const imported = <ImportReport title="Import report" report={report} />;
-  const troubled = problems(report).length > 0;
+function Curves({ figures }: { figures: Figure[] }): JSX.Element {
+  return (
+    <div class="tiles">
+      {figures.map((figure) => (
+        <Plot key={figure.title} figure={figure}>
+          <Legend figure={figure} />
+        </Plot>
+      ))}
+    </div>
+  );
+}
+
+function Tables({ report }: { report: Report }): JSX.Element {
   return (
     <>
-      {troubled && imported}
-      <div class="tiles">
-        {figures.map((figure) => (
-          <Plot key={figure.title} figure={figure}>
-            <Legend figure={figure} />
-          </Plot>
-        ))}
-      </div>
       <LabTables report={report} />
       <Scores report={report} />
       <Runs report={report} />
-      {!troubled && imported}
     </>
   );
 }

@@ -1,17 +1,23 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Report, Warning } from "../protocol/report";
 import { plural } from "../ui/format";
 import { Card } from "../ui/parts";
 import { Table } from "../ui/Table";
 
 /** The warnings and, when nothing was read, also the files that were passed over without one. */
-export function problems({ warnings, runs, import: { files } }: Report): Warning[] {
+function problems({ warnings, runs, import: { files } }: Report): Warning[] {
   const named = new Set(warnings.map(({ file }) => file));
   const passedOver = runs.length > 0 ? [] : files.filter(({ file }) => !named.has(file));
   return [...warnings, ...passedOver.map(({ file, reason, status }) => ({ file, line: 0, message: reason ?? status }))];
 }
 
-export function ImportReport({ title, report }: { title: string; report: Report }): JSX.Element {
+interface Props {
+  title: string;
+  report: Report;
+  children?: ComponentChildren;
+}
+
+export function ImportReport({ title, report, children }: Props): JSX.Element {
   const rows = problems(report);
   return (
     <Card
@@ -45,6 +51,7 @@ export function ImportReport({ title, report }: { title: string; report: Report 
           />
         </details>
       )}
+      {children}
     </Card>
   );
 }

@@ -97,7 +97,7 @@ export function Runs({ report }: { report: Report }): JSX.Element {
           { name: "Seed", kind: "number", cell: (run) => run.seed },
           { name: "Column", cell: (run) => curve(run)?.y },
           { name: "Points", kind: "number", cell: (run) => decimal(curve(run)?.count) },
-          { name: "Last step", kind: "number", cell: (run) => decimal(curve(run)?.last_x) },
+          { name: "Last x", kind: "number", cell: (run) => decimal(curve(run)?.last_x) },
           { name: "Last return", kind: "number", cell: (run) => decimal(curve(run)?.last_y) },
           { name: "Score", kind: "number", cell: score },
         ]}

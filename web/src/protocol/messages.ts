@@ -14,12 +14,9 @@ interface Exchange<Body, Result, Progress = never> {
 export interface Requests {
   ping: Exchange<Empty, Empty>;
   devices: Exchange<Empty, { devices: Device[] }>;
-  analyze: Exchange<
-    { source: string },
-    { report: Report; figures: Figure<Span>[] },
-    { stage: string; done: number; total: number }
-  >;
-  train: Exchange<{ preset: string; seed: number; stepwise: boolean }, TrainState, TrainState>;
+  analyze: Exchange<Choices & { source: string }, { report: Report; figures: Figure<Span>[] }, Stage>;
+  curves: Exchange<Choices & { source: string }, { figures: Figure<Span>[] }, Stage>;
+  train: Exchange<{ preset: string; seed: number }, TrainState, TrainState>;
   inspect: Exchange<Empty, { env: string; score: Float; iteration: number }>;
   evaluate: Exchange<
     { backend?: string; settings: Settings },
@@ -27,6 +24,30 @@ export interface Requests {
     { done: number; total: number }
   >;
   replay: Exchange<{ settings: Settings; episode: number }, { states: Span; width: number; return: Float }>;
+}
+
+/** How logs are read, analysed and drawn. Whatever is absent or empty is detected, or takes its default. */
+export interface Choices {
+  decimal?: string;
+  options: Options;
+  curves: { smoothing?: number; band?: string };
+}
+
+export interface Options {
+  x?: string;
+  y?: string;
+  role?: string;
+  group_by?: string[];
+  task_by?: string[];
+  score?: string;
+  normalize?: string;
+  baselines?: string;
+}
+
+interface Stage {
+  stage: string;
+  done: number;
+  total: number;
 }
 
 export interface Device {

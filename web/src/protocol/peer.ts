@@ -9,7 +9,8 @@ export interface Reply<Body> {
 /** An open request. After `cancel` it still ends in a result if there is a partial one. */
 export interface Call<Result> {
   result: Promise<Reply<Result>>;
-  step(): void;
+  /** Lets a training go on for about this many frames. */
+  step(frames: number): void;
   cancel(): void;
 }
 
@@ -38,11 +39,15 @@ export abstract class Peer {
       if (!this.waiting.has(id)) return;
       for (const frame of frames({ id, type, body, data })) this.post(frame);
     };
-    const result = new Promise<Reply<Requests[T]["result"]>>((resolve, reject) => {
+    const result = new Promise<Reply<unknown>>((resolve, reject) => {
       this.waiting.set(id, { progress: options.progress, resolve, reject });
       send(type, body, options.data);
     }).finally(() => this.waiting.delete(id));
-    return { result, step: () => send("step"), cancel: () => send("cancel") };
+    return {
+      result: result as Call<Requests[T]["result"]>["result"],
+      step: (frames) => send("step", { frames }),
+      cancel: () => send("cancel"),
+    };
   }
 
   protected receive(frame: Bytes): void {

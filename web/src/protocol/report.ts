@@ -27,6 +27,7 @@ export interface ImportedFile {
   status: "read" | "cut short" | "skipped" | "ignored";
   format?: string;
   reason?: string;
+  columns?: string[];
 }
 
 export interface Run {
@@ -36,6 +37,8 @@ export interface Run {
   seed?: number;
   group: string;
   score?: Float;
+  columns: string[] | null;
+  settings?: Record<string, unknown>;
   series: { y: string; count: number; last_x: Float; last_y: Float; max_y: Float; used: boolean }[];
 }
 

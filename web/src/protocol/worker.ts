@@ -36,14 +36,18 @@ export function loadCore(): Promise<Core> {
 /** The Go core in a Web Worker of its own. It starts on first use, and again after a crash. */
 export class WorkerPeer extends Peer {
   private worker: Promise<Worker> | undefined;
+  private offered: DroppedFile[] | undefined;
+  private offers = 0;
 
   constructor(private readonly name: string) {
     super();
   }
 
-  /** Lets later requests read these files under the given id. */
-  offer(source: string, files: DroppedFile[]): void {
-    this.tell({ source, files });
+  /** Returns the id under which requests can read these files, until others are offered. */
+  offer(files: DroppedFile[]): string {
+    if (files !== this.offered) this.tell({ source: String(++this.offers), files });
+    this.offered = files;
+    return String(this.offers);
   }
 
   protected override post(frame: Bytes): void {
@@ -74,7 +78,7 @@ export class WorkerPeer extends Peer {
   }
 
   private stopped(reason: string): void {
-    this.worker = undefined;
+    this.worker = this.offered = undefined;
     this.lost(reason);
   }
 }

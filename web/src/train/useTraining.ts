@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Policy } from "../policy";
 import { bytes, type Figure, figure } from "../protocol/data";
 import type { Bytes } from "../protocol/frames";
@@ -8,6 +8,7 @@ import { WorkerPeer } from "../protocol/worker";
 import { count, type Float, sentence } from "../ui/format";
 import type { Work } from "../ui/parts";
 import { paceMeter } from "../ui/work";
+import { Pacer } from "./pacer";
 
 const PRESET = "ppo-cartpole";
 
@@ -44,33 +45,13 @@ export function useTraining(): Training {
   const [run, setRun] = useState<Run>();
   const [failure, setFailure] = useState<string>();
   const [speed, setSpeed] = useState<Speed>("watch");
+  const [pacer] = useState(() => new Pacer(runSeconds[speed]));
   const call = useRef<Call<TrainState> | undefined>(undefined);
-  const next = useRef<{ began: number; share: number } | undefined>(undefined);
-  const timer = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
-  const began = useRef(0);
-
-  // The worker waits after each step until it is asked for the next, so pausing and slowing down are the page's doing.
-  // This runs outside rendering, which a browser suspends in a background tab.
-  const schedule = useRef(() => {});
-  schedule.current = () => {
-    clearTimeout(timer.current);
-    if (phase !== "running" || !next.current) return;
-    const wait = next.current.began + 1000 * runSeconds[speed] * next.current.share - performance.now();
-    const step = (): void => {
-      next.current = undefined;
-      began.current = performance.now();
-      call.current?.step();
-    };
-    if (wait > 0) timer.current = setTimeout(step, wait);
-    else step();
-  };
-  useEffect(() => schedule.current(), [phase, speed]);
 
   async function start(seed: number): Promise<void> {
     const meter = paceMeter();
     let latest: Run | undefined;
     const take = ({ body, data }: Reply<TrainState>): void => {
-      const share = (body.frames - (latest?.work.done ?? 0)) / body.total;
       latest = {
         seed,
         work: meter(body.frames, body.total),
@@ -80,23 +61,23 @@ export function useTraining(): Training {
         policy: bytes(data, body.policy),
       };
       setRun(latest);
-      next.current = { began: began.current, share };
     };
-    next.current = undefined;
     setFailure(undefined);
     setPhase("running");
-    call.current = trainingWorker.request(
+    const request = trainingWorker.request(
       "train",
-      { preset: PRESET, seed, stepwise: true },
+      { preset: PRESET, seed },
       {
         progress(reply) {
           take(reply);
-          schedule.current();
+          pacer.reached(reply.body.frames, reply.body.total);
         },
       },
     );
+    call.current = request;
+    pacer.begin(request.step);
     try {
-      const reply = await call.current.result;
+      const reply = await request.result;
       take(reply);
       setPhase(reply.body.partial ? "cancelled" : "finished");
     } catch (error) {
@@ -111,10 +92,15 @@ export function useTraining(): Training {
     policy: run && describe(run, phase),
     failure,
     speed,
-    setSpeed,
     start,
-    setPaused: (paused) =>
-      setPhase((now) => (now === "running" || now === "paused" ? (paused ? "paused" : "running") : now)),
+    setSpeed(next) {
+      setSpeed(next);
+      pacer.setRunSeconds(runSeconds[next]);
+    },
+    setPaused(paused) {
+      setPhase((now) => (now === "running" || now === "paused" ? (paused ? "paused" : "running") : now));
+      pacer.setPaused(paused);
+    },
     cancel: () => call.current?.cancel(),
   };
 }

@@ -38,7 +38,7 @@ export function Plot({ note, table, children, ...canvas }: PlotProps): JSX.Eleme
   );
 }
 
-export function Swatch({ line }: { line: Line }): JSX.Element {
+function Swatch({ line }: { line: Line }): JSX.Element {
   const borderTopStyle = ["solid", "dashed", "dotted"][line.dash % 3];
   return <span class="swatch" style={{ borderTopColor: line.color, borderTopStyle }} />;
 }

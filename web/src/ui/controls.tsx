@@ -134,3 +134,49 @@ export function Choice<T extends string>({ label, value, options, disabled, onCh
     </Field>
   );
 }
+
+interface TextProps {
+  label: string;
+  initial: string;
+  placeholder: string;
+  /** Called on Enter, or on leaving the field. */
+  onChange: (value: string) => void;
+}
+
+export function Text({ label, initial, placeholder, onChange }: TextProps): JSX.Element {
+  return (
+    <Field label={label}>
+      {(id) => (
+        <input
+          id={id}
+          type="text"
+          spellcheck={false}
+          defaultValue={initial}
+          placeholder={placeholder}
+          onChange={(event) => onChange(event.currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+}
+
+interface SliderProps {
+  label: string;
+  max: number;
+  step: number;
+  value: number;
+  onChange: (value: number) => void;
+}
+
+export function Slider({ label, onChange, ...range }: SliderProps): JSX.Element {
+  return (
+    <Field label={label}>
+      {(id) => (
+        <div class="slider">
+          <input id={id} type="range" {...range} onInput={(event) => onChange(event.currentTarget.valueAsNumber)} />
+          <span aria-hidden="true">{range.value}</span>
+        </div>
+      )}
+    </Field>
+  );
+}

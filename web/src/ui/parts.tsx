@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
 import { count, duration, rate } from "./format";
 import { Icon, type IconName } from "./Icon";
 
@@ -19,6 +20,19 @@ export function Card({ title, note, actions, children }: CardProps): JSX.Element
       </div>
       {children}
     </section>
+  );
+}
+
+const narrow = matchMedia("(max-width: 50rem)");
+
+/** A card of settings that folds. On a narrow screen, where it lies above the results, it starts folded. */
+export function Panel({ title, children }: Pick<CardProps, "title" | "children">): JSX.Element {
+  const [open] = useState(!narrow.matches);
+  return (
+    <details class="panel" open={open}>
+      <summary>{title}</summary>
+      <div class="stack tight">{children}</div>
+    </details>
   );
 }
 
