@@ -1,0 +1,24 @@
+//go:build unix
+
+package x86
+
+import (
+	"errors"
+
+	"golang.org/x/sys/unix"
+)
+
+// mapCode copies code to memory that is first writable and then executable, never both.
+func mapCode(code []byte) ([]byte, error) {
+	mapped, err := unix.Mmap(-1, 0, len(code)+1, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
+		return nil, err
+	}
+	copy(mapped, code)
+	if err := unix.Mprotect(mapped, unix.PROT_READ|unix.PROT_EXEC); err != nil {
+		return nil, errors.Join(err, unmapCode(mapped))
+	}
+	return mapped, nil
+}
+
+func unmapCode(mapped []byte) error { return unix.Munmap(mapped) }
