@@ -81,6 +81,12 @@ type Instr struct {
 // Operands are the places of the instruction's arguments.
 func (in *Instr) Operands() []int { return in.Args[:in.Op.Arity()] }
 
+// Resident reports whether one read from memory gives the instruction's value at any point of its stage. A processor then need
+// not keep it in a register.
+func (in *Instr) Resident() bool {
+	return in.Op == Const || in.Op == Lane || in.Op == Counter || in.Stable && in.Ref.Lane <= 1
+}
+
 // Dense computes, for each m below M, Out[m] = Start[m] + w(m,0)·In[0] + w(m,1)·In[1] + … + w(m,K−1)·In[K−1].
 // It adds from the left and rounds each product and each sum. Out and In have Lane 1 and do not overlap.
 type Dense struct {

@@ -52,11 +52,6 @@ func newAllocator(c *compiler, s *ir.Stage) *allocator {
 	return a
 }
 
-// resident reports whether an instruction's value is in memory all along, so that it needs no code until it is used.
-func resident(in *ir.Instr) bool {
-	return in.Op == ir.Const || in.Op == ir.Lane || in.Op == ir.Counter || in.Stable && in.Ref.Lane <= 1
-}
-
 // reach returns the memory of ref's first lane in this vector. It may spoil rax.
 func (a *allocator) reach(ref ir.Ref) operand {
 	m, disp := a.locate(ref)
@@ -88,7 +83,7 @@ func spillSlot(slot int) operand { return at(localBase, -vectorBytes*(slot+1)) }
 // home is the memory of a value that is resident or spilled.
 func (a *allocator) home(v int) operand {
 	switch in := &a.instructions[v]; {
-	case !resident(in):
+	case !in.Resident():
 		return spillSlot(a.values[v].slot)
 	case in.Op == ir.Const:
 		return a.constant(in.Imm)
@@ -121,7 +116,7 @@ func (a *allocator) evict() int {
 	}
 	v := &a.values[a.holds[r]]
 	v.register = none
-	if v.slot == none && !resident(&a.instructions[a.holds[r]]) {
+	if v.slot == none && !a.instructions[a.holds[r]].Resident() {
 		if last := len(a.freeSlots) - 1; last >= 0 {
 			v.slot, a.freeSlots = a.freeSlots[last], a.freeSlots[:last]
 		} else {

@@ -26,7 +26,7 @@ const (
 func (c *compiler) stage(s *ir.Stage) {
 	a := newAllocator(c, s)
 	for i := range s.Code {
-		if !resident(&s.Code[i]) {
+		if !s.Code[i].Resident() {
 			a.instruction(i, &s.Code[i])
 			a.finish(i)
 		}

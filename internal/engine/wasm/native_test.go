@@ -1,0 +1,5 @@
+//go:build !js
+
+package wasm
+
+var underTest = Native{Threads: 3}
