@@ -29,6 +29,9 @@ type Found struct {
 	Open func() (Device, error)
 }
 
+// None is the list of an API that has no devices to offer.
+func None(reason, cure string) []Found { return []Found{{Problem: &Unusable{reason, cure}}} }
+
 // Device is one GPU. Any number of goroutines may use it.
 type Device interface {
 	Info() ir.Info

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	"github.com/ebitengine/purego"
 )
@@ -35,4 +36,13 @@ func (l Library) Bind(functions any) error {
 func String(buffer []byte) string {
 	text, _, _ := bytes.Cut(buffer, []byte{0})
 	return string(bytes.TrimSpace(text))
+}
+
+// StringAt is the text that C keeps at an address.
+func StringAt(text *byte) string {
+	n := 0
+	for *(*byte)(unsafe.Add(unsafe.Pointer(text), n)) != 0 {
+		n++
+	}
+	return string(unsafe.Slice(text, n))
 }

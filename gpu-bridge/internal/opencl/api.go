@@ -19,14 +19,14 @@ type api struct {
 	GetDeviceIDs    func(platform handle, kinds uint64, n uint32, devices *handle, found *uint32) status        `c:"clGetDeviceIDs"`
 	GetDeviceInfo   func(device handle, name uint32, size uintptr, value unsafe.Pointer, got *uintptr) status   `c:"clGetDeviceInfo"`
 
-	CreateContext func(properties *uintptr, n uint32, devices *handle, notify, data handle, s *status) handle `c:"clCreateContext"`
+	CreateContext func(properties *int, n uint32, devices *handle, notify handle, data unsafe.Pointer, s *status) handle `c:"clCreateContext"`
 
-	CreateProgramWithSource func(context handle, n uint32, texts **byte, sizes *uintptr, s *status) handle                           `c:"clCreateProgramWithSource"`
-	CreateProgramWithBinary func(context handle, n uint32, devices *handle, sizes *uintptr, binaries **byte, each, s *status) handle `c:"clCreateProgramWithBinary"`
-	BuildProgram            func(program handle, n uint32, devices *handle, options string, notify, data handle) status              `c:"clBuildProgram"`
-	GetProgramInfo          func(program handle, name uint32, size uintptr, value unsafe.Pointer, got *uintptr) status               `c:"clGetProgramInfo"`
-	GetProgramBuildInfo     func(program, device handle, name uint32, size uintptr, value unsafe.Pointer, got *uintptr) status       `c:"clGetProgramBuildInfo"`
-	ReleaseProgram          func(program handle) status                                                                              `c:"clReleaseProgram"`
+	CreateProgramWithSource func(context handle, n uint32, texts **byte, sizes *uintptr, s *status) handle                             `c:"clCreateProgramWithSource"`
+	CreateProgramWithBinary func(context handle, n uint32, devices *handle, sizes *uintptr, binaries **byte, each, s *status) handle   `c:"clCreateProgramWithBinary"`
+	BuildProgram            func(program handle, n uint32, devices *handle, options string, notify handle, data unsafe.Pointer) status `c:"clBuildProgram"`
+	GetProgramInfo          func(program handle, name uint32, size uintptr, value unsafe.Pointer, got *uintptr) status                 `c:"clGetProgramInfo"`
+	GetProgramBuildInfo     func(program, device handle, name uint32, size uintptr, value unsafe.Pointer, got *uintptr) status         `c:"clGetProgramBuildInfo"`
+	ReleaseProgram          func(program handle) status                                                                                `c:"clReleaseProgram"`
 
 	CreateKernel  func(program handle, name string, s *status) handle                          `c:"clCreateKernel"`
 	SetKernelArg  func(kernel handle, index uint32, size uintptr, value unsafe.Pointer) status `c:"clSetKernelArg"`

@@ -22,10 +22,11 @@ func (d *device) fact(name uint32) query { return about(d.cl.GetDeviceInfo, d.id
 
 // open makes a context, which lasts as long as the process.
 func (d *device) open() (driver.Device, error) {
+	defer keepSignals()()
 	opened := *d
 	var s status
-	properties := []uintptr{contextPlatform, uintptr(d.platform), 0}
-	opened.context = d.cl.CreateContext(&properties[0], 1, &d.id, 0, 0, &s)
+	properties := []int{contextPlatform, int(d.platform), 0}
+	opened.context = d.cl.CreateContext(&properties[0], 1, &d.id, 0, nil, &s)
 	return &opened, s.check("clCreateContext")
 }
 
@@ -84,7 +85,7 @@ func (d *device) Compile(source string) ([]byte, error) {
 }
 
 func (d *device) build(program handle) error {
-	if err := d.cl.BuildProgram(program, 1, &d.id, emit.OpenCLOptions, 0, 0).check("clBuildProgram"); err != nil {
+	if err := d.cl.BuildProgram(program, 1, &d.id, emit.OpenCLOptions, 0, nil).check("clBuildProgram"); err != nil {
 		log := query(func(size uintptr, value unsafe.Pointer, got *uintptr) status {
 			return d.cl.GetProgramBuildInfo(program, d.id, programBuildLog, size, value, got)
 		})

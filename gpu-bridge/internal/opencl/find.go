@@ -22,24 +22,21 @@ func Find() []driver.Found {
 	}
 }
 
-func none(reason, cure string) []driver.Found {
-	return []driver.Found{{Problem: &driver.Unusable{Reason: reason, Cure: cure}}}
-}
-
 func find(loader string) []driver.Found {
+	defer keepSignals()()
 	library, err := dynlib.Open(loader)
 	if err != nil {
-		return none(fmt.Sprintf("no OpenCL loader (%v)", err), installDriver)
+		return driver.None(fmt.Sprintf("no OpenCL loader (%v)", err), installDriver)
 	}
 	cl := &api{}
 	if err := library.Bind(cl); err != nil {
-		return none(fmt.Sprintf("%s is older than OpenCL 1.2: %v", loader, err), installDriver)
+		return driver.None(fmt.Sprintf("%s is older than OpenCL 1.2: %v", loader, err), installDriver)
 	}
 	const most = 64
 	var platforms, devices [most]handle
 	var n uint32
 	if s := cl.GetPlatformIDs(most, &platforms[0], &n); s != success && s != noPlatform {
-		return none(s.check("clGetPlatformIDs").Error(), installDriver)
+		return driver.None(s.check("clGetPlatformIDs").Error(), installDriver)
 	}
 	var found []driver.Found
 	problem := "no OpenCL driver is installed"
@@ -57,7 +54,7 @@ func find(loader string) []driver.Found {
 		}
 	}
 	if len(found) == 0 {
-		return none(problem, installDriver)
+		return driver.None(problem, installDriver)
 	}
 	return found
 }

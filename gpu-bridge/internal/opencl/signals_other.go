@@ -1,0 +1,5 @@
+//go:build !linux
+
+package opencl
+
+func keepSignals() (restore func()) { return func() {} }
