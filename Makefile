@@ -3,6 +3,7 @@
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .cache/bin/golangci-lint
 PYTHON_TOOLS := .cache/python-tools
+CUDA_TOOLKIT := .cache/cuda
 NODE_MODULES := web/node_modules/.package-lock.json
 BROWSER := GOOS=js GOARCH=wasm
 
@@ -10,7 +11,7 @@ export CGO_ENABLED := 0
 # Property tests draw the same cases on every run. `make test RAPID_SEED=0` draws new ones.
 export RAPID_SEED ?= 1
 
-.PHONY: run build site test test-go test-web race lint lint-go lint-web lint-python bench clean
+.PHONY: run build site test test-go test-web race lint lint-go lint-web lint-python bench gpu-check cuda-toolkit clean
 
 run: build
 	bin/rollscope serve
@@ -54,6 +55,12 @@ lint-python: $(PYTHON_TOOLS)/bin/mypy
 bench: build
 	set -e; for script in bench/*/run.sh; do echo "== $$script"; bash $$script; done
 
+gpu-check: build
+	bin/rollscope devices --check
+
+# NVIDIA's compiler and headers, without which the tests of CUDA are skipped. They need no GPU.
+cuda-toolkit: $(CUDA_TOOLKIT)/lib/libnvrtc.so
+
 clean:
 	rm -rf bin site
 
@@ -65,3 +72,7 @@ $(GOLANGCI):
 
 $(PYTHON_TOOLS)/bin/mypy:
 	micromamba create -q -y -p $(CURDIR)/$(PYTHON_TOOLS) -c conda-forge ruff mypy numpy
+
+$(CUDA_TOOLKIT)/lib/libnvrtc.so:
+	micromamba create -q -y -p $(CURDIR)/$(CUDA_TOOLKIT) -c conda-forge cuda-version=13.2 \
+		cuda-nvrtc cuda-nvrtc-dev cuda-cudart-dev_linux-64 cuda-driver-dev_linux-64
