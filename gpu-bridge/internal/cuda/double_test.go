@@ -98,7 +98,7 @@ func open(t failer, found driver.Found) driver.Backend {
 // hostCompiler builds a module for the double. What it passes off as the cubin is the library's path.
 type hostCompiler struct{}
 
-var entryPoint = regexp.MustCompile(`\nKERNEL\(\d+\) (\w+)`)
+var entryPoint = regexp.MustCompile(`\nKERNEL\(\d+, \d+\) (\w+)`)
 
 func (hostCompiler) String() string { return "g++" }
 

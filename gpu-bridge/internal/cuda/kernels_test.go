@@ -1,11 +1,17 @@
 package cuda
 
 import (
+	"reflect"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/rollscope/rollscope/gpu-bridge/internal/driver"
+	"github.com/rollscope/rollscope/gpu-bridge/internal/nvrtc"
 	"github.com/rollscope/rollscope/internal/engine/conform"
+	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/internal/engine/reference"
 )
 
 // anyHardware ranges from a GPU that one block fills, with no shared memory to speak of, to an H100.
@@ -37,4 +43,65 @@ func TestRandomNetworks(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
+}
+
+// fewer runs only some blocks of each kernel.
+type fewer struct {
+	ir.Backend
+	ir.Machine
+	blocks int
+}
+
+func (f fewer) Load(p *ir.Program) (_ ir.Machine, err error) {
+	f.Machine, err = f.Backend.Load(p)
+	return f, err
+}
+
+func (f fewer) Run(k *ir.Kernel, blocks int) error { return f.Machine.Run(k, min(blocks, f.blocks)) }
+
+func TestLaterBlocksAreLeftAlone(t *testing.T) {
+	c, backend := conform.Network([]int{4, 64, 2}, 8), open(t, newDouble(t, h100.withUnits(1)).find()[0])
+	for _, blocks := range []int{0, 1, 5} {
+		want, err := c.Run(fewer{Backend: reference.Backend{}, blocks: blocks})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := c.Run(fewer{Backend: backend, blocks: blocks}); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%d blocks of 8 differ from the reference; %v", blocks, err)
+		}
+	}
+}
+
+func TestGroupsTakeTurnsInScarceMemory(t *testing.T) {
+	h := h100
+	h.groupBytes, h.memory = 16, 512<<10
+	d, c := newDouble(t, h), conform.Network([]int{2, 100, 1}, 7)
+	if err := c.Check(open(t, d.find()[0])); err != nil {
+		t.Error(err)
+	}
+	if launches := int(d.Launches()); launches <= len(c.Routine) {
+		t.Errorf("%d kernels took %d launches", len(c.Routine), launches)
+	}
+}
+
+func TestWideLayers(t *testing.T) {
+	for _, h := range []hardware{h100, t4.withUnits(1)} {
+		if err := conform.Network([]int{21, 1024, 28}, 3).Check(open(t, newDouble(t, h).find()[0])); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// careless is a compiler that drops the barriers.
+type careless struct{ hostCompiler }
+
+func (c careless) Compile(source string) (nvrtc.Output, error) {
+	return c.hostCompiler.Compile(strings.ReplaceAll(source, "BARRIER;", ""))
+}
+
+func TestTheDoubleNoticesMissingBarriers(t *testing.T) {
+	found := find(newDouble(t, h100).path, func(int, int) (compiler, *driver.Unusable) { return careless{}, nil })
+	if err := conform.SelfTest(open(t, found[0])); err == nil || !strings.Contains(err.Error(), "the reference gives") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -6,7 +6,7 @@ type Dialect string
 
 // CUDA must be compiled with CUDAOptions. Its shared memory is sized at the launch, since a declared size is limited to 48 KB.
 const CUDA Dialect = `typedef unsigned int uint;
-#define KERNEL(threads) extern "C" __global__ void __launch_bounds__(threads)
+#define KERNEL(threads, resident) extern "C" __global__ void __launch_bounds__(threads, resident)
 #define GLOBAL
 #define SHARED
 #define DECLARE_SHARED(words) extern __shared__ __align__(16) float shared[]
@@ -27,7 +27,7 @@ var CUDAOptions = []string{"--fmad=false", "--ftz=false", "--prec-div=true", "--
 
 // OpenCL must be compiled with OpenCLOptions. Version 1.2 has no vote across a group, so it votes in the first shared word.
 const OpenCL Dialect = `#pragma OPENCL FP_CONTRACT OFF
-#define KERNEL(threads) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
+#define KERNEL(threads, resident) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
 #define GLOBAL __global
 #define SHARED __local
 #define DECLARE_SHARED(words) __local float shared[words] __attribute__((aligned(16)))

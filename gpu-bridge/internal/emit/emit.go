@@ -60,7 +60,7 @@ func Program(p *ir.Program, t Target) Module {
 		text := w.kernel(k)
 		if entries[text] == "" {
 			entries[text] = fmt.Sprintf("%s_%d", identifier(k.Name), len(entries))
-			fmt.Fprintf(&source, "\nKERNEL(%d) %s%s", w.threads(), entries[text], text)
+			fmt.Fprintf(&source, "\nKERNEL(%d, %d) %s%s", w.threads(), w.resident, entries[text], text)
 		}
 		m.Kernels = append(m.Kernels, Kernel{
 			Entry: entries[text], Buffers: w.arguments, Lanes: w.lanes, Threads: w.threads(),

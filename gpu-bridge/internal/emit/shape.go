@@ -10,6 +10,7 @@ import (
 type shape struct {
 	lanes       int // in a group
 	team        int // threads for each lane
+	resident    int // groups that a unit should hold at once, which limits a thread's registers
 	sharedBytes int // that a group may use
 }
 
@@ -17,10 +18,12 @@ func (s shape) threads() int { return s.lanes * s.team }
 
 // These describe a recent GPU's unit. They decide speed only.
 const (
-	unitWidth   = 128      // operations that it starts in a cycle
-	busyThreads = 256      // the fewest that keep it busy
-	fullThreads = 384      // enough to hide its latencies too
-	usualShared = 48 << 10 // bytes that a group may always take, if the device has them
+	unitWidth       = 128      // operations that it starts in a cycle
+	busyThreads     = 256      // the fewest that keep it busy
+	fullThreads     = 384      // enough to hide its latencies too
+	residentThreads = 512      // the most that can each have 128 registers, which a tile needs
+	usualShared     = 48 << 10 // bytes that a group may always take, if the device has them
+	reservedShared  = 1 << 10  // bytes that the driver adds for each group
 )
 
 // chooseShape fits the groups to the batch. A large batch fills the device with small teams, which waste the least while their
@@ -46,9 +49,13 @@ func chooseShape(k *ir.Kernel, t Target) shape {
 		s.lanes /= 2
 	}
 
-	s.sharedBytes = t.GroupBytes
+	s.resident, s.sharedBytes = 1, t.GroupBytes
 	if groups() > t.Units {
-		s.sharedBytes = min(t.GroupBytes, max(usualShared, t.UnitBytes*s.threads()/fullThreads))
+		full := ceilDiv(fullThreads, s.threads())
+		s.sharedBytes = min(t.GroupBytes, max(usualShared, t.UnitBytes/full-reservedShared))
+		if s.team > 1 && s.threads() >= unitWidth { // long stages need every register that a thread can have
+			s.resident = ceilDiv(residentThreads, s.threads())
+		}
 	}
 	return s
 }

@@ -37,7 +37,9 @@ func link(t *testing.T, target, path string) {
 	}
 }
 
-func library(t *testing.T) string { return filepath.Join(gputest.ToolkitFolder(t, "lib"), "libnvrtc.so") }
+func library(t *testing.T) string {
+	return filepath.Join(gputest.ToolkitFolder(t, "lib"), "libnvrtc.so")
+}
 
 func TestEveryKindOfInstallation(t *testing.T) {
 	for _, c := range []struct{ variable, value, file string }{

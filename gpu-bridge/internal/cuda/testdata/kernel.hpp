@@ -13,7 +13,7 @@ struct place { unsigned x; };
 #define __global__
 #define __shared__
 #define __align__(bytes)
-#define __launch_bounds__(threads)
+#define __launch_bounds__(threads, resident)
 #define threadIdx place{module.thread}
 #define blockIdx place{module.group}
 #define __syncthreads() module.barrier(0)
