@@ -20,7 +20,9 @@ const (
 )
 
 type commands struct {
-	Serve serveCommand `cmd:"" help:"Show the page, and evaluate policies for it and for eval --server."`
+	Eval    evalCommand    `cmd:"" help:"Evaluate policies on many episodes."`
+	Devices devicesCommand `cmd:"" help:"List the back ends of this machine."`
+	Serve   serveCommand   `cmd:"" help:"Show the page, and evaluate policies for it and for eval --server."`
 }
 
 // Main runs the command named by the process's arguments and exits with its status.

@@ -39,6 +39,11 @@ func (v View) Spread() View {
 	return v
 }
 
+// Word is where in its buffer v keeps a row of a lane, numbered across blocks.
+func (v View) Word(lane, row int) int {
+	return v.Offset + lane/ir.Lanes*v.Strides[ir.BlockCounter] + row*v.Stride + lane%ir.Lanes*v.Lane
+}
+
 func (v View) read(i int, t ir.Type) ir.Value {
 	if v.Buffer.Type != t {
 		panic(fmt.Sprintf("program: %s holds another type", v.Buffer.Name))

@@ -17,7 +17,10 @@ func (Backend) Info() ir.Info {
 }
 
 // Load implements ir.Backend.
-func (Backend) Load(p *ir.Program) (ir.Machine, error) { return load(p, false), nil }
+func (Backend) Load(p *ir.Program) (ir.Machine, error) { return Float32(p), nil }
+
+// Float32 loads p.
+func Float32(p *ir.Program) *Machine { return load(p, false) }
 
 // Float64 loads p to run in float64, which finite differences need.
 func Float64(p *ir.Program) *Machine { return load(p, true) }

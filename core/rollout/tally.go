@@ -1,0 +1,127 @@
+package rollout
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/internal/jsonnum"
+)
+
+// Tally sums up a range of episodes. Its size does not grow with their number, unless their returns are listed.
+type Tally struct {
+	settings Settings
+	metrics  []env.Metric // the reward, then the environment's own
+	notices  []string
+
+	episodes, steps int64
+	lengths         moments
+	sums, perStep   []moments // of each metric
+	bins            bins
+	returns         []float32
+}
+
+func newTally(settings Settings, e *env.Env, policy *snapshot.Policy) *Tally {
+	t := &Tally{settings: settings, metrics: append([]env.Metric{{Name: "reward"}}, e.Metrics...)}
+	t.sums, t.perStep = make([]moments, len(t.metrics)), make([]moments, len(t.metrics))
+	if settings.Stochastic && policy.Head == snapshot.Argmax {
+		t.notices = append(t.notices, "the policy gives action values and no probabilities, so it was played greedily")
+	}
+	if policy.Numerics != 0 && policy.Numerics != ir.NumericsVersion {
+		t.notices = append(t.notices, fmt.Sprintf(
+			"the policy was saved under version %d of the arithmetic and is played under version %d, so single episodes may differ",
+			policy.Numerics, ir.NumericsVersion))
+	}
+	return t
+}
+
+// add counts episodes, given their lengths and each metric's sums, which it may overwrite.
+func (t *Tally) add(lengths []float32, sums func(metric int) []float32) {
+	t.episodes += int64(len(lengths))
+	for _, length := range lengths {
+		t.steps += int64(length) / int64(t.settings.ActionRepeat)
+	}
+	t.lengths.add(lengths)
+	for metric := range t.metrics {
+		values := sums(metric)
+		if metric == 0 {
+			t.bins.add(values)
+			if t.settings.PerEpisode {
+				t.returns = append(t.returns, values...)
+			}
+		}
+		t.sums[metric].add(values)
+		for i := range values {
+			values[i] /= lengths[i]
+		}
+		t.perStep[metric].add(values)
+	}
+}
+
+// Append adds the range that follows t's. However an evaluation is divided into ranges, the result has the same bits.
+func (t *Tally) Append(next *Tally) {
+	t.episodes += next.episodes
+	t.steps += next.steps
+	t.lengths.merge(&next.lengths)
+	for metric := range t.metrics {
+		t.sums[metric].merge(&next.sums[metric])
+		t.perStep[metric].merge(&next.perStep[metric])
+	}
+	t.bins.merge(&next.bins)
+	t.returns = append(t.returns, next.returns...)
+}
+
+// Progress is how far the tally has come towards all the episodes of its settings.
+func (t *Tally) Progress() Progress {
+	return Progress{Done: t.episodes, Total: t.settings.Episodes, Steps: t.steps}
+}
+
+// Result is the outcome of an evaluation. docs/evaluation.md defines its metrics.
+type Result struct {
+	Backend   string                   `json:"backend"`
+	Device    string                   `json:"device"`
+	Episodes  int64                    `json:"episodes"`
+	Steps     int64                    `json:"steps"` // decisions of the policy in live episodes
+	Metrics   map[string]jsonnum.Float `json:"metrics"`
+	Histogram Histogram                `json:"histogram"`
+	Returns   []float32                `json:"-"`                 // by episode number, if Settings.PerEpisode is set
+	Partial   bool                     `json:"partial,omitempty"` // only the first Episodes of those asked for were played
+	Notices   []string                 `json:"notices,omitempty"`
+}
+
+// Score is the mean return.
+func (r *Result) Score() float64 { return float64(r.Metrics["eval/episode_reward"]) }
+
+// Result reports the tally, or returns nil if it is empty. Of the total time, playing is the part after compiling.
+func (t *Tally) Result(where ir.Info, playing, total time.Duration) *Result {
+	if t.episodes == 0 {
+		return nil
+	}
+	metrics := map[string]jsonnum.Float{}
+	put := func(name string, value float64) { metrics["eval/"+name] = jsonnum.Float(value) }
+	for i, metric := range t.metrics {
+		name := "episode_" + metric.Name
+		if !metric.Averaged {
+			put(name, t.sums[i].mean())
+			put(name+"_std", t.sums[i].std())
+		}
+		if i == 0 {
+			name += "_per_step"
+		}
+		if i == 0 || metric.Averaged {
+			put(name, t.sums[i].over(&t.lengths))
+			put(name+"_std", t.perStep[i].std())
+		}
+	}
+	put("avg_episode_length", t.lengths.mean())
+	put("std_episode_length", t.lengths.std())
+	put("epoch_eval_time", playing.Seconds())
+	put("walltime", total.Seconds())
+	put("sps", float64(t.steps)/max(playing, time.Microsecond).Seconds())
+	return &Result{
+		Backend: where.Backend, Device: where.Device, Episodes: t.episodes, Steps: t.steps, Metrics: metrics,
+		Histogram: t.bins.histogram(), Returns: t.returns, Partial: t.episodes < t.settings.Episodes, Notices: t.notices,
+	}
+}

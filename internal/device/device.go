@@ -1,0 +1,94 @@
+// Package device finds the back ends that this machine can run, and picks one for a job.
+package device
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/engine/conform"
+	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/internal/engine/reference"
+	"github.com/rollscope/rollscope/internal/engine/wasm"
+	"github.com/rollscope/rollscope/internal/engine/x86"
+)
+
+// Auto stands for the back end that suits a job.
+const Auto = "auto"
+
+// ErrUnknown is matched by the error for a name that no back end has.
+var ErrUnknown = errors.New("unknown back end")
+
+// Device is a back end, with its hardware or the reason why it cannot be used.
+type Device struct {
+	Backend string `json:"backend"`
+	Name    string `json:"name"`
+	Usable  bool   `json:"usable"`
+	Reason  string `json:"reason"`
+}
+
+var names = []string{"cpu", "wasm", "reference"}
+
+// List describes every back end.
+func List() []Device {
+	var devices []Device
+	for _, name := range names {
+		if backend, err := Open(name, runtime.GOMAXPROCS(0)); err != nil {
+			devices = append(devices, Device{Backend: name, Name: runtime.GOARCH, Reason: err.Error()})
+		} else {
+			devices = append(devices, Device{Backend: name, Name: backend.Info().Device, Usable: true})
+		}
+	}
+	return devices
+}
+
+// width is the widest set of vector instructions that passes the self-test.
+var width = sync.OnceValues(func() (x86.Width, error) {
+	err := errors.New("it needs an x86-64 processor with AVX2; use the wasm back end")
+	for _, width := range x86.Widths() {
+		if err = conform.SelfTest(x86.Backend{Width: width, Threads: 1}); err == nil {
+			return width, nil
+		}
+		err = fmt.Errorf("%s failed its self-test: %w", width, err)
+	}
+	return "", err
+})
+
+// Open returns the named back end, for work on at most the given number of threads. Auto is the fastest on the processor,
+// which is what training uses: its small batches do not repay a GPU.
+func Open(name string, threads int) (ir.Backend, error) {
+	switch name {
+	case Auto, "cpu":
+		width, err := width()
+		if err == nil {
+			return x86.Backend{Width: width, Threads: threads}, nil
+		}
+		if name == Auto {
+			return Open("wasm", threads)
+		}
+		return nil, fmt.Errorf("the cpu back end cannot be used: %w", err)
+	case "wasm":
+		return wasm.Native{Threads: threads}, nil
+	case "reference":
+		return reference.Backend{}, nil
+	default:
+		return nil, fmt.Errorf("%w %q; the back ends are %s", ErrUnknown, name, strings.Join(slices.Concat([]string{Auto}, names), ", "))
+	}
+}
+
+// Evaluate is rollout.Evaluate on the named back end, with all cores.
+func Evaluate(
+	ctx context.Context, name string, policy *snapshot.Policy, settings rollout.Settings, progress func(rollout.Progress),
+) (*rollout.Result, error) {
+	backend, err := Open(name, runtime.GOMAXPROCS(0))
+	if err != nil {
+		return nil, err
+	}
+	return rollout.Evaluate(ctx, backend, policy, settings, progress)
+}
