@@ -10,6 +10,8 @@ import (
 	"github.com/pkg/browser"
 
 	"github.com/rollscope/rollscope"
+	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/server"
 )
 
@@ -29,7 +31,7 @@ func (s *serveCommand) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
-	config := server.Config{Page: rollscope.Page(), Names: s.AllowHost}
+	config := server.Config{Host: protocol.Host{Devices: listDevices, Evaluate: device.Evaluate}, Page: rollscope.Page(), Names: s.AllowHost}
 	if name, _, _ := net.SplitHostPort(s.Addr); name != "" {
 		config.Names = append(config.Names, name)
 	}
@@ -70,4 +72,11 @@ func (s *serveCommand) listen(c console) (net.Listener, error) {
 		return nil, wrongCall{fmt.Errorf("--addr is %q, but must be a host and a port, such as %s", s.Addr, defaultAddr)}
 	}
 	return net.Listen("tcp", s.Addr)
+}
+
+func listDevices() (devices []protocol.Device) {
+	for _, d := range device.List() {
+		devices = append(devices, protocol.Device(d))
+	}
+	return devices
 }

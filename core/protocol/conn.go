@@ -3,6 +3,7 @@ package protocol
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -107,6 +108,9 @@ func (c *Conn) serve(ctx context.Context, r *request) {
 	if err == nil {
 		err = r.send(typeResult, last)
 	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("the request was cancelled before it had a result")
+	}
 	if err != nil {
 		c.fail(r.ID, err)
 	}
@@ -126,6 +130,12 @@ func (c *Conn) answer(ctx context.Context, r *request) (last reply, err error) {
 		return c.devices(), nil
 	case "analyze", "curves":
 		return c.analyze(ctx, r)
+	case "inspect":
+		return inspect(r)
+	case "evaluate":
+		return c.evaluate(ctx, r)
+	case "replay":
+		return c.replay(ctx, r)
 	default:
 		return reply{}, fmt.Errorf("there is no request of type %q", r.Type)
 	}

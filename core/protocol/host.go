@@ -1,11 +1,23 @@
 package protocol
 
-import "io/fs"
+import (
+	"context"
+	"io/fs"
+
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/engine/ir"
+)
 
 // A Host is what a shell lends to a Conn. A request that needs a nil field is refused.
 type Host struct {
 	// Devices lists the back ends that Evaluate knows.
 	Devices func() []Device
+	// Evaluate is [rollout.Evaluate] on the back end of the given name, or on the best one for "auto".
+	Evaluate func(context.Context, string, *snapshot.Policy, rollout.Settings, func(rollout.Progress)) (*rollout.Result, error)
+
+	// Backend trains, and replays episodes.
+	Backend ir.Backend
 
 	// Source returns the logs that are offered under an id. An id always stands for the same files.
 	Source func(id string) (fs.FS, error)

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import type { Device } from "../protocol/messages";
+import { type Device, MAX_SEED } from "../protocol/messages";
 import type { Connection } from "../protocol/server";
 import { Button, Choice, FileButton, formNumber, WholeNumber } from "../ui/controls";
 import { Card, Invitation, Meter, Notice } from "../ui/parts";
@@ -115,7 +115,7 @@ function SettingsCard({ evaluation, connection }: Props): JSX.Element {
         </div>
         <div class="row fill">
           <WholeNumber label="Episodes" name="episodes" min={1} initial={100_000} />
-          <WholeNumber label="Seed" name="seed" min={0} initial={0} />
+          <WholeNumber label="Seed" name="seed" min={0} max={MAX_SEED} initial={0} />
         </div>
         <div class="row fill">
           <WholeNumber label="Episode length" name="length" min={1} placeholder="default" />

@@ -3,11 +3,13 @@ import type { Figure } from "../protocol/data";
 import type { Result } from "../protocol/messages";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
-import { count, decimal, plural, rate, sentence } from "../ui/format";
+import { count, decimal, duration, plural, rate, sentence } from "../ui/format";
 import { Plot } from "../ui/Plot";
 import { Card, Figures, Notice } from "../ui/parts";
 import { Table } from "../ui/Table";
 import type { Outcome } from "./useEvaluation";
+
+const LEAST_BINS = 20;
 
 export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
   const { policy, settings, inBrowser, result, figure, returns } = outcome;
@@ -42,12 +44,12 @@ export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
             {
               name: "Steps a second",
               value: rate(Number(metrics["eval/sps"] ?? 0)),
-              detail: `${decimal(metrics["eval/epoch_eval_time"])} s in all`,
+              detail: `${duration(Number(metrics["eval/walltime"]))} in all`,
             },
             {
               name: "Back end",
               value: result.backend,
-              detail: `${inBrowser ? "This browser" : "Server"}: ${result.device}`,
+              detail: inBrowser ? result.device : `Server: ${result.device}`,
             },
           ]}
         />
@@ -58,21 +60,19 @@ export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
           <Notice key={notice}>{sentence(notice)}</Notice>
         ))}
       </Card>
-      {result.episodes > 0 && (
-        <div class="tiles">
-          {figure && <Distribution figure={figure} result={result} />}
-          <Card title="Metrics">
-            <Table
-              label="metrics"
-              rows={Object.entries(metrics)}
-              columns={[
-                { name: "Name", kind: "prose", cell: ([name]) => <code>{name}</code> },
-                { name: "Value", kind: "number", cell: ([, value]) => decimal(value) },
-              ]}
-            />
-          </Card>
-        </div>
-      )}
+      <div class="tiles">
+        <Distribution figure={figure} result={result} />
+        <Card title="Metrics">
+          <Table
+            label="metrics"
+            rows={Object.entries(metrics)}
+            columns={[
+              { name: "Name", kind: "prose", cell: ([name]) => <code>{name}</code> },
+              { name: "Value", kind: "number", cell: ([, value]) => decimal(value) },
+            ]}
+          />
+        </Card>
+      </div>
     </>
   );
 }
@@ -82,7 +82,7 @@ function Distribution({ figure, result }: { figure: Figure; result: Result }): J
   const bins = counts.map((episodes, i) => ({
     episodes,
     end: edges[i + 1] ?? 0,
-    range: `${decimal(edges[i])} to ${decimal(edges[i + 1])}`,
+    range: `${decimal(edges[i])} to under ${decimal(edges[i + 1])}`,
   }));
   const tooltip = (x: number): JSX.Element => {
     const bin = bins.find(({ end }) => x < end) ?? bins.at(-1);
@@ -102,5 +102,14 @@ function Distribution({ figure, result }: { figure: Figure; result: Result }): J
       ]}
     />
   );
-  return <Plot figure={figure} tooltip={tooltip} table={table} />;
+  // A good policy's returns fill only a few bins, which should still look like bars.
+  const [first = 0, second = 0] = edges;
+  const margin = (second - first) * Math.floor((LEAST_BINS - bins.length) / 2);
+  const range = margin > 0 ? { min: first - margin, max: (edges.at(-1) ?? 0) + margin } : undefined;
+  const [lowest] = bins;
+  return (
+    <Plot figure={figure} xRange={range} tooltip={tooltip} table={table}>
+      {lowest && <p class="hint">{`Lowest returns: ${plural(lowest.episodes, "episode")} from ${lowest.range}.`}</p>}
+    </Plot>
+  );
 }

@@ -2,7 +2,6 @@ import { useRef, useState } from "preact/hooks";
 import type { Policy } from "../policy";
 import { type Figure, figure, float32s } from "../protocol/data";
 import type { Result, Settings } from "../protocol/messages";
-import type { Call } from "../protocol/peer";
 import type { ServerPeer } from "../protocol/server";
 import { WorkerPeer } from "../protocol/worker";
 import { count, decimal, sentence } from "../ui/format";
@@ -23,7 +22,7 @@ export interface Outcome {
   settings: Settings;
   inBrowser: boolean;
   result: Result;
-  figure?: Figure;
+  figure: Figure;
   returns: Float32Array;
 }
 
@@ -46,7 +45,7 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
   const [busy, setBusy] = useState<Evaluation["busy"]>();
   const [outcome, setOutcome] = useState<Outcome>();
   const [failure, setFailure] = useState<string>();
-  const call = useRef<Call<unknown> | undefined>(undefined);
+  const cancel = useRef(() => {});
   const policies = { trained, picked };
 
   async function pick(source: File): Promise<void> {
@@ -54,8 +53,8 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
       if (source.size > MAX_POLICY_MB * 1e6) throw new Error(`it is larger than the limit of ${MAX_POLICY_MB} MB`);
       const file = new Uint8Array(await source.arrayBuffer());
       const { body } = await worker.request("inspect", {}, { data: file }).result;
-      const scored = body.score === "NaN" ? "" : `, which scored ${decimal(body.score)}`;
-      setPicked({ name: source.name, about: `${body.env}, checkpoint ${count(body.iteration)}${scored}`, file });
+      const scored = body.score === "NaN" ? "" : `, scored ${decimal(body.score)} after ${count(body.frames)} steps`;
+      setPicked({ name: source.name, about: `${body.env}, ${body.network}${scored}`, file });
       choose("picked");
       setFailure(undefined);
     } catch (error) {
@@ -82,25 +81,29 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
         },
       },
     );
-    call.current = request;
+    let cancelled = false;
+    cancel.current = () => {
+      cancelled = true;
+      request.cancel();
+    };
     try {
       const { body, data } = await request.result;
-      const histogram = body.figure ? figure(data, body.figure) : undefined;
       setOutcome({
         policy,
         settings,
         inBrowser,
         result: body.result,
-        figure: histogram,
+        figure: figure(data, body.figure),
         returns: float32s(data, body.returns),
       });
     } catch (error) {
       const reached =
         work.done > 0 ? `stopped after ${count(work.done)} of ${count(work.total)} episodes` : "was not evaluated";
-      setFailure(`${policy.name} ${reached}. ${sentence(error)}`);
+      // A job that is cancelled before its first episode ends has no result, which is no failure.
+      if (!cancelled || work.done > 0) setFailure(`${policy.name} ${reached}. ${sentence(error)}`);
     }
     setBusy(undefined);
   }
 
-  return { policies, chosen, busy, outcome, failure, choose, pick, start, cancel: () => call.current?.cancel() };
+  return { policies, chosen, busy, outcome, failure, choose, pick, start, cancel: () => cancel.current() };
 }

@@ -3,6 +3,8 @@ import type { Float } from "../ui/format";
 import type { Figure, Span } from "./data";
 import type { Report } from "./report";
 
+export const MAX_SEED = 2 ** 32 - 1;
+
 type Empty = Record<string, never>;
 
 interface Exchange<Body, Result, Progress = never> {
@@ -17,10 +19,10 @@ export interface Requests {
   analyze: Exchange<Choices & { source: string }, { report: Report; figures: Figure<Span>[] }, Stage>;
   curves: Exchange<Choices & { source: string }, { figures: Figure<Span>[] }, Stage>;
   train: Exchange<{ preset: string; seed: number }, TrainState, TrainState>;
-  inspect: Exchange<Empty, { env: string; score: Float; iteration: number }>;
+  inspect: Exchange<Empty, { env: string; network: string; score: Float; frames: number }>;
   evaluate: Exchange<
     { backend?: string; settings: Settings },
-    { result: Result; figure: Figure<Span> | null; returns: Span },
+    { result: Result; figure: Figure<Span>; returns: Span },
     { done: number; total: number }
   >;
   replay: Exchange<{ settings: Settings; episode: number }, { states: Span; width: number; return: Float }>;

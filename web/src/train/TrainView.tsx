@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { MAX_SEED } from "../protocol/messages";
 import { Button, Choice, formNumber, WholeNumber } from "../ui/controls";
 import { download } from "../ui/download";
 import { count, decimal, type Float } from "../ui/format";
@@ -46,7 +47,7 @@ export function TrainView({ training, visible, onEvaluate }: TrainViewProps): JS
         <Card title="PPO on CartPole" note="runs in this browser">
           <form class="stack" onSubmit={submit}>
             <div class="row fill">
-              <WholeNumber label="Seed" name="seed" min={0} initial={0} disabled={active} />
+              <WholeNumber label="Seed" name="seed" min={0} max={MAX_SEED} initial={0} disabled={active} />
               <Choice label="Speed" value={training.speed} options={speeds} onChange={training.setSpeed} />
             </div>
             <div class="row fill">
@@ -79,7 +80,7 @@ export function TrainView({ training, visible, onEvaluate }: TrainViewProps): JS
         <div class="tiles">
           <Player run={run} visible={visible} />
           {run?.curve ? (
-            <Plot figure={run.curve} xMax={run.work.total} />
+            <Plot figure={run.curve} xRange={{ min: 0, max: run.work.total }} />
           ) : (
             <Invitation icon="curve" title="Watch it learn">
               <p class="muted">Press Train. The curve rises as the agent keeps the pole up for longer.</p>

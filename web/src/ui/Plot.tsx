@@ -3,7 +3,7 @@ import { type ComponentChildren, type JSX, render } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Figure, Line } from "../protocol/data";
 import { Button } from "./controls";
-import { createChart, draw } from "./echarts";
+import { createChart, draw, type Range } from "./echarts";
 import { count, decimal } from "./format";
 import { Card } from "./parts";
 import { type Column, Table } from "./Table";
@@ -14,8 +14,8 @@ const TOOLTIP_ROWS = 10;
 interface PlotProps {
   figure: Figure;
   note?: ComponentChildren;
-  /** Fixes the x axis to run from 0 to here, for a curve that is still growing. */
-  xMax?: number;
+  /** Fixes the x axis, which otherwise fits the data. */
+  xRange?: Range;
   /** These two replace what suits a figure of curves. */
   tooltip?: (x: number) => ComponentChildren;
   table?: JSX.Element;
@@ -56,12 +56,12 @@ export function Legend({ figure }: { figure: Figure }): JSX.Element {
   );
 }
 
-function Canvas({ figure, xMax, tooltip }: Pick<PlotProps, "figure" | "xMax" | "tooltip">): JSX.Element {
+function Canvas({ figure, xRange, tooltip }: Pick<PlotProps, "figure" | "xRange" | "tooltip">): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   const [chart, setChart] = useState<ECharts>();
   const { dark } = useTheme();
 
-  // A chart is made once its view is shown, since ECharts cannot lay out an element of no size.
+  // A chart is made once it is near the screen: there may be hundreds, and ECharts cannot lay out a hidden one.
   useEffect(() => {
     const target = element.current as HTMLDivElement;
     let made: ECharts | undefined;
@@ -71,8 +71,13 @@ function Canvas({ figure, xMax, tooltip }: Pick<PlotProps, "figure" | "xMax" | "
       made ??= createChart(target);
       setChart(made);
     });
-    sizes.observe(target);
+    const sight = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && sizes.observe(target),
+      { rootMargin: "200%" },
+    );
+    sight.observe(target);
     return () => {
+      sight.disconnect();
       sizes.disconnect();
       made?.dispose();
     };
@@ -85,8 +90,8 @@ function Canvas({ figure, xMax, tooltip }: Pick<PlotProps, "figure" | "xMax" | "
       render(tooltip ? tooltip(x) : <ValuesAt figure={figure} x={x} />, box);
       return box;
     };
-    draw(chart, figure, describe, xMax);
-  }, [chart, figure, xMax, tooltip]);
+    draw(chart, figure, describe, xRange);
+  }, [chart, figure, xRange?.min, xRange?.max, tooltip]);
 
   return (
     <div ref={element} class="plot" role="img" aria-label={`Chart of ${figure.y_label} against ${figure.x_label}`} />

@@ -9,6 +9,11 @@ import { themeColour } from "./theme";
 
 use([LineChart, GridComponent, TooltipComponent, CanvasRenderer]);
 
+export interface Range {
+  min: number;
+  max: number;
+}
+
 export function createChart(element: HTMLElement): ECharts {
   const [text, muted, line, edge, surface] = ["text", "muted", "line", "edge", "surface"].map(themeColour);
   const { fontFamily } = getComputedStyle(element);
@@ -33,11 +38,13 @@ export function createChart(element: HTMLElement): ECharts {
 }
 
 /** The tooltip is an element and never a string, which ECharts would read as HTML. */
-export function draw(chart: ECharts, figure: Figure, tooltip: (x: number) => HTMLElement, xMax?: number): void {
-  const series = figure.option.series?.map((s, i) => ({ ...s, data: figure.series[i], emphasis: { disabled: true } }));
+export function draw(chart: ECharts, figure: Figure, tooltip: (x: number) => HTMLElement, xRange?: Range): void {
+  // Without a symbol, hovering marks no points, which on a band would be the corners of its outline.
+  const plain = { symbol: "none", emphasis: { disabled: true } };
+  const series = figure.option.series?.map((s, i) => ({ ...plain, ...s, data: figure.series[i] }));
   chart.setOption({ ...figure.option, series }, { replaceMerge: "series", lazyUpdate: true });
   chart.setOption({
-    xAxis: { axisLabel: { formatter: tick }, ...(xMax && { min: 0, max: xMax }) },
+    xAxis: { axisLabel: { formatter: tick }, min: xRange?.min ?? null, max: xRange?.max ?? null },
     yAxis: { axisLabel: { formatter: tick } },
     tooltip: { formatter: ([point]: { axisValue: number }[]) => tooltip(point?.axisValue ?? 0) },
   });

@@ -27,7 +27,8 @@ export const tick = (n: number): string => (Math.abs(n) < 1000 ? decimal(n) : sh
 export const rate = (perSecond: number): string => rough.format(perSecond).replace("K", "k");
 
 export function duration(seconds: number): string {
-  const s = Math.max(1, Math.round(seconds));
+  if (seconds < 10) return `${Number(seconds.toPrecision(2))} s`;
+  const s = Math.round(seconds);
   if (s < 60) return `${s} s`;
   if (s < 3600) return `${Math.floor(s / 60)} min ${s % 60} s`;
   return `${count(Math.floor(s / 3600))} h ${Math.floor(s / 60) % 60} min`;

@@ -87,7 +87,9 @@ export function Meter({ label, unit, work }: { label: string; unit: string; work
       <progress aria-label={label} value={done} max={total || 1} />
       <p class="hint spread">
         <span>{total > 0 ? `${count(done)} of ${count(total)} ${unit}` : "Starting…"}</span>
-        {!!perSecond && <span>{`${rate(perSecond)} ${unit}/s · ${duration((total - done) / perSecond)} left`}</span>}
+        {!!perSecond && (
+          <span>{`${rate(perSecond)} ${unit}/s · ${duration(Math.ceil((total - done) / perSecond))} left`}</span>
+        )}
       </p>
     </div>
   );

@@ -1,0 +1,148 @@
+package protocol
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/jsonnum"
+)
+
+// maxReturns is how many per-episode returns fit a message.
+const maxReturns = 50_000_000
+
+// The requests of this file have a policy's file as their data.
+type (
+	evaluateRequest struct {
+		Backend  string           `json:"backend,omitempty"`
+		Settings rollout.Settings `json:"settings"`
+	}
+	replayRequest struct {
+		Settings rollout.Settings `json:"settings"`
+		Episode  uint32           `json:"episode"`
+	}
+)
+
+type evaluateResult struct {
+	Result  *rollout.Result `json:"result"`
+	Figure  *figure         `json:"figure"`
+	Returns span            `json:"returns"` // float32, and empty unless the settings ask for them
+}
+
+type replayResult struct {
+	States span          `json:"states"` // float32, before each step and after the last
+	Width  int           `json:"width"`  // of a state
+	Return jsonnum.Float `json:"return"`
+}
+
+type inspectResult struct {
+	Env       string        `json:"env"`
+	Network   string        `json:"network"`
+	Score     jsonnum.Float `json:"score"`
+	Iteration int           `json:"iteration"`
+	Frames    int64         `json:"frames"`
+}
+
+// policy reads the request's body into v, and its data as a policy.
+func (r *request) policy(v any) (*snapshot.Policy, error) {
+	if err := r.decode(v); err != nil {
+		return nil, err
+	}
+	return snapshot.Decode(r.Data)
+}
+
+// inspect describes a policy, if it is one that can be played.
+func inspect(r *request) (reply, error) {
+	p, err := r.policy(new(struct{}))
+	if err != nil {
+		return reply{}, err
+	}
+	_, err = rollout.Settings{Episodes: 1}.Resolve(p)
+	return reply{body: inspectResult{p.Env, p.Network(), jsonnum.Float(p.Score), p.Iteration, p.Frames}}, err
+}
+
+func (c *Conn) evaluate(ctx context.Context, r *request) (reply, error) {
+	if c.host.Evaluate == nil {
+		return reply{}, errors.New("no policies are evaluated here")
+	}
+	var ask evaluateRequest
+	policy, err := r.policy(&ask)
+	if err != nil {
+		return reply{}, err
+	}
+	if ask.Settings.PerEpisode && ask.Settings.Episodes > maxReturns {
+		return reply{}, fmt.Errorf("the limit for sending each episode's return is %d episodes, not %d", maxReturns, ask.Settings.Episodes)
+	}
+	result, err := c.host.Evaluate(ctx, cmp.Or(ask.Backend, "auto"), policy, ask.Settings, func(progress rollout.Progress) {
+		if r.due() {
+			r.report(reply{body: progress})
+		}
+	})
+	if result == nil || err != nil && !errors.Is(err, context.Canceled) {
+		return reply{}, err
+	}
+
+	counts := make([]float64, len(result.Histogram.Counts))
+	for i, count := range result.Histogram.Counts {
+		counts[i] = float64(count)
+	}
+	var data attachments
+	answer := evaluateResult{Result: result}
+	answer.Figure, err = attachFigure(&data, chart.Histogram("Distribution of returns", "Return", "Episodes", result.Histogram.Edges, counts))
+	answer.Returns = attach(&data, result.Returns)
+	return reply{answer, data}, err
+}
+
+func (c *Conn) replay(ctx context.Context, r *request) (reply, error) {
+	if c.host.Backend == nil {
+		return reply{}, errors.New("no episodes are replayed here: the page replays them in the browser")
+	}
+	var ask replayRequest
+	policy, err := r.policy(&ask)
+	if err != nil {
+		return reply{}, err
+	}
+	episode, err := rollout.Replay(ctx, c.host.Backend, policy, ask.Settings, ask.Episode)
+	if err != nil {
+		return reply{}, err
+	}
+	var data attachments
+	states := attach(&data, slices.Concat(episode.State...))
+	return reply{replayResult{states, len(episode.State[0]), jsonnum.Float(episode.Return)}, data}, nil
+}
+
+// Evaluate is [rollout.Evaluate] at the other end, on the back end that it knows by this name.
+func (c *Client) Evaluate(
+	ctx context.Context, backend string, policy *snapshot.Policy, settings rollout.Settings, progress func(rollout.Progress),
+) (*rollout.Result, error) {
+	report := func(body json.RawMessage) {
+		var reached rollout.Progress
+		if progress != nil && json.Unmarshal(body, &reached) == nil {
+			progress(reached)
+		}
+	}
+	var answer evaluateResult
+	data, err := c.ask(ctx, "evaluate", reply{evaluateRequest{backend, settings}, policy.Encode()}, report, &answer)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	result, at, size := answer.Result, answer.Returns.At, answer.Returns.Size
+	if result == nil || at < 0 || size < 0 || size > len(data)-at {
+		return nil, errors.New("the answer does not hold the result that it should")
+	}
+	if size > 0 {
+		result.Returns = make([]float32, size/4)
+		_, _ = binary.Decode(data[at:], binary.LittleEndian, result.Returns) // the length is checked above
+	}
+	if result.Partial {
+		return result, ctx.Err()
+	}
+	return result, nil
+}
