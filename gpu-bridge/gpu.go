@@ -3,8 +3,6 @@
 package gpu
 
 import (
-	"sync"
-
 	"github.com/rollscope/rollscope/gpu-bridge/internal/cuda"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/driver"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/opencl"
@@ -21,7 +19,9 @@ var (
 type Device struct {
 	Name string
 	CPU  bool // it is the host's own processor, as PoCL's device is
-	// Open starts the device the first time that it is called. Its error gives the reason and, where one is known, the cure.
+	// Problem gives the reason why the device cannot be used, and the cure.
+	Problem error
+	// Open starts a device that has no problem, which can take a second and some of its memory for good. Call it once.
 	Open func() (ir.Backend, error)
 }
 
@@ -34,16 +34,18 @@ func OpenCL() []Device { return wrap(opencl.Find()) }
 func wrap(found []driver.Found) []Device {
 	devices := make([]Device, len(found))
 	for i, f := range found {
-		devices[i] = Device{f.Name, f.CPU, sync.OnceValues(func() (ir.Backend, error) {
-			if f.Problem != nil {
-				return nil, f.Problem
-			}
+		devices[i] = Device{Name: f.Name, CPU: f.CPU}
+		if f.Problem != nil {
+			devices[i].Problem = f.Problem
+			continue
+		}
+		devices[i].Open = func() (ir.Backend, error) {
 			device, err := f.Open()
 			if err != nil {
 				return nil, err
 			}
 			return driver.Backend{Device: device, Cache: driver.UserCache()}, nil
-		})}
+		}
 	}
 	return devices
 }

@@ -1,8 +1,7 @@
-// Package device finds the back ends that this machine can run, and picks one for a job.
+// Package device finds the back ends that this machine can run, and picks among them for a job.
 package device
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -10,8 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/engine/conform"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/engine/reference"
@@ -30,19 +27,39 @@ type Device struct {
 	Backend string `json:"backend"`
 	Name    string `json:"name"`
 	Usable  bool   `json:"usable"`
-	Reason  string `json:"reason"`
+	Reason  string `json:"reason"` // followed by the cure, where one is known
 }
 
-var names = []string{"cpu", "wasm", "reference"}
+// Open starts a usable device, with all cores if it is the processor.
+func (d Device) Open() (ir.Backend, error) {
+	if list := cards[d.Backend]; list != nil {
+		if i := slices.IndexFunc(list(), func(c *card) bool { return c.Name == d.Name }); i >= 0 {
+			return list()[i].start()
+		}
+	}
+	return Open(d.Backend, runtime.GOMAXPROCS(0))
+}
 
-// List describes every back end.
+var processorNames = []string{"cpu", "wasm", "reference"}
+
+// List describes every back end, and each device of those that have several. It starts no GPU, so one that has had no job yet
+// is listed as usable before its self-test.
 func List() []Device {
 	var devices []Device
-	for _, name := range names {
+	for _, name := range processorNames {
 		if backend, err := Open(name, runtime.GOMAXPROCS(0)); err != nil {
 			devices = append(devices, Device{Backend: name, Name: runtime.GOARCH, Reason: err.Error()})
 		} else {
 			devices = append(devices, Device{Backend: name, Name: backend.Info().Device, Usable: true})
+		}
+	}
+	for _, name := range gpuNames {
+		for _, c := range cards[name]() {
+			d := Device{Backend: name, Name: c.Name, Usable: true}
+			if err := c.problem(); err != nil {
+				d.Usable, d.Reason = false, err.Error()
+			}
+			devices = append(devices, d)
 		}
 	}
 	return devices
@@ -61,7 +78,7 @@ var width = sync.OnceValues(func() (x86.Width, error) {
 })
 
 // Open returns the named back end, for work on at most the given number of threads. Auto is the fastest on the processor,
-// which is what training uses: its small batches do not repay a GPU.
+// which is what training uses: its small batches do not repay a GPU. Of several GPUs it gives the first that works.
 func Open(name string, threads int) (ir.Backend, error) {
 	switch name {
 	case Auto, "cpu":
@@ -77,18 +94,17 @@ func Open(name string, threads int) (ir.Backend, error) {
 		return wasm.Native{Threads: threads}, nil
 	case "reference":
 		return reference.Backend{}, nil
-	default:
-		return nil, fmt.Errorf("%w %q; the back ends are %s", ErrUnknown, name, strings.Join(slices.Concat([]string{Auto}, names), ", "))
 	}
-}
-
-// Evaluate is rollout.Evaluate on the named back end, with all cores.
-func Evaluate(
-	ctx context.Context, name string, policy *snapshot.Policy, settings rollout.Settings, progress func(rollout.Progress),
-) (*rollout.Result, error) {
-	backend, err := Open(name, runtime.GOMAXPROCS(0))
-	if err != nil {
-		return nil, err
+	if !slices.Contains(gpuNames, name) {
+		return nil, fmt.Errorf("%w %q; the back ends are %s", ErrUnknown, name, strings.Join(slices.Concat([]string{Auto}, processorNames, gpuNames), ", "))
 	}
-	return rollout.Evaluate(ctx, backend, policy, settings, progress)
+	var problems []string
+	for _, c := range candidates(name) {
+		backend, err := c.start()
+		if err == nil {
+			return backend, nil
+		}
+		problems = append(problems, c.explain(err))
+	}
+	return nil, unusable(name, problems)
 }

@@ -59,7 +59,7 @@ type controls struct {
 	Launches func() int32                             `c:"double_launches"`
 }
 
-func newDouble(t *testing.T, h hardware) *double {
+func newDouble(t testing.TB, h hardware) *double {
 	t.Helper()
 	gputest.Need(t, "g++")
 	d := &double{path: filepath.Join(built, "libcuda.so.1")}

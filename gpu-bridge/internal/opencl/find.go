@@ -44,8 +44,12 @@ func find(loader string) []driver.Found {
 		name := about(cl.GetPlatformInfo, platform, platformName).text()
 		switch s := cl.GetDeviceIDs(platform, typeGPU|typeAccelerator|typeCPU, most, &devices[0], &n); s {
 		case success:
-			for _, id := range devices[:min(n, most)] {
-				found = append(found, describe(cl, platform, id, name))
+			for i, id := range devices[:min(n, most)] {
+				suffix := fmt.Sprintf("(%s)", name)
+				if n > 1 {
+					suffix = fmt.Sprintf("#%d %s", i, suffix)
+				}
+				found = append(found, describe(cl, platform, id, suffix))
 			}
 		case deviceNotFound:
 			problem = fmt.Sprintf("the OpenCL driver %s has no device", name)
@@ -59,9 +63,9 @@ func find(loader string) []driver.Found {
 	return found
 }
 
-func describe(cl *api, platform, id handle, platformName string) driver.Found {
+func describe(cl *api, platform, id handle, suffix string) driver.Found {
 	d := &device{cl: cl, platform: platform, id: id}
-	d.name = fmt.Sprintf("%s (%s)", d.fact(deviceName).text(), platformName)
+	d.name = d.fact(deviceName).text() + " " + suffix
 	d.cpu = d.fact(deviceType).number()&typeCPU != 0
 	return driver.Found{Name: d.name, CPU: d.cpu, Problem: d.problem(), Open: d.open}
 }

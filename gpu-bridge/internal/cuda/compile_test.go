@@ -1,0 +1,132 @@
+package cuda
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"testing"
+
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/gpu-bridge/internal/emit"
+	"github.com/rollscope/rollscope/gpu-bridge/internal/gputest"
+	"github.com/rollscope/rollscope/gpu-bridge/internal/nvrtc"
+	"github.com/rollscope/rollscope/internal/device/check"
+	"github.com/rollscope/rollscope/internal/engine/ir"
+)
+
+// compiling is a back end that compiles a program with the real NVRTC, as it would for some hardware, and goes no further.
+type compiling struct {
+	*device
+	program *ir.Program
+	module  emit.Module
+	output  nvrtc.Output
+}
+
+var errCompiled = errors.New("compiled")
+
+func newCompiling(t testing.TB, h hardware) *compiling {
+	t.Setenv("ROLLSCOPE_NVRTC", gputest.Toolkit(t))
+	t.Setenv("CUDA_CACHE_DISABLE", "1") // NVRTC's own cache keeps no report of registers
+	return &compiling{device: open(t, find(newDouble(t, h).path, findNVRTC)[0]).Device.(*device)}
+}
+
+func (c *compiling) Load(p *ir.Program) (_ ir.Machine, err error) {
+	c.program, c.module = p, emit.Program(p, c.Target())
+	if c.output, err = c.compiler.Compile(c.module.Source); err != nil {
+		return nil, err
+	}
+	return nil, errCompiled
+}
+
+func (c *compiling) compile(t testing.TB, ch check.Check) {
+	t.Helper()
+	if err := ch.Run(t.Context(), c); !errors.Is(err, errCompiled) {
+		t.Fatalf("%s: %v", ch.Name, err)
+	}
+}
+
+func cartPole(episodes int64) check.Check {
+	return check.Check{Name: fmt.Sprintf("workload A, %d episodes", episodes), Run: func(ctx context.Context, b ir.Backend) error {
+		_, err := rollout.Evaluate(ctx, b, check.Balancer(), rollout.Settings{Episodes: episodes}, nil)
+		return err
+	}}
+}
+
+// inexact matches PTX that fuses, flushes or approximates, or that leaves the assembler free to fuse by naming no rounding.
+var inexact = regexp.MustCompile(`\b(fma|mad)\.\S*f32|\.ftz|\.approx|div\.full|\b(add|sub|mul)\.f32|\.f64`)
+
+func TestEveryKernelCompilesToExactArithmetic(t *testing.T) {
+	for _, h := range []hardware{t4, h100} {
+		c := newCompiling(t, h)
+		for _, ch := range check.All() {
+			c.compile(t, ch)
+			if found := inexact.FindString(c.output.PTX); found != "" || c.output.PTX == "" {
+				t.Errorf("%s for sm_%d holds %q", ch.Name, h.capability, found)
+			}
+			for _, k := range c.module.Kernels {
+				if c.output.Usage[k.Entry].Registers == 0 {
+					t.Errorf("%s for sm_%d lacks %s", ch.Name, h.capability, k.Entry)
+				}
+			}
+		}
+	}
+}
+
+func TestCartPoleFillsAnH100WithoutSpills(t *testing.T) {
+	for _, h := range []hardware{t4, h100} {
+		c := newCompiling(t, h)
+		for episodes, wantWarps := range map[int64]int{4096: 8, 1 << 20: 16} {
+			c.compile(t, cartPole(episodes))
+			k := c.module.Kernels[1]
+			usage, groups := c.output.Usage[k.Entry], k.Groups(c.program.Kernels[1].Blocks)
+			if usage.SpillBytes != 0 || usage.StackBytes != 0 {
+				t.Errorf("sm_%d, %d episodes: %+v", h.capability, episodes, usage)
+			}
+			// A unit has 65,536 registers, and sets aside 1 KB of shared memory for each group.
+			resident := min(65536/(usage.Registers*k.Threads), int(h.unitBytes)/(k.SharedBytes+1024), (groups-1)/int(h.units)+1)
+			if warps := resident * k.Threads / 32; h == h100 && (warps < wantWarps || groups < 128 || k.ScratchWords > 0) {
+				t.Errorf("%d episodes: %d groups, %d warps in a unit, %d words of scratch space", episodes, groups, warps, k.ScratchWords)
+			}
+		}
+	}
+}
+
+func TestMostBatchSizesShareAModule(t *testing.T) {
+	c := newCompiling(t, h100)
+	c.compile(t, cartPole(100_000))
+	first := c.module.Source
+	if c.compile(t, cartPole(1<<20)); c.module.Source != first {
+		t.Error("the sources differ")
+	}
+}
+
+// The double runs the text that an H100 would get for small batches and, with one unit, for large ones.
+func TestEveryCheckOnTheDouble(t *testing.T) {
+	backend := open(t, newDouble(t, h100.withUnits(1)).find()[0])
+	for _, ch := range check.All() {
+		if err := ch.Run(t.Context(), backend); err != nil {
+			t.Errorf("%s: %v", ch.Name, err)
+		}
+	}
+}
+
+// BenchmarkKernels times NVRTC, and prints what each kernel takes.
+func BenchmarkKernels(b *testing.B) {
+	for _, h := range []hardware{t4, h100} {
+		b.Run(fmt.Sprint("sm_", h.capability), func(b *testing.B) {
+			c := newCompiling(b, h)
+			const row = "%-60v %-16v %7v %7v %9v %12v %11v\n"
+			for b.Loop() {
+				fmt.Printf(row, fmt.Sprint("sm_", h.capability), "kernel", "groups", "threads", "registers", "shared bytes", "spill bytes")
+				for _, ch := range append([]check.Check{cartPole(4096), cartPole(1 << 20)}, check.All()...) {
+					c.compile(b, ch)
+					for i, k := range c.module.Kernels {
+						source, usage := c.program.Kernels[i], c.output.Usage[k.Entry]
+						fmt.Printf(row, ch.Name, source.Name, k.Groups(source.Blocks), k.Threads, usage.Registers, k.SharedBytes, usage.SpillBytes)
+					}
+				}
+			}
+		})
+	}
+}

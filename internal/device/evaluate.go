@@ -1,0 +1,75 @@
+package device
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/snapshot"
+)
+
+// Evaluate is rollout.Evaluate on the named back end, with all of its cores or GPUs. The result names what played it.
+//
+// A GPU back end that is named and cannot be used is an error. If a GPU fails later, the others or else the processor play its
+// episodes, and the result's notices say so.
+func Evaluate(
+	ctx context.Context, name string, policy *snapshot.Policy, settings rollout.Settings, progress func(rollout.Progress),
+) (*rollout.Result, error) {
+	began := time.Now()
+	settings, err := settings.Resolve(policy)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{policy: policy, settings: settings, progress: progress, began: began}
+	var workers []worker
+	switch {
+	case slices.Contains(gpuNames, name):
+		var problems []string
+		if workers, problems = startAll(candidates(name)); workers == nil {
+			return nil, unusable(name, problems)
+		}
+		j.passOver(name, problems)
+	case name == Auto && repaysGPU(policy, settings, runtime.GOMAXPROCS(0)):
+		// One back end at a time, since both may reach the same GPU.
+		for _, name := range gpuNames {
+			if workers == nil {
+				var problems []string
+				workers, problems = startAll(onlyGPUs(cards[name]()))
+				j.passOver(name, problems)
+			}
+		}
+	default:
+		backend, err := Open(name, runtime.GOMAXPROCS(0))
+		if err != nil {
+			return nil, err
+		}
+		workers = []worker{{Backend: backend}}
+	}
+	return j.run(ctx, workers)
+}
+
+func (j *job) passOver(name string, problems []string) {
+	for _, problem := range problems {
+		j.notices = append(j.notices, fmt.Sprintf("%s could not use %s", name, problem))
+	}
+}
+
+// repaysGPU estimates whether a job is wide enough to keep a GPU busier than the cores, and long enough to cover its start.
+// It takes every episode to last to its limit.
+func repaysGPU(policy *snapshot.Policy, s rollout.Settings, cores int) bool {
+	const (
+		episodesPerCore = 128
+		coreSecond      = 1e11 // operations
+		environmentStep = 300
+		activation      = 30
+	)
+	decision := float64(environmentStep * s.ActionRepeat)
+	for _, l := range policy.Layers {
+		decision += float64(l.Out * (2*l.In + activation))
+	}
+	operations := decision * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes)
+	return s.Episodes >= int64(episodesPerCore*cores) && operations >= coreSecond*float64(cores)
+}
