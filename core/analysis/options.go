@@ -111,8 +111,8 @@ func (o Options) Validate() error {
 		return optionError("thresholds must be at most 1000 finite numbers")
 	}
 	for _, values := range o.LabBaselines {
-		if len(values) != 1 && len(values) != 3 || slices.ContainsFunc(values, notFinite) {
-			return optionError("a lab baseline is a random return, or a random return, a solved return and a step count")
+		if len(values) != 1 && len(values) != 3 || slices.ContainsFunc(values, notFinite) || len(values) == 3 && values[0] == values[1] {
+			return optionError("a lab baseline is a random return, or a random return, a different solved return and a step count")
 		}
 	}
 	_, groupErr := parseKeys(o.GroupBy)

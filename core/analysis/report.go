@@ -34,7 +34,7 @@ type Report struct {
 	Notes    []string  `json:"notes"`
 
 	members []*member
-	labs    []lab
+	labs    []*lab
 }
 
 // Warning says what is wrong and where. Line counts from 1, and is 0 where no line is to blame.
@@ -57,6 +57,8 @@ type File struct {
 	Status string `json:"status"`
 	Format string `json:"format,omitempty"`
 	Reason string `json:"reason,omitempty"`
+	// Columns lists the numeric columns of a table that gave no curve, from which to choose Options.Y.
+	Columns []string `json:"columns,omitempty"`
 }
 
 // Run is one training with its own seed.

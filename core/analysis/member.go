@@ -1,0 +1,178 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rollscope/rollscope/core/internal/logs"
+	"github.com/rollscope/rollscope/core/internal/stats"
+	"github.com/rollscope/rollscope/core/internal/table"
+	"github.com/rollscope/rollscope/core/internal/work"
+)
+
+// member is a run that has a curve.
+type member struct {
+	Run
+	source *logs.Run
+	curves []*curve // beside Run.Series
+	used   *curve
+	scale  *scale // nil if the run is left out of the aggregates
+}
+
+func byGroup(m *member) string { return m.Group }
+func byTask(m *member) string  { return m.Task }
+func nameOf(m *member) string  { return m.Name }
+
+// findCurves makes a member of each run that has the columns asked for.
+func (a *analyser) findCurves(ctx context.Context, runs []*logs.Run) error {
+	curves := make([][]*curve, len(runs))
+	report := a.options.Progress.stage("finding curves")
+	err := work.Each(ctx, len(runs), func(done int64) { report(done, int64(len(runs))) }, func(i int, tick work.Tick) error {
+		curves[i] = a.curvesOf(runs[i])
+		return tick(1)
+	})
+	useful, missing := map[string]bool{}, map[string][]string{}
+	for i, run := range runs {
+		if len(curves[i]) == 0 {
+			a.explainNoCurve(run)
+			for _, sheet := range run.Sheets {
+				missing[sheet.File] = columnsOf(sheet)
+			}
+			continue
+		}
+		m := &member{source: run, curves: curves[i], Run: Run{
+			Name: run.Name, Format: curves[i][0].sheet.Format, Algorithm: run.Algorithm, Task: run.Task, Seed: run.Seed,
+			Columns: columnsOf(run.Sheets...), Settings: run.Settings,
+		}}
+		for _, c := range m.curves {
+			m.Series = append(m.Series, c.summary)
+			m.Series[len(m.Series)-1].File = strings.TrimPrefix(c.sheet.File, run.Folder+"/")
+			for _, p := range c.problems.List() {
+				a.warn(c.sheet.File, p.Line, "%s", p.Message)
+			}
+			if useful[c.sheet.File] = true; c.sheet.Doubt != "" && a.options.Y == "" {
+				a.warn(c.sheet.File, 0, "%s", c.sheet.Doubt)
+			}
+		}
+		a.members = append(a.members, m)
+	}
+	for i, f := range a.Import.Files {
+		if columns, ok := missing[f.File]; ok && !useful[f.File] {
+			a.Import.Files[i] = File{f.File, string(logs.Skipped), f.Format, "no curve was found in it", columns}
+		}
+	}
+	return err
+}
+
+// curvesOf returns the detected curves of a run, or those of the chosen columns.
+func (a *analyser) curvesOf(run *logs.Run) (curves []*curve) {
+	for _, sheet := range run.Sheets {
+		found := sheet.Curves
+		if a.options.Y != "" {
+			if found = nil; sheet.Column(a.options.Y) != nil {
+				found = []logs.Curve{sheet.CurveOf(sheet.Column(a.options.Y))}
+			}
+		}
+		for _, columns := range found {
+			if a.options.X != "" && !sheet.Final {
+				x := sheet.Column(a.options.X)
+				if x == nil {
+					continue
+				}
+				columns = columns.Against(x)
+			}
+			if c := newCurve(sheet, columns); c != nil {
+				curves = append(curves, c)
+			}
+		}
+	}
+	return curves
+}
+
+func columnsOf(sheets ...*logs.Sheet) []string {
+	names, seen := []string{}, map[string]bool{"": true}
+	for _, sheet := range sheets {
+		for _, c := range sheet.Columns {
+			if c.Len() > 0 && !seen[c.Name] {
+				names, seen[c.Name] = append(names, c.Name), true
+			}
+		}
+	}
+	return names
+}
+
+func (a *analyser) explainNoCurve(run *logs.Run) {
+	first := run.Sheets[0]
+	lacks := func(name string) bool {
+		return name != "" && !slices.ContainsFunc(run.Sheets, func(s *logs.Sheet) bool { return s.Column(name) != nil })
+	}
+	columns := "its numeric columns are " + cmp.Or(some(columnsOf(run.Sheets...)), "all empty")
+	switch {
+	case lacks(a.options.Y):
+		a.warn(first.File, 0, "skipped: it has no numbers in a column %q; %s", a.options.Y, columns)
+	case lacks(a.options.X):
+		a.warn(first.File, 0, "skipped: it has no numbers in a column %q; %s", a.options.X, columns)
+	case a.options.Y != "" || slices.ContainsFunc(run.Sheets, func(s *logs.Sheet) bool { return len(s.Curves) > 0 }):
+		a.warn(first.File, 0, "skipped: it holds no data, as no row has both an x and a finite return")
+	default:
+		a.warn(first.File, 0, "skipped: it has no return column with numbers in it; %s; %s", cmp.Or(first.Doubt, "choose the y column (--y)"), columns)
+	}
+}
+
+// chooseCurves picks the curve of each run that is scored and drawn, and warns where they are unlike.
+func (a *analyser) chooseCurves() {
+	tasks, onEach := by(a.members, byTask)
+	for _, task := range tasks {
+		members := onEach[task]
+		wantEval := a.options.Role == "eval" || a.options.Role == "" && !slices.ContainsFunc(members, func(m *member) bool { return m.pick(true) < 0 })
+		for _, m := range members {
+			i := m.pick(wantEval)
+			if i < 0 && a.options.Role != "" {
+				a.warn(m.curves[0].sheet.File, 0, "%s has no %s curve, so its %s curve is used", m.Name, a.options.Role, m.curves[0].Role)
+			}
+			m.use(max(i, 0), a.options.EpisodeMean)
+		}
+		a.compareCurves(task, members)
+	}
+}
+
+// pick returns the index of the run's first evaluation curve, or first other curve, or -1.
+func (m *member) pick(eval bool) int {
+	return slices.IndexFunc(m.curves, func(c *curve) bool { return (c.Role == logs.Eval) == eval && c.Unit != logs.EvaluationSteps })
+}
+
+func (m *member) use(i, episodeMean int) {
+	m.used, m.Series[i].Used = m.curves[i], true
+	m.Where, m.Aggregated = m.used.sheet.Where, m.used.ranges() != [2]*table.Column{}
+	if kind := m.used.Kind; episodeMean > 0 && (kind == logs.Episode || kind == logs.Unstated) {
+		m.used.points.Y, m.used.Kind = stats.TrailingMean(m.used.points.Y, episodeMean), logs.Lagging
+	}
+}
+
+func (a *analyser) compareCurves(task string, members []*member) {
+	members = those(members, func(m *member) bool { return !m.used.sheet.Final })
+	// differ describes the members that have each value of a property, if there are several values.
+	differ := func(property func(*curve) string) string {
+		values, having := by(members, func(m *member) string { return property(m.used) })
+		if values = slices.DeleteFunc(values, func(v string) bool { return v == "" }); len(values) < 2 {
+			return ""
+		}
+		return strings.Join(collect(values, func(v string) string {
+			return fmt.Sprintf("%s in %s (such as %s)", v, count(len(having[v]), "run"), having[v][0].Name)
+		}), ", ")
+	}
+	if units := differ(func(c *curve) string { return c.Unit }); units != "" {
+		a.warn("", 0, "the runs%s count x in different units: %s; they are drawn apart and scored at separate budgets", onTask(task), units)
+	}
+	roles := map[logs.Role]string{logs.Train: "training", logs.Eval: "evaluation"}
+	if mixed := differ(func(c *curve) string { return roles[c.Role] }); mixed != "" {
+		a.warn("", 0, "the runs%s mix returns from %s", onTask(task), mixed)
+	}
+	kinds := map[logs.Kind]string{logs.Episode: "single episodes", logs.Lagging: "a trailing mean"}
+	if mixed := differ(func(c *curve) string { return kinds[c.Kind] }); mixed != "" {
+		a.warn("", 0, "the runs%s mix %s; a trailing mean lags, so average the episodes too (--episode-mean 100)", onTask(task), mixed)
+	}
+}

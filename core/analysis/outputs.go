@@ -1,0 +1,149 @@
+package analysis
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/internal/logs"
+)
+
+// Output is a file of results: its bytes or, for a PNG, the panels to draw side by side.
+type Output struct {
+	Name    string // a relative path, with slashes
+	Data    []byte
+	Figures []chart.Figure
+}
+
+// LabOutputs yields SLM Lab's result files and graphs under the lab's own names. Where there are
+// several experiments, each has a folder.
+func (r *Report) LabOutputs() iter.Seq[Output] {
+	return func(yield func(Output) bool) {
+		taken := map[string]bool{}
+		for _, l := range r.labs {
+			folder := ""
+			if len(r.labs) > 1 {
+				folder = unique(fileName(strings.TrimSuffix(path.Base(path.Join(l.Name, l.Folder)), ".zip")), taken)
+			}
+			for _, t := range l.ranked {
+				sessions := those(l.sessions, func(s *labSession) bool { return s.Trial == t.number })
+				outputs := l.strengthOutputs
+				if l.Generation.UsesFitness() {
+					outputs = l.fitnessOutputs
+				}
+				all := outputs(t, sessions)
+				if t == l.ranked[0] && l.isSearch() {
+					all = append(all, l.experimentOutputs()...)
+				}
+				for _, o := range all {
+					if o.Name = path.Join(folder, o.Name); !yield(o) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Outputs returns the results that any logs give: the report, each run's score, and graphs.
+func (r *Report) Outputs() ([]Output, error) {
+	report, err := json.MarshalIndent(r, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	rows := [][]string{{"group", "task", "seed", "run", "score"}}
+	for _, m := range those(r.members, hasScore) {
+		seed := ""
+		if m.Seed != nil {
+			seed = strconv.FormatInt(*m.Seed, 10)
+		}
+		rows = append(rows, []string{textCell(m.Group), textCell(m.Task), seed, textCell(m.Name), cell(scoreOf(m))})
+	}
+	outputs := []Output{{Name: logs.OutputPrefix + "report.json", Data: append(report, '\n')}, csvOutput(logs.OutputPrefix+"scores.csv", rows)}
+	add := func(name string, f chart.Figure) {
+		if len(f.Lines) > 0 {
+			outputs = append(outputs, Output{Name: logs.OutputPrefix + name + ".png", Figures: []chart.Figure{f}})
+		}
+	}
+	curves, err := r.Curves(CurveOptions{})
+	taken := map[string]bool{}
+	for _, f := range curves {
+		add(unique(fileName("curves_"+f.Title), taken), f)
+	}
+	profile := chart.Figure{Title: "Performance profile", XLabel: "score τ", YLabel: "share of runs above τ"}
+	efficiency := chart.Figure{Title: "Sample efficiency", YLabel: "interquartile mean"}
+	for i, g := range r.Groups {
+		if band, ok := r.Profile.Groups[g.Name]; ok {
+			profile.Lines = append(profile.Lines, bandLine(i, g.Name, r.Profile.Tau, band))
+		}
+		if e, ok := r.SampleEfficiency[g.Name]; ok {
+			efficiency.Lines = append(efficiency.Lines, bandLine(i, g.Name, e.Step, e.IQM))
+			efficiency.XLabel = r.members[slices.IndexFunc(r.members, func(m *member) bool { return m.Group == g.Name })].used.Unit
+		}
+	}
+	add("profile", profile)
+	add("sample_efficiency", efficiency)
+	return outputs, err
+}
+
+func bandLine(style int, name string, x []Number, band Band) chart.Line {
+	floats := func(values []Number) []float64 { return collect(values, func(v Number) float64 { return float64(v) }) }
+	line := chart.NewLine(style, name, floats(x), floats(band.Point))
+	if band.Low != nil {
+		line.Low, line.High, line.Band = floats(band.Low), floats(band.High), "95% interval"
+	}
+	return line
+}
+
+var notInFileName = regexp.MustCompile(`[^\pL\pN.=-]+`)
+
+// fileName makes a name from the user's text that is safe on every system.
+func fileName(text string) string {
+	name := []rune(strings.Trim(notInFileName.ReplaceAllString(text, "_"), "_."))
+	return string(name[:min(len(name), 60)])
+}
+
+func unique(name string, taken map[string]bool) string {
+	free := name
+	for n := 2; free == "" || taken[strings.ToLower(free)]; n++ {
+		free = fmt.Sprintf("%s_%d", name, n)
+	}
+	taken[strings.ToLower(free)] = true
+	return free
+}
+
+// cell rounds away the last digits, which differ between processors. A missing value is empty.
+func cell(v float64) string {
+	if math.IsNaN(v) {
+		return ""
+	}
+	return strings.TrimPrefix(strings.ToLower(strconv.FormatFloat(v, 'g', 12, 64)), "+")
+}
+
+// textCell keeps a spreadsheet from taking the user's text for a formula.
+func textCell(text string) string {
+	if _, err := strconv.ParseFloat(text, 64); err != nil && text != "" && strings.ContainsAny(text[:1], "=+-@\t\r") {
+		return "'" + text
+	}
+	return text
+}
+
+func csvOutput(name string, rows [][]string) Output {
+	var text bytes.Buffer
+	_ = csv.NewWriter(&text).WriteAll(rows) // a buffer cannot fail
+	return Output{Name: name, Data: text.Bytes()}
+}
+
+func jsonOutput(name string, value any) Output {
+	text, _ := json.MarshalIndent(value, "", "  ") // it holds only Numbers and printable settings
+	return Output{Name: name, Data: append(text, '\n')}
+}

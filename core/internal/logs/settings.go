@@ -1,0 +1,232 @@
+package logs
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/rollscope/rollscope/core/internal/stats"
+)
+
+const maxYAMLBytes = 4 << 20
+
+var settingsName = regexp.MustCompile(`(?i)(^|[-_. ])(configs?|cfg|conf|h?params|(hyper_?)?parameters|hyperparams|variant|args|arguments|settings|options|flags|agent|env)$`)
+
+func isSettingsName(e entry) bool { return settingsName.MatchString(e.stem()) }
+
+func (f *file) readYAML(text io.Reader) error {
+	if !isSettingsName(f.entry) && !isLabDocument(f.entry) {
+		return ignored("it is YAML, but not named like a run's settings")
+	}
+	if f.size > maxYAMLBytes {
+		return tooLarge("it is larger than", maxYAMLBytes, "a YAML file")
+	}
+	// A tree of nodes is only data, whatever Python objects its tags name.
+	var root yaml.Node
+	if err := yaml.NewDecoder(io.LimitReader(text, maxYAMLBytes)).Decode(&root); err != nil {
+		return fmt.Errorf("its settings cannot be read: %w", err)
+	}
+	settings, ok := fromYAML(&root, 0).(map[string]any)
+	if !ok {
+		return ignored("it holds no settings")
+	}
+	f.format, f.settings = "settings", settings
+	return nil
+}
+
+func fromYAML(node *yaml.Node, depth int) any {
+	switch {
+	case depth > maxDepth:
+		return nil
+	case node.Kind == yaml.DocumentNode && len(node.Content) > 0:
+		return fromYAML(node.Content[0], depth)
+	case node.Kind == yaml.AliasNode:
+		return "*" + node.Value // expanding aliases could multiply the file without bound
+	case node.Kind == yaml.ScalarNode:
+		if name, ok := strings.CutPrefix(node.ShortTag(), "!!python/name:"); ok {
+			return name
+		}
+		return literal(node.Value)
+	}
+	items := node.Content
+	// RL Zoo dumps an OrderedDict: a list that holds one list of pairs.
+	if strings.HasSuffix(node.Tag, "OrderedDict") && node.Kind == yaml.SequenceNode && len(items) == 1 {
+		items = nil
+		for _, pair := range node.Content[0].Content {
+			if len(pair.Content) == 2 {
+				items = append(items, pair.Content...)
+			}
+		}
+	} else if node.Kind == yaml.SequenceNode {
+		list := []any{}
+		for _, item := range items {
+			list = append(list, fromYAML(item, depth+1))
+		}
+		return list
+	}
+	object := map[string]any{}
+	for pair := range slices.Chunk(items, 2) {
+		object[pair[0].Value] = fromYAML(pair[len(pair)-1], depth+1)
+	}
+	return object
+}
+
+// literal reads a setting that was saved as text.
+func literal(text string) any {
+	switch text {
+	case "True", "true":
+		return true
+	case "False", "false":
+		return false
+	case "None", "null", "~", "":
+		return nil
+	}
+	if v, err := strconv.ParseFloat(text, 64); err == nil && !strings.ContainsAny(text, "_xX") {
+		return v
+	}
+	return text
+}
+
+// Flatten joins nested keys by dots. Lists of objects are indexed; other lists stay whole.
+func Flatten(settings map[string]any) map[string]any {
+	flat := map[string]any{}
+	var add func(key string, value any)
+	add = func(key string, value any) {
+		object, isObject := value.(map[string]any)
+		list, _ := value.([]any)
+		isNested := func(item any) bool { _, ok := item.(map[string]any); return ok }
+		switch wrapped, ok := object["value"]; {
+		case ok && (len(object) == 1 || len(object) == 2 && slices.Contains(slices.Collect(maps.Keys(object)), "desc")):
+			add(key, wrapped) // as Weights & Biases saves each setting
+		case isObject:
+			for name, inner := range object {
+				add(key+"."+name, inner)
+			}
+		case slices.ContainsFunc(list, isNested):
+			for i, inner := range list {
+				add(key+"."+strconv.Itoa(i), inner)
+			}
+		default:
+			flat[address.ReplaceAllString(key, "")] = Printable(value)
+		}
+	}
+	for key, value := range settings {
+		add(key, value)
+	}
+	return flat
+}
+
+// Printable replaces the numbers that JSON cannot hold by their names.
+func Printable(value any) any {
+	switch v := value.(type) {
+	case float64:
+		if !stats.Finite(v) {
+			return strings.NewReplacer("+", "", "Inf", "Infinity").Replace(fmt.Sprint(v))
+		}
+	case []any:
+		list := make([]any, len(v))
+		for i := range v {
+			list[i] = Printable(v[i])
+		}
+		return list
+	case map[string]any:
+		object := maps.Clone(v)
+		for key := range v {
+			object[key] = Printable(v[key])
+		}
+		return object
+	}
+	return value
+}
+
+// Text returns a printable setting as people write it.
+func Text(value any) string {
+	if text, ok := value.(string); ok {
+		return text
+	}
+	text, _ := json.Marshal(value)
+	return string(text)
+}
+
+var (
+	// address matches the part of a Python object's text that changes from run to run.
+	address = regexp.MustCompile(` (object )?at 0x[0-9a-fA-F]+`)
+	// incidental matches the settings that say where, when and under what name a run took place.
+	incidental = regexp.MustCompile(`(?i)seed|` +
+		`(^|\.)(logger|logging|_?wandb|meta|search|hydra|git|slurm)(\.|_|$)|^(name|group|tags?|notes?|comment|run|trial|session|rank|job|time)$|` +
+		`(dir|directory|path|folder|file|filename|uuid|host|hostname|timestamp|datetime|args_data|variant_data|tensorboard_log)$|` +
+		`(^|[._-])(id|uid|idx|pid|ip|port|date|device|devices|gpu|gpus|cuda|output|url|sha|commit|verbose|track|capture_video|` +
+		`(run|trial|job|log|save|unique)_?(name|num|number|index)|(start|end|launch|current|creation|run)_?time)$`)
+	nameLike = regexp.MustCompile(`(?i)(^|\.)(exp|experiment)(_name|_tag|_prefix)?$`)
+)
+
+// configuration returns the settings that could change a run's result, as text.
+func configuration(settings map[string]any) map[string]string {
+	kept := map[string]string{}
+	for key, value := range settings {
+		text := Text(value)
+		if _, isText := value.(string); incidental.MatchString(key) || isText && strings.HasPrefix(text, "/") {
+			continue
+		} else if isText {
+			text = times.ReplaceAllString(address.ReplaceAllString(text, ""), "")
+		}
+		if nameLike.MatchString(key) {
+			text = experimentName(text)
+		}
+		kept[key] = text
+	}
+	return kept
+}
+
+// setting returns the value of the outermost setting that ends in the first of the names that has a usable one.
+func setting[T string | float64](settings map[string]any, names ...string) (found T, ok bool) {
+	for _, name := range names {
+		best := ""
+		for key, value := range settings {
+			v, usable := value.(T)
+			if len(key) < len(name) || !usable || !strings.EqualFold(key[len(key)-len(name):], name) ||
+				len(key) > len(name) && key[len(key)-len(name)-1] != '.' || strings.ContainsAny(Text(value), "<{") {
+				continue
+			}
+			if best == "" || cmp.Or(cmp.Compare(len(key), len(best)), cmp.Compare(key, best)) < 0 {
+				best, found, ok = key, v, true
+			}
+		}
+		if ok {
+			break
+		}
+	}
+	return found, ok
+}
+
+// identifyBySettings returns the algorithm, task and seed that the settings state.
+func identifyBySettings(settings map[string]any) (id Identity) {
+	id.Task, _ = setting[string](settings, "env_id", "env_name", "gym_id", "env.name", "env.id", "env", "task_name", "task", "environment", "game")
+	if domain, ok := setting[string](settings, "domain_name", "domain"); ok {
+		id.Task = strings.TrimSuffix(domain+"_"+id.Task, "_")
+	}
+	id.Algorithm, _ = setting[string](settings, "algorithm", "algo", "alg", "algorithm_name", "algo_name", "agent.name", "algorithm.name")
+	if name, ok := setting[string](settings, "exp_name"); ok {
+		id.Algorithm, id.Task = cmp.Or(id.Algorithm, experimentName(name)), cmp.Or(id.Task, identify(name).Task)
+	}
+	if seed, ok := setting[float64](settings, "seed", "random_seed"); ok {
+		id.Seed = wholeNumber(seed)
+	}
+	return id
+}
+
+func wholeNumber(v float64) *int64 {
+	if v != math.Trunc(v) || v < 0 || v > 1<<53 {
+		return nil
+	}
+	return new(int64(v))
+}

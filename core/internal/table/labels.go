@@ -1,0 +1,133 @@
+package table
+
+import "strconv"
+
+// Text is kept because it may name a run. Text that is longer or more varied than this cannot.
+const (
+	maxLabelBytes = 200
+	maxLabels     = 50_000
+)
+
+// SetText gives the column text in a row after all of its others.
+func (c *Column) SetText(row int, text []byte) {
+	if n := len(c.texts.values); n > 0 && c.labels[c.texts.values[n-1]] == string(text) {
+		c.texts.add(row, c.texts.values[n-1])
+		return
+	}
+	code, known := c.codes[string(text)]
+	if !known {
+		if len(text) > maxLabelBytes || len(c.labels) == maxLabels {
+			c.prose++
+			return
+		}
+		if c.codes == nil {
+			c.codes = map[string]int32{}
+		}
+		code = int32(len(c.labels))
+		c.labels = append(c.labels, string(text))
+		c.codes[c.labels[code]] = code
+	}
+	c.texts.add(row, code)
+}
+
+// IsText reports whether the column holds more text than numbers.
+func (c *Column) IsText() bool { return len(c.texts.values)+c.prose > c.Len() }
+
+// Categories returns the distinct cells of the column as text, and for each of n rows an index into
+// them. The first is always "", for the rows that are empty.
+func (c *Column) Categories(n int) (labels []string, codes []int32) {
+	labels, codes = append([]string{""}, c.labels...), make([]int32, n)
+	for i, code := range c.texts.values {
+		codes[c.texts.row(i)] = code + 1
+	}
+	seen := map[float64]int32{}
+	for i, v := range c.numbers.values {
+		if i > 0 && v == c.numbers.values[i-1] {
+			codes[c.Row(i)] = codes[c.Row(i-1)]
+			continue
+		}
+		if seen[v] == 0 {
+			seen[v] = int32(len(labels))
+			labels = append(labels, strconv.FormatFloat(v, 'f', -1, 64))
+		}
+		codes[c.Row(i)] = seen[v]
+	}
+	return labels, codes
+}
+
+// DropText releases the text of every column.
+func (t *Table) DropText() {
+	for _, c := range t.Columns {
+		c.texts, c.labels, c.codes = cells[int32]{}, nil, nil
+	}
+}
+
+// Split moves the numbers of each row to the table numbered part[row], of n, and leaves t empty.
+func (t *Table) Split(part []int32, n int) []*Table {
+	tables := make([]*Table, n)
+	for i := range tables {
+		tables[i] = &Table{}
+	}
+	newRow := make([]int32, t.Rows)
+	for row, p := range part {
+		newRow[row] = int32(tables[p].NewRow(t.Line(row)))
+	}
+	for _, c := range t.Columns {
+		if c.Len() == 0 {
+			continue
+		}
+		counts := make([]int, n)
+		for i := range c.Len() {
+			counts[part[c.Row(i)]]++
+		}
+		parts := make([]*Column, n)
+		for p, table := range tables {
+			parts[p] = &Column{Name: c.Name, Key: c.Key, Heading: c.Heading, numbers: cells[float64]{values: make([]float64, 0, counts[p])}}
+			table.Adopt(parts[p])
+		}
+		for i, v := range c.numbers.values {
+			parts[part[c.Row(i)]].Set(int(newRow[c.Row(i)]), v)
+		}
+		c.numbers = cells[float64]{}
+	}
+	return tables
+}
+
+// View returns a table of some of the columns, which shares their cells.
+func (t *Table) View(columns ...*Column) *Table {
+	view := &Table{Rows: t.Rows, lines: t.lines}
+	for _, c := range columns {
+		view.Adopt(c)
+	}
+	return view
+}
+
+// Select returns a table of the numbers in the given rows, in that order.
+func (t *Table) Select(rows []int) *Table {
+	selected := &Table{}
+	for _, row := range rows {
+		selected.NewRow(t.Line(row))
+	}
+	for _, c := range t.Columns {
+		dense, to := c.Dense(t.Rows), selected.Add(c.Name)
+		to.numbers.values = make([]float64, 0, min(c.Len(), len(rows)))
+		for i, row := range rows {
+			to.Set(i, dense[row])
+		}
+	}
+	return selected
+}
+
+// Append adds the rows of more below those of t, matching columns by name.
+func (t *Table) Append(more *Table) {
+	for _, from := range more.Columns {
+		to := t.Find(from.Name)
+		if to == nil {
+			to = t.Add(from.Name)
+		}
+		for i, v := range from.numbers.values {
+			to.Set(t.Rows+from.Row(i), v)
+		}
+	}
+	t.Rows, t.lines = t.Rows+more.Rows, nil // the rows no longer come from one file
+}

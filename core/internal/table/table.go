@@ -1,0 +1,250 @@
+// Package table holds a log as named columns, and reads one from delimited text as people save it.
+package table
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// Table is a set of columns over numbered rows.
+type Table struct {
+	Columns []*Column
+	Rows    int
+
+	// Preamble holds the lines above the header as they were written, and Above their cells.
+	Preamble []string
+	Above    [][]string
+	// Headerless is set where the first line is data. The columns are then "column 1" and so on.
+	Headerless bool
+
+	byKey map[string]*Column
+	lines []lineMark
+}
+
+// lineMark says that from this row on, each row is one line further down the file.
+type lineMark struct{ row, line int32 }
+
+// Column holds the numbers and the text of one column. A missing cell takes no space.
+type Column struct {
+	Name    string // what the column holds
+	Key     string // Name folded by Key
+	Heading string // what the file calls it, which differs from Name after [Column.Renamed]
+
+	numbers cells[float64]
+	texts   cells[int32] // indices into labels
+	labels  []string
+	codes   map[string]int32
+	prose   int // how many text cells were too long or too varied to keep
+}
+
+// cells holds values by row. rows stays nil while no row has been missed.
+type cells[T any] struct {
+	values []T
+	rows   []int32
+}
+
+func (c *cells[T]) add(row int, v T) {
+	if c.rows != nil || len(c.values) != row {
+		c.addRow(row)
+	}
+	c.values = append(c.values, v)
+}
+
+func (c *cells[T]) addRow(row int) {
+	if c.rows == nil {
+		c.rows = make([]int32, len(c.values), cap(c.values))
+		for i := range c.rows {
+			c.rows[i] = int32(i)
+		}
+	}
+	c.rows = append(c.rows, int32(row))
+}
+
+func (c *cells[T]) row(i int) int {
+	if c.rows == nil {
+		return i
+	}
+	return int(c.rows[i])
+}
+
+// resize gives the cells room for exactly factor times their number.
+func (c *cells[T]) resize(factor float64) {
+	room := int(float64(len(c.values)) * factor)
+	c.values = append(make([]T, 0, room), c.values...)
+	if c.rows != nil {
+		c.rows = append(make([]int32, 0, room), c.rows...)
+	}
+}
+
+// Key folds a column name so that letter case, padding and spaces for underscores do not matter.
+func Key(name string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), " ", "_")
+}
+
+// Add appends an empty column, even if one has that name already.
+func (t *Table) Add(name string) *Column {
+	c := &Column{Name: name, Key: Key(name), Heading: name}
+	t.Adopt(c)
+	return c
+}
+
+// Adopt appends a column whose rows are numbered like those of t.
+func (t *Table) Adopt(c *Column) {
+	if t.byKey == nil {
+		t.byKey = map[string]*Column{}
+	}
+	t.Columns = append(t.Columns, c)
+	t.byKey[c.Key] = cmp.Or(t.byKey[c.Key], c)
+}
+
+// AddValues appends a column with a value for each row. NaN is a missing value.
+func (t *Table) AddValues(name string, values []float64) *Column {
+	c := t.Add(name)
+	c.numbers.values = make([]float64, 0, len(values))
+	for row, v := range values {
+		c.Set(row, v)
+	}
+	t.Rows = max(t.Rows, len(values))
+	return c
+}
+
+// Find returns the column with the first of the names that the table has, or nil.
+func (t *Table) Find(names ...string) *Column {
+	for _, name := range names {
+		if c := t.byKey[Key(name)]; c != nil {
+			return c
+		}
+	}
+	return nil
+}
+
+// Numeric is like Find, but passes over columns that hold no number.
+func (t *Table) Numeric(names ...string) *Column {
+	for _, name := range names {
+		if c := t.Find(name); c.Len() > 0 {
+			return c
+		}
+	}
+	return nil
+}
+
+// Has reports whether the table has all of the columns.
+func (t *Table) Has(names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return t.Find(name) == nil })
+}
+
+// NewRow starts a row that comes from the given line of a file (0 if it has none) and returns its number.
+func (t *Table) NewRow(line int) int {
+	if line > 0 && t.Line(t.Rows) != line {
+		t.lines = append(t.lines, lineMark{int32(t.Rows), int32(line)})
+	}
+	t.Rows++
+	return t.Rows - 1
+}
+
+// Line returns the line of the file from which a row comes, or 0.
+func (t *Table) Line(row int) int {
+	after := len(t.lines)
+	if after > 0 && int(t.lines[after-1].row) > row {
+		after = sort.Search(after, func(i int) bool { return int(t.lines[i].row) > row })
+	}
+	if after == 0 {
+		return 0
+	}
+	mark := t.lines[after-1]
+	return int(mark.line) + row - int(mark.row)
+}
+
+// Reserve makes room for a file of size bytes, of which the rows so far took read, and returns the
+// number of rows at which to call it again. One allocation of the right size has a far lower peak
+// than the repeated growth of append.
+func (t *Table) Reserve(read, size int64) (again int) {
+	if size <= read {
+		return math.MaxInt
+	}
+	// A short first look is trusted only so far, in case the file's later rows are far longer.
+	factor := min(max(1.02*float64(size)/float64(read), 1.1), 256)
+	for _, c := range t.Columns {
+		c.numbers.resize(factor)
+	}
+	return int(float64(t.Rows)*factor) - 1
+}
+
+// Trim releases spare room.
+func (t *Table) Trim() {
+	for _, c := range t.Columns {
+		if n := len(c.numbers.values); cap(c.numbers.values) > n+n/5+8 {
+			c.numbers.resize(1)
+		}
+	}
+}
+
+// Set gives the column a number in a row after all of its others. NaN is left out as missing.
+func (c *Column) Set(row int, v float64) {
+	if !math.IsNaN(v) {
+		c.numbers.add(row, v)
+	}
+}
+
+// Len returns how many numbers the column holds. A nil column holds none.
+func (c *Column) Len() int {
+	if c == nil {
+		return 0
+	}
+	return len(c.numbers.values)
+}
+
+// Values returns the numbers without the gaps between them. The caller must not change them.
+func (c *Column) Values() []float64 { return c.numbers.values }
+
+// Row returns the row of the i-th number.
+func (c *Column) Row(i int) int { return c.numbers.row(i) }
+
+// Dense returns a value for each of the first n rows, NaN where there is none.
+// The caller must not change them.
+func (c *Column) Dense(n int) []float64 {
+	if c.Len() >= n && n > 0 && c.numbers.rows == nil {
+		return c.numbers.values[:n:n]
+	}
+	dense := slices.Repeat([]float64{math.NaN()}, n)
+	for i := 0; i < c.Len() && c.Row(i) < n; i++ {
+		dense[c.Row(i)] = c.numbers.values[i]
+	}
+	return dense
+}
+
+// Pairs yields the row and the two numbers wherever both columns have one.
+func Pairs(x, y *Column) iter.Seq2[int, [2]float64] {
+	return func(yield func(int, [2]float64) bool) {
+		i := 0
+		for j, v := range y.numbers.values {
+			row := y.Row(j)
+			if x.numbers.rows == nil {
+				i = row
+			}
+			for i < x.Len() && x.Row(i) < row {
+				i++
+			}
+			if i < x.Len() && x.Row(i) == row && !yield(row, [2]float64{x.numbers.values[i], v}) {
+				return
+			}
+		}
+	}
+}
+
+// Holds reports whether the column's last number is in the given row.
+func (c *Column) Holds(row int) bool { return c.Len() > 0 && c.Row(c.Len()-1) == row }
+
+// Complete reports whether the column has a number in every row up to its last one.
+func (c *Column) Complete() bool { return c.numbers.rows == nil }
+
+// Renamed returns a column with the same cells and heading under another name.
+func (c *Column) Renamed(name string) *Column {
+	renamed := *c
+	renamed.Name, renamed.Key = name, Key(name)
+	return &renamed
+}
