@@ -20,6 +20,7 @@ const (
 )
 
 type commands struct {
+	Analyze analyzeCommand `cmd:"" help:"Analyse training logs: curves, SLM Lab metrics and statistics."`
 	Eval    evalCommand    `cmd:"" help:"Evaluate policies on many episodes."`
 	Devices devicesCommand `cmd:"" help:"List the back ends of this machine."`
 	Serve   serveCommand   `cmd:"" help:"Show the page, and evaluate policies for it and for eval --server."`

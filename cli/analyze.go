@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/rollscope/rollscope/core/analysis"
+)
+
+type analyzeCommand struct {
+	Paths []string `arg:"" name:"path" help:"Log files, folders and archives."`
+	JSON  bool     `help:"Print the whole report as one JSON object."`
+	Out   string   `placeholder:"DIR" help:"Write the results and their graphs to this folder."`
+
+	X           string   `group:"Curves" placeholder:"COLUMN" help:"The x column, in place of the detected one."`
+	Y           string   `group:"Curves" placeholder:"COLUMN" help:"The y column, in place of the detected return."`
+	Role        string   `group:"Curves" placeholder:"train|eval" help:"Which returns to use. By default eval, where all runs on a task have them."`
+	EpisodeMean int      `group:"Curves" placeholder:"N" help:"Turn per-episode returns into the mean of the last N episodes."`
+	Decimal     string   `group:"Curves" placeholder:"point|comma" help:"The decimal mark, for tables that leave it in doubt."`
+	GroupBy     []string `group:"Curves" sep:"none" placeholder:"KEY" help:"Group runs by a setting, or by algorithm, task, run, folder:N or regex:PATTERN. Repeatable."`
+	TaskBy      []string `group:"Curves" sep:"none" placeholder:"KEY" help:"Name each run's task by such a key."`
+
+	Score       string    `group:"Scores" placeholder:"final|best|auc" help:"How a curve becomes a score (default final)."`
+	Window      float64   `group:"Scores" placeholder:"SHARE" help:"The share of the budget that the final score averages (default 0.1)."`
+	Budget      float64   `group:"Scores" placeholder:"X" help:"The x at which runs are scored, such as 1e6. By default, where the runs on each task end."`
+	Baselines   string    `group:"Scores" placeholder:"CSV" help:"A table of task, low score and high score, by which scores are normalised."`
+	Normalize   string    `group:"Scores" placeholder:"minmax" help:"Without --baselines, normalise by each task's range."`
+	Reps        int       `group:"Scores" placeholder:"N" help:"Bootstrap repetitions for the aggregates (default 50000)."`
+	Thresholds  []float64 `group:"Scores" placeholder:"T" help:"The scores at which performance profiles are taken."`
+	LabBaseline []string  `group:"Scores" sep:"none" placeholder:"[ENV=]RANDOM[,SOLVED,STEPS]" help:"Replace SLM Lab's baseline. Repeatable."`
+}
+
+func (cmd *analyzeCommand) Run(ctx context.Context, c console) error {
+	options, err := cmd.options()
+	if err != nil {
+		return wrongCall{err}
+	}
+	sources, err := logSources(cmd.Paths)
+	if err != nil {
+		return err
+	}
+	if err := refuseWithin(cmd.Out, cmd.Paths); err != nil {
+		return wrongCall{err}
+	}
+	bars := stageBars{console: c, start: time.Now()}
+	options.Progress = bars.update
+	report, err := analyzeLogs(ctx, sources, analysis.LoadOptions{Decimal: cmd.Decimal, Progress: bars.update}, options)
+	if err == nil && cmd.Out != "" && len(report.Runs) > 0 {
+		err = writeResults(ctx, report, cmd.Out, cmd.Paths, bars.update)
+	}
+	if bars.finish(); errors.Is(err, analysis.ErrOptions) {
+		return wrongCall{err}
+	} else if err != nil {
+		return err
+	}
+	c.printWarnings(report.Warnings)
+	if cmd.JSON {
+		err = c.printJSON(report)
+	} else if len(report.Runs) > 0 {
+		printReport(c.out, report)
+	}
+	if len(report.Runs) == 0 {
+		return fmt.Errorf("no run was found in %s", strings.Join(cmd.Paths, ", "))
+	}
+	return err
+}
+
+func analyzeLogs(ctx context.Context, sources []analysis.Source, how analysis.LoadOptions, options analysis.Options) (*analysis.Report, error) {
+	logs, err := analysis.Load(ctx, sources, how)
+	if err != nil {
+		return nil, err
+	}
+	return logs.Analyze(ctx, options)
+}
+
+func (cmd *analyzeCommand) options() (analysis.Options, error) {
+	options := analysis.Options{
+		X: cmd.X, Y: cmd.Y, Role: cmd.Role, EpisodeMean: cmd.EpisodeMean, GroupBy: cmd.GroupBy, TaskBy: cmd.TaskBy,
+		Score: cmd.Score, Window: cmd.Window, Budget: cmd.Budget, Normalize: cmd.Normalize, Reps: cmd.Reps, Thresholds: cmd.Thresholds,
+		LabBaselines: map[string][]float64{},
+	}
+	if cmd.Baselines != "" {
+		text, err := os.ReadFile(cmd.Baselines)
+		if err != nil {
+			return options, fmt.Errorf("--baselines: %w", err)
+		}
+		if options.Baselines = string(text); len(text) == 0 {
+			return options, fmt.Errorf("--baselines: %s is empty", cmd.Baselines)
+		}
+	}
+	for _, given := range cmd.LabBaseline {
+		split := strings.LastIndexByte(given, '=')
+		var values []float64
+		for field := range strings.SplitSeq(given[split+1:], ",") {
+			v, err := strconv.ParseFloat(field, 64)
+			if err != nil {
+				return options, fmt.Errorf("--lab-baseline %s: %q is not a number", given, field)
+			}
+			values = append(values, v)
+		}
+		options.LabBaselines[given[:max(split, 0)]] = values
+	}
+	return options, options.Validate()
+}
+
+// logSources opens the paths. One folder's files are named within it, and those of several by the paths as given.
+func logSources(paths []string) ([]analysis.Source, error) {
+	var sources []analysis.Source
+	for _, given := range paths {
+		absolute, err := filepath.Abs(given)
+		if err != nil {
+			return nil, err
+		}
+		root := filepath.VolumeName(absolute) + string(filepath.Separator)
+		source := analysis.Source{FS: os.DirFS(root), Path: filepath.ToSlash(strings.TrimPrefix(absolute, root))}
+		if len(paths) > 1 {
+			source.Name = filepath.ToSlash(filepath.Clean(given))
+		}
+		sources = append(sources, source)
+	}
+	return sources, nil
+}
+
+func (c console) printWarnings(warnings []analysis.Warning) {
+	for _, w := range warnings {
+		place := ""
+		if w.Line > 0 {
+			place = fmt.Sprintf("%s:%d: ", w.File, w.Line)
+		} else if w.File != "" {
+			place = w.File + ": "
+		}
+		c.warn("%s", printable(place+w.Message))
+	}
+}
+
+// stageBars shows a bar for the current stage of the work, once that has lasted long enough to wait for.
+type stageBars struct {
+	console
+	start time.Time
+	stage string
+	bar   *progressbar.ProgressBar
+}
+
+func (s *stageBars) update(stage string, done, total int64) {
+	if total == 0 || s.bar == nil && time.Since(s.start) < 300*time.Millisecond {
+		return
+	}
+	if stage != s.stage {
+		s.finish()
+		s.stage, s.bar = stage, s.progress(100, stage, "%")
+	}
+	// A bar that reaches its end is finished, but archives can add to the total.
+	_ = s.bar.Set64(min(99, 100*done/total)) // a bar that cannot be drawn is no reason to stop
+}
+
+func (s *stageBars) finish() {
+	if s.bar != nil {
+		_ = s.bar.Finish()
+	}
+}
