@@ -51,6 +51,9 @@ func (c *Conn) analyze(ctx context.Context, r *request) (reply, error) {
 	if err := r.decode(&ask); err != nil {
 		return reply{}, err
 	}
+	if len(r.Data) > 0 {
+		ask.Options.Baselines = string(r.Data) // as data, the file keeps its own encoding
+	}
 	if err := ask.Options.Validate(); err != nil {
 		return reply{}, err
 	}

@@ -47,7 +47,7 @@ export function browserTest(name: string, run: (t: TestContext) => Promise<void>
 export async function open(t: TestContext, url: string, options: BrowserContextOptions = {}): Promise<Page> {
   browser ??= chromium.launch({ executablePath });
   const context = await (await browser).newContext(options);
-  context.setDefaultTimeout(120_000);
+  context.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT_MS ?? 120_000));
   const faults: string[] = [];
   const page = await context.newPage();
   const ownHost = (address: string): void => {

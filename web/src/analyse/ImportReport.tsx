@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Report, Warning } from "../protocol/report";
 import { plural } from "../ui/format";
 import { Card } from "../ui/parts";
-import { Table } from "../ui/Table";
+import { type Column, Table } from "../ui/Table";
 
 /** The warnings and, when nothing was read, also the files that were passed over without one. */
 function problems({ warnings, runs, import: { files } }: Report): Warning[] {
@@ -10,6 +10,8 @@ function problems({ warnings, runs, import: { files } }: Report): Warning[] {
   const passedOver = runs.length > 0 ? [] : files.filter(({ file }) => !named.has(file));
   return [...warnings, ...passedOver.map(({ file, reason, status }) => ({ file, line: 0, message: reason ?? status }))];
 }
+
+const line: Column<Warning> = { name: "Line", kind: "number", cell: (row) => row.line || "" };
 
 interface Props {
   title: string;
@@ -31,7 +33,7 @@ export function ImportReport({ title, report, children }: Props): JSX.Element {
           short
           columns={[
             { name: "File", kind: "prose", cell: (row) => row.file },
-            { name: "Line", kind: "number", cell: (row) => row.line || "" },
+            ...(rows.some((row) => row.line > 0) ? [line] : []),
             { name: "Reason", kind: "prose", cell: (row) => row.message },
           ]}
         />

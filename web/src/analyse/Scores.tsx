@@ -20,6 +20,14 @@ const aggregateNames = [
   ["optimality_gap", "Optimality gap"],
 ] as const;
 
+function budgets({ scoring }: Report): string {
+  const each = Object.entries(scoring.budgets);
+  const [only, another] = new Set(each.map(([, budget]) => budget));
+  if (only === undefined) return "";
+  if (another === undefined) return ` Budget: ${decimal(only)}.`;
+  return ` Budgets: ${each.map(([task, budget]) => `${task} ${decimal(budget)}`).join("; ")}.`;
+}
+
 export function Scores({ report }: { report: Report }): JSX.Element {
   const { scoring } = report;
   const scores = report.groups.flatMap(({ name, tasks }) => tasks.map((task) => ({ name, ...task })));
@@ -37,7 +45,7 @@ export function Scores({ report }: { report: Report }): JSX.Element {
           { name: "Mean score", kind: "number", cell: (row) => <Interval estimate={row.mean} /> },
         ]}
       />
-      <p class="hint">Score: {scoring.method}.</p>
+      <p class="hint">{`Score: ${scoring.method}.${budgets(report)}`}</p>
       {aggregates.length > 0 && (
         <>
           <h3>Across tasks</h3>
@@ -81,10 +89,10 @@ export function Scores({ report }: { report: Report }): JSX.Element {
 }
 
 export function Runs({ report }: { report: Report }): JSX.Element {
-  const budgets = new Map(report.scoring.short.map(({ run, budget }) => [run, budget]));
+  const missed = new Map(report.scoring.short.map(({ run, budget }) => [run, budget]));
   const curve = (run: Run): Run["series"][number] | undefined => run.series.find((series) => series.used);
   const score = (run: Run): string =>
-    budgets.has(run.name) ? `short of ${decimal(budgets.get(run.name))}` : decimal(run.score);
+    missed.has(run.name) ? `short of ${decimal(missed.get(run.name))}` : decimal(run.score);
   return (
     <Card title="Runs" note={count(report.runs.length)}>
       <Table

@@ -1,9 +1,10 @@
 // The controls that correct what the analysis detected.
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import type { Bytes } from "../protocol/frames";
 import type { Choices, Options } from "../protocol/messages";
 import type { Report } from "../protocol/report";
-import { Button, Choice, FileButton, Slider, Text } from "../ui/controls";
+import { Amount, Button, Choice, FileButton, Slider, Text } from "../ui/controls";
 import { Panel } from "../ui/parts";
 
 const MAX_BASELINES_BYTES = 1e6;
@@ -76,6 +77,17 @@ export function Settings(props: SettingsProps): JSX.Element {
             onChange={(role) => set({ role })}
           />
         </div>
+        <Choice
+          label="Band"
+          value={curves.band ?? ""}
+          options={labelled({
+            "": "95% interval of the mean",
+            deviation: "Standard deviation",
+            range: "Lowest to highest run",
+            none: "None",
+          })}
+          onChange={(band) => onChange({ ...choices, curves: { ...curves, band } })}
+        />
         <Slider
           label="Smoothing"
           max={0.99}
@@ -99,12 +111,23 @@ export function Settings(props: SettingsProps): JSX.Element {
           <Choice
             label="Normalise"
             value={options.normalize ?? ""}
-            options={labelled({ "": options.baselines ? "Baselines" : "No", minmax: "Task range" })}
-            disabled={!!options.baselines}
+            options={labelled({ "": choices.baselines ? "Baselines" : "No", minmax: "Task range" })}
+            disabled={!!choices.baselines}
             onChange={(normalize) => set({ normalize })}
           />
+          <Amount label="Budget" min={0} value={options.budget} onChange={(budget) => set({ budget })} />
+          {report.experiments.length > 0 && (
+            <Amount
+              label="Random return"
+              value={options.lab_baselines?.[""]?.[0]}
+              onChange={(random) => set({ lab_baselines: random === undefined ? {} : { "": [random] } })}
+            />
+          )}
         </div>
-        <Baselines inUse={!!options.baselines} onChange={(baselines) => set({ baselines, normalize: "" })} />
+        <Baselines
+          inUse={!!choices.baselines}
+          onChange={(baselines) => onChange({ ...choices, baselines, options: { ...options, normalize: "" } })}
+        />
       </Panel>
     </>
   );
@@ -159,13 +182,14 @@ function Key({ label, keys, value: [key = ""] = [], onChange }: KeyProps): JSX.E
   );
 }
 
-function Baselines({ inUse, onChange }: { inUse: boolean; onChange(table: string): void }): JSX.Element {
+function Baselines({ inUse, onChange }: { inUse: boolean; onChange(table?: Bytes): void }): JSX.Element {
   const [refusal, setRefusal] = useState("");
   async function open([file]: File[]): Promise<void> {
     if (!file) return;
     try {
+      if (file.size === 0) throw new Error("it is empty");
       if (file.size > MAX_BASELINES_BYTES) throw new Error("it is larger than the limit of 1 MB");
-      onChange(await file.text());
+      onChange(new Uint8Array(await file.arrayBuffer()));
       setRefusal("");
     } catch (error) {
       setRefusal(`${file.name} cannot be used: ${(error as Error).message}.`);
@@ -177,7 +201,7 @@ function Baselines({ inUse, onChange }: { inUse: boolean; onChange(table: string
         <FileButton pick="file" icon="table" onFiles={open}>
           Open baselines
         </FileButton>
-        {inUse && <Button onClick={() => onChange("")}>Remove</Button>}
+        {inUse && <Button onClick={() => onChange()}>Remove</Button>}
       </div>
       <p class="hint" role="status">
         {refusal || "A table of task, low score and high score."}

@@ -45,12 +45,15 @@ async function answer(
 ): Promise<Answer> {
   if (files.length === 0) throw new Error("That drop holds no files.");
   const same =
-    known?.files === files && known.choices.options === choices.options && known.choices.decimal === choices.decimal;
+    known?.files === files &&
+    (["decimal", "options", "baselines"] as const).every((key) => known.choices[key] === choices[key]);
+  const { baselines, ...fields } = choices;
   const meters = new Map<string, ReturnType<typeof paceMeter>>();
   const call = worker.request(
     same ? "curves" : "analyze",
-    { source: worker.offer(files), ...choices },
+    { source: worker.offer(files), ...fields },
     {
+      data: baselines,
       progress({ body: { stage, done, total } }) {
         const meter = meters.get(stage) ?? paceMeter();
         meters.set(stage, meter);

@@ -1,6 +1,7 @@
 // The bodies of core/protocol's messages. docs/server.md describes each field.
 import type { Float } from "../ui/format";
 import type { Figure, Span } from "./data";
+import type { Bytes } from "./frames";
 import type { Report } from "./report";
 
 export const MAX_SEED = 2 ** 32 - 1;
@@ -16,8 +17,8 @@ interface Exchange<Body, Result, Progress = never> {
 export interface Requests {
   ping: Exchange<Empty, Empty>;
   devices: Exchange<Empty, { devices: Device[] }>;
-  analyze: Exchange<Choices & { source: string }, { report: Report; figures: Figure<Span>[] }, Stage>;
-  curves: Exchange<Choices & { source: string }, { figures: Figure<Span>[] }, Stage>;
+  analyze: Exchange<AnalyzeRequest, { report: Report; figures: Figure<Span>[] }, Stage>;
+  curves: Exchange<AnalyzeRequest, { figures: Figure<Span>[] }, Stage>;
   train: Exchange<{ preset: string; seed: number }, TrainState, TrainState>;
   inspect: Exchange<Empty, { env: string; network: string; score: Float; frames: number }>;
   evaluate: Exchange<
@@ -32,6 +33,8 @@ export interface Requests {
 export interface Choices {
   decimal?: string;
   options: Options;
+  /** A file, which travels as the request's data. */
+  baselines?: Bytes;
   curves: { smoothing?: number; band?: string };
 }
 
@@ -43,8 +46,11 @@ export interface Options {
   task_by?: string[];
   score?: string;
   normalize?: string;
-  baselines?: string;
+  budget?: number;
+  lab_baselines?: Record<string, number[]>;
 }
+
+type AnalyzeRequest = Omit<Choices, "baselines"> & { source: string };
 
 interface Stage {
   stage: string;

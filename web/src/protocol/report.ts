@@ -61,6 +61,7 @@ export interface Scoring {
   normalisation: string;
   confidence: number;
   reps: number;
+  budgets: Record<string, Float>;
   short: { run: string; last_x: Float; budget: Float }[];
 }
 

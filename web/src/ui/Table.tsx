@@ -19,17 +19,24 @@ interface TableProps<Row> {
   short?: boolean;
 }
 
+/** Lets a long path or dotted name wrap between its parts. */
+const breakable = (content: ComponentChildren): ComponentChildren =>
+  typeof content === "string"
+    ? content.split(/(?<=\/|[a-z]\.)/).map((part, i) => [i > 0 && <wbr key={i} />, part])
+    : content;
+
 export function Table<Row>({ label, columns, rows, short }: TableProps<Row>): JSX.Element {
   const [shown, setShown] = useState(PAGE);
   return (
     <>
-      <Scroll label={`Table of ${label}`} short={short}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what takes focus */}
+      <section class={short ? "scroll short" : "scroll"} aria-label={`Table of ${label}`} tabIndex={0}>
         <table>
           <thead>
             <tr>
               {columns.map(({ name, kind }) => (
                 <th key={name} scope="col" class={kind}>
-                  {name}
+                  {breakable(name)}
                 </th>
               ))}
             </tr>
@@ -39,14 +46,14 @@ export function Table<Row>({ label, columns, rows, short }: TableProps<Row>): JS
               <tr key={i}>
                 {columns.map(({ name, kind, cell }) => (
                   <td key={name} class={kind}>
-                    {cell(row)}
+                    {kind === "prose" ? breakable(cell(row)) : cell(row)}
                   </td>
                 ))}
               </tr>
             ))}
           </tbody>
         </table>
-      </Scroll>
+      </section>
       {rows.length > shown && (
         <p class="row hint">
           {count(shown)} of {count(rows.length)} rows shown
@@ -56,22 +63,5 @@ export function Table<Row>({ label, columns, rows, short }: TableProps<Row>): JS
         </p>
       )}
     </>
-  );
-}
-
-export function Scroll({
-  label,
-  short,
-  children,
-}: {
-  label: string;
-  short?: boolean;
-  children: ComponentChildren;
-}): JSX.Element {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what takes focus
-    <section class={short ? "scroll short" : "scroll"} aria-label={label} tabIndex={0}>
-      {children}
-    </section>
   );
 }

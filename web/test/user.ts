@@ -1,0 +1,103 @@
+// What a user does on the page, and what they read from it.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Locator, Page } from "playwright-core";
+import { tempDir } from "./harness";
+
+export const card = (page: Page, name: string | RegExp): Locator => page.getByRole("region", { name, exact: true });
+
+export const button = (within: Page | Locator, name: string): Locator =>
+  within.getByRole("button", { name, exact: true });
+
+export const field = (page: Page, label: string): Locator =>
+  page.getByLabel(label, { exact: true }).filter({ visible: true });
+
+export const goTo = (page: Page, view: string): Promise<void> =>
+  page.getByRole("navigation").getByRole("link", { name: view }).click();
+
+/** Writes a file in a folder of its own, and returns its path. */
+export function file(name: string, content: string | Uint8Array): string {
+  const path = join(tempDir(), name);
+  writeFileSync(path, content);
+  return path;
+}
+
+/** Drags files and folders in from the desktop. Chromium makes the events, so folders are walked as in real use. */
+export async function drop(page: Page, ...files: string[]): Promise<void> {
+  await page.getByRole("navigation").waitFor();
+  const input = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await input.send("Input.dispatchDragEvent", {
+      type,
+      x: 200,
+      y: 200,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
+  }
+  await input.detach();
+}
+
+export async function pick(page: Page, name: string, files: string | string[]): Promise<void> {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, name).click()]);
+  await chooser.setFiles(files);
+}
+
+/** Presses a button that saves a file, and returns the file's path. */
+export async function save(page: Page, name: string): Promise<string> {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return file(download.suggestedFilename(), readFileSync(await download.path()));
+}
+
+/** A table's rows, each keyed by the headings. */
+export async function table(page: Page, label: string | RegExp): Promise<Record<string, string>[]> {
+  return card(page, label).evaluate((region) => {
+    const [head = [], ...rows] = [...region.querySelectorAll("tr")].map((tr) =>
+      [...tr.cells].map((c) => c.textContent),
+    );
+    return rows.map((cells) => Object.fromEntries(cells.map((text, i) => [head[i], text])));
+  });
+}
+
+export const number = (text: string | undefined): number => Number(text?.replaceAll(",", ""));
+
+/** A headline number, without the detail below it. */
+export const headline = (within: Locator, name: string): Promise<string> =>
+  within.locator(`dt:text-is("${name}") + dd`).evaluate((dd) => dd.firstChild?.textContent ?? "");
+
+export const alert = (page: Page, text: string | RegExp): Promise<void> =>
+  page.getByRole("alert").filter({ hasText: text }).waitFor();
+
+/** Trains at full speed, to the end. */
+export async function train(page: Page, seed: number): Promise<void> {
+  await goTo(page, "Train");
+  await field(page, "Seed").fill(String(seed));
+  await field(page, "Speed").selectOption("Full speed");
+  await button(page, "Train").click();
+  await page.getByText(`Trained here with seed ${seed}: best checkpoint`).filter({ visible: true }).waitFor();
+}
+
+export interface Job {
+  on: string;
+  episodes: number;
+  seed?: number;
+  sampled?: boolean;
+  keep?: boolean;
+}
+
+export async function startEvaluation(page: Page, { on, episodes, seed = 0, sampled, keep }: Job): Promise<void> {
+  await field(page, "Run on").selectOption(on);
+  await field(page, "Episodes").fill(String(episodes));
+  await field(page, "Seed").fill(String(seed));
+  await page.getByLabel("Sample actions").setChecked(!!sampled);
+  await page.getByLabel("Keep each episode's return").setChecked(!!keep);
+  await button(page, "Evaluate").click();
+}
+
+/** Evaluates the chosen policy to the end, and returns the card of its result. */
+export async function evaluate(page: Page, job: Job): Promise<Locator> {
+  await startEvaluation(page, job);
+  await page.getByRole("button", { name: "Evaluate", exact: true, disabled: false }).waitFor();
+  const failures = await page.getByRole("alert").allTextContents();
+  if (failures.length > 0) throw new Error(failures.join(" "));
+  return card(page, "Result");
+}
