@@ -26,7 +26,7 @@ var (
 	taskDressing = regexp.MustCompile(`^ALE/|(NoFrameskip|Deterministic)?-v\d+$`)
 )
 
-func taskKey(task string) string { return strings.ToLower(notInTaskKey.ReplaceAllString(task, "")) }
+func taskKey(task string) string { return notInTaskKey.ReplaceAllString(table.Key(task), "") }
 
 // parseBaselines reads a table of task, low score and high score.
 func parseBaselines(text string) (map[string]scale, error) {

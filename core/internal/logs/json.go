@@ -98,11 +98,11 @@ type lineError struct {
 
 func (f *file) isJSONLines(head []table.Line) bool {
 	ext := f.extension()
+	if len(head) == 0 || isLabDocument(f.entry) || startsArray.Match(head[0].Text) {
+		return false
+	}
 	if ext == ".jsonl" || ext == ".ndjson" {
 		return true
-	}
-	if len(head) == 0 || isLabDocument(f.entry) || head[0].Text[0] == '[' {
-		return false
 	}
 	objects := 0
 	for _, line := range head {

@@ -17,6 +17,8 @@ var (
 	seedKeys      = []string{"seed", "random_seed", "run", "run_id", "run_name", "trial", "repetition", "replicate", "rep"}
 	metricKeys    = []string{"metric", "tag", "variable", "key"}
 	valueKeys     = []string{"value", "y", "ys"}
+
+	summaries = set("total grandtotal sum mean average avg median std stdev iqm")
 )
 
 func isKey(c *table.Column) bool {
@@ -104,7 +106,7 @@ type longTable struct {
 }
 
 // splitRuns divides a sheet by its key columns, and then by its columns if it has one for each run.
-func splitRuns(_ *file, s *Sheet) ([]*Sheet, error) {
+func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 	if isBaselines(s.Table) {
 		return nil, ignored("it is a table of baselines, not a log")
 	}
@@ -149,7 +151,7 @@ func splitRuns(_ *file, s *Sheet) ([]*Sheet, error) {
 			parts.of[row], parts.first[row] = int32(row), row
 		}
 	}
-	return t.sheets(parts, final), nil
+	return t.sheets(parts, final, &f.problems), nil
 }
 
 // splitByOthers divides the runs further where x repeats within them and some column explains it,
@@ -181,7 +183,7 @@ func fewValues(c *table.Column) bool {
 	return true
 }
 
-func (t *longTable) sheets(parts partition, final bool) []*Sheet {
+func (t *longTable) sheets(parts partition, final bool, problems *table.Problems) []*Sheet {
 	var texts []*category
 	for _, c := range t.Columns {
 		if c.IsText() && len(texts) < 20 {
@@ -196,15 +198,19 @@ func (t *longTable) sheets(parts partition, final bool) []*Sheet {
 	var sheets []*Sheet
 	copies := map[string]int{}
 	for i, row := range parts.first {
+		keys := []string{t.algorithm.at(row), t.task.at(row), t.seed.at(row)}
+		if j := slices.IndexFunc(keys, func(key string) bool { return summaries[fold(key)] }); j >= 0 && len(tables) > 1 {
+			problems.Note(t.Line(row), "the rows for %q summarise other rows, and are left out", keys[j])
+			continue
+		}
 		s := t.with(tables[i])
 		s.Final, s.part = final, t.partAt(row, texts)
 		if len(t.runs.first) == 1 && !final {
 			s.part.name = ""
 		}
 		if t.metric != nil {
-			if s = s.renaming(s.Find(t.value.Name), t.metric.at(row)); final || len(s.Columns) > 0 {
-				s.Where = t.metric.column.Name + " == " + t.metric.at(row)
-			}
+			s = s.renaming(s.Find(t.value.Name), t.metric.at(row))
+			s.Where = t.metric.column.Name + " == " + t.metric.at(row)
 		} else if copies[s.part.name]++; final && (t.seed == nil || copies[s.part.name] > 1) {
 			s.part.name += "#" + strconv.Itoa(copies[s.part.name])
 		}

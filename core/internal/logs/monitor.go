@@ -14,10 +14,12 @@ import (
 const cumulativeLength = "(cumulative l)"
 
 var monitor = register(&format{
-	name:      "monitor",
-	recognise: func(t *table.Table) bool { return t.Has("r", "l", "t") },
-	rank:      1,
-	prepare:   prepareMonitor,
+	name: "monitor",
+	recognise: func(t *table.Table) bool {
+		return t.Has("r", "l") && (t.Has("t") || slices.ContainsFunc(t.Preamble, monitorStart.MatchString))
+	},
+	rank:    1,
+	prepare: prepareMonitor,
 })
 
 // The first line is JSON, but a spreadsheet saves it as cells with their quotes doubled.

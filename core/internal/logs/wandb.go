@@ -29,20 +29,21 @@ var _ = register(&format{
 var wandbChart = register(&format{
 	name: "wandb",
 	recognise: func(t *table.Table) bool {
-		return slices.ContainsFunc(t.Columns, func(c *table.Column) bool { return strings.HasSuffix(c.Key, "__min") })
+		return slices.ContainsFunc(t.Columns, func(c *table.Column) bool { return isBound(c) && strings.Contains(c.Name, " - ") })
 	},
 	prepare: splitChart,
 })
 
+func isBound(c *table.Column) bool {
+	return strings.HasSuffix(c.Key, "__min") || strings.HasSuffix(c.Key, "__max")
+}
+
 func splitChart(_ *file, s *Sheet) ([]*Sheet, error) {
 	var sheets []*Sheet
 	byRun := map[string]*Sheet{}
-	x := s.Columns[0]
-	if x.Name == "" && len(s.Columns) > 1 {
-		x = s.Columns[1]
-	}
+	x := s.Columns[max(0, slices.IndexFunc(s.Columns, func(c *table.Column) bool { return c.Name != "" && !isBound(c) && !s.Has(c.Name+"__MIN") }))]
 	for _, c := range s.Columns {
-		if c == x || c.Len() == 0 || c.Name == "" || strings.HasSuffix(c.Key, "__min") || strings.HasSuffix(c.Key, "__max") {
+		if c == x || c.Len() == 0 || c.Name == "" || isBound(c) {
 			continue
 		}
 		run, name := "", c.Name
@@ -56,7 +57,7 @@ func splitChart(_ *file, s *Sheet) ([]*Sheet, error) {
 		if sheet == nil {
 			sheet = s.with(s.View(x))
 			sheet.part.name, sheet.part.Identity = run, identify(run)
-			// The first column is x whatever it is called. Step counts calls of wandb.log.
+			// That column is x whatever it is called. Step counts calls of wandb.log.
 			if sheet.format = (&format{name: "wandb", x: []axis{{x.Name, unitOf(x.Name)}}}); x.Key == "step" {
 				sheet.format.x[0].unit = calls
 			}
@@ -64,7 +65,7 @@ func splitChart(_ *file, s *Sheet) ([]*Sheet, error) {
 		}
 		y, low, high := c.Renamed(name), s.Find(c.Name+"__MIN"), s.Find(c.Name+"__MAX")
 		sheet.Adopt(y)
-		if low != nil && high != nil && (strings.Contains(run, ": ") || !slices.Equal(low.Values(), high.Values())) {
+		if low.Len() > 0 && high.Len() > 0 && (strings.Contains(run, ": ") || !slices.Equal(low.Values(), high.Values())) {
 			if sheet.Ranges == nil {
 				sheet.Ranges = map[*table.Column][2]*table.Column{}
 			}

@@ -59,7 +59,7 @@ func isOther(name string) bool {
 
 // namesRun reports whether a column is called something like "seed_1", "reward_2", "3" or "PPO".
 func namesRun(name string) bool {
-	if name == "" || isOther(name) {
+	if name == "" || isOther(name) || slices.Contains(splitWords(name), "step") {
 		return false
 	}
 	if statedSeed.MatchString(name) || runNumber.MatchString(name) || algorithmIn(word.FindAllString(name, -1)) != "" {

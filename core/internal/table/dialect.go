@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -55,9 +56,12 @@ type sample struct {
 	numbers, texts int
 }
 
+// cellError matches what a spreadsheet saves for a formula that failed, such as #DIV/0!.
+var cellError = regexp.MustCompile(`^#(N/A|NV\b|[A-Z][A-Z/0]+[!?])`)
+
 func isComment(text []byte) bool {
 	text = bytes.TrimLeft(text, ` "`)
-	return len(text) > 0 && text[0] == '#' && !bytes.HasPrefix(text, []byte("#N/A"))
+	return len(text) > 0 && text[0] == '#' && !cellError.Match(text)
 }
 
 func newSample(lines []Line, separator byte) sample {
@@ -179,10 +183,10 @@ func (s sample) decimalMark(data [][]string) (mark byte, sure bool) {
 		}
 	}
 	switch {
-	case n.commas > n.points:
-		return ',', true
+	case n.commas > n.points, n.commas > 0 && s.separator == ';':
+		return ',', n.points == 0
 	case n.points > 0:
-		return '.', true
+		return '.', n.commas == 0
 	case s.separator == ';' && (commas || !points):
 		return ',', commas
 	}

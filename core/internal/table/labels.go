@@ -1,6 +1,10 @@
 package table
 
-import "strconv"
+import (
+	"strconv"
+
+	"golang.org/x/text/unicode/norm"
+)
 
 // Text is kept because it may name a run. Text that is longer or more varied than this cannot.
 const (
@@ -34,11 +38,19 @@ func (c *Column) SetText(row int, text []byte) {
 func (c *Column) IsText() bool { return len(c.texts.values)+c.prose > c.Len() }
 
 // Categories returns the distinct cells of the column as text, and for each of n rows an index into
-// them. The first is always "", for the rows that are empty.
+// them. The first is always "", for the rows that are empty. Labels that differ only as [Key] allows are one.
 func (c *Column) Categories(n int) (labels []string, codes []int32) {
-	labels, codes = append([]string{""}, c.labels...), make([]int32, n)
+	labels, codes = []string{""}, make([]int32, n)
+	byKey, merged := map[string]int32{}, make([]int32, len(c.labels))
+	for i, label := range c.labels {
+		key := Key(label)
+		if byKey[key] == 0 {
+			byKey[key], labels = int32(len(labels)), append(labels, norm.NFC.String(label))
+		}
+		merged[i] = byKey[key]
+	}
 	for i, code := range c.texts.values {
-		codes[c.texts.row(i)] = code + 1
+		codes[c.texts.row(i)] = merged[code]
 	}
 	seen := map[float64]int32{}
 	for i, v := range c.numbers.values {

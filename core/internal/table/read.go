@@ -241,7 +241,7 @@ func (r *reader) reportDoubt(lines []Line, data [][]string) {
 		}
 	}
 	if r.doubt != "" {
-		r.problems.Note(r.doubtAt, "%s is ambiguous, as no other number shows whether the decimal mark is a point or a comma; "+
+		r.problems.Note(r.doubtAt, "%s is ambiguous, as the other numbers do not settle whether the decimal mark is a point or a comma; "+
 			"it is read %s (set the mark with --decimal)", r.doubt, reading)
 	}
 }

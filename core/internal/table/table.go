@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Table is a set of columns over numbered rows.
@@ -82,7 +84,12 @@ func (c *cells[T]) resize(factor float64) {
 
 // Key folds a column name so that letter case, padding and spaces for underscores do not matter.
 func Key(name string) string {
-	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), " ", "_")
+	return strings.ReplaceAll(strings.ToLower(norm.NFC.String(strings.TrimSpace(name))), " ", "_")
+}
+
+// squeeze drops the underscores within a key, so that "Average Ep Ret" is found as "AverageEpRet".
+func squeeze(key string) string {
+	return key[:min(1, len(key))] + strings.ReplaceAll(key[min(1, len(key)):], "_", "")
 }
 
 // Add appends an empty column, even if one has that name already.
@@ -98,7 +105,12 @@ func (t *Table) Adopt(c *Column) {
 		t.byKey = map[string]*Column{}
 	}
 	t.Columns = append(t.Columns, c)
-	t.byKey[c.Key] = cmp.Or(t.byKey[c.Key], c)
+	if key := squeeze(c.Key); t.byKey[key] == nil {
+		t.byKey[key] = c
+	}
+	if other := t.byKey[c.Key]; other == nil || other.Key != c.Key {
+		t.byKey[c.Key] = c
+	}
 }
 
 // AddValues appends a column with a value for each row. NaN is a missing value.
@@ -115,7 +127,8 @@ func (t *Table) AddValues(name string, values []float64) *Column {
 // Find returns the column with the first of the names that the table has, or nil.
 func (t *Table) Find(names ...string) *Column {
 	for _, name := range names {
-		if c := t.byKey[Key(name)]; c != nil {
+		key := Key(name)
+		if c := cmp.Or(t.byKey[key], t.byKey[squeeze(key)]); c != nil {
 			return c
 		}
 	}
