@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { zipSync } from "fflate";
 import type { Page } from "playwright-core";
 import type { Report, Session, Trial } from "../src/protocol/report";
-import { browserTest, open, rollscope, shared, staticSite } from "./harness";
+import { browserTest, lacksShared, open, rollscope, shared, staticSite } from "./harness";
 import { alert, button, card, drop, field, file, number, pick, save, table } from "./user";
 
 const json = <T>(path: string): T => JSON.parse(readFileSync(path, "utf8"));
@@ -55,7 +55,7 @@ for (const name of ["v4.1-search", "v4.2-complete", "v4.2-interrupted"]) {
         }
       }
     },
-    "slm-lab",
+    lacksShared,
   );
 }
 
@@ -89,7 +89,7 @@ browserTest(
       assert.match((await table(page, /^Table of points/))[0]?.Band ?? "", /\d to \d/);
     }
   },
-  "logs/plain",
+  lacksShared,
 );
 
 browserTest(
@@ -107,7 +107,7 @@ browserTest(
       assert.deepEqual(outline(report), outline(rollscope<Report>("analyze", folder)));
     }
   },
-  "logs",
+  lacksShared,
 );
 
 browserTest("a long reading can be cancelled, and a file past the limit is refused unread", async (t) => {
@@ -234,4 +234,17 @@ browserTest("markup in a name stays text in the legend, the tables and the toolt
   await page.locator("canvas").hover();
   assert.ok((await page.locator(".tooltip").innerText()).includes(name));
   assert.equal(await page.locator("main img").count(), 0);
+});
+
+browserTest("after a worker crashes, the logs are still there to work on", async (t) => {
+  const page = await open(t, await staticSite(t));
+  await drop(page, ...seeds());
+  await cell(page, "reward");
+  const [worker] = page.workers();
+  assert.ok(worker);
+  const closed = worker.waitForEvent("close");
+  await worker.evaluate(() => postMessage({ stopped: "it most likely ran out of memory" }));
+  await closed;
+  await field(page, "Y column").selectOption("length");
+  await cell(page, "length");
 });

@@ -35,12 +35,12 @@ export const shared = (name: string): string => join(sharedData, name);
 
 export const tempDir = (): string => mkdtempSync(join(scratch, "t"));
 
-/** A test that skips, saying why, without Chromium or without the shared data that it names. */
-export function browserTest(name: string, run: (t: TestContext) => Promise<void>, needs?: string): void {
-  let skip: string | false = false;
-  if (needs && !existsSync(sharedData)) skip = `needs ../shared/data/${needs}`;
-  if (!executablePath) skip = "needs Chromium, on PATH or named by CHROMIUM";
-  test(name, { skip, timeout: 600_000 }, run);
+/** The reason to skip a test that reads the shared data, if there is one. */
+export const lacksShared = existsSync(sharedData) ? undefined : "needs ../shared/data";
+
+/** A test that skips, saying why, without Chromium or for the reason given. */
+export function browserTest(name: string, run: (t: TestContext) => Promise<void>, skip?: string): void {
+  test(name, { skip: executablePath ? skip : "needs Chromium, on PATH or named by CHROMIUM", timeout: 600_000 }, run);
 }
 
 /** Opens a page in a fresh profile. The test fails if the page throws, breaks its policy or calls another host. */

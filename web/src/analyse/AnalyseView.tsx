@@ -41,7 +41,7 @@ export function AnalyseView({ analysis }: { analysis: Analysis }): JSX.Element {
           note={`${busy.stage}, in this browser`}
           actions={<Button onClick={analysis.cancel}>Cancel</Button>}
         >
-          <Meter label="Analysis" unit={busy.stage === "reading" ? "bytes" : "parts"} work={busy.work} />
+          <Meter label="Analysis" unit={busy.stage === "reading" ? "bytes" : undefined} work={busy.work} />
         </Card>
       )}
       {failure && (

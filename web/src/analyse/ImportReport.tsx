@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Report, Warning } from "../protocol/report";
 import { plural } from "../ui/format";
 import { Card } from "../ui/parts";
-import { type Column, Table } from "../ui/Table";
+import { Table } from "../ui/Table";
 
 /** The warnings and, when nothing was read, also the files that were passed over without one. */
 function problems({ warnings, runs, import: { files } }: Report): Warning[] {
@@ -10,8 +10,6 @@ function problems({ warnings, runs, import: { files } }: Report): Warning[] {
   const passedOver = runs.length > 0 ? [] : files.filter(({ file }) => !named.has(file));
   return [...warnings, ...passedOver.map(({ file, reason, status }) => ({ file, line: 0, message: reason ?? status }))];
 }
-
-const line: Column<Warning> = { name: "Line", kind: "number", cell: (row) => row.line || "" };
 
 interface Props {
   title: string;
@@ -33,7 +31,7 @@ export function ImportReport({ title, report, children }: Props): JSX.Element {
           short
           columns={[
             { name: "File", kind: "prose", cell: (row) => row.file },
-            ...(rows.some((row) => row.line > 0) ? [line] : []),
+            { name: "Line", kind: "number", cell: (row) => row.line || "" },
             { name: "Reason", kind: "prose", cell: (row) => row.message },
           ]}
         />

@@ -89,7 +89,7 @@ function SettingsCard({ evaluation, connection }: Props): JSX.Element {
     { value: BROWSER, label: "This browser" },
   ];
   const where = (places.find(({ value }) => value === choice) ?? places[0])?.value ?? BROWSER;
-  const device = devices.current.find(({ backend }) => backend === where);
+  const hardware = devices.current.filter(({ backend, usable }) => usable && backend === where).map(({ name }) => name);
 
   function submit(event: Event): void {
     event.preventDefault();
@@ -110,7 +110,7 @@ function SettingsCard({ evaluation, connection }: Props): JSX.Element {
       <form class="stack" onSubmit={submit}>
         <div class="stack tight">
           <Choice label="Run on" value={where} options={places} onChange={setChoice} />
-          {device && <p class="hint">{device.name}</p>}
+          {hardware.length > 0 && <p class="hint">{hardware.join("; ")}</p>}
           <ServerAdvice connection={connection} />
         </div>
         <div class="row fill">
@@ -156,6 +156,18 @@ function ServerAdvice({ connection }: Pick<Props, "connection">): JSX.Element | 
       );
     case "refused":
       return <Notice>The server refused this page: {connection.reason}.</Notice>;
+    case "connected": {
+      const unusable = connection.devices.filter(({ usable }) => !usable);
+      if (unusable.length === 0) return null;
+      return (
+        <details class="hint">
+          <summary>Why not {[...new Set(unusable.map(({ backend }) => backend))].join(" or ")}?</summary>
+          {unusable.map(({ backend, name, reason }, i) => (
+            <p key={i}>{`${name || backend}: ${reason}`}</p>
+          ))}
+        </details>
+      );
+    }
     default:
       return null;
   }

@@ -67,7 +67,7 @@ export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
             label="metrics"
             rows={Object.entries(metrics)}
             columns={[
-              { name: "Name", kind: "prose", cell: ([name]) => <code>{name}</code> },
+              { name: "Name", cell: ([name]) => <code>{name}</code> },
               { name: "Value", kind: "number", cell: ([, value]) => decimal(value) },
             ]}
           />

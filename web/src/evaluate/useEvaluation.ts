@@ -67,7 +67,7 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
     if (!policy) return;
     const inBrowser = where === BROWSER;
     const meter = paceMeter();
-    let work: Work = { done: 0, total: settings.episodes ?? 0 };
+    let work: Work = { done: 0, total: 0 };
     setBusy({ inBrowser, work });
     setFailure(undefined);
     const request = (inBrowser ? worker : server).request(

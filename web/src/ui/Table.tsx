@@ -4,6 +4,7 @@ import { Button } from "./controls";
 import { count } from "./format";
 
 const PAGE = 200;
+const UNWRAPPED = 24; // characters
 
 export interface Column<Row> {
   name: string;
@@ -25,8 +26,10 @@ const breakable = (content: ComponentChildren): ComponentChildren =>
     ? content.split(/(?<=\/|[a-z]\.)/).map((part, i) => [i > 0 && <wbr key={i} />, part])
     : content;
 
+/** A column with nothing in it is left out. */
 export function Table<Row>({ label, columns, rows, short }: TableProps<Row>): JSX.Element {
   const [shown, setShown] = useState(PAGE);
+  const filled = columns.filter(({ cell }) => rows.some((row) => (cell(row) ?? "") !== ""));
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what takes focus */}
@@ -34,7 +37,7 @@ export function Table<Row>({ label, columns, rows, short }: TableProps<Row>): JS
         <table>
           <thead>
             <tr>
-              {columns.map(({ name, kind }) => (
+              {filled.map(({ name, kind }) => (
                 <th key={name} scope="col" class={kind}>
                   {breakable(name)}
                 </th>
@@ -44,10 +47,8 @@ export function Table<Row>({ label, columns, rows, short }: TableProps<Row>): JS
           <tbody>
             {rows.slice(0, shown).map((row, i) => (
               <tr key={i}>
-                {columns.map(({ name, kind, cell }) => (
-                  <td key={name} class={kind}>
-                    {kind === "prose" ? breakable(cell(row)) : cell(row)}
-                  </td>
+                {filled.map(({ name, kind, cell }) => (
+                  <Cell key={name} kind={kind} content={cell(row)} />
                 ))}
               </tr>
             ))}
@@ -64,4 +65,10 @@ export function Table<Row>({ label, columns, rows, short }: TableProps<Row>): JS
       )}
     </>
   );
+}
+
+function Cell({ kind, content }: { kind: Column<never>["kind"]; content: ComponentChildren }): JSX.Element {
+  if (kind !== "prose") return <td class={kind}>{content}</td>;
+  if (typeof content === "string" && content.length <= UNWRAPPED) return <td>{content}</td>;
+  return <td class={kind}>{breakable(content)}</td>;
 }

@@ -80,16 +80,17 @@ export interface Work {
   perSecond?: number;
 }
 
-export function Meter({ label, unit, work }: { label: string; unit: string; work: Work }): JSX.Element {
+/** Without a unit, work is counted in per cent. */
+export function Meter({ label, unit, work }: { label: string; unit?: string; work: Work }): JSX.Element {
   const { done, total, perSecond } = work;
+  const amount = unit ? `${count(done)} of ${count(total)} ${unit}` : `${count((100 * done) / total)}%`;
+  const pace = perSecond && unit ? `${rate(perSecond)} ${unit}/s · ` : "";
   return (
     <div class="meter">
       <progress aria-label={label} value={done} max={total || 1} />
       <p class="hint spread">
-        <span>{total > 0 ? `${count(done)} of ${count(total)} ${unit}` : "Starting…"}</span>
-        {!!perSecond && (
-          <span>{`${rate(perSecond)} ${unit}/s · ${duration(Math.ceil((total - done) / perSecond))} left`}</span>
-        )}
+        <span>{total > 0 ? amount : "Starting…"}</span>
+        {!!perSecond && <span>{`${pace}${duration(Math.ceil((total - done) / perSecond))} left`}</span>}
       </p>
     </div>
   );
