@@ -70,10 +70,14 @@ func (j *job) share(ctx context.Context, workers []worker) []*player {
 	start := time.Now()
 	// A player may fail after the others have found nothing left to take.
 	for j.ledger.open() && ctx.Err() == nil && slices.ContainsFunc(players, func(p *player) bool { return p.err == nil }) {
-		for _, p := range players {
+		batches := make([]span, len(players))
+		for i, p := range players {
 			if p.err == nil {
-				group.Go(func() { j.play(ctx, p) })
+				batches[i] = j.take(p)
 			}
+		}
+		for i, p := range players {
+			group.Go(func() { j.play(ctx, p, batches[i]) })
 		}
 		group.Wait()
 	}
@@ -118,30 +122,29 @@ func (j *job) load(w worker, n int) []*player {
 	return []*player{first}
 }
 
+func (j *job) take(p *player) span {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	return j.ledger.take(int64(p.evaluator.Batch()))
+}
+
 // play takes one batch at a time, so each either counts whole or goes back whole.
-func (j *job) play(ctx context.Context, p *player) {
-	for ctx.Err() == nil && p.err == nil {
-		j.mutex.Lock()
-		batch := j.ledger.take(int64(p.evaluator.Batch()))
-		j.mutex.Unlock()
-		if batch.count == 0 {
-			return
-		}
+func (j *job) play(ctx context.Context, p *player, batch span) {
+	for ; batch.count > 0; batch = j.take(p) {
 		tally, err := p.evaluator.Play(ctx, batch.first, batch.count, func(within rollout.Progress) {
 			if within.Done < within.Total {
 				j.update(func() {})
 			}
 		})
-		j.update(func() {
-			if err == nil {
-				j.ledger.settle(batch, tally)
-				p.episodes += batch.count
-				return
-			}
-			if j.ledger.giveBack(batch); !errors.Is(err, ctx.Err()) {
+		if err != nil {
+			j.update(func() { j.ledger.giveBack(batch) })
+			if !errors.Is(err, ctx.Err()) {
 				p.err = err
 			}
-		})
+			return
+		}
+		j.update(func() { j.ledger.settle(batch, tally) })
+		p.episodes += batch.count
 	}
 }
 

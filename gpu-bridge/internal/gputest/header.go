@@ -85,11 +85,11 @@ func constants(t *testing.T, goFile string) [][]string {
 func describe(t reflect.Type) string {
 	switch kind := t.Kind(); {
 	case kind == reflect.Func:
-		text := describe(t.Out(0)) + " <-"
+		words := []string{describe(t.Out(0)), "<-"}
 		for in := range t.Ins() {
-			text += " " + describe(in)
+			words = append(words, describe(in))
 		}
-		return text
+		return strings.Join(words, " ")
 	case kind == reflect.Pointer:
 		return "*" + describe(t.Elem())
 	case kind == reflect.UnsafePointer:
