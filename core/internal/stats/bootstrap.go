@@ -32,9 +32,16 @@ func (g *generator) next() uint64 {
 // resample is a table of scores with the number of times that each has been drawn. Statistics read
 // the counts in the order of the scores, so the table is sorted once and not once per repetition.
 type resample struct {
-	sorted []float64 // all scores, rising
-	counts []int32   // beside sorted
-	ranks  [][]int32 // for each task, where its scores are in sorted, rising
+	sorted   []float64 // all scores, rising
+	counts   []int32   // beside sorted
+	tasks    [][]run   // each task's runs, rising
+	means    []float64 // of the runs drawn, beside tasks
+	belowOne int       // how many scores are
+}
+
+type run struct {
+	score float64
+	rank  int // in sorted
 }
 
 func newResample(scores Scores) *resample {
@@ -43,17 +50,19 @@ func newResample(scores Scores) *resample {
 		task  int
 	}
 	var entries []entry
+	r := &resample{tasks: make([][]run, len(scores))}
 	for task, runs := range scores {
 		for _, score := range runs {
 			entries = append(entries, entry{score, task})
 		}
+		r.means = append(r.means, Average(runs))
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.score, b.score) })
-	r := &resample{counts: slices.Repeat([]int32{1}, len(entries)), ranks: make([][]int32, len(scores))}
 	for rank, e := range entries {
-		r.sorted = append(r.sorted, e.score)
-		r.ranks[e.task] = append(r.ranks[e.task], int32(rank))
+		r.sorted, r.counts = append(r.sorted, e.score), append(r.counts, 1)
+		r.tasks[e.task] = append(r.tasks[e.task], run{e.score, rank})
 	}
+	r.belowOne, _ = slices.BinarySearch(r.sorted, 1)
 	return r
 }
 
@@ -61,19 +70,28 @@ func newResample(scores Scores) *resample {
 func (r *resample) draw(g *generator) {
 	counts, state := r.counts, *g
 	clear(counts)
-	for _, ranks := range r.ranks {
-		n := uint64(len(ranks))
-		// Each half of a random word picks a run, with a bias below n / 2³².
-		for range n / 2 {
-			word := state.next()
-			counts[ranks[(word>>32)*n>>32]]++
-			counts[ranks[(word&math.MaxUint32)*n>>32]]++
-		}
-		if n%2 == 1 {
-			counts[ranks[(state.next()>>32)*n>>32]]++
-		}
+	for i, runs := range r.tasks {
+		r.means[i] = drawRuns(runs, counts, &state) / float64(len(runs))
 	}
 	*g = state
+}
+
+// drawRuns counts the draws of one task and returns their sum. The picks are the leading digits, in
+// base n, of a random fraction of 40 bits. At most 24 bits of one are used, so the bias is below 2⁻¹⁶.
+// A task has fewer than 2²⁴ runs.
+func drawRuns(runs []run, counts []int32, g *generator) (sum float64) {
+	const fractionBits = 40
+	n := uint64(len(runs))
+	for left := len(runs); left > 0; {
+		fraction := g.next()
+		for used := n; left > 0 && used <= 1<<24; used, left = used*n, left-1 {
+			fraction = fraction & (1<<fractionBits - 1) * n
+			picked := &runs[fraction>>fractionBits]
+			counts[picked.rank]++
+			sum += picked.score
+		}
+	}
+	return sum
 }
 
 // bootstrap is the stratified percentile bootstrap of a statistic with size values. It ticks once
@@ -86,7 +104,7 @@ func bootstrap(size, reps int, tick work.Tick, statistic func(values []float64),
 	}
 	scores, varies := 0, false
 	for _, t := range tables {
-		scores, varies = scores+len(t.sorted), varies || len(t.sorted) > len(t.ranks)
+		scores, varies = scores+len(t.sorted), varies || len(t.sorted) > len(t.tasks)
 	}
 	if !varies {
 		return estimates, tick(int64(reps) * int64(scores))
