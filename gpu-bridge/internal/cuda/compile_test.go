@@ -53,8 +53,9 @@ func cartPole(episodes int64) check.Check {
 	}}
 }
 
-// inexact matches PTX that fuses, flushes or approximates, or that leaves the assembler free to fuse by naming no rounding.
-var inexact = regexp.MustCompile(`\b(fma|mad)\.\S*f32|\.ftz|\.approx|div\.full|\b(add|sub|mul)\.f32|\.f64`)
+// inexact matches PTX that fuses, flushes or approximates, that leaves the assembler free to fuse by naming no rounding, or
+// that tells the two zeros apart in a comparison.
+var inexact = regexp.MustCompile(`\b(fma|mad)\.\S*f32|\.ftz|\.approx|div\.full|\b(add|sub|mul)\.f32|\.f64|(min|max)\S*f32.*0f[08]0{7}`)
 
 func TestEveryKernelCompilesToExactArithmetic(t *testing.T) {
 	for _, h := range []hardware{t4, h100} {

@@ -36,6 +36,16 @@ func recast(text string, from, to ir.Type) string {
 	return fmt.Sprintf("as_%s(%s)", typeNames[to], text)
 }
 
+// constant hides a float zero behind an argument that is never negative. NVIDIA's compiler would turn x < 0 ? x : 0 into a
+// minimum instruction, which for x = −0 gives −0.
+func constant(in *ir.Instr) string {
+	bits := fmt.Sprintf("%#xu", in.Imm)
+	if in.Type == ir.Float && in.Imm<<1 == 0 {
+		bits += " | (uint)(first >> 31)"
+	}
+	return recast(bits, ir.Uint, in.Type)
+}
+
 // stage writes one statement for each instruction.
 func (w *writer) stage(s *ir.Stage) {
 	for i := range s.Code {
@@ -50,7 +60,7 @@ func (w *writer) stage(s *ir.Stage) {
 			w.line("%s = %s;", w.locate(in.Ref).along(b, 1), recast(a, in.Type, ir.Float))
 			continue
 		case ir.Const:
-			text = recast(fmt.Sprintf("%#xu", in.Imm), ir.Uint, in.Type)
+			text = constant(in)
 		case ir.Load:
 			text = recast(w.word(in.Ref), ir.Float, in.Type)
 		case ir.Gather:

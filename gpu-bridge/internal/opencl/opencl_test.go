@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"unsafe"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/rollscope/rollscope/gpu-bridge/internal/driver"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/gputest"
+	"github.com/rollscope/rollscope/internal/device/check"
 	"github.com/rollscope/rollscope/internal/engine/conform"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )
@@ -73,6 +75,23 @@ func TestRandomPrograms(t *testing.T) {
 func TestWideNetworkAndItsGradient(t *testing.T) {
 	if err := conform.Network([]int{19, 512, 28}, 3).Check(driver.Backend{Device: pocl(t)}); err != nil {
 		t.Error(err)
+	}
+}
+
+// PoCL compiles slowly, so this takes a check of each kind. `make gpu-check` runs them all.
+func TestChecks(t *testing.T) {
+	backend, chosen := driver.Backend{Device: pocl(t)}, regexp.MustCompile(`zeros|CartPole-v1.*relu|512 256\] silu`)
+	ran := 0
+	for _, c := range check.All() {
+		if chosen.MatchString(c.Name) {
+			if err := c.Run(t.Context(), backend); err != nil {
+				t.Errorf("%s: %v", c.Name, err)
+			}
+			ran++
+		}
+	}
+	if want := strings.Count(chosen.String(), "|") + 1; ran != want {
+		t.Errorf("ran %d checks of %d", ran, want)
 	}
 }
 

@@ -25,7 +25,7 @@ type Check struct {
 func All() []Check {
 	var all []Check
 	for _, c := range []conform.Case{
-		conform.Operations(), conform.Random(2), conform.Random(3),
+		conform.Operations(), zeros(), conform.Random(2), conform.Random(3),
 		conform.Network([]int{4, 64, 64, 2}, 5), conform.Network([]int{193, 512, 256, 28}, 2),
 	} {
 		all = append(all, Check{c.Name, func(_ context.Context, backend ir.Backend) error { return c.Check(backend) }})
