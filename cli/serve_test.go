@@ -30,7 +30,7 @@ func startServe(t *testing.T, args ...string) (url string, stop func() string) {
 	if err != nil {
 		t.Fatal("serve printed no address")
 	}
-	return strings.TrimSpace(line[strings.Index(line, "http://"):]), stop
+	return strings.TrimSpace(strings.TrimPrefix(line, "Rollscope is at ")), stop
 }
 
 func TestServeDefaultsToLoopbackAndMovesOffATakenPort(t *testing.T) {
