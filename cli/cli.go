@@ -21,6 +21,8 @@ const (
 
 type commands struct {
 	Analyze analyzeCommand `cmd:"" help:"Analyse training logs: curves, SLM Lab metrics and statistics."`
+	Train   trainCommand   `cmd:"" help:"Train agents from a preset or a spec."`
+	Spec    specCommand    `cmd:"" help:"List the presets, or check a spec and print it."`
 	Eval    evalCommand    `cmd:"" help:"Evaluate policies on many episodes."`
 	Devices devicesCommand `cmd:"" help:"List the back ends of this machine."`
 	Serve   serveCommand   `cmd:"" help:"Show the page, and evaluate policies for it and for eval --server."`

@@ -12,6 +12,7 @@ import (
 	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/internal/jsonnum"
+	"github.com/rollscope/rollscope/internal/remote"
 )
 
 type evalCommand struct {
@@ -65,6 +66,16 @@ func (e *evalCommand) Validate() error {
 
 func (e *evalCommand) Run(ctx context.Context, c console) error {
 	evaluate := evaluator(device.Evaluate)
+	if e.Server != "" {
+		client, err := remote.Dial(ctx, e.Server)
+		if errors.Is(err, remote.ErrAddress) {
+			return wrongCall{err}
+		} else if err != nil {
+			return err
+		}
+		defer client.Close()
+		evaluate = client.Evaluate
+	}
 	paths := findPolicies(c, e.Policies)
 	var output evalOutput
 	var failure error

@@ -28,12 +28,14 @@ var activations = map[string]Activation{
 
 // FindActivation looks up an activation in any letter case. The empty name gives nil.
 func FindActivation(name string) (Activation, error) {
-	f, ok := activations[strings.ReplaceAll(strings.ToLower(name), "_", "")]
+	f, ok := activations[plain(name)]
 	if !ok && name != "" {
 		return nil, fmt.Errorf("unknown activation %q; the activations are %s", name, strings.Join(slices.Sorted(maps.Keys(activations)), ", "))
 	}
 	return f, nil
 }
+
+func plain(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "") }
 
 func elu(x graph.Float, alpha float64) graph.Float {
 	// Below −20 the result is −alpha in any case, and the bound keeps gradients out of the slow subnormal range.

@@ -84,7 +84,7 @@ func (a Actor) Act(b *program.Builder, k *program.Body, action, state program.Vi
 
 	var d Distribution = Categorical(outputs)
 	if a.env.Actions.Discrete == 0 {
-		d = NewNormal(outputs)
+		d = NewNormal(outputs, LogStdFloor)
 	}
 	chosen := d.Mode()
 	if random != nil && a.policy.Head != snapshot.Argmax {

@@ -84,11 +84,14 @@ func (c Categorical) Entropy() (entropy graph.Float) {
 // Normal has independent dimensions.
 type Normal struct{ Mean, LogStd []graph.Float }
 
-// NewNormal reads outputs as the means, then the logarithms of the standard deviations, which it holds between −20 and 2.
-func NewNormal(outputs []graph.Float) Normal {
+// LogStdFloor is the least logarithm of a deviation with which a stored policy samples.
+const LogStdFloor = -20
+
+// NewNormal reads outputs as the means, then the logarithms of the standard deviations, which it holds between floor and 2.
+func NewNormal(outputs []graph.Float, floor float64) Normal {
 	n := Normal{Mean: outputs[:len(outputs)/2]}
 	for _, logStd := range outputs[len(outputs)/2:] {
-		n.LogStd = append(n.LogStd, logStd.Clamp(graph.Const(-20), graph.Const(2)))
+		n.LogStd = append(n.LogStd, logStd.Clamp(graph.Const(floor), graph.Const(2)))
 	}
 	return n
 }

@@ -2,6 +2,7 @@
 package nn
 
 import (
+	"github.com/rollscope/rollscope/core/internal/archive"
 	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/engine/program"
@@ -71,6 +72,39 @@ func (p Parameters) Download(m ir.Machine) ([]snapshot.Layer, error) {
 		}
 	}
 	return layers, nil
+}
+
+// Twin makes room for parameters of the same shapes: a target network, an optimiser's moments.
+func (p Parameters) Twin(b *program.Builder, name string) Parameters {
+	shapes := make([]Shape, len(p.Layers))
+	for i, l := range p.Layers {
+		shapes[i] = Shape{l.In, l.Out}
+	}
+	return Allocate(b, name, shapes)
+}
+
+// Update makes a kernel whose lanes each see one word of p and of its twins, through View.Spread.
+func (p Parameters) Update(b *program.Builder, name string, assign func(*program.Stage)) *ir.Kernel {
+	return b.Kernel(name, ir.Blocks(p.View.Len), func(k *program.Body) { k.Stage(assign) })
+}
+
+// Archive lists the layers, without the padding that a program gives them.
+func (p Parameters) Archive(a archive.Archive, m ir.Machine) {
+	layers, err := p.Download(m)
+	a.Fail(err)
+	ArchiveLayers(a, layers)
+	if a.Loading() && !a.Failed() {
+		a.Fail(p.Upload(m, layers))
+	}
+}
+
+// ArchiveLayers lists layers, whose shapes are already set.
+func ArchiveLayers(a archive.Archive, layers []snapshot.Layer) {
+	for i := range layers {
+		l := &layers[i]
+		a.In(i).Floats("weight", &l.Weights, archive.Exactly(l.In*l.Out))
+		a.In(i).Floats("bias", &l.Bias, archive.Exactly(l.Out))
+	}
 }
 
 // Network is a sequence of layers. Hidden follows each but the last, and Output the last; either may be nil.

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rollscope/rollscope/core/lab"
+)
+
+// specFlags choose and edit a spec.
+type specFlags struct {
+	Source   string   `arg:"" optional:"" name:"preset-or-spec" help:"A preset such as ppo-cartpole, or a spec file of SLM Lab's."`
+	SpecName string   `placeholder:"NAME" help:"Which of the file's specs."`
+	Set      []string `sep:"none" placeholder:"KEY=VALUE" help:"Override one setting, as in agent.algorithm.gamma=0.9."`
+}
+
+func (f specFlags) load() (spec *lab.Spec, err error) {
+	if slices.Contains(lab.Presets(), f.Source) {
+		spec, err = lab.Preset(f.Source)
+	} else {
+		spec, err = readSpec(f.Source, f.SpecName)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, wrongCall{fmt.Errorf("%q is neither a file nor a preset; the presets are %s", f.Source, strings.Join(lab.Presets(), ", "))}
+	}
+	if err != nil {
+		return nil, wrongCall{fmt.Errorf("%s: %w", f.Source, err)}
+	}
+	for _, assignment := range f.Set {
+		if err := spec.Set(assignment); err != nil {
+			return nil, wrongCall{fmt.Errorf("--set: %w", err)}
+		}
+	}
+	return spec, nil
+}
+
+func readSpec(path, name string) (*lab.Spec, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, lab.MaxSpecBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	return lab.ParseSpec(text, name)
+}
+
+type specCommand struct {
+	specFlags
+}
+
+func (s *specCommand) Run(c console) error {
+	if s.Source == "" {
+		_, err := fmt.Fprintln(c.out, strings.Join(lab.Presets(), "\n"))
+		return err
+	}
+	spec, err := s.load()
+	if err != nil {
+		return err
+	}
+	notices, err := spec.Check()
+	if err != nil {
+		return wrongCall{err}
+	}
+	for _, notice := range notices {
+		c.warn("%s", notice)
+	}
+	_, err = c.out.Write(spec.JSON())
+	return err
+}

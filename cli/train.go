@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/rollscope/rollscope/core/lab"
+	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/device"
+	"github.com/rollscope/rollscope/internal/folder"
+)
+
+type trainCommand struct {
+	specFlags
+	Search       bool    `help:"Run the trials of the spec's search block."`
+	Seed         *uint32 `placeholder:"N" help:"Of the first session (default: 0). Session k of trial t has N + 100000 t + 1000 k."`
+	Frames       *int64  `placeholder:"N" help:"The length of each session (default: the spec's)."`
+	Sessions     *int    `placeholder:"N" help:"Sessions in each trial (default: the spec's)."`
+	SnapshotMode string  `placeholder:"MODE" help:"all, last, gap, gap_and_last, gap_overwrite, last_best (the default), last_all_best or none."`
+	SnapshotGap  *int    `placeholder:"G" help:"Iterations between the snapshots of a gap mode (default: 1)."`
+	Backend      string  `default:"auto" help:"A back end that 'rollscope devices' lists."`
+	Out          string  `placeholder:"DIR" help:"The run's folder (default: a new one under data/)."`
+	Resume       string  `placeholder:"DIR" help:"Go on with the run in this folder."`
+	JSON         bool    `help:"Print one JSON object."`
+}
+
+func (t *trainCommand) Validate() error {
+	fixed := t.Source+t.SpecName+t.SnapshotMode+t.Out != "" || t.Set != nil || t.Search || t.Seed != nil || t.Sessions != nil || t.SnapshotGap != nil
+	switch {
+	case t.Resume != "" && fixed:
+		return errors.New("--resume takes the settings from the folder, so only --frames, --backend and --json go with it")
+	case t.Resume == "" && t.Source == "":
+		return errors.New("name a preset or a spec file ('rollscope spec' lists the presets), or give --resume")
+	case t.Frames != nil && *t.Frames < 1, t.Sessions != nil && *t.Sessions < 1, t.SnapshotGap != nil && *t.SnapshotGap < 1:
+		return errors.New("--frames, --sessions and --snapshot-gap must be at least 1")
+	}
+	return nil
+}
+
+func (t *trainCommand) Run(ctx context.Context, c console) error {
+	if _, err := device.Open(t.Backend, 1); errors.Is(err, device.ErrUnknown) {
+		return wrongCall{err}
+	} else if err != nil {
+		return err
+	}
+	open := t.create
+	if t.Resume != "" {
+		open = t.reopen
+	}
+	r, err := open()
+	if err != nil {
+		return err
+	}
+	defer r.store.Close()
+	for _, notice := range r.Notices() {
+		c.warn("%s", notice)
+	}
+	return r.train(ctx, c, t.Backend, t.JSON)
+}
+
+func (t *trainCommand) plan() (*lab.Run, error) {
+	spec, err := t.load()
+	if err == nil && t.Frames != nil {
+		err = spec.SetFrames(*t.Frames)
+	}
+	if err == nil && t.Sessions != nil {
+		err = spec.Set(fmt.Sprint("meta.max_session=", *t.Sessions))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return lab.NewRun(spec, lab.Options{
+		Seed: *cmp.Or(t.Seed, new(uint32)), Search: t.Search,
+		Snapshots: snapshot.Plan{Mode: snapshot.Mode(t.SnapshotMode), Gap: *cmp.Or(t.SnapshotGap, new(int))},
+	})
+}
+
+func (t *trainCommand) create() (*runOnDisk, error) {
+	run, err := t.plan()
+	if err != nil {
+		return nil, wrongCall{err}
+	}
+	dir := t.Out
+	if dir == "" {
+		dir, err = newRunDir(run.Name())
+	} else {
+		err = os.MkdirAll(dir, 0o777)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return lockRun(dir, run, func(store *folder.Folder) error { return run.Create(store) })
+}
+
+// newRunDir makes a folder named as SLM Lab names them. Runs that start in the same second take the seconds after it.
+func newRunDir(name string) (string, error) {
+	if err := os.MkdirAll("data", 0o777); err != nil {
+		return "", err
+	}
+	for now := time.Now(); ; now = now.Add(time.Second) {
+		dir := filepath.Join("data", name+now.Format("_2006_01_02_150405"))
+		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+}
+
+func (t *trainCommand) reopen() (*runOnDisk, error) {
+	run, err := lab.OpenRun(os.DirFS(t.Resume))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Resume, err)
+	}
+	return lockRun(t.Resume, run, func(store *folder.Folder) error {
+		if t.Frames == nil {
+			return nil
+		}
+		return run.SetFrames(store, *t.Frames)
+	})
+}
+
+func lockRun(dir string, run *lab.Run, prepare func(*folder.Folder) error) (*runOnDisk, error) {
+	store, err := folder.Open(dir)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	if err := prepare(store); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", dir, err), store.Close())
+	}
+	return &runOnDisk{run, dir, store}, nil
+}
