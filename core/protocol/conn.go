@@ -39,7 +39,7 @@ type request struct {
 	message
 	conn     *Conn
 	cancel   context.CancelFunc
-	steps    chan struct{}
+	steps    chan message
 	reported time.Time
 }
 
@@ -82,7 +82,7 @@ func (c *Conn) dispatch(m message) error {
 		r.cancel()
 	case m.Type == typeStep:
 		select {
-		case r.steps <- struct{}{}:
+		case r.steps <- m:
 		default:
 		}
 	case r != nil:
@@ -92,7 +92,7 @@ func (c *Conn) dispatch(m message) error {
 		return fmt.Errorf("the limit is %d open requests on one connection", maxRequests)
 	default:
 		ctx, cancel := context.WithCancel(context.Background())
-		r = &request{message: m, conn: c, cancel: cancel, steps: make(chan struct{}, 1), reported: time.Now()}
+		r = &request{message: m, conn: c, cancel: cancel, steps: make(chan message, 1), reported: time.Now()}
 		c.open[m.ID] = r
 		c.running.Go(func() { c.serve(ctx, r) })
 	}
@@ -134,6 +134,8 @@ func (c *Conn) answer(ctx context.Context, r *request) (last reply, err error) {
 		return inspect(r)
 	case "evaluate":
 		return c.evaluate(ctx, r)
+	case "train":
+		return c.train(ctx, r)
 	case "replay":
 		return c.replay(ctx, r)
 	default:
@@ -161,5 +163,7 @@ func (r *request) report(content reply) {
 	if r.conn.host.Yield != nil {
 		r.conn.host.Yield()
 	}
-	r.reported = time.Now()
+	r.restartClock()
 }
+
+func (r *request) restartClock() { r.reported = time.Now() }

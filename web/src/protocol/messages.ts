@@ -68,10 +68,12 @@ export interface Device {
 export interface TrainState {
   frames: number;
   total: number;
-  /** The mean return at the last checkpoint, and the best of those. NaN before the first. */
+  /** The mean return of the last evaluation, and the best of those. NaN before the first. */
   score: Float;
   best_score: Float;
   policy: Span;
+  /** The policy with the best score, once the training has finished. */
+  best?: Span;
   /** Present when the curve has changed. */
   curve?: Figure<Span>;
   partial?: boolean;

@@ -3,7 +3,7 @@ import { MAX_SEED } from "../protocol/messages";
 import { Button, Choice, formNumber, WholeNumber } from "../ui/controls";
 import { download } from "../ui/download";
 import { count, decimal, type Float } from "../ui/format";
-import { Plot } from "../ui/Plot";
+import { Legend, Plot } from "../ui/Plot";
 import { Card, Figures, Invitation, Meter, Notice } from "../ui/parts";
 import { Player } from "./Player";
 import type { Speed, Training } from "./useTraining";
@@ -80,7 +80,9 @@ export function TrainView({ training, visible, onEvaluate }: TrainViewProps): JS
         <div class="tiles">
           <Player run={run} visible={visible} />
           {run?.curve ? (
-            <Plot figure={run.curve} xRange={{ min: 0, max: run.work.total }} />
+            <Plot figure={run.curve} xRange={{ min: 0, max: run.work.total }}>
+              <Legend figure={run.curve} />
+            </Plot>
           ) : (
             <Invitation icon="curve" title="Watch it learn">
               <p class="muted">Press Train. The curve rises as the agent keeps the pole up for longer.</p>
@@ -91,8 +93,8 @@ export function TrainView({ training, visible, onEvaluate }: TrainViewProps): JS
           <Figures
             items={[
               { name: "Environment steps", value: count(run?.work.done ?? 0) },
-              { name: "Mean return", value: score(run?.score), detail: "at the last checkpoint" },
-              { name: "Best mean return", value: score(run?.bestScore), detail: "of all checkpoints" },
+              { name: "Mean return", value: score(run?.score), detail: "at the last evaluation" },
+              { name: "Best mean return", value: score(run?.bestScore), detail: "of all evaluations" },
             ]}
           />
           {run && (

@@ -24,8 +24,9 @@ export interface Run {
   score: Float;
   bestScore: Float;
   curve?: Figure;
-  /** The policy as it is now or, once the run has finished, its best. */
+  /** The policy as it is now and, once the run has finished, its best. */
   policy: Bytes;
+  best?: Bytes;
 }
 
 export interface Training {
@@ -59,6 +60,7 @@ export function useTraining(): Training {
         bestScore: body.best_score,
         curve: body.curve ? figure(data, body.curve) : latest?.curve,
         policy: bytes(data, body.policy),
+        best: body.best && bytes(data, body.best),
       };
       setRun(latest);
     };
@@ -89,7 +91,7 @@ export function useTraining(): Training {
   return {
     phase,
     run,
-    policy: run && describe(run, phase),
+    policy: run && describe(run),
     failure,
     speed,
     start,
@@ -105,12 +107,12 @@ export function useTraining(): Training {
   };
 }
 
-function describe({ seed, work, policy }: Run, phase: Training["phase"]): Policy {
-  const stage = phase === "finished" ? "best checkpoint" : `unfinished, at ${count(work.done)} steps`;
-  const suffix = phase === "finished" ? "best" : `step${work.done}`;
+function describe({ seed, work, policy, best }: Run): Policy {
+  const stage = best ? "best checkpoint" : `unfinished, at ${count(work.done)} steps`;
+  const suffix = best ? "best" : `step${work.done}`;
   return {
     name: `${PRESET}-seed${seed}-${suffix}.safetensors`,
     about: `Trained here with seed ${seed}: ${stage}`,
-    file: policy,
+    file: best ?? policy,
   };
 }
