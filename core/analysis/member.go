@@ -127,7 +127,7 @@ func (a *analyser) chooseCurves() {
 	tasks, onEach := by(a.members, byTask)
 	for _, task := range tasks {
 		members := onEach[task]
-		wantEval := a.options.Role == "eval" || a.options.Role == "" && !slices.ContainsFunc(members, func(m *member) bool { return m.pick(true) < 0 })
+		wantEval := a.options.Role == "eval" || a.options.Role == "" && !slices.ContainsFunc(members, lacksEvalCurve)
 		for _, m := range members {
 			i := m.pick(wantEval)
 			if i < 0 && a.options.Role != "" {
@@ -139,9 +139,19 @@ func (a *analyser) chooseCurves() {
 	}
 }
 
-// pick returns the index of the run's first evaluation curve, or first other curve, or -1.
+// pick returns the index of the run's best evaluation curve, or best other curve, or -1.
 func (m *member) pick(eval bool) int {
-	return slices.IndexFunc(m.curves, func(c *curve) bool { return (c.Role == logs.Eval) == eval && c.Unit != logs.EvaluationSteps })
+	fits := func(c *curve) bool { return (c.Role == logs.Eval) == eval }
+	if i := slices.IndexFunc(m.curves, func(c *curve) bool { return fits(c) && c.FollowsTraining() }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(m.curves, fits)
+}
+
+// lacksEvalCurve reports whether the run was not evaluated as it trained, or only once.
+func lacksEvalCurve(m *member) bool {
+	i := m.pick(true)
+	return i < 0 || m.pick(false) >= 0 && (!m.curves[i].FollowsTraining() || m.curves[i].summary.Count == 1 && !m.curves[i].sheet.Final)
 }
 
 func (m *member) use(i, episodeMean int) {

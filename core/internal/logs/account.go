@@ -26,7 +26,7 @@ func (f *file) account(runFolders map[string]bool, anyRuns bool) File {
 	if _, ok := errors.AsType[notLog](f.err); ok || errors.Is(f.err, errNoData) && f.format == "" {
 		isByProduct, account.Problems = consoleOutput.MatchString(f.name), nil
 	}
-	if account.Reason = f.err.Error(); anyRuns && !f.chosen && (isIgnored || isByProduct && inRun) {
+	if account.Reason = f.err.Error(); anyRuns && (isIgnored || isByProduct && inRun && !f.chosen) {
 		account.Status, account.Problems = Ignored, nil
 		return account
 	}

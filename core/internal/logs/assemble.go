@@ -1,8 +1,6 @@
 package logs
 
 import (
-	"cmp"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -79,14 +77,14 @@ func assemble(files []*file) *Drop {
 	}
 	drafts := gatherSheets(files)
 	attachSettings(files, drafts)
-	identities := map[place]Identity{}
+	n := newNamer(drafts)
 	var runs []*Run
 	for _, d := range drafts {
-		if runs = append(runs, d.finish(identities)); d.stem == "" && d.part == "" {
+		if runs = append(runs, n.run(d)); d.stem == "" && d.part == "" {
 			runFolders[d.folder] = true
 		}
 	}
-	inferTaskFolders(runs)
+	n.inferTaskFolders(runs)
 	drop.Runs = append(drop.Runs, runs...)
 	distinguishNames(drop.Runs)
 	for _, f := range files {
@@ -162,113 +160,6 @@ func attachSettings(files []*file, drafts []*draft) {
 		}
 		if owners == nil {
 			f.err = ignored("it holds settings, but no run lies beside it")
-		}
-	}
-}
-
-// finish makes the run. identities remembers what each file's name says.
-func (d *draft) finish(identities map[place]Identity) *Run {
-	sheets := joinEvents(mergeWorkers(preferResultJSON(d.sheets)))
-	slices.SortStableFunc(sheets, func(a, b *Sheet) int { return cmp.Compare(a.format.rank, b.format.rank) })
-	run := &Run{Name: d.part, Folder: d.folder, Sheets: sheets}
-	hasCurves := func(s *Sheet) bool { return len(s.Curves) > 0 }
-	for _, s := range sheets {
-		if !slices.ContainsFunc(sheets, hasCurves) {
-			s.guessCurves()
-		}
-	}
-	switch {
-	case d.part != "":
-	case d.stem != "":
-		run.Name = d.file.name
-	case d.folder != ".":
-		run.Name = d.folder
-	default:
-		run.Name = cmp.Or(d.file.origin, d.file.name)
-	}
-
-	var part part
-	for _, s := range sheets {
-		if part.Identity, part.labelled = part.or(s.part.Identity), part.labelled || s.part.labelled; part.cells == nil {
-			part.cells, part.split = s.part.cells, s.part.split
-		}
-	}
-	if run.Cells = part.cells; d.settings != nil {
-		run.Settings = map[string]any{}
-		for _, settings := range d.settings {
-			maps.Copy(run.Settings, Flatten(settings))
-		}
-	}
-	named, ok := identities[place{folder: d.folder, stem: d.stem}]
-	if !ok {
-		named = d.identify()
-		identities[place{folder: d.folder, stem: d.stem}] = named
-	}
-	stated := identifyBySettings(run.Settings)
-	if d.part != "" {
-		named.Seed, stated.Seed = nil, nil
-	}
-	if run.Identity = part.or(stated).or(named); d.shared {
-		run.Identity = part.or(named).or(stated)
-	} else {
-		run.Configuration = configuration(run.Settings)
-	}
-	if !part.labelled {
-		run.Label = path.Join(named.Label, part.Label)
-	}
-	run.Label = strings.TrimSpace(run.Label + describe(part.split))
-	return run
-}
-
-// identify reads the run's path, and the name of the folder that was given.
-func (d *draft) identify() Identity {
-	name := path.Join(d.folder, d.stem)
-	origin := identify(d.file.origin)
-	if name == "." && d.part == "" {
-		return origin
-	}
-	return identify(name).or(Identity{Algorithm: origin.Algorithm, Task: origin.Task})
-}
-
-func describe(settings map[string]string) (text string) {
-	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		text += " " + key + "=" + settings[key]
-	}
-	return text
-}
-
-// inferTaskFolders takes a folder for a task where its siblings are named for tasks.
-func inferTaskFolders(runs []*Run) {
-	parents := map[string]bool{}
-	for _, run := range runs {
-		for folder := run.Folder; folder != folderOf(folder); folder = folderOf(folder) {
-			if path.Base(folder) == run.Task {
-				parents[folderOf(folder)] = true
-			}
-		}
-	}
-	for _, run := range runs {
-		for folder := run.Folder; run.Task == "" && folder != folderOf(folder); folder = folderOf(folder) {
-			if parents[folderOf(folder)] {
-				run.Task = path.Base(folder)
-				rest := path.Join(folderOf(folder), strings.TrimPrefix(run.Name, folder))
-				if id := identify(strings.TrimSuffix(rest, path.Ext(rest))); within(run.Name, folder) {
-					run.Label, run.Seed = id.Label, cmp.Or(id.Seed, run.Seed)
-				}
-			}
-		}
-	}
-}
-
-// distinguishNames puts the file before each name that runs of several files share.
-func distinguishNames(runs []*Run) {
-	uses := map[string]int{}
-	for _, run := range runs {
-		uses[run.Name]++
-	}
-	for _, run := range runs {
-		if uses[run.Name] > 1 {
-			run.Name = run.Sheets[0].File + ":" + run.Name
 		}
 	}
 }

@@ -13,6 +13,7 @@ var _ = register(&format{
 	},
 	returns: []metric{
 		{name: "eval_eprewmean", role: Eval, kind: Lagging},
+		{name: "eval/return", role: Eval, kind: Batch},
 		{name: "eprewmean", role: Train, kind: Lagging},
 		{name: "mean 100 episode reward", role: Train, kind: Lagging},
 		{name: "rollout/return_history", role: Train, kind: Lagging},

@@ -59,7 +59,7 @@ var knownReturns = sync.OnceValue(func() map[string]candidate {
 	known := map[string]candidate{}
 	for _, f := range formats {
 		for i, m := range f.returns {
-			known[fold(m.name)] = candidate{metric: m, score: 1000 - i}
+			known[fold(m.name)] = candidate{metric: m, score: 2*knownScore - i}
 		}
 	}
 	return known
@@ -70,7 +70,14 @@ type candidate struct {
 	metric
 	column *table.Column
 	score  int
+	tied   *table.Column // another that scores the same
 }
+
+// A name that some library uses scores above any guess, and one of the table's own library above that.
+const (
+	knownScore = 100
+	ownScore   = 1000
+)
 
 // asReturn judges a column by its name.
 func asReturn(name string) (candidate, bool) {
@@ -79,7 +86,7 @@ func asReturn(name string) (candidate, bool) {
 		return known, true
 	}
 	if strings.HasPrefix(folded, "steprewards") { // the evaluations of Lizhi-sjtu/DRL-code-pytorch, one tag for each task
-		return candidate{metric: metric{role: Eval, kind: Batch}, score: 100}, true
+		return candidate{metric: metric{role: Eval, kind: Batch}, score: knownScore}, true
 	}
 	if !strings.Contains(folded, "re") && folded != "r" {
 		return candidate{}, false // every return word holds these letters, and most columns can stop here
@@ -100,7 +107,7 @@ func asReturn(name string) (candidate, bool) {
 			if w != "mean" && !strings.HasPrefix(w, "av") {
 				c.kind, c.score = Lagging, c.score-3 // the unsmoothed column is better
 			}
-		case roleWords[w] == "":
+		case roleWords[w] == "" && (w != "step" || i == 0): // rl_games logs rewards/step beside rewards/iter
 			c.score -= 2
 		}
 	}
@@ -112,45 +119,51 @@ func asReturn(name string) (candidate, bool) {
 
 // findReturns returns the best column of each role, evaluation first.
 func (s *Sheet) findReturns() []candidate {
-	best := map[Role]candidate{}
+	var all []candidate
+	strict := s.format.noReturn != ""
 	for _, column := range s.Columns {
-		if column.Len() == 0 || column.IsText() {
-			continue
-		}
 		c, ok := asReturn(column.Name)
-		own := slices.ContainsFunc(s.format.returns, func(m metric) bool { return m.name == c.name })
-		if !ok || s.format.noReturn != "" && !own {
+		if !ok || column.Len() == 0 || column.IsText() {
 			continue
 		}
-		if c.column = column; own {
-			c.score += 1000
+		if slices.ContainsFunc(s.format.returns, func(m metric) bool { return m.name == c.name }) {
+			c.score, strict = c.score+ownScore, s.format.recognise != nil
 		}
 		// A library's name for a return does not say whether the file holds training or evaluation.
-		if s.role != "" && (c.role == "" || roleIn(splitWords(column.Name)) == "") {
+		if c.column = column; s.role != "" && roleIn(splitWords(column.Name)) == "" {
 			c.role = s.role
 		}
-		if rival, ok := best[c.role]; !ok || c.score > rival.score {
+		all = append(all, c)
+	}
+	best := map[Role]candidate{}
+	for _, c := range all {
+		switch rival, ok := best[c.role]; {
+		case strict && c.score < ownScore: // a library's own table has its own names
+		case !ok || c.score > rival.score:
 			best[c.role] = c
+		case c.score == rival.score && rival.tied == nil:
+			rival.tied = c.column
+			best[c.role] = rival
 		}
 	}
-	// Beside a column that says "eval", one that says nothing is from training, unless the first is a library's own.
-	if c, ok := best[""]; ok && best[Train].column == nil && best[Eval].score < 100 {
+	// Beside a column that says "eval", one that says nothing is from training.
+	if c, ok := best[""]; ok && best[Train].column == nil {
 		if best[Eval].column != nil {
 			c.role = Train
 		}
 		best[Train] = c
 	}
-	found := slices.DeleteFunc([]candidate{best[Eval], best[Train]}, func(c candidate) bool { return c.column == nil })
-	if len(found) == 2 && min(found[0].score, found[1].score) < 3 && max(found[0].score, found[1].score) >= 100 {
-		found = slices.DeleteFunc(found, func(c candidate) bool { return c.score < 3 }) // a reward per step
-	}
-	return found
+	// Beside a name that is certain, a doubtful one is likely a reward per step.
+	certain := max(best[Eval].score, best[Train].score) >= knownScore
+	return slices.DeleteFunc([]candidate{best[Eval], best[Train]}, func(c candidate) bool { return c.column == nil || certain && c.score < 2 })
 }
 
 func (s *Sheet) findCurves() {
-	s.Curves = nil
+	s.Curves, s.Doubt = nil, ""
 	for _, c := range s.findReturns() {
-		s.Curves = append(s.Curves, s.curve(c))
+		if s.Curves = append(s.Curves, s.curve(c)); c.tied != nil {
+			s.Doubt = fmt.Sprintf("both %q and %q could be the return; the first is used, unless you choose the y column (--y)", c.column.Name, c.tied.Name)
+		}
 	}
 }
 

@@ -27,7 +27,7 @@ var events = register(&format{
 	returns: []metric{
 		{name: "eval/episode_pose_error", role: Eval, kind: Batch, unit: iterations, lowerIsBetter: true}, // DiffMimic
 		{name: "eval/episode_reward", role: Eval, kind: Batch},                                            // Brax
-		{name: "eval/episodic_return", role: Eval, kind: Episode, unit: episodes},                         // CleanRL
+		{name: "eval/episodic_return", role: Eval, kind: Episode, unit: evaluationEpisodes},               // CleanRL
 		{name: "charts/episodic_return", role: Train, kind: Episode},                                      // CleanRL
 		{name: "Train/mean_reward", role: Train, kind: Lagging, unit: iterations},                         // rsl_rl
 	},

@@ -77,6 +77,9 @@ func identify(name string) Identity {
 		if id.Algorithm == "" {
 			id.Algorithm = algorithmIn(words)
 		}
+		if len(words) == 2 && algorithms[strings.ToLower(words[0])] && words[0] == strings.ToUpper(words[0]) && len(words[1]) < 3 && parseSeed(words[1]) != nil {
+			words = words[:1] // Stable-Baselines3 numbers its event folders PPO_1, PPO_2
+		}
 		words = slices.DeleteFunc(words, func(w string) bool {
 			return w == "" || fillers[strings.ToLower(w)] && roleWords[strings.ToLower(w)] == ""
 		})

@@ -3,6 +3,7 @@ package logs
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -203,7 +204,9 @@ func (l *Lab) trialSettings(trial int) *Run {
 	run := &Run{Identity: Identity{Label: path.Join(l.Folder, fmt.Sprintf("%s_t%d", l.Name, trial))}}
 	if spec := l.Spec(trial); spec != nil {
 		run.Settings = Flatten(spec)
-		if run.Configuration = configuration(run.Settings); l.TrialSpec(trial) == nil {
+		run.Configuration = sieve{}.configuration(run.Settings)
+		maps.DeleteFunc(run.Configuration, func(key, _ string) bool { return strings.HasPrefix(key, "meta.") || strings.HasPrefix(key, "search.") })
+		if l.TrialSpec(trial) == nil {
 			run.Configuration["trial"] = strconv.Itoa(trial) // its searched values are unknown
 		}
 	}

@@ -127,15 +127,16 @@ const (
 
 // The units of x.
 const (
-	Steps = "environment steps"
-	// EvaluationSteps counts the steps of evaluation episodes alone, and says nothing of training.
-	EvaluationSteps = "evaluation steps"
-	frames          = "frames"
-	episodes        = "episodes"
-	iterations      = "iterations"
-	calls           = "logging calls"
-	seconds         = "seconds"
-	rowNumbers      = "rows"
+	Steps      = "environment steps"
+	frames     = "frames"
+	episodes   = "episodes"
+	iterations = "iterations"
+	calls      = "logging calls"
+	seconds    = "seconds"
+	rowNumbers = "rows"
+
+	evaluationSteps    = "evaluation steps"
+	evaluationEpisodes = "evaluation episodes"
 )
 
 // Curve is a pair of columns to draw and score.
@@ -145,4 +146,9 @@ type Curve struct {
 	Role          Role
 	Kind          Kind
 	LowerIsBetter bool
+}
+
+// FollowsTraining reports whether x says how far training has come, and does not just count evaluations.
+func (c Curve) FollowsTraining() bool {
+	return c.Unit != evaluationSteps && c.Unit != evaluationEpisodes
 }

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/rollscope/rollscope/core/internal/table"
 )
+
+const maxRunsInTable = 100_000
 
 // The columns that tell the runs of a long table apart, best first.
 var (
@@ -150,6 +153,9 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 		for row := range s.Rows {
 			parts.of[row], parts.first[row] = int32(row), row
 		}
+	}
+	if len(parts.first) > maxRunsInTable {
+		return nil, errors.New("it holds more runs than the limit of 100,000 for a table")
 	}
 	return t.sheets(parts, final, &f.problems), nil
 }

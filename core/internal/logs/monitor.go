@@ -84,7 +84,7 @@ func mergeWorkers(sheets []*Sheet) []*Sheet {
 		}
 		curve := Curve{X: s.AddValues(cumulativeLength, totals), Y: s.Find("r"), Unit: Steps, Role: Train, Kind: Episode}
 		if eval {
-			curve.Role, curve.Unit = Eval, EvaluationSteps
+			curve.Role, curve.Unit = Eval, evaluationSteps
 		}
 		s.Curves = []Curve{curve}
 		sheets = append(sheets, s)

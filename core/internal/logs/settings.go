@@ -1,12 +1,10 @@
 package logs
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -116,7 +114,10 @@ func Flatten(settings map[string]any) map[string]any {
 				add(key+"."+strconv.Itoa(i), inner)
 			}
 		default:
-			flat[address.ReplaceAllString(key, "")] = Printable(value)
+			if strings.Contains(key, " at 0x") {
+				key = address.ReplaceAllString(key, "")
+			}
+			flat[key] = Printable(value)
 		}
 	}
 	for key, value := range settings {
@@ -155,78 +156,4 @@ func Text(value any) string {
 	}
 	text, _ := json.Marshal(value)
 	return string(text)
-}
-
-var (
-	// address matches the part of a Python object's text that changes from run to run.
-	address = regexp.MustCompile(` (object )?at 0x[0-9a-fA-F]+`)
-	// incidental matches the settings that say where, when and under what name a run took place.
-	incidental = regexp.MustCompile(`(?i)seed|` +
-		`(^|\.)(logger|logging|_?wandb|meta|search|hydra|git|slurm)(\.|_|$)|^(name|group|tags?|notes?|comment|run|trial|session|rank|job|time)$|` +
-		`(dir|directory|path|folder|file|filename|uuid|host|hostname|timestamp|datetime|args_data|variant_data|tensorboard_log)$|` +
-		`(^|[._-])(id|uid|idx|pid|ip|port|date|device|devices|gpu|gpus|cuda|output|url|sha|commit|verbose|track|capture_video|` +
-		`(run|trial|job|log|save|unique)_?(name|num|number|index)|(start|end|launch|current|creation|run)_?time)$`)
-	nameLike = regexp.MustCompile(`(?i)(^|\.)(exp|experiment)(_name|_tag|_prefix)?$`)
-)
-
-// configuration returns the settings that could change a run's result, as text.
-func configuration(settings map[string]any) map[string]string {
-	kept := map[string]string{}
-	for key, value := range settings {
-		text := Text(value)
-		if _, isText := value.(string); incidental.MatchString(key) || isText && strings.HasPrefix(text, "/") {
-			continue
-		} else if isText {
-			text = times.ReplaceAllString(address.ReplaceAllString(text, ""), "")
-		}
-		if nameLike.MatchString(key) {
-			text = experimentName(text)
-		}
-		kept[key] = text
-	}
-	return kept
-}
-
-// setting returns the value of the outermost setting that ends in the first of the names that has a usable one.
-func setting[T string | float64](settings map[string]any, names ...string) (found T, ok bool) {
-	for _, name := range names {
-		best := ""
-		for key, value := range settings {
-			v, usable := value.(T)
-			if len(key) < len(name) || !usable || !strings.EqualFold(key[len(key)-len(name):], name) ||
-				len(key) > len(name) && key[len(key)-len(name)-1] != '.' || strings.ContainsAny(Text(value), "<{") {
-				continue
-			}
-			if best == "" || cmp.Or(cmp.Compare(len(key), len(best)), cmp.Compare(key, best)) < 0 {
-				best, found, ok = key, v, true
-			}
-		}
-		if ok {
-			break
-		}
-	}
-	return found, ok
-}
-
-// identifyBySettings returns the algorithm, task and seed that the settings state.
-func identifyBySettings(settings map[string]any) (id Identity) {
-	id.Task, _ = setting[string](settings, "env_id", "env_name", "gym_id", "env.name", "env.id", "env", "task_name", "task", "environment", "game")
-	if domain, ok := setting[string](settings, "domain_name", "domain"); ok {
-		id.Task = strings.TrimSuffix(domain+"_"+id.Task, "_")
-	}
-	id.Algorithm, _ = setting[string](settings, "algorithm", "algo", "alg", "algorithm_name", "algo_name", "agent.name", "algorithm.name")
-	if name, ok := setting[string](settings, "exp_name"); ok {
-		id.Algorithm, id.Task = cmp.Or(id.Algorithm, experimentName(name)), cmp.Or(id.Task, identify(name).Task)
-	}
-	if seed, ok := setting[float64](settings, "seed", "random_seed"); ok {
-		id.Seed = wholeNumber(seed)
-	}
-	return id
-}
-
-func wholeNumber(v float64) *int64 {
-	if v != math.Trunc(v) || v < 0 || v > 1<<53 {
-		return nil
-	}
-	return new(int64(v))
 }

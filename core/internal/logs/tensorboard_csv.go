@@ -20,6 +20,8 @@ var tensorBoardCSV = register(&format{
 		tag := "return"
 		if m := exportName.FindStringSubmatch(f.stem()); m != nil {
 			tag = m[2]
+		} else if _, ok := knownReturns()[fold(f.stem())]; ok {
+			tag = f.stem()
 		}
 		return splitRuns(f, s.renaming(s.Find("Value"), tag))
 	},

@@ -23,7 +23,7 @@ type entry struct {
 	size   int64
 	open   func() (io.ReadCloser, error)
 	err    error  // why it cannot be opened
-	origin string // the name of the folder that was given, if name leaves it out
+	origin string // the path of the folder that was given, if name leaves it out
 	chosen bool   // it was given by itself, not found in a folder
 
 	depth int           // how many archives hold it
@@ -52,7 +52,7 @@ func list(ctx context.Context, sources []Source) ([]entry, error) {
 		info, err := fs.Stat(w.FS, w.Path)
 		if err == nil && info.IsDir() {
 			if w.origin, w.roots = "", []string{w.Path}; w.Name == "" && w.Path != "." {
-				w.origin = path.Base(w.Path)
+				w.origin = w.Path
 			}
 			if err := w.folder(w.Path, w.Name); err != nil {
 				return nil, err
@@ -60,7 +60,7 @@ func list(ctx context.Context, sources []Source) ([]entry, error) {
 			continue
 		}
 		if w.origin = ""; w.Name == "" && path.Dir(w.Path) != "." {
-			w.origin = path.Base(path.Dir(w.Path))
+			w.origin = path.Dir(w.Path)
 		}
 		w.add(w.Path, cmp.Or(w.Name, path.Base(w.Path)), info, err)
 		w.entries[len(w.entries)-1].chosen = true

@@ -25,11 +25,19 @@ var _ = register(&format{
 	},
 })
 
-// A chart export has the columns "<run> - <metric>", each with two more that end in __MIN and __MAX.
+// A chart export has the columns "<run> - <metric>", most with two more that end in __MIN and __MAX.
 var wandbChart = register(&format{
 	name: "wandb",
 	recognise: func(t *table.Table) bool {
-		return slices.ContainsFunc(t.Columns, func(c *table.Column) bool { return isBound(c) && strings.Contains(c.Name, " - ") })
+		curves := 0
+		for _, c := range t.Columns {
+			if strings.Contains(c.Name, " - ") {
+				if curves++; isBound(c) {
+					return true
+				}
+			}
+		}
+		return curves > 0 && curves == len(t.Columns)-1 && counterRank(t.Columns[0].Name) >= 0
 	},
 	prepare: splitChart,
 })

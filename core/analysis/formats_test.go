@@ -1,0 +1,194 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// describe gives each run as "group|task|seed|role y by x|points".
+func describe(r *Report) string {
+	return strings.Join(collect(r.members, func(m *member) string {
+		seed := ""
+		if m.Seed != nil {
+			seed = fmt.Sprint(*m.Seed)
+		}
+		return fmt.Sprintf("%s|%s|%s|%s %s by %s|%v", m.Group, m.Task, seed, m.used.Role, m.used.Y.Heading, m.used.X.Heading, m.used.points)
+	}), "\n")
+}
+
+const twoRows = "step,return\n1,5\n2,7\n"
+
+func TestLogsOfEachKind(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		drop     files
+		options  Options
+		want     string
+		warnings []string
+	}{
+		{
+			name: "episode lengths are not x",
+			drop: files{"a.csv": "episode,steps,reward\n1,20,20\n2,11,11\n3,35,35\n4,9,9\n"},
+			want: "a|||train reward by episode|{[1 2 3 4] [20 11 35 9]}",
+		},
+		{
+			name: "no x column",
+			drop: files{"a.csv": ",Reward\n0,3\n1,4\n"},
+			want: "a|||unknown Reward by (row)|{[0 1] [3 4]}",
+		},
+		{
+			name: "a reward per step, a deviation and a moving average are not the return",
+			drop: files{"a.csv": "Timestep,reward_per_step,StdReturn,running_return,episode_return\n10,1,2,3,4\n"},
+			want: "a|||unknown episode_return by Timestep|{[10] [4]}",
+		},
+		{
+			name:     "two equal candidates",
+			drop:     files{"a.csv": "step,reward_left,reward_right\n1,2,3\n"},
+			want:     "a|||unknown reward_left by step|{[1] [2]}",
+			warnings: []string{`both "reward_left" and "reward_right"`},
+		},
+		{
+			name:     "the only other column",
+			drop:     files{"a.csv": "Schritt;Belohnungshöhe\n1;0,5\n2;1,5\n3;2\n"},
+			want:     "a|||unknown Belohnungshöhe by Schritt|{[1 2 3] [0.5 1.5 2]}",
+			warnings: []string{"is taken for it"},
+		},
+		{
+			name:     "losses alone",
+			drop:     files{"a.csv": "step,loss\n1,0.5\n"},
+			warnings: []string{"a.csv:0: skipped: it has no return column"},
+		},
+		{
+			name:    "chosen columns",
+			drop:    files{"a.csv": "step,time,loss,return\n1,10,0.5,3\n2,20,0.25,4\n"},
+			options: Options{X: "TIME", Y: "loss"},
+			want:    "a|||unknown loss by time|{[10 20] [0.5 0.25]}",
+		},
+		{
+			name:     "a chosen column that is not there",
+			drop:     files{"a.csv": twoRows},
+			options:  Options{Y: "success"},
+			warnings: []string{`"success"; its numeric columns are step, return`},
+		},
+		{
+			name:     "RLlib's CSV without its return",
+			drop:     files{"progress.csv": "training_iteration,timesteps_total,custom_metrics/reward_mean\n1,4000,3\n"},
+			warnings: []string{"give result.json too"},
+		},
+		{
+			name: "RLlib's result.json with a bare NaN",
+			drop: files{"PPO_Hopper-v4_0a1b2_00000_0_2025-01-01_00-00-00/result.json": `{"training_iteration": 1, "timesteps_total": 10, "episode_reward_mean": NaN, "config": {"seed": 4}}` + "\n" +
+				`{"training_iteration": 2, "timesteps_total": 20, "episode_reward_mean": 1e-2, "config": {"seed": 4}}`},
+			want: "PPO|Hopper-v4|4|train episode_reward_mean by timesteps_total|{[20] [0.01]}",
+		},
+		{
+			name: "a long table in any order of rows",
+			drop: files{"a.csv": "Env,Seed,Agent,Step,Return\nA,1,x,1,1\nA,2,X,1,2\nA,1,x,2,3\nA,2,x,2,4\n"},
+			want: "x|A|1|unknown Return by Step|{[1 2] [1 3]}\nx|A|2|unknown Return by Step|{[1 2] [2 4]}",
+		},
+		{
+			name: "a sweep in a long table",
+			drop: files{"a.csv": "algo,lr,seed,step,return\nx,0.1,1,1,1\nx,0.1,1,2,2\nx,0.2,1,1,3\nx,0.2,1,2,4\n"},
+			want: "x lr=0.1||1|unknown return by step|{[1 2] [1 2]}\nx lr=0.2||1|unknown return by step|{[1 2] [3 4]}",
+		},
+		{
+			name: "a seed for each episode",
+			drop: files{"a.csv": "episode,seed,reward\n1,71,1\n2,15,2\n3,40,3\n"},
+			want: "a|||train reward by episode|{[1 2 3] [1 2 3]}",
+		},
+		{
+			name: "a metric column",
+			drop: files{"a.csv": "seed,metric,step,value\n1,loss,1,9\n1,eval_return,1,2\n1,loss,2,8\n1,eval_return,2,3\n"},
+			want: "a||1|eval value by step|{[1 2] [2 3]}",
+		},
+		{
+			name: "a column for each algorithm",
+			drop: files{"curves.csv": "step,PPO,SAC,ours\n1,1,2,3\n"},
+			want: "PPO|||unknown PPO by step|{[1] [1]}\nSAC|||unknown SAC by step|{[1] [2]}\nours|||unknown ours by step|{[1] [3]}",
+		},
+		{
+			name: "final scores with a column for each seed",
+			drop: files{"scores.csv": "task,seed 1,seed 2\nA,1,2\nB,3,4\n"},
+			want: "runs|A|1|unknown seed 1 by (row)|{[0] [1]}\nruns|A|2|unknown seed 2 by (row)|{[0] [2]}\nruns|B|1|unknown seed 1 by (row)|{[0] [3]}\nruns|B|2|unknown seed 2 by (row)|{[0] [4]}",
+		},
+		{
+			name:     "final scores with a row of means",
+			drop:     files{"scores.csv": "algorithm,seed,score\nx,1,2\nx,2,4\nMean,,3\n"},
+			want:     "x||1|unknown score by (row)|{[0] [2]}\nx||2|unknown score by (row)|{[0] [4]}",
+			warnings: []string{`scores.csv:4: the rows for "Mean"`},
+		},
+		{
+			name: "train and eval files of one seed",
+			drop: files{"sac_seed3_train.csv": twoRows, "sac_seed3_eval.csv": "step,return\n1,6\n2,8\n"},
+			want: "sac||3|eval return by step|{[1 2] [6 8]}",
+		},
+		{
+			name:    "training returns on request",
+			drop:    files{"r/train.csv": twoRows, "r/eval.csv": "step,return\n1,6\n2,8\n"},
+			options: Options{Role: "train"},
+			want:    "r|||train return by step|{[1 2] [5 7]}",
+		},
+		{
+			name: "Dreamer's published scores",
+			drop: files{"atari.json.gz": gzipped(`[{"task": "atari_pong", "method": "dreamer", "seed": "0", "xs": [1, 2], "ys": [3, 4]},` +
+				`{"task": "atari_pong", "method": "dreamer", "seed": "1", "xs": [1, 2], "ys": [5, NaN]}]`)},
+			options: Options{Budget: 1},
+			want:    "dreamer|atari_pong|0|unknown ys by xs|{[1 2] [3 4]}\ndreamer|atari_pong|1|unknown ys by xs|{[1] [5]}",
+		},
+		{
+			name: "lists in one JSON object",
+			drop: files{"a.json": "{\n\"steps\": [1, 2],\n\"returns\": [3, 4]\n}"},
+			want: "a.json|||unknown returns by steps|{[1 2] [3 4]}",
+		},
+		{
+			name: "TensorBoard exports of two tags",
+			drop: files{"run-a-tag-losses_value.csv": "Wall time,Step,Value\n1,1,9\n", "run-a-tag-Train_mean_reward.csv": "Wall time,Step,Value\n1,1,2\n"},
+			want: "run-a-tag-Train_mean_reward|||train Value by Step|{[1] [2]}",
+		},
+		{
+			name: "an evaluation monitor is not a worker",
+			drop: files{"r/0.monitor.csv": "#{\"t_start\": 1}\nr,l,t\n1,10,1\n2,10,2\n", "r/eval.monitor.csv": "#{\"t_start\": 1}\nr,l,t\n9,50,1.5\n9,50,1.7\n"},
+			want: "r|||train r by (cumulative l)|{[10 20] [1 2]}",
+		},
+		{
+			name: "a monitor saved by a spreadsheet",
+			drop: files{"monitor.csv": "\"#{\"\"t_start\"\": 1.5\";\" \"\"env_id\"\": \"\"Ant-v4\"\"}\";\r\nr;l;t\r\n1,5;10;0,25\r\n"},
+			want: "runs|Ant-v4||train r by (cumulative l)|{[10] [1.5]}",
+		},
+		{
+			name:     "a restarted counter",
+			drop:     files{"a.csv": "step,return\n10,1\n20,2\n30,3\n10,4\n20,5\n"},
+			want:     "a|||unknown return by step|{[10 20 30 40 50] [1 2 3 4 5]}",
+			warnings: []string{"a.csv:5: step falls from 30 to 10, its start"},
+		},
+		{
+			name:     "rows sorted backwards",
+			drop:     files{"a.csv": "step,return\n30,3\n20,2\n10,1\n"},
+			want:     "a|||unknown return by step|{[10 20 30] [1 2 3]}",
+			warnings: []string{"the rows are sorted by it"},
+		},
+		{
+			name:     "infinite and unreadable cells",
+			drop:     files{"a.csv": "return,step\n1,1\ninf,2\n#DIV/0!,3\n4,4\n"},
+			want:     "a|||unknown return by step|{[1 4] [1 4]}",
+			warnings: []string{`a.csv:4: "#DIV/0!"`, "a.csv:3: 1 point"},
+		},
+		{
+			name:     "a broken line among JSON Lines",
+			drop:     files{"m.jsonl": "{\"step\": 1, \"return\": 2}\n{\"step\": 2, \"ret{\"step\": 3}\n{\"step\": 4, \"return\": 5}\n"},
+			want:     "m.jsonl|||unknown return by step|{[1 4] [2 5]}",
+			warnings: []string{"m.jsonl:2: the line is not a JSON object"},
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			c.options.Reps = cmp.Or(c.options.Reps, 100)
+			r := c.drop.analyze(t, c.options)
+			if got := describe(r); got != c.want {
+				t.Errorf("got\n%s\nwant\n%s", got, c.want)
+			}
+			checkWarnings(t, r, c.warnings...)
+		})
+	}
+}

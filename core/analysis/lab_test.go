@@ -1,0 +1,114 @@
+package analysis
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func (f files) edited(edit func(name, content string) string) files {
+	out := files{}
+	for name, content := range f {
+		if content = edit(name, content); content != "" {
+			out[name] = content
+		}
+	}
+	return out
+}
+
+func TestTheBaselineIsShownAndCanBeReplaced(t *testing.T) {
+	original := sharedCase(t, "slm-lab/v5-train", nil)
+	strength := float64(original.analyze(t, quick).Trials[0].Metrics["strength"])
+	unlisted := original.edited(func(_, content string) string { return strings.ReplaceAll(content, "CartPole-v1", "Mine-v0") })
+	bare := unlisted.edited(func(name, content string) string {
+		if strings.Contains(name, "metrics") {
+			return ""
+		}
+		return content
+	})
+	for _, c := range []struct {
+		drop     files
+		given    map[string][]float64
+		source   string
+		random   float64
+		warnings []string
+	}{
+		{original, nil, "SLM Lab's table", 22.97, nil},
+		{original, map[string][]float64{"CartPole-v1": {10}}, "given", 10, nil},
+		{original, map[string][]float64{"Other": {10}}, "SLM Lab's table", 22.97, []string{"no SLM Lab session on Other"}},
+		{unlisted, nil, "the stored results", 22.97, nil},
+		{bare, nil, "none known", 0, []string{`no baseline for "Mine-v0"`}},
+		{bare.edited(func(_, content string) string {
+			return strings.Replace(content, `"meta": {`, `"meta": {"random_baseline": 5,`, 1)
+		}), nil, "the spec", 5, nil},
+	} {
+		r := c.drop.analyze(t, Options{LabBaselines: c.given, Reps: 100})
+		checkWarnings(t, r, c.warnings...)
+		if b := r.Experiments[0].Baselines[0]; b.Source != c.source || !agree(b.Random, c.random, 1e-5) || !agree(r.Trials[0].Metrics["strength"], strength+22.97-c.random, 1e-6) {
+			t.Errorf("baseline %+v gives strength %v, want %s of %v", b, r.Trials[0].Metrics["strength"], c.source, c.random)
+		}
+	}
+}
+
+func TestALabFolderSavedByASpreadsheetGivesTheSameMetrics(t *testing.T) {
+	for _, name := range []string{"slm-lab/v3.2-space", "slm-lab/v4.1-search"} {
+		original := sharedCase(t, name, nil)
+		saved := original.edited(func(name, content string) string {
+			if !strings.HasSuffix(name, ".csv") {
+				return "\ufeff" + content
+			}
+			return "\ufeffMy results\r\n\r\n" + strings.NewReplacer(",", ";", ".", ",", "\n", "\r\n").Replace(strings.ToUpper(content))
+		})
+		if got, want := saved.analyze(t, quick), original.analyze(t, quick); !reflect.DeepEqual(got.Sessions, want.Sessions) || len(got.Warnings) != len(want.Warnings) {
+			t.Errorf("%s: sessions differ; warnings: %+v", name, got.Warnings)
+		}
+	}
+}
+
+func TestATrialLeftWithOneSessionGetsAWarning(t *testing.T) {
+	drop := sharedCase(t, "slm-lab/v5-train", nil)
+	maps.DeleteFunc(drop, func(name, _ string) bool { return strings.Contains(name, "_s1_") || strings.Contains(name, "_s2_") })
+	checkWarnings(t, drop.analyze(t, quick), "one session")
+	maps.DeleteFunc(drop, func(name, _ string) bool { return strings.HasSuffix(name, "_spec.json") })
+	if r := drop.analyze(t, quick); r.Experiments[0].Generation != "v5" || r.Experiments[0].Baselines[0].Source != "the stored results" {
+		t.Errorf("with no spec: %+v", r.Experiments)
+	}
+}
+
+// The lab's own result files are the reference for the names and the numbers of ours.
+func TestOutputsMatchTheLabsOwnFiles(t *testing.T) {
+	for _, name := range []string{"v2.2-search", "v3.2-search", "v3.2-space", "v4.1-search", "v4.2-complete", "v5-search"} {
+		drop := sharedCase(t, "slm-lab/"+name, nil)
+		r, outputs := drop.analyze(t, quick), files{}
+		for output := range r.LabOutputs() {
+			outputs[r.Experiments[0].Folder+"/"+output.Name] = string(output.Data)
+		}
+		for file, stored := range drop {
+			if strings.HasSuffix(file, "_spec.json") || strings.Contains(file, "session_df") {
+				continue
+			}
+			ours, ok := outputs[file]
+			// The lab's trial table has a column of row numbers, and its series files carry more than we write.
+			if !ok || !strings.HasSuffix(file, "_trial_df.csv") && !strings.HasSuffix(file, "_trial_metrics.json") && !sameNumbers(ours, stored) {
+				t.Errorf("%s is written as %.300q, but the lab has %.300q", file, ours, stored)
+			}
+		}
+	}
+}
+
+// sameNumbers reports whether two texts hold the same numbers, in any order, to the lab's precision.
+func sameNumbers(a, b string) bool {
+	numbersIn := func(text string) (values []float64) {
+		for _, field := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(", :[]{}\r\n", r) }) {
+			if v, err := strconv.ParseFloat(field, 64); err == nil {
+				values = append(values, v)
+			}
+		}
+		slices.Sort(values)
+		return values
+	}
+	return slices.EqualFunc(numbersIn(a), numbersIn(b), func(x, y float64) bool { return agree(x, y, 1e-3) })
+}
