@@ -162,10 +162,10 @@ func printExperiment(w io.Writer, r *analysis.Report, index int) {
 		}
 		return [][]string{cells}
 	}
-	sessions := headings([]string{"trial", "session", "kind", "rows"}, e.SessionMetrics)
+	sessions := headings([]string{"trial", "session", "body", "kind", "rows"}, e.SessionMetrics)
 	for _, s := range r.Sessions {
 		if s.Experiment == index {
-			sessions = append(sessions, row([]string{strconv.Itoa(s.Trial), strconv.Itoa(s.Session), s.Kind, strconv.Itoa(s.Rows)}, e.SessionMetrics, s.Metrics))
+			sessions = append(sessions, row([]string{strconv.Itoa(s.Trial), strconv.Itoa(s.Session), s.Body, s.Kind, strconv.Itoa(s.Rows)}, e.SessionMetrics, s.Metrics))
 		}
 	}
 	variables := slices.Sorted(maps.Keys(e.Variables))

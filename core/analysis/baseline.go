@@ -40,7 +40,11 @@ func (a *analyser) baseline(l *lab, log *logs.LabLog, body logs.LabBody) (b slml
 		}
 		return b, "given"
 	}
-	if random, ok := logs.Lookup(l.Spec(log.Trial), "meta.random_baseline").(float64); ok && !math.IsNaN(random) {
+	stated := logs.Lookup(l.Spec(log.Trial), "meta.random_baseline")
+	if byEnv, ok := stated.(map[string]any); ok {
+		stated = byEnv[body.Env]
+	}
+	if random, ok := stated.(float64); ok && !math.IsNaN(random) {
 		b.Random = random
 		return b, "the spec"
 	}
@@ -83,7 +87,7 @@ func wasScoredBy(body logs.LabBody, b slmlab.Baseline) bool {
 // each give it, and they agree unless the log has changed since.
 func (l *lab) storedBaseline(env string) (float64, bool) {
 	for _, log := range l.Logs {
-		result := l.Document("_t%d_s%d_session_metrics_scalar_%s", log.Trial, log.Session, log.Kind)
+		result := l.Document("_t%d_s%d%s_session_metrics_scalar_%s", log.Trial, log.Session, log.Suffix, log.Kind)
 		mean, hasMean := result["strength"].(float64)
 		best, hasBest := result["max_strength"].(float64)
 		returns := log.Bodies[0].Curves[0].Y.Values()
@@ -100,3 +104,5 @@ func (l *lab) storedBaseline(env string) (float64, bool) {
 	}
 	return 0, false
 }
+
+func near(a, b float64) bool { return math.Abs(a-b) <= 1e-3*max(1, math.Abs(a), math.Abs(b)) }

@@ -99,6 +99,11 @@ func TestLogsOfEachKind(t *testing.T) {
 			want: "a|||train reward by episode|{[1 2 3] [1 2 3]}",
 		},
 		{
+			name: "scores of snapshots",
+			drop: files{"x.csv": "run,env,frame,return,return_std,episode_length\nppo_t0_s0,A,1,2,0,2\nppo_t0_s0,A,2,3,0,3\nppo_t0_s1,A,1,4,0,4\nppo_t0_s1,A,2,5,0,5\n"},
+			want: "ppo|A|0|unknown return by frame|{[1 2] [2 3]}\nppo|A|1|unknown return by frame|{[1 2] [4 5]}",
+		},
+		{
 			name: "a metric column",
 			drop: files{"a.csv": "seed,metric,step,value\n1,loss,1,9\n1,eval_return,1,2\n1,loss,2,8\n1,eval_return,2,3\n"},
 			want: "a||1|eval value by step|{[1 2] [2 3]}",

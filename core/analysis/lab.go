@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,6 +94,9 @@ func (l *lab) within(file string) string { return strings.TrimPrefix(file, l.Fol
 func (a *analyser) addSession(l *lab, log *logs.LabLog) {
 	s := &labSession{LabLog: log}
 	result := Session{Experiment: l.index, Trial: log.Trial, Session: log.Session, Kind: log.Kind, File: l.within(log.File)}
+	if log.Suffix != "" {
+		result.Body = log.Bodies[0].Key
+	}
 	for _, body := range log.Bodies {
 		frames, returns := columns(body)
 		result.Rows = max(result.Rows, body.Rows)
@@ -114,7 +116,7 @@ func (a *analyser) addSession(l *lab, log *logs.LabLog) {
 			a.warn(log.File, 0, "it has %s, and this generation of SLM Lab scores any session under %d as 0", count(body.Rows, "row"), slmlab.Window)
 		}
 	}
-	if len(log.Bodies) > 1 {
+	if len(log.Bodies) > 1 || log.Suffix != "" {
 		a.note("Each body of a space session counts as a run, though bodies that share an agent are not independent.")
 	}
 	result.Metrics = metricsOf(s.metrics)
@@ -136,60 +138,30 @@ func (a *analyser) addTrial(l *lab, sessions []*labSession) {
 			}
 			t.metrics = l.Generation.FitnessTrial(collect(slices.Sorted(maps.Keys(vectors)), func(key string) []slmlab.Vector { return vectors[key] }))
 		} else {
-			t.metrics = l.Generation.Trial(t.logs(), collect(t.sessions, func(s *labSession) slmlab.Metrics { return s.metrics }), l.random(t.sessions[0]))
+			t.metrics = slmlab.MeanMetrics(collect(t.bodies(), func(sessions []*labSession) slmlab.Metrics {
+				rows := collect(sessions, func(s *labSession) slmlab.Log { return s.log })
+				return l.Generation.Trial(rows, collect(sessions, func(s *labSession) slmlab.Metrics { return s.metrics }), l.random(sessions[0]))
+			}))
 		}
 		results[kind] = t
-		a.Trials = append(a.Trials, Trial{l.index, t.number, kind, collect(t.sessions, func(s *labSession) int { return s.Session }), metricsOf(t.metrics)})
+		a.Trials = append(a.Trials, Trial{l.index, t.number, kind, t.sessionNumbers(), metricsOf(t.metrics)})
 	}
 	stored := cmp.Or(collect(preferredKinds, func(kind string) *labTrial { return results[kind] })...)
 	l.ranked = append(l.ranked, stored)
 	a.checkTrial(l, stored, results[logs.KindTrain])
 }
 
-func (t *labTrial) logs() []slmlab.Log {
-	return collect(t.sessions, func(s *labSession) slmlab.Log { return s.log })
+// bodies returns the sessions' logs of each body that has its own. Other trials have one such list.
+func (t *labTrial) bodies() [][]*labSession {
+	suffixes, having := by(t.sessions, func(s *labSession) string { return s.Suffix })
+	return collect(suffixes, func(suffix string) []*labSession { return having[suffix] })
+}
+
+func (t *labTrial) sessionNumbers() []int {
+	return slices.Compact(collect(t.sessions, func(s *labSession) int { return s.Session }))
 }
 
 func (l *lab) random(s *labSession) float64 { return l.baselines[s.Bodies[0].Env].Random }
-
-// checkTrial warns where the lab's number, which is kept so that results stay comparable, means little.
-func (a *analyser) checkTrial(l *lab, t, train *labTrial) {
-	file, strengthFamily := t.sessions[0].File, !l.Generation.UsesFitness()
-	switch strength := t.metrics["strength"]; {
-	case strengthFamily && !(strength > 0):
-		a.warn(file, 0, "trial %d is no better than random (strength %.4g), so its efficiencies, stability and consistency mean nothing", t.number, strength)
-	case l.Generation == slmlab.V32 && strength < 0:
-		a.warn(file, 0, "trial %d is worse than random (strength %.4g), but its fitness adds absolute values and so looks good", t.number, strength)
-	default:
-		for _, s := range t.sessions {
-			if s.metrics["strength"] < 0 {
-				a.warn(s.File, 0, "the session is worse than random (strength %.4g), so its other metrics, which enter the trial's, mean nothing", s.metrics["strength"])
-			}
-		}
-	}
-	if asked, _ := logs.Lookup(l.Spec(t.number), "meta.max_session").(float64); len(t.sessions) == 1 && asked == 1 {
-		a.note("SLM Lab gives a trial of one session a consistency of 1, which means nothing.")
-	} else if len(t.sessions) == 1 {
-		a.warn(file, 0, "trial %d has one session, so its consistency means nothing", t.number)
-	}
-	if strengthFamily && t.kind != logs.KindEval {
-		a.warn(file, 0, "trial %d has no eval logs, as happens when a run is interrupted; its result comes from the train logs", t.number)
-	} else if train != nil && len(train.sessions) > len(t.sessions) {
-		a.warn(file, 0, "only %d of the %d sessions of trial %d have eval logs, and its result comes from those", len(t.sessions), len(train.sessions), t.number)
-	}
-	rows := collect(t.sessions, func(s *labSession) int { return s.Bodies[0].Rows })
-	if strengthFamily && slices.Min(rows) < slices.Max(rows) {
-		effect := map[slmlab.Generation]string{slmlab.V4: "counts the longest one's extra rows as agreement, and is too high", slmlab.V5: "covers only the shortest"}
-		a.warn(file, 0, "the sessions of trial %d differ in length (%d to %d rows): consistency %s", t.number, slices.Min(rows), slices.Max(rows), effect[l.Generation])
-	}
-	median := slices.Sorted(slices.Values(rows))[len(rows)/2]
-	for i, s := range t.sessions {
-		if 4*rows[i] < median {
-			a.warn(s.File, 0, "session %d is far shorter than the others (%s against a median of %d): it stopped early, or a replay overwrote its log",
-				s.Session, count(rows[i], "row"), median)
-		}
-	}
-}
 
 // findVariables finds the searched settings, and each trial's value of them.
 func (l *lab) findVariables() {
@@ -236,5 +208,3 @@ func (l *lab) findVariables() {
 		}
 	}
 }
-
-func near(a, b float64) bool { return math.Abs(a-b) <= 1e-3*max(1, math.Abs(a), math.Abs(b)) }

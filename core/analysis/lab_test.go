@@ -1,7 +1,9 @@
 package analysis
 
 import (
+	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -111,4 +113,26 @@ func sameNumbers(a, b string) bool {
 		return values
 	}
 	return slices.EqualFunc(numbersIn(a), numbersIn(b), func(x, y float64) bool { return agree(x, y, 1e-3) })
+}
+
+func TestEachBodyOfOurSpaceSessionsHasItsOwnMetrics(t *testing.T) {
+	drop := files{
+		"x_t0_spec.json": `{"agent": [{"name": "DQN"}], "env": [{"name": "A"}, {"name": "B"}], "meta": {"random_baseline": {"A": 10, "B": -100}}}`,
+		".lock":          "", "model/x_t0_s0.state": "\x00\x01", "model/x_t0_s0/best.safetensors": "\x00\x01",
+	}
+	for session := range 2 {
+		for env, level := range []int{20, -50} {
+			for _, kind := range []string{"train", "eval"} {
+				name := fmt.Sprintf("info/x_t0_s%d_a0_e%d_b0_session_df_%s.csv", session, env, kind)
+				drop[name] = fmt.Sprintf("total_reward,frame,epi,opt_step\n,100,0,1\n%d,200,1,2\n", level+2*session)
+			}
+		}
+	}
+	r := drop.analyze(t, quick)
+	if checkWarnings(t, r); len(r.Sessions) != 8 || r.Sessions[1].Body != "0,1,0" || r.Experiments[0].Generation != "v5" || groups(r) != "DQN:A×2,B×2" {
+		t.Fatalf("sessions %+v in groups %s", r.Sessions, groups(r))
+	}
+	trial := r.Trials[0]
+	checkValues(t, "strengths", []Number{r.Sessions[0].Metrics["strength"], r.Sessions[1].Metrics["strength"], trial.Metrics["strength"]}, 10, 50, 31)
+	checkValues(t, "consistency", []Number{trial.Metrics["consistency"], Number(len(trial.Sessions))}, 1-math.Sqrt2/11-math.Sqrt2/51, 2)
 }

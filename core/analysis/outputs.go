@@ -15,6 +15,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/internal/logs"
+	"github.com/rollscope/rollscope/core/internal/slmlab"
 )
 
 // Output is a file of results: its bytes or, for a PNG, the panels to draw side by side.
@@ -121,12 +122,32 @@ func unique(name string, taken map[string]bool) string {
 	return free
 }
 
-// cell rounds away the last digits, which differ between processors. A missing value is empty.
+// exportedDigits leaves out the last few, which differ between processors.
+const exportedDigits = 12
+
+// cell writes a number for a table. A missing value is empty.
 func cell(v float64) string {
 	if math.IsNaN(v) {
 		return ""
 	}
-	return strings.TrimPrefix(strings.ToLower(strconv.FormatFloat(v, 'g', 12, 64)), "+")
+	return strings.TrimPrefix(strings.ToLower(strconv.FormatFloat(v, 'g', exportedDigits, 64)), "+")
+}
+
+func round(v float64, digits int) float64 {
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
+	return v
+}
+
+func rounded(values []float64) []Number {
+	return collect(values, func(v float64) Number { return Number(round(v, exportedDigits)) })
+}
+
+func roundedMetrics(m slmlab.Metrics) map[string]Number {
+	all := metricsOf(m)
+	for name, v := range m {
+		all[name] = Number(round(v, exportedDigits))
+	}
+	return all
 }
 
 // textCell keeps a spreadsheet from taking the user's text for a formula.

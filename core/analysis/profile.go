@@ -51,10 +51,6 @@ func spanning(scores []float64) []float64 {
 		return []float64{high}
 	}
 	// Formatting rounds the same way on every processor, which logarithms do not.
-	round := func(v float64, digits int) float64 {
-		v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
-		return v
-	}
 	rough := strconv.FormatFloat((high-low)/20, 'e', 0, 64)
 	step, _ := strconv.ParseFloat(string("1122255555"[rough[0]-'0'])+rough[1:], 64)
 	var thresholds []float64

@@ -177,14 +177,16 @@ func (p Profile) MarshalJSON() ([]byte, error) {
 
 // Session is the result of one SLM Lab session log.
 type Session struct {
-	Experiment int               `json:"experiment"` // an index into Report.Experiments
-	Trial      int               `json:"trial"`
-	Session    int               `json:"session"`
-	Kind       string            `json:"kind"` // "train", "eval" or "ckpt-eval"
-	File       string            `json:"file"` // within the experiment's folder
-	Rows       int               `json:"rows"`
-	Metrics    map[string]Number `json:"metrics"`
-	Bodies     map[string]Body   `json:"bodies,omitempty"` // v2 and v3, keyed "agent,environment,body"
+	Experiment int    `json:"experiment"` // an index into Report.Experiments
+	Trial      int    `json:"trial"`
+	Session    int    `json:"session"`
+	Kind       string `json:"kind"` // "train", "eval" or "ckpt-eval"
+	File       string `json:"file"` // within the experiment's folder
+	// Body, as "agent,environment,body", is set where each body of a space session has logs of its own.
+	Body    string            `json:"body,omitempty"`
+	Rows    int               `json:"rows"`
+	Metrics map[string]Number `json:"metrics"`
+	Bodies  map[string]Body   `json:"bodies,omitempty"` // v2 and v3, keyed "agent,environment,body"
 }
 
 // Body is the result of one body of a v2 or v3 session.

@@ -36,7 +36,9 @@ type LabLog struct {
 	Trial, Session int
 	Kind           string
 	File           string
-	Bodies         []LabBody // from v4 there is one
+	// Suffix is "_a0_e1_b0" or the like in Rollscope's space sessions, where each body has logs of its own.
+	Suffix string
+	Bodies []LabBody // from v4 there is one
 }
 
 // LabBody is the rows of one body. Its one curve has the frames and the returns.
@@ -114,7 +116,7 @@ func gatherLabs(files []*file) (labs []*Lab) {
 		// A renamed log is an experiment of its own.
 		m := labLogName.FindStringSubmatch(f.stem())
 		if m == nil {
-			m = []string{"", f.stem(), "0", "0", "", "", string(f.sheets[0].role)}
+			m = []string{"", f.stem(), "0", "0", "", "", "", string(f.sheets[0].role)}
 		}
 		key := [2]string{folder, m[1]}
 		if byName[key] == nil {
@@ -126,7 +128,7 @@ func gatherLabs(files []*file) (labs []*Lab) {
 	for _, l := range labs {
 		l.Searched = searched[[2]string{l.Folder, l.Name}]
 		slices.SortStableFunc(l.Logs, func(a, b *LabLog) int {
-			return cmp.Or(cmp.Compare(a.Trial, b.Trial), cmp.Compare(a.Session, b.Session), cmp.Compare(a.Kind, b.Kind))
+			return cmp.Or(cmp.Compare(a.Trial, b.Trial), cmp.Compare(a.Session, b.Session), cmp.Compare(a.Kind, b.Kind), Compare(a.Suffix, b.Suffix))
 		})
 		l.Generation = generation(l.Logs[0].Bodies[0].Sheet, l.Spec(l.Logs[0].Trial))
 	}
@@ -135,19 +137,19 @@ func gatherLabs(files []*file) (labs []*Lab) {
 
 // add takes a file's sheets, given the parts of its name.
 func (l *Lab) add(f *file, name []string) {
-	log := &LabLog{File: f.name, Kind: cmp.Or(strings.ToLower(name[6]), KindTrain)}
+	log := &LabLog{File: f.name, Suffix: name[4], Kind: cmp.Or(strings.ToLower(name[7]), KindTrain)}
 	log.Trial, _ = strconv.Atoi(name[2])
 	log.Session, _ = strconv.Atoi(name[3])
 	sheets := f.sheets
 	f.sheets = nil
 	switch {
-	case name[4] != "":
+	case name[5] != "":
 		log.Kind = KindCheckpoint
-	case name[5] == "" && name[6] == "" && !sheets[0].Has("opt_step") && sheets[0].Has("wall_t"):
+	case name[6] == "" && name[7] == "" && !sheets[0].Has("opt_step") && sheets[0].Has("wall_t"):
 		log.Kind = KindEval // from 3.2.0
 	}
 	for _, other := range l.Logs {
-		if other.Trial == log.Trial && other.Session == log.Session && other.Kind == log.Kind {
+		if other.Trial == log.Trial && other.Session == log.Session && other.Kind == log.Kind && other.Suffix == log.Suffix {
 			f.err = fmt.Errorf("it is a second %s log of the session, after %s", log.Kind, other.File)
 		} else if other.Bodies[0].Has("opt_step") != sheets[0].Has("opt_step") {
 			f.err = fmt.Errorf("it is from another generation of SLM Lab than %s", other.File)
@@ -164,7 +166,7 @@ func (l *Lab) add(f *file, name []string) {
 		if log.Kind != KindTrain && len(sheets) == 1 {
 			s.Curves[0].Role, s.Curves[0].Kind = Eval, Unstated
 		}
-		log.Bodies = append(log.Bodies, LabBody{Sheet: s, Key: cmp.Or(s.part.name, "0,0,0")})
+		log.Bodies = append(log.Bodies, LabBody{Sheet: s, Key: cmp.Or(s.part.name, strings.NewReplacer("_a", "", "_e", ",", "_b", ",").Replace(strings.ToLower(log.Suffix)), "0,0,0")})
 	}
 	l.Logs = append(l.Logs, log)
 }
@@ -180,7 +182,7 @@ func (l *Lab) runs() (runs []*Run) {
 		for i, body := range log.Bodies {
 			indices := strings.Split(body.Key, ",")
 			log.Bodies[i].Env = nameIn(spec, "env", indices[1])
-			name := path.Join(l.Folder, fmt.Sprintf("%s_t%d_s%d", l.Name, log.Trial, log.Session))
+			name := path.Join(l.Folder, fmt.Sprintf("%s_t%d_s%d%s", l.Name, log.Trial, log.Session, log.Suffix))
 			if len(log.Bodies) > 1 {
 				name += " body " + body.Key
 			}
@@ -188,8 +190,8 @@ func (l *Lab) runs() (runs []*Run) {
 			if run == nil {
 				run = new(*settings[log.Trial])
 				run.Name, run.Folder, run.Task, run.Algorithm = name, l.Folder, log.Bodies[i].Env, nameIn(spec, "agent", indices[0])
-				if seed, ok := Lookup(l.Document("_t%d_s%d_spec", log.Trial, log.Session), "meta.random_seed").(float64); ok && len(log.Bodies) == 1 {
-					run.Seed = wholeNumber(seed)
+				if len(log.Bodies) == 1 && log.Suffix == "" {
+					run.Seed = l.seed(log)
 				}
 				runs, byName[name] = append(runs, run), run
 			}
@@ -197,6 +199,17 @@ func (l *Lab) runs() (runs []*Run) {
 		}
 	}
 	return runs
+}
+
+// seed returns a session's seed. The lab saves it in the session's spec; Rollscope derives it from the trial's.
+func (l *Lab) seed(log *LabLog) *int64 {
+	if seed, ok := Lookup(l.Document("_t%d_s%d_spec", log.Trial, log.Session), "meta.random_seed").(float64); ok {
+		return wholeNumber(seed)
+	}
+	if seed, ok := Lookup(l.Document("_t%d_spec", log.Trial), "meta.random_seed").(float64); ok {
+		return wholeNumber(seed + 1000*float64(log.Session))
+	}
+	return nil
 }
 
 // trialSettings returns what the runs of a trial share.

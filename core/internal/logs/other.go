@@ -32,7 +32,7 @@ const (
 var (
 	byProducts = map[byProduct]string{
 		aPickle: ".pkl .pickle .joblib .dill",
-		aModel:  ".pt .pth .ckpt .safetensors .onnx .h5 .hdf5 .pb .pbtxt .index .meta .msgpack .cleanrl_model .keras",
+		aModel:  ".pt .pth .ckpt .safetensors .onnx .h5 .hdf5 .pb .pbtxt .index .meta .msgpack .cleanrl_model .keras .state",
 		"it is a picture, video or document, not a log": ".png .jpg .jpeg .gif .svg .pdf .eps .mp4 .webm .avi .html .md .tex .ipynb",
 		"it is code, not a log":                         ".py .pyc .sh .diff .patch .toml .lock .xml .gin",
 	}

@@ -13,7 +13,7 @@ import (
 
 // An experiment's name may itself hold _t and _s with digits, so each pattern lets it take all that it can.
 var (
-	labLogName    = regexp.MustCompile(`(?i)^(.*)_t(\d{1,9})_s(\d{1,9})(_ckpt-?[a-z0-9-]*)?_(train)?session_df(?:_(train|eval))?$`)
+	labLogName    = regexp.MustCompile(`(?i)^(.*)_t(\d{1,9})_s(\d{1,9})(_a\d+_e\d+_b\d+)?(_ckpt-?[a-z0-9-]*)?_(train)?session_df(?:_(train|eval))?$`)
 	labDocument   = regexp.MustCompile(`_(spec|trial_data|trial_data_dict|session_metrics_scalar_(train|eval))$`)
 	labResultName = regexp.MustCompile(`_((train)?session_fitness_df|trial_fitness_df|trial_df|experiment_df|session_metrics_(train|eval)|trial_metrics(_scalar)?)$`)
 )
@@ -107,14 +107,14 @@ func splitBodies(s *Sheet) ([]*Sheet, error) {
 	return sheets, nil
 }
 
-// generation tells the lab's versions apart by a log's columns and, from v4, by the spec if there is one.
+// generation tells the lab's versions apart by a log's columns or, where those have been reordered, by the spec.
 func generation(s *Sheet, spec map[string]any) slmlab.Generation {
 	before := func(a, b string) bool {
 		return s.Has(a) && slices.Index(s.Columns, s.Find(a)) < slices.Index(s.Columns, s.Find(b))
 	}
 	_, agentIsList := spec["agent"].([]any)
 	switch {
-	case s.Has("opt_step") && (agentIsList || spec["agent"] == nil && before("frame", "total_reward")):
+	case s.Has("opt_step") && s.Columns[0] != s.Find("total_reward") && (agentIsList || spec["agent"] == nil && before("frame", "total_reward")):
 		return slmlab.V4
 	case s.Has("opt_step"):
 		return slmlab.V5

@@ -159,3 +159,16 @@ func (log Log) Series(random float64) map[string][]float64 {
 		"stabilities": stabilities, "frames": log.Frames, "opt_steps": log.OptSteps,
 	}
 }
+
+// MeanMetrics returns the mean of each metric over bodies.
+func MeanMetrics(bodies []Metrics) Metrics {
+	mean := Metrics{}
+	for name := range bodies[0] {
+		var t tally
+		for _, body := range bodies {
+			t.add(body[name])
+		}
+		mean[name] = t.mean()
+	}
+	return mean
+}
