@@ -1,0 +1,86 @@
+"""Writes the synthetic logs that the benchmark reads. Each folder is made once and kept."""
+
+import shutil
+import struct
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+COLUMNS = [
+    "time/total_timesteps",
+    "rollout/ep_rew_mean",
+    "rollout/ep_len_mean",
+    "time/fps",
+    "train/approx_kl",
+    "train/clip_fraction",
+    "train/entropy_loss",
+    "train/explained_variance",
+    "train/loss",
+    "train/value_loss",
+]
+TAGS = ["charts/episodic_return", "charts/episodic_length", "charts/SPS", "losses/value_loss", "losses/entropy"]
+ALGORITHMS = ["ppo", "a2c", "sac", "td3"]
+TASKS = ["Ant-v4", "HalfCheetah-v4", "Hopper-v4", "Humanoid-v4", "Walker2d-v4"]
+
+
+def csv_logs(folder: Path, files: int, rows: int) -> None:
+    """Stable-Baselines3 logs of about 165 bytes a row, with floats at full length as Python prints them."""
+    rng = np.random.default_rng(0)
+    for i in range(files):
+        run = folder / ALGORITHMS[i // 25] / TASKS[i // 5 % 5] / f"seed{i % 5}"
+        run.mkdir(parents=True)
+        values = rng.normal(size=(rows, len(COLUMNS) - 2))
+        values[:, 0] = 100 * values[:, 0] + np.linspace(0, 3000, rows)
+        with (run / "progress.csv").open("w") as out:
+            print(*COLUMNS, sep=",", file=out)
+            for row, cells in enumerate(values.tolist()):
+                print(2048 * (row + 1), *cells[:2], 1500 + row % 97, *cells[2:], sep=",", file=out)
+
+
+def event_logs(folder: Path, runs: int, steps: int) -> None:
+    """CleanRL runs, with one event for each scalar, framed by TensorBoard's own checksum."""
+    from tensorboard.compat.proto.event_pb2 import Event
+    from tensorboard.compat.tensorflow_stub.pywrap_tensorflow import masked_crc32c
+
+    rng = np.random.default_rng(0)
+    headers: dict[int, bytes] = {}
+    for seed in range(runs):
+        run = folder / f"Hopper-v4__ppo__{seed}__1700000000"
+        run.mkdir(parents=True)
+        with (run / "events.out.tfevents.1700000000.host").open("wb") as out:
+            for step, values in enumerate(rng.normal(size=(steps, len(TAGS))).tolist()):
+                for tag, value in zip(TAGS, values):
+                    event = Event(wall_time=1.7e9 + step, step=512 * (step + 1))
+                    event.summary.value.add(tag=tag, simple_value=value)
+                    data = event.SerializeToString()
+                    if len(data) not in headers:
+                        length = struct.pack("<Q", len(data))
+                        headers[len(data)] = length + struct.pack("<I", masked_crc32c(length))
+                    out.write(headers[len(data)] + data + struct.pack("<I", masked_crc32c(data)))
+
+
+def score_table(folder: Path) -> None:
+    """Final scores of 5 runs on 26 tasks, spread like normalised Atari scores."""
+    rng = np.random.default_rng(0)
+    scores = rng.lognormal(-1, 1, size=26) * rng.lognormal(0, 0.4, size=(5, 26))
+    rows = [f"ours,task{task},{run},{scores[run, task]}" for run in range(5) for task in range(26)]
+    (folder / "scores.csv").write_text("\n".join(["algorithm,task,seed,score", *rows]) + "\n")
+
+
+FOLDERS: dict[str, Callable[[Path], None]] = {
+    "csv-100": lambda folder: csv_logs(folder, 100, 6000),
+    "csv-10-short": lambda folder: csv_logs(folder, 100, 600),
+    "csv-10-few": lambda folder: csv_logs(folder, 10, 6000),
+    "events": lambda folder: event_logs(folder, 10, 20000),
+    "scores": score_table,
+}
+
+if __name__ == "__main__":
+    target = Path(sys.argv[1])
+    partial = target.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir(parents=True)
+    FOLDERS[target.name](partial)
+    partial.rename(target)
