@@ -16,6 +16,7 @@ import (
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/internal/logs"
 	"github.com/rollscope/rollscope/core/internal/slmlab"
+	"github.com/rollscope/rollscope/core/internal/stats"
 )
 
 // Output is a file of results: its bytes or, for a PNG, the panels to draw side by side.
@@ -133,19 +134,14 @@ func cell(v float64) string {
 	return strings.TrimPrefix(strings.ToLower(strconv.FormatFloat(v, 'g', exportedDigits, 64)), "+")
 }
 
-func round(v float64, digits int) float64 {
-	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
-	return v
-}
-
 func rounded(values []float64) []Number {
-	return collect(values, func(v float64) Number { return Number(round(v, exportedDigits)) })
+	return collect(values, func(v float64) Number { return Number(stats.Round(v, exportedDigits)) })
 }
 
 func roundedMetrics(m slmlab.Metrics) map[string]Number {
 	all := metricsOf(m)
 	for name, v := range m {
-		all[name] = Number(round(v, exportedDigits))
+		all[name] = Number(stats.Round(v, exportedDigits))
 	}
 	return all
 }

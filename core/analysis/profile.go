@@ -3,7 +3,6 @@ package analysis
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/rollscope/rollscope/core/internal/stats"
 	"github.com/rollscope/rollscope/core/internal/work"
@@ -44,20 +43,7 @@ func spanning(scores []float64) []float64 {
 	if len(scores) < 100 {
 		low, high = slices.Min(scores), slices.Max(scores)
 	}
-	if !stats.Finite(high - low) {
-		return []float64{0}
-	}
-	if high-low <= 1e-9*math.Abs(high) || high-low < 1e-300 {
-		return []float64{high}
-	}
-	// Formatting rounds the same way on every processor, which logarithms do not.
-	rough := strconv.FormatFloat((high-low)/20, 'e', 0, 64)
-	step, _ := strconv.ParseFloat(string("1122255555"[rough[0]-'0'])+rough[1:], 64)
-	var thresholds []float64
-	for k := math.Ceil(low/step) - 1; k <= math.Ceil(high/step); k++ {
-		thresholds = append(thresholds, round(k*step, 13)+0) // adding 0 turns −0 into 0
-	}
-	return thresholds
+	return stats.RoundSteps(low, high, 20)
 }
 
 func (a *analyser) planEfficiency(p *plan, cohorts []cohort) (store func()) {

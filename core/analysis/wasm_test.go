@@ -83,7 +83,7 @@ func TestNativeAndWebAssemblyAgree(t *testing.T) {
 
 // compareJSON requires the same structure and text, and numbers within 1e-12. It returns how many it compared.
 func compareJSON(t *testing.T, at string, a, b any) (n int) {
-	same := true
+	var same bool
 	switch a := a.(type) {
 	case map[string]any:
 		other, _ := b.(map[string]any)

@@ -25,7 +25,7 @@ const (
 	panelWidth    = 6.5 * vg.Inch
 	panelHeight   = 4 * vg.Inch
 	margin        = 0.12 * vg.Inch
-	legendRow     = 12 * vg.Inch / 72
+	legendRow     = 14 * vg.Inch / 72
 	maxLegendRows = 24
 	dotsPerInch   = 120
 )
@@ -61,7 +61,7 @@ func newPlot(f chart.Figure) (*plot.Plot, plot.Legend, error) {
 	for _, text := range []*font.Font{&p.Title.TextStyle.Font, &p.X.Label.TextStyle.Font, &p.Y.Label.TextStyle.Font, &p.X.Tick.Label.Font, &p.Y.Tick.Label.Font, &legend.TextStyle.Font} {
 		text.Variant, text.Size = "Sans", 10
 	}
-	p.Title.TextStyle.Font.Size, p.Title.Padding, legend.Left = 12, 6, true
+	p.Title.TextStyle.Font.Size, p.Title.Padding, legend.Left, legend.Padding = 12, 6, true, 4
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 230}, color.Gray{Y: 230}
 	p.Add(grid)
@@ -106,7 +106,7 @@ func newPlot(f chart.Figure) (*plot.Plot, plot.Legend, error) {
 		}
 	}
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		// The tick search needs a range that is neither empty nor lost in rounding.
+		// Ticks need a range that is neither empty nor lost in rounding.
 		if size := math.Abs(axis.Max); !(axis.Max-axis.Min > 1e-9*size+1e-200) && stats.Finite(size) {
 			axis.Min, axis.Max = axis.Min-max(1, size/100), axis.Max+max(1, size/100)
 		}
@@ -140,17 +140,16 @@ func tint(hex string, alpha uint8) color.Color {
 // shortTicks labels ticks as 250k and 1.5M.
 type shortTicks struct{}
 
-func (shortTicks) Ticks(low, high float64) []plot.Tick {
-	ticks := plot.DefaultTicks{}.Ticks(low, high)
-	for i, tick := range ticks {
+func (shortTicks) Ticks(low, high float64) (ticks []plot.Tick) {
+	for _, v := range stats.RoundSteps(low, high, 4) {
 		unit, suffix := 1.0, ""
 		for power, letter := range []string{"k", "M", "G"} {
-			if size := math.Pow(1000, float64(power+1)); math.Abs(tick.Value) >= size && high-low >= size {
+			if size := math.Pow(1000, float64(power+1)); math.Abs(v) >= size && high-low >= size {
 				unit, suffix = size, letter
 			}
 		}
-		if tick.Label != "" {
-			ticks[i].Label = strconv.FormatFloat(tick.Value/unit, 'g', 10, 64) + suffix
+		if low <= v && v <= high {
+			ticks = append(ticks, plot.Tick{Value: v, Label: strconv.FormatFloat(v/unit, 'g', 10, 64) + suffix})
 		}
 	}
 	return ticks

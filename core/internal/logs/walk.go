@@ -139,15 +139,16 @@ func withoutPath(err error) error {
 func Compare(a, b string) int {
 	digits := func(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
 	for x, y := a, b; x != "" && y != ""; {
-		if x[0]-'0' < 10 && y[0]-'0' < 10 {
+		switch {
+		case x[0]-'0' < 10 && y[0]-'0' < 10:
 			n, m := digits(x), digits(y)
 			if c := cmp.Or(cmp.Compare(n, m), strings.Compare(x[:n], y[:m])); c != 0 {
 				return c
 			}
 			x, y = x[n:], y[m:]
-		} else if x[0] != y[0] {
+		case x[0] != y[0]:
 			return cmp.Compare(x[0], y[0])
-		} else {
+		default:
 			x, y = x[1:], y[1:]
 		}
 	}

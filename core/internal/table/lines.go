@@ -57,7 +57,7 @@ func (p *Problems) List() []Problem {
 		return p.list
 	}
 	p.more.Message = fmt.Sprintf("%d more problems in this file, from here on, are not listed", p.n)
-	return append(p.list[:len(p.list):len(p.list)], p.more)
+	return append(slices.Clip(p.list), p.more)
 }
 
 // Line is one line of text without its ending.
@@ -149,8 +149,8 @@ func (l *Lines) Peek(n int) []Line {
 		line.Text = bytes.Clone(line.Text)
 		lines = append(lines, line)
 	}
-	for i := len(lines) - 1; i >= 0; i-- {
-		l.unread = append(l.unread, lines[i])
+	for _, line := range slices.Backward(lines) {
+		l.unread = append(l.unread, line)
 	}
 	return lines
 }

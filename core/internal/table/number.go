@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -160,7 +161,7 @@ func (n *numerals) parse(text []byte, line int) cell {
 	}
 	if last := text[len(text)-1]; len(text) < 100 && (last == ')' || last == ']') {
 		if m := wrapped.FindSubmatch(text); m != nil {
-			if inner := n.parse(append(m[1][:len(m[1]):len(m[1])], m[2]...), line); inner.text == nil {
+			if inner := n.parse(slices.Concat(m[1], m[2]), line); inner.text == nil {
 				return inner
 			}
 		}
