@@ -7,7 +7,7 @@ import (
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
-// A kernel's code runs one cell. It uses no stack, and leaves alone the registers that Go reserves.
+// A kernel's code runs some cells, from the one that the counters name. It uses no stack, and leaves alone the registers that Go reserves.
 const (
 	globalBase   = rdi
 	localBase    = rsi
@@ -16,13 +16,14 @@ const (
 
 // A thread's local memory starts with these, in bytes. Spilled registers lie below it.
 const (
-	countersAt  = 0                // an int64 for each counter, and for halfCounter
+	countersAt  = 0                // an int64 for each counter, and for the two below
 	laneNumbers = 128              // 0 to 15
 	indexTemp   = laneNumbers + 64 // a vector whose lanes are moved one by one
 	valueTemp   = indexTemp + 64   // another
 	buffersAt   = valueTemp + 64   // the Local buffers
 	halfCounter = ir.Counters      // which 8 lanes of the block an AVX2 stage is working on
-	vectorBytes = 4 * ir.Lanes     // the room that a spilled register takes
+	cellsLeft   = halfCounter + 1
+	vectorBytes = 4 * ir.Lanes // the room that a spilled register takes
 )
 
 func counter(i int) operand { return at(localBase, countersAt+8*i) }
@@ -40,6 +41,19 @@ type compiler struct {
 func (c *compiler) kernel(k *ir.Kernel) int {
 	start := len(c.code)
 	c.steps(k.Body)
+	sameBlock := 0
+	if k.Copies > 1 {
+		c.add(counter(ir.CopyCounter), 1)
+		c.compare(counter(ir.CopyCounter), k.Copies)
+		sameBlock = c.jump(notZero, 0)
+		c.set(counter(ir.CopyCounter), 0)
+	}
+	c.add(counter(ir.BlockCounter), 1)
+	if sameBlock != 0 {
+		c.retarget(sameBlock)
+	}
+	c.add(counter(cellsLeft), -1)
+	c.jump(notZero, start)
 	c.ret()
 	return start
 }

@@ -101,11 +101,10 @@ func (m *machine) Run(k *ir.Kernel, blocks int) error {
 	}
 	return flat.Spread(k, blocks, len(m.locals), func(thread, first, end int) error {
 		local := m.local(thread)
-		for cell := first; cell < end; cell++ {
-			local[counter(ir.BlockCounter).disp/4] = uint32(cell / k.Copies)
-			local[counter(ir.CopyCounter).disp/4] = uint32(cell % k.Copies)
-			call(&m.code[entry], &m.global[0], &local[0], &m.constants[0])
-		}
+		local[counter(ir.BlockCounter).disp/4] = uint32(first / k.Copies)
+		local[counter(ir.CopyCounter).disp/4] = uint32(first % k.Copies)
+		local[counter(cellsLeft).disp/4] = uint32(end - first)
+		call(&m.code[entry], &m.global[0], &local[0], &m.constants[0])
 		return nil
 	})
 }
