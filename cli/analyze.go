@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/rollscope/rollscope/core/analysis"
 )
+
+const gcPercent = 40
 
 type analyzeCommand struct {
 	Paths []string `arg:"" name:"path" help:"Log files, folders and archives."`
@@ -50,6 +53,8 @@ func (cmd *analyzeCommand) Run(ctx context.Context, c console) error {
 	if err := refuseWithin(cmd.Out, cmd.Paths); err != nil {
 		return wrongCall{err}
 	}
+	// Columns of numbers cost the collector nothing to mark, so it can run often and keep the peak low.
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	bars := stageBars{console: c, start: time.Now()}
 	options.Progress = bars.update
 	report, err := analyzeLogs(ctx, sources, analysis.LoadOptions{Decimal: cmd.Decimal, Progress: bars.update}, options)

@@ -9,8 +9,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"google.golang.org/protobuf/encoding/protowire"
-
 	"github.com/rollscope/rollscope/core/internal/table"
 )
 
@@ -145,53 +143,6 @@ func (f *file) addEvents(t *eventTable) error {
 	return f.addSheet(&Sheet{Table: t.Table, File: f.name, format: events, role: roleOfFile(f.entry)})
 }
 
-// field is one field of a protocol buffer. Its value is in number or in bytes, by its type.
-type field struct {
-	id     protowire.Number
-	kind   protowire.Type
-	number uint64
-	bytes  []byte
-}
-
-// next reads the first field of a message, and returns the rest. At the end, or at a fault, id is 0.
-func (f *field) next(message []byte) []byte {
-	id, kind, n := protowire.ConsumeTag(message)
-	if *f = (field{}); n < 0 {
-		return nil
-	}
-	switch message = message[n:]; kind {
-	case protowire.VarintType:
-		f.number, n = protowire.ConsumeVarint(message)
-	case protowire.Fixed64Type:
-		f.number, n = protowire.ConsumeFixed64(message)
-	case protowire.BytesType:
-		f.bytes, n = protowire.ConsumeBytes(message)
-	case protowire.Fixed32Type:
-		var v uint32
-		v, n = protowire.ConsumeFixed32(message)
-		f.number = uint64(v)
-	default:
-		n = -1
-	}
-	if n < 0 {
-		return nil
-	}
-	f.id, f.kind = id, kind
-	return message[n:]
-}
-
-// fields yields the fields of a message.
-func fields(message []byte) func(yield func(field) bool) {
-	return func(yield func(field) bool) {
-		var f field
-		for rest := message; len(rest) > 0; {
-			if rest = f.next(rest); f.id == 0 || !yield(f) {
-				return
-			}
-		}
-	}
-}
-
 func (t *eventTable) addEvent(event []byte) {
 	var time float64
 	var step int64
@@ -233,18 +184,19 @@ func (t *eventTable) addScalar(tag []byte, step int64, time, v float64) {
 
 // joinEvents makes one sheet of the event files of each folder, in the order of their names.
 func joinEvents(sheets []*Sheet) []*Sheet {
-	first := map[string]*Sheet{}
-	return slices.DeleteFunc(sheets, func(s *Sheet) bool {
+	inFolder := map[string][]*Sheet{}
+	sheets = slices.DeleteFunc(sheets, func(s *Sheet) bool {
 		if s.format != events {
 			return false
 		}
-		earlier := first[folderOf(s.File)]
-		if earlier == nil {
-			first[folderOf(s.File)] = s
-			return false
-		}
-		earlier.Append(s.Table)
-		earlier.findCurves()
-		return true
+		inFolder[folderOf(s.File)] = append(inFolder[folderOf(s.File)], s)
+		return len(inFolder[folderOf(s.File)]) > 1
 	})
+	for _, parts := range inFolder {
+		if len(parts) > 1 {
+			parts[0].Table = concat(parts)
+			parts[0].findCurves()
+		}
+	}
+	return sheets
 }

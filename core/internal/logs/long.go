@@ -59,7 +59,7 @@ type partition struct {
 
 // by divides each part further.
 func (p partition) by(c *category) partition {
-	if c == nil {
+	if c == nil || !slices.ContainsFunc(c.codes, func(code int32) bool { return code != c.codes[0] }) {
 		return p
 	}
 	finer, numbers := partition{of: make([]int32, len(p.of))}, map[[2]int32]int32{}
@@ -190,9 +190,9 @@ func fewValues(c *table.Column) bool {
 }
 
 func (t *longTable) sheets(parts partition, final bool, problems *table.Problems) []*Sheet {
-	var texts []*category
+	texts := slices.DeleteFunc([]*category{t.algorithm, t.task, t.seed}, func(c *category) bool { return c == nil })
 	for _, c := range t.Columns {
-		if c.IsText() && len(texts) < 20 {
+		if c.IsText() && !slices.ContainsFunc(texts, func(key *category) bool { return key.column == c }) && len(texts) < 20 {
 			texts = append(texts, newCategory(t.Table, c))
 		}
 	}

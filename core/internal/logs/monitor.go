@@ -94,15 +94,22 @@ func mergeWorkers(sheets []*Sheet) []*Sheet {
 
 func byEndTime(workers []*Sheet) *table.Table {
 	known := slices.MaxFunc(workers, func(a, b *Sheet) int { return cmp.Compare(a.start, b.start) }).start
-	all := &table.Table{}
-	var ends []float64
-	var order []int
+	all := concat(workers)
+	ends, order := slices.Clone(all.Find("t").Dense(all.Rows)), make([]int, 0, all.Rows)
 	for _, w := range workers {
-		for _, t := range w.Find("t").Dense(w.Rows) {
-			ends, order = append(ends, cmp.Or(w.start, known)+t), append(order, len(order))
+		for range w.Rows {
+			ends[len(order)] += cmp.Or(w.start, known)
+			order = append(order, len(order))
 		}
-		all.Append(w.Table)
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ends[a], ends[b]) })
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(ends[a], ends[b]), a-b) })
 	return all.Select(order)
+}
+
+func concat(sheets []*Sheet) *table.Table {
+	var tables []*table.Table
+	for _, s := range sheets {
+		tables = append(tables, s.Table)
+	}
+	return table.Concat(tables)
 }

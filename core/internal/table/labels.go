@@ -114,7 +114,7 @@ func (t *Table) View(columns ...*Column) *Table {
 	return view
 }
 
-// Select returns a table of the numbers in the given rows, in that order.
+// Select returns a table of the numbers in the given rows, in that order, and leaves t empty.
 func (t *Table) Select(rows []int) *Table {
 	selected := &Table{}
 	for _, row := range rows {
@@ -126,20 +126,35 @@ func (t *Table) Select(rows []int) *Table {
 		for i, row := range rows {
 			to.Set(i, dense[row])
 		}
+		c.numbers = cells[float64]{}
 	}
 	return selected
 }
 
-// Append adds the rows of more below those of t, matching columns by name.
-func (t *Table) Append(more *Table) {
-	for _, from := range more.Columns {
-		to := t.Find(from.Name)
-		if to == nil {
-			to = t.Add(from.Name)
-		}
-		for i, v := range from.numbers.values {
-			to.Set(t.Rows+from.Row(i), v)
+// Concat returns the numbers of the tables, one below another, with columns matched by name.
+// It leaves the tables empty.
+func Concat(tables []*Table) *Table {
+	all, sizes, byName := &Table{}, map[string]int{}, map[string]*Column{}
+	for _, t := range tables {
+		for _, c := range t.Columns {
+			sizes[c.Key] += c.Len()
 		}
 	}
-	t.Rows, t.lines = t.Rows+more.Rows, nil // the rows no longer come from one file
+	for _, t := range tables {
+		for _, from := range t.Columns {
+			to := byName[from.Key]
+			if to == nil {
+				to = all.Add(from.Name)
+				byName[from.Key], to.numbers.values = to, make([]float64, 0, sizes[from.Key])
+			} else if t.Find(from.Name) != from {
+				continue // a second column of that name
+			}
+			for i, v := range from.numbers.values {
+				to.Set(all.Rows+from.Row(i), v)
+			}
+			from.numbers = cells[float64]{}
+		}
+		all.Rows += t.Rows
+	}
+	return all
 }

@@ -179,10 +179,14 @@ func (t *Table) Reserve(read, size int64) (again int) {
 	if size <= read {
 		return math.MaxInt
 	}
-	// A short first look is trusted only so far, in case the file's later rows are far longer.
-	factor := min(max(1.02*float64(size)/float64(read), 1.1), 256)
+	// Later rows may be far longer, so the whole is estimated only from a sixteenth of it.
+	factor := max(1.02*float64(size)/float64(read), 1.1)
+	if factor > 32 {
+		factor = min(factor/16, 256)
+	}
 	for _, c := range t.Columns {
 		c.numbers.resize(factor)
+		c.texts.resize(factor)
 	}
 	return int(float64(t.Rows)*factor) - 1
 }
