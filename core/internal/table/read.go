@@ -35,6 +35,7 @@ type reader struct {
 	problems *Problems
 	header   []*Column // by position in the header that is in force
 	cells    []cell
+	values   []float64
 }
 
 // Read reads delimited text. Lines that cannot be read are left out and recorded in problems.
@@ -94,7 +95,7 @@ func (r *reader) readLine(line Line) {
 	if c := line.Text[0]; (c == '#' || c == '"') && isComment(line.Text) {
 		return
 	}
-	if !r.scanCells(line) && !r.splitCells(line) {
+	if r.readNumbers(line) || !r.scanCells(line) && !r.splitCells(line) {
 		return
 	}
 	numbers, texts := 0, 0
@@ -134,6 +135,34 @@ func (r *reader) readLine(line Line) {
 			column.Set(row, c.value)
 		}
 	}
+}
+
+// readNumbers reads a whole row of plain numbers and empty cells, which nearly every line is, and reports whether it was one.
+func (r *reader) readNumbers(line Line) bool {
+	text, i := line.Text, 0
+	if r.separator == ' ' || r.separator == r.mark || len(text) < len(r.header) {
+		return false
+	}
+	r.values = slices.Grow(r.values[:0], len(r.header))[:len(r.header)]
+	for j := range r.values {
+		v, end := scanNumber(text, i, r.mark)
+		if end == i {
+			v = math.NaN()
+		}
+		if last := j == len(r.values)-1; last != (end == len(text)) || !last && text[end] != r.separator {
+			return false
+		}
+		r.values[j], i = v, end+1
+	}
+	row := r.NewRow(line.Number)
+	for j, column := range r.header {
+		if v, numbers := r.values[j], &column.numbers; numbers.rows == nil && len(numbers.values) == row && !math.IsNaN(v) {
+			numbers.values = append(numbers.values, v) // what Set would do, without its two calls
+		} else {
+			column.Set(row, v)
+		}
+	}
+	return true
 }
 
 // scanCells reads a line that has no quoted cell, without allocating.
