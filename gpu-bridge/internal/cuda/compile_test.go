@@ -27,7 +27,6 @@ var errCompiled = errors.New("compiled")
 
 func newCompiling(t testing.TB, h hardware) *compiling {
 	t.Setenv("ROLLSCOPE_NVRTC", gputest.Toolkit(t))
-	t.Setenv("CUDA_CACHE_DISABLE", "1") // NVRTC's own cache keeps no report of registers
 	return &compiling{device: open(t, find(newDouble(t, h).path, findNVRTC)[0]).Device.(*device)}
 }
 

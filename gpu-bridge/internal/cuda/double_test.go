@@ -64,7 +64,7 @@ func newDouble(t testing.TB, h hardware) *double {
 	gputest.Need(t, "g++")
 	d := &double{path: filepath.Join(built, "libcuda.so.1")}
 	if _, err := os.Stat(d.path); err != nil {
-		gputest.Run(t, "gcc", "-O1", "-shared", "-fPIC", "-I", gputest.ToolkitFolder(t, "include"), "-o", d.path, "testdata/double.c")
+		gputest.Run(t, "gcc", "-O1", "-shared", "-fPIC", "-Wl,-soname,libcuda.so.1", "-I", gputest.ToolkitFolder(t, "include"), "-o", d.path, "testdata/double.c")
 	}
 	library, err := dynlib.Open(d.path)
 	if err == nil {

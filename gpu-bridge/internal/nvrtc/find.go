@@ -78,8 +78,11 @@ func pythonPrefixes() []string {
 	for _, name := range []string{"python3", "python"} {
 		if path, err := exec.LookPath(name); err == nil {
 			prefix := filepath.Dir(path)
-			if folder := filepath.Base(prefix); folder == "bin" || folder == "Scripts" {
+			switch filepath.Base(prefix) {
+			case "bin", "Scripts":
 				prefix = filepath.Dir(prefix)
+			case "shims": // pyenv's
+				prefix = filepath.Join(filepath.Dir(prefix), "versions", "*")
 			}
 			prefixes = append(prefixes, prefix)
 		}

@@ -49,6 +49,7 @@ func TestEveryKindOfInstallation(t *testing.T) {
 		{"CONDA_PREFIX", ".", "lib/python3.12/site-packages/nvidia/cu13/lib/libnvrtc.so.13"},
 		{"VIRTUAL_ENV", ".", "lib/python3.10/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so.12"},
 		{"PATH", "bin", "lib/python3.12/dist-packages/nvidia/cu13/lib/libnvrtc.so.13"},
+		{"PATH", "shims", "versions/3.12.1/lib/python3.12/site-packages/nvidia/cu13/lib/libnvrtc.so.13"},
 		{"HOME", ".", ".local/lib/python3.12/site-packages/nvidia/cu13/lib/libnvrtc.so.13"},
 		{pathVariable, "some folder", "some folder/libnvrtc.so.13"},
 		{pathVariable, ".", "lib64/libnvrtc.so.13"},
@@ -57,6 +58,7 @@ func TestEveryKindOfInstallation(t *testing.T) {
 		root := bare(t)
 		link(t, library(t), filepath.Join(root, c.file))
 		link(t, "/bin/sh", filepath.Join(root, "bin", "python3"))
+		link(t, "/bin/sh", filepath.Join(root, "shims", "python3"))
 		t.Setenv(c.variable, filepath.Join(root, c.value))
 		if _, problem := search(within(root), 90, 13000); problem != nil {
 			t.Errorf("%s with %s: %v", c.variable, c.file, problem)

@@ -50,7 +50,12 @@ func (c *Compiler) String() string {
 }
 
 func (c *Compiler) options() []string {
-	return append([]string{fmt.Sprintf("--gpu-architecture=sm_%d", c.arch)}, emit.CUDAOptions...)
+	options := append([]string{fmt.Sprintf("--gpu-architecture=sm_%d", c.arch)}, emit.CUDAOptions...)
+	// From 12.9 on NVRTC would keep a second cache, through the driver, whose answers lack the report of registers.
+	if c.major*100+c.minor >= 1209 {
+		options = append(options, "--no-cache")
+	}
+	return options
 }
 
 // Output is a compiled module.
@@ -58,8 +63,7 @@ type Output struct {
 	// Cubin is machine code. Unlike PTX, it loads with a driver of an older minor version than the compiler's.
 	Cubin []byte
 	PTX   string
-	// Usage holds each entry point's, unless NVRTC answered from a cache of its own.
-	Usage map[string]Usage
+	Usage map[string]Usage // by entry point
 }
 
 // Compile compiles source with emit.CUDAOptions.

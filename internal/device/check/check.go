@@ -35,9 +35,10 @@ func All() []Check {
 			evaluation{id, []int{64, 64}, "tanh", rollout.Settings{EpisodeLength: 40}}.check(),
 			evaluation{id, []int{37}, "relu", rollout.Settings{EpisodeLength: 40, Episodes: 45, Stochastic: true, ActionRepeat: 2}}.check())
 	}
-	return append(all,
+	all = append(all,
 		evaluation{"Pendulum-v1", []int{512, 256}, "silu", rollout.Settings{EpisodeLength: 3, Stochastic: true}}.check(),
 		evaluation{"Pendulum-v1", []int{1024, 1024}, "elu", rollout.Settings{EpisodeLength: 2, Episodes: 32}}.check())
+	return append(all, trainings()...)
 }
 
 // evaluation plays a random policy. With no number of episodes it nearly fills the device, since a GPU lays out a large batch

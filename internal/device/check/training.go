@@ -1,0 +1,77 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rollscope/rollscope/core/lab"
+	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/internal/engine/reference"
+)
+
+// trainings checks one preset of each algorithm, so an algorithm joins by having a preset.
+func trainings() (checks []Check) {
+	algorithm := func(preset string) string { return strings.Split(preset, "-")[0] }
+	for _, preset := range slices.CompactFunc(lab.Presets(), func(a, b string) bool { return algorithm(a) == algorithm(b) }) {
+		expected := sync.OnceValues(func() ([]float32, error) { return train(context.Background(), reference.Backend{}, preset) })
+		checks = append(checks, Check{"training " + preset, func(ctx context.Context, backend ir.Backend) error {
+			got, err := train(ctx, backend, preset)
+			if err != nil {
+				return err
+			}
+			want, err := expected()
+			for i := range want {
+				if math.Float32bits(got[i]) != math.Float32bits(want[i]) {
+					return fmt.Errorf("weight %d becomes %v, and the reference gives %v", i, got[i], want[i])
+				}
+			}
+			return err
+		}})
+	}
+	return checks
+}
+
+// train returns a policy's weights after the first few steps that change them.
+func train(ctx context.Context, backend ir.Backend, preset string) ([]float32, error) {
+	const updates = 3
+	spec, err := lab.Preset(preset)
+	if err != nil {
+		return nil, err
+	}
+	if err := spec.Set("meta.rigorous_eval=16"); err != nil {
+		return nil, err
+	}
+	session, err := lab.NewSession(backend, spec, 1)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+
+	last, err := weights(session)
+	for changes := 0; changes < updates && err == nil && !session.Done(); {
+		if _, err := session.Advance(); cmp.Or(err, ctx.Err()) != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+		previous := last
+		if last, err = weights(session); !slices.Equal(last, previous) {
+			changes++
+		}
+	}
+	return last, err
+}
+
+func weights(session *lab.Session) (all []float32, err error) {
+	policy, err := session.Policy(0)
+	if err != nil {
+		return nil, err
+	}
+	for _, l := range policy.Layers {
+		all = slices.Concat(all, l.Weights, l.Bias)
+	}
+	return all, nil
+}
