@@ -92,3 +92,15 @@ func TestDamageToAnEventFileCostsOnlyTheRecordThatItTouches(t *testing.T) {
 		}
 	})
 }
+
+func TestARunKeepsTheEventsAndConsoleOutputBelowIt(t *testing.T) {
+	r := files{
+		"a/progress.csv":                   "time/total_timesteps,rollout/ep_rew_mean\n1,2\n",
+		"a/tb/PPO_1/events.out.tfevents.1": scalar(1, "rollout/ep_rew_mean", 2),
+		"a/log.txt":                        strings.Repeat("-----\n| rollout/ | |\n|  ep_rew_mean | 2 |\n|  fps | 900 |\n", 9),
+		"a/debug.log":                      "start step reward\n" + strings.Repeat("at 1 2\nsaving the model to disk\n", 9),
+	}.analyze(t, quick)
+	if checkWarnings(t, r); len(only(t, r).Series) != 2 {
+		t.Errorf("%+v", r.Runs)
+	}
+}

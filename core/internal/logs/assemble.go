@@ -75,7 +75,7 @@ func assemble(files []*file) *Drop {
 			f.sheets, f.settings, f.err = nil, nil, ignored("it is the searcher's own copy of an SLM Lab trial")
 		}
 	}
-	drafts := gatherSheets(files)
+	drafts := adoptEvents(gatherSheets(files))
 	attachSettings(files, drafts)
 	n := newNamer(drafts)
 	var runs []*Run
@@ -132,9 +132,24 @@ func gatherSheets(files []*file) (drafts []*draft) {
 	})
 }
 
-// attachSettings gives each file of settings to the run that it lies beside, below or alone above.
-func attachSettings(files []*file, drafts []*draft) {
-	inFolder, below := map[string][]*draft{}, map[string][]*draft{}
+// adoptEvents gives a folder's run the event files below it, if it has none and they are the only run there.
+func adoptEvents(drafts []*draft) []*draft {
+	isEvents := func(s *Sheet) bool { return s.format == events }
+	inFolder, below := index(drafts)
+	adopted := map[*draft]bool{}
+	for folder, hosts := range inFolder {
+		if host, guests := hosts[0], below[folder]; len(hosts) == 1 && len(guests) == 1 && host.stem == "" && host.part == "" &&
+			host.sheets[0].format != plain && !slices.ContainsFunc(host.sheets, isEvents) && !slices.ContainsFunc(guests[0].sheets, func(s *Sheet) bool { return !isEvents(s) }) {
+			host.sheets, host.settings = append(host.sheets, guests[0].sheets...), append(host.settings, guests[0].settings...)
+			adopted[guests[0]] = true
+		}
+	}
+	return slices.DeleteFunc(drafts, func(d *draft) bool { return adopted[d] })
+}
+
+// index returns the runs in each folder, and those further below it.
+func index(drafts []*draft) (inFolder, below map[string][]*draft) {
+	inFolder, below = map[string][]*draft{}, map[string][]*draft{}
 	for _, d := range drafts {
 		inFolder[d.folder] = append(inFolder[d.folder], d)
 		for folder := d.folder; folder != folderOf(folder); {
@@ -142,6 +157,12 @@ func attachSettings(files []*file, drafts []*draft) {
 			below[folder] = append(below[folder], d)
 		}
 	}
+	return inFolder, below
+}
+
+// attachSettings gives each file of settings to the run that it lies beside, below or alone above.
+func attachSettings(files []*file, drafts []*draft) {
+	inFolder, below := index(drafts)
 	for _, f := range files {
 		if f.settings == nil || f.sheets != nil {
 			continue

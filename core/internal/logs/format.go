@@ -50,13 +50,15 @@ func having(names ...string) func(*table.Table) bool {
 
 // addTable recognises a table, and turns it into one sheet for each run in it.
 func (f *file) addTable(t *table.Table, otherwise *format) error {
-	s := &Sheet{Table: t, File: f.name, format: otherwise, role: roleOfFile(f.entry)}
+	s := &Sheet{Table: t, File: f.name, format: otherwise, role: roleOfFile(f.entry), fromJSON: otherwise == jsonLines}
 	if isBareMonitor(f, t) {
 		s.format = monitor
 	} else if i := slices.IndexFunc(formats, func(format *format) bool { return format.recognise != nil && format.recognise(t) }); i >= 0 {
 		s.format = formats[i]
 	}
-	if s.format == plain && consoleOutput.MatchString(f.name) && len(s.findReturns()) == 0 {
+	// Console output can look like a table for a few lines, but a log of that name is one throughout.
+	ragged := len(f.problems.List()) > 3 || len(t.Preamble) > 3
+	if s.format == plain && consoleOutput.MatchString(f.name) && (ragged || len(s.findReturns()) == 0 && len(t.Columns) > 2) {
 		return notLog{"it is a program's console output, not a table"}
 	}
 	return f.addSheet(s)

@@ -89,10 +89,11 @@ type Sheet struct {
 	// Doubt says why the curves may be the wrong ones or, where there is none, what to do about it.
 	Doubt string
 
-	format *format
-	role   Role // what the file's name or folder says
-	part   part
-	start  float64 // of a monitor file: t_start
+	format   *format
+	role     Role // what the file's name or folder says
+	part     part
+	fromJSON bool
+	start    float64 // of a monitor file: t_start
 }
 
 // part is what a file says about one of the runs in it.

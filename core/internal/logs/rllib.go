@@ -1,9 +1,6 @@
 package logs
 
-import (
-	"path"
-	"slices"
-)
+import "slices"
 
 var rllib = register(&format{
 	name:      "rllib",
@@ -28,7 +25,7 @@ var rllib = register(&format{
 
 // preferResultJSON drops RLlib's CSV where the JSON beside it, which has every metric, is as long.
 func preferResultJSON(sheets []*Sheet) []*Sheet {
-	isJSON := func(s *Sheet) bool { return s.format == rllib && path.Ext(s.File) != ".csv" }
+	isJSON := func(s *Sheet) bool { return s.format == rllib && s.fromJSON }
 	i := slices.IndexFunc(sheets, isJSON)
 	if i < 0 {
 		return sheets

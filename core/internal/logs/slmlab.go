@@ -5,7 +5,6 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/rollscope/rollscope/core/internal/slmlab"
 	"github.com/rollscope/rollscope/core/internal/table"
@@ -15,7 +14,7 @@ import (
 var (
 	labLogName    = regexp.MustCompile(`(?i)^(.*)_t(\d{1,9})_s(\d{1,9})(_a\d+_e\d+_b\d+)?(_ckpt-?[a-z0-9-]*)?_(train)?session_df(?:_(train|eval))?$`)
 	labDocument   = regexp.MustCompile(`_(spec|trial_data|trial_data_dict|session_metrics_scalar_(train|eval))$`)
-	labResultName = regexp.MustCompile(`_((train)?session_fitness_df|trial_fitness_df|trial_df|experiment_df|session_metrics_(train|eval)|trial_metrics(_scalar)?)$`)
+	labResultName = regexp.MustCompile(`_t\d+_(.*session_(fitness_df|metrics_(train|eval))|trial_(fitness_df|df|metrics|metrics_scalar))$|_experiment_df$`)
 )
 
 func isLabDocument(e entry) bool { return labDocument.MatchString(e.stem()) }
@@ -24,7 +23,7 @@ func screenLabFile(e entry) error {
 	if labResultName.MatchString(e.stem()) {
 		return ignored("it is a stored result, and results are recomputed from the logs")
 	}
-	if strings.HasPrefix(e.stem(), OutputPrefix) {
+	if e.stem() == OutputPrefix+"report" || e.stem() == OutputPrefix+"scores" {
 		return ignored("it is the result of an earlier analysis")
 	}
 	return nil
