@@ -88,6 +88,9 @@ func Read(t Tree) (*Plan, error) {
 			}
 		}
 		plan.Settings = readAgent(s, plan, book)
+		if end := plan.Settings.Actor.Rate.ZeroAt; end > 0 && slices.ContainsFunc(mine, func(e int) bool { return frames[e] > end }) {
+			s.notice("net.lr_scheduler_spec", "brings the learning rate to 0 at frame %d, so the frames after it change nothing", end)
+		}
 		p.Agents = append(p.Agents, plan)
 	}
 	p.Notices, p.Unread = root.notices, root.unread()
