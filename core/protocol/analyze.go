@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"context"
-	"errors"
 	"reflect"
 	"sync"
 
@@ -44,9 +43,6 @@ type workspace struct {
 
 // analyze answers "analyze", and "curves", which leaves out the report.
 func (c *Conn) analyze(ctx context.Context, r *request) (reply, error) {
-	if c.host.Source == nil {
-		return reply{}, errors.New("no logs are offered here: the page analyses them in the browser")
-	}
 	var ask analyzeRequest
 	if err := r.decode(&ask); err != nil {
 		return reply{}, err
@@ -60,7 +56,7 @@ func (c *Conn) analyze(ctx context.Context, r *request) (reply, error) {
 	w := &c.workspace
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	err := w.update(ctx, c.host, ask, func(stage string, done, total int64) {
+	err := w.update(ctx, c, ask, func(stage string, done, total int64) {
 		if r.due() {
 			r.report(reply{body: analyzeProgress{stage, done, total}})
 		}
@@ -85,17 +81,17 @@ func (c *Conn) analyze(ctx context.Context, r *request) (reply, error) {
 	return reply{result, data}, nil
 }
 
-func (w *workspace) update(ctx context.Context, host Host, ask analyzeRequest, progress analysis.Progress) error {
+func (w *workspace) update(ctx context.Context, c *Conn, ask analyzeRequest, progress analysis.Progress) error {
 	if err := ctx.Err(); err != nil {
 		return err // cancelled while it waited for its turn
 	}
 	if w.logs == nil || w.reading != ask.reading {
 		w.logs, w.report = nil, nil // a browser's memory may not hold two drops
-		files, err := host.Source(ask.Source)
+		files, err := c.source(ask.Source)
 		if err != nil {
 			return err
 		}
-		how := analysis.LoadOptions{MaxFileBytes: host.MaxFileBytes, Decimal: ask.Decimal, Progress: progress}
+		how := analysis.LoadOptions{MaxFileBytes: c.host.MaxFileBytes, Decimal: ask.Decimal, Progress: progress}
 		logs, err := analysis.Load(ctx, []analysis.Source{{FS: files}}, how)
 		if err != nil {
 			return err

@@ -9,6 +9,8 @@ import (
 	"runtime/debug"
 	"sync"
 	"time"
+
+	"github.com/rollscope/rollscope/core/lab"
 )
 
 const (
@@ -134,6 +136,16 @@ func (c *Conn) answer(ctx context.Context, r *request) (last reply, err error) {
 		return inspect(r)
 	case "evaluate":
 		return c.evaluate(ctx, r)
+	case "presets":
+		return listSpecs(lab.Presets(), lab.Preset)
+	case "specs":
+		return specs(r)
+	case "plan":
+		return plan(r)
+	case "learning_curve":
+		return learningCurve(r)
+	case "archive":
+		return c.archive(ctx, r)
 	case "train":
 		return c.train(ctx, r)
 	case "replay":

@@ -37,9 +37,11 @@ type evaluateResult struct {
 }
 
 type replayResult struct {
-	States span          `json:"states"` // float32, before each step and after the last
-	Width  int           `json:"width"`  // of a state
-	Return jsonnum.Float `json:"return"`
+	States  span          `json:"states"`  // float32, before each step and after the last
+	Actions span          `json:"actions"` // float32
+	Steps   int           `json:"steps"`
+	Frames  int64         `json:"frames"` // for which the policy was trained
+	Return  jsonnum.Float `json:"return"`
 }
 
 type inspectResult struct {
@@ -115,7 +117,8 @@ func (c *Conn) replay(ctx context.Context, r *request) (reply, error) {
 	}
 	var data attachments
 	states := attach(&data, slices.Concat(episode.State...))
-	return reply{replayResult{states, len(episode.State[0]), jsonnum.Float(episode.Return)}, data}, nil
+	actions := attach(&data, slices.Concat(episode.Actions...))
+	return reply{replayResult{states, actions, len(episode.Actions), policy.Frames, jsonnum.Float(episode.Return)}, data}, nil
 }
 
 // Evaluate is [rollout.Evaluate] at the other end, on the back end that it knows by this name.

@@ -19,7 +19,7 @@ type Host struct {
 	// Backend trains, and replays episodes.
 	Backend ir.Backend
 
-	// Source returns the logs that are offered under an id. An id always stands for the same files.
+	// Source returns the logs or the run's folder that are offered under an id. An id always stands for the same files.
 	Source func(id string) (fs.FS, error)
 	// MaxFileBytes refuses any larger log.
 	MaxFileBytes int64

@@ -1,9 +1,9 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"math"
 
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/lab"
@@ -11,69 +11,82 @@ import (
 )
 
 type trainRequest struct {
-	Preset string `json:"preset"`
-	Seed   uint32 `json:"seed"`
+	Source string `json:"source"` // the run's folder
+	lab.SessionID
 }
 
 type stepRequest struct {
 	Frames int64 `json:"frames"`
 }
 
-// trainState is both the progress and the result. Scores are those of evaluations, and NaN before the first.
+// trainState is both the progress and the result. Checkpoints and files are those that are new since the last message.
 type trainState struct {
-	Frames    int64         `json:"frames"`
-	Total     int64         `json:"total"`
-	Score     jsonnum.Float `json:"score"`
+	lab.Progress
+	Bodies  []bodyState     `json:"bodies"`
+	Files   map[string]span `json:"files"`
+	Partial bool            `json:"partial,omitempty"`
+	Failure string          `json:"failure,omitempty"` // why the session ended early, if it was not cancelled
+}
+
+type bodyState struct {
+	Name      string        `json:"name"`
+	Env       string        `json:"env"`
+	Best      string        `json:"best"` // the paths of snapshots, or empty
+	Last      string        `json:"last"`
 	BestScore jsonnum.Float `json:"best_score"`
-	Policy    span          `json:"policy"`
-	Best      *span         `json:"best,omitempty"`  // the policy with the best score, once the training has finished
-	Curve     *figure       `json:"curve,omitempty"` // if it has changed
-	Partial   bool          `json:"partial,omitempty"`
+	Policy    *span         `json:"policy,omitempty"` // as it acts now, unless the session has failed
 }
 
-// A training is a session with one body, as every preset has.
 type training struct {
-	*lab.Session
-	frames int64
-	drawn  int // how many checkpoints the last curve had
+	*lab.Recorder
+	store  *outbox
+	unsent lab.Progress
+	err    error
 }
 
-// train reports, waits for a step, and so on to the end. The peer thereby sets the pace, and pauses by sending nothing.
+// train starts or resumes one session of a run. It reports, waits for a step, and so on to the end.
+// The peer thereby sets the pace, and pauses by sending nothing.
 func (c *Conn) train(ctx context.Context, r *request) (reply, error) {
+	t, err := c.openSession(r)
+	if err != nil {
+		return reply{}, err
+	}
+	defer t.Close()
+	for !t.Done() && t.err == nil {
+		r.report(t.state(false))
+		select {
+		case step := <-r.steps:
+			t.err = cmp.Or(t.err, t.step(step, r))
+		case <-ctx.Done():
+			t.err = cmp.Or(t.err, t.Stop())
+			return t.state(true), nil
+		}
+	}
+	return t.state(t.err != nil), nil
+}
+
+func (c *Conn) openSession(r *request) (*training, error) {
 	if c.host.Backend == nil {
-		return reply{}, errors.New("nothing is trained here: the page trains in the browser")
+		return nil, errors.New("nothing is trained here: the page trains in the browser")
 	}
 	var ask trainRequest
 	if err := r.decode(&ask); err != nil {
-		return reply{}, err
+		return nil, err
 	}
-	spec, err := lab.Preset(ask.Preset)
+	folder, err := c.source(ask.Source)
 	if err != nil {
-		return reply{}, err
+		return nil, err
 	}
-	session, err := lab.NewSession(c.host.Backend, spec, ask.Seed)
+	run, err := lab.OpenRun(folder)
 	if err != nil {
-		return reply{}, err
+		return nil, err
 	}
-	defer session.Close()
-
-	t := &training{Session: session, drawn: -1}
-	for !t.Done() {
-		state, err := t.state(false)
-		if err != nil {
-			return reply{}, err
-		}
-		r.report(state)
-		select {
-		case step := <-r.steps:
-			if err := t.step(step, r); err != nil {
-				return reply{}, err
-			}
-		case <-ctx.Done():
-			return t.state(true)
-		}
+	store := newOutbox(folder)
+	recorder, err := run.Open(store, c.host.Backend, ask.SessionID)
+	if err != nil {
+		return nil, err
 	}
-	return t.state(false)
+	return &training{Recorder: recorder, store: store, unsent: recorder.History()}, nil
 }
 
 func (t *training) step(m message, r *request) error {
@@ -82,53 +95,59 @@ func (t *training) step(m message, r *request) error {
 		return err
 	}
 	r.restartClock()
-	for from := t.frames; ; {
+	for from := t.unsent.Frames; ; {
 		reached, err := t.Advance()
-		if t.frames = reached.Frames; err != nil || t.Done() || t.frames-from >= ask.Frames || r.due() {
+		t.unsent.Frames, t.unsent.Checkpoints = reached.Frames, append(t.unsent.Checkpoints, reached.Checkpoints...)
+		if err != nil || t.Done() || reached.Frames-from >= ask.Frames || r.due() {
 			return err
 		}
 	}
 }
 
-func (t *training) state(partial bool) (reply, error) {
-	policy, err := t.Policy(0)
-	if err != nil {
-		return reply{}, err
-	}
+// state takes what is unsent. A failure is part of it, so that the peer still gets the logs that lead up to it.
+func (t *training) state(partial bool) reply {
 	var data attachments
-	history, none := t.History(), jsonnum.Float(math.NaN())
-	state := trainState{
-		Frames: history.Frames, Total: history.Total, Score: none, BestScore: none,
-		Policy: attach(&data, policy.Encode()), Partial: partial,
-	}
-	for _, point := range history.Checkpoints {
-		if point.Eval {
-			state.Score = point.Return
+	state := trainState{Progress: t.unsent, Files: t.store.flush(&data), Partial: partial}
+	t.unsent.Checkpoints = nil
+	for i, o := range t.Outcomes() {
+		body := bodyState{Name: o.Body, Env: o.Env, Best: o.Best, Last: o.Last, BestScore: o.BestScore}
+		// Weights that are not finite fail here first, and the next Advance then ends the session.
+		if policy, err := t.Policy(i); err == nil && t.err == nil {
+			body.Policy = new(attach(&data, policy.Encode()))
 		}
+		state.Bodies = append(state.Bodies, body)
 	}
-	if best := t.Best(0); best != nil {
-		if state.BestScore = jsonnum.Float(best.Score); t.Done() {
-			state.Best = new(attach(&data, best.Encode()))
-		}
+	if t.err != nil {
+		state.Failure = t.err.Error()
 	}
-	if len(history.Checkpoints) != t.drawn {
-		t.drawn = len(history.Checkpoints)
-		state.Curve, err = attachFigure(&data, learningCurve(history.Checkpoints))
-	}
-	return reply{state, data}, err
+	return reply{state, data}
 }
 
-func learningCurve(checkpoints []lab.Checkpoint) chart.Figure {
+type learningCurveRequest struct {
+	Checkpoints []lab.Checkpoint `json:"checkpoints"` // of one body
+}
+
+type learningCurveResult struct {
+	Figure *figure `json:"figure"`
+}
+
+func learningCurve(r *request) (reply, error) {
+	var ask learningCurveRequest
+	if err := r.decode(&ask); err != nil {
+		return reply{}, err
+	}
 	exploring, greedy := chart.NewLine(0, "Training episodes", nil, nil), chart.NewLine(1, "Greedy evaluation", nil, nil)
-	for _, point := range checkpoints {
+	for _, point := range ask.Checkpoints {
 		line := &exploring
 		if point.Eval {
 			line = &greedy
 		}
 		line.X, line.Y = append(line.X, float64(point.Frame)), append(line.Y, float64(point.Return))
 	}
-	return chart.Figure{
+	var data attachments
+	drawn, err := attachFigure(&data, chart.Figure{
 		Title: "Learning curve", XLabel: "environment steps", YLabel: "mean return",
 		Lines: []chart.Line{exploring.Thin(chart.MaxPoints), greedy.Thin(chart.MaxPoints)},
-	}
+	})
+	return reply{learningCurveResult{drawn}, data}, err
 }

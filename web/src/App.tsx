@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { DroppedFile } from "../worker/messages";
 import { AnalyseView } from "./analyse/AnalyseView";
 import { droppedFiles } from "./analyse/files";
 import { useAnalysis } from "./analyse/useAnalysis";
@@ -7,6 +8,7 @@ import { EvaluateView } from "./evaluate/EvaluateView";
 import { useEvaluation } from "./evaluate/useEvaluation";
 import type { Connection, ServerPeer } from "./protocol/server";
 import { TrainView } from "./train/TrainView";
+import { useSpec } from "./train/useSpec";
 import { useTraining } from "./train/useTraining";
 import { Button } from "./ui/controls";
 import { nextTheme, useTheme } from "./ui/theme";
@@ -42,7 +44,8 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
 
   const { theme } = useTheme();
   const analysis = useAnalysis();
-  const training = useTraining();
+  const spec = useSpec(view === "train");
+  const training = useTraining(spec, view === "train");
   const evaluation = useEvaluation(server, training.policy);
 
   const holding = useDrop((transfer) => {
@@ -50,6 +53,8 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
     if (file && !another && file.name.toLowerCase().endsWith(".safetensors")) {
       evaluation.pick(file);
       show("evaluate");
+    } else if (file && !another && view === "train" && /\.(json|ya?ml)$/i.test(file.name)) {
+      spec.open(file); // elsewhere such a file is taken for a log
     } else {
       analysis.open(droppedFiles(transfer));
       show("analyse");
@@ -59,6 +64,11 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
   function evaluateTrained(): void {
     evaluation.choose("trained");
     show("evaluate");
+  }
+
+  function analyseRun(files: DroppedFile[]): void {
+    analysis.open(Promise.resolve(files));
+    show("analyse");
   }
 
   // Views are hidden and never removed, so each keeps its state and its work.
@@ -88,12 +98,20 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
           <AnalyseView analysis={analysis} />
         </div>
         <div hidden={view !== "train"}>
-          <TrainView training={training} visible={view === "train"} onEvaluate={evaluateTrained} />
+          <TrainView
+            spec={spec}
+            training={training}
+            visible={view === "train"}
+            onEvaluate={evaluateTrained}
+            onAnalyse={analyseRun}
+          />
         </div>
         <div hidden={view !== "evaluate"}>
           <EvaluateView evaluation={evaluation} connection={connection} />
         </div>
-        {holding && <p class="drop-veil">Drop logs or a policy file</p>}
+        {holding && (
+          <p class="drop-veil">{view === "train" ? "Drop a spec, logs or a policy" : "Drop logs or a policy"}</p>
+        )}
       </main>
     </>
   );

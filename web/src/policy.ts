@@ -1,8 +1,6 @@
-import type { Bytes } from "./protocol/frames";
-
 /** A safetensors file, which only the Go core reads. */
 export interface Policy {
   name: string;
   about: string;
-  file: Bytes;
+  file: Blob;
 }

@@ -22,7 +22,7 @@ const shell = {
   },
   files: (source: string): DroppedFile[] | undefined => (source === offer?.source ? offer.files : undefined),
   /** Returns the bytes, or the reason why they cannot be read. */
-  read(file: File, from: number, to: number): Uint8Array | string {
+  read(file: Blob, from: number, to: number): Uint8Array | string {
     try {
       return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(from, to)));
     } catch {

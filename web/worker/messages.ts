@@ -1,7 +1,7 @@
-/** A file that the user gave the page, under its path in the drop. */
+/** A file under its path in a drop, or in a run's folder. */
 export interface DroppedFile {
   path: string;
-  file: File;
+  file: Blob;
 }
 
 /** A worker is sent its program first. Files cannot travel in frames, so requests name them by a source's id. */

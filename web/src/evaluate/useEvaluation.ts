@@ -51,8 +51,9 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
   async function pick(source: File): Promise<void> {
     try {
       if (source.size > MAX_POLICY_MB * 1e6) throw new Error(`it is larger than the limit of ${MAX_POLICY_MB} MB`);
-      const file = new Uint8Array(await source.arrayBuffer());
-      const { body } = await worker.request("inspect", {}, { data: file }).result;
+      const data = new Uint8Array(await source.arrayBuffer());
+      const { body } = await worker.request("inspect", {}, { data }).result;
+      const file = new Blob([data]); // a copy, since a training may replace the file on disk
       const scored = body.score === "NaN" ? "" : `, scored ${decimal(body.score)} after ${count(body.frames)} steps`;
       setPicked({ name: source.name, about: `${body.env}, ${body.network}${scored}`, file });
       choose("picked");
@@ -70,23 +71,23 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
     let work: Work = { done: 0, total: 0 };
     setBusy({ inBrowser, work });
     setFailure(undefined);
-    const request = (inBrowser ? worker : server).request(
-      "evaluate",
-      { backend: inBrowser ? undefined : where, settings },
-      {
-        data: policy.file,
-        progress({ body }) {
-          work = meter(body.done, body.total);
-          setBusy({ inBrowser, work });
-        },
-      },
-    );
-    let cancelled = false;
-    cancel.current = () => {
-      cancelled = true;
-      request.cancel();
-    };
+    const control = new AbortController();
+    cancel.current = () => control.abort();
     try {
+      const file = new Uint8Array(await policy.file.arrayBuffer());
+      control.signal.throwIfAborted();
+      const request = (inBrowser ? worker : server).request(
+        "evaluate",
+        { backend: inBrowser ? undefined : where, settings },
+        {
+          data: file,
+          progress({ body }) {
+            work = meter(body.done, body.total);
+            setBusy({ inBrowser, work });
+          },
+        },
+      );
+      control.signal.onabort = request.cancel;
       const { body, data } = await request.result;
       setOutcome({
         policy,
@@ -100,7 +101,7 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
       const reached =
         work.done > 0 ? `stopped after ${count(work.done)} of ${count(work.total)} episodes` : "was not evaluated";
       // A job that is cancelled before its first episode ends has no result, which is no failure.
-      if (!cancelled || work.done > 0) setFailure(`${policy.name} ${reached}. ${sentence(error)}`);
+      if (!control.signal.aborted || work.done > 0) setFailure(`${policy.name} ${reached}. ${sentence(error)}`);
     }
     setBusy(undefined);
   }

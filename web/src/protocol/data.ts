@@ -6,8 +6,6 @@ export interface Span {
   size: number;
 }
 
-export const bytes = (data: Bytes, { at, size }: Span): Bytes => data.slice(at, at + size);
-
 export const float32s = (data: Bytes, { at, size }: Span): Float32Array => new Float32Array(data.buffer, at, size / 4);
 
 const float64s = (data: Bytes, { at, size }: Span): Float64Array => new Float64Array(data.buffer, at, size / 8);
@@ -29,7 +27,7 @@ export interface Figure<Numbers = Float64Array> {
   x_label: string;
   y_label: string;
   /** The argument of ECharts' setOption, whose series take their x, y pairs from `series`. */
-  option: { series?: object[] };
+  option: { series?: object[]; xAxis: object[]; yAxis: object[]; tooltip: object };
   series: Numbers[];
   lines: Line<Numbers>[];
 }

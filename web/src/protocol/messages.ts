@@ -19,14 +19,22 @@ export interface Requests {
   devices: Exchange<Empty, { devices: Device[] }>;
   analyze: Exchange<AnalyzeRequest, { report: Report; figures: Figure<Span>[] }, Stage>;
   curves: Exchange<AnalyzeRequest, { figures: Figure<Span>[] }, Stage>;
-  train: Exchange<{ preset: string; seed: number }, TrainState, TrainState>;
+  presets: Exchange<Empty, { specs: NamedSpec[] }>;
+  specs: Exchange<Empty, { specs: NamedSpec[] }>;
+  plan: Exchange<RunOptions, Plan>;
+  train: Exchange<{ source: string; trial: number; session: number }, TrainState, TrainState>;
+  learning_curve: Exchange<{ checkpoints: Checkpoint[] }, { figure: Figure<Span> }>;
+  archive: Exchange<{ source: string; folder: string }, Empty>;
   inspect: Exchange<Empty, { env: string; network: string; score: Float; frames: number }>;
   evaluate: Exchange<
     { backend?: string; settings: Settings },
     { result: Result; figure: Figure<Span>; returns: Span },
     { done: number; total: number }
   >;
-  replay: Exchange<{ settings: Settings; episode: number }, { states: Span; width: number; return: Float }>;
+  replay: Exchange<
+    { settings: Settings; episode: number },
+    { states: Span; actions: Span; steps: number; frames: number; return: Float }
+  >;
 }
 
 /** How logs are read, analysed and drawn. Whatever is absent or empty is detected, or takes its default. */
@@ -65,18 +73,41 @@ export interface Device {
   reason?: string;
 }
 
+export interface NamedSpec {
+  name: string;
+  text: string;
+}
+
+export interface RunOptions {
+  seed: number;
+  search?: boolean;
+  snapshots?: { mode: string; gap: number };
+  /** Assignments, as `--set` takes them. */
+  set?: string[];
+}
+
+export interface Plan {
+  name: string;
+  notices: string[];
+  sessions: { trial: number; session: number; total: number }[];
+  files: Record<string, Span>;
+}
+
+export interface Checkpoint {
+  body: number;
+  eval: boolean;
+  frame: number;
+  return: Float;
+}
+
+/** Checkpoints and files are those that are new since the last message. */
 export interface TrainState {
   frames: number;
   total: number;
-  /** The mean return of the last evaluation, and the best of those. NaN before the first. */
-  score: Float;
-  best_score: Float;
-  policy: Span;
-  /** The policy with the best score, once the training has finished. */
-  best?: Span;
-  /** Present when the curve has changed. */
-  curve?: Figure<Span>;
-  partial?: boolean;
+  checkpoints?: Checkpoint[];
+  bodies: { name: string; env: string; best: string; last: string; best_score: Float; policy?: Span }[];
+  files: Record<string, Span>;
+  failure?: string;
 }
 
 /** A field that is absent or zero takes the environment's default. */

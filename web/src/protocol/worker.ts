@@ -50,6 +50,15 @@ export class WorkerPeer extends Peer {
     return String(this.offers);
   }
 
+  /** Frees the worker's memory. */
+  close(): void {
+    this.worker?.then(
+      (worker) => worker.terminate(),
+      () => {},
+    );
+    this.stopped(`The ${this.name} worker was closed.`);
+  }
+
   protected override post(frame: Bytes): void {
     this.tell({ frame }, [frame.buffer]);
   }

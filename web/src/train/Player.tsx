@@ -1,39 +1,42 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { float32s } from "../protocol/data";
+import { momentOf, type Recording, sceneFor } from "../scenes/scenes";
 import { Button } from "../ui/controls";
 import { count, decimal, type Float, sentence } from "../ui/format";
 import { Card, Notice } from "../ui/parts";
-import { CARTPOLE_STEPS_PER_SECOND, CartPole } from "./CartPole";
-import { type Run, trainingWorker } from "./useTraining";
+import { labWorker } from "./useSpec";
 
-const REST_STEPS = 20; // how long an episode's last state stays on show
-const LONGEST_LAG_STEPS = 200; // how long an episode plays on when there is a newer policy to show
+const REST_SECONDS = 0.4; // how long an episode's last state stays on show
+const LONGEST_LAG_SECONDS = 5; // how long an episode plays on when there is a newer policy to show
 
-interface Episode {
-  run: Run;
-  states: Float32Array;
-  width: number;
-  steps: number;
-  return: Float;
-}
+type Episode = Recording & { policy: Blob; frames: number; return: Float };
 
-async function replay(run: Run, episode: number): Promise<Episode> {
+async function replay(policy: Blob, episode: number): Promise<Episode> {
   // Actions are sampled, as they are while the agent learns.
-  const settings = { seed: run.seed, stochastic: true };
-  const { body, data } = await trainingWorker.request("replay", { settings, episode }, { data: run.policy }).result;
-  const states = float32s(data, body.states);
-  return { run, states, width: body.width, steps: states.length / body.width - 1, return: body.return };
+  const request = { settings: { stochastic: true }, episode };
+  const file = new Uint8Array(await policy.arrayBuffer());
+  const { body, data } = await labWorker.request("replay", request, { data: file }).result;
+  return { ...body, policy, states: float32s(data, body.states), actions: float32s(data, body.actions) };
 }
 
-/** Plays episode after episode in real time, each with the policy of the moment at which it starts. */
-export function Player({ run, visible }: { run?: Run; visible: boolean }): JSX.Element {
+interface Props {
+  env?: string;
+  /** Some text that may name an environment, to draw while there is no run. */
+  hint: string;
+  policy?: Blob;
+  visible: boolean;
+}
+
+/** Plays episode after episode, each with the policy of the moment at which it starts. */
+export function Player({ env, hint, policy, visible }: Props): JSX.Element {
   const [playing, setPlaying] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   const [shown, setShown] = useState<{ episode: Episode; step: number }>();
   const [failure, setFailure] = useState<string>();
-  const latest = useRef({ run, shown, episodes: 0 });
-  Object.assign(latest.current, { run, shown });
-  const moving = playing && visible && run !== undefined;
+  const latest = useRef({ policy, shown, episodes: 0 });
+  Object.assign(latest.current, { policy: policy ?? latest.current.policy, shown });
+  const scene = sceneFor(env ?? hint);
+  const moving = playing && visible && policy !== undefined;
 
   useEffect(() => {
     if (!moving) return undefined;
@@ -42,17 +45,16 @@ export function Player({ run, visible }: { run?: Run; visible: boolean }): JSX.E
     async function play(): Promise<void> {
       let { episode, step = 0 } = latest.current.shown ?? {};
       for (let time = await frame(); !stopped; ) {
-        const run = latest.current.run as Run;
-        const restarted = episode && (run.seed !== episode.run.seed || run.work.done < episode.run.work.done);
-        const lagging =
-          episode && step > LONGEST_LAG_STEPS && step < episode.steps && run.work.done > episode.run.work.done;
-        if (!episode || step > episode.steps + REST_STEPS || restarted || lagging) {
-          [episode, step] = [await replay(run, latest.current.episodes++), 0];
+        const policy = latest.current.policy as Blob;
+        const over = !episode || step > episode.steps + REST_SECONDS * scene.stepsPerSecond;
+        const lagging = step > LONGEST_LAG_SECONDS * scene.stepsPerSecond && policy !== episode?.policy;
+        if (!episode || over || (lagging && step < episode.steps)) {
+          [episode, step] = [await replay(policy, latest.current.episodes++), 0];
           time = await frame();
         }
         setShown({ episode, step });
         const now = await frame();
-        step += (Math.min(now - time, 100) / 1000) * CARTPOLE_STEPS_PER_SECOND;
+        step += (Math.min(now - time, 100) / 1000) * scene.stepsPerSecond;
         time = now;
       }
     }
@@ -71,19 +73,24 @@ export function Player({ run, visible }: { run?: Run; visible: boolean }): JSX.E
       {playing ? "Stop animation" : "Play animation"}
     </Button>
   );
-  const step = shown ? Math.min(Math.floor(shown.step), shown.episode.steps) : 0;
-  const ended = step === shown?.episode.steps;
+  const ended = shown !== undefined && shown.step >= shown.episode.steps;
   return (
-    <Card title="CartPole-v1" actions={run && toggle}>
-      <CartPole state={shown?.episode.states.subarray(step * shown.episode.width) ?? []} />
+    <Card title={env ?? scene.name} actions={policy && toggle}>
+      <svg class="scene" viewBox={scene.viewBox} role="img" aria-label={scene.label}>
+        <scene.Draw {...(shown ? momentOf(scene, shown.episode, shown.step) : { state: scene.rest })} />
+      </svg>
       <p class="hint spread">
         {shown ? (
           <>
-            <span>The policy after {count(shown.episode.run.work.done)} steps</span>
-            <span>{ended ? `Episode over: return ${decimal(shown.episode.return)}` : `Episode step ${step}`}</span>
+            <span>The policy after {count(shown.episode.frames)} steps</span>
+            <span>
+              {ended
+                ? `Episode over: return ${decimal(shown.episode.return)}`
+                : `Episode step ${Math.floor(shown.step)}`}
+            </span>
           </>
         ) : (
-          "The agent pushes the cart left or right. It earns 1 for each step that the pole stays within 12°, up to 500."
+          scene.about
         )}
       </p>
       {failure && <Notice error>{failure}</Notice>}

@@ -1,111 +1,156 @@
 import type { JSX } from "preact";
-import { MAX_SEED } from "../protocol/messages";
-import { Button, Choice, formNumber, WholeNumber } from "../ui/controls";
+import { useEffect, useState } from "preact/hooks";
+import type { DroppedFile } from "../../worker/messages";
+import { type Figure, figure } from "../protocol/data";
+import type { Checkpoint } from "../protocol/messages";
+import { Button, Choice } from "../ui/controls";
 import { download } from "../ui/download";
-import { count, decimal, type Float } from "../ui/format";
+import { count, sentence } from "../ui/format";
 import { Legend, Plot } from "../ui/Plot";
-import { Card, Figures, Invitation, Meter, Notice } from "../ui/parts";
+import { Card, Invitation, Notice, Panel } from "../ui/parts";
 import { Player } from "./Player";
-import type { Speed, Training } from "./useTraining";
+import { Progress, sessionName } from "./Progress";
+import type { RunInfo, Session } from "./run";
+import { Setup } from "./Setup";
+import { SpecEditor } from "./SpecEditor";
+import { fileName, snapshots } from "./snapshots";
+import { labWorker, type Spec } from "./useSpec";
+import type { Training } from "./useTraining";
 
-const speeds: { value: Speed; label: string }[] = [
-  { value: "slow", label: "¼×" },
-  { value: "watch", label: "1×" },
-  { value: "fast", label: "3×" },
-  { value: "full", label: "Full speed" },
-];
-
-const phaseText: Record<Training["phase"], string> = {
-  idle: "Ready",
-  running: "Training",
-  paused: "Paused",
-  finished: "Finished",
-  cancelled: "Stopped early",
-};
-
-const score = (value?: Float): string => (value === "NaN" ? "–" : decimal(value));
-
-interface TrainViewProps {
+interface Props {
+  spec: Spec;
   training: Training;
   visible: boolean;
-  onEvaluate: () => void;
+  onEvaluate(): void;
+  onAnalyse(files: DroppedFile[]): void;
 }
 
-export function TrainView({ training, visible, onEvaluate }: TrainViewProps): JSX.Element {
-  const { phase, run, policy, failure } = training;
-  const active = phase === "running" || phase === "paused";
-
-  function submit(event: Event): void {
-    event.preventDefault();
-    if (active) training.setPaused(phase === "running");
-    else training.start(formNumber(event.currentTarget as HTMLFormElement, "seed"));
-  }
-
+export function TrainView({ spec, training, visible, onEvaluate, onAnalyse }: Props): JSX.Element {
+  const { run, place } = training;
+  const [editing, setEditing] = useState(false);
+  const session = run?.sessions[place.session];
+  const body = session?.bodies[place.body];
+  const shown = `${run?.info.id} ${place.session} ${place.body}`;
   return (
-    <div class="view">
+    <div class="view lab">
+      <Setup spec={spec} training={training} editing={editing} onEdit={setEditing} />
       <div class="stack">
-        <Card title="PPO on CartPole" note="runs in this browser">
-          <form class="stack" onSubmit={submit}>
-            <div class="row fill">
-              <WholeNumber label="Seed" name="seed" min={0} max={MAX_SEED} initial={0} disabled={active} />
-              <Choice label="Speed" value={training.speed} options={speeds} onChange={training.setSpeed} />
-            </div>
-            <div class="row fill">
-              <Button submit look="primary" icon={phase === "running" ? "pause" : "play"}>
-                {phase === "running" ? "Pause" : phase === "paused" ? "Resume" : "Train"}
-              </Button>
-              <Button disabled={!active} onClick={training.cancel}>
-                Cancel
-              </Button>
-            </div>
-          </form>
-          <p class="hint">A seed gives the same policy at any speed, on any machine.</p>
-          {failure && <Notice error>{failure}</Notice>}
-        </Card>
-        {policy && (
-          <Card title="Trained policy">
-            <p class="muted">{policy.about}</p>
-            <div class="row fill">
-              <Button icon="bars" onClick={onEvaluate}>
-                Evaluate
-              </Button>
-              <Button icon="download" onClick={() => download(policy.name, policy.file)}>
-                Download
-              </Button>
-            </div>
-          </Card>
-        )}
-      </div>
-      <div class="stack">
+        {editing && <SpecEditor spec={spec} />}
         <div class="tiles">
-          <Player run={run} visible={visible} />
-          {run?.curve ? (
-            <Plot figure={run.curve} xRange={{ min: 0, max: run.work.total }}>
-              <Legend figure={run.curve} />
-            </Plot>
+          <Player
+            key={shown}
+            env={body?.env}
+            hint={spec.text}
+            policy={run?.policy(place.session, place.body)}
+            visible={visible}
+          />
+          {session && body ? (
+            <Curve
+              key={`curve ${shown}`}
+              checkpoints={body.checkpoints}
+              session={session}
+              named={run?.sessions.length !== 1}
+            />
           ) : (
-            <Invitation icon="curve" title="Watch it learn">
-              <p class="muted">Press Train. The curve rises as the agent keeps the pole up for longer.</p>
+            <Invitation icon="curve" title={run ? "Not started yet" : "Watch it learn"}>
+              <p class="muted">{!run && "Press Train. "}The curve rises as the agent earns more in each episode.</p>
             </Invitation>
           )}
         </div>
-        <Card title="Progress" note={<span role="status">{phaseText[phase]}</span>}>
-          <Figures
-            items={[
-              { name: "Environment steps", value: count(run?.work.done ?? 0) },
-              { name: "Mean return", value: score(run?.score), detail: "at the last evaluation" },
-              { name: "Best mean return", value: score(run?.bestScore), detail: "of all evaluations" },
-            ]}
-          />
-          {run && (
-            <Meter
-              label="Training"
-              unit="steps"
-              work={phase === "running" ? run.work : { ...run.work, perSecond: 0 }}
-            />
-          )}
-        </Card>
+        <Progress training={training} onAnalyse={onAnalyse} />
+      </div>
+      <div class="stack">
+        <TrainedPolicy training={training} onEvaluate={onEvaluate} />
+        <KeptRuns training={training} />
       </div>
     </div>
+  );
+}
+
+function Curve(props: { checkpoints: Checkpoint[]; session: Session; named: boolean }): JSX.Element {
+  const { checkpoints, session, named } = props;
+  const [drawn, setDrawn] = useState<{ of: Checkpoint[]; figure?: Figure; failure?: string }>();
+  // One request at a time: its answer brings this effect back, if there is more to draw by then.
+  const [asked, setAsked] = useState<Checkpoint[]>();
+  useEffect(() => {
+    if (asked !== drawn?.of || asked === checkpoints) return;
+    setAsked(checkpoints);
+    labWorker.request("learning_curve", { checkpoints }).result.then(
+      ({ body, data }) => setDrawn({ of: checkpoints, figure: figure(data, body.figure) }),
+      (error) => setDrawn({ of: checkpoints, failure: sentence(error) }),
+    );
+  }, [checkpoints, drawn]);
+
+  if (!drawn?.figure) return <Card title="Learning curve">{drawn && <Notice error>{drawn.failure}</Notice>}</Card>;
+  // A space session's total counts all its bodies.
+  const range = session.bodies.length === 1 ? { min: 0, max: session.total } : undefined;
+  return (
+    <Plot figure={drawn.figure} xRange={range} note={named && sessionName(session)}>
+      <Legend figure={drawn.figure} />
+    </Plot>
+  );
+}
+
+function TrainedPolicy({ training, onEvaluate }: Pick<Props, "training" | "onEvaluate">): JSX.Element | null {
+  const { run, place, policy } = training;
+  if (!run || !policy) return null;
+  const paths = snapshots(run, place);
+  return (
+    <Card title="Trained policy">
+      {paths.length > 1 && (
+        <Choice
+          label="Snapshot"
+          value={place.snapshot ?? paths[0] ?? ""}
+          options={paths.map((value) => ({ value, label: fileName(value).replace(".safetensors", "") }))}
+          onChange={(snapshot) => training.watch({ ...place, snapshot })}
+        />
+      )}
+      <p class="hint">{policy.about}</p>
+      <div class="row fill">
+        <Button icon="bars" onClick={onEvaluate}>
+          Evaluate
+        </Button>
+        <Button icon="download" onClick={() => download(policy.name, policy.file)}>
+          Download
+        </Button>
+      </div>
+    </Card>
+  );
+}
+
+const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+function outline({ created, finished, sessions }: RunInfo): string {
+  const state =
+    sessions > 1 ? `${count(finished)} of ${count(sessions)} finished` : finished ? "finished" : "unfinished";
+  return `${when.format(created)} · ${state}`;
+}
+
+function KeptRuns({ training }: Pick<Props, "training">): JSX.Element | null {
+  const { kept, run, trainer } = training;
+  if (kept.length === 0) return null;
+  return (
+    <Panel title="Runs kept in this browser">
+      <ul class="kept">
+        {kept.map((info) => {
+          const name = `${info.name}, seed ${info.seed}`;
+          return (
+            <li key={info.id} aria-current={info.id === run?.info.id || undefined}>
+              <Button look="quiet" disabled={!!trainer} onClick={() => training.show(info.id)}>
+                {name}
+                <small>{outline(info)}</small>
+              </Button>
+              <Button
+                look="quiet"
+                icon="bin"
+                label={`Delete ${name}`}
+                disabled={!!trainer}
+                onClick={() => confirm(`Delete ${name}, with its logs and snapshots?`) && training.remove(info.id)}
+              />
+            </li>
+          );
+        })}
+      </ul>
+    </Panel>
   );
 }

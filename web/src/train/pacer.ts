@@ -1,25 +1,23 @@
 const STEP_SECONDS = 0.1;
 
+/** The least time that a whole session takes, in seconds; 0 is no limit. */
+type Pace = number | "paused";
+
 /**
- * Pauses and slows down a training, which waits after each report until it is asked for another step.
+ * Pauses and slows down a session, which waits after each report until it is asked for another step.
  * It works outside rendering, which a browser suspends in a background tab.
  */
 export class Pacer {
-  private step: (frames: number) => void = () => {};
-  private paused = false;
+  private pace: Pace = "paused";
   private timer: ReturnType<typeof setTimeout> | undefined;
   /** Where and when the last step began. */
-  private last = { frames: 0, time: 0 };
+  private last: { frames: number; time: number } | undefined;
   private waiting: { frames: number; total: number } | undefined;
 
-  /** `runSeconds` is the least time that a whole run takes, or 0 for no limit. */
-  constructor(private runSeconds: number) {}
+  constructor(private readonly step: (frames: number) => void) {}
 
-  begin(step: (frames: number) => void): void {
-    this.step = step;
-    this.paused = false;
-    this.last = { frames: 0, time: 0 };
-    this.waiting = undefined;
+  set(pace: Pace): void {
+    this.pace = pace;
     this.schedule();
   }
 
@@ -28,22 +26,12 @@ export class Pacer {
     this.schedule();
   }
 
-  setPaused(paused: boolean): void {
-    this.paused = paused;
-    this.schedule();
-  }
-
-  setRunSeconds(runSeconds: number): void {
-    this.runSeconds = runSeconds;
-    this.schedule();
-  }
-
   private schedule(): void {
     clearTimeout(this.timer);
-    if (this.paused || !this.waiting) return;
+    if (this.pace === "paused" || !this.waiting) return;
     const { frames, total } = this.waiting;
-    const perSecond = total / this.runSeconds;
-    const wait = this.last.time + (1000 * (frames - this.last.frames)) / perSecond - performance.now();
+    const perSecond = total / this.pace;
+    const wait = this.last ? this.last.time + (1000 * (frames - this.last.frames)) / perSecond - performance.now() : 0;
     const go = (): void => {
       this.waiting = undefined;
       this.last = { frames, time: performance.now() };

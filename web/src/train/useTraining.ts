@@ -1,118 +1,142 @@
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Policy } from "../policy";
-import { bytes, type Figure, figure } from "../protocol/data";
-import type { Bytes } from "../protocol/frames";
-import type { TrainState } from "../protocol/messages";
-import type { Call, Reply } from "../protocol/peer";
-import { WorkerPeer } from "../protocol/worker";
-import { count, type Float, sentence } from "../ui/format";
+import type { RunOptions } from "../protocol/messages";
+import { sentence } from "../ui/format";
 import type { Work } from "../ui/parts";
 import { paceMeter } from "../ui/work";
-import { Pacer } from "./pacer";
-
-const PRESET = "ppo-cartpole";
+import { Run, type RunInfo } from "./run";
+import { deleteRun, isSaved, listRuns, loadRun, TakenOver } from "./shelf";
+import { type Place, snapshotPolicy } from "./snapshots";
+import { firstWorker, Trainer } from "./trainer";
+import type { Spec } from "./useSpec";
 
 /** The least time that a whole run takes at each speed. Waiting between steps changes nothing that is learned. */
 const runSeconds = { slow: 120, watch: 30, fast: 10, full: 0 };
 export type Speed = keyof typeof runSeconds;
 
-export const trainingWorker = new WorkerPeer("training");
-
-export interface Run {
-  seed: number;
-  work: Work;
-  score: Float;
-  bestScore: Float;
-  curve?: Figure;
-  /** The policy as it is now and, once the run has finished, its best. */
-  policy: Bytes;
-  best?: Bytes;
-}
-
 export interface Training {
-  phase: "idle" | "running" | "paused" | "finished" | "cancelled";
+  /** The run on show. It changes in place. */
   run?: Run;
+  /** Present while that run is being trained. */
+  trainer?: Trainer;
+  /** True from the press of a button until the training has ended. */
+  busy: boolean;
+  work: Work;
+  /** The body on show, and the snapshot of it that the user has picked. */
+  place: Place;
   policy?: Policy;
+  kept: RunInfo[];
   failure?: string;
   speed: Speed;
   setSpeed(speed: Speed): void;
-  start(seed: number): void;
-  setPaused(paused: boolean): void;
+  watch(place: Place): void;
+  start(options: RunOptions): void;
+  /** Goes on with the run on show. */
+  proceed(): void;
+  togglePause(): void;
   cancel(): void;
+  show(id: string): void;
+  remove(id: string): void;
 }
 
-export function useTraining(): Training {
-  const [phase, setPhase] = useState<Training["phase"]>("idle");
-  const [run, setRun] = useState<Run>();
-  const [failure, setFailure] = useState<string>();
-  const [speed, setSpeed] = useState<Speed>("watch");
-  const [pacer] = useState(() => new Pacer(runSeconds[speed]));
-  const call = useRef<Call<TrainState> | undefined>(undefined);
+const START: Place = { session: 0, body: 0 };
 
-  async function start(seed: number): Promise<void> {
-    const meter = paceMeter();
-    let latest: Run | undefined;
-    const take = ({ body, data }: Reply<TrainState>): void => {
-      latest = {
-        seed,
-        work: meter(body.frames, body.total),
-        score: body.score,
-        bestScore: body.best_score,
-        curve: body.curve ? figure(data, body.curve) : latest?.curve,
-        policy: bytes(data, body.policy),
-        best: body.best && bytes(data, body.best),
-      };
-      setRun(latest);
-    };
-    setFailure(undefined);
-    setPhase("running");
-    const request = trainingWorker.request(
-      "train",
-      { preset: PRESET, seed },
-      {
-        progress(reply) {
-          take(reply);
-          pacer.reached(reply.body.frames, reply.body.total);
-        },
-      },
-    );
-    call.current = request;
-    pacer.begin(request.step);
-    try {
-      const reply = await request.result;
-      take(reply);
-      setPhase(reply.body.partial ? "cancelled" : "finished");
-    } catch (error) {
-      setFailure(sentence(error));
-      setPhase(run || latest ? "cancelled" : "idle");
-    }
-  }
+function explain(trouble: Error | undefined): string | undefined {
+  if (!trouble || trouble instanceof TakenOver) return trouble?.message;
+  return `This browser cannot store the run (${trouble.message || trouble.name}). Download it before you leave the page.`;
+}
 
-  return {
-    phase,
-    run,
-    policy: run && describe(run),
-    failure,
-    speed,
-    start,
-    setSpeed(next) {
-      setSpeed(next);
-      pacer.setRunSeconds(runSeconds[next]);
-    },
-    setPaused(paused) {
-      setPhase((now) => (now === "running" || now === "paused" ? (paused ? "paused" : "running") : now));
-      pacer.setPaused(paused);
-    },
-    cancel: () => call.current?.cancel(),
+/** Returns a function that redraws the component, at most once a frame. */
+function useRedraw(): () => void {
+  const [, redraw] = useState({});
+  const frame = useRef(0);
+  return () => {
+    frame.current ||= requestAnimationFrame(() => {
+      frame.current = 0;
+      redraw({});
+    });
   };
 }
 
-function describe({ seed, work, policy, best }: Run): Policy {
-  const stage = best ? "best checkpoint" : `unfinished, at ${count(work.done)} steps`;
-  const suffix = best ? "best" : `step${work.done}`;
+export function useTraining(spec: Spec, needed: boolean): Training {
+  const [run, setRun] = useState<Run>();
+  const [trainer, setTrainer] = useState<Trainer>();
+  const [busy, setBusy] = useState(false);
+  const [place, watch] = useState(START);
+  const [kept, setKept] = useState<RunInfo[]>([]);
+  const [failure, setFailure] = useState<string>();
+  const [speed, setSpeed] = useState<Speed>("watch");
+  const [meter] = useState(paceMeter);
+  const redraw = useRedraw();
+
+  // Where storage is forbidden there is nothing to list, and the first save says so.
+  const refresh = (): Promise<void> => listRuns().then(setKept, () => {});
+
+  useEffect(() => {
+    if (!needed) return undefined;
+    firstWorker.request("ping", {}).result.catch(() => {}); // a head start
+    void refresh();
+    addEventListener("focus", refresh); // another tab may have changed the list
+    return () => removeEventListener("focus", refresh);
+  }, [needed]);
+
+  useEffect(() => trainer?.setRunSeconds(runSeconds[speed]), [trainer, speed]);
+
+  function present(next: Run | undefined): void {
+    if (next?.info.id !== run?.info.id) watch(START);
+    setRun(next);
+  }
+
+  /** Runs one action at a time, and reports its failure. */
+  async function act(action: () => Promise<void>): Promise<void> {
+    if (busy) return;
+    setBusy(true);
+    setFailure(undefined);
+    await action().catch((error) => setFailure(sentence(error)));
+    await refresh();
+    setTrainer(undefined);
+    setBusy(false);
+  }
+
+  async function train(next: Run): Promise<void> {
+    const started = new Trainer(next, runSeconds[speed], redraw);
+    present(next);
+    setTrainer(started);
+    await started.train();
+    setFailure(explain(started.trouble));
+  }
+
+  const sum = (field: "frames" | "total"): number => run?.sessions.reduce((n, session) => n + session[field], 0) ?? 0;
+  const work = meter(sum("frames"), sum("total"));
   return {
-    name: `${PRESET}-seed${seed}-${suffix}.safetensors`,
-    about: `Trained here with seed ${seed}: ${stage}`,
-    file: best ?? policy,
+    run,
+    trainer,
+    busy,
+    work: trainer && !trainer.paused ? work : { ...work, perSecond: undefined },
+    place,
+    policy: run && snapshotPolicy(run, place),
+    kept,
+    failure: failure ?? explain(trainer?.trouble),
+    speed,
+    setSpeed,
+    watch,
+    start: (options) =>
+      act(async () => {
+        const plan = await spec.plan(options);
+        if (plan) await train(Run.planned(plan, options));
+      }),
+    // The stored run is the one to go on from, since another tab may have taken it further.
+    proceed: () => run && act(async () => train(isSaved(run) ? await loadRun(run.info.id, true) : run)),
+    togglePause() {
+      trainer?.setPaused(!trainer.paused);
+      redraw();
+    },
+    cancel: () => trainer?.stop(),
+    show: (id) => act(async () => present(await loadRun(id, false))),
+    remove: (id) =>
+      act(async () => {
+        await deleteRun(id);
+        if (id === run?.info.id) present(undefined);
+      }),
   };
 }

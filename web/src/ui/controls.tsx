@@ -9,18 +9,21 @@ interface ButtonProps {
   /** Names a button that shows only its icon. */
   label?: string;
   submit?: boolean;
+  /** For a button that shows and hides something. */
+  expanded?: boolean;
   disabled?: boolean;
   onClick?: () => void;
 }
 
 /** A disabled button stays focusable, so that the keyboard keeps its place when work starts or ends. */
-export function Button({ children, icon, look, label, submit, disabled, onClick }: ButtonProps): JSX.Element {
+export function Button({ children, icon, look, label, submit, expanded, disabled, onClick }: ButtonProps): JSX.Element {
   return (
     <button
       type={submit ? "submit" : "button"}
       class={look}
       aria-label={label}
       title={label}
+      aria-expanded={expanded}
       aria-disabled={disabled}
       onClick={(event) => (disabled ? event.preventDefault() : onClick?.())}
     >
@@ -108,27 +111,36 @@ export const formNumber = (form: HTMLFormElement, name: string): number => Numbe
 
 interface ChoiceProps<T extends string> {
   label: string;
+  name?: string;
   value: T;
-  options: readonly { value: T; label: string }[];
+  options: readonly { value: T; label: string; group?: string }[];
   disabled?: boolean;
   onChange: (value: T) => void;
 }
 
-export function Choice<T extends string>({ label, value, options, disabled, onChange }: ChoiceProps<T>): JSX.Element {
+export function Choice<T extends string>({ label, options, onChange, ...select }: ChoiceProps<T>): JSX.Element {
+  const groups = [...new Set(options.map(({ group }) => group))];
+  const items = (group?: string): JSX.Element[] =>
+    options
+      .filter((option) => option.group === group)
+      .map((option) => (
+        <option key={option.value} value={option.value}>
+          {option.label}
+        </option>
+      ));
   return (
     <Field label={label}>
       {(id) => (
-        <select
-          id={id}
-          value={value}
-          disabled={disabled}
-          onChange={(event) => onChange(event.currentTarget.value as T)}
-        >
-          {options.map((option) => (
-            <option key={option.value} value={option.value}>
-              {option.label}
-            </option>
-          ))}
+        <select id={id} {...select} onChange={(event) => onChange(event.currentTarget.value as T)}>
+          {groups.map((group) =>
+            group ? (
+              <optgroup key={group} label={group}>
+                {items(group)}
+              </optgroup>
+            ) : (
+              items()
+            ),
+          )}
         </select>
       )}
     </Field>

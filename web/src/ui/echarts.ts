@@ -42,10 +42,16 @@ export function draw(chart: ECharts, figure: Figure, tooltip: (x: number) => HTM
   // Without a symbol, hovering marks no points, which on a band would be the corners of its outline.
   const plain = { symbol: "none", emphasis: { disabled: true } };
   const series = figure.option.series?.map((s, i) => ({ ...plain, ...s, data: figure.series[i] }));
-  chart.setOption({ ...figure.option, series }, { replaceMerge: "series", lazyUpdate: true });
-  chart.setOption({
-    xAxis: { axisLabel: { formatter: tick }, min: xRange?.min ?? null, max: xRange?.max ?? null },
-    yAxis: { axisLabel: { formatter: tick } },
-    tooltip: { formatter: ([point]: { axisValue: number }[]) => tooltip(point?.axisValue ?? 0) },
-  });
+  const axis = (axes: object[], range?: Range): object => ({ ...axes[0], axisLabel: { formatter: tick }, ...range });
+  const { option } = figure;
+  chart.setOption(
+    {
+      ...option,
+      series,
+      xAxis: axis(option.xAxis, xRange),
+      yAxis: axis(option.yAxis),
+      tooltip: { ...option.tooltip, formatter: ([point]: { axisValue: number }[]) => tooltip(point?.axisValue ?? 0) },
+    },
+    { notMerge: true },
+  );
 }

@@ -1,0 +1,29 @@
+import { acrobot } from "./Acrobot";
+import { cartPole } from "./CartPole";
+import { mountainCar, mountainCarContinuous } from "./MountainCar";
+import { pendulum } from "./Pendulum";
+import type { Moment, Scene } from "./scene";
+
+const scenes = [cartPole, pendulum, acrobot, mountainCar, mountainCarContinuous];
+
+/** The scene of an environment whose id is in the text. */
+export const sceneFor = (text: string): Scene => scenes.find(({ name }) => text.includes(`${name}-v`)) ?? cartPole;
+
+/** An episode: a state before each step and after the last, and an action for each step. */
+export interface Recording {
+  steps: number;
+  states: Float32Array;
+  actions: Float32Array;
+}
+
+/** Where things are at a step that need not be whole. Angles turn the short way. */
+export function momentOf(scene: Scene, { steps, states, actions }: Recording, step: number): Moment {
+  const width = states.length / (steps + 1);
+  const before = Math.min(Math.floor(step), steps);
+  const state = Array.from(states.subarray(before * width, (before + 1) * width), (from, i) => {
+    let change = (states[(before + 1) * width + i] ?? from) - from;
+    if (scene.angles.includes(i)) change -= 2 * Math.PI * Math.round(change / (2 * Math.PI));
+    return from + (step - before) * change;
+  });
+  return { state, action: actions[(before * actions.length) / steps] };
+}

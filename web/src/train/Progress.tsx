@@ -1,0 +1,155 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { DroppedFile } from "../../worker/messages";
+import { WorkerPeer } from "../protocol/worker";
+import { Button } from "../ui/controls";
+import { download } from "../ui/download";
+import { count, decimal, type Float, sentence } from "../ui/format";
+import { Card, Figures, Meter, Notice } from "../ui/parts";
+import { Table } from "../ui/Table";
+import { lastScore, type Run, type Session } from "./run";
+import type { Training } from "./useTraining";
+
+const FAILURES_SHOWN = 3;
+
+const score = (value?: Float): string => (value === "NaN" ? "–" : decimal(value));
+
+export const sessionName = ({ trial, session }: Session): string => `Trial ${trial}, session ${session}`;
+
+function phase({ run, trainer }: Training): string {
+  if (!run) return "Ready";
+  if (trainer) return trainer.paused ? "Paused" : "Training";
+  if (run.sessions.every((session) => session.finished)) return "Finished";
+  return run.sessions.some((session) => session.failure) ? "Failed" : "Stopped early";
+}
+
+interface Props {
+  training: Training;
+  onAnalyse(files: DroppedFile[]): void;
+}
+
+export function Progress({ training, onAnalyse }: Props): JSX.Element {
+  const { run, place, work, failure } = training;
+  const body = run?.sessions[place.session]?.bodies[place.body];
+  const failed = run?.sessions.filter((session) => session.failure) ?? [];
+  const several = run !== undefined && (run.sessions.length > 1 || (run.sessions[0]?.bodies.length ?? 0) > 1);
+  return (
+    <Card
+      title="Progress"
+      note={
+        <>
+          {run && `${run.info.name}, seed ${run.info.seed} · `}
+          <span role="status">{phase(training)}</span>
+        </>
+      }
+      actions={run && <Actions run={run} training={training} onAnalyse={onAnalyse} />}
+    >
+      {failure && <Notice error>{failure}</Notice>}
+      {failed.length > 0 && (
+        <Notice error>
+          {failed.slice(0, FAILURES_SHOWN).map((session) => (
+            <p key={sessionName(session)}>{`${sessionName(session)}: ${sentence(session.failure)}`}</p>
+          ))}
+          {failed.length > FAILURES_SHOWN && <p>{count(failed.length - FAILURES_SHOWN)} more failed.</p>}
+        </Notice>
+      )}
+      {!several && (
+        <Figures
+          items={[
+            { name: "Environment steps", value: count(work.done) },
+            { name: "Mean return", value: score(body && lastScore(body)), detail: "at the last evaluation" },
+            { name: "Best mean return", value: score(body?.bestScore), detail: "of all evaluations" },
+          ]}
+        />
+      )}
+      {run && <Meter label="Training" unit="steps" work={work} />}
+      {several && <Sessions run={run} training={training} />}
+    </Card>
+  );
+}
+
+function Actions({ run, training, onAnalyse }: Props & { run: Run }): JSX.Element {
+  const [packing, setPacking] = useState(false);
+  const [failure, setFailure] = useState<string>();
+
+  async function pack(): Promise<void> {
+    const worker = new WorkerPeer("packing");
+    setPacking(true);
+    setFailure(undefined);
+    try {
+      const { folder } = run;
+      const { data } = await worker.request("archive", { source: worker.offer(run.listing()), folder }).result;
+      download(`${folder}.zip`, data);
+    } catch (error) {
+      setFailure(sentence(error));
+    }
+    worker.close();
+    setPacking(false);
+  }
+
+  const logged = run.sessions.some(({ bodies }) => bodies.some(({ checkpoints }) => checkpoints.length > 0));
+  return (
+    <>
+      {!training.trainer && run.info.finished < run.info.sessions && (
+        <Button look="quiet" icon="play" disabled={training.busy} onClick={training.proceed}>
+          Continue
+        </Button>
+      )}
+      <Button look="quiet" icon="curve" disabled={!logged} onClick={() => onAnalyse(run.listing(`${run.folder}/`))}>
+        Analyse
+      </Button>
+      <Button look="quiet" icon="download" disabled={packing} onClick={pack}>
+        {packing ? "Packing…" : "Download run"}
+      </Button>
+      {failure && <Notice error>{failure}</Notice>}
+    </>
+  );
+}
+
+/** A row for each body of each session. Its radio button puts that body on show. */
+function Sessions({ run, training }: { run: Run; training: Training }): JSX.Element {
+  const { trainer, place } = training;
+  const rows = run.sessions.flatMap((session, index) =>
+    (session.bodies.length > 0 ? session.bodies : [undefined]).map((body, i) => ({ session, index, body, i })),
+  );
+  const status = ({ session, index }: (typeof rows)[number]): string => {
+    if (trainer?.active.has(index)) return trainer.paused ? "paused" : "training";
+    if (session.finished) return "finished";
+    if (session.failure) return "failed";
+    return trainer ? "waiting" : "stopped";
+  };
+  return (
+    <Table
+      label="sessions of the run"
+      rows={rows}
+      columns={[
+        {
+          name: "On show",
+          cell: ({ session, index, body, i }) => (
+            <label class="keyed pick">
+              <input
+                type="radio"
+                name="watched"
+                checked={index === place.session && i === place.body}
+                onChange={() => training.watch({ session: index, body: i })}
+              />
+              {sessionName(session)}
+              {body?.name && `, ${body.name}`}
+            </label>
+          ),
+        },
+        { name: "Environment", cell: ({ body }) => body?.env },
+        { name: "Status", cell: status },
+        {
+          name: "Progress",
+          cell: ({ session }) => (
+            <progress aria-label={sessionName(session)} value={session.frames} max={session.total} />
+          ),
+        },
+        { name: "Steps", kind: "number", cell: ({ session }) => count(session.frames) },
+        { name: "Last return", kind: "number", cell: ({ body }) => score(body && lastScore(body)) },
+        { name: "Best return", kind: "number", cell: ({ body }) => score(body?.bestScore) },
+      ]}
+    />
+  );
+}
