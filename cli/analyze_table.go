@@ -123,18 +123,18 @@ func printReport(w io.Writer, r *analysis.Report) {
 
 // printCurvesUsed shows which columns the scores come from.
 func printCurvesUsed(w io.Writer, r *analysis.Report) {
-	runs := map[[4]string]int{}
+	runs := map[[5]string]int{}
 	for _, run := range r.Runs {
 		for _, s := range run.Series {
 			if s.Used && len(r.Scoring.Budgets) > 0 {
 				// Wide tables and chart exports have a heading for each run.
 				y := cmp.Or(strings.TrimPrefix(strings.TrimPrefix(s.Y, run.Name), " - "), "a column for each run")
-				runs[[4]string{run.Format, s.Role, strings.TrimSuffix(y+" where "+run.Where, " where "), s.X + " in " + s.Unit}]++
+				runs[[5]string{run.Format, s.Role, strings.TrimSuffix(y+" where "+run.Where, " where "), s.X, s.Unit}]++
 			}
 		}
 	}
-	rows := [][]string{{"format", "role", "y", "x", "runs"}}
-	for _, key := range slices.SortedFunc(maps.Keys(runs), func(a, b [4]string) int { return slices.Compare(a[:], b[:]) }) {
+	rows := [][]string{{"format", "role", "y", "x", "unit", "runs"}}
+	for _, key := range slices.SortedFunc(maps.Keys(runs), func(a, b [5]string) int { return slices.Compare(a[:], b[:]) }) {
 		rows = append(rows, append(key[:], strconv.Itoa(runs[key])))
 	}
 	printReportTable(w, "Curves", rows)

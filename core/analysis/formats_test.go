@@ -104,6 +104,18 @@ func TestLogsOfEachKind(t *testing.T) {
 			want: "ppo|A|0|unknown return by frame|{[1 2] [2 3]}\nppo|A|1|unknown return by frame|{[1 2] [4 5]}",
 		},
 		{
+			name:    "seeds that follow one another in x",
+			drop:    files{"a.csv": "seed,step,return\n1,1,1\n1,2,2\n2,3,3\n2,4,4\n"},
+			options: Options{Budget: 3},
+			want:    "a||1|unknown return by step|{[1 2] [1 2]}\na||2|unknown return by step|{[3 4] [3 4]}",
+		},
+		{
+			name:     "a missing final score",
+			drop:     files{"a.csv": "algorithm,seed,score\nx,1,5\nx,2,nan\n"},
+			want:     "x||1|unknown score by (row)|{[0] [5]}",
+			warnings: []string{"a.csv:3: run x/2 is left out"},
+		},
+		{
 			name: "a metric column",
 			drop: files{"a.csv": "seed,metric,step,value\n1,loss,1,9\n1,eval_return,1,2\n1,loss,2,8\n1,eval_return,2,3\n"},
 			want: "a||1|eval value by step|{[1 2] [2 3]}",

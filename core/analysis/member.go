@@ -35,7 +35,14 @@ func (a *analyser) findCurves(ctx context.Context, runs []*logs.Run) error {
 		return tick(1)
 	})
 	useful, missing := map[string]bool{}, map[string][]string{}
+	for _, c := range slices.Concat(curves...) {
+		useful[c.sheet.File] = true
+	}
 	for i, run := range runs {
+		if first := run.Sheets[0]; len(curves[i]) == 0 && useful[first.File] {
+			a.warn(first.File, first.Line(0), "run %s is left out: it has no finite value to score", run.Name)
+			continue
+		}
 		if len(curves[i]) == 0 {
 			a.explainNoCurve(run)
 			for _, sheet := range run.Sheets {
@@ -53,7 +60,7 @@ func (a *analyser) findCurves(ctx context.Context, runs []*logs.Run) error {
 			for _, p := range c.problems.List() {
 				a.warn(c.sheet.File, p.Line, "%s", p.Message)
 			}
-			if useful[c.sheet.File] = true; c.sheet.Doubt != "" && a.options.Y == "" {
+			if c.sheet.Doubt != "" && a.options.Y == "" {
 				a.warn(c.sheet.File, 0, "%s", c.sheet.Doubt)
 			}
 		}

@@ -133,9 +133,9 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 	}
 	whole := partition{of: make([]int32, s.Rows), first: []int{0}}
 	if x != nil && s.Rows > 1 && whole.disorder(x) == 0 {
-		// One counter runs through the file, so a seed or task that changes is that of an episode.
+		// One counter runs through the file, so a number that changes in most rows is an episode's seed or task.
 		for _, c := range []**category{&t.task, &t.seed} {
-			if *c != nil && len((*c).labels) > 2 {
+			if *c != nil && !(*c).column.IsText() && 2*(len((*c).labels)-1) > s.Rows {
 				*c = nil
 			}
 		}

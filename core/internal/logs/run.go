@@ -42,14 +42,19 @@ func (n *namer) identify(d *draft) Identity {
 	}
 	above := path.Join(d.file.origin, n.common)
 	own := strings.Trim(n.relative(path.Join(d.folder, d.stem)), "./")
-	if own == "" && d.part == "" {
+	isAlone := own == "" && d.part == ""
+	if isAlone {
 		own = strings.Trim(path.Base(above), ".")
 	}
 	outer := identify(path.Base(above))
 	if further := path.Base(folderOf(above)); algorithms[strings.ToLower(further)] {
 		outer = outer.or(Identity{Algorithm: further}) // as in RL Zoo's <algorithm>/<task>_<counter>
 	}
-	n.identities[at] = identify(own).or(Identity{Algorithm: outer.Algorithm, Task: outer.Task})
+	id := identify(own)
+	if isAlone && !statedSeed.MatchString(own) && !cleanRLName.MatchString(own) {
+		id.Seed, id.Label = nil, own // with no sibling, nothing says that a number in the name is a seed
+	}
+	n.identities[at] = id.or(Identity{Algorithm: outer.Algorithm, Task: outer.Task})
 	return n.identities[at]
 }
 

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,6 +43,9 @@ var wandbChart = register(&format{
 	prepare: splitChart,
 })
 
+// randomName matches what an unnamed run is called. Its number counts the project's runs, and is no seed.
+var randomName = regexp.MustCompile(`^[a-z]+-[a-z]+-\d+$`)
+
 func isBound(c *table.Column) bool {
 	return strings.HasSuffix(c.Key, "__min") || strings.HasSuffix(c.Key, "__max")
 }
@@ -65,6 +69,9 @@ func splitChart(_ *file, s *Sheet) ([]*Sheet, error) {
 		if sheet == nil {
 			sheet = s.with(s.View(x))
 			sheet.part.name, sheet.part.Identity = run, identify(run)
+			if randomName.MatchString(run) && sheet.part.Algorithm+sheet.part.Task == "" && !statedSeed.MatchString(run) && !runNumber.MatchString(run) {
+				sheet.part.Identity = Identity{Label: run}
+			}
 			// That column is x whatever it is called. Step counts calls of wandb.log.
 			if sheet.format = (&format{name: "wandb", x: []axis{{x.Name, unitOf(x.Name)}}}); x.Key == "step" {
 				sheet.format.x[0].unit = calls

@@ -51,6 +51,7 @@ func (s *splitter) split(text []byte) ([]string, error) {
 // sample is the first lines of a file, split by one separator.
 type sample struct {
 	separator      byte
+	lines          []Line
 	fields         [][]string
 	cells          [][]cell
 	numbers, texts int
@@ -65,7 +66,7 @@ func isComment(text []byte) bool {
 }
 
 func newSample(lines []Line, separator byte) sample {
-	s, split, n := sample{separator: separator}, splitter{separator: separator}, numerals{mark: '.'}
+	s, split, n := sample{separator: separator, lines: lines}, splitter{separator: separator}, numerals{mark: '.'}
 	for _, line := range lines {
 		// NumPy writes the header as a comment. A comment that holds JSON is never one.
 		text := bytes.TrimLeft(line.Text, "#")
@@ -156,7 +157,11 @@ func (s sample) header() int {
 		if names == 0 && numbers >= min(2, max(1, numericCount)) && (s.fields[line][0] != "" || bestScore >= 2<<16) {
 			break
 		}
-		if score := names<<16 + filled; score > bestScore && (names > 0 || numericCount == 0 && filled > 1) {
+		// A title can have as many commas as the header, but it has spaces after them, or stands apart.
+		score, spaced := names<<16+filled, []byte{s.separator, ' '}
+		replacesTitle := best >= 0 && (s.lines[line].Number > s.lines[best].Number+1 ||
+			bytes.Contains(s.lines[best].Text, spaced) && !bytes.Contains(s.lines[line].Text, spaced))
+		if (score > bestScore || replacesTitle && names == bestScore>>16) && (names > 0 || numericCount == 0 && filled > 1) {
 			best, bestScore = line, score
 		}
 	}

@@ -84,6 +84,8 @@ func TestAwkwardCells(t *testing.T) {
 		{"x,y,note\n1,2,\"two\nlines\"\n2,3,\"open\n3,4,fine\n", 0, []float64{2, 4}, "4: a quote is never closed"},
 		{"x,y\n1,2\n2,3,4\n3,5\n", 0, []float64{2, 5}, "3: wrong number of fields"},
 		{"x,y\n1,2\nx,y\n2,3\x00\x00\x00", 0, []float64{2, 3}, ""},
+		{"My runs, 3 May\nlr,0.001\n\nx,y\n1,2\n", 0, []float64{2}, ""},
+		{"Runs, tuned, final\nx,y\n1,2\n", 0, []float64{2}, ""},
 		{"# x y\n1 2.5\n2   3.5\n", 0, []float64{2.5, 3.5}, ""},
 		{"x,y,r\xe9\n1,2,3\n", 0, []float64{2}, "1: the file is not UTF-8"},
 	} {
