@@ -1,3 +1,7 @@
+// These tests have one goroutine, and the race detector would make the reference take many minutes.
+
+//go:build !race
+
 package cuda
 
 import (

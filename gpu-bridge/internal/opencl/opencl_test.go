@@ -80,7 +80,7 @@ func TestWideNetworkAndItsGradient(t *testing.T) {
 
 // PoCL compiles slowly, so this takes a check of each kind. `make gpu-check` runs them all.
 func TestChecks(t *testing.T) {
-	backend, chosen := driver.Backend{Device: pocl(t)}, regexp.MustCompile(`zeros|CartPole-v1.*relu|512 256\] silu`)
+	backend, chosen := driver.Backend{Device: pocl(t)}, regexp.MustCompile(`zeros|training ppo|CartPole-v1.*relu|512 256\] silu`)
 	ran := 0
 	for _, c := range check.All() {
 		if chosen.MatchString(c.Name) {

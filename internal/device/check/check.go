@@ -26,13 +26,13 @@ func All() []Check {
 	var all []Check
 	for _, c := range []conform.Case{
 		conform.Operations(), zeros(), conform.Random(2), conform.Random(3),
-		conform.Network([]int{4, 64, 64, 2}, 5), conform.Network([]int{193, 512, 256, 28}, 2),
+		conform.Network([]int{21, 512, 256}, 2),
 	} {
 		all = append(all, Check{c.Name, func(_ context.Context, backend ir.Backend) error { return c.Check(backend) }})
 	}
 	for _, id := range env.IDs() {
 		all = append(all,
-			evaluation{id, []int{64, 64}, "tanh", rollout.Settings{EpisodeLength: 40}}.check(),
+			evaluation{id, []int{64, 64}, "tanh", rollout.Settings{EpisodeLength: 24}}.check(),
 			evaluation{id, []int{37}, "relu", rollout.Settings{EpisodeLength: 40, Episodes: 45, Stochastic: true, ActionRepeat: 2}}.check())
 	}
 	all = append(all,

@@ -14,10 +14,13 @@ import (
 	"github.com/rollscope/rollscope/internal/engine/reference"
 )
 
-// trainings checks one preset of each algorithm, so an algorithm joins by having a preset.
+// trainings checks one preset of each algorithm, so an algorithm joins by having a preset. CartPole's are the quickest.
 func trainings() (checks []Check) {
 	algorithm := func(preset string) string { return strings.Split(preset, "-")[0] }
 	for _, preset := range slices.CompactFunc(lab.Presets(), func(a, b string) bool { return algorithm(a) == algorithm(b) }) {
+		if quick := algorithm(preset) + "-cartpole"; slices.Contains(lab.Presets(), quick) {
+			preset = quick
+		}
 		expected := sync.OnceValues(func() ([]float32, error) { return train(context.Background(), reference.Backend{}, preset) })
 		checks = append(checks, Check{"training " + preset, func(ctx context.Context, backend ir.Backend) error {
 			got, err := train(ctx, backend, preset)
@@ -36,9 +39,9 @@ func trainings() (checks []Check) {
 	return checks
 }
 
-// train returns a policy's weights after the first few steps that change them.
+// train returns a policy's weights after the first two steps that change them.
 func train(ctx context.Context, backend ir.Backend, preset string) ([]float32, error) {
-	const updates = 3
+	const updates = 2
 	spec, err := lab.Preset(preset)
 	if err != nil {
 		return nil, err

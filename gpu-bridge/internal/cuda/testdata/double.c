@@ -22,7 +22,7 @@ static struct hardware {
 
 struct CUctx_st { size_t used; };
 struct CUfunc_st { CUcontext context; struct module *module; entry *run; int shared_bytes; };
-struct CUmod_st { CUcontext context; void *library; char *cubin; size_t size; int n; struct CUfunc_st functions[64]; };
+struct CUmod_st { CUcontext context; void *library; char *cubin; size_t size; int n; struct CUfunc_st functions[512]; };
 struct CUstream_st { CUcontext context; void *to; const void *from; size_t size; };
 
 static struct CUctx_st contexts[8];
