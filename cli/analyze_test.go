@@ -121,7 +121,7 @@ func TestAnalyzeOutWritesResultsAndLeavesTheInputAlone(t *testing.T) {
 func TestARunFolderWithItsAnalysisGivesTheSameAgain(t *testing.T) {
 	const log = "total_reward,frame,opt_step\n30,100,1\n50,200,2\n"
 	dir := logFolder(t, "x_t0_spec.json", `{"agent": {"name": "PPO"}, "env": {"name": "CartPole-v1"}, "meta": {"max_session": 1}}`,
-		"info/x_t0_s0_session_df_train.csv", log, "info/x_t0_s0_session_df_eval.csv", log, "model/x_t0_s0/best.safetensors", "\x00")
+		"rollscope_run.json", "{}", "info/x_t0_s0_session_df_train.csv", log, "info/x_t0_s0_session_df_eval.csv", log, "model/x_t0_s0/best.safetensors", "\x00")
 	first, err := writeRunAnalysis(t.Context(), dir)
 	if err != nil {
 		t.Fatal(err)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 // describe gives each run as "group|task|seed|role y by x|points".
@@ -207,5 +209,16 @@ func TestLogsOfEachKind(t *testing.T) {
 			}
 			checkWarnings(t, r, c.warnings...)
 		})
+	}
+}
+
+func TestUTF16GivesTheSameRuns(t *testing.T) {
+	clean := files{"a.csv": "algorithm\tseed\tstep\treturn\r\nRésumé\t1\t1\t2,5\r\nRésumé\t1\t2\t3,5\r\n"}
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		text, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(clean["a.csv"])
+		r := files{"a.csv": text}.analyze(t, quick)
+		if checkWarnings(t, r); err != nil || describe(r) != "Résumé||1|unknown return by step|{[1 2] [2.5 3.5]}" {
+			t.Errorf("%v: %s", err, describe(r))
+		}
 	}
 }

@@ -22,8 +22,9 @@ func (a *analyser) checkTrial(l *lab, t, train *labTrial) {
 			}
 		}
 	}
-	if asked, _ := logs.Lookup(l.Spec(t.number), "meta.max_session").(float64); len(t.sessionNumbers()) == 1 && asked == 1 {
-		a.note("SLM Lab gives a trial of one session a consistency of 1, which means nothing.")
+	// Training one session is Rollscope's default, and no fault.
+	if asked, _ := logs.Lookup(l.Spec(t.number), "meta.max_session").(float64); len(t.sessionNumbers()) == 1 && asked == 1 && l.Ours {
+		a.note("A trial of one session has a consistency of 1, which means nothing.")
 	} else if len(t.sessionNumbers()) == 1 {
 		a.warn(file, 0, "trial %d has one session, so its consistency means nothing", t.number)
 	}

@@ -20,6 +20,8 @@ type Lab struct {
 	Logs       []*LabLog // by trial, session and kind
 	// Searched is set where the folder holds an experiment's table.
 	Searched bool
+	// Ours is set for a folder that Rollscope wrote.
+	Ours bool
 
 	documents map[string]map[string]any // by the stem of the file's name
 }
@@ -98,12 +100,13 @@ func labFolder(name string) string {
 // gatherLabs takes SLM Lab's logs out of the files.
 func gatherLabs(files []*file) (labs []*Lab) {
 	documents, searched := map[string]map[string]map[string]any{}, map[[2]string]bool{}
-	byName := map[[2]string]*Lab{}
+	byName, ours := map[[2]string]*Lab{}, map[string]bool{}
 	for _, f := range files {
 		folder := labFolder(f.name)
 		if name, ok := strings.CutSuffix(f.stem(), "_experiment_df"); ok {
 			searched[[2]string{folder, name}] = true
 		}
+		ours[folder] = ours[folder] || f.stem() == OutputPrefix+"run"
 		if documents[folder] == nil {
 			documents[folder] = map[string]map[string]any{}
 		}
@@ -126,7 +129,7 @@ func gatherLabs(files []*file) (labs []*Lab) {
 		byName[key].add(f, m)
 	}
 	for _, l := range labs {
-		l.Searched = searched[[2]string{l.Folder, l.Name}]
+		l.Searched, l.Ours = searched[[2]string{l.Folder, l.Name}], ours[l.Folder]
 		slices.SortStableFunc(l.Logs, func(a, b *LabLog) int {
 			return cmp.Or(cmp.Compare(a.Trial, b.Trial), cmp.Compare(a.Session, b.Session), cmp.Compare(a.Kind, b.Kind), Compare(a.Suffix, b.Suffix))
 		})
