@@ -45,6 +45,9 @@ type Spec struct {
 	set  []string // the keys that were set on purpose, which must therefore mean something
 }
 
+// SpecNames lists the specs in a file.
+func SpecNames(file []byte) ([]string, error) { return spec.Names(file) }
+
 // ParseSpec reads the named spec from a file of JSON or YAML. The name may be empty if the file has only one.
 func ParseSpec(file []byte, name string) (*Spec, error) {
 	name, tree, err := spec.Parse(file, name)

@@ -97,7 +97,7 @@ func replaceStrings(node any, f func(string) any) any {
 // Variables lists the names that stand in t as ${name}.
 func Variables(t Tree) []string {
 	names := map[string]bool{}
-	replaceStrings(t, func(text string) any {
+	replaceStrings(Clone(t), func(text string) any { // a copy, since sessions read one spec at once
 		for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
 			names[match[1]] = true
 		}

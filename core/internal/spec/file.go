@@ -24,6 +24,12 @@ const maxDepth = 100
 // Tree is a spec as JSON holds it: objects, lists, strings, float64s, bools and nil.
 type Tree = map[string]any
 
+// Names lists the specs of a file.
+func Names(file []byte) ([]string, error) {
+	specs, err := parseAll(file)
+	return slices.Sorted(maps.Keys(specs)), err
+}
+
 // Parse returns the named spec of a file of JSON or YAML. The name may be empty if the file has only one.
 func Parse(file []byte, name string) (string, Tree, error) {
 	specs, err := parseAll(file)

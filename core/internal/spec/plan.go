@@ -48,8 +48,8 @@ type Body struct {
 	MaxFrame int64
 }
 
-// FrameKeys are the names under which the versions of SLM Lab give a run's length.
-var FrameKeys = []string{"max_frame", "max_tick", "max_total_t"}
+// frameKeys are the names under which the versions of SLM Lab give a run's length.
+var frameKeys = []string{"max_frame", "max_tick", "max_total_t"}
 
 // Read checks a spec and works out its plan. The error names every fault, one to a line.
 func Read(t Tree) (*Plan, error) {
@@ -119,8 +119,9 @@ func (p *Plan) readMeta(meta section) {
 }
 
 func readWorld(s section) (w agent.World, frames int64) {
-	s.require("name", s.first(FrameKeys...))
-	frames = int64(s.whole(s.first(FrameKeys...), 1, 1, maxFrames))
+	s.require("name", s.first(frameKeys...))
+	frames = int64(s.whole(s.first(frameKeys...), 1, 1, maxFrames))
+	s.accept(frameKeys...)
 	w.Copies = s.whole("num_envs", 1, 1, agent.MaxCopies)
 	if s.has("name") {
 		var err error
