@@ -3,25 +3,16 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, extname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, type TestContext, test } from "node:test";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { executablePath, hostSite } from "./host";
 
 const root = resolve(".."); // npm runs the tests in web/
 const binary = join(root, "bin/rollscope");
 const sharedData = resolve(root, "../shared/data");
-
-const executablePath = [
-  process.env.CHROMIUM,
-  ...(process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((dir) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(dir, name))),
-  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-].find((path) => path && existsSync(path));
 
 let browser: Promise<Browser> | undefined;
 const scratch = mkdtempSync(join(tmpdir(), "rollscope-"));
@@ -87,27 +78,20 @@ export async function serve(t: TestContext, address = "127.0.0.1:0"): Promise<Se
   throw new Error("serve printed no address");
 }
 
-/** Serves site/ as a plain static host might: under a prefix, with no headers of ours and no type for wasm. */
 export async function staticSite(t: TestContext): Promise<string> {
-  const prefix = "/~course/week 3/";
-  const types: Record<string, string> = {
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-  };
-  const server = createServer((request, response) => {
-    const path = decodeURI(request.url ?? "");
-    const file = join(root, "site", path.slice(prefix.length) || "index.html");
-    if (!path.startsWith(prefix) || !existsSync(file)) response.writeHead(404).end();
-    else response.writeHead(200, { "Content-Type": types[extname(file)] ?? "text/plain" }).end(readFileSync(file));
-  }).listen(0, "127.0.0.1");
-  t.after(() => server.close().closeAllConnections());
-  await once(server, "listening");
-  return encodeURI(`http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`);
+  const { url, close } = await hostSite();
+  t.after(close);
+  return url;
 }
 
 /** Runs the native command and returns what it prints under --json. */
 export function rollscope<Output>(...args: string[]): Output {
   return JSON.parse(execFileSync(binary, [...args, "--json"], { encoding: "utf8", maxBuffer: 1e9, stdio: "pipe" }));
+}
+
+/** Runs `rollscope train` with the given arguments, and returns each body's best and last snapshots. */
+export function trainNatively(...args: string[]): Record<"best" | "last", Buffer>[] {
+  const out = args.includes("--resume") ? [] : ["--out", tempDir()];
+  const { sessions } = rollscope<{ sessions: Record<"best" | "last", string>[] }>("train", ...args, ...out);
+  return sessions.map(({ best, last }) => ({ best: readFileSync(best), last: readFileSync(last) }));
 }

@@ -67,13 +67,45 @@ export const headline = (within: Locator, name: string): Promise<string> =>
 export const alert = (page: Page, text: string | RegExp): Promise<void> =>
   page.getByRole("alert").filter({ hasText: text }).waitFor();
 
-/** Trains at full speed, to the end. */
-export async function train(page: Page, seed: number): Promise<void> {
+export interface Setup {
+  spec?: string;
+  seed?: number;
+  speed?: string;
+  sessions?: number;
+  frames?: number;
+  snapshots?: string;
+  search?: boolean;
+}
+
+export async function startTraining(page: Page, setup: Setup): Promise<void> {
   await goTo(page, "Train");
-  await field(page, "Seed").fill(String(seed));
-  await field(page, "Speed").selectOption("Full speed");
+  if (setup.spec) await field(page, "Spec").selectOption({ label: setup.spec });
+  await field(page, "Seed").fill(String(setup.seed ?? 0));
+  await field(page, "Speed").selectOption(setup.speed ?? "Full speed");
+  if (!(await field(page, "Sessions").isVisible())) await page.getByText("Sessions, search and snapshots").click();
+  await field(page, "Sessions").fill(String(setup.sessions ?? ""));
+  await field(page, "Steps in each").fill(String(setup.frames ?? ""));
+  await field(page, "Snapshots").selectOption(setup.snapshots ?? "last_best");
+  await page.getByLabel("Run the spec's search").setChecked(!!setup.search);
   await button(page, "Train").click();
-  await page.getByText(`Trained here with seed ${seed}: best checkpoint`).filter({ visible: true }).waitFor();
+}
+
+export const phase = (page: Page, text: string): Promise<void> =>
+  card(page, "Progress").getByRole("status").getByText(text, { exact: true }).waitFor();
+
+/** Trains to the end. Runs on one page need different seeds, by which they are told apart. */
+export async function train(page: Page, setup: Setup = {}): Promise<void> {
+  await startTraining(page, setup);
+  await card(page, "Progress")
+    .getByText(`seed ${setup.seed ?? 0} · Finished`)
+    .waitFor();
+}
+
+export const steps = async (page: Page): Promise<number> =>
+  Number(await page.getByRole("progressbar", { name: "Training" }).getAttribute("value"));
+
+export async function stepsPast(page: Page, mark: number): Promise<void> {
+  while ((await steps(page)) <= mark) await page.waitForTimeout(50);
 }
 
 export interface Job {

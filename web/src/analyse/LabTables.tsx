@@ -68,6 +68,7 @@ function Lab({ experiment, name, trials, sessions }: LabProps): JSX.Element {
         columns={[
           { name: "Trial", cell: (row) => row.trial },
           { name: "Session", cell: (row) => row.session },
+          { name: "Body", cell: (row) => row.body },
           { name: "Log", cell: (row) => row.kind },
           { name: "Rows", kind: "number", cell: (row) => decimal(row.rows) },
           ...metricColumns(experiment.session_metrics),

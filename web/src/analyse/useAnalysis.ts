@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { DroppedFile } from "../../worker/messages";
 import { type Figure, figure } from "../protocol/data";
 import type { Choices } from "../protocol/messages";
@@ -73,6 +73,7 @@ export function useAnalysis(): Analysis {
   const [busy, setBusy] = useState<Analysis["busy"]>();
   const [failure, setFailure] = useState<Analysis["failure"]>();
   const current = useRef({ control: new AbortController(), ended: Promise.resolve() });
+  useEffect(() => worker.warm(), []);
 
   /** A question cancels the one before and waits for its end, so that a dragged slider queues no work. */
   function ask(question: Promise<Question>): void {

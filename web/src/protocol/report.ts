@@ -75,6 +75,8 @@ export interface Trial {
 
 export interface Session extends Omit<Trial, "sessions"> {
   session: number;
+  /** In a space session, which has an entry for each body. */
+  body?: string;
   rows: number;
 }
 

@@ -16,7 +16,7 @@ async function download(name: string): Promise<Response> {
 let core: Promise<Core> | undefined;
 
 /** Fetches and compiles the Go core once for all workers, which can then start with the server gone. */
-export function loadCore(): Promise<Core> {
+function loadCore(): Promise<Core> {
   core ??= Promise.all([
     download("worker.js").then(async (r) =>
       URL.createObjectURL(new Blob([await r.text()], { type: "text/javascript" })),
@@ -48,6 +48,11 @@ export class WorkerPeer extends Peer {
     if (files !== this.offered) this.tell({ source: String(++this.offers), files });
     this.offered = files;
     return String(this.offers);
+  }
+
+  /** Starts the worker ahead of its first job, which tries again and reports any failure. */
+  warm(): void {
+    this.request("ping", {}).result.catch(() => {});
   }
 
   /** Frees the worker's memory. */

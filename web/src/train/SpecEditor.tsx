@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { plural } from "../ui/format";
@@ -8,6 +9,8 @@ import type { Spec } from "./useSpec";
 export function SpecEditor({ spec }: { spec: Spec }): JSX.Element {
   const { chosen, text } = spec;
   const edited = chosen !== undefined && text !== chosen.text;
+  const [caret, setCaret] = useState(0);
+  const follow = (event: Event): void => setCaret((event.currentTarget as HTMLTextAreaElement).selectionStart);
   const extension = text.trimStart().startsWith("{") ? "json" : "yaml";
   const actions = (
     <>
@@ -28,8 +31,14 @@ export function SpecEditor({ spec }: { spec: Spec }): JSX.Element {
         spellcheck={false}
         autocapitalize="off"
         value={text}
+        onKeyUp={follow}
+        onClick={follow}
         onInput={({ currentTarget }) => spec.edit(currentTarget.value)}
       />
+      <p class="hint spread">
+        <span>JSON or YAML, as SLM Lab writes it.</span>
+        <span>Line {text.slice(0, caret).split("\n").length}</span>
+      </p>
       <Verdict spec={spec} />
     </Card>
   );

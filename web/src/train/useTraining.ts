@@ -39,6 +39,7 @@ export interface Training {
   remove(id: string): void;
 }
 
+const REDRAW_MS = 60;
 const START: Place = { session: 0, body: 0 };
 
 function explain(trouble: Error | undefined): string | undefined {
@@ -46,15 +47,15 @@ function explain(trouble: Error | undefined): string | undefined {
   return `This browser cannot store the run (${trouble.message || trouble.name}). Download it before you leave the page.`;
 }
 
-/** Returns a function that redraws the component, at most once a frame. */
+/** Returns a function that redraws the component soon, however many sessions call it meanwhile. */
 function useRedraw(): () => void {
   const [, redraw] = useState({});
-  const frame = useRef(0);
+  const timer = useRef(0);
   return () => {
-    frame.current ||= requestAnimationFrame(() => {
-      frame.current = 0;
+    timer.current ||= window.setTimeout(() => {
+      timer.current = 0;
       redraw({});
-    });
+    }, REDRAW_MS);
   };
 }
 
@@ -74,7 +75,7 @@ export function useTraining(spec: Spec, needed: boolean): Training {
 
   useEffect(() => {
     if (!needed) return undefined;
-    firstWorker.request("ping", {}).result.catch(() => {}); // a head start
+    firstWorker.warm();
     void refresh();
     addEventListener("focus", refresh); // another tab may have changed the list
     return () => removeEventListener("focus", refresh);

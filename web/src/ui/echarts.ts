@@ -42,14 +42,13 @@ export function draw(chart: ECharts, figure: Figure, tooltip: (x: number) => HTM
   // Without a symbol, hovering marks no points, which on a band would be the corners of its outline.
   const plain = { symbol: "none", emphasis: { disabled: true } };
   const series = figure.option.series?.map((s, i) => ({ ...plain, ...s, data: figure.series[i] }));
-  const axis = (axes: object[], range?: Range): object => ({ ...axes[0], axisLabel: { formatter: tick }, ...range });
   const { option } = figure;
   chart.setOption(
     {
       ...option,
       series,
-      xAxis: axis(option.xAxis, xRange),
-      yAxis: axis(option.yAxis),
+      xAxis: { ...option.xAxis[0], axisLabel: { formatter: tick(1e3) }, ...xRange },
+      yAxis: { ...option.yAxis[0], axisLabel: { formatter: tick(1e4) } },
       tooltip: { ...option.tooltip, formatter: ([point]: { axisValue: number }[]) => tooltip(point?.axisValue ?? 0) },
     },
     { notMerge: true },

@@ -21,8 +21,11 @@ export function decimal(value: Float | null | undefined): string {
   return (Math.abs(n) >= 1e5 ? whole : significant).format(n);
 }
 
-/** An axis label: 250k, 1.5M. */
-export const tick = (n: number): string => (Math.abs(n) < 1000 ? decimal(n) : short.format(n).replace("K", "k"));
+/** Labels an axis, with 250k and 1.5M from the given size on. */
+export const tick =
+  (from: number) =>
+  (n: number): string =>
+    Math.abs(n) < from ? decimal(n) : short.format(n).replace("K", "k");
 
 export const rate = (perSecond: number): string => rough.format(perSecond).replace("K", "k");
 

@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import type { Locator, Page } from "playwright-core";
+import { browserTest, open, serve, staticSite } from "./harness";
+import { alert, button, card, drop, evaluate, field, file, goTo, headline, phase, table, train } from "./user";
+
+const logs = (): string[] =>
+  ["ppo", "dqn"].flatMap((algorithm, a) =>
+    [1, 2, 3].map((seed) =>
+      file(
+        `${algorithm}_CartPole-v1_seed${seed}.csv`,
+        `step,reward\n1,${seed}\n2,${2 * seed + a}\n3,${4 * seed + a}\n`,
+      ),
+    ),
+  );
+
+/** Checks the page as it stands, in both themes, on a desk and on a phone. */
+async function audit(page: Page, state: string): Promise<void> {
+  await page.evaluate(axe.source);
+  for (const width of [360, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    for (const colorScheme of ["dark", "light"] as const) {
+      await page.emulateMedia({ colorScheme });
+      const found = await page.evaluate(async () => {
+        const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({
+          rules: { "target-size": { enabled: true } }, // WCAG 2.2, which axe leaves off by default
+        });
+        const faults = violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(" ")}`);
+        return document.documentElement.scrollWidth > innerWidth ? [...faults, "the page scrolls sideways"] : faults;
+      });
+      assert.deepEqual(found, [], `${state}, ${colorScheme}, ${width} px`);
+    }
+  }
+}
+
+browserTest("every view passes axe-core and fits 360 px, empty, full and failed", async (t) => {
+  const page = await open(t, (await serve(t)).url);
+  for (const view of ["Train", "Evaluate", "Analyse"]) {
+    await goTo(page, view);
+    await audit(page, `${view} at the start`);
+  }
+  await drop(page, ...logs(), file("empty.csv", ""));
+  await card(page, "Runs").waitFor();
+  await drop(page, file("table.csv", "a,b,c\n3,1,4\n1,5,9\n"));
+  await alert(page, "No training log");
+  for (const fold of await page.locator(".card summary:visible").all()) await fold.click();
+  await audit(page, "an analysis");
+  await train(page, { sessions: 2, frames: 3000 });
+  await button(page, "Edit spec").click();
+  await field(page, "The spec, in JSON or YAML").fill("{ oops");
+  await alert(page, "cannot be trained");
+  await audit(page, "a training");
+  await button(page, "Evaluate").click();
+  await evaluate(page, { on: "Server: auto", episodes: 100, keep: true });
+  await drop(page, file("empty.safetensors", ""));
+  await alert(page, "empty.safetensors");
+  await audit(page, "an evaluation");
+});
+
+async function tabTo(page: Page, target: Locator): Promise<void> {
+  for (let presses = 0; presses < 60; presses++) {
+    if (await target.evaluate((element) => element.matches(":focus-visible"))) return;
+    await page.keyboard.press("Tab");
+  }
+  assert.fail(`Tab does not reach ${target}`);
+}
+
+browserTest("the three jobs need only a keyboard, at 360 px", async (t) => {
+  const page = await open(t, (await serve(t)).url, { viewport: { width: 360, height: 640 } });
+  const press = async (target: Locator, key = "Enter"): Promise<void> => {
+    await tabTo(page, target);
+    await page.keyboard.press(key);
+  };
+  const chooser = page.waitForEvent("filechooser");
+  await press(button(page, "Open files"));
+  await (await chooser).setFiles(logs());
+  await press(button(page, "Table"));
+  assert.equal((await table(page, /^Table of points/)).length > 0, true);
+  await press(page.getByText("Scoring"));
+  await press(field(page, "Score"), "ArrowDown");
+  await card(page, "Scores")
+    .getByText(/Score: .*(best|highest)/)
+    .waitFor();
+
+  await press(page.getByRole("link", { name: "Train", exact: true }));
+  await page.getByText("The spec is valid").waitFor();
+  await press(field(page, "Speed"), "End");
+  await press(page.getByText("Sessions, search and snapshots"));
+  await tabTo(page, field(page, "Steps in each"));
+  await page.keyboard.type("3000");
+  await press(button(page, "Train"), "Space");
+  await phase(page, "Finished");
+  await press(button(page, "Evaluate"));
+
+  await tabTo(page, field(page, "Episodes"));
+  await page.keyboard.type("250\n");
+  assert.equal(await headline(card(page, "Result"), "Episodes"), "250");
+});
+
+browserTest("the theme follows the system until the user picks one, which lasts", async (t) => {
+  const page = await open(t, await staticSite(t), { colorScheme: "dark" });
+  const background = (): Promise<string> => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  assert.equal(await background(), "rgb(18, 18, 18)");
+  await button(page, "Theme: system").click();
+  await page.reload();
+  await button(page, "Theme: light").waitFor();
+  assert.equal(await background(), "rgb(245, 246, 248)");
+});
