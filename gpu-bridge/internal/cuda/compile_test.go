@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/rollscope/rollscope/core/rollout"
@@ -17,6 +18,7 @@ import (
 	"github.com/rollscope/rollscope/gpu-bridge/internal/nvrtc"
 	"github.com/rollscope/rollscope/internal/device/check"
 	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/internal/engine/reference"
 )
 
 // compiling is a back end that compiles a program with the real NVRTC, as it would for some hardware, and goes no further.
@@ -50,7 +52,7 @@ func (c *compiling) compile(t testing.TB, ch check.Check) {
 }
 
 func cartPole(episodes int64) check.Check {
-	return check.Check{Name: fmt.Sprintf("workload A, %d episodes", episodes), Run: func(ctx context.Context, b ir.Backend) error {
+	return check.Check{Name: fmt.Sprintf("CartPole-v1 with [64 64] tanh units, %d episodes", episodes), Run: func(ctx context.Context, b ir.Backend) error {
 		_, err := rollout.Evaluate(ctx, b, check.Balancer(), rollout.Settings{Episodes: episodes}, nil)
 		return err
 	}}
@@ -105,7 +107,36 @@ func TestMostBatchSizesShareAModule(t *testing.T) {
 	}
 }
 
-// The double runs the text that an H100 would get for small batches and, with one unit, for large ones.
+// The first blocks of a job run the very text that the whole of it would.
+func TestAnH100sOwnKernelsOnTheDouble(t *testing.T) {
+	backend := open(t, newDouble(t, h100).find()[0])
+	for _, id := range []string{"CartPole-v1", "Pendulum-v1"} {
+		policy, err := check.RandomPolicy(id, []int{64, 64}, "tanh")
+		if err != nil {
+			t.Fatal(err)
+		}
+		returns := func(backend ir.Backend, episodes int64) []float32 {
+			e, err := rollout.NewEvaluator(backend, policy, rollout.Settings{Episodes: episodes, EpisodeLength: 30, PerEpisode: true})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer e.Close()
+			tally, err := e.Play(t.Context(), 0, 75, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return tally.Result(ir.Info{}, 0, 0).Returns
+		}
+		want := returns(reference.Backend{}, 75)
+		for _, episodes := range []int64{4096, 1 << 20} {
+			if got := returns(backend, episodes); !slices.Equal(got, want) {
+				t.Errorf("%s compiled for %d episodes gives %v, want %v", id, episodes, got, want)
+			}
+		}
+	}
+}
+
+// With one unit, a full batch is small enough to run here.
 func TestEveryCheckOnTheDouble(t *testing.T) {
 	backend := open(t, newDouble(t, h100.withUnits(1)).find()[0])
 	for _, ch := range check.All() {
@@ -120,7 +151,7 @@ func BenchmarkKernels(b *testing.B) {
 	for _, h := range []hardware{t4, h100} {
 		b.Run(fmt.Sprint("sm_", h.capability), func(b *testing.B) {
 			c := newCompiling(b, h)
-			const row = "%-60v %-16v %7v %7v %9v %12v %11v\n"
+			const row = "%-64v %-16v %7v %7v %9v %12v %11v\n"
 			for b.Loop() {
 				fmt.Printf(row, fmt.Sprint("sm_", h.capability), "kernel", "groups", "threads", "registers", "shared bytes", "spill bytes")
 				for _, ch := range append([]check.Check{cartPole(4096), cartPole(1 << 20)}, check.All()...) {

@@ -14,7 +14,7 @@ func TestAFailureKeepsItsReasonWhileGoroutinesMove(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	dir := t.TempDir()
 	var group sync.WaitGroup
-	for _, name := range strings.Fields("a.so b.so c.so d.so e.so f.so g.so h.so") {
+	for name := range strings.FieldsSeq("a.so b.so c.so d.so e.so f.so g.so h.so") {
 		group.Go(func() {
 			for range 3000 {
 				if _, err := Open(filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), name) {
