@@ -3,6 +3,7 @@ package snapshot
 import (
 	"fmt"
 	"io/fs"
+	"math"
 	"path"
 	"slices"
 )
@@ -54,7 +55,7 @@ func (p Plan) Check() error {
 
 // Better reports whether p beats best, which may be nil. NaN beats nothing, and a tie does not count.
 func Better(p, best *Policy) bool {
-	return p.Score == p.Score && (best == nil || p.Score > best.Score) //nolint:gocritic,staticcheck // false for NaN
+	return !math.IsNaN(p.Score) && (best == nil || p.Score > best.Score)
 }
 
 // Keeper writes the snapshots of one body into a folder.

@@ -12,7 +12,7 @@ import (
 // Activation is applied to each output of a layer.
 type Activation func(graph.Float) graph.Float
 
-var zero, one = graph.Const(0), graph.Const(1)
+var zero = graph.Const(0)
 
 // activations have PyTorch's names, in lower case, and its default constants.
 var activations = map[string]Activation{

@@ -62,8 +62,8 @@ var operations = []func(operands) any{
 		return graph.Uint(apply(ir.ToInt, graph.Min(graph.Max(o.x, graph.Const(-1e9)), graph.Const(1e9))))
 	},
 	func(o operands) any {
-		return graph.Uint(apply(ir.Bits, graph.Where(o.x.Equal(o.x), o.x, graph.Const(2))))
-	}, //nolint:gocritic // NaN
+		return graph.Uint(apply(ir.Bits, graph.Max(o.x, graph.Const(-8))))
+	}, // never of a NaN
 }
 
 // apply reaches the operations that package graph keeps to itself.
