@@ -15,6 +15,7 @@ import (
 
 const (
 	maxRequests      = 16 // at once, on one connection
+	maxStepsAhead    = 4  // that wait for a training; further ones are dropped
 	progressInterval = 100 * time.Millisecond
 )
 
@@ -94,7 +95,7 @@ func (c *Conn) dispatch(m message) error {
 		return fmt.Errorf("the limit is %d open requests on one connection", maxRequests)
 	default:
 		ctx, cancel := context.WithCancel(context.Background())
-		r = &request{message: m, conn: c, cancel: cancel, steps: make(chan message, 1), reported: time.Now()}
+		r = &request{message: m, conn: c, cancel: cancel, steps: make(chan message, maxStepsAhead), reported: time.Now()}
 		c.open[m.ID] = r
 		c.running.Go(func() { c.serve(ctx, r) })
 	}

@@ -17,8 +17,11 @@ import (
 	"github.com/rollscope/rollscope/core/lab"
 )
 
-// maxSessions bounds a run that is planned over the protocol, whose peer lists every session.
-const maxSessions = 2000
+// The peer lists every spec of a file, and every session of a run.
+const (
+	maxSpecs    = 100
+	maxSessions = 2000
+)
 
 // An outbox is the store of a run whose folder the peer keeps. It reads the folder as it was offered, and holds what is
 // written until the next message takes it along. That suffices because a session reads only while it is opened.
@@ -61,11 +64,17 @@ type specsResult struct {
 
 // specs lists the specs in the file that is the request's data, each as a file of its own.
 func specs(r *request) (reply, error) {
-	spec, err := lab.ParseSpec(r.Data, "")
+	names, err := lab.SpecNames(r.Data)
 	if err != nil {
 		return reply{}, err
 	}
-	return listSpecs([]string{spec.Name()}, func(string) (*lab.Spec, error) { return spec, nil })
+	if len(names) == 0 {
+		names = []string{""} // ParseSpec says what the file lacks
+	}
+	if len(names) > maxSpecs {
+		return reply{}, fmt.Errorf("it holds %d specs, past the page's limit of %d", len(names), maxSpecs)
+	}
+	return listSpecs(names, func(name string) (*lab.Spec, error) { return lab.ParseSpec(r.Data, name) })
 }
 
 func listSpecs(names []string, open func(name string) (*lab.Spec, error)) (reply, error) {

@@ -12,7 +12,9 @@ export class Pacer {
   private timer: ReturnType<typeof setTimeout> | undefined;
   /** Where and when the last step began. */
   private last: { frames: number; time: number } | undefined;
-  private waiting: { frames: number; total: number } | undefined;
+  private report: { frames: number; total: number } | undefined;
+  /** The request itself is answered by the first report, and each step by another. */
+  private unanswered = 1;
 
   constructor(private readonly step: (frames: number) => void) {}
 
@@ -22,22 +24,27 @@ export class Pacer {
   }
 
   reached(frames: number, total: number): void {
-    this.waiting = { frames, total };
+    this.report = { frames, total };
+    this.unanswered--;
     this.schedule();
   }
 
   private schedule(): void {
     clearTimeout(this.timer);
-    if (this.pace === "paused" || !this.waiting) return;
-    const { frames, total } = this.waiting;
+    if (this.pace === "paused" || !this.report) return;
+    const { frames, total } = this.report;
     const perSecond = total / this.pace;
-    const wait = this.last ? this.last.time + (1000 * (frames - this.last.frames)) / perSecond - performance.now() : 0;
     const go = (): void => {
-      this.waiting = undefined;
+      this.unanswered++;
       this.last = { frames, time: performance.now() };
       this.step(Math.min(total, Math.ceil(perSecond * STEP_SECONDS)));
     };
-    if (wait > 0) this.timer = setTimeout(go, wait);
-    else go();
+    if (this.pace === 0) {
+      while (this.unanswered < 2) go(); // with a step in hand, the worker never waits for a page that is drawing
+    } else if (this.unanswered === 0) {
+      const due = this.last ? this.last.time + (1000 * (frames - this.last.frames)) / perSecond : 0;
+      if (due > performance.now()) this.timer = setTimeout(go, due - performance.now());
+      else go();
+    }
   }
 }
