@@ -151,7 +151,7 @@ browserTest("a search runs its sessions side by side, and its folder reads the s
 });
 
 browserTest("each body of a space session has its row, its scene and its snapshots", async (t) => {
-  const env = ["CartPole-v0", "Acrobot-v1"].map((name) => ({ name, max_frame: 1500 }));
+  const env = ["CartPole-v0", "MountainCarContinuous-v0"].map((name) => ({ name, max_frame: 1500 }));
   const space = { agent: [agent], env, body: { product: "outer", num: 1 }, meta: { ...meta, max_session: 1 } };
   const spec = file("space.json", JSON.stringify({ space }));
   const page = await open(t, `${await staticSite(t)}#train`);
@@ -160,10 +160,10 @@ browserTest("each body of a space session has its row, its scene and its snapsho
   const rows = await table(page, "Table of sessions of the run");
   assert.deepEqual(
     rows.map((row) => row.Environment),
-    ["CartPole-v0", "Acrobot-v1"],
+    ["CartPole-v0", "MountainCarContinuous-v0"],
   );
   await page.getByRole("radio", { name: "a0_e1_b0" }).check();
-  await card(page, "Acrobot-v1")
+  await card(page, "MountainCarContinuous-v0")
     .getByText(/^Episode step/)
     .waitFor();
   assert.deepEqual(await lastSnapshot(page), trainNatively(spec)[1]?.last);

@@ -41,12 +41,13 @@ export interface Evaluation {
 
 export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation {
   const [picked, setPicked] = useState<Policy>();
-  const [chosen, choose] = useState<Origin>("trained");
+  const [preferred, choose] = useState<Origin>("trained");
   const [busy, setBusy] = useState<Evaluation["busy"]>();
   const [outcome, setOutcome] = useState<Outcome>();
   const [failure, setFailure] = useState<string>();
   const cancel = useRef(() => {});
   const policies = { trained, picked };
+  const chosen = trained ? preferred : "picked"; // a trained policy goes when its run is deleted
 
   async function pick(source: File): Promise<void> {
     try {
