@@ -1,0 +1,31 @@
+// Package motion reads and writes the reference motions that a character learns to follow.
+package motion
+
+// MaxFrames is the length of the longest clip.
+const MaxFrames = 100_000
+
+// Clip is a character's states, one control step apart.
+type Clip struct {
+	Name string
+	// Frames are laid out as character.Character.Width describes. There are at least two.
+	Frames [][]float32
+	// Cycle, unless it is 0, is the number of frames after which the motion repeats, moved along the floor by Travel.
+	// It is at most len(Frames).
+	Cycle  int
+	Travel [2]float32
+}
+
+// Frame is frame t, which may lie beyond the end of a clip that has a cycle.
+func (c *Clip) Frame(t int) []float32 {
+	if t < len(c.Frames) {
+		return c.Frames[t]
+	}
+	cycles := (t-len(c.Frames))/c.Cycle + 1
+	frame := append([]float32(nil), c.Frames[t-cycles*c.Cycle]...)
+	for body := range len(frame) / 13 {
+		for axis, travel := range c.Travel {
+			frame[3*body+axis] += float32(float32(cycles) * travel)
+		}
+	}
+	return frame
+}
