@@ -1,6 +1,8 @@
 // Package motion reads and writes the reference motions that a character learns to follow.
 package motion
 
+import "slices"
+
 // MaxFrames is the length of the longest clip.
 const MaxFrames = 100_000
 
@@ -13,15 +15,23 @@ type Clip struct {
 	// It is at most len(Frames).
 	Cycle  int
 	Travel [2]float32
+
+	// eased stands in for the first frames of each repeat, where the end of the clip does not quite meet them.
+	eased [][]float32
 }
 
-// Frame is frame t, which may lie beyond the end of a clip that has a cycle.
+// Frame is frame t, which may lie beyond the end of a clip that has a cycle. From there on, frames a cycle apart differ
+// only by Travel.
 func (c *Clip) Frame(t int) []float32 {
 	if t < len(c.Frames) {
 		return c.Frames[t]
 	}
 	cycles := (t-len(c.Frames))/c.Cycle + 1
-	frame := append([]float32(nil), c.Frames[t-cycles*c.Cycle]...)
+	frame := c.Frames[t-cycles*c.Cycle]
+	if k := (t - len(c.Frames)) % c.Cycle; k < len(c.eased) {
+		frame = c.eased[k]
+	}
+	frame = slices.Clone(frame)
 	for body := range len(frame) / 13 {
 		for axis, travel := range c.Travel {
 			frame[3*body+axis] += float32(float32(cycles) * travel)
