@@ -16,8 +16,9 @@ type Clip struct {
 	Cycle  int
 	Travel [2]float32
 
-	// eased stands in for the first frames of each repeat, where the end of the clip does not quite meet them.
-	eased [][]float32
+	// Eased stands in for the first frames of each repeat, where the end of the clip does not quite meet them. It is shorter
+	// than Cycle. Whoever stores a clip keeps it too.
+	Eased [][]float32
 }
 
 // Frame is frame t, which may lie beyond the end of a clip that has a cycle. From there on, frames a cycle apart differ
@@ -28,8 +29,8 @@ func (c *Clip) Frame(t int) []float32 {
 	}
 	cycles := (t-len(c.Frames))/c.Cycle + 1
 	frame := c.Frames[t-cycles*c.Cycle]
-	if k := (t - len(c.Frames)) % c.Cycle; k < len(c.eased) {
-		frame = c.eased[k]
+	if k := (t - len(c.Frames)) % c.Cycle; k < len(c.Eased) {
+		frame = c.Eased[k]
 	}
 	frame = slices.Clone(frame)
 	for body := range len(frame) / 13 {

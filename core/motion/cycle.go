@@ -147,5 +147,5 @@ func (c *Clip) loop(cycle int, ch *character.Character) {
 		eased = append(eased, s)
 	}
 	differentiate(append(eased, slices.Clone(c.Frames[start+count])), ch.World.Step)
-	c.eased = eased[1:]
+	c.Eased = eased[1:]
 }
