@@ -72,6 +72,10 @@ browserTest("a run survives a reload, and goes on to the same bits in the page o
   await page.locator("canvas").waitFor();
   assert.deepEqual(trainNatively("--resume", await unpack(page)), [whole]);
 
+  await button(page, "Continue").click();
+  await stepsPast(page, 4500);
+  await button(page, "Cancel").click();
+  await phase(page, "Stopped early");
   await field(page, "Speed").selectOption("Full speed");
   await button(page, "Continue").click();
   await phase(page, "Finished");
