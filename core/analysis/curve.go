@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/rollscope/rollscope/core/internal/logs"
 	"github.com/rollscope/rollscope/core/internal/stats"
 	"github.com/rollscope/rollscope/core/internal/table"
@@ -36,7 +38,7 @@ func newCurve(sheet *logs.Sheet, columns logs.Curve) *curve {
 	c.points = stats.Curve{X: x, Y: y}
 	c.summary = Series{
 		Role: string(c.Role), X: c.X.Heading, Y: c.Y.Heading, Unit: c.Unit, Count: len(x), FirstX: Number(first), LastX: Number(last),
-		LastY: Number(y[len(y)-1]), MinY: Number(slices.Min(y)), MaxY: Number(slices.Max(y)), MeanY: Number(stats.Average(y)),
+		LastY: Number(y[len(y)-1]), MinY: Number(floats.Min(y)), MaxY: Number(floats.Max(y)), MeanY: Number(stats.Average(y)),
 	}
 	return c
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/rollscope/rollscope/core/internal/work"
 )
 
@@ -142,7 +144,7 @@ func Quantile(values []float64, p float64) float64 {
 	k := int(position)
 	selectNth(values, k)
 	if share := position - float64(k); share > 0 {
-		return values[k] + share*(slices.Min(values[k+1:])-values[k])
+		return values[k] + share*(floats.Min(values[k+1:])-values[k])
 	}
 	return values[k]
 }

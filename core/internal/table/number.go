@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"regexp"
@@ -40,17 +39,17 @@ func scanNumber(text []byte, i int, mark byte) (v float64, end int) {
 	if i < len(text) && text[i] == mark {
 		i++
 		fraction := i
-		// Eight digits at a time, joined in pairs and then fours. Loops are dear in WebAssembly.
-		for ; i+8 <= len(text); i += 8 {
-			word := binary.LittleEndian.Uint64(text[i:]) ^ 0x3030303030303030
-			if (word|(word+0x7676767676767676))&0x8080808080808080 != 0 {
-				break // a byte is over 9
-			}
+		// Up to eight digits at a time, joined in pairs and then fours. Loops are dear in WebAssembly.
+		n := 8
+		for ; n == 8 && i+8 <= len(text); i += n {
+			word := wordAt(text, i) ^ 0x3030303030303030
+			n = bits.TrailingZeros64((word|(word+0x7676767676767676))&0x8080808080808080) / 8 // bytes before one over 9
+			word <<= uint(64 - 8*n)
 			word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
 			word = (word*100 + word>>16) & 0x0000ffff0000ffff
-			mantissa = mantissa*1e8 + (word*10000+word>>32)&0xffffffff
+			mantissa = mantissa*(powersOfFive[n]<<uint(n)) + (word*10000+word>>32)&0xffffffff
 		}
-		for ; i < len(text) && text[i]-'0' < 10; i++ {
+		for ; n == 8 && i < len(text) && text[i]-'0' < 10; i++ {
 			mantissa = mantissa*10 + uint64(text[i]-'0')
 		}
 		exponent = fraction - i

@@ -26,7 +26,8 @@ func TestNumbersAreReadExactlyAsStrconvReadsThem(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for _, text := range rapid.SliceOfN(rapid.OneOf(printed, typed), 50, 50).Draw(t, "numbers") {
 			want, _ := strconv.ParseFloat(text, 64)
-			if got, end := scanNumber([]byte(text), 0, '.'); end != len(text) || math.Float64bits(got) != math.Float64bits(want) {
+			rest := rapid.SampledFrom([]string{"", ",", ",12345678", ";é12345678"}).Draw(t, "rest")
+			if got, end := scanNumber([]byte(text+rest), 0, '.'); end != len(text) || math.Float64bits(got) != math.Float64bits(want) {
 				t.Fatalf("%s is read as %v, want %v", text, got, want)
 			}
 		}
