@@ -16,7 +16,8 @@ import (
 )
 
 type evalCommand struct {
-	Policies      []string `arg:"" name:"policy-or-dir" help:"Policy files, or folders to search for them."`
+	motionFlags
+	Policies      []string `arg:"" name:"policy-or-dir" help:"Policy files, folders to search for them, or a shipped policy (walk, backflip)."`
 	Env           string   `placeholder:"ID" help:"The environment (default: the policy's own)."`
 	Episodes      int64    `default:"1000" help:"Episodes for each policy."`
 	EpisodeLength *int     `placeholder:"L" help:"Cut episodes after L steps (default: the environment's limit)."`
@@ -27,6 +28,8 @@ type evalCommand struct {
 	Server        string   `placeholder:"URL" help:"Evaluate on the server at this address."`
 	PerEpisode    bool     `help:"Also print each episode's return."`
 	Out           string   `placeholder:"CSV" help:"Also write a row for each policy, which 'rollscope analyze' reads as curves."`
+	States        string   `placeholder:"NPY" help:"Save one policy's state before each step, as [step][episode][number]."`
+	Latents       string   `placeholder:"NPY" help:"Save its latents, likewise."`
 	JSON          bool     `help:"Print one JSON object."`
 }
 
@@ -49,15 +52,32 @@ type evalResult struct {
 	Partial   bool                     `json:"partial,omitempty"`
 	Metrics   map[string]jsonnum.Float `json:"metrics"`
 	Returns   []jsonnum.Float          `json:"returns,omitempty"`
+	// EpisodeMetrics lists the environment's own metrics, as Returns does the return.
+	EpisodeMetrics map[string][]jsonnum.Float `json:"episode_metrics,omitempty"`
 }
 
 func (r evalResult) metric(name string) float64 { return float64(r.Metrics["eval/"+name]) }
+
+// merit ranks results. A lower pose error is better.
+func (r evalResult) merit() float64 {
+	if r.Env == snapshot.MimicEnv {
+		return -r.metric("episode_pose_error")
+	}
+	return r.metric("episode_reward")
+}
+
+func numbers(values []float32) (all []jsonnum.Float) {
+	for _, x := range values {
+		all = append(all, jsonnum.Float(x))
+	}
+	return all
+}
 
 func (e *evalCommand) Validate() error {
 	if e.Episodes < 1 || e.ActionRepeat < 1 || e.EpisodeLength != nil && *e.EpisodeLength < 1 {
 		return errors.New("--episodes, --episode-length and --action-repeat must be at least 1")
 	}
-	if e.Env != "" && e.Server == "" {
+	if e.Env != "" && e.Env != snapshot.MimicEnv && e.Server == "" {
 		_, err := env.Lookup(e.Env)
 		return err
 	}
@@ -77,6 +97,9 @@ func (e *evalCommand) Run(ctx context.Context, c console) error {
 		evaluate = client.Evaluate
 	}
 	paths := findPolicies(c, e.Policies)
+	if len(paths) > 1 && e.States+e.Latents != "" {
+		return wrongCall{fmt.Errorf("--states and --latents take one policy, not %d", len(paths))}
+	}
 	var output evalOutput
 	var failure error
 	for i, path := range paths {
@@ -99,9 +122,7 @@ func (e *evalCommand) Run(ctx context.Context, c console) error {
 		c.warn("%v", failure)
 	}
 	// cmp.Compare puts NaN below every number.
-	slices.SortStableFunc(output.Results, func(a, b evalResult) int {
-		return cmp.Compare(b.metric("episode_reward"), a.metric("episode_reward"))
-	})
+	slices.SortStableFunc(output.Results, func(a, b evalResult) int { return cmp.Compare(b.merit(), a.merit()) })
 	return e.report(c, output)
 }
 
@@ -109,10 +130,14 @@ func (e *evalCommand) Run(ctx context.Context, c console) error {
 func (e *evalCommand) evaluateFile(ctx context.Context, c console, evaluate evaluator, path, title string, output *evalOutput) error {
 	policy, err := readPolicy(path)
 	if err != nil {
+		return err
+	}
+	if err := e.retarget(c, policy); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	settings := rollout.Settings{
 		Env: e.Env, Episodes: e.Episodes, ActionRepeat: e.ActionRepeat, Seed: e.Seed, Stochastic: e.Stochastic, PerEpisode: e.PerEpisode,
+		Record: e.States+e.Latents != "",
 	}
 	if e.EpisodeLength != nil {
 		settings.EpisodeLength = *e.EpisodeLength
@@ -127,10 +152,12 @@ func (e *evalCommand) evaluateFile(ctx context.Context, c console, evaluate eval
 		r := evalResult{
 			Policy: path, Env: cmp.Or(e.Env, policy.Env), Iteration: policy.Iteration, Frames: policy.Frames,
 			Episodes: result.Episodes, Steps: result.Steps, Partial: result.Partial, Metrics: result.Metrics,
+			Returns: numbers(result.Returns), EpisodeMetrics: map[string][]jsonnum.Float{},
 		}
-		for _, x := range result.Returns {
-			r.Returns = append(r.Returns, jsonnum.Float(x))
+		for name, values := range result.EpisodeMetrics {
+			r.EpisodeMetrics[name] = numbers(values)
 		}
+		err = errors.Join(err, e.saveRecording(result))
 		output.Backend, output.Device, output.Results = result.Backend, result.Device, append(output.Results, r)
 	}
 	if err != nil {

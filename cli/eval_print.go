@@ -13,6 +13,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/natefinch/atomic"
+
+	"github.com/rollscope/rollscope/core/snapshot"
 )
 
 func (e *evalCommand) report(c console, output evalOutput) error {
@@ -24,6 +26,10 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 		return errors.Join(c.printJSON(output), saving)
 	}
 	w := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+	mimics := slices.ContainsFunc(output.Results, func(r evalResult) bool { return r.Env == snapshot.MimicEnv })
+	if mimics {
+		fmt.Fprint(w, "pose error\troot drift\tfallen\t")
+	}
 	fmt.Fprintln(w, "mean return\t± error\tstd\tmean length\tepisodes\tpolicy")
 	var steps, seconds float64
 	for _, r := range output.Results {
@@ -31,8 +37,13 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 		if r.Partial {
 			episodes += " (partial)"
 		}
+		if r.Env == snapshot.MimicEnv {
+			fmt.Fprintf(w, "%.3f m\t%.3f m\t%.1f%%\t", r.metric("episode_pose_error"), r.metric("episode_root_drift"), 100*r.metric("episode_fall"))
+		} else if mimics {
+			fmt.Fprint(w, "\t\t\t")
+		}
 		fmt.Fprintf(w, "%.2f\t%.2f\t%.2f\t%.1f\t%s\t%s\n",
-			r.metric("episode_reward"), std/math.Sqrt(float64(r.Episodes-1)), std, r.metric("avg_episode_length"), episodes, r.Policy)
+			r.metric("episode_reward"), std/math.Sqrt(float64(max(1, r.Episodes-1))), std, r.metric("avg_episode_length"), episodes, r.Policy)
 		steps, seconds = steps+float64(r.Steps), seconds+r.metric("epoch_eval_time")
 	}
 	fmt.Fprintf(w, "\n%.0f steps in %.3g s (%.3g million a second) on %s: %s\n", steps, seconds, steps/seconds/1e6, output.Backend, output.Device)

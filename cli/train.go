@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/rollscope/rollscope/core/character"
 	"github.com/rollscope/rollscope/core/lab"
 	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device"
@@ -18,6 +19,7 @@ import (
 
 type trainCommand struct {
 	specFlags
+	motionFlags
 	Search       bool    `help:"Run the trials of the spec's search block."`
 	Seed         *uint32 `placeholder:"N" help:"Of the first session (default: 0). Session k of trial t has N + 100000 t + 1000 k."`
 	Frames       *int64  `placeholder:"N" help:"The length of each session (default: the spec's)."`
@@ -31,7 +33,7 @@ type trainCommand struct {
 }
 
 func (t *trainCommand) Validate() error {
-	fixed := t.Source+t.SpecName+t.SnapshotMode+t.Out != "" || t.Set != nil || t.Search || t.Seed != nil || t.Sessions != nil || t.SnapshotGap != nil
+	fixed := t.Source+t.SpecName+t.SnapshotMode+t.Out != "" || t.Set != nil || t.Search || t.given() || t.Seed != nil || t.Sessions != nil || t.SnapshotGap != nil
 	switch {
 	case t.Resume != "" && fixed:
 		return errors.New("--resume takes the settings from the folder, so only --frames, --backend and --json go with it")
@@ -53,7 +55,7 @@ func (t *trainCommand) Run(ctx context.Context, c console) error {
 	if t.Resume != "" {
 		open = t.reopen
 	}
-	r, err := open()
+	r, err := open(c)
 	if err != nil {
 		return err
 	}
@@ -64,8 +66,13 @@ func (t *trainCommand) Run(ctx context.Context, c console) error {
 	return r.train(ctx, c, t.Backend, t.JSON)
 }
 
-func (t *trainCommand) plan() (*lab.Run, error) {
+func (t *trainCommand) plan(c console) (*lab.Run, error) {
 	spec, err := t.load()
+	if err == nil && t.given() {
+		who, clips, failed := t.loadMotions(c, character.Humanoid())
+		spec.SetMotions(who, clips)
+		err = failed
+	}
 	if err == nil && t.Frames != nil {
 		err = spec.SetFrames(*t.Frames)
 	}
@@ -81,8 +88,8 @@ func (t *trainCommand) plan() (*lab.Run, error) {
 	})
 }
 
-func (t *trainCommand) create() (*runOnDisk, error) {
-	run, err := t.plan()
+func (t *trainCommand) create(c console) (*runOnDisk, error) {
+	run, err := t.plan(c)
 	if err != nil {
 		return nil, wrongCall{err}
 	}
@@ -111,7 +118,7 @@ func newRunDir(name string) (string, error) {
 	}
 }
 
-func (t *trainCommand) reopen() (*runOnDisk, error) {
+func (t *trainCommand) reopen(console) (*runOnDisk, error) {
 	run, err := lab.OpenRun(os.DirFS(t.Resume))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Resume, err)

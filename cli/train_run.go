@@ -125,7 +125,7 @@ func (o trainOutput) print(c console, asJSON bool) error {
 	w := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "trial\tsession\tframes\tbest score\tbest snapshot")
 	for _, s := range o.Sessions {
-		fmt.Fprintf(w, "%d\t%d %s\t%d\t%.2f\t%s\n", s.Trial, s.Session, s.Body, s.Frames, s.BestScore, s.Best)
+		fmt.Fprintf(w, "%d\t%d %s\t%d\t%.4g\t%s\n", s.Trial, s.Session, s.Body, s.Frames, s.BestScore, s.Best)
 	}
 	fmt.Fprintf(w, "\nLogs, graphs and snapshots are in %s\n", o.Dir)
 	return w.Flush()

@@ -46,6 +46,8 @@ type World struct {
 	ContactScale float64 `json:"contact_scale"`
 	// ActionScale is the target angle of an action of 1.
 	ActionScale float64 `json:"action_scale_rad"`
+	// The character has fallen while its root is not between these heights.
+	Upright [2]float64 `json:"upright_heights"`
 }
 
 // Body is a rigid body. Its origin serves as its centre of mass.
@@ -110,7 +112,7 @@ func Parse(file []byte) (*Character, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file)
 	c := &Character{Version: version, Name: "character", World: World{
 		Gravity: [3]float64{0, 0, -9.81}, Step: 0.0333, Substeps: 16, Friction: 1, AngularDamping: -0.05,
-		JointScale: 0.6, LimitScale: 0.2, ContactScale: 1, ActionScale: 3.7699111843077517,
+		JointScale: 0.6, LimitScale: 0.2, ContactScale: 1, ActionScale: 3.7699111843077517, Upright: [2]float64{0.2, 1.7},
 	}}
 	if err == nil {
 		err = json.Unmarshal(text, c)

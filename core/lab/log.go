@@ -14,12 +14,14 @@ import (
 
 // columns are those of SLM Lab v5. A log leaves out any after lr that stays empty.
 var columns = strings.Fields(
-	"total_reward total_reward_ma loss fps frame wall_t t epi opt_step lr explore_var entropy_coef entropy clip_eps alpha grad_norm")
+	"total_reward total_reward_ma loss fps frame wall_t t epi opt_step lr explore_var entropy_coef entropy clip_eps alpha grad_norm " +
+		"pose_error root_drift fall kl_div replay")
 
 const (
-	returnColumn = 0
-	frameColumn  = 4
-	fixedColumns = 10
+	returnColumn    = 0
+	frameColumn     = 4
+	poseErrorColumn = 16
+	fixedColumns    = 10
 	// movingRows is the window of total_reward_ma.
 	movingRows = 100
 )
@@ -50,7 +52,8 @@ func (l *log) reopen() {
 func (l *log) add(s agent.Status, elapsed time.Duration, closing bool) {
 	frames, seconds := float64(s.Frames), max(elapsed, time.Microsecond).Seconds()
 	l.values = append(l.values, s.Return, 0, s.Loss, math.Round(frames/seconds), frames, seconds, float64(s.Steps), float64(s.Episodes),
-		float64(s.Updates), s.Rate, s.Explore, s.EntropyWeight, s.Entropy, s.Clip, s.Alpha, s.GradientNorm)
+		float64(s.Updates), s.Rate, s.Explore, s.EntropyWeight, s.Entropy, s.Clip, s.Alpha, s.GradientNorm,
+		s.PoseError, s.Drift, s.Fall, s.Divergence, s.Replay)
 	l.closed = closing
 
 	var sum, count float64
@@ -62,9 +65,21 @@ func (l *log) add(s agent.Status, elapsed time.Duration, closing bool) {
 	l.values[len(l.values)-len(columns)+1] = sum / count
 }
 
+func checkpoint(row []float64, body int, eval bool) Checkpoint {
+	c := Checkpoint{Body: body, Eval: eval, Frame: int64(row[frameColumn]), Return: jsonnum.Float(row[returnColumn])}
+	if !math.IsNaN(row[poseErrorColumn]) {
+		c.PoseError = jsonnum.Float(row[poseErrorColumn])
+	}
+	return c
+}
+
+func (l *log) latest(body int, eval bool) Checkpoint {
+	return checkpoint(l.values[len(l.values)-len(columns):], body, eval)
+}
+
 func (l *log) checkpoints(body int, eval bool) (all []Checkpoint) {
 	for _, row := range l.rows() {
-		all = append(all, Checkpoint{body, eval, int64(row[frameColumn]), jsonnum.Float(row[returnColumn])})
+		all = append(all, checkpoint(row, body, eval))
 	}
 	return all
 }

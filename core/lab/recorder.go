@@ -76,10 +76,10 @@ func (r *Recorder) Advance() (Progress, error) {
 // Stop saves a session that is not done, so that it can be resumed from this very step.
 func (r *Recorder) Stop() error {
 	for i, b := range r.bodies {
-		if b.scored != nil || b.done() || b.Status.Frames == 0 {
+		if b.scored != nil || b.done() || b.Report().Frames == 0 {
 			continue
 		}
-		policy, err := r.score(b)
+		policy, _, err := r.score(b)
 		if err == nil {
 			err = r.keepers[i].KeepLast(policy)
 		}
@@ -155,7 +155,7 @@ type Outcome struct {
 func (r *Recorder) Outcomes() (outcomes []Outcome) {
 	for i, described := range r.Bodies() {
 		o := Outcome{
-			SessionID: r.id, Body: described.Name, Env: described.Env, Frames: r.bodies[i].Status.Frames,
+			SessionID: r.id, Body: described.Name, Env: described.Env, Frames: r.bodies[i].Report().Frames,
 			Last: r.keepers[i].Last(), BestScore: jsonnum.Float(math.NaN()),
 		}
 		var best *snapshot.Policy

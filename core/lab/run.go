@@ -15,7 +15,9 @@ import (
 const (
 	// manifestFile is written last when a folder is set up, so a folder that has it is whole.
 	manifestFile = "rollscope_run.json"
-	runVersion   = 1
+	// taskFile holds the character and the clips of a run that mimics, so that it resumes without their files.
+	taskFile   = "rollscope_task.bin"
+	runVersion = 1
 )
 
 // Options say how to run a spec.
@@ -39,7 +41,7 @@ type Run struct {
 	manifest manifest
 	spec     *Spec
 	trials   []*Spec
-	plans    []*spec.Plan
+	plans    []*plan
 	notices  []string
 }
 
@@ -64,7 +66,7 @@ func NewRun(s *Spec, options Options) (*Run, error) {
 	}
 	r := &Run{manifest: manifest{runVersion, s.Name(), len(trials), options}, spec: &Spec{name: s.name, tree: spec.Clone(s.tree)}}
 	for _, trial := range trials {
-		r.trials = append(r.trials, &Spec{name: s.name, tree: trial.Tree, set: slices.Concat(s.set, trial.Paths)})
+		r.trials = append(r.trials, &Spec{name: s.name, tree: trial.Tree, task: s.task, set: slices.Concat(s.set, trial.Paths)})
 	}
 	return r, r.check()
 }
@@ -150,6 +152,9 @@ func (r *Run) write(store snapshot.Store) error {
 	for t := 0; t < len(r.trials) && err == nil; t++ {
 		err = save(r.trials[t], r.trialName(t), SessionID{t, -1})
 	}
+	if task := r.plans[0].task; err == nil && task != nil {
+		err = store.WriteFile(taskFile, task.Encode())
+	}
 	if err != nil {
 		return err
 	}
@@ -178,6 +183,15 @@ func OpenRun(folder fs.FS) (*Run, error) {
 		return nil, fmt.Errorf("%s: %w", manifestFile, err)
 	}
 
+	var task *snapshot.Task
+	if text, err = fs.ReadFile(folder, taskFile); err == nil {
+		task, err = snapshot.DecodeTask(text)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", taskFile, err)
+	}
 	read := func(name string) (s *Spec) {
 		text, failed := fs.ReadFile(folder, name+"_spec.json")
 		if failed == nil {
@@ -185,6 +199,8 @@ func OpenRun(folder fs.FS) (*Run, error) {
 		}
 		if failed != nil {
 			err = fmt.Errorf("%s_spec.json: %w", name, failed)
+		} else {
+			s.task = task
 		}
 		return s
 	}

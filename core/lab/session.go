@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/rollscope/rollscope/core/internal/agent"
+	"github.com/rollscope/rollscope/core/internal/archive"
 	"github.com/rollscope/rollscope/core/internal/spec"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/snapshot"
@@ -26,15 +28,22 @@ const (
 
 // Session is one training run. It is advanced in short steps, and can be saved between any two.
 type Session struct {
-	plan    *spec.Plan
-	agents  []*agent.Agent
+	plan    *plan
+	agents  []learner
 	bodies  []*body
 	elapsed time.Duration // in Advance; it reaches only the logs
 }
 
+// learner is a compiled program and its state: an *agent.Agent or an *agent.APG.
+type learner interface {
+	Work() int64
+	Archive(archive.Archive)
+	Close() error
+}
+
 // body is an agent's body with its evaluations and its logs.
 type body struct {
-	*agent.Body
+	agent.Trainee
 	plan      spec.Body
 	name      string // "", or in a space session _a<agent>_e<env>_b<body>
 	evaluator *rollout.Evaluator
@@ -59,6 +68,8 @@ type Checkpoint struct {
 	Eval   bool          `json:"eval"`
 	Frame  int64         `json:"frame"`
 	Return jsonnum.Float `json:"return"`
+	// PoseError is set for a character that mimics. It is then the score, and lower is better.
+	PoseError jsonnum.Float `json:"pose_error,omitzero"`
 }
 
 // Body describes one of a session's bodies.
@@ -79,15 +90,26 @@ func NewSession(backend ir.Backend, from *Spec, seed uint32) (_ *Session, err er
 			err = errors.Join(err, s.Close())
 		}
 	}()
-	for _, a := range plan.Agents {
+	var trainees [][]agent.Trainee // by agent
+	if plan.Mimic != nil {
+		built, err := agent.NewAPG(backend, plan.Mimic.Settings, plan.task, seed)
+		if err != nil {
+			return nil, err
+		}
+		s.agents, trainees = []learner{built}, [][]agent.Trainee{{built}}
+	}
+	for i, a := range plan.Agents {
 		built, err := agent.New(backend, a.Settings, a.Worlds, a.Places, seed)
 		if err != nil {
 			return nil, err
 		}
-		s.agents = append(s.agents, built)
+		s.agents, trainees = append(s.agents, built), append(trainees, nil)
+		for _, b := range built.Bodies {
+			trainees[i] = append(trainees[i], b)
+		}
 	}
 	for _, p := range plan.Bodies {
-		b := &body{Body: s.agents[p.A].Bodies[p.Index], plan: p}
+		b := &body{Trainee: trainees[p.A][p.Index], plan: p}
 		if len(plan.Bodies) > 1 {
 			b.name = fmt.Sprintf("_a%d_e%d_b%d", p.A, p.E, p.B)
 		}
@@ -137,7 +159,7 @@ func (s *Session) Policy(body int) (*snapshot.Policy, error) {
 // Best is a body's policy with the highest score at any evaluation so far, the earliest if several tie. It is nil before the first.
 func (s *Session) Best(body int) *snapshot.Policy { return s.bodies[body].best }
 
-func (b *body) done() bool { return b.Status.Frames >= b.plan.MaxFrame }
+func (b *body) done() bool { return b.Report().Frames >= b.plan.MaxFrame }
 
 // Done reports whether every body has reached its last frame.
 func (s *Session) Done() bool {
@@ -147,7 +169,7 @@ func (s *Session) Done() bool {
 
 func (s *Session) progress() (p Progress) {
 	for _, b := range s.bodies {
-		p.Frames, p.Total = p.Frames+min(b.Status.Frames, b.plan.MaxFrame), p.Total+b.plan.MaxFrame
+		p.Frames, p.Total = p.Frames+min(b.Report().Frames, b.plan.MaxFrame), p.Total+b.plan.MaxFrame
 	}
 	return p
 }
@@ -182,14 +204,14 @@ func (s *Session) Advance() (Progress, error) {
 				return s.progress(), err
 			}
 			if due := b.Due(s.plan.LogEvery); due || b.done() {
-				b.train.add(b.Status, s.elapsed+time.Since(began), !due)
-				checkpoints = append(checkpoints, Checkpoint{i, false, b.Status.Frames, jsonnum.Float(b.Status.Return)})
+				b.train.add(b.Report(), s.elapsed+time.Since(began), !due)
+				checkpoints = append(checkpoints, b.train.latest(i, false))
 			}
 			if due := b.Due(s.plan.EvalEvery); due || b.done() {
 				if err := s.evaluate(b, s.elapsed+time.Since(began), !due); err != nil {
 					return s.progress(), err
 				}
-				checkpoints = append(checkpoints, Checkpoint{i, true, b.Status.Frames, jsonnum.Float(b.scored.Score)})
+				checkpoints = append(checkpoints, b.eval.latest(i, true))
 			}
 		}
 	}
@@ -200,28 +222,35 @@ func (s *Session) Advance() (Progress, error) {
 
 // evaluate makes an iteration: it scores the body's policy, and logs it.
 func (s *Session) evaluate(b *body, elapsed time.Duration, closing bool) (err error) {
-	if b.scored, err = s.score(b); err != nil {
+	var result *rollout.Result
+	if b.scored, result, err = s.score(b); err != nil {
 		return err
 	}
 	if snapshot.Better(b.scored, b.best) {
 		b.best = b.scored
 	}
-	status := b.Status
-	status.Return = b.scored.Score
+	status, metric := b.Report(), func(name string) float64 { return float64(result.Metrics["eval/episode_"+name]) }
+	if status.Return = metric("reward"); result.Mimics() {
+		status.PoseError, status.Drift, status.Fall, status.Replay = metric("pose_error"), metric("root_drift"), metric("fall"), math.NaN()
+	}
+	if b.scored.Encoder != nil {
+		status.Divergence = metric("kl_div")
+	}
 	b.eval.add(status, elapsed, closing)
 	return nil
 }
 
-// score returns the body's policy, with the mean return of those very weights.
-func (s *Session) score(b *body) (*snapshot.Policy, error) {
+// score returns the body's policy, with the score of those very weights.
+func (s *Session) score(b *body) (*snapshot.Policy, *rollout.Result, error) {
 	policy, err := b.Policy()
 	if err := cmp.Or(err, b.evaluator.Use(policy)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	tally, err := b.evaluator.Play(context.Background(), 0, s.plan.EvalEpisodes, nil)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	policy.Score, policy.Iteration = tally.Result(ir.Info{}, 0, 0).Score(), b.eval.settled()
-	return policy, nil
+	result := tally.Result(ir.Info{}, 0, 0)
+	policy.Score, policy.Iteration = result.Score(), b.eval.settled()
+	return policy, result, nil
 }

@@ -41,8 +41,8 @@ func TestEveryBackEndTrainsToTheSameBits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := finish(must(NewSession(reference.Backend{}, spec, 5)))
-			if s.bodies[0].Status.Updates < 2 {
-				t.Fatalf("only %d updates", s.bodies[0].Status.Updates)
+			if s.bodies[0].Report().Updates < 2 {
+				t.Fatalf("only %d updates", s.bodies[0].Report().Updates)
 			}
 			want := outcome(s)
 			for _, backend := range backends {

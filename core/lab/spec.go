@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rollscope/rollscope/core/internal/spec"
+	"github.com/rollscope/rollscope/core/snapshot"
 )
 
 // MaxSpecBytes is the size of the largest spec file.
@@ -42,7 +43,8 @@ func Preset(name string) (*Spec, error) {
 type Spec struct {
 	name string
 	tree spec.Tree
-	set  []string // the keys that were set on purpose, which must therefore mean something
+	set  []string       // the keys that were set on purpose, which must therefore mean something
+	task *snapshot.Task // the motions that were given to it, if any
 }
 
 // SpecNames lists the specs in a file.
@@ -99,8 +101,14 @@ func (s *Spec) Check() (notices []string, err error) {
 	return plan.Notices, nil
 }
 
-func (s *Spec) plan() (*spec.Plan, error) {
-	plan, err := spec.Read(s.tree)
+// plan is a spec's plan, with its task if it mimics.
+type plan struct {
+	*spec.Plan
+	task *snapshot.Task
+}
+
+func (s *Spec) plan() (*plan, error) {
+	read, err := spec.Read(s.tree)
 	if err != nil {
 		return nil, err
 	}
@@ -108,9 +116,13 @@ func (s *Spec) plan() (*spec.Plan, error) {
 		return nil, errors.New("the spec needs a name")
 	}
 	for _, path := range s.set {
-		if slices.ContainsFunc(plan.Unread, func(unread string) bool { return strings.HasPrefix(path+".", unread+".") }) {
+		if slices.ContainsFunc(read.Unread, func(unread string) bool { return strings.HasPrefix(path+".", unread+".") }) {
 			return nil, fmt.Errorf("%s was set, but this spec's algorithm has no such setting, or another overrides it", path)
 		}
 	}
-	return plan, nil
+	task, err := s.findTask(read)
+	if task != nil {
+		read.EvalEpisodes = windows(task, read.EvalEpisodes)
+	}
+	return &plan{read, task}, err
 }

@@ -52,7 +52,7 @@ func TestSLMLabsSpecsTrainWithEveryKeyUnderstood(t *testing.T) {
 			frames := map[agent.Algorithm]int64{agent.PPO: 1024, agent.SAC: 264}[plan.Agents[0].Settings.Algorithm]
 			must(0, s.SetFrames(max(frames, 200)))
 			session := finish(must(NewSession(fastest(), s, 0)))
-			if session.bodies[0].Status.Updates == 0 {
+			if session.bodies[0].Report().Updates == 0 {
 				t.Errorf("%s never trained", s.Name())
 			}
 			must(0, session.Close())

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/internal/archive"
 	"github.com/rollscope/rollscope/core/internal/nn"
+	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
@@ -69,8 +70,19 @@ func (b *body) archive(ar archive.Archive) {
 	archive.Value(ar, "score", &b.best.Score)
 	archive.Value(ar, "iteration", &b.best.Iteration)
 	archive.Value(ar, "frames", &b.best.Frames)
-	nn.ArchiveLayers(ar, b.best.Layers)
-	if n := b.best.Normaliser; n != nil {
+	archiveNetwork(ar, b.best.Normaliser, b.best.Layers)
+	if e := b.best.Encoder; e != nil {
+		archiveNetwork(ar.In("encoder"), e.Normaliser, e.Layers)
+	}
+	for name, value := range b.best.Training {
+		archive.Value(ar.In("training"), name, &value)
+		b.best.Training[name] = value
+	}
+}
+
+func archiveNetwork(ar archive.Archive, n *snapshot.Normaliser, layers []snapshot.Layer) {
+	nn.ArchiveLayers(ar, layers)
+	if n != nil {
 		ar.Floats("mean", &n.Mean, archive.Exactly(len(n.Mean)))
 		ar.Floats("std", &n.Std, archive.Exactly(len(n.Std)))
 	}

@@ -47,6 +47,7 @@ type Evaluator struct {
 	words    []uint32  // for reading a buffer
 	lengths  []float32 // of a batch's episodes
 	values   []float32 // one of their sums
+	tracks   []track   // of a batch that is being recorded
 }
 
 // NewEvaluator compiles an evaluation, for batches no larger than the back end and the number of episodes call for.
@@ -56,6 +57,9 @@ func NewEvaluator(backend ir.Backend, policy *snapshot.Policy, settings Settings
 		return nil, err
 	}
 	shape := fit(backend.Info(), newUnroll(policy, e, settings, unrollShape{blocks: 1, passes: 1}), settings.Episodes)
+	if settings.Record {
+		shape.passes, shape.recording = 1, true
+	}
 	return load(backend, policy, e, settings, shape)
 }
 
@@ -77,7 +81,7 @@ func load(backend ir.Backend, policy *snapshot.Policy, e *env.Env, settings Sett
 	if err != nil {
 		return nil, err
 	}
-	if err := u.actor.Upload(machine, policy); err != nil {
+	if err := u.world.upload(machine, policy); err != nil {
 		return nil, errors.Join(err, machine.Close())
 	}
 	return &Evaluator{settings: settings, env: e, policy: policy, shape: shape, unroll: u, machine: machine}, nil
@@ -88,11 +92,11 @@ func (e *Evaluator) Use(policy *snapshot.Policy) error {
 	if err := policy.Check(); err != nil {
 		return err
 	}
-	if nn.Signature(policy) != nn.Signature(e.policy) {
-		return fmt.Errorf("the evaluator was compiled for another network (%s) than this policy's (%s)", e.policy.Network(), policy.Network())
+	if nn.Signature(policy) != nn.Signature(e.policy) || policy.Task != e.policy.Task {
+		return fmt.Errorf("the evaluator was compiled for another task, or another network (%s) than this policy's (%s)", e.policy.Network(), policy.Network())
 	}
 	e.policy = policy
-	return e.unroll.actor.Upload(e.machine, policy)
+	return e.unroll.world.upload(e.machine, policy)
 }
 
 // Batch is how many episodes are in flight at a time.
@@ -130,6 +134,9 @@ func (e *Evaluator) Play(ctx context.Context, first, count int64, progress func(
 func (e *Evaluator) finish(first int64, batch int, tick func() error) error {
 	if err := e.unroll.start(e.machine, e.settings, first, batch); err != nil {
 		return err
+	}
+	if e.settings.Record {
+		return e.record(batch, tick)
 	}
 	for taken := e.shape.passes; ; taken += e.shape.passes {
 		if err := e.machine.Run(e.unroll.advance, ir.Blocks(batch)); err != nil || taken >= e.settings.decisions() {
@@ -173,5 +180,6 @@ func (e *Evaluator) collect(t *Tally, batch int) error {
 		}
 		return e.values
 	})
+	t.tracks = append(t.tracks, e.tracks...)
 	return nil
 }

@@ -202,7 +202,7 @@ func TestStableBaselinesPolicyActsAsRecorded(t *testing.T) {
 		settings := Settings{EpisodeLength: 1, ActionRepeat: 1}
 		evaluator := must(load(reference.Backend{}, policy, e, settings, unrollShape{1, 1, true}))
 		must(evaluator.Play(t.Context(), 0, 1, nil))
-		if got := ir.Floats(must(evaluator.read(evaluator.unroll.action, 1)))[0]; got != c.Action {
+		if got := must((&Simulation{evaluator: evaluator}).Now()).Action[0]; got != c.Action {
 			t.Errorf("case %d: action %v, want %v", i, got, c.Action)
 		}
 	}
@@ -291,7 +291,7 @@ func TestUseSwitchesWeights(t *testing.T) {
 	settings := Settings{Episodes: 40, PerEpisode: true}
 	e := must(NewEvaluator(fastest(), first, settings))
 	must(0, e.Use(second))
-	if got, want := must(e.Play(t.Context(), 0, 40, nil)).returns, must(Evaluate(t.Context(), fastest(), second, settings, nil)).Returns; !slices.Equal(got, want) {
+	if got, want := must(e.Play(t.Context(), 0, 40, nil)).listed[0], must(Evaluate(t.Context(), fastest(), second, settings, nil)).Returns; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	if err := e.Use(randomPolicy("CartPole-v1", 2, "relu", 4)); err == nil {

@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/internal/mimic"
 	"github.com/rollscope/rollscope/core/internal/nn"
 	"github.com/rollscope/rollscope/core/snapshot"
 )
@@ -20,6 +21,7 @@ const (
 	maxSteps         = 100_000_000_000
 	maxEpisodes      = math.MaxUint32 // an episode's number is a coordinate of its random numbers
 	maxListed        = 100_000_000    // episodes whose returns are kept
+	maxRecorded      = 100_000_000    // numbers in the states and latents of a recording
 	maxEpisodeLength = 1 << 24        // a float32 counts no further
 	maxActionRepeat  = 10_000         // a step cannot be interrupted
 )
@@ -32,7 +34,8 @@ type Settings struct {
 	ActionRepeat  int    `json:"action_repeat,omitempty"`  // how many of those steps each action lasts; by default 1
 	Seed          uint32 `json:"seed,omitempty"`
 	Stochastic    bool   `json:"stochastic,omitempty"`  // sample actions instead of taking the likeliest
-	PerEpisode    bool   `json:"per_episode,omitempty"` // keep each episode's return
+	PerEpisode    bool   `json:"per_episode,omitempty"` // keep each episode's return and metrics
+	Record        bool   `json:"record,omitempty"`      // keep the state before each decision, and its latent
 }
 
 // Resolve fills in the defaults. It refuses settings past a limit, and a policy that does not fit the environment.
@@ -43,14 +46,28 @@ func (s Settings) Resolve(policy *snapshot.Policy) (Settings, error) {
 
 func (s Settings) resolve(policy *snapshot.Policy) (Settings, *env.Env, error) {
 	s.Env = cmp.Or(s.Env, policy.Env)
-	e, err := env.Lookup(s.Env)
+	e, err := findEnv(s.Env, policy)
 	if err != nil {
 		return s, nil, err
 	}
 	s.Episodes = cmp.Or(s.Episodes, defaultEpisodes)
 	s.EpisodeLength = cmp.Or(s.EpisodeLength, e.MaxSteps)
 	s.ActionRepeat = cmp.Or(s.ActionRepeat, 1)
-	return s, e, cmp.Or(s.checkLimits(), nn.Fits(policy, e))
+	if err := s.checkLimits(); err != nil {
+		return s, nil, err
+	}
+	if policy.Task != nil {
+		return s, e, cmp.Or(mimic.CheckLength(policy.Task, s.EpisodeLength), s.checkRecording(mimic.Rows(policy.Task)+mimic.Latents(policy)))
+	}
+	rows, _ := e.Sizes()
+	return s, e, cmp.Or(nn.Fits(policy, e), s.checkRecording(rows))
+}
+
+func (s Settings) checkRecording(width int) error {
+	if values := s.Episodes * int64(s.decisions()) * int64(width); s.Record && values > maxRecorded {
+		return fmt.Errorf("recording these episodes takes %d numbers, over the limit of %d: play fewer or shorter ones", values, maxRecorded)
+	}
+	return nil
 }
 
 func (s Settings) checkLimits() error {

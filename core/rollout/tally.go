@@ -15,16 +15,19 @@ type Tally struct {
 	settings Settings
 	metrics  []env.Metric // the reward, then the environment's own
 	notices  []string
+	training map[string]float64
 
 	episodes, steps int64
 	lengths         moments
 	sums, perStep   []moments // of each metric
 	bins            bins
-	returns         []float32
+	listed          [][]float32 // by metric and episode
+	tracks          []track
 }
 
 func newTally(settings Settings, e *env.Env, policy *snapshot.Policy) *Tally {
-	t := &Tally{settings: settings, metrics: append([]env.Metric{{Name: "reward"}}, e.Metrics...)}
+	t := &Tally{settings: settings, metrics: append([]env.Metric{{Name: "reward"}}, e.Metrics...), training: policy.Training}
+	t.listed = make([][]float32, len(t.metrics))
 	t.sums, t.perStep = make([]moments, len(t.metrics)), make([]moments, len(t.metrics))
 	if settings.Stochastic && policy.Head == snapshot.Argmax {
 		t.notices = append(t.notices, "the policy gives action values and no probabilities, so it was played greedily")
@@ -48,14 +51,18 @@ func (t *Tally) add(lengths []float32, sums func(metric int) []float32) {
 		values := sums(metric)
 		if metric == 0 {
 			t.bins.add(values)
-			if t.settings.PerEpisode {
-				t.returns = append(t.returns, values...)
+		}
+		list := func(averaged bool) {
+			if t.settings.PerEpisode && t.metrics[metric].Averaged == averaged {
+				t.listed[metric] = append(t.listed[metric], values...)
 			}
 		}
+		list(false)
 		t.sums[metric].add(values)
 		for i := range values {
 			values[i] /= lengths[i]
 		}
+		list(true)
 		t.perStep[metric].add(values)
 	}
 }
@@ -68,9 +75,10 @@ func (t *Tally) Append(next *Tally) {
 	for metric := range t.metrics {
 		t.sums[metric].merge(&next.sums[metric])
 		t.perStep[metric].merge(&next.perStep[metric])
+		t.listed[metric] = append(t.listed[metric], next.listed[metric]...)
 	}
 	t.bins.merge(&next.bins)
-	t.returns = append(t.returns, next.returns...)
+	t.tracks = append(t.tracks, next.tracks...)
 }
 
 // Progress is how far the tally has come towards all the episodes of its settings.
@@ -82,6 +90,7 @@ func (t *Tally) Progress() Progress {
 type Result struct {
 	Backend   string                   `json:"backend"`
 	Device    string                   `json:"device"`
+	Env       string                   `json:"env"`
 	Episodes  int64                    `json:"episodes"`
 	Steps     int64                    `json:"steps"` // decisions of the policy in live episodes
 	Metrics   map[string]jsonnum.Float `json:"metrics"`
@@ -89,10 +98,25 @@ type Result struct {
 	Returns   []float32                `json:"-"`                 // by episode number, if Settings.PerEpisode is set
 	Partial   bool                     `json:"partial,omitempty"` // only the first Episodes of those asked for were played
 	Notices   []string                 `json:"notices,omitempty"`
+
+	// EpisodeMetrics lists each of the environment's own metrics by episode number, if Settings.PerEpisode is set.
+	EpisodeMetrics map[string][]float32 `json:"-"`
+	// States and Latents are [decision][episode][number], if Settings.Record is set. A character's state has the layout of a
+	// trajectory file. Only a policy with an encoder has latents.
+	States  *Array `json:"states,omitempty"`
+	Latents *Array `json:"latents,omitempty"`
 }
 
-// Score is the mean return.
-func (r *Result) Score() float64 { return float64(r.Metrics["eval/episode_reward"]) }
+// Score is the mean return or, for a policy that mimics, the pose error.
+func (r *Result) Score() float64 {
+	if r.Mimics() {
+		return float64(r.Metrics["eval/episode_pose_error"])
+	}
+	return float64(r.Metrics["eval/episode_reward"])
+}
+
+// Mimics reports whether the result is of a policy that mimics, for which a lower Score is better.
+func (r *Result) Mimics() bool { return r.Env == snapshot.MimicEnv }
 
 // Result reports the tally, or returns nil if it is empty. Of the total time, playing is the part after compiling.
 func (t *Tally) Result(where ir.Info, playing, total time.Duration) *Result {
@@ -120,8 +144,21 @@ func (t *Tally) Result(where ir.Info, playing, total time.Duration) *Result {
 	put("epoch_eval_time", playing.Seconds())
 	put("walltime", total.Seconds())
 	put("sps", float64(t.steps)/max(playing, time.Microsecond).Seconds())
+	for name, value := range t.training {
+		metrics["training/"+name] = jsonnum.Float(value)
+	}
+	var listed map[string][]float32
+	if t.settings.PerEpisode && len(t.metrics) > 1 {
+		listed = map[string][]float32{}
+		for i, metric := range t.metrics[1:] {
+			listed["eval/episode_"+metric.Name] = t.listed[1+i]
+		}
+	}
 	return &Result{
-		Backend: where.Backend, Device: where.Device, Episodes: t.episodes, Steps: t.steps, Metrics: metrics,
-		Histogram: t.bins.histogram(), Returns: t.returns, Partial: t.episodes < t.settings.Episodes, Notices: t.notices,
+		EpisodeMetrics: listed,
+		States:         timeFirst(t.tracks, t.settings.decisions(), func(t track) []float32 { return t.states }),
+		Latents:        timeFirst(t.tracks, t.settings.decisions(), func(t track) []float32 { return t.latents }),
+		Backend:        where.Backend, Device: where.Device, Env: t.settings.Env, Episodes: t.episodes, Steps: t.steps, Metrics: metrics,
+		Histogram: t.bins.histogram(), Returns: t.listed[0], Partial: t.episodes < t.settings.Episodes, Notices: t.notices,
 	}
 }

@@ -3,7 +3,7 @@ package rollout
 import (
 	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/graph"
-	"github.com/rollscope/rollscope/core/internal/nn"
+	"github.com/rollscope/rollscope/core/internal/mimic"
 	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/engine/program"
@@ -28,16 +28,18 @@ const (
 // unroll is the program that plays one episode in each lane.
 type unroll struct {
 	program.Builder
-	actor          nn.Actor
+	world          world
 	reset, advance *ir.Kernel
 
-	job   program.View
-	state program.View
-	live  program.View // whether the episode goes on
-	steps program.View // the decisions taken
-	sums  program.View // of the reward, then of each metric
-	// The last decision, and the reward that it earned. The host can read them only in a recording.
-	action, reward program.View
+	job    program.View
+	state  program.View
+	live   program.View // whether the episode goes on
+	steps  program.View // the decisions taken
+	sums   program.View // of the reward, then of each metric
+	action program.View
+	// last holds what the last decision added to the sums and, in a recording, then its action and its latent.
+	// Only in a recording can the host read it.
+	last program.View
 }
 
 // unrollShape is what an unroll is compiled for, besides its policy and environment.
@@ -50,24 +52,27 @@ type unrollShape struct {
 func newUnroll(policy *snapshot.Policy, e *env.Env, settings Settings, shape unrollShape) *unroll {
 	u := &unroll{}
 	b, blocks := &u.Builder, shape.blocks
-	stateSize, _ := e.Sizes()
-	u.actor = nn.NewActor(b, policy, e)
+	u.world = newWorld(b, policy, e, settings.EpisodeLength)
 	u.job = b.Shared("job", ir.Uint, jobWords)
-	u.state = b.PerLane("state", ir.Float, blocks, stateSize)
+	u.state = b.PerLane("state", ir.Float, blocks, u.world.stateRows())
 	u.live, u.steps = b.PerLane("live", ir.Uint, blocks, 1), b.PerLane("steps", ir.Uint, blocks, 1)
 	u.sums = b.PerLane("totals", ir.Float, blocks, 1+len(e.Metrics))
+	u.action = b.Scratch("action", ir.Float, e.Actions.Size())
 	if shape.recording {
-		u.action, u.reward = b.PerLane("action", ir.Float, blocks, e.Actions.Size()), b.PerLane("reward", ir.Float, blocks, 1)
+		u.last = b.PerLane("last", ir.Float, blocks, u.sums.Len+u.action.Len+mimic.Latents(policy))
 	} else {
-		u.action, u.reward = b.Scratch("action", ir.Float, e.Actions.Size()), b.Scratch("reward", ir.Float, 1)
+		u.last = b.Scratch("last", ir.Float, u.sums.Len)
 	}
 
 	u.reset = b.Kernel("reset", blocks, func(k *program.Body) {
 		k.Stage(func(s *program.Stage) {
-			s.Set(u.state, e.Reset(u.random(graph.Uint{}, useReset))...)
+			s.Set(u.state, u.world.reset(u.episode(), u.random(graph.Uint{}, useReset))...)
 			s.SetBool(u.live, program.LaneNumber().Less(u.job.Uint(jobCount)))
 			s.SetUint(u.steps, graph.Uint{})
 			s.Set(u.sums, make([]graph.Float, u.sums.Len)...)
+			if shape.recording {
+				s.Set(u.last, make([]graph.Float, u.last.Len)...)
+			}
 		})
 	})
 	u.advance = b.Kernel("advance", blocks, func(k *program.Body) {
@@ -76,33 +81,40 @@ func newUnroll(policy *snapshot.Policy, e *env.Env, settings Settings, shape unr
 			if settings.Stochastic {
 				noise = u.random(u.steps.Uint(0), useAction)
 			}
-			u.actor.Act(b, k, u.action, u.state, noise)
-			u.apply(k, e, settings.ActionRepeat)
+			latent := u.world.act(k, u.action, u.state, noise)
+			if shape.recording {
+				k.Stage(func(s *program.Stage) {
+					s.Set(u.last.Slice(u.sums.Len, u.last.Len-u.sums.Len), append(u.action.Floats(), latent...)...)
+				})
+			}
+			u.apply(k, settings.ActionRepeat)
 		})
 	})
 	return u
 }
 
+func (u *unroll) episode() graph.Uint { return u.job.Uint(jobFirst).Add(program.LaneNumber()) }
+
 func (u *unroll) random(step graph.Uint, use uint8) *graph.Random {
-	return graph.NewRandom(u.job.Uint(jobSeed), u.job.Uint(jobFirst).Add(program.LaneNumber()), step, use)
+	return graph.NewRandom(u.job.Uint(jobSeed), u.episode(), step, use)
 }
 
 // apply repeats the action in the lanes that are live. As in Brax, an episode ends only after all the repeats.
-func (u *unroll) apply(k *program.Body, e *env.Env, repeats int) {
+func (u *unroll) apply(k *program.Body, repeats int) {
 	live, steps, ended := u.live.Bool(0), u.steps.Uint(0), u.Scratch("ended", ir.Uint, 1)
 	k.Fill(ended, 0)
-	k.Fill(u.reward, 0)
+	k.Fill(u.last.Slice(0, u.sums.Len), 0)
 	k.Loop(repeats, func(k *program.Body, repeat program.Counter) {
+		clock := steps.Mul(graph.ConstUint(uint32(repeats))).Add(repeat.Uint())
+		t := u.world.step(k, u.state, u.action, u.random(clock, useStep))
 		k.Stage(func(s *program.Stage) {
-			clock := steps.Mul(graph.ConstUint(uint32(repeats))).Add(repeat.Uint())
-			t := e.Step(u.state.Floats(), u.action.Floats(), u.random(clock, useStep))
 			for i, x := range t.State {
 				s.Set(u.state.At(i), graph.Where(live, x, u.state.Float(i)))
 			}
 			for i, x := range append([]graph.Float{t.Reward}, t.Metrics...) {
 				s.Set(u.sums.At(i), graph.Where(live, u.sums.Float(i).Add(x), u.sums.Float(i)))
+				s.Set(u.last.At(i), u.last.Float(i).Add(x))
 			}
-			s.Set(u.reward, u.reward.Float(0).Add(t.Reward))
 			s.SetBool(ended, ended.Bool(0).Or(t.Terminated))
 		})
 	})

@@ -2,12 +2,12 @@ package snapshot
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rollscope/rollscope/core/internal/safetensors"
 	"github.com/rollscope/rollscope/internal/engine/ir"
@@ -17,6 +17,9 @@ import (
 const (
 	formatName    = "rollscope-policy"
 	formatVersion = 1
+
+	encoderPrefix  = "encoder."
+	trainingPrefix = "training/"
 )
 
 func layerTensor(i int, part string) string { return fmt.Sprintf("layers.%d.%s", i, part) }
@@ -32,19 +35,33 @@ func (p *Policy) Encode() []byte {
 			"score": fmt.Sprint(p.Score), "iteration": strconv.Itoa(p.Iteration), "frames": fmt.Sprint(p.Frames),
 		},
 	}
-	put := func(name string, values []float32, shape ...int) {
-		f.Tensors[name] = safetensors.Tensor{Type: safetensors.F32, Shape: shape, Words: ir.Words(values)}
+	putNetwork(f, "", p.Normaliser, p.Layers)
+	if p.Encoder != nil {
+		putNetwork(f, encoderPrefix, p.Encoder.Normaliser, p.Encoder.Layers)
 	}
-	for i, l := range p.Layers {
-		put(layerTensor(i, "weight"), l.Weights, l.Out, l.In)
-		put(layerTensor(i, "bias"), l.Bias, l.Out)
+	if p.Task != nil {
+		p.Task.put(f)
 	}
-	if n := p.Normaliser; n != nil {
-		put("normaliser.mean", n.Mean, len(n.Mean))
-		put("normaliser.std", n.Std, len(n.Std))
-		f.Metadata["normaliser_clip"] = fmt.Sprint(n.Clip)
+	for name, value := range p.Training {
+		f.Metadata[trainingPrefix+name] = fmt.Sprint(value)
 	}
 	return f.Encode()
+}
+
+func put(f safetensors.File, name string, values []float32, shape ...int) {
+	f.Tensors[name] = safetensors.Tensor{Type: safetensors.F32, Shape: shape, Words: ir.Words(values)}
+}
+
+func putNetwork(f safetensors.File, prefix string, n *Normaliser, layers []Layer) {
+	for i, l := range layers {
+		put(f, prefix+layerTensor(i, "weight"), l.Weights, l.Out, l.In)
+		put(f, prefix+layerTensor(i, "bias"), l.Bias, l.Out)
+	}
+	if n != nil {
+		put(f, prefix+"normaliser.mean", n.Mean, len(n.Mean))
+		put(f, prefix+"normaliser.std", n.Std, len(n.Std))
+		f.Metadata[prefix+"normaliser_clip"] = fmt.Sprint(n.Clip)
+	}
 }
 
 var errTooLarge = fmt.Errorf("the policy is over the limit of %d million parameters", MaxParameters/1_000_000)
@@ -75,16 +92,22 @@ func Decode(file []byte) (*Policy, error) {
 	r.scan("iteration", &p.Iteration)
 	r.scan("frames", &p.Frames)
 	r.scan("numerics", &p.Numerics)
-	for i := 0; i == 0 || r.has(layerTensor(i, "weight")); i++ {
-		weights, shape := r.take(layerTensor(i, "weight"), 2)
-		bias, _ := r.take(layerTensor(i, "bias"), 1)
-		p.Layers = append(p.Layers, Layer{Out: shape[0], In: shape[1], Weights: weights, Bias: bias})
+	p.Normaliser, p.Layers = r.network("")
+	if r.has(encoderPrefix + layerTensor(0, "weight")) {
+		p.Encoder = &Encoder{}
+		p.Encoder.Normaliser, p.Encoder.Layers = r.network(encoderPrefix)
 	}
-	if r.has("normaliser.mean") {
-		p.Normaliser = &Normaliser{}
-		p.Normaliser.Mean, _ = r.take("normaliser.mean", 1)
-		p.Normaliser.Std, _ = r.take("normaliser.std", 1)
-		r.scan("normaliser_clip", &p.Normaliser.Clip)
+	if p.Env == MimicEnv {
+		p.Task = r.task()
+	}
+	for key := range f.Metadata {
+		if name, ok := strings.CutPrefix(key, trainingPrefix); ok {
+			var value float64
+			if r.scan(key, &value); p.Training == nil {
+				p.Training = map[string]float64{}
+			}
+			p.Training[name] = value
+		}
 	}
 	if len(r.Tensors) > 0 {
 		r.fail("the policy has a tensor %q that is no part of its network", slices.Sorted(maps.Keys(r.Tensors))[0])
@@ -123,32 +146,17 @@ func (r *reader) take(name string, dimensions int) (values []float32, shape []in
 	return ir.Floats(t.Words), t.Shape
 }
 
-// Check reports a policy whose parts do not fit together, that holds a number that is not finite, or that is too large.
-func (p *Policy) Check() error {
-	if len(p.Layers) == 0 {
-		return errors.New("the policy has no layers")
+func (r *reader) network(prefix string) (n *Normaliser, layers []Layer) {
+	for i := 0; i == 0 || r.has(prefix+layerTensor(i, "weight")); i++ {
+		weights, shape := r.take(prefix+layerTensor(i, "weight"), 2)
+		bias, _ := r.take(prefix+layerTensor(i, "bias"), 1)
+		layers = append(layers, Layer{Out: shape[0], In: shape[1], Weights: weights, Bias: bias})
 	}
-	parameters := 0
-	for i, l := range p.Layers {
-		switch parameters += len(l.Weights) + len(l.Bias); {
-		case l.In < 1 || l.Out < 1 || len(l.Weights) != l.In*l.Out || len(l.Bias) != l.Out:
-			return fmt.Errorf("layer %d of the policy maps %d numbers to %d, with %d weights and %d biases",
-				i, l.In, l.Out, len(l.Weights), len(l.Bias))
-		case i > 0 && l.In != p.Layers[i-1].Out:
-			return fmt.Errorf("layer %d of the policy takes %d numbers, and the one before gives %d", i, l.In, p.Layers[i-1].Out)
-		case parameters > MaxParameters:
-			return errTooLarge
-		case !finite(l.Weights) || !finite(l.Bias):
-			return fmt.Errorf("layer %d of the policy holds NaN or an infinity", i)
-		}
+	if r.has(prefix + "normaliser.mean") {
+		n = &Normaliser{}
+		n.Mean, _ = r.take(prefix+"normaliser.mean", 1)
+		n.Std, _ = r.take(prefix+"normaliser.std", 1)
+		r.scan(prefix+"normaliser_clip", &n.Clip)
 	}
-	if n, in := p.Normaliser, p.Layers[0].In; n != nil &&
-		(len(n.Mean) != in || len(n.Std) != in || !finite(n.Mean) || !finite(n.Std) || slices.Min(n.Std) <= 0 || !(n.Clip >= 0)) {
-		return fmt.Errorf("the policy's normaliser needs %d finite means, as many positive deviations, and a clip of 0 or more", in)
-	}
-	return nil
-}
-
-func finite(values []float32) bool {
-	return !slices.ContainsFunc(values, func(x float32) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) })
+	return n, layers
 }

@@ -53,9 +53,16 @@ func (p Plan) Check() error {
 	return nil
 }
 
-// Better reports whether p beats best, which may be nil. NaN beats nothing, and a tie does not count.
+// Better reports whether p beats best, which may be nil. A higher return is better, and a lower pose error.
+// NaN beats nothing, and a tie does not count.
 func Better(p, best *Policy) bool {
-	return !math.IsNaN(p.Score) && (best == nil || p.Score > best.Score)
+	if math.IsNaN(p.Score) || best == nil {
+		return !math.IsNaN(p.Score)
+	}
+	if p.Task != nil {
+		return p.Score < best.Score
+	}
+	return p.Score > best.Score
 }
 
 // Keeper writes the snapshots of one body into a folder.
@@ -153,7 +160,7 @@ func (k *Keeper) KeepLast(p *Policy) error {
 	return k.write(k.file("params"), p)
 }
 
-// Best is the file with the highest score among those kept, and its policy. They are empty if none has a score.
+// Best is the file with the best score among those kept, and its policy. They are empty if none has a score.
 func (k *Keeper) Best() (string, *Policy) {
 	if k.last != nil && Better(k.last, k.best) && k.plan.Mode != LastBest && k.plan.Mode != LastAllBest {
 		return k.lastFile, k.last

@@ -29,12 +29,24 @@ type Policy struct {
 	// Rescale maps continuous actions from between −1 and 1 onto the environment's bounds.
 	Rescale bool
 
-	// Score is the mean return of these very weights when they were saved, or NaN.
+	// Task is set for a policy that mimics motions, whose Env is MimicEnv. Only such a policy can have an Encoder.
+	Task    *Task
+	Encoder *Encoder
+
+	// Score is the mean return of these very weights when they were saved, or NaN. With a Task it is their pose error.
 	Score     float64
 	Iteration int
 	Frames    int64
 	// Numerics is the version of the arithmetic under which the policy was saved, or 0 if another program wrote it.
 	Numerics int
+	// Training holds the figures of the last update, which an evaluation reports beside its own.
+	Training map[string]float64
+}
+
+// Encoder maps an observation to the means of a latent and, through softplus, its deviations. It has the policy's Activation.
+type Encoder struct {
+	Normaliser *Normaliser
+	Layers     []Layer
 }
 
 // Layer computes Bias + Weights·x.
@@ -55,10 +67,11 @@ type Head string
 
 // The heads. Greedy evaluation takes the first largest output, or the mean.
 const (
-	Categorical Head = "categorical" // a logit for each discrete action
-	Argmax      Head = "argmax"      // a value for each discrete action; it is never sampled
-	Normal      Head = "normal"      // the means of the actions, then the logarithms of their standard deviations
-	TanhNormal  Head = "tanh_normal" // the same, and the action passes through tanh
+	Categorical  Head = "categorical"   // a logit for each discrete action
+	Argmax       Head = "argmax"        // a value for each discrete action; it is never sampled
+	Normal       Head = "normal"        // the means of the actions, then the logarithms of their standard deviations
+	TanhNormal   Head = "tanh_normal"   // the same, and the action passes through tanh
+	TanhSoftplus Head = "tanh_softplus" // as TanhNormal, but a deviation is softplus(output) + 0.001
 )
 
 // Network describes the network, as in "4-64-64-2 tanh".

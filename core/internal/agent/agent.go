@@ -12,21 +12,17 @@ import (
 
 	"github.com/rollscope/rollscope/core/internal/archive"
 	"github.com/rollscope/rollscope/internal/engine/ir"
-	"github.com/rollscope/rollscope/internal/engine/program"
 )
 
 // Agent is a set of networks and the bodies that train them.
 type Agent struct {
+	engine
 	Bodies []*Body
 
 	settings Settings
 	worlds   []World
 	seed     uint32
-	builder  program.Builder
 	networks []*network
-	machine  ir.Machine
-	work     int64 // operations run on whole blocks
-	err      error // the first failure; nothing runs after it
 }
 
 // Place gives a body its world, by index, and a number that sets its random numbers apart from all others of the session.
@@ -55,12 +51,6 @@ func New(backend ir.Backend, settings Settings, worlds []World, places []Place, 
 	return a, nil
 }
 
-// Close frees the back end's memory.
-func (a *Agent) Close() error { return a.machine.Close() }
-
-// Work counts the operations run so far. It is a clock that does not depend on the machine.
-func (a *Agent) Work() int64 { return a.work }
-
 // Archive lists everything on which further training depends.
 func (a *Agent) Archive(ar archive.Archive) {
 	ar.Fail(a.err)
@@ -72,20 +62,6 @@ func (a *Agent) Archive(ar archive.Archive) {
 	}
 	ar.Fail(a.err)
 }
-
-// fail notes an error, if err is one. Algorithms need not check for errors: Body.Step does.
-func (a *Agent) fail(err error) { a.err = cmp.Or(a.err, err) }
-
-func (a *Agent) run(kernels ...*ir.Kernel) {
-	for _, k := range kernels {
-		if a.err == nil {
-			a.fail(a.machine.Run(k, k.Blocks))
-			a.work += int64(k.Blocks * k.Copies * ir.Cost(k.Body))
-		}
-	}
-}
-
-func (a *Agent) write(v program.View, words ...uint32) { a.fail(a.machine.Write(v.Buffer, 0, words)) }
 
 // Diverged is the error of a run whose numbers are no longer finite.
 type Diverged struct {

@@ -36,16 +36,6 @@ type Body struct {
 	buffers   struct{ ticks, variables program.View }
 }
 
-// Status is what a body's log shows. What does not apply, or is not known yet, is NaN.
-type Status struct {
-	Frames, Episodes, Updates int64
-	Steps                     int64   // of the first copy's current episode
-	Return                    float64 // of the last episode or, with several copies, the mean of the last 100
-
-	Loss, Rate, GradientNorm, Entropy   float64
-	Explore, EntropyWeight, Clip, Alpha float64
-}
-
 // The variables: numbers that the host sets and programs read.
 const (
 	exploreVariable = iota
@@ -70,16 +60,13 @@ var algorithms = map[Algorithm]func(*Body){
 }
 
 func newBody(a *Agent, place Place) *Body {
-	b := &Body{agent: a, place: place, world: a.worlds[place.World], targets: newRunning(1)}
+	b := &Body{agent: a, place: place, world: a.worlds[place.World], targets: newRunning(1), Status: newStatus()}
 	_, b.observations = b.world.Env.Sizes()
 	b.width = fields + 2*b.observations + b.world.Env.Actions.Size()
 	b.buffers.ticks, b.buffers.variables = a.builder.Shared("ticks", ir.Uint, 1), a.builder.Shared("variables", ir.Float, variableWords)
 	b.head = snapshot.Categorical
 	if b.world.Env.Actions.Discrete == 0 {
 		b.head = snapshot.Normal
-	}
-	for _, value := range b.Status.numbers() {
-		*value = math.NaN()
 	}
 	algorithms[a.settings.Algorithm](b) // sets actor, memory and learn
 	b.copies = newCopies(b)
@@ -113,6 +100,9 @@ func (b *Body) followSchedules() {
 	follow(b.agent.settings.Entropy, entropyVariable, &b.Status.EntropyWeight)
 	follow(b.agent.settings.Clip, clipVariable, &b.Status.Clip)
 }
+
+// Report implements Trainee.
+func (b *Body) Report() Status { return b.Status }
 
 // Due reports whether the last step reached a multiple of period, in frames.
 func (b *Body) Due(period int64) bool { return b.Status.Frames%period < int64(b.world.Copies) }
@@ -169,23 +159,9 @@ func (b *Body) distribution(outputs []graph.Float) nn.Distribution {
 	return nn.NewNormal(outputs[:2*len(actions.Low)], b.agent.settings.LogStdFloor)
 }
 
-func (s *Status) numbers() map[string]*float64 {
-	return map[string]*float64{
-		"return": &s.Return, "loss": &s.Loss, "rate": &s.Rate, "gradient_norm": &s.GradientNorm, "entropy": &s.Entropy,
-		"explore": &s.Explore, "entropy_weight": &s.EntropyWeight, "clip": &s.Clip, "alpha": &s.Alpha,
-	}
-}
-
 func (b *Body) archive(ar archive.Archive) {
-	s := &b.Status
-	for name, count := range map[string]*int64{
-		"frames": &s.Frames, "episodes": &s.Episodes, "updates": &s.Updates, "steps": &s.Steps, "triggers": &b.triggers,
-	} {
-		archive.Value(ar, name, count)
-	}
-	for name, value := range s.numbers() {
-		archive.Value(ar, name, value)
-	}
+	b.Status.archive(ar)
+	archive.Value(ar, "triggers", &b.triggers)
 	archive.Value(ar, "ticks", &b.ticks)
 	b.targets.archive(ar.In("targets"))
 	b.copies.archive(ar.In("copies"))

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/internal/archive"
@@ -147,24 +146,11 @@ func (c *copies) normaliser() *snapshot.Normaliser {
 	if !c.NormaliseObservations && c.ClipObservations == 0 {
 		return nil
 	}
-	n := &snapshot.Normaliser{Clip: float32(c.ClipObservations)}
-	for i, mean := range c.observed.mean {
-		n.Mean, n.Std = append(n.Mean, float32(mean)), append(n.Std, float32(c.observed.std(i)))
-	}
-	return n
+	return c.observed.normaliser(c.body.observations, 0, c.ClipObservations)
 }
 
 func (c *copies) archive(ar archive.Archive) {
-	c.state.download()
-	var states []float32
-	for lane := range c.Copies {
-		states = c.state.get(states, lane)
-	}
-	ar.Floats("states", &states, archive.Exactly(len(states)))
-	for lane, state := range slices.Collect(slices.Chunk(states, c.state.Len)) {
-		c.state.set(lane, 0, state...)
-	}
-	c.state.upload()
+	c.state.archive(ar, "states", c.Copies)
 	ar.Floats("returns", &c.returns, archive.Exactly(c.Copies))
 	ar.Floats("discounted", &c.discounted, archive.Exactly(c.Copies))
 	ar.Floats("recent", &c.recent, archive.Rows(1))

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"math"
 	"slices"
 
 	"github.com/rollscope/rollscope/core/graph"
@@ -38,37 +37,6 @@ func (b *Body) sample(v program.View) sample {
 // backup is the reward plus the discounted value of the next state.
 func (s sample) backup(gamma float64, next graph.Float) graph.Float {
 	return s.Float(reward).Add(graph.Const(1).Sub(s.Float(terminated)).Mul(next.Times(gamma)))
-}
-
-// sheet is a per-lane buffer and the host's copy of it.
-type sheet struct {
-	program.View
-	agent *Agent
-	words []uint32
-}
-
-func (a *Agent) sheet(name string, lanes, rows int) sheet {
-	v := a.builder.PerLane(name, ir.Float, ir.Blocks(lanes), rows)
-	return sheet{v, a, make([]uint32, v.Buffer.Words)}
-}
-
-func (s sheet) upload()   { s.agent.write(s.View, s.words...) }
-func (s sheet) download() { s.agent.fail(s.agent.machine.Read(s.Buffer, 0, s.words)) }
-
-func (s sheet) set(lane, first int, values ...float32) {
-	words := s.words[s.Word(lane, first):]
-	for i, x := range values {
-		words[i*ir.Lanes] = math.Float32bits(x)
-	}
-}
-
-// get appends a lane's rows to values.
-func (s sheet) get(values []float32, lane int) []float32 {
-	words := s.words[s.Word(lane, 0):]
-	for i := range s.Len {
-		values = append(values, math.Float32frombits(words[i*ir.Lanes]))
-	}
-	return values
 }
 
 // maxLanes is the most rows in one run of a pass. More are taken in turns, which keeps a gradient's records in the cache.

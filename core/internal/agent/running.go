@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/rollscope/rollscope/core/internal/archive"
+	"github.com/rollscope/rollscope/core/snapshot"
 )
 
 // running is the mean and the population variance of each component of the vectors seen so far (Welford, 1962).
@@ -29,6 +30,25 @@ func (r *running) add(vector ...float32) {
 		r.mean[i] += before / r.count
 		r.squares[i] += float64(before * (float64(value) - r.mean[i]))
 	}
+}
+
+// addSums adds count vectors, given their sums and the sums of their squares (Chan, Golub and LeVeque, 1979).
+func (r *running) addSums(count float64, sums, squares []float64) {
+	for i, sum := range sums {
+		shift := sum/count - r.mean[i]
+		r.squares[i] += max(0, squares[i]-sum*sum/count) + shift*shift*r.count*count/(r.count+count)
+		r.mean[i] += shift * count / (r.count + count)
+	}
+	r.count += count
+}
+
+// normaliser covers the first n components. No deviation is below floor.
+func (r *running) normaliser(n int, floor, clip float64) *snapshot.Normaliser {
+	to := &snapshot.Normaliser{Clip: float32(clip)}
+	for i, mean := range r.mean[:n] {
+		to.Mean, to.Std = append(to.Mean, float32(mean)), append(to.Std, float32(max(floor, r.std(i))))
+	}
+	return to
 }
 
 func (r *running) std(i int) float64 { return math.Sqrt(r.squares[i]/r.count + 1e-8) }

@@ -35,7 +35,9 @@ func FindActivation(name string) (Activation, error) {
 	return f, nil
 }
 
-func plain(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "") }
+func plain(name string) string {
+	return strings.NewReplacer("_", "", "swish", "silu").Replace(strings.ToLower(name))
+}
 
 func elu(x graph.Float, alpha float64) graph.Float {
 	// Below −20 the result is −alpha in any case, and the bound keeps gradients out of the slow subnormal range.

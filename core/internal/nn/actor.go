@@ -31,7 +31,7 @@ func Fits(p *snapshot.Policy, e *env.Env) error {
 	default:
 		return fmt.Errorf("the policy has the unknown head %q", p.Head)
 	}
-	if _, inputs := e.Sizes(); p.Layers[0].In != inputs || p.Layers[len(p.Layers)-1].Out != outputs {
+	if _, inputs := e.Sizes(); p.Layers[0].In != inputs || p.Normaliser != nil && len(p.Normaliser.Mean) != inputs || p.Layers[len(p.Layers)-1].Out != outputs {
 		return fmt.Errorf("the policy's network is %s, and %s needs %d inputs and %d outputs", p.Network(), e.ID, inputs, outputs)
 	}
 	return nil
@@ -47,18 +47,18 @@ type Actor struct {
 
 // Signature is all of a policy that its program depends on.
 func Signature(p *snapshot.Policy) string {
-	return fmt.Sprint(p.Network(), "/", p.OutputActivation, "/", p.Head, p.Rescale, p.Normaliser != nil)
+	signature := fmt.Sprint(p.Network(), "/", p.OutputActivation, "/", p.Head, p.Rescale, p.Normaliser != nil)
+	if p.Encoder != nil {
+		signature += fmt.Sprint(Shapes(p.Encoder.Layers), p.Encoder.Normaliser != nil)
+	}
+	return signature
 }
 
 // NewActor places a policy that Fits.
 func NewActor(b *program.Builder, p *snapshot.Policy, e *env.Env) Actor {
-	var shapes []Shape
-	for _, l := range p.Layers {
-		shapes = append(shapes, Shape{l.In, l.Out})
-	}
-	a := Actor{policy: p, env: e, parameters: Allocate(b, "policy", shapes)}
+	a := Actor{policy: p, env: e, parameters: Allocate(b, "policy", Shapes(p.Layers))}
 	if p.Normaliser != nil {
-		a.normaliser = NewNormaliser(b, shapes[0].In)
+		a.normaliser = NewNormaliser(b, p.Layers[0].In)
 	}
 	return a
 }

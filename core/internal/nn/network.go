@@ -20,6 +20,14 @@ func Chain(sizes ...int) []Shape {
 	return shapes
 }
 
+// Shapes gives those of stored layers.
+func Shapes(layers []snapshot.Layer) (shapes []Shape) {
+	for _, l := range layers {
+		shapes = append(shapes, Shape{l.In, l.Out})
+	}
+	return shapes
+}
+
 // Parameters are layers that share one buffer, and so one gradient and one optimiser.
 type Parameters struct {
 	View   program.View

@@ -115,7 +115,7 @@ func (o *Optimiser) Collect(b *program.Builder, gradient program.View) *ir.Kerne
 	})
 }
 
-// Step takes one step and clears the sum. It returns the length that the sum had.
+// Step takes one step and clears the sum. It returns the length that the sum had. If that is not finite, it only clears it.
 func (o *Optimiser) Step(m ir.Machine, rate float64) (norm float64, err error) {
 	if err := o.squares.Routine.Run(m); err != nil {
 		return 0, err
@@ -125,6 +125,9 @@ func (o *Optimiser) Step(m ir.Machine, rate float64) (norm float64, err error) {
 		return 0, err
 	}
 	norm = math.Sqrt(float64(squares[0]))
+	if math.IsNaN(norm) || math.IsInf(norm, 0) {
+		return norm, m.Write(o.Gradient.View.Buffer, 0, make([]uint32, o.Gradient.View.Len))
+	}
 	o.steps++
 	if err := m.Write(o.factors.Buffer, 0, ir.Words(o.factorsFor(rate, norm))); err != nil {
 		return 0, err

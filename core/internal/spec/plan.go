@@ -23,6 +23,7 @@ const (
 // Plan is what a session of a spec does.
 type Plan struct {
 	Agents []Agent
+	Mimic  *Mimic // instead of Agents
 	Bodies []Body // in the order of their indices
 
 	Sessions            int
@@ -67,13 +68,20 @@ func Read(t Tree) (*Plan, error) {
 	p := &Plan{}
 	p.readMeta(root.child("meta"))
 	p.Bodies = readBodies(root, len(agents), len(envs))
+	if mimics(agents, envs) {
+		p.readMimic(root, agents, envs)
+	} else {
+		p.readAgents(root, agents, envs, book)
+	}
+	p.Notices, p.Unread = root.notices, root.unread()
+	return p, root.error()
+}
 
+func (p *Plan) readAgents(root section, agents, envs []section, book bool) {
 	worlds, frames := make([]agent.World, len(envs)), make([]int64, len(envs))
 	for e, s := range envs {
 		worlds[e], frames[e] = readWorld(s)
-		if rows := frames[e] / max(min(p.LogEvery, p.EvalEvery), int64(worlds[e].Copies)); rows > maxLogRows {
-			root.fail("meta", "asks for %d rows in a log, over the limit of %d: raise log_frequency and eval_frequency", rows, maxLogRows)
-		}
+		p.checkLogs(root, frames[e], worlds[e].Copies)
 	}
 	for a, s := range agents {
 		var plan Agent
@@ -88,13 +96,24 @@ func Read(t Tree) (*Plan, error) {
 			}
 		}
 		plan.Settings = readAgent(s, plan, book)
-		if end := plan.Settings.Actor.Rate.ZeroAt; end > 0 && slices.ContainsFunc(mine, func(e int) bool { return frames[e] > end }) {
-			s.notice("net.lr_scheduler_spec", "brings the learning rate to 0 at frame %d, so the frames after it change nothing", end)
+		for _, e := range mine {
+			noticeZeroRate(s, plan.Settings.Actor.Rate, frames[e])
 		}
 		p.Agents = append(p.Agents, plan)
 	}
-	p.Notices, p.Unread = root.notices, root.unread()
-	return p, root.error()
+}
+
+// checkLogs takes the length of a run, and how many frames each of its steps makes.
+func (p *Plan) checkLogs(root section, frames int64, step int) {
+	if rows := frames / max(min(p.LogEvery, p.EvalEvery), int64(step)); rows > maxLogRows {
+		root.fail("meta", "asks for %d rows in a log, over the limit of %d: raise log_frequency and eval_frequency", rows, maxLogRows)
+	}
+}
+
+func noticeZeroRate(s section, rate agent.LearningRate, frames int64) {
+	if rate.ZeroAt > 0 && frames > rate.ZeroAt {
+		s.notice("net.lr_scheduler_spec", "brings the learning rate to 0 at frame %d, so the frames after it change nothing", rate.ZeroAt)
+	}
 }
 
 func (p *Plan) readMeta(meta section) {

@@ -38,7 +38,7 @@ func All() []Check {
 	all = append(all,
 		evaluation{"Pendulum-v1", []int{512, 256}, "silu", rollout.Settings{EpisodeLength: 3, Stochastic: true}}.check(),
 		evaluation{"Pendulum-v1", []int{1024, 1024}, "elu", rollout.Settings{EpisodeLength: 2, Episodes: 32}}.check())
-	return append(all, trainings()...)
+	return append(append(all, humanoid()), trainings()...)
 }
 
 // evaluation plays a random policy. With no number of episodes it nearly fills the device, since a GPU lays out a large batch

@@ -21,6 +21,9 @@ func trainings() (checks []Check) {
 		if quick := algorithm(preset) + "-cartpole"; slices.Contains(lab.Presets(), quick) {
 			preset = quick
 		}
+		if preset == "apg-mimic" { // cvae-mimic's program holds all of it, and compiling the physics' gradient is slow
+			continue
+		}
 		expected := sync.OnceValues(func() ([]float32, error) { return train(context.Background(), reference.Backend{}, preset) })
 		checks = append(checks, Check{"training " + preset, func(ctx context.Context, backend ir.Backend) error {
 			got, err := train(ctx, backend, preset)
@@ -46,7 +49,14 @@ func train(ctx context.Context, backend ir.Backend, preset string) ([]float32, e
 	if err != nil {
 		return nil, err
 	}
-	if err := spec.Set("meta.rigorous_eval=16"); err != nil {
+	settings := []string{"meta.rigorous_eval=16"}
+	if strings.HasSuffix(preset, "-mimic") {
+		settings, err = []string{"env.num_envs=16", "agent.algorithm.time_horizon=3"}, withOneLeg(spec)
+	}
+	for _, setting := range settings {
+		err = cmp.Or(err, spec.Set(setting))
+	}
+	if err != nil {
 		return nil, err
 	}
 	session, err := lab.NewSession(backend, spec, 1)

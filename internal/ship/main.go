@@ -1,0 +1,54 @@
+// Ship turns a trained policy into one that can come with Rollscope. It replaces the policy's clip, which is someone else's
+// recording, by one of the policy's own simulation.
+//
+//	go run ./internal/ship POLICY NAME CYCLES
+//
+// The clip is the cycle that follows the first CYCLES, and the file goes to core/lab/shipped.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"slices"
+	"strconv"
+
+	"github.com/rollscope/rollscope/core/motion"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/device"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
+
+func main() {
+	if len(os.Args) != 4 {
+		log.Fatal("usage: go run ./internal/ship POLICY NAME CYCLES")
+	}
+	ctx, backend := context.Background(), must(device.Open(device.Auto, 1))
+	policy, name, skipped := must(snapshot.Decode(must(os.ReadFile(os.Args[1])))), os.Args[2], must(strconv.Atoi(os.Args[3]))
+	cycle, bodies := policy.Task.Clips[0].Cycle, len(policy.Task.Character.Bodies)
+	states := must(rollout.Replay(ctx, backend, policy, rollout.Settings{EpisodeLength: (skipped + 1) * cycle}, 0)).State[skipped*cycle:]
+
+	// The clip starts over the origin, and keeps the cycle by which the policy tells the phase.
+	origin := slices.Clone(states[0][:2])
+	for _, state := range states {
+		for body := range bodies {
+			state[3*body], state[3*body+1] = state[3*body]-origin[0], state[3*body+1]-origin[1]
+		}
+	}
+	clip := &motion.Clip{Name: name, Frames: states, Cycle: cycle, Travel: [2]float32(states[cycle])}
+	if skipped == 0 {
+		clip.Frames = states[:cycle]
+	}
+	policy.Task.Clips, policy.Training = []*motion.Clip{clip}, nil
+	policy.Score = must(rollout.Evaluate(ctx, backend, policy, rollout.Settings{Episodes: 1}, nil)).Score()
+	must(0, os.WriteFile("core/lab/shipped/"+name+snapshot.Extension, policy.Encode(), 0o666))
+	fmt.Printf("%s: pose error %.4f m on its own clip\n", name, policy.Score)
+}
