@@ -3,25 +3,23 @@ package motion
 import (
 	"math"
 	"slices"
-
-	"github.com/rollscope/rollscope/core/character"
 )
 
 const (
 	// reach turns a difference of quaternions into metres: it is twice the distance at which a body's turn is felt.
 	reach = 0.2
-	// likeness is the largest difference between frames a cycle apart, as a share of that between frames in general.
-	likeness = 0.15
+	// recurrence is the largest difference between frames a cycle apart, as a share of that between frames in general.
+	recurrence = 0.25
 	// The end of a clip meets its start if they differ by no more than maxJump metres, and no more than jumpShare of what
 	// its frames do in general. DeepMimic's own loops are off by up to 0.13 m, and a share of 0.35.
 	maxJump   = 0.16
 	jumpShare = 0.45
 	// slack is a distance, in metres, that is too small to matter.
 	slack = 1e-3
-	// easeTime is the seconds over which a repeat makes up for the jump at its start.
-	easeTime = 0.4
 	// samples is how many pairs of frames are compared for each length of cycle.
 	samples = 24
+	// tries is how many lengths are then checked on every frame.
+	tries = 8
 )
 
 // distance is the root mean square over bodies of how far two poses differ, wherever on the floor each stands.
@@ -42,21 +40,28 @@ func (c *Clip) findCycle() int {
 	if n < 4 {
 		return 0
 	}
-	// As in the YIN pitch estimator, a period is the first dip of the difference at a lag well below its mean over shorter
-	// lags. A dip that rests on less than half a cycle is the last resort.
-	var late []int
-	before, here, sum := 0.0, c.difference(1), 0.0
-	for lag := 1; lag < n-1; lag++ {
-		after := c.difference(lag + 1)
-		sum += here
-		if here < before && here <= after && here <= likeness*sum/float64(lag) {
-			if 2*(n-lag) < lag {
-				late = append(late, lag)
-			} else if c.closes(lag) {
-				return lag
-			}
+	// A dip that rests on less than half a cycle is the last resort.
+	dips, least := c.dips(), math.Inf(1)
+	sure := len(dips)
+	for i, d := range slices.Backward(dips) {
+		if 2*(n-d.lag) < d.lag {
+			sure = i
+		} else {
+			least = min(least, d.difference)
 		}
-		before, here = here, after
+	}
+	// Two strides that differ are one cycle, but a period that falls between frames is not doubled.
+	bar, tried := 2*least+0.25*c.difference(1, samples), 0
+	for _, d := range dips[:sure] {
+		if d.difference > bar {
+			continue
+		}
+		if c.difference(d.lag, n) <= d.limit && c.closes(d.lag) {
+			return d.lag
+		}
+		if tried++; tried == tries {
+			break
+		}
 	}
 	// The last frame is either the first one again, or the one before it. The law of cosines tells how far beyond it, in
 	// steps, the first one lies. In doubt, no frame is dropped.
@@ -66,9 +71,9 @@ func (c *Clip) findCycle() int {
 		whole = n
 	}
 	// A late dip beats the ends if the last frame is much nearer to its counterpart there.
-	for _, lag := range late {
-		if 2*distance(c.Frames[n-1], c.Frames[n-1-lag]) < gap-step*float64(whole-n+1) && c.closes(lag) {
-			return lag
+	for _, d := range dips[sure:min(len(dips), sure+tries)] {
+		if 2*distance(c.Frames[n-1], c.Frames[n-1-d.lag]) < gap-step*float64(whole-n+1) && c.closes(d.lag) {
+			return d.lag
 		}
 	}
 	if c.closes(whole) {
@@ -77,10 +82,31 @@ func (c *Clip) findCycle() int {
 	return 0
 }
 
-// difference is the mean distance between frames that lie lag apart.
-func (c *Clip) difference(lag int) float64 {
+type dip struct {
+	lag               int
+	difference, limit float64
+}
+
+// dips are the lags at which the difference has a minimum well below its mean over shorter lags, as in the YIN pitch estimator.
+func (c *Clip) dips() (dips []dip) {
+	before, here, sum := 0.0, c.difference(1, samples), 0.0
+	for lag := 1; lag < len(c.Frames)-1; lag++ {
+		after := c.difference(lag+1, samples)
+		sum += here
+		if limit := recurrence * sum / float64(lag); here < before && here <= after && here <= limit {
+			// Squared differences make a parabola about the true period, which may lie between frames.
+			b, h, a := before*before, here*here, after*after
+			dips = append(dips, dip{lag, math.Sqrt(max(0, h-(a-b)*(a-b)/(8*(a+b-2*h)))), limit})
+		}
+		before, here = here, after
+	}
+	return dips
+}
+
+// difference is the mean distance between frames that lie lag apart, over at most so many pairs.
+func (c *Clip) difference(lag, most int) float64 {
 	pairs := len(c.Frames) - lag
-	count, sum := min(pairs, samples), 0.0
+	count, sum := min(pairs, most), 0.0
 	for i := range count {
 		t := (2*i + 1) * pairs / (2 * count)
 		sum += distance(c.Frames[t], c.Frames[t+lag])
@@ -96,14 +122,14 @@ func (c *Clip) closes(cycle int) bool {
 	if cycle == n {
 		gap -= distance(c.Frames[n-2], c.Frames[n-1])
 	}
-	if gap > min(maxJump, jumpShare*c.difference(max(1, cycle/3))+slack) {
+	if gap > min(maxJump, jumpShare*c.difference(max(1, cycle/3), samples)+slack) {
 		return false
 	}
 	sharpest := 0.0
-	for t := twin; t+2 < n; t++ {
+	for t := max(0, twin-1); t+2 < n; t++ {
 		sharpest = max(sharpest, c.swerve(t, t+1))
 	}
-	return c.swerve(n-2, twin) <= 1.5*sharpest+slack
+	return c.swerve(n-2, twin) <= 1.5*sharpest+10*slack
 }
 
 // swerve is the root mean square over bodies of the difference between their moves after frame s and after frame t.
@@ -117,35 +143,4 @@ func (c *Clip) swerve(s, t int) float64 {
 		sum += d.dot(d)
 	}
 	return math.Sqrt(sum / float64(bodies))
-}
-
-// loop gives the clip a cycle. A recorded motion never quite returns to its first pose, so each repeat starts from the pose
-// that the clip ends in, and eases into the recorded frames joint by joint.
-func (c *Clip) loop(cycle int, ch *character.Character) {
-	n, start := len(c.Frames), len(c.Frames)-cycle
-	at := func(t int) pose { return state(c.Frames[t]).pose(ch) }
-	last, twin := at(n-1), at(max(0, start-1))
-	if start == 0 {
-		twin = at(0).towards(at(1), -1)
-	}
-	travel := last[0].at.minus(twin[0].at)
-	c.Cycle, c.Travel = cycle, [2]float32{float32(travel[0]), float32(travel[1])}
-	last[0].at[0], last[0].at[1] = twin[0].at[0], twin[0].at[1]
-	if distance(last.state(ch), twin.state(ch)) < slack/10 {
-		return
-	}
-	count := min(cycle-1, int(easeTime/ch.World.Step))
-	eased := [][]float32{last.state(ch)}
-	for k := range count {
-		p, x := at(start+k), 1-float64(k+1)/float64(count+1)
-		shifted := make(pose, len(p))
-		for i := range p {
-			shifted[i] = placement{p[i].at.plus(last[i].at.minus(twin[i].at)), last[i].turned.mul(twin[i].turned.inverse()).mul(p[i].turned)}
-		}
-		s := p.towards(shifted, x*x*(3-2*x)).state(ch)
-		s.tidy(ch)
-		eased = append(eased, s)
-	}
-	differentiate(append(eased, slices.Clone(c.Frames[start+count])), ch.World.Step)
-	c.Eased = eased[1:]
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/titanous/json5"
@@ -27,17 +26,13 @@ var deepMimicJoints = []struct {
 	{"left_upper_arm", 39, false}, {"left_lower_arm", 43, true},
 }
 
-func bodyNamed(c *character.Character, name string) int {
-	return slices.IndexFunc(c.Bodies, func(b character.Body) bool { return b.Name == name })
-}
-
 func (r *reader) deepMimic(text []byte) (*Clip, error) {
 	var file struct {
 		Loop   any
 		Frames [][]any
 	}
-	if err := json5.Unmarshal(text, &file); err != nil {
-		return nil, jsonError(text, "a DeepMimic motion", err)
+	if err := unmarshal(text, "a DeepMimic motion", &file); err != nil {
+		return nil, err
 	}
 	if len(file.Frames) < 2 {
 		return nil, errors.New(`a DeepMimic motion needs at least 2 rows in "Frames"`)
@@ -88,7 +83,7 @@ func deepMimicPose(cells []any, c *character.Character) (p pose, seconds float64
 	p[0].at = vec{row[1], -row[3], row[2]}
 	for _, j := range deepMimicJoints {
 		v := row[j.column:]
-		q := turn(vec{0, 1, 0}, -v[0])
+		q := turn(axisY, -v[0])
 		if !j.hinge {
 			q = quat{v[0], v[1], -v[3], v[2]}
 		}
@@ -107,8 +102,27 @@ func spell(cell any) string {
 	return fmt.Sprintf("%#v", cell)
 }
 
-// jsonError adds the line to an error of the JSON decoder.
-func jsonError(text []byte, wanted string, err error) error {
+// maxDepth bounds the nesting of JSON, which the decoder follows by recursion.
+const maxDepth = 100
+
+// unmarshal reads JSON that may have comments, trailing commas and bare NaN.
+func unmarshal(text []byte, wanted string, into any) error {
+	depth := 0
+	for _, b := range text {
+		switch b {
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth = max(0, depth-1)
+		}
+		if depth > maxDepth {
+			return fmt.Errorf("its JSON nests more than %d deep", maxDepth)
+		}
+	}
+	err := json5.Unmarshal(text, into)
+	if err == nil {
+		return nil
+	}
 	if syntax, ok := errors.AsType[*json5.SyntaxError](err); ok {
 		line := 1 + bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n"))
 		return fmt.Errorf("line %d: the JSON is cut short or damaged: %w", line, err)

@@ -73,19 +73,27 @@ const (
 	maxFrameTime = 1.0
 )
 
-// resample returns a state for each control step, from key poses at rising times that start at 0.
-func resample(times []float64, key func(int) pose, c *character.Character) ([][]float32, error) {
-	seconds, step := times[len(times)-1], c.World.Step
-	count := math.Floor(seconds/step+1e-6) + 1
+// steps is how many frames a motion of the given duration makes.
+func steps(seconds float64, c *character.Character) (int, error) {
+	count := int(math.Floor(seconds/c.World.Step+1e-6)) + 1
 	if count < 2 {
-		return nil, fmt.Errorf("it lasts %.4g s, and a clip needs at least one control step, %g s: check its frame time", seconds, step)
+		return 0, fmt.Errorf("it lasts %.4g s, and a clip needs at least one control step, %g s: check its frame time", seconds, c.World.Step)
 	}
 	if count > MaxFrames {
-		return nil, tooLong(int(count))
+		return 0, tooLong(count)
 	}
-	frames, k := make([][]float32, int(count)), 0
+	return count, nil
+}
+
+// resample returns a state for each control step, from key poses at rising times that start at 0.
+func resample(times []float64, key func(int) pose, c *character.Character) ([][]float32, error) {
+	count, err := steps(times[len(times)-1], c)
+	if err != nil {
+		return nil, err
+	}
+	frames, k := make([][]float32, count), 0
 	for i := range frames {
-		now := float64(i) * step
+		now := float64(i) * c.World.Step
 		for k+2 < len(times) && times[k+1] <= now {
 			k++
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// MaxBytes is the size of the largest motion file or mask.
+	// MaxBytes is the size of the largest motion file, mask or joint map.
 	MaxBytes = 256 << 20
 
 	// farthest bounds every number in a file, far above any real length or angle, so that no arithmetic overflows.
@@ -59,8 +59,8 @@ func Read(name string, file []byte, c *character.Character, options Options) (cl
 
 func (r *reader) read(file []byte) ([]*Clip, error) {
 	switch {
-	case max(len(file), len(r.Mask)) > MaxBytes:
-		return nil, fmt.Errorf("a motion file or mask may have at most %d MiB", MaxBytes>>20)
+	case max(len(file), len(r.Mask), len(r.JointMap)) > MaxBytes:
+		return nil, fmt.Errorf("a motion file, mask or joint map may have at most %d MiB", MaxBytes>>20)
 	case bytes.HasPrefix(file, []byte(npyMagic)):
 		return r.trajectories(file)
 	case len(r.Mask) > 0:
@@ -71,8 +71,10 @@ func (r *reader) read(file []byte) ([]*Clip, error) {
 	switch start := bytes.TrimSpace(text); {
 	case len(start) == 0:
 		return nil, errors.New("it is empty")
-	case start[0] == '{':
+	case start[0] == '{' || start[0] == '/':
 		read = r.deepMimic
+	case bytes.EqualFold(start[:min(len(start), 9)], []byte("HIERARCHY")):
+		read = r.bvh
 	default:
 		return nil, errors.New("it is not a DeepMimic motion, a .npy trajectory or a BVH file")
 	}

@@ -67,3 +67,61 @@ func (q quat) towards(p quat, share float64) quat {
 	v := q.inverse().mul(p).vector()
 	return q.mul(turn(v.unit(), share*v.length()))
 }
+
+var axisX, axisY, axisZ = vec{1, 0, 0}, vec{0, 1, 0}, vec{0, 0, 1}
+
+// arc is the shortest rotation that takes the direction of a to that of b.
+func arc(a, b vec) quat {
+	a, b = a.unit(), b.unit()
+	normal := a.cross(b)
+	switch {
+	case normal.length() > 1e-9:
+		return turn(normal.unit(), math.Atan2(normal.length(), a.dot(b)))
+	case a.dot(b) >= 0:
+		return identity
+	case math.Abs(a[0]) > 0.9:
+		return turn(a.cross(axisY).unit(), math.Pi)
+	}
+	return turn(axisX.minus(a.times(a[0])).unit(), math.Pi)
+}
+
+// angleAbout is the angle from a to b, as seen along a unit axis.
+func angleAbout(axis, a, b vec) float64 {
+	return math.Atan2(a.cross(b).dot(axis), a.dot(b)-a.dot(axis)*b.dot(axis))
+}
+
+// twist is the angle by which q turns about a unit axis, leaving aside how it tilts that axis.
+func (q quat) twist(axis vec) float64 { return 2 * math.Atan2(q.axis().dot(axis), q[0]) }
+
+// basis is the rotation that takes z to up, and y as near to left as it can.
+func basis(left, up vec) quat {
+	q := arc(axisZ, up)
+	return q.mul(turn(axisZ, angleAbout(axisZ, axisY, q.inverse().rotate(left))))
+}
+
+// fromEuler turns about x, then about the new y, then about the new z.
+func fromEuler(angles vec) quat {
+	return turn(axisX, angles[0]).mul(turn(axisY, angles[1])).mul(turn(axisZ, angles[2]))
+}
+
+// euler returns, of all the angles from which fromEuler makes q, those nearest to the given ones.
+func (q quat) euler(near vec) vec {
+	z := q.rotate(axisZ)
+	a := vec{math.Atan2(-z[1], z[2]), math.Atan2(z[0], math.Sqrt(z[1]*z[1]+z[2]*z[2]))}
+	a[2] = fromEuler(a).inverse().mul(q).twist(axisZ) // what is left over, so that gimbal lock loses nothing
+	b := vec{a[0] + math.Pi, math.Pi - a[1], a[2] + math.Pi}
+	for i := range near {
+		a[i], b[i] = unwrap(a[i], near[i]), unwrap(b[i], near[i])
+	}
+	if b.minus(near).length() < a.minus(near).length() {
+		return b
+	}
+	return a
+}
+
+// unwrap adds the whole turns that bring an angle nearest to another.
+func unwrap(angle, near float64) float64 {
+	return angle + 2*math.Pi*math.Round((near-angle)/(2*math.Pi))
+}
+
+const degree = math.Pi / 180

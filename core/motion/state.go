@@ -33,19 +33,24 @@ func (s state) setRotation(body int, q quat) { s.put(3*s.bodies()+4*body, q[:]) 
 func (s state) lowest(c *character.Character) float64 {
 	low := math.Inf(1)
 	for i, body := range c.Bodies {
-		z, up := s.position(i)[2], s.rotation(i).inverse().rotate(vec{0, 0, 1})
-		for _, shape := range body.Shapes {
-			switch shape.Kind {
-			case character.Sphere:
-				low = min(low, z+up.dot(shape.Centre)-shape.Radius)
-			case character.Capsule:
-				low = min(low, z+min(up.dot(shape.A), up.dot(shape.B))-shape.Radius)
-			case character.Box:
-				low = min(low, z+up.dot(shape.Centre)-vec{math.Abs(up[0]), math.Abs(up[1]), math.Abs(up[2])}.dot(shape.HalfSize))
-			}
-		}
+		low = min(low, s.underside(i, body))
 	}
 	return low
+}
+
+func (s state) underside(i int, body character.Body) float64 {
+	low, up := math.Inf(1), s.rotation(i).inverse().rotate(axisZ)
+	for _, shape := range body.Shapes {
+		switch shape.Kind {
+		case character.Sphere:
+			low = min(low, up.dot(shape.Centre)-shape.Radius)
+		case character.Capsule:
+			low = min(low, min(up.dot(shape.A), up.dot(shape.B))-shape.Radius)
+		case character.Box:
+			low = min(low, up.dot(shape.Centre)-vec{math.Abs(up[0]), math.Abs(up[1]), math.Abs(up[2])}.dot(shape.HalfSize))
+		}
+	}
+	return s.position(i)[2] + low
 }
 
 func (s state) raise(height float64) {

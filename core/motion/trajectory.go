@@ -2,6 +2,7 @@ package motion
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/rollscope/rollscope/core/character"
@@ -44,6 +45,7 @@ func (r *reader) trajectories(file []byte) ([]*Clip, error) {
 	if !batch {
 		a.repeat(1)
 	}
+	r.checkTime(a)
 	lengths, err := r.lengths(a)
 	if err != nil {
 		return nil, err
@@ -64,6 +66,44 @@ func (r *reader) trajectories(file []byte) ([]*Clip, error) {
 		clips[n] = r.clip(name, frames)
 	}
 	return clips, nil
+}
+
+// checkTime uses the root's stated velocities, which nothing else does, as evidence of what the file leaves unsaid:
+// which axis of a batch is time, and how far apart the frames are.
+func (r *reader) checkTime(a *array) {
+	swapped := *a
+	swapped.shape, swapped.strides = []int{a.shape[1], a.shape[0], a.shape[2]}, []int{a.strides[1], a.strides[0], a.strides[2]}
+	seconds, ok := impliedStep(a)
+	if other, fits := impliedStep(&swapped); fits && !ok && len(r.Mask) == 0 {
+		r.notice("it is read as [frames, clips, %d], as evaluations are saved, because its velocities follow its first axis", a.shape[2])
+		*a, seconds, ok = swapped, other, true
+	}
+	if step := r.character.World.Step; ok && math.Abs(seconds-step) > 0.15*step {
+		r.notice("its velocities suggest a frame time of %.3g s, but a trajectory's frames are taken to be %g s apart: resample it if they are right", seconds, step)
+	}
+}
+
+// impliedStep is the time in which the root's stated velocities make its moves, if they agree in direction with most.
+func impliedStep(a *array) (seconds float64, ok bool) {
+	var ratios []float64
+	moves, velocities := 0, 7*a.shape[2]/13
+	for n := range min(a.shape[0], 32) {
+		read := func(t, column int) vec { return vec{a.at(n, t, column), a.at(n, t, column+1), a.at(n, t, column+2)} }
+		for t := 1; t < min(a.shape[1], 200); t++ {
+			move, velocity := read(t, 0).minus(read(t-1, 0)), read(t, velocities).plus(read(t-1, velocities)).times(0.5)
+			if move.length() > slack {
+				moves++
+			}
+			if move.length() > slack && move.unit().dot(velocity.unit()) > 0.9 {
+				ratios = append(ratios, move.length()/velocity.length())
+			}
+		}
+	}
+	if 3*len(ratios) <= 2*moves {
+		return 0, false
+	}
+	slices.Sort(ratios)
+	return ratios[len(ratios)/2], true
 }
 
 func checkShape(a *array, c *character.Character) error {
