@@ -13,6 +13,7 @@ import (
 	"github.com/gorilla/websocket"
 	"pgregory.net/rapid"
 
+	"github.com/rollscope/rollscope/core/lab"
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/snapshot"
@@ -85,6 +86,40 @@ func TestPoliciesAndReturnsLargerThanAFrameArriveWhole(t *testing.T) {
 		if err := errors.Join(err, localErr); err != nil || !slices.Equal(got.Returns, want.Returns) {
 			t.Errorf("the returns of %d episodes differ: %v", episodes, err)
 		}
+	}
+}
+
+func TestStatesLatentsAndEpisodeMetricsArriveWhole(t *testing.T) {
+	client, _, _ := evaluating(t)
+	spec, err := lab.Preset("cvae-mimic")
+	if err != nil {
+		t.Fatal(err)
+	}
+	backend, err := device.Open(device.Auto, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	session, err := lab.NewSession(backend, spec, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	policy, err := session.Policy(0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	policy.Training = nil // before any training they are NaN, which equals nothing
+	settings := rollout.Settings{Episodes: 100, EpisodeLength: 60, Stochastic: true, PerEpisode: true, Record: true}
+	got, err := client.Evaluate(t.Context(), "", policy, settings, nil)
+	want, localErr := device.Evaluate(t.Context(), device.Auto, policy, settings, nil)
+	if err := errors.Join(err, localErr); err != nil {
+		t.Fatal(err)
+	}
+	if 4*len(want.States.Values) <= protocol.MaxFrame || want.Latents == nil || len(want.EpisodeMetrics["eval/episode_kl_div"]) != 100 {
+		t.Fatal("the result should have latents and listed metrics, and states that need several frames")
+	}
+	if !reflect.DeepEqual(untimed(got), untimed(want)) {
+		t.Errorf("the results differ; their metrics are\n%v\n%v", got.Metrics, want.Metrics)
 	}
 }
 

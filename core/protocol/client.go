@@ -29,7 +29,7 @@ type call struct{ progress, end chan *message }
 
 // NewClient returns a Client that sends its frames through send. The transport calls Receive and Lose.
 func NewClient(send func(frame []byte) error) *Client {
-	c := &Client{out: sender{send: send}, open: map[uint32]call{}}
+	c := &Client{in: assembler{limit: maxAnswer}, out: sender{send: send}, open: map[uint32]call{}}
 	c.link, c.lose = context.WithCancelCause(context.Background())
 	return c
 }

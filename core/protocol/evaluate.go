@@ -10,12 +10,13 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/internal/mimic"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/jsonnum"
 )
 
-// maxReturns is how many per-episode returns fit a message.
+// maxReturns is how many per-episode returns and metrics are sent.
 const maxReturns = 50_000_000
 
 // The requests of this file have a policy's file as their data.
@@ -31,9 +32,13 @@ type (
 )
 
 type evaluateResult struct {
-	Result  *rollout.Result `json:"result"`
-	Figure  *figure         `json:"figure"`
-	Returns span            `json:"returns"` // float32, and empty unless the settings ask for them
+	Result *rollout.Result `json:"result"`
+	Figure *figure         `json:"figure"`
+	// These hold float32 numbers, and are empty unless the settings ask for them.
+	Returns        span            `json:"returns"`
+	EpisodeMetrics map[string]span `json:"episode_metrics,omitempty"`
+	States         span            `json:"states"`
+	Latents        span            `json:"latents"`
 }
 
 type replayResult struct {
@@ -79,8 +84,12 @@ func (c *Conn) evaluate(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	if ask.Settings.PerEpisode && ask.Settings.Episodes > maxReturns {
-		return reply{}, fmt.Errorf("the limit for sending each episode's return is %d episodes, not %d", maxReturns, ask.Settings.Episodes)
+	most := int64(maxReturns)
+	if policy.Task != nil {
+		most /= int64(1 + len(mimic.Metrics(policy.Encoder != nil)))
+	}
+	if ask.Settings.PerEpisode && ask.Settings.Episodes > most {
+		return reply{}, fmt.Errorf("the limit for sending each episode's return is %d episodes, not %d", most, ask.Settings.Episodes)
 	}
 	result, err := c.host.Evaluate(ctx, cmp.Or(ask.Backend, "auto"), policy, ask.Settings, func(progress rollout.Progress) {
 		if r.due() {
@@ -98,8 +107,51 @@ func (c *Conn) evaluate(ctx context.Context, r *request) (reply, error) {
 	var data attachments
 	answer := evaluateResult{Result: result}
 	answer.Figure, err = attachFigure(&data, chart.Histogram("Distribution of returns", "Return", "Episodes", result.Histogram.Edges, counts))
-	answer.Returns = attach(&data, result.Returns)
+	answer.attachArrays(&data)
 	return reply{answer, data}, err
+}
+
+// attachArrays adds what the result's JSON leaves out.
+func (a *evaluateResult) attachArrays(data *attachments) {
+	a.Returns, a.EpisodeMetrics = attach(data, a.Result.Returns), map[string]span{}
+	for name, values := range a.Result.EpisodeMetrics {
+		a.EpisodeMetrics[name] = attach(data, values)
+	}
+	for at, array := range a.recorded() {
+		if array != nil {
+			*at = attach(data, array.Values)
+		}
+	}
+}
+
+// restoreArrays undoes attachArrays. It reports whether the data holds all that the body says.
+func (a *evaluateResult) restoreArrays(data []byte) bool {
+	whole := true
+	read := func(s span) (values []float32) {
+		if whole = whole && s.At >= 0 && s.Size >= 0 && s.Size <= len(data)-s.At; whole && s.Size > 0 {
+			values = make([]float32, s.Size/4)
+			_, _ = binary.Decode(data[s.At:], binary.LittleEndian, values) // the length is checked above
+		}
+		return values
+	}
+	a.Result.Returns = read(a.Returns)
+	if len(a.EpisodeMetrics) > 0 {
+		a.Result.EpisodeMetrics = map[string][]float32{}
+	}
+	for name, s := range a.EpisodeMetrics {
+		a.Result.EpisodeMetrics[name] = read(s)
+	}
+	for at, array := range a.recorded() {
+		if array != nil {
+			array.Values = read(*at)
+			whole = whole && len(array.Shape) == 3 && array.Shape[0]*array.Shape[1]*array.Shape[2] == len(array.Values)
+		}
+	}
+	return whole
+}
+
+func (a *evaluateResult) recorded() map[*span]*rollout.Array {
+	return map[*span]*rollout.Array{&a.States: a.Result.States, &a.Latents: a.Result.Latents}
 }
 
 func (c *Conn) replay(ctx context.Context, r *request) (reply, error) {
@@ -136,13 +188,9 @@ func (c *Client) Evaluate(
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	result, at, size := answer.Result, answer.Returns.At, answer.Returns.Size
-	if result == nil || at < 0 || size < 0 || size > len(data)-at {
+	result := answer.Result
+	if result == nil || !answer.restoreArrays(data) {
 		return nil, errors.New("the answer does not hold the result that it should")
-	}
-	if size > 0 {
-		result.Returns = make([]float32, size/4)
-		_, _ = binary.Decode(data[at:], binary.LittleEndian, result.Returns) // the length is checked above
 	}
 	if result.Partial {
 		return result, ctx.Err()

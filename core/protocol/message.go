@@ -5,6 +5,7 @@ package protocol
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -18,8 +19,12 @@ const version = 1
 // MaxFrame is the size in bytes of the largest websocket message. Larger data continues in further frames.
 const MaxFrame = 4_000_000
 
-// maxData admits a policy of 50 M float32 parameters with its header, or as many per-episode returns.
-const maxData = 210_000_000
+const (
+	// maxData admits a request with a policy of 50 M float32 parameters and its header.
+	maxData = 210_000_000
+	// maxAnswer admits the largest recording of an evaluation, together with maxReturns numbers.
+	maxAnswer = 1_000_000_000
+)
 
 // A request's type is one of those in Conn.answer. The messages below then carry its id, until a result or an error.
 const (
@@ -85,6 +90,7 @@ func (s *sender) write(m message) error {
 
 // An assembler puts the frames of one connection back together. Its zero value is ready to use.
 type assembler struct {
+	limit   int64   // on the data of a message; by default maxData
 	open    message // the message whose data is arriving
 	missing int64
 	refused bool // open was refused, so its remaining frames are dropped without a word
@@ -114,17 +120,17 @@ func (a *assembler) add(frame []byte) (*message, *frameError) {
 		a.refused = true
 		return nil, &frameError{head.ID, fmt.Errorf("this message arrived between the chunks of message %d, and both are dropped", a.open.ID)}
 	default:
-		*a = assembler{open: message{head.ID, head.Type, head.Body, data}, missing: head.Size}
+		*a = assembler{limit: a.limit, open: message{head.ID, head.Type, head.Body, data}, missing: head.Size}
 	}
-	if head.Size > maxData {
+	if limit := cmp.Or(a.limit, maxData); head.Size > limit {
 		a.open.Data, a.refused = nil, true
-		return nil, &frameError{head.ID, fmt.Errorf("the message holds %d MB, past the limit of %d MB", head.Size/1e6, int(maxData/1e6))}
+		return nil, &frameError{head.ID, fmt.Errorf("the message holds %d MB, past the limit of %d MB", head.Size/1e6, limit/1e6)}
 	}
 	if a.missing -= int64(len(data)); a.missing > 0 {
 		return nil, nil
 	}
 	whole, surplus := a.open, -a.missing
-	*a = assembler{}
+	*a = assembler{limit: a.limit}
 	if surplus > 0 {
 		return nil, &frameError{head.ID, fmt.Errorf("the message holds %d bytes more than its size says", surplus)}
 	}
