@@ -59,7 +59,7 @@ func (a *APG) unroll(k *program.Body, loss program.View) {
 			if settings.Roots {
 				errors = errors.Roots()
 			}
-			cost := graph.Sum(errors.Weighted(w[0], w[1], w[2], w[3]), o.PoseError.Times(w[4]), decision.Divergence.Times(settings.Beta))
+			cost := graph.Sum(errors.Weighted(w[0], w[1], w[2], w[3]), o.Turn().Times(w[4]), decision.Divergence.Times(settings.Beta))
 			s.Set(loss, loss.Float(0).Add(cost.Mul(a.counted()).Times(1/float64(settings.Copies*settings.Horizon))))
 
 			// Demonstration replay: a character that has strayed too far is put back on the reference, which also cuts the gradient.
@@ -99,6 +99,10 @@ func (a *APG) start() []graph.Float {
 		kept, axis := left[i], i%3
 		if i < 3*bodies && axis < 2 {
 			kept = kept.Sub(left[axis]).Add(frame[axis])
+		}
+		if at := i - (i-3*bodies)%4; i >= 3*bodies && i < 7*bodies { // a quaternion takes the reference's sign
+			dot := graph.Sum(left[at].Mul(frame[at]), left[at+1].Mul(frame[at+1]), left[at+2].Mul(frame[at+2]), left[at+3].Mul(frame[at+3]))
+			kept = graph.Where(dot.Less(graph.Const(0)), kept.Neg(), kept)
 		}
 		rows[i] = graph.Where(goesOn, kept, frame[i])
 		if axis = (i - 7*bodies) % 3; i >= 7*bodies && i < 10*bodies && axis < 2 {
@@ -144,7 +148,9 @@ func (a *APG) chooseStarts(random *rand.Rand) {
 		if random.Float64() >= a.settings.GoOn || a.status.Updates == 0 || a.skipped > 0 {
 			clip, goesOn = random.IntN(len(task.Clips)), 0
 			c := task.Clips[clip]
-			frame = random.IntN(mimic.Distinct(c))
+			if frame = random.IntN(mimic.Distinct(c)); random.Float64() < a.settings.FromFirst {
+				frame = random.IntN(min(a.settings.Horizon/8+2, mimic.Distinct(c)))
+			}
 			for task.WindowGap > 1 && mimic.Period(c) > 1 && frame%mimic.Period(c)%task.WindowGap == 0 { // held out for evaluation
 				frame = random.IntN(mimic.Distinct(c))
 			}

@@ -23,13 +23,14 @@ type APGSettings struct {
 	StartStd      float64
 
 	Copies, Horizon int
-	// Weights are those of the errors in position, rotation, velocity and spin (or of their Roots), and of the pose error.
+	// Weights are those of the errors in position, rotation, velocity and spin (or of their Roots), and of mimic.Outcome.Turn.
 	Weights        [5]float64
 	Roots          bool
 	Beta           float64 // the weight of the latent's divergence
 	Gamma          float64 // the share of a gradient that passes from one step to the one before
 	ReplayDistance float64
 	GoOn           float64 // the chance that a copy goes on from where it was
+	FromFirst      float64 // the chance that any other starts in the first few frames of its clip
 	Nudge          float64 // the deviation of the speed added at a start
 }
 

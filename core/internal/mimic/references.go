@@ -92,12 +92,28 @@ func (r *References) Upload(m ir.Machine) error {
 		values := make([]float32, 0, n*r.frames.Fields)
 		for t := range n {
 			values = append(append(values, c.Frame(t)...), float32(t%Period(c))/float32(Period(c)), float32(first+t%(n-1)))
+			if t > 0 {
+				followSigns(values[t*r.frames.Fields:], values[(t-1)*r.frames.Fields:], len(r.Task.Character.Bodies))
+			}
 		}
 		if err := m.Write(r.frames.Buffer, first*r.frames.Fields, ir.Words(values)); err != nil {
 			return err
 		}
 	}
 	return m.Write(r.clips.Buffer, 0, ir.Words(clips))
+}
+
+// followSigns gives each rotation of frame the sign that is nearer to the frame before. See Outcome.Turn.
+func followSigns(frame, before []float32, bodies int) {
+	for at := 3 * bodies; at < 7*bodies; at += 4 {
+		var dot float32
+		for i := at; i < at+4; i++ {
+			dot += float32(frame[i] * before[i])
+		}
+		for i := at; i < at+4 && dot < 0; i++ {
+			frame[i] = -frame[i]
+		}
+	}
 }
 
 // Cursor is where an episode starts to follow a clip from the given frame, or from its like in an earlier cycle.

@@ -44,6 +44,16 @@ func (r *References) Step(b *program.Builder, k *program.Body, rows, action prog
 	return o
 }
 
+// Turn is the mean squared difference of the bodies' quaternions from the reference's. Both change continuously, so it grows until a
+// body is a whole turn behind. An error between rotations fades after half a turn, and so can be lowered by giving up a flip.
+func (o Outcome) Turn() (sum graph.Float) {
+	for i, b := range o.bodies {
+		w, v := b.Rotation.W.Sub(o.goal[i].Rotation.W), b.Rotation.V.Sub(o.goal[i].Rotation.V)
+		sum = sum.Add(w.Square().Add(v.Dot(v)))
+	}
+	return sum.Times(1 / float64(len(o.bodies)))
+}
+
 // Next gives the rows from which the episode goes on. Where replay holds, or the clip has ended and starts again, the character
 // is put on its reference.
 func (o Outcome) Next(replay graph.Bool) []graph.Float {

@@ -45,9 +45,10 @@ func (p *Plan) readMimic(root section, agents, envs []section) {
 	settings := agent.APGSettings{
 		Net: r.readNet(""), Latents: s.whole("latent_size", 0, 0, 4096), StartStd: s.number("start_std", 0.05, 1e-4, 10),
 		Copies: world.whole("num_envs", 1, 1, agent.MaxCopies), Horizon: s.whole("time_horizon", 1, 1, 1000),
-		Weights: [5]float64{weight("pos", 1), weight("rot", 0.5), weight("vel", 0.01), weight("ang", 0.01), weight("pose_error", 0)},
+		Weights: [5]float64{weight("pos", 1), weight("rot", 0.5), weight("vel", 0.01), weight("ang", 0.01), weight("turn", 0)},
 		Roots:   s.flag("loss_roots", false), Gamma: s.number("gamma", 1, 0, 1), ReplayDistance: s.number("replay_threshold", 1e30, 0, unbounded),
-		GoOn: s.number("continue_prob", 0, 0, 1), Nudge: s.number("start_nudge", 0, 0, 100),
+		FromFirst: s.number("early_start_prob", 0, 0, 1),
+		GoOn:      s.number("continue_prob", 0, 0, 1), Nudge: s.number("start_nudge", 0, 0, 100),
 	}
 	if settings.Latents > 0 {
 		settings.EncoderHidden, settings.Beta = r.readNet("encoder_").Hidden, s.number("kl_coef", 0.01, 0, unbounded)
