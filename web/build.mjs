@@ -20,15 +20,14 @@ if (process.argv[2] === "tests") {
 } else {
   // Go's JavaScript glue has to come from the very toolchain that built the WebAssembly.
   const goRoot = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
+  const page = { outdir: "../site", bundle: true, minify: true, target: ["chrome123", "firefox120", "safari17.5"] };
   await build({
+    ...page,
     entryPoints: { main: "src/main.tsx", style: "src/style/all.css", worker: "worker/main.ts" },
-    outdir: "../site",
-    bundle: true,
-    minify: true,
     format: "iife",
-    target: ["chrome123", "firefox120", "safari17.5"],
     alias: { "go-glue": join(goRoot, "lib/wasm/wasm_exec.js") },
   });
+  await build({ ...page, entryPoints: { stage: "src/mimic/stage.ts" }, format: "esm" }); // loaded on demand
   copyFileSync("../index.html", "../site/index.html");
   copyFileSync("icon.svg", "../site/icon.svg");
 }

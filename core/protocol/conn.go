@@ -15,7 +15,7 @@ import (
 
 const (
 	maxRequests      = 16 // at once, on one connection
-	maxStepsAhead    = 4  // that wait for a training; further ones are dropped
+	maxStepsAhead    = 4  // that wait for a training or a simulation; further ones are dropped
 	progressInterval = 100 * time.Millisecond
 )
 
@@ -151,6 +151,12 @@ func (c *Conn) answer(ctx context.Context, r *request) (last reply, err error) {
 		return c.train(ctx, r)
 	case "replay":
 		return c.replay(ctx, r)
+	case "shipped":
+		return shipped()
+	case "motions":
+		return c.motions(r)
+	case "simulate":
+		return c.simulate(ctx, r)
 	default:
 		return reply{}, fmt.Errorf("there is no request of type %q", r.Type)
 	}

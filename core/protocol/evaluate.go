@@ -11,6 +11,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/internal/mimic"
+	"github.com/rollscope/rollscope/core/motion"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/jsonnum"
@@ -22,6 +23,7 @@ const maxReturns = 50_000_000
 // The requests of this file have a policy's file as their data.
 type (
 	evaluateRequest struct {
+		withTask
 		Backend  string           `json:"backend,omitempty"`
 		Settings rollout.Settings `json:"settings"`
 	}
@@ -37,8 +39,8 @@ type evaluateResult struct {
 	// These hold float32 numbers, and are empty unless the settings ask for them.
 	Returns        span            `json:"returns"`
 	EpisodeMetrics map[string]span `json:"episode_metrics,omitempty"`
-	States         span            `json:"states"`
-	Latents        span            `json:"latents"`
+	States         span            `json:"states"`  // a .npy file
+	Latents        span            `json:"latents"` // likewise
 }
 
 type replayResult struct {
@@ -55,6 +57,17 @@ type inspectResult struct {
 	Score     jsonnum.Float `json:"score"`
 	Iteration int           `json:"iteration"`
 	Frames    int64         `json:"frames"`
+	Motions   []string      `json:"motions,omitempty"` // the names of the clips that it follows
+}
+
+func describe(p *snapshot.Policy) inspectResult {
+	described := inspectResult{Env: p.Env, Network: p.Network(), Score: jsonnum.Float(p.Score), Iteration: p.Iteration, Frames: p.Frames}
+	if p.Task != nil {
+		for _, clip := range p.Task.Clips {
+			described.Motions = append(described.Motions, clip.Name)
+		}
+	}
+	return described
 }
 
 // policy reads the request's body into v, and its data as a policy.
@@ -72,7 +85,7 @@ func inspect(r *request) (reply, error) {
 		return reply{}, err
 	}
 	_, err = rollout.Settings{Episodes: 1}.Resolve(p)
-	return reply{body: inspectResult{p.Env, p.Network(), jsonnum.Float(p.Score), p.Iteration, p.Frames}}, err
+	return reply{body: describe(p)}, err
 }
 
 func (c *Conn) evaluate(ctx context.Context, r *request) (reply, error) {
@@ -80,7 +93,10 @@ func (c *Conn) evaluate(ctx context.Context, r *request) (reply, error) {
 		return reply{}, errors.New("no policies are evaluated here")
 	}
 	var ask evaluateRequest
-	policy, err := r.policy(&ask)
+	if err := r.decode(&ask); err != nil {
+		return reply{}, err
+	}
+	policy, err := ask.policy(r.Data)
 	if err != nil {
 		return reply{}, err
 	}
@@ -119,7 +135,7 @@ func (a *evaluateResult) attachArrays(data *attachments) {
 	}
 	for at, array := range a.recorded() {
 		if array != nil {
-			*at = attach(data, array.Values)
+			*at = attach(data, motion.NPY(array.Shape, array.Values))
 		}
 	}
 }
@@ -143,8 +159,11 @@ func (a *evaluateResult) restoreArrays(data []byte) bool {
 	}
 	for at, array := range a.recorded() {
 		if array != nil {
-			array.Values = read(*at)
-			whole = whole && len(array.Shape) == 3 && array.Shape[0]*array.Shape[1]*array.Shape[2] == len(array.Values)
+			size := 4
+			for _, n := range array.Shape {
+				size *= n
+			}
+			array.Values = read(span{at.At + at.Size - size, size}) // the numbers end the file
 		}
 	}
 	return whole
@@ -184,7 +203,7 @@ func (c *Client) Evaluate(
 		}
 	}
 	var answer evaluateResult
-	data, err := c.ask(ctx, "evaluate", reply{evaluateRequest{backend, settings}, policy.Encode()}, report, &answer)
+	data, err := c.ask(ctx, "evaluate", reply{evaluateRequest{Backend: backend, Settings: settings}, policy.Encode()}, report, &answer)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}

@@ -92,6 +92,7 @@ func listSpecs(names []string, open func(name string) (*lab.Spec, error)) (reply
 // A planRequest has a file of one spec as its data.
 type planRequest struct {
 	lab.Options
+	withTask
 	Set []string `json:"set"`
 }
 
@@ -113,12 +114,19 @@ func plan(r *request) (reply, error) {
 	if err := r.decode(&ask); err != nil {
 		return reply{}, err
 	}
-	spec, err := lab.ParseSpec(r.Data, "")
+	file, task, err := ask.cut(r.Data)
+	if err != nil {
+		return reply{}, err
+	}
+	spec, err := lab.ParseSpec(file, "")
 	for i := 0; i < len(ask.Set) && err == nil; i++ {
 		err = spec.Set(ask.Set[i])
 	}
 	if err != nil {
 		return reply{}, err
+	}
+	if task != nil {
+		spec.SetMotions(task.Character, task.Clips)
 	}
 	run, err := lab.NewRun(spec, ask.Options)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/lab"
+	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/jsonnum"
 )
 
@@ -125,6 +126,7 @@ func (t *training) state(partial bool) reply {
 
 type learningCurveRequest struct {
 	Checkpoints []lab.Checkpoint `json:"checkpoints"` // of one body
+	Env         string           `json:"env"`
 }
 
 type learningCurveResult struct {
@@ -137,7 +139,14 @@ func learningCurve(r *request) (reply, error) {
 		return reply{}, err
 	}
 	exploring, greedy := chart.NewLine(0, "Training episodes", nil, nil), chart.NewLine(1, "Greedy evaluation", nil, nil)
+	mimics, measure := ask.Env == snapshot.MimicEnv, "mean return"
+	if mimics {
+		measure = "pose error (m)"
+	}
 	for _, point := range ask.Checkpoints {
+		if mimics {
+			point.Return = point.PoseError
+		}
 		line := &exploring
 		if point.Eval {
 			line = &greedy
@@ -146,7 +155,7 @@ func learningCurve(r *request) (reply, error) {
 	}
 	var data attachments
 	drawn, err := attachFigure(&data, chart.Figure{
-		Title: "Learning curve", XLabel: "environment steps", YLabel: "mean return",
+		Title: "Learning curve", XLabel: "environment steps", YLabel: measure,
 		Lines: []chart.Line{exploring.Thin(chart.MaxPoints), greedy.Thin(chart.MaxPoints)},
 	})
 	return reply{learningCurveResult{drawn}, data}, err

@@ -76,7 +76,7 @@ func (k *keeper) train(until int64) trainState {
 
 func (k *keeper) curve() []float64 {
 	var result learningCurveResult
-	body, _ := json.Marshal(learningCurveRequest{k.checkpoints})
+	body, _ := json.Marshal(learningCurveRequest{Checkpoints: k.checkpoints})
 	data := k.ask("learning_curve", string(body), nil, &result)
 	return numbers[float64](k.t, data, result.Figure.Lines[1].Y)
 }

@@ -6,6 +6,11 @@ import { droppedFiles } from "./analyse/files";
 import { useAnalysis } from "./analyse/useAnalysis";
 import { EvaluateView } from "./evaluate/EvaluateView";
 import { useEvaluation } from "./evaluate/useEvaluation";
+import { allMotionFiles } from "./mimic/files";
+import { MimicView } from "./mimic/MimicView";
+import { clipNames } from "./mimic/MotionList";
+import { useMotions } from "./mimic/useMotions";
+import { type Offered, useShowing } from "./mimic/useShowing";
 import type { Connection, ServerPeer } from "./protocol/server";
 import { TrainView } from "./train/TrainView";
 import { useSpec } from "./train/useSpec";
@@ -14,7 +19,7 @@ import { Button } from "./ui/controls";
 import { nextTheme, useTheme } from "./ui/theme";
 import { useDrop } from "./useDrop";
 
-const views = { analyse: "Analyse", train: "Train", evaluate: "Evaluate" };
+const views = { analyse: "Analyse", train: "Train", mimic: "Mimic", evaluate: "Evaluate" };
 type View = keyof typeof views;
 
 const viewInAddress = (): View =>
@@ -23,6 +28,13 @@ const viewInAddress = (): View =>
 function show(view: View): void {
   location.hash = view;
 }
+
+const dropText: Record<View, string> = {
+  analyse: "Drop logs, a policy or a motion",
+  train: "Drop a spec, logs, a policy or a motion",
+  mimic: "Drop a motion, a character or a policy",
+  evaluate: "Drop a policy, a motion or logs",
+};
 
 const connectionText: Record<Connection["state"], string> = {
   none: "No server",
@@ -48,21 +60,74 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
   const training = useTraining(spec, view === "train");
   const evaluation = useEvaluation(server, training.policy);
 
-  const holding = useDrop((transfer) => {
-    const [file, another] = transfer.files;
-    if (file && !another && file.name.toLowerCase().endsWith(".safetensors")) {
-      evaluation.pick(file);
-      show("evaluate");
-    } else if (file && !another && view === "train" && /\.(json|ya?ml)$/i.test(file.name)) {
-      spec.open(file); // elsewhere such a file is taken for a log
+  const motions = useMotions();
+  const showing = useShowing(view === "mimic", evaluation.policies, motions.opened);
+
+  const holding = useDrop(async (transfer) => {
+    // A transfer can be read only while its event is being handled.
+    const files = [...transfer.files];
+    const folders = [...transfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory);
+    const listing = droppedFiles(transfer);
+    listing.catch(() => {}); // the analysis reports it, if the files go there
+    const only = files.length === 1 && !folders ? files[0] : undefined;
+    if (only?.name.toLowerCase().endsWith(".safetensors")) {
+      void openPolicy(only);
+    } else if (!folders && (await allMotionFiles(files, view === "mimic"))) {
+      openMotions(files);
+    } else if (only && view === "train" && /\.(json|ya?ml)$/i.test(only.name)) {
+      spec.open(only); // elsewhere such a file is taken for a log
     } else {
-      analysis.open(droppedFiles(transfer));
+      analysis.open(listing);
       show("analyse");
     }
   });
 
+  /** A policy that is opened in the Mimic view stays there, unless it is of another kind. */
+  async function openPolicy(file: File): Promise<void> {
+    if (view !== "mimic") show("evaluate");
+    const policy = await evaluation.pick(file);
+    if (view !== "mimic" || !policy) return;
+    if (policy.mimics) showing.choose("picked");
+    else show("evaluate");
+  }
+
+  function openMotions(files: File[]): void {
+    const policy = evaluation.policies[evaluation.chosen];
+    if (view === "evaluate" && policy?.mimics) {
+      motions.open(files, policy.file);
+      evaluation.follow(true);
+    } else {
+      motions.open(files, view === "mimic" ? showing.chosen?.policy.file : undefined);
+      show("mimic");
+    }
+  }
+
+  function trainOnMotions(): void {
+    const file = motions.opened?.task;
+    spec.trainOn(file && { file, names: clipNames(motions.opened) });
+    show("train");
+  }
+
+  function watch(key: string, followsOpened: boolean): void {
+    showing.choose(key, followsOpened);
+    show("mimic");
+  }
+
+  function watchEvaluated(): void {
+    const policy = evaluation.policies[evaluation.chosen];
+    watch(showing.offered.find((offer) => offer.policy === policy)?.key ?? evaluation.chosen, evaluation.followsOpened);
+  }
+
+  function evaluateShown({ key, policy }: Offered, followsOpened: boolean): void {
+    if (key === "trained" || key === "picked") evaluation.choose(key);
+    else evaluation.chooseShipped(policy);
+    evaluation.follow(followsOpened);
+    show("evaluate");
+  }
+
   function evaluateTrained(): void {
     evaluation.choose("trained");
+    evaluation.follow(false);
     show("evaluate");
   }
 
@@ -103,15 +168,25 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
             training={training}
             visible={view === "train"}
             onEvaluate={evaluateTrained}
+            onWatch={() => watch("trained", false)}
             onAnalyse={analyseRun}
           />
         </div>
-        <div hidden={view !== "evaluate"}>
-          <EvaluateView evaluation={evaluation} connection={connection} />
+        <div hidden={view !== "mimic"}>
+          <MimicView
+            showing={showing}
+            motions={motions}
+            visible={view === "mimic"}
+            refusal={view === "mimic" ? evaluation.refusal : undefined}
+            onPolicy={openPolicy}
+            onTrain={trainOnMotions}
+            onEvaluate={evaluateShown}
+          />
         </div>
-        {holding && (
-          <p class="drop-veil">{view === "train" ? "Drop a spec, logs or a policy" : "Drop logs or a policy"}</p>
-        )}
+        <div hidden={view !== "evaluate"}>
+          <EvaluateView evaluation={evaluation} connection={connection} motions={motions} onWatch={watchEvaluated} />
+        </div>
+        {holding && <p class="drop-veil">{dropText[view]}</p>}
       </main>
     </>
   );

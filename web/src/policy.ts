@@ -1,6 +1,19 @@
+import type { Described } from "./protocol/messages";
+import { count, decimal, type Float, metres } from "./ui/format";
+
+/** The environment in which a character follows reference motions. Its score is a pose error, and lower is better. */
+export const MIMIC_ENV = "Mimic-v0";
+
 /** A safetensors file, which only the Go core reads. */
 export interface Policy {
   name: string;
   about: string;
   file: Blob;
+  mimics: boolean;
 }
+
+export const scored = (env: string, score: Float): string =>
+  env === MIMIC_ENV ? `had a pose error of ${metres(score)}` : `scored ${decimal(score)}`;
+
+export const aboutPolicy = ({ env, network, score, frames }: Described): string =>
+  `${env}, ${network}${score === "NaN" ? "" : `, ${scored(env, score)} after ${count(frames)} steps`}`;

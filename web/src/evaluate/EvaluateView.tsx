@@ -1,25 +1,38 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
+import { ACCEPT } from "../mimic/files";
+import { clipNames, MotionNotes, someNames } from "../mimic/MotionList";
+import type { Motions } from "../mimic/useMotions";
 import { type Device, MAX_SEED } from "../protocol/messages";
 import type { Connection } from "../protocol/server";
 import { Button, Choice, FileButton, formNumber, WholeNumber } from "../ui/controls";
 import { Card, Invitation, Meter, Notice } from "../ui/parts";
 import { OutcomeCards } from "./OutcomeCards";
-import { BROWSER, type Evaluation } from "./useEvaluation";
+import { BROWSER, type Evaluation, type Origin } from "./useEvaluation";
 
 interface Props {
   evaluation: Evaluation;
   connection: Connection;
+  motions: Motions;
+  onWatch(): void;
 }
 
-export function EvaluateView({ evaluation, connection }: Props): JSX.Element {
-  const { busy, failure, outcome } = evaluation;
+const origins: { value: Origin; label: string }[] = [
+  { value: "trained", label: "Trained in this page" },
+  { value: "picked", label: "Opened from a file" },
+  { value: "shipped", label: "Shipped" },
+];
+
+export function EvaluateView({ evaluation, connection, motions, onWatch }: Props): JSX.Element {
+  const { busy, outcome } = evaluation;
+  const failure = evaluation.refusal ?? evaluation.failure;
   const results = useMemo(() => outcome && <OutcomeCards outcome={outcome} />, [outcome]);
   return (
     <div class="view">
       <div class="stack">
-        <PolicyCard evaluation={evaluation} />
-        <SettingsCard evaluation={evaluation} connection={connection} />
+        <PolicyCard evaluation={evaluation} onWatch={onWatch} />
+        <MotionsCard evaluation={evaluation} motions={motions} />
+        <SettingsCard evaluation={evaluation} connection={connection} motions={motions} />
       </div>
       <div class="stack">
         {failure && <Notice error>{failure}</Notice>}
@@ -40,22 +53,18 @@ export function EvaluateView({ evaluation, connection }: Props): JSX.Element {
   );
 }
 
-function PolicyCard({ evaluation }: Pick<Props, "evaluation">): JSX.Element {
+function PolicyCard({ evaluation, onWatch }: Pick<Props, "evaluation" | "onWatch">): JSX.Element {
   const { policies, chosen } = evaluation;
   const policy = policies[chosen];
+  const sources = origins.filter(({ value }) => policies[value]);
+  const watch = (
+    <Button look="quiet" icon="cube" onClick={onWatch}>
+      Watch in 3D
+    </Button>
+  );
   return (
-    <Card title="Policy">
-      {policies.trained && policies.picked && (
-        <Choice
-          label="Source"
-          value={chosen}
-          onChange={evaluation.choose}
-          options={[
-            { value: "trained", label: "Trained in this page" },
-            { value: "picked", label: "Opened from a file" },
-          ]}
-        />
-      )}
+    <Card title="Policy" actions={policy?.mimics && watch}>
+      {sources.length > 1 && <Choice label="Source" value={chosen} onChange={evaluation.choose} options={sources} />}
       {policy ? (
         <div class="policy">
           <p>{policy.name}</p>
@@ -73,8 +82,39 @@ function PolicyCard({ evaluation }: Pick<Props, "evaluation">): JSX.Element {
   );
 }
 
-function SettingsCard({ evaluation, connection }: Props): JSX.Element {
+function MotionsCard({ evaluation, motions }: Pick<Props, "evaluation" | "motions">): JSX.Element | null {
+  const policy = evaluation.policies[evaluation.chosen];
+  if (!policy?.mimics) return null;
+  function open(files: File[]): void {
+    motions.open(files, policy?.file);
+    evaluation.follow(true);
+  }
+  return (
+    <Card title="Motions">
+      {motions.opened?.task ? (
+        <Choice
+          label="Follow"
+          value={evaluation.followsOpened ? "opened" : "own"}
+          options={[
+            { value: "own", label: "The policy's own" },
+            { value: "opened", label: someNames(clipNames(motions.opened)) },
+          ]}
+          onChange={(value) => evaluation.follow(value === "opened")}
+        />
+      ) : (
+        <p class="muted">The policy follows the motions that it carries, unless you drop others.</p>
+      )}
+      <MotionNotes motions={motions} />
+      <FileButton pick="files" accept={ACCEPT} icon="file" onFiles={open}>
+        Open motion files
+      </FileButton>
+    </Card>
+  );
+}
+
+function SettingsCard({ evaluation, connection, motions }: Omit<Props, "onWatch">): JSX.Element {
   const { busy, policies, chosen } = evaluation;
+  const mimics = policies[chosen]?.mimics ?? false;
   const [choice, setChoice] = useState("auto");
 
   // The list outlives a lost connection, so that the user's choice does too.
@@ -95,14 +135,17 @@ function SettingsCard({ evaluation, connection }: Props): JSX.Element {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
     const ticked = (name: string): boolean => new FormData(form).has(name);
-    evaluation.start(where, {
+    const file = mimics && evaluation.followsOpened ? motions.opened?.task : undefined;
+    const settings = {
       episodes: formNumber(form, "episodes"),
       seed: formNumber(form, "seed"),
       episode_length: formNumber(form, "length"),
       action_repeat: formNumber(form, "repeat"),
       stochastic: ticked("stochastic"),
       per_episode: ticked("keep"),
-    });
+      record: ticked("record"),
+    };
+    evaluation.start(where, settings, file && { file, names: clipNames(motions.opened) });
   }
 
   return (
@@ -114,7 +157,8 @@ function SettingsCard({ evaluation, connection }: Props): JSX.Element {
           <ServerAdvice connection={connection} />
         </div>
         <div class="row fill">
-          <WholeNumber label="Episodes" name="episodes" min={1} initial={100_000} />
+          {/* A character's step costs some thousand times a cart's. */}
+          <WholeNumber key={mimics} label="Episodes" name="episodes" min={1} initial={mimics ? 32 : 100_000} />
           <WholeNumber label="Seed" name="seed" min={0} max={MAX_SEED} initial={0} />
         </div>
         <div class="row fill">
@@ -128,9 +172,19 @@ function SettingsCard({ evaluation, connection }: Props): JSX.Element {
           <label class="keyed">
             <input type="checkbox" name="keep" /> Keep each episode's return
           </label>
+          {mimics && (
+            <label class="keyed">
+              <input type="checkbox" name="record" /> Keep states and latents
+            </label>
+          )}
         </div>
         <div class="row fill">
-          <Button submit look="primary" icon="play" disabled={!!busy || !policies[chosen]}>
+          <Button
+            submit
+            look="primary"
+            icon="play"
+            disabled={!!busy || !policies[chosen] || (mimics && motions.reading)}
+          >
             Evaluate
           </Button>
           <Button disabled={!busy} onClick={evaluation.cancel}>

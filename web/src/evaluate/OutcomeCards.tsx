@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
+import { someNames } from "../mimic/MotionList";
 import type { Figure } from "../protocol/data";
 import type { Result } from "../protocol/messages";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
-import { count, decimal, duration, plural, rate, sentence } from "../ui/format";
+import { count, decimal, duration, metres, percent, plural, rate, sentence } from "../ui/format";
 import { Plot } from "../ui/Plot";
 import { Card, Figures, Notice } from "../ui/parts";
 import { Table } from "../ui/Table";
@@ -12,34 +13,28 @@ import type { Outcome } from "./useEvaluation";
 const LEAST_BINS = 20;
 
 export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
-  const { policy, settings, inBrowser, result, figure, returns } = outcome;
+  const { policy, settings, inBrowser, result, figure, motions } = outcome;
   const { metrics } = result;
   const partial = `Partial: cancelled after ${count(result.episodes)} of ${plural(settings.episodes ?? 0, "episode")}`;
-  const save = (
-    <Button
-      look="quiet"
-      icon="download"
-      onClick={() =>
-        download("returns.csv", `episode,return\n${Array.from(returns, (r, i) => `${i},${r}\n`).join("")}`)
-      }
-    >
-      Returns as CSV
-    </Button>
-  );
+  const spread = (name: string, write: typeof metres): string =>
+    `standard deviation ${write(metrics[`eval/episode_${name}_std`])}`;
+  const scores = policy.mimics
+    ? [
+        { name: "Pose error", value: metres(metrics["eval/episode_pose_error"]), detail: spread("pose_error", metres) },
+        { name: "Root drift", value: metres(metrics["eval/episode_root_drift"]), detail: spread("root_drift", metres) },
+        { name: "Fallen", value: percent(metrics["eval/episode_fall"]), detail: "of the steps" },
+      ]
+    : [{ name: "Mean return", value: decimal(metrics["eval/episode_reward"]), detail: spread("reward", decimal) }];
   return (
     <>
       <Card
         title="Result"
         note={result.partial && <span class="badge">{partial}</span>}
-        actions={returns.length > 0 && save}
+        actions={<Downloads outcome={outcome} />}
       >
         <Figures
           items={[
-            {
-              name: "Mean return",
-              value: decimal(metrics["eval/episode_reward"]),
-              detail: `standard deviation ${decimal(metrics["eval/episode_reward_std"])}`,
-            },
+            ...scores,
             { name: "Episodes", value: count(result.episodes), detail: plural(result.steps, "step") },
             {
               name: "Steps a second",
@@ -55,6 +50,7 @@ export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
         />
         <p class="hint" role="status">
           {`${policy.name}, seed ${settings.seed}, ${settings.stochastic ? "sampled" : "greedy"} actions`}
+          {motions && `, following ${someNames(motions)}`}
         </p>
         {result.notices?.map((notice) => (
           <Notice key={notice}>{sentence(notice)}</Notice>
@@ -73,6 +69,30 @@ export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
           />
         </Card>
       </div>
+    </>
+  );
+}
+
+function Downloads({ outcome: { returns, episodeMetrics, states, latents } }: { outcome: Outcome }): JSX.Element {
+  const table = (): string => {
+    const row = (earned: number, i: number): string =>
+      `${[i, earned, ...episodeMetrics.map(([, values]) => values[i])]}\n`;
+    return `${["episode", "return", ...episodeMetrics.map(([name]) => name)]}\n${Array.from(returns, row).join("")}`;
+  };
+  const offers = [
+    { label: "Returns as CSV", kept: returns, save: () => download("returns.csv", table()) },
+    { label: "States as .npy", kept: states, save: () => download("states.npy", states) },
+    { label: "Latents as .npy", kept: latents, save: () => download("latents.npy", latents) },
+  ];
+  return (
+    <>
+      {offers
+        .filter(({ kept }) => kept.length > 0)
+        .map(({ label, save }) => (
+          <Button key={label} look="quiet" icon="download" onClick={save}>
+            {label}
+          </Button>
+        ))}
     </>
   );
 }

@@ -1,10 +1,12 @@
 import { useRef, useState } from "preact/hooks";
-import type { Policy } from "../policy";
-import { type Figure, figure, float32s } from "../protocol/data";
+import { aboutPolicy, type Policy } from "../policy";
+import { bytes, type Figure, figure, float32s, withTask } from "../protocol/data";
+import type { Bytes } from "../protocol/frames";
 import type { Result, Settings } from "../protocol/messages";
 import type { ServerPeer } from "../protocol/server";
 import { WorkerPeer } from "../protocol/worker";
-import { count, decimal, sentence } from "../ui/format";
+import type { Task } from "../train/useSpec";
+import { count, sentence } from "../ui/format";
 import type { Work } from "../ui/parts";
 import { paceMeter } from "../ui/work";
 
@@ -15,7 +17,7 @@ const MAX_POLICY_MB = 210; // the protocol's limit, checked before a wrongly pic
 
 const worker = new WorkerPeer("evaluation");
 
-type Origin = "trained" | "picked";
+export type Origin = "trained" | "picked" | "shipped";
 
 export interface Outcome {
   policy: Policy;
@@ -23,7 +25,13 @@ export interface Outcome {
   inBrowser: boolean;
   result: Result;
   figure: Figure;
+  /** The names of the motions that stood in for the policy's own. */
+  motions?: string[];
   returns: Float32Array;
+  episodeMetrics: [name: string, values: Float32Array][];
+  /** These are .npy files, or empty. */
+  states: Bytes;
+  latents: Bytes;
 }
 
 export interface Evaluation {
@@ -33,9 +41,16 @@ export interface Evaluation {
   /** The last result. A later failure leaves it in place. */
   outcome?: Outcome;
   failure?: string;
+  /** Why the last file was not opened, until another is. */
+  refusal?: string;
+  /** Whether a policy that mimics follows the opened motions, and not its own. */
+  followsOpened: boolean;
+  follow(opened: boolean): void;
   choose(origin: Origin): void;
-  pick(file: File): void;
-  start(where: string, settings: Settings): void;
+  chooseShipped(policy: Policy): void;
+  /** Resolves to the policy, unless it was refused. */
+  pick(file: File): Promise<Policy | undefined>;
+  start(where: string, settings: Settings, task?: Task): void;
   cancel(): void;
 }
 
@@ -45,26 +60,37 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
   const [busy, setBusy] = useState<Evaluation["busy"]>();
   const [outcome, setOutcome] = useState<Outcome>();
   const [failure, setFailure] = useState<string>();
+  const [refusal, setRefusal] = useState<string>();
+  const [shipped, setShipped] = useState<Policy>();
+  const [followsOpened, follow] = useState(false);
   const cancel = useRef(() => {});
-  const policies = { trained, picked };
-  const chosen = trained ? preferred : "picked"; // a trained policy goes when its run is deleted
+  const policies = { trained, picked, shipped };
+  const chosen = policies[preferred] ? preferred : shipped && !picked ? "shipped" : "picked"; // a trained policy goes when its run is deleted
 
-  async function pick(source: File): Promise<void> {
+  async function pick(source: File): Promise<Policy | undefined> {
     try {
       if (source.size > MAX_POLICY_MB * 1e6) throw new Error(`it is larger than the limit of ${MAX_POLICY_MB} MB`);
       const data = new Uint8Array(await source.arrayBuffer());
       const { body } = await worker.request("inspect", {}, { data }).result;
       const file = new Blob([data]); // a copy, since a training may replace the file on disk
-      const scored = body.score === "NaN" ? "" : `, scored ${decimal(body.score)} after ${count(body.frames)} steps`;
-      setPicked({ name: source.name, about: `${body.env}, ${body.network}${scored}`, file });
+      const policy = { name: source.name, about: aboutPolicy(body), file, mimics: body.motions !== undefined };
+      setPicked(policy);
       choose("picked");
       setFailure(undefined);
+      setRefusal(undefined);
+      return policy;
     } catch (error) {
-      setFailure(`${source.name} cannot be opened. ${sentence(error)}`);
+      setRefusal(`${source.name} cannot be opened. ${sentence(error)}`);
+      return undefined;
     }
   }
 
-  async function start(where: string, settings: Settings): Promise<void> {
+  function chooseShipped(policy: Policy): void {
+    setShipped(policy);
+    choose("shipped");
+  }
+
+  async function start(where: string, settings: Settings, task?: Task): Promise<void> {
     const policy = policies[chosen];
     if (!policy) return;
     const inBrowser = where === BROWSER;
@@ -72,14 +98,15 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
     let work: Work = { done: 0, total: 0 };
     setBusy({ inBrowser, work });
     setFailure(undefined);
+    setRefusal(undefined);
     const control = new AbortController();
     cancel.current = () => control.abort();
     try {
-      const file = new Uint8Array(await policy.file.arrayBuffer());
+      const { data: file, task_at } = withTask(new Uint8Array(await policy.file.arrayBuffer()), task?.file);
       control.signal.throwIfAborted();
       const request = (inBrowser ? worker : server).request(
         "evaluate",
-        { backend: inBrowser ? undefined : where, settings },
+        { backend: inBrowser ? undefined : where, settings, task_at },
         {
           data: file,
           progress({ body }) {
@@ -97,6 +124,10 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
         result: body.result,
         figure: figure(data, body.figure),
         returns: float32s(data, body.returns),
+        motions: task?.names,
+        episodeMetrics: Object.entries(body.episode_metrics ?? {}).map(([name, span]) => [name, float32s(data, span)]),
+        states: bytes(data, body.states),
+        latents: bytes(data, body.latents),
       });
     } catch (error) {
       const reached =
@@ -107,5 +138,19 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
     setBusy(undefined);
   }
 
-  return { policies, chosen, busy, outcome, failure, choose, pick, start, cancel: () => cancel.current() };
+  return {
+    policies,
+    chosen,
+    busy,
+    outcome,
+    failure,
+    refusal,
+    followsOpened,
+    follow,
+    choose,
+    chooseShipped,
+    pick,
+    start,
+    cancel: () => cancel.current(),
+  };
 }

@@ -8,7 +8,18 @@ export interface Span {
 
 export const float32s = (data: Bytes, { at, size }: Span): Float32Array => new Float32Array(data.buffer, at, size / 4);
 
+export const bytes = (data: Bytes, { at, size }: Span): Bytes => data.subarray(at, at + size);
+
 const float64s = (data: Bytes, { at, size }: Span): Float64Array => new Float64Array(data.buffer, at, size / 8);
+
+/** A request's data, followed by a task if there is one, and the field of the body that says where that starts. */
+export function withTask(file: Bytes, task?: Bytes): { data: Bytes; task_at?: number } {
+  if (!task) return { data: file };
+  const data = new Uint8Array(file.length + task.length);
+  data.set(file);
+  data.set(task, file.length);
+  return { data, task_at: file.length };
+}
 
 export interface Line<Numbers = Float64Array> {
   name: string;

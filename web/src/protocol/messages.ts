@@ -21,20 +21,75 @@ export interface Requests {
   curves: Exchange<AnalyzeRequest, { figures: Figure<Span>[] }, Stage>;
   presets: Exchange<Empty, { specs: NamedSpec[] }>;
   specs: Exchange<Empty, { specs: NamedSpec[] }>;
-  plan: Exchange<RunOptions, Plan>;
+  plan: Exchange<RunOptions & WithTask, Plan>;
   train: Exchange<{ source: string; trial: number; session: number }, TrainState, TrainState>;
-  learning_curve: Exchange<{ checkpoints: Checkpoint[] }, { figure: Figure<Span> }>;
+  learning_curve: Exchange<{ checkpoints: Checkpoint[]; env: string }, { figure: Figure<Span> }>;
   archive: Exchange<{ source: string; folder: string }, Empty>;
-  inspect: Exchange<Empty, { env: string; network: string; score: Float; frames: number }>;
+  inspect: Exchange<Empty, Described>;
   evaluate: Exchange<
-    { backend?: string; settings: Settings },
-    { result: Result; figure: Figure<Span>; returns: Span },
+    { backend?: string; settings: Settings } & WithTask,
+    { result: Result; figure: Figure<Span>; episode_metrics?: Record<string, Span> } & Record<
+      "returns" | "states" | "latents",
+      Span
+    >,
     { done: number; total: number }
   >;
   replay: Exchange<
     { settings: Settings; episode: number },
     { states: Span; actions: Span; steps: number; frames: number; return: Float }
   >;
+  shipped: Exchange<Empty, { policies: (Described & { name: string; file: Span })[] }>;
+  motions: Exchange<
+    { source: string; motions: string[]; character?: string; joint_map?: string; mask?: string },
+    {
+      character: Character;
+      clips: { name: string; frames: number; cycle: number; poses: Span }[];
+      rest: Span;
+      task: Span;
+      notices: string[];
+    }
+  >;
+  simulate: Exchange<{ clip: number; seconds?: number } & WithTask, Empty, Simulated>;
+}
+
+interface WithTask {
+  task_at?: number;
+}
+
+export interface Described {
+  env: string;
+  network: string;
+  score: Float;
+  frames: number;
+  motions?: string[];
+}
+
+type Vector = [number, number, number];
+
+/** What is drawn of a character's file. A field that is absent is zero. */
+export interface Character {
+  name: string;
+  world: { control_dt: number };
+  bodies: { shapes: Shape[] | null }[];
+  joints: { parent_offset: Vector }[];
+}
+
+export interface Shape extends Partial<Record<"centre" | "a" | "b" | "half_size", Vector>> {
+  kind: "sphere" | "capsule" | "box";
+  radius?: number;
+}
+
+export interface Shove {
+  frame: number;
+  body: number;
+  impulse: Vector;
+}
+
+export interface Simulated extends Record<"poses" | "references" | "metrics" | "latents", Span> {
+  /** In the first report. */
+  setting?: { character: Character; steps: number; policy: Described };
+  first: number;
+  means: Record<"pose_error" | "root_drift" | "fall", Float>;
 }
 
 /** How logs are read, analysed and drawn. Whatever is absent or empty is detected, or takes its default. */
@@ -98,6 +153,7 @@ export interface Checkpoint {
   eval: boolean;
   frame: number;
   return: Float;
+  pose_error?: Float;
 }
 
 /** Checkpoints and files are those that are new since the last message. */
@@ -118,6 +174,7 @@ export interface Settings {
   seed?: number;
   stochastic?: boolean;
   per_episode?: boolean;
+  record?: boolean;
 }
 
 export interface Result {

@@ -9,8 +9,8 @@ export interface Reply<Body> {
 /** An open request. After `cancel` it still ends in a result if there is a partial one. */
 export interface Call<Result> {
   result: Promise<Reply<Result>>;
-  /** Lets a training go on for about this many frames. */
-  step(frames: number): void;
+  /** Lets a training or a simulation go on. */
+  step(body: { frames: number }): void;
   cancel(): void;
 }
 
@@ -45,7 +45,7 @@ export abstract class Peer {
     }).finally(() => this.waiting.delete(id));
     return {
       result: result as Call<Requests[T]["result"]>["result"],
-      step: (frames) => send("step", { frames }),
+      step: (body) => send("step", body),
       cancel: () => send("cancel"),
     };
   }

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { DroppedFile } from "../../worker/messages";
+import { MIMIC_ENV } from "../policy";
 import { WorkerPeer } from "../protocol/worker";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
-import { count, decimal, type Float, sentence } from "../ui/format";
+import { count, decimal, type Float, metres, sentence } from "../ui/format";
 import { Card, Figures, Meter, Notice } from "../ui/parts";
 import { Table } from "../ui/Table";
 import { lastScore, type Run, type Session } from "./run";
@@ -13,6 +14,15 @@ import type { Training } from "./useTraining";
 const FAILURES_SHOWN = 3;
 
 const score = (value?: Float): string => (value === "NaN" ? "–" : decimal(value));
+
+/** How a run's score is named and written. */
+const measures = {
+  earned: { last: "Mean return", best: "Best mean return", short: "return", write: score },
+  mimicked: { last: "Pose error", best: "Lowest pose error", short: "pose error", write: metres },
+};
+
+const measureOf = (run?: Run): typeof measures.earned =>
+  run?.sessions.some(({ bodies }) => bodies[0]?.env === MIMIC_ENV) ? measures.mimicked : measures.earned;
 
 export const sessionName = ({ trial, session }: Session): string => `Trial ${trial}, session ${session}`;
 
@@ -31,6 +41,7 @@ interface Props {
 export function Progress({ training, onAnalyse }: Props): JSX.Element {
   const { run, place, work, failure } = training;
   const body = run?.sessions[place.session]?.bodies[place.body];
+  const measure = measureOf(run);
   const failed = run?.sessions.filter((session) => session.failure) ?? [];
   const several = run !== undefined && (run.sessions.length > 1 || (run.sessions[0]?.bodies.length ?? 0) > 1);
   return (
@@ -57,8 +68,8 @@ export function Progress({ training, onAnalyse }: Props): JSX.Element {
         <Figures
           items={[
             { name: "Environment steps", value: count(work.done) },
-            { name: "Mean return", value: score(body && lastScore(body)), detail: "at the last evaluation" },
-            { name: "Best mean return", value: score(body?.bestScore), detail: "of all evaluations" },
+            { name: measure.last, value: measure.write(body && lastScore(body)), detail: "at the last evaluation" },
+            { name: measure.best, value: measure.write(body?.bestScore), detail: "of all evaluations" },
           ]}
         />
       )}
@@ -109,6 +120,7 @@ function Actions({ run, training, onAnalyse }: Props & { run: Run }): JSX.Elemen
 /** A row for each body of each session. Its radio button puts that body on show. */
 function Sessions({ run, training }: { run: Run; training: Training }): JSX.Element {
   const { trainer, place } = training;
+  const { short, write } = measureOf(run);
   const rows = run.sessions.flatMap((session, index) =>
     (session.bodies.length > 0 ? session.bodies : [undefined]).map((body, i) => ({ session, index, body, i })),
   );
@@ -147,8 +159,8 @@ function Sessions({ run, training }: { run: Run; training: Training }): JSX.Elem
           ),
         },
         { name: "Steps", kind: "number", cell: ({ session }) => count(session.frames) },
-        { name: "Last return", kind: "number", cell: ({ body }) => score(body && lastScore(body)) },
-        { name: "Best return", kind: "number", cell: ({ body }) => score(body?.bestScore) },
+        { name: `Last ${short}`, kind: "number", cell: ({ body }) => write(body && lastScore(body)) },
+        { name: `Best ${short}`, kind: "number", cell: ({ body }) => write(body?.bestScore) },
       ]}
     />
   );

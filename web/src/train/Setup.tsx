@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { someNames } from "../mimic/MotionList";
 import { MAX_SEED, type RunOptions } from "../protocol/messages";
 import { Button, Choice, FileButton, formNumber, WholeNumber } from "../ui/controls";
 import { Card, Notice } from "../ui/parts";
@@ -58,6 +59,17 @@ export function Setup({ spec, training, editing, onEdit }: Props): JSX.Element {
           options={spec.listed.map(({ name, from }, i) => ({ value: String(i), label: name, group: from }))}
           onChange={(i) => spec.choose(spec.listed[Number(i)] as Listed)}
         />
+        {spec.mimics &&
+          (spec.task ? (
+            <p class="companion policy">
+              Motions: {someNames(spec.task.names)}
+              <Button look="quiet" icon="bin" label="Use the spec's own motions" onClick={() => spec.trainOn()} />
+            </p>
+          ) : (
+            <p class="hint">
+              It learns the shipped motions that the spec names. Drop a motion file to train on your own.
+            </p>
+          ))}
         <div class="row fill">
           <Button icon="edit" expanded={editing} onClick={() => onEdit(!editing)}>
             Edit spec

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { DroppedFile } from "../../worker/messages";
+import { MIMIC_ENV } from "../policy";
 import { type Figure, figure } from "../protocol/data";
 import type { Checkpoint } from "../protocol/messages";
 import { Button, Choice } from "../ui/controls";
@@ -8,6 +9,7 @@ import { download } from "../ui/download";
 import { count, sentence } from "../ui/format";
 import { Legend, Plot } from "../ui/Plot";
 import { Card, Invitation, Notice, Panel } from "../ui/parts";
+import { MimicPlayer } from "./MimicPlayer";
 import { Player } from "./Player";
 import { Progress, sessionName } from "./Progress";
 import type { RunInfo, Session } from "./run";
@@ -22,60 +24,67 @@ interface Props {
   training: Training;
   visible: boolean;
   onEvaluate(): void;
+  onWatch(): void;
   onAnalyse(files: DroppedFile[]): void;
 }
 
-export function TrainView({ spec, training, visible, onEvaluate, onAnalyse }: Props): JSX.Element {
+export function TrainView({ spec, training, visible, onEvaluate, onWatch, onAnalyse }: Props): JSX.Element {
   const { run, place } = training;
   const [editing, setEditing] = useState(false);
   const session = run?.sessions[place.session];
   const body = session?.bodies[place.body];
   const shown = `${run?.info.id} ${place.session} ${place.body}`;
+  const policy = run?.policy(place.session, place.body);
+  const mimics = body ? body.env === MIMIC_ENV : spec.mimics;
   return (
     <div class="view lab">
       <Setup spec={spec} training={training} editing={editing} onEdit={setEditing} />
       <div class="stack">
         {editing && <SpecEditor spec={spec} />}
         <div class="tiles">
-          <Player
-            key={shown}
-            env={body?.env}
-            hint={spec.text}
-            policy={run?.policy(place.session, place.body)}
-            visible={visible}
-          />
+          {mimics ? (
+            <MimicPlayer key={shown} policy={policy} visible={visible} />
+          ) : (
+            <Player key={shown} env={body?.env} hint={spec.text} policy={policy} visible={visible} />
+          )}
           {session && body ? (
             <Curve
               key={`curve ${shown}`}
               checkpoints={body.checkpoints}
+              env={body.env}
               session={session}
               named={run?.sessions.length !== 1}
             />
           ) : (
             <Invitation icon="curve" title={run ? "Not started yet" : "Watch it learn"}>
-              <p class="muted">{!run && "Press Train. "}The curve rises as the agent earns more in each episode.</p>
+              <p class="muted">
+                {!run && "Press Train. "}
+                {mimics
+                  ? "The curve is the pose error, which falls as the character follows its motion more closely."
+                  : "The curve rises as the agent earns more in each episode."}
+              </p>
             </Invitation>
           )}
         </div>
         <Progress training={training} onAnalyse={onAnalyse} />
       </div>
       <div class="stack">
-        <TrainedPolicy training={training} onEvaluate={onEvaluate} />
+        <TrainedPolicy training={training} onEvaluate={onEvaluate} onWatch={onWatch} />
         <KeptRuns training={training} />
       </div>
     </div>
   );
 }
 
-function Curve(props: { checkpoints: Checkpoint[]; session: Session; named: boolean }): JSX.Element {
-  const { checkpoints, session, named } = props;
+function Curve(props: { checkpoints: Checkpoint[]; env: string; session: Session; named: boolean }): JSX.Element {
+  const { checkpoints, env, session, named } = props;
   const [drawn, setDrawn] = useState<{ of: Checkpoint[]; figure?: Figure; failure?: string }>();
   // One request at a time: its answer brings this effect back, if there is more to draw by then.
   const [asked, setAsked] = useState<Checkpoint[]>();
   useEffect(() => {
     if (asked !== drawn?.of || asked === checkpoints) return;
     setAsked(checkpoints);
-    labWorker.request("learning_curve", { checkpoints }).result.then(
+    labWorker.request("learning_curve", { checkpoints, env }).result.then(
       ({ body, data }) => setDrawn({ of: checkpoints, figure: figure(data, body.figure) }),
       (error) => setDrawn({ of: checkpoints, failure: sentence(error) }),
     );
@@ -87,11 +96,20 @@ function Curve(props: { checkpoints: Checkpoint[]; session: Session; named: bool
   return (
     <Plot figure={drawn.figure} xRange={range} note={named && sessionName(session)}>
       <Legend figure={drawn.figure} />
+      {env === MIMIC_ENV && (
+        <p class="hint">
+          Lower is better. Training episodes are short, and are put back on the motion when they stray.
+        </p>
+      )}
     </Plot>
   );
 }
 
-function TrainedPolicy({ training, onEvaluate }: Pick<Props, "training" | "onEvaluate">): JSX.Element | null {
+function TrainedPolicy({
+  training,
+  onEvaluate,
+  onWatch,
+}: Pick<Props, "training" | "onEvaluate" | "onWatch">): JSX.Element | null {
   const { run, place, policy } = training;
   if (!run || !policy) return null;
   const paths = snapshots(run, place);
@@ -114,6 +132,11 @@ function TrainedPolicy({ training, onEvaluate }: Pick<Props, "training" | "onEva
           Download
         </Button>
       </div>
+      {policy.mimics && (
+        <Button icon="cube" onClick={onWatch}>
+          Watch in 3D
+        </Button>
+      )}
     </Card>
   );
 }

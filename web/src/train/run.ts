@@ -1,5 +1,6 @@
 // A run as the page holds it. Its info and its sessions are stored as they are: see shelf.ts before changing them.
 import type { DroppedFile } from "../../worker/messages";
+import { MIMIC_ENV } from "../policy";
 import type { Span } from "../protocol/data";
 import type { Bytes } from "../protocol/frames";
 import type { Checkpoint, Plan, RunOptions, TrainState } from "../protocol/messages";
@@ -42,7 +43,8 @@ export const randomID = (): string => crypto.getRandomValues(new Uint32Array(3))
 
 const blob = (data: Bytes, { at, size }: Span): Blob => new Blob([data.subarray(at, at + size)]);
 
-export const lastScore = (body: Body): Float | undefined => body.checkpoints.findLast((point) => point.eval)?.return;
+export const lastScore = (body: Body): Float | undefined =>
+  body.checkpoints.findLast((point) => point.eval)?.[body.env === MIMIC_ENV ? "pose_error" : "return"];
 
 export class Run {
   /** What has changed since the run was last stored. */

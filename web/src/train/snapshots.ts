@@ -1,5 +1,5 @@
-import type { Policy } from "../policy";
-import { count, decimal } from "../ui/format";
+import { MIMIC_ENV, type Policy, scored } from "../policy";
+import { count } from "../ui/format";
 import type { Run } from "./run";
 
 /** A body of a run, by indexes, and perhaps the path of one of its snapshots. */
@@ -30,10 +30,11 @@ export function snapshotPolicy(run: Run, place: Place): Policy | undefined {
   const file = run.files.get(path) ?? run.policy(place.session, place.body);
   const stem = [run.info.name, `t${session.trial}`, `s${session.session}`, body.name].filter(Boolean).join("_");
   const origin = `${body.env}, trained here with seed ${run.info.seed}`;
+  const mimics = body.env === MIMIC_ENV;
   if (!path) {
     const about = `${origin}: after ${count(session.frames)} steps`;
-    return file && { name: `${stem}_step${session.frames}.safetensors`, about, file };
+    return file && { name: `${stem}_step${session.frames}.safetensors`, about, file, mimics };
   }
-  const which = path === body.best ? `the best snapshot, which scored ${decimal(body.bestScore)}` : "a snapshot";
-  return file && { name: `${stem}_${fileName(path)}`, about: `${origin}: ${which}`, file };
+  const which = path === body.best ? `the best snapshot, which ${scored(body.env, body.bestScore)}` : "a snapshot";
+  return file && { name: `${stem}_${fileName(path)}`, about: `${origin}: ${which}`, file, mimics };
 }

@@ -87,7 +87,7 @@ export class Trainer {
         },
       },
     );
-    const pacer = new Pacer(call.step);
+    const pacer = new Pacer((frames) => call.step({ frames }));
     this.active.set(index, { pacer, cancel: call.cancel });
     this.pace();
     try {

@@ -1,4 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
+import { MIMIC_ENV } from "../policy";
+import { withTask } from "../protocol/data";
+import type { Bytes } from "../protocol/frames";
 import type { NamedSpec, Plan, RunOptions } from "../protocol/messages";
 import type { Reply } from "../protocol/peer";
 import { WorkerPeer } from "../protocol/worker";
@@ -16,12 +19,21 @@ export interface Listed extends NamedSpec {
   from: string;
 }
 
+/** A character and clips, with the names of the clips. */
+export interface Task {
+  names: string[];
+  file: Bytes;
+}
+
 export interface Spec {
   listed: Listed[];
   chosen?: Listed;
   /** The chosen spec, as the user has edited it. */
   text: string;
   options: RunOptions;
+  mimics: boolean;
+  /** What a spec that mimics is trained on, in place of the shipped motions that it names. */
+  task?: Task;
   /** What the last check found. */
   verdict?: { faults: string[]; plan?: Plan };
   failure?: string;
@@ -29,6 +41,8 @@ export interface Spec {
   edit(text: string): void;
   setOptions(options: RunOptions): void;
   open(file: File): void;
+  /** Sets the task and, given one, chooses the preset that suits it. */
+  trainOn(task?: Task): void;
   /** Checks the spec as it is now, and sets up a run of it if it has no fault. */
   plan(options: RunOptions): Promise<Reply<Plan> | undefined>;
 }
@@ -42,7 +56,9 @@ export function useSpec(needed: boolean): Spec {
   const [options, setOptions] = useState<RunOptions>({ seed: 0 });
   const [verdict, setVerdict] = useState<Spec["verdict"]>();
   const [failure, setFailure] = useState<string>();
+  const [task, setTask] = useState<Task>();
   const text = edits.get(chosen) ?? chosen?.text ?? "";
+  const mimics = text.includes(MIMIC_ENV);
 
   useEffect(() => {
     if (!needed || presets.length > 0) return;
@@ -59,7 +75,8 @@ export function useSpec(needed: boolean): Spec {
   // The worker answers in order, so the last verdict is about the last text.
   async function plan(asked: RunOptions): Promise<Reply<Plan> | undefined> {
     try {
-      const reply = await labWorker.request("plan", asked, { data: new TextEncoder().encode(text) }).result;
+      const { data, task_at } = withTask(new TextEncoder().encode(text), mimics ? task?.file : undefined);
+      const reply = await labWorker.request("plan", { ...asked, task_at }, { data }).result;
       setVerdict({ faults: [], plan: reply.body });
       return reply;
     } catch (error) {
@@ -71,7 +88,13 @@ export function useSpec(needed: boolean): Spec {
   useEffect(() => {
     const timer = chosen && setTimeout(() => plan(options), CHECK_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [text, options]);
+  }, [text, options, task]);
+
+  // The presets may arrive after the task.
+  useEffect(() => {
+    const preset = task && presets.find(({ name }) => name === (task.names.length > 1 ? "cvae-mimic" : "apg-mimic"));
+    if (preset) choose(preset);
+  }, [task, presets]);
 
   async function open(file: File): Promise<void> {
     try {
@@ -93,5 +116,20 @@ export function useSpec(needed: boolean): Spec {
 
   const edit = (next: string): void => setEdits(new Map(edits).set(chosen, next));
   const listed = [...opened, ...presets];
-  return { listed, chosen, text, options, verdict, failure, choose, edit, setOptions, open, plan };
+  return {
+    listed,
+    chosen,
+    text,
+    options,
+    mimics,
+    task,
+    verdict,
+    failure,
+    choose,
+    edit,
+    setOptions,
+    open,
+    trainOn: setTask,
+    plan,
+  };
 }

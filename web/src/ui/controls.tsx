@@ -208,6 +208,7 @@ export function Amount({ label, value, min, onChange }: AmountProps): JSX.Elemen
 
 interface SliderProps {
   label: string;
+  min?: number;
   max: number;
   step: number;
   value: number;

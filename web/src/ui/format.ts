@@ -21,6 +21,16 @@ export function decimal(value: Float | null | undefined): string {
   return (Math.abs(n) >= 1e5 ? whole : significant).format(n);
 }
 
+/** A length, to the millimetre. */
+export const metres = (value?: Float): string =>
+  Number.isFinite(Number(value)) ? `${Number(value).toFixed(3)} m` : "–";
+
+export const percent = (share?: Float): string =>
+  Number.isFinite(Number(share)) ? `${rough.format(100 * Number(share))}%` : "–";
+
+/** A moment of a motion. */
+export const seconds = (value: number): string => `${value.toFixed(1)} s`;
+
 /** Labels an axis, with 250k and 1.5M from the given size on. */
 export const tick =
   (from: number) =>

@@ -1,0 +1,130 @@
+import type { JSX, RefObject } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Shove } from "../protocol/messages";
+import { Notice } from "../ui/parts";
+import { themeColour, useTheme } from "../ui/theme";
+import { type Orbit, steer } from "./orbit";
+import type { Stage } from "./stage";
+import { Episode, type Take } from "./take";
+import type { Playback } from "./usePlayback";
+
+const BUNDLE = "./stage.js"; // in a constant, so that the bundler leaves the import to the browser
+
+const NO_WEBGL =
+  "The 3D view needs WebGL 2, which this browser does not offer. Turn on hardware acceleration in its settings, or use another browser. Simulating, training and evaluating work without it.";
+
+interface Props {
+  take?: Take;
+  playback: Playback;
+  visible: boolean;
+  overlay?: boolean;
+  orbit: Orbit;
+  onOrbit(update: (orbit: Orbit) => Orbit): void;
+  /** Called when a body is tapped, with the direction away from the eye. */
+  onPoke?(body: number, direction: Shove["impulse"]): void;
+  /** Set to the canvas once it can be drawn on. */
+  drawn?: RefObject<HTMLCanvasElement | null>;
+  /** What to say while there is no take. */
+  waiting?: string;
+}
+
+/** The canvas of the 3D view. */
+export function Viewport(props: Props): JSX.Element {
+  const { take, playback, visible, overlay = false, orbit, waiting } = props;
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [stage, setStage] = useState<Stage>();
+  const [failure, setFailure] = useState<string>();
+  const [surface, renew] = useState({}); // changes when the canvas has lost its picture
+  const { dark } = useTheme();
+  const latest = useRef(props);
+  latest.current = props;
+  const needed = useRef(false);
+  needed.current ||= visible && take !== undefined;
+
+  useEffect(() => {
+    if (!needed.current) return undefined;
+    const element = canvas.current as HTMLCanvasElement;
+    let made: Stage | undefined;
+    const sizes = new ResizeObserver(() => renew({}));
+    const stop = steer(element, latest.current.onOrbit, (x, y) => {
+      const hit = made?.bodyAt(x, y);
+      if (hit) latest.current.onPoke?.(hit.body, hit.direction);
+    });
+    (import(BUNDLE) as Promise<typeof import("./stage")>)
+      .then(
+        ({ Stage }) => {
+          if (!element.isConnected) return;
+          made = new Stage(element);
+          setStage(made);
+          sizes.observe(element);
+          element.addEventListener("webglcontextrestored", () => renew({}));
+          if (latest.current.drawn) latest.current.drawn.current = element;
+        },
+        () => setFailure("The 3D view did not load. Reload the page to try again."),
+      )
+      .catch(() => setFailure(NO_WEBGL));
+    return () => {
+      stop();
+      sizes.disconnect();
+      made?.free();
+    };
+  }, [needed.current]);
+
+  useLayoutEffect(() => {
+    const [sky = "", floor = "", character = "", ghost = "", arrow = ""] = [
+      "sunken",
+      "floor",
+      "figure",
+      "pole",
+      "text",
+    ].map(themeColour);
+    stage?.paint({ sky, floor, character, ghost, arrow });
+  }, [stage, dark]);
+
+  // While the worker catches up with a seek, the last picture stays.
+  const { time } = playback;
+  const ready = take !== undefined && time <= take.frames.length - 1;
+  const shoves = take instanceof Episode ? take.shoves : undefined;
+  useLayoutEffect(() => {
+    if (ready && visible) stage?.draw({ take, time, orbit, overlay, shoves: shoves ?? [] });
+  }, [stage, take, time, ready, visible, orbit, overlay, shoves, dark, surface]);
+
+  function key(event: KeyboardEvent): void {
+    if (event.key !== " " && event.key !== "." && event.key !== ",") return;
+    event.preventDefault();
+    playback.setPlaying(event.key === " " && !playback.playing);
+    if (event.key !== " ") playback.seek(Math.round(time) + (event.key === "." ? 1 : -1));
+  }
+
+  const subject = take instanceof Episode ? "the simulated character and a ghost of its reference" : "the motion";
+  return (
+    <>
+      {failure && <Notice>{failure}</Notice>}
+      <div class="viewport" hidden={!!failure}>
+        {/* biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: the role lets its keys through a screen reader */}
+        <canvas
+          ref={canvas}
+          tabIndex={0}
+          role="application"
+          aria-label={`3D view of ${subject}. The arrow keys orbit, plus and minus zoom, 0 resets, and Space plays.`}
+          aria-busy={!stage || !ready}
+          onKeyDown={key}
+        />
+        {!take || !stage ? (
+          <p class="muted curtain">{waiting ?? "Loading…"}</p>
+        ) : (
+          <ul class="legend" aria-label="Legend">
+            {take instanceof Episode && (
+              <li class="keyed">
+                <span class="dot figure" /> Simulated
+              </li>
+            )}
+            <li class="keyed">
+              <span class="dot ghost" /> Reference
+            </li>
+          </ul>
+        )}
+      </div>
+    </>
+  );
+}

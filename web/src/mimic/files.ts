@@ -1,0 +1,50 @@
+// Tells the files of a drop apart by their part in a motion. The Go core reads them.
+
+/** What goes with motions, at most one of each. */
+export const companions = { character: "Character", joint_map: "Joint map", mask: "Mask" };
+export type Companion = keyof typeof companions;
+type Role = "motion" | Companion;
+
+export type MotionFiles = { motions: File[] } & Partial<Record<Companion, File>>;
+
+export const ACCEPT = ".txt,.json,.npy,.bvh";
+const TEXT = /\.(txt|json5?)$/i;
+const HEAD_BYTES = 2 ** 20; // a character's whole file
+
+/** A file's part, or nothing if it looks like no part of a motion. */
+async function roleOf(file: File): Promise<Role | undefined> {
+  if (/\.npy$/i.test(file.name)) return /mask/i.test(file.name) ? "mask" : "motion";
+  if (/\.bvh$/i.test(file.name)) return "motion";
+  if (!TEXT.test(file.name)) return undefined;
+  // A file that cannot be read is named by whichever view gets it. Dropping the zeros lets UTF-16 through.
+  const head = (
+    await file
+      .slice(0, HEAD_BYTES)
+      .text()
+      .catch(() => "")
+  ).replaceAll("\0", "");
+  if (/"Frames"\s*:\s*\[/.test(head)) return "motion";
+  if (/"joints"\s*:\s*\[/.test(head)) return "character";
+  return /\bbodies["']?\s*:\s*\{/.test(head) ? "joint_map" : undefined;
+}
+
+/** Where motions are `expected`, any text or JSON is taken for one, however damaged. */
+export async function allMotionFiles(files: File[], expected: boolean): Promise<boolean> {
+  for (const file of files) if (!(expected && TEXT.test(file.name)) && !(await roleOf(file))) return false;
+  return files.length > 0;
+}
+
+/** A file of no known part is taken for a motion, so that its reader says what is wrong with it. */
+export async function sortFiles(files: File[]): Promise<MotionFiles> {
+  const sorted: MotionFiles = { motions: [] };
+  for (const file of files) {
+    const role = (await roleOf(file)) ?? "motion";
+    if (role === "motion") sorted.motions.push(file);
+    else if (!sorted[role]) sorted[role] = file;
+    else
+      throw new Error(
+        `${sorted[role].name} and ${file.name} are both a ${companions[role].toLowerCase()}: open only one`,
+      );
+  }
+  return sorted;
+}

@@ -1,0 +1,123 @@
+// What the 3D view plays: a dropped clip, or an episode that a worker simulates just ahead of the eye.
+import { float32s } from "../protocol/data";
+import type { Bytes } from "../protocol/frames";
+import type { Character, Shove, Simulated } from "../protocol/messages";
+import type { Reply } from "../protocol/peer";
+
+/** The most frames that one step asks for, so that a long seek shows its progress. */
+const BATCH = 60;
+/** A shove this near to the newest frame waits for it, which spares playing the episode again from its start. */
+const NEAR_FRAMES = 8;
+
+/** A pose is the positions of all bodies, then their rotations as w, x, y, z. */
+export type Pose = Float32Array;
+
+export interface Frame {
+  /** Absent in a clip, where nothing is simulated. */
+  pose?: Pose;
+  reference: Pose;
+  /** The pose error, the root's drift, and 1 if the character has fallen. */
+  metrics?: Float32Array;
+  latent?: Float32Array;
+}
+
+export interface Take {
+  name: string;
+  character: Character;
+  /** The number of the last frame. */
+  steps: number;
+  /** Those that are known so far. The list is replaced when it changes. */
+  frames: Frame[];
+}
+
+const row = (values: Float32Array, i: number, rows: number): Float32Array =>
+  values.subarray((i * values.length) / rows, ((i + 1) * values.length) / rows);
+
+const countPoses = (poses: Float32Array, { bodies }: Character): number => poses.length / (7 * bodies.length);
+
+export function clipTake(name: string, character: Character, poses: Float32Array): Take {
+  const length = countPoses(poses, character);
+  const frames = Array.from({ length }, (_, i) => ({ reference: row(poses, i, length) }));
+  return { name, character, steps: length - 1, frames };
+}
+
+export class Episode implements Take {
+  readonly name: string;
+  /** The names of all the clips that the policy has to follow. */
+  readonly motions: string[];
+  readonly character: Character;
+  readonly steps: number;
+  /** For how many steps the policy was trained. */
+  readonly trained: number;
+  frames: Frame[] = [];
+  shoves: Shove[] = [];
+  means: Simulated["means"] | undefined;
+  /** Called when there are new frames. */
+  onChange = (): void => {};
+  private wanted = 0;
+  /** The last frame of the step that is under way, if one is. */
+  private asked: number | undefined;
+  /** That step's frames are out of date beyond this one. */
+  private valid = Number.POSITIVE_INFINITY;
+
+  constructor(
+    setting: NonNullable<Simulated["setting"]>,
+    clip: number,
+    private readonly step: (body: { from: number; frames: number; shoves: Shove[] }) => void,
+  ) {
+    this.motions = setting.policy.motions ?? [];
+    this.name = this.motions[clip] ?? "motion";
+    this.character = setting.character;
+    this.steps = setting.steps;
+    this.trained = setting.policy.frames;
+  }
+
+  /** Has the worker simulate up to this frame. */
+  need(frame: number): void {
+    this.wanted = Math.min(Math.ceil(frame), this.steps);
+    const from = this.frames.length - 1;
+    if (this.asked !== undefined || this.wanted <= from) return;
+    this.asked = Math.min(this.wanted, from + BATCH);
+    this.step({ from, frames: this.asked - from, shoves: this.shoves });
+  }
+
+  /** What followed that moment is forgotten, with its shoves, and is simulated anew. */
+  shove(time: number, body: number, impulse: Shove["impulse"]): void {
+    const newest = Math.min(this.asked ?? this.frames.length - 1, this.valid);
+    const frame = newest - time <= NEAR_FRAMES && newest < this.steps ? newest : Math.floor(time);
+    this.shoves = [...this.shoves.filter((shove) => shove.frame <= frame), { frame, body, impulse }];
+    this.forgetAfter(frame);
+  }
+
+  restart(): void {
+    this.shoves = [];
+    this.forgetAfter(0);
+  }
+
+  receive({ body, data }: Reply<Simulated>): void {
+    const before = this.frames.length;
+    if (body.first === before) this.frames = [...this.frames, ...this.read(body, data)].slice(0, this.valid + 1);
+    if (this.frames.length > before) this.means = body.means;
+    this.asked = undefined;
+    this.valid = Number.POSITIVE_INFINITY;
+    this.need(this.wanted);
+    this.onChange();
+  }
+
+  private forgetAfter(frame: number): void {
+    this.frames = this.frames.slice(0, frame + 1);
+    this.wanted = Math.min(this.wanted, frame);
+    if (this.asked !== undefined) this.valid = Math.min(this.valid, frame);
+    this.onChange();
+  }
+
+  private read(body: Simulated, data: Bytes): Frame[] {
+    const length = countPoses(float32s(data, body.poses), this.character);
+    return Array.from({ length }, (_, i) => ({
+      pose: row(float32s(data, body.poses), i, length),
+      reference: row(float32s(data, body.references), i, length),
+      metrics: row(float32s(data, body.metrics), i, length),
+      latent: row(float32s(data, body.latents), i, length),
+    }));
+  }
+}

@@ -1,0 +1,60 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Episode, type Take } from "./take";
+
+/** How far the simulation keeps ahead, in frames at full speed. A shove takes this long to land. */
+const LEAD = 3;
+const REST_MS = 400; // how long the last frame stays on show
+const LONGEST_TICK_MS = 250; // a longer one was a stall, and is not caught up
+
+export interface Playback {
+  /** In frames, and not always whole. After a seek it can be past those that are known. */
+  time: number;
+  playing: boolean;
+  speed: number;
+  setPlaying(playing: boolean): void;
+  setSpeed(speed: number): void;
+  seek(time: number): void;
+}
+
+/** Plays a take again and again, and calls `onEnd` each time that it has run out. */
+export function usePlayback(take: Take | undefined, visible: boolean, onEnd?: () => void): Playback {
+  const [playing, setPlaying] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+  const [speed, setSpeed] = useState(1);
+  const [, redraw] = useState({});
+  const now = useRef({ take, time: 0, onEnd }).current;
+  Object.assign(now, { take, onEnd, time: take === now.take ? now.time : 0 });
+
+  function seek(time: number, lead = 0): void {
+    now.time = Math.max(0, Math.min(time, take?.steps ?? 0));
+    if (take instanceof Episode) take.need(now.time + lead);
+    redraw({});
+  }
+
+  useEffect(() => {
+    if (take instanceof Episode) take.onChange = () => redraw({});
+  }, [take]);
+
+  useEffect(() => {
+    if (!take || take.steps === 0 || !playing || !visible) return undefined;
+    let [last, rested] = [performance.now(), 0];
+    let request = requestAnimationFrame(function tick(clock) {
+      request = requestAnimationFrame(tick);
+      const elapsed = Math.max(0, Math.min(clock - last, LONGEST_TICK_MS));
+      last = clock;
+      if (now.take !== take) return;
+      const known = take.frames.length - 1;
+      const stride = (speed * elapsed) / 1000 / take.character.world.control_dt;
+      rested = now.time === take.steps && known === take.steps ? rested + elapsed : 0;
+      if (rested > REST_MS) {
+        seek(0);
+        now.onEnd?.();
+      } else {
+        // The clock waits for the worker. Where drawing is slow, the worker keeps a whole stride further ahead.
+        seek(Math.max(now.time, Math.min(now.time + stride, known)), LEAD * speed + stride);
+      }
+    });
+    return () => cancelAnimationFrame(request);
+  }, [take, playing, visible, speed]);
+
+  return { time: now.time, playing, speed, setPlaying, setSpeed, seek };
+}
