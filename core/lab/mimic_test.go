@@ -107,8 +107,8 @@ func TestShippedPoliciesScoreAsDocumented(t *testing.T) {
 		own, original string
 		states        string
 	}{
-		"walk":     {600, "OWN", "ORIG", "H"},
-		"backflip": {52, "OWN", "ORIG", "H"},
+		"walk":     {600, "0.000", "0.012", "4b30de95dc247b69"},
+		"backflip": {52, "0.000", "0.058", "bfa66317e5ab0590"},
 	} {
 		policy, settings := must(Shipped(name)), rollout.Settings{Episodes: 1, EpisodeLength: c.steps, Record: true}
 		own := must(rollout.Evaluate(t.Context(), fastest(), policy, settings, nil))
