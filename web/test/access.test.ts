@@ -2,7 +2,23 @@ import assert from "node:assert/strict";
 import axe from "axe-core";
 import type { Locator, Page } from "playwright-core";
 import { browserTest, open, serve, staticSite } from "./harness";
-import { alert, button, card, drop, evaluate, field, file, goTo, headline, phase, table, train } from "./user";
+import { HOPPER, hop } from "./motions";
+import {
+  alert,
+  button,
+  card,
+  drop,
+  evaluate,
+  field,
+  file,
+  goTo,
+  headline,
+  phase,
+  scrub,
+  stage,
+  table,
+  train,
+} from "./user";
 
 const logs = (): string[] =>
   ["ppo", "dqn"].flatMap((algorithm, a) =>
@@ -55,6 +71,26 @@ browserTest("every view passes axe-core and fits 360 px, empty, full and failed"
   await drop(page, file("empty.safetensors", ""));
   await alert(page, "empty.safetensors");
   await audit(page, "an evaluation");
+});
+
+browserTest("the 3D view passes axe-core and fits 360 px, with latents, a preview and a refusal", async (t) => {
+  const page = await open(t, await staticSite(t), { reducedMotion: "reduce" });
+  await train(page, { spec: "cvae-mimic", frames: 1 });
+  await stage(page).waitFor();
+  await audit(page, "a training that mimics");
+  await button(page, "Watch in 3D").click();
+  await card(page, "Latents").waitFor();
+  await scrub(page, 40);
+  await audit(page, "a simulation");
+  await button(page, "Evaluate").click();
+  await evaluate(page, { on: "This browser", episodes: 2, keep: true, record: true, length: 10 });
+  await audit(page, "an evaluation that mimics");
+  await goTo(page, "Mimic");
+  await drop(page, HOPPER, hop());
+  await button(page, "Train on it").waitFor();
+  await drop(page, file("empty.bvh", ""));
+  await alert(page, "empty.bvh");
+  await audit(page, "a preview");
 });
 
 async function tabTo(page: Page, target: Locator): Promise<void> {

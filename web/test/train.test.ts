@@ -13,6 +13,8 @@ import {
   headline,
   number,
   phase,
+  picture,
+  pictureChanges,
   save,
   startTraining,
   steps,
@@ -115,6 +117,7 @@ browserTest("every preset trains to the command line's weights, and its environm
     assert.deepEqual(readFileSync(await save(page, "Download")), native?.last, spec);
     const scene = card(page, new RegExp(`^${spec.split("-")[1]}-v`, "i"));
     await scene.getByText(/^Episode step [1-9]/).waitFor();
-    await sceneMoves(page);
+    if (spec.endsWith("-mimic")) await pictureChanges(page, await picture(page));
+    else await sceneMoves(page);
   }
 });

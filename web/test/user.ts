@@ -114,14 +114,20 @@ export interface Job {
   seed?: number;
   sampled?: boolean;
   keep?: boolean;
+  /** Only for a policy that mimics. */
+  record?: boolean;
+  length?: number;
 }
 
-export async function startEvaluation(page: Page, { on, episodes, seed = 0, sampled, keep }: Job): Promise<void> {
+export async function startEvaluation(page: Page, job: Job): Promise<void> {
+  const { on, episodes, seed = 0, sampled, keep, record, length } = job;
   await field(page, "Run on").selectOption(on);
   await field(page, "Episodes").fill(String(episodes));
   await field(page, "Seed").fill(String(seed));
   await page.getByLabel("Sample actions").setChecked(!!sampled);
   await page.getByLabel("Keep each episode's return").setChecked(!!keep);
+  if (record) await page.getByLabel("Keep states and latents").check();
+  if (length) await field(page, "Episode length").fill(String(length));
   await button(page, "Evaluate").click();
 }
 
@@ -132,4 +138,20 @@ export async function evaluate(page: Page, job: Job): Promise<Locator> {
   const failures = await page.getByRole("alert").allTextContents();
   if (failures.length > 0) throw new Error(failures.join(" "));
   return card(page, "Result");
+}
+
+/** The 3D view on show, once it has drawn the moment that was asked for. */
+export const stage = (page: Page): Locator => page.locator('[role="application"][aria-busy="false"]:visible');
+
+export const picture = (page: Page): Promise<Buffer> => stage(page).screenshot();
+
+export async function pictureChanges(page: Page, from: Buffer): Promise<void> {
+  for (let tries = 0; tries < 50; tries++) if (!from.equals(await picture(page))) return;
+  throw new Error("The 3D view did not change.");
+}
+
+/** Pauses at a frame, and waits until it is simulated. */
+export async function scrub(page: Page, frame: number): Promise<void> {
+  await field(page, "Time").fill(String(frame));
+  await stage(page).waitFor();
 }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Button, Choice, FileButton } from "../ui/controls";
 import { download } from "../ui/download";
 import { Card, Notice } from "../ui/parts";
@@ -8,7 +8,7 @@ import { aboutClip, clipNames, MotionNotes, someNames } from "./MotionList";
 import { Theatre } from "./Theatre";
 import { useEpisode } from "./useEpisode";
 import type { Motions } from "./useMotions";
-import { type Offered, PREVIEW, type Showing } from "./useShowing";
+import { type Offered, PREVIEW, SHIPPED, type Showing } from "./useShowing";
 
 interface Props {
   showing: Showing;
@@ -29,8 +29,11 @@ export function MimicView({ showing, motions, visible, refusal, onPolicy, onTrai
   const names = ownNames.key === chosen?.key ? ownNames.names : [];
   const index = clip.index < (followsOpened ? clipNames(opened) : names).length ? clip.index : 0;
 
-  // A hidden view keeps the policy that it had, and does not compile each snapshot of a training.
-  const wanted = chosen && { policy: chosen.policy.file, task: followsOpened ? opened?.task : undefined, clip: index };
+  // A training changes its policy faster than one compiles, so it is taken up only between episodes, and only on show.
+  const [round, nextRound] = useState({});
+  const settled = chosen?.key === "trained" ? round : chosen?.policy;
+  const policy = useMemo(() => chosen?.policy, [settled, visible]);
+  const wanted = policy && { policy: policy.file, task: followsOpened ? opened?.task : undefined, clip: index };
   const cast = useRef<typeof wanted>(undefined);
   if (visible) cast.current = wanted;
   const { episode, failure } = useEpisode(cast.current);
@@ -55,6 +58,7 @@ export function MimicView({ showing, motions, visible, refusal, onPolicy, onTrai
         <Theatre
           take={take}
           visible={visible}
+          onEnd={() => nextRound({})}
           failure={previewing ? undefined : (showing.failure ?? failure)}
           note={
             take &&
@@ -85,7 +89,12 @@ export function MimicView({ showing, motions, visible, refusal, onPolicy, onTrai
           )}
           {chosen && (
             <>
-              <p class="hint">{chosen.policy.about}</p>
+              <p class="hint">{policy?.about}</p>
+              {chosen.group === SHIPPED && !followsOpened && (
+                <p class="hint">
+                  Its reference was recorded from its own simulation, so it strays little until it is shoved.
+                </p>
+              )}
               <div class="row fill">
                 <Button icon="bars" onClick={() => onEvaluate(chosen, followsOpened)}>
                   Evaluate

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Shove } from "../protocol/messages";
 import { Button, Choice, Slider } from "../ui/controls";
 import { metres, percent, seconds, sentence } from "../ui/format";
@@ -23,29 +23,34 @@ interface Props {
   note?: ComponentChildren;
   failure?: string;
   visible: boolean;
+  /** Called each time that the take has run out. */
+  onEnd(): void;
 }
 
 /** The 3D view with its controls, and the charts that follow its clock. */
-export function Theatre({ take, note, failure, visible }: Props): JSX.Element {
+export function Theatre({ take, note, failure, visible, onEnd }: Props): JSX.Element {
   const [orbit, setOrbit] = useState(HOME);
   const [overlay, setOverlay] = useState(false);
   const [strength, setStrength] = useState(15);
   const [filming, setFilming] = useState<{ stop(): void }>();
   const [trouble, setTrouble] = useState<string>();
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const playback = usePlayback(take, visible, () => setFilming(undefined));
+  const [canvas, setCanvas] = useState<HTMLCanvasElement>();
+  const playback = usePlayback(take, visible, () => {
+    setFilming(undefined);
+    onEnd();
+  });
   const episode = take instanceof Episode ? take : undefined;
 
   useEffect(() => () => filming?.stop(), [filming]);
   useEffect(() => setFilming(undefined), [take, visible]);
 
   function record(): void {
-    if (!take || !canvas.current) return;
+    if (!take || !canvas) return;
     try {
       setTrouble(undefined);
       playback.seek(0);
       playback.setPlaying(true);
-      setFilming({ stop: film(canvas.current, take.name, setTrouble) });
+      setFilming({ stop: film(canvas, take.name, setTrouble) });
     } catch (error) {
       setTrouble(sentence(error));
     }
@@ -62,7 +67,7 @@ export function Theatre({ take, note, failure, visible }: Props): JSX.Element {
     <Button
       look="quiet"
       icon={filming ? "download" : "film"}
-      disabled={!take?.steps || !canvas.current}
+      disabled={!take?.steps || !canvas}
       onClick={filming ? () => setFilming(undefined) : record}
     >
       {filming ? "Stop and save" : "Save as video"}
@@ -76,7 +81,7 @@ export function Theatre({ take, note, failure, visible }: Props): JSX.Element {
           {...{ take, playback, visible, overlay, orbit }}
           onOrbit={setOrbit}
           onPoke={shove}
-          drawn={canvas}
+          onCanvas={setCanvas}
           waiting={failure && "Nothing to show"}
         />
         <Transport take={take} playback={playback} />

@@ -1,4 +1,4 @@
-import type { JSX, RefObject } from "preact";
+import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Shove } from "../protocol/messages";
 import { Notice } from "../ui/parts";
@@ -22,8 +22,8 @@ interface Props {
   onOrbit(update: (orbit: Orbit) => Orbit): void;
   /** Called when a body is tapped, with the direction away from the eye. */
   onPoke?(body: number, direction: Shove["impulse"]): void;
-  /** Set to the canvas once it can be drawn on. */
-  drawn?: RefObject<HTMLCanvasElement | null>;
+  /** Called once the canvas can be drawn on. */
+  onCanvas?(canvas: HTMLCanvasElement): void;
   /** What to say while there is no take. */
   waiting?: string;
 }
@@ -58,7 +58,7 @@ export function Viewport(props: Props): JSX.Element {
           setStage(made);
           sizes.observe(element);
           element.addEventListener("webglcontextrestored", () => renew({}));
-          if (latest.current.drawn) latest.current.drawn.current = element;
+          latest.current.onCanvas?.(element);
         },
         () => setFailure("The 3D view did not load. Reload the page to try again."),
       )
@@ -101,15 +101,17 @@ export function Viewport(props: Props): JSX.Element {
     <>
       {failure && <Notice>{failure}</Notice>}
       <div class="viewport" hidden={!!failure}>
-        {/* biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: the role lets its keys through a screen reader */}
-        <canvas
-          ref={canvas}
-          tabIndex={0}
-          role="application"
-          aria-label={`3D view of ${subject}. The arrow keys orbit, plus and minus zoom, 0 resets, and Space plays.`}
-          aria-busy={!stage || !ready}
-          onKeyDown={key}
-        />
+        {needed.current && (
+          // biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: the role lets its keys through a screen reader
+          <canvas
+            ref={canvas}
+            tabIndex={0}
+            role="application"
+            aria-label={`3D view of ${subject}. The arrow keys orbit, plus and minus zoom, 0 resets, and Space plays.`}
+            aria-busy={!stage || !ready}
+            onKeyDown={key}
+          />
+        )}
         {!take || !stage ? (
           <p class="muted curtain">{waiting ?? "Loading…"}</p>
         ) : (

@@ -79,8 +79,8 @@ export function useMotions(): Motions {
   async function open(files: File[], policy?: Blob): Promise<Opened> {
     const fresh = await sortFiles(files);
     const { character, joint_map } = last.opened?.files ?? {};
-    const { motions, mask } = fresh.motions.length > 0 ? fresh : (last.tried ?? fresh);
-    last.tried = { character, joint_map, mask, ...fresh, motions };
+    const alone = fresh.motions.length === 0 && last.tried;
+    last.tried = alone ? { ...alone, ...fresh, motions: alone.motions } : { character, joint_map, ...fresh };
     last.policy = policy;
     return fresh.character && fresh.motions.length === 0 ? readOrStand(last.tried) : read(last.tried, policy);
   }

@@ -10,6 +10,8 @@ const FIRST_POLICY = "walk";
 /** The key of no policy, with which the opened motions are previewed. */
 export const PREVIEW = "preview";
 
+export const SHIPPED = "Shipped";
+
 export interface Offered {
   /** "trained", "picked", or the name of a shipped policy. */
   key: string;
@@ -50,7 +52,7 @@ export function useShowing(needed: boolean, own: { trained?: Policy; picked?: Po
           body.policies.map(({ name, file: span, ...described }) => {
             const file = new Blob([bytes(data, span)]);
             const policy = { name: `${name}.safetensors`, about: aboutPolicy(described), file, mimics: true };
-            return { key: name, label: name, group: "Shipped", policy };
+            return { key: name, label: name, group: SHIPPED, policy };
           }),
         ),
       (error) => setFailure(sentence(error)),

@@ -21,9 +21,9 @@ export function decimal(value: Float | null | undefined): string {
   return (Math.abs(n) >= 1e5 ? whole : significant).format(n);
 }
 
-/** A length, to the millimetre. */
+/** A length, to the millimetre or, if it is short, to a tenth of one. */
 export const metres = (value?: Float): string =>
-  Number.isFinite(Number(value)) ? `${Number(value).toFixed(3)} m` : "–";
+  Number.isFinite(Number(value)) ? `${Number(value).toFixed(Number(value) < 0.01 ? 4 : 3)} m` : "–";
 
 export const percent = (share?: Float): string =>
   Number.isFinite(Number(share)) ? `${rough.format(100 * Number(share))}%` : "–";
