@@ -24,6 +24,7 @@ type commands struct {
 	Train   trainCommand   `cmd:"" help:"Train agents from a preset or a spec."`
 	Spec    specCommand    `cmd:"" help:"List the presets, or check a spec and print it."`
 	Eval    evalCommand    `cmd:"" help:"Evaluate policies on many episodes."`
+	Export  exportCommand  `cmd:"" help:"Write a policy as an ONNX model."`
 	Devices devicesCommand `cmd:"" help:"List the back ends of this machine."`
 	Serve   serveCommand   `cmd:"" help:"Show the page, and evaluate policies for it and for eval --server."`
 }

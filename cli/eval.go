@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/rollout"
@@ -17,8 +15,8 @@ import (
 
 type evalCommand struct {
 	motionFlags
-	Policies      []string `arg:"" name:"policy-or-dir" help:"Policy files, folders to search for them, or a shipped policy (walk, backflip)."`
-	Env           string   `placeholder:"ID" help:"The environment (default: the policy's own)."`
+	Policies      []string `arg:"" name:"policy-or-dir" help:"Policy files (ours, Stable-Baselines3 or ONNX), folders to search for them, or a shipped policy (walk, backflip)."`
+	Env           string   `placeholder:"ID" help:"The environment (default: the policy's own, or the only one that fits)."`
 	Episodes      int64    `default:"1000" help:"Episodes for each policy."`
 	EpisodeLength *int     `placeholder:"L" help:"Cut episodes after L steps (default: the environment's limit)."`
 	ActionRepeat  int      `default:"1" help:"How many steps each action lasts."`
@@ -27,6 +25,7 @@ type evalCommand struct {
 	Backend       string   `default:"auto" help:"A back end that 'rollscope devices' lists."`
 	Server        string   `placeholder:"URL" help:"Evaluate on the server at this address."`
 	PerEpisode    bool     `help:"Also print each episode's return."`
+	Race          bool     `help:"Drop clear losers early. Only the others play all the episodes."`
 	Out           string   `placeholder:"CSV" help:"Also write a row for each policy, which 'rollscope analyze' reads as curves."`
 	States        string   `placeholder:"NPY" help:"Save one policy's state before each step, as [step][episode][number]."`
 	Latents       string   `placeholder:"NPY" help:"Save its latents, likewise."`
@@ -40,16 +39,21 @@ type evalOutput struct {
 	Backend string       `json:"backend"`
 	Device  string       `json:"device"`
 	Results []evalResult `json:"results"`
+	Verdict *evalVerdict `json:"verdict,omitempty"`
+
+	steps, seconds float64 // of all that was played
 }
 
 type evalResult struct {
 	Policy    string                   `json:"policy"`
+	SHA256    string                   `json:"sha256,omitempty"`
 	Env       string                   `json:"env"`
 	Iteration int                      `json:"iteration"`
 	Frames    int64                    `json:"frames"`
 	Episodes  int64                    `json:"episodes"`
 	Steps     int64                    `json:"steps"`
 	Partial   bool                     `json:"partial,omitempty"`
+	Notices   []string                 `json:"notices,omitempty"`
 	Metrics   map[string]jsonnum.Float `json:"metrics"`
 	Returns   []jsonnum.Float          `json:"returns,omitempty"`
 	// EpisodeMetrics lists the environment's own metrics, as Returns does the return.
@@ -100,41 +104,15 @@ func (e *evalCommand) Run(ctx context.Context, c console) error {
 	if len(paths) > 1 && e.States+e.Latents != "" {
 		return wrongCall{fmt.Errorf("--states and --latents take one policy, not %d", len(paths))}
 	}
-	var output evalOutput
-	var failure error
-	for i, path := range paths {
-		if failure != nil {
-			c.warn("%v", failure)
-		}
-		failure = e.evaluateFile(ctx, c, evaluate, path, fmt.Sprintf("policy %d of %d", i+1, len(paths)), &output)
-		if errors.Is(failure, device.ErrUnknown) {
-			return wrongCall{errors.Unwrap(failure)}
-		}
-		if ctx.Err() != nil {
-			failure = errors.New("interrupted")
-			break
-		}
-	}
-	if len(output.Results) == 0 {
-		return cmp.Or(failure, errors.New("no policy to evaluate"))
-	}
-	if failure != nil {
-		c.warn("%v", failure)
-	}
-	// cmp.Compare puts NaN below every number.
-	slices.SortStableFunc(output.Results, func(a, b evalResult) int { return cmp.Compare(b.merit(), a.merit()) })
-	return e.report(c, output)
-}
-
-// evaluateFile adds one policy's result, even a partial one, to output.
-func (e *evalCommand) evaluateFile(ctx context.Context, c console, evaluate evaluator, path, title string, output *evalOutput) error {
-	policy, err := readPolicy(path)
+	field := &contest{evalCommand: e, console: c, evaluate: evaluate}
+	output, err := field.run(ctx, paths)
 	if err != nil {
 		return err
 	}
-	if err := e.retarget(c, policy); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
+	return e.report(c, output)
+}
+
+func (e *evalCommand) settings() rollout.Settings {
 	settings := rollout.Settings{
 		Env: e.Env, Episodes: e.Episodes, ActionRepeat: e.ActionRepeat, Seed: e.Seed, Stochastic: e.Stochastic, PerEpisode: e.PerEpisode,
 		Record: e.States+e.Latents != "",
@@ -142,26 +120,20 @@ func (e *evalCommand) evaluateFile(ctx context.Context, c console, evaluate eval
 	if e.EpisodeLength != nil {
 		settings.EpisodeLength = *e.EpisodeLength
 	}
-	bar := c.progress(e.Episodes, title, "episodes")
-	result, err := evaluate(ctx, e.Backend, policy, settings, func(p rollout.Progress) { _ = bar.Set64(p.Done) })
-	_ = bar.Clear() // a bar that cannot be drawn is no failure
-	if result != nil {
-		for _, notice := range result.Notices {
-			c.warn("%s: %s", path, notice)
-		}
-		r := evalResult{
-			Policy: path, Env: cmp.Or(e.Env, policy.Env), Iteration: policy.Iteration, Frames: policy.Frames,
-			Episodes: result.Episodes, Steps: result.Steps, Partial: result.Partial, Metrics: result.Metrics,
-			Returns: numbers(result.Returns), EpisodeMetrics: map[string][]jsonnum.Float{},
-		}
+	return settings
+}
+
+// describe gives a candidate's result as it is printed.
+func (e *evalCommand) describe(who *candidate, result *rollout.Result) *evalResult {
+	r := &evalResult{
+		Policy: who.path, SHA256: who.hash, Env: who.env, Iteration: who.iteration, Frames: who.frames, Notices: who.notices,
+		Episodes: result.Episodes, Steps: result.Steps, Partial: result.Partial, Metrics: result.Metrics,
+	}
+	if e.PerEpisode {
+		r.Returns, r.EpisodeMetrics = numbers(result.Returns), map[string][]jsonnum.Float{}
 		for name, values := range result.EpisodeMetrics {
 			r.EpisodeMetrics[name] = numbers(values)
 		}
-		err = errors.Join(err, e.saveRecording(result))
-		output.Backend, output.Device, output.Results = result.Backend, result.Device, append(output.Results, r)
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
+	return r
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"github.com/rollscope/rollscope/core/exchange"
 	"github.com/rollscope/rollscope/core/lab"
 	"github.com/rollscope/rollscope/core/motion"
 	"github.com/rollscope/rollscope/core/rollout"
@@ -31,32 +33,50 @@ func findPolicies(c console, paths []string) []string {
 			switch {
 			case err != nil:
 				c.warn("%s: %v", root, err)
-			case !entry.IsDir() && strings.EqualFold(filepath.Ext(name), snapshot.Extension) && entry.Name()[0] != '.':
+			case !entry.IsDir() && entry.Name()[0] != '.' && isPolicy(filepath.Join(root, name)):
 				files = append(files, filepath.Join(root, name))
 			}
 			return nil
 		})
 		if len(files) == known {
-			c.warn("%s holds no %s file", root, snapshot.Extension)
+			c.warn("%s holds no %s file, Stable-Baselines3 model or ONNX model", root, snapshot.Extension)
 		}
 	}
 	return files
 }
 
-// readPolicy reads a file or, if there is none of that name, a shipped policy.
-func readPolicy(path string) (*snapshot.Policy, error) {
+// isPolicy goes by the name, so that a damaged file gets its warning, and otherwise by the content.
+func isPolicy(path string) bool {
+	if extension := strings.ToLower(filepath.Ext(path)); extension == snapshot.Extension || extension == ".onnx" {
+		return true
+	}
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return strings.EqualFold(filepath.Ext(path), ".zip")
+	}
+	defer file.Close()
+	return exchange.Recognise(file, info.Size())
+}
+
+// readPolicy reads a file, and gives its SHA-256. If there is none of that name, it gives a shipped policy.
+func readPolicy(path, envID string) (_ *exchange.Imported, hash string, err error) {
 	file, err := readFile(path, snapshot.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) && slices.Contains(lab.ShippedNames(), path) {
-		return lab.Shipped(path)
+		policy, err := lab.Shipped(path)
+		return &exchange.Imported{Policy: policy}, "", err
 	}
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	policy, err := snapshot.Decode(file)
+	read, err := exchange.Read(exchange.Source{File: file, Folder: os.DirFS(filepath.Dir(path)), Name: filepath.Base(path), Env: envID})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, "", fmt.Errorf("%s: %w", path, err)
 	}
-	return policy, nil
+	return read, fmt.Sprintf("%x", sha256.Sum256(file)), nil
 }
 
 // retarget gives a policy that mimics the character and the motions of the flags, in place of its own.

@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"path/filepath"
 	"slices"
@@ -31,7 +32,6 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 		fmt.Fprint(w, "pose error\troot drift\tfallen\t")
 	}
 	fmt.Fprintln(w, "mean return\t± error\tstd\tmean length\tepisodes\tpolicy")
-	var steps, seconds float64
 	for _, r := range output.Results {
 		std, episodes := r.metric("episode_reward_std"), fmt.Sprint(r.Episodes)
 		if r.Partial {
@@ -44,16 +44,44 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 		}
 		fmt.Fprintf(w, "%.2f\t%.2f\t%.2f\t%.1f\t%s\t%s\n",
 			r.metric("episode_reward"), std/math.Sqrt(float64(max(1, r.Episodes-1))), std, r.metric("avg_episode_length"), episodes, r.Policy)
-		steps, seconds = steps+float64(r.Steps), seconds+r.metric("epoch_eval_time")
 	}
-	fmt.Fprintf(w, "\n%.0f steps in %.3g s (%.3g million a second) on %s: %s\n", steps, seconds, steps/seconds/1e6, output.Backend, output.Device)
 	err := w.Flush()
+	if output.Verdict != nil {
+		printVerdict(c.out, output.Verdict, output.Results)
+	}
+	fmt.Fprintf(c.out, "\n%.0f steps in %.3g s (%.3g million a second) on %s: %s\n",
+		output.steps, output.seconds, output.steps/output.seconds/1e6, output.Backend, output.Device)
 	for _, r := range output.Results {
 		if r.Returns != nil {
 			fmt.Fprintf(c.out, "\nReturns of %s, from episode 0:\n%s\n", r.Policy, strings.Trim(fmt.Sprint(r.Returns), "[]"))
 		}
 	}
 	return errors.Join(err, saving)
+}
+
+func printVerdict(w io.Writer, v *evalVerdict, results []evalResult) {
+	fmt.Fprintf(w, "\nWinner: %s\n", v.Winner)
+	score := "mean return %.2f ± %.2f"
+	if results[0].Env == snapshot.MimicEnv {
+		score = "pose error %.4f ± %.4f m"
+	}
+	fmt.Fprintf(w, "On %d fresh episodes (--seed %d): "+score+"\n", v.Fresh.Episodes, v.Fresh.Seed, float64(v.Fresh.Score), float64(v.Fresh.StandardError))
+	const shown = 10
+	if tied := v.Indistinguishable; len(tied) == 0 {
+		fmt.Fprintf(w, "Every other policy is worse, with %g%% confidence.\n", 100*v.Confidence)
+	} else {
+		fmt.Fprintf(w, "Not distinguishable from it, with %g%% confidence:\n  %s\n", 100*v.Confidence, strings.Join(tied[:min(shown, len(tied))], "\n  "))
+		if len(tied) > shown {
+			fmt.Fprintf(w, "  and %d more, which --json lists\n", len(tied)-shown)
+		}
+	}
+	if v.Undecided > 0 {
+		fmt.Fprintf(w, "The race dropped %d of these to bound its cost. Without --race, all play every episode.\n", v.Undecided)
+	}
+	if v.Race {
+		fmt.Fprintf(w, "The race played %d episodes, %.1f%% of the whole budget.\n",
+			v.EpisodesPlayed, 100*float64(v.EpisodesPlayed)/float64(len(results))/float64(v.Fresh.Episodes))
+	}
 }
 
 // writeCurves writes a table in which the policies of each folder make one run, in the order of their frames.

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/exchange"
+)
+
+type exportCommand struct {
+	Policy string `arg:"" help:"A policy file: ours, Stable-Baselines3 or ONNX."`
+	Out    string `required:"" placeholder:"FILE.onnx" help:"The file to write."`
+	Env    string `placeholder:"ID" help:"The environment (default: the policy's own, or the only one that fits)."`
+}
+
+func (e *exportCommand) Validate() (err error) {
+	if e.Out != "" && !strings.EqualFold(filepath.Ext(e.Out), ".onnx") {
+		return errors.New("--out must end in .onnx")
+	}
+	if e.Env != "" {
+		_, err = env.Lookup(e.Env)
+	}
+	return err
+}
+
+func (e *exportCommand) Run(c console) error {
+	from, _ := os.Stat(e.Policy) // reading it gives the error
+	if to, err := os.Stat(e.Out); err == nil && os.SameFile(from, to) {
+		return wrongCall{errors.New("--out is the policy's own file")}
+	}
+	read, _, err := readPolicy(e.Policy, e.Env)
+	if err != nil {
+		return err
+	}
+	for _, notice := range read.Notices {
+		c.warn("%s: %s", e.Policy, notice)
+	}
+	p := read.Policy
+	p.Env = cmp.Or(e.Env, p.Env)
+	model, err := exchange.ONNX(p)
+	if err != nil {
+		return fmt.Errorf("%s: %w", e.Policy, err)
+	}
+	if err := atomic.WriteFile(e.Out, bytes.NewReader(model)); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(c.out, "Wrote %s, which maps an observation of %s to the greedy action.\n", e.Out, p.Env)
+	return err
+}

@@ -1,0 +1,99 @@
+// Package pick finds the best of several candidates that play the same episodes. docs/picking.md gives the method.
+package pick
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+)
+
+// Confidence is the least chance that every candidate which a verdict rules out is truly worse than the one that beat it.
+const Confidence = 0.95
+
+const (
+	firstRound = 400 // episodes, or fewer if the budget is small
+	growth     = 4
+	// A round costs at most this many budgets, or as much as the first round.
+	finalists = 4
+)
+
+// Contest is a comparison of candidates, which are numbered from 0.
+type Contest struct {
+	Candidates int
+	// Episodes is what each candidate plays or, in a Race, each that is not dropped.
+	Episodes int64
+	Race     bool
+	// Play evaluates a candidate on the first so many episodes. In the first round, a nil sample withdraws the candidate.
+	Play func(candidate int, episodes int64) (*Sample, error)
+}
+
+// Verdict is the outcome of a contest.
+type Verdict struct {
+	Winner int
+	// Tied are the others that cannot be told from the winner, best first.
+	Tied []int
+	// Undecided counts those among them that a race dropped only to keep to its cost.
+	Undecided int
+}
+
+// entrant is a candidate, with its sample from each round that it played.
+type entrant struct {
+	number  int
+	samples []*Sample
+}
+
+func (e *entrant) latest() *Sample { return e.samples[len(e.samples)-1] }
+
+// bestFirst leaves NaN last, and equals in the order of their numbers.
+func bestFirst(a, b *entrant) int {
+	return cmp.Or(cmp.Compare(b.latest().Mean, a.latest().Mean), cmp.Compare(a.number, b.number))
+}
+
+// Rounds lists how many episodes are played in each round.
+func (c Contest) Rounds() (rounds []int64) {
+	for n := min(firstRound, max(25, c.Episodes/(growth*growth))); c.Race && 2*n <= c.Episodes; n *= growth {
+		rounds = append(rounds, n)
+	}
+	return append(rounds, c.Episodes)
+}
+
+// Run plays the contest. It stops at the first error of Play.
+func (c Contest) Run() (*Verdict, error) {
+	var field, cut []*entrant
+	for number := range c.Candidates {
+		field = append(field, &entrant{number: number})
+	}
+	rounds := c.Rounds()
+	// Bonferroni's share for each ordered pair in each round, since the data choose which pairs are compared.
+	level := (1 - Confidence) / float64(c.Candidates) / float64(c.Candidates-1) / float64(len(rounds))
+	for round, episodes := range rounds {
+		if len(field) == 1 && len(cut) == 0 && round < len(rounds)-1 {
+			continue
+		}
+		for _, e := range field {
+			sample, err := c.Play(e.number, episodes)
+			if err != nil {
+				return nil, err
+			}
+			e.samples = append(e.samples, sample)
+		}
+		if field = slices.DeleteFunc(field, func(e *entrant) bool { return e.latest() == nil }); len(field) == 0 {
+			return nil, errors.New("no candidate could be evaluated")
+		}
+		slices.SortFunc(field, bestFirst)
+		leader := field[0]
+		field = slices.DeleteFunc(field, func(e *entrant) bool { return e != leader && beats(leader.latest(), e.latest(), level) })
+		if round < len(rounds)-1 {
+			cost := max(finalists*float64(c.Episodes), float64(c.Candidates)*float64(rounds[0]))
+			room := min(len(field), int(cost/float64(rounds[round+1])))
+			field, cut = field[:room], append(cut, field[room:]...)
+		}
+	}
+	winner := field[0]
+	cut = slices.DeleteFunc(cut, func(e *entrant) bool { return beats(winner.samples[len(e.samples)-1], e.latest(), level) })
+	verdict := &Verdict{Winner: winner.number, Undecided: len(cut)}
+	for _, e := range slices.SortedFunc(slices.Values(slices.Concat(field[1:], cut)), bestFirst) {
+		verdict.Tied = append(verdict.Tied, e.number)
+	}
+	return verdict, nil
+}
