@@ -21,7 +21,9 @@ type specFlags struct {
 
 func (f specFlags) load() (spec *lab.Spec, err error) {
 	if slices.Contains(lab.Presets(), f.Source) {
-		spec, err = lab.Preset(f.Source)
+		if spec, err = lab.Preset(f.Source); err == nil && f.SpecName != "" && f.SpecName != spec.Name() {
+			err = fmt.Errorf("the preset has no spec named %q", f.SpecName)
+		}
 	} else {
 		spec, err = readSpec(f.Source, f.SpecName)
 	}

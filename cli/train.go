@@ -8,12 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/rollscope/rollscope/core/character"
 	"github.com/rollscope/rollscope/core/lab"
 	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device"
+	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/folder"
 )
 
@@ -21,7 +23,7 @@ type trainCommand struct {
 	specFlags
 	motionFlags
 	Search       bool    `help:"Run the trials of the spec's search block."`
-	Seed         *uint32 `placeholder:"N" help:"Of the first session (default: 0). Session k of trial t has N + 100000 t + 1000 k."`
+	Seed         *uint32 `placeholder:"N" help:"Of the first session (default: a saved spec's, or 0). Session k of trial t has N + 100000 t + 1000 k."`
 	Frames       *int64  `placeholder:"N" help:"The length of each session (default: the spec's)."`
 	Sessions     *int    `placeholder:"N" help:"Sessions in each trial (default: the spec's)."`
 	SnapshotMode string  `placeholder:"MODE" help:"all, last, gap, gap_and_last, gap_overwrite, last_best (the default), last_all_best or none."`
@@ -37,6 +39,8 @@ func (t *trainCommand) Validate() error {
 	switch {
 	case t.Resume != "" && fixed:
 		return errors.New("--resume takes the settings from the folder, so only --frames, --backend and --json go with it")
+	case t.Motion == nil && t.Mask+t.JointMap != "":
+		return errors.New("--mask and --joint-map go with --motion")
 	case t.Resume == "" && t.Source == "":
 		return errors.New("name a preset or a spec file ('rollscope spec' lists the presets), or give --resume")
 	case t.Frames != nil && *t.Frames < 1, t.Sessions != nil && *t.Sessions < 1, t.SnapshotGap != nil && *t.SnapshotGap < 1:
@@ -46,16 +50,18 @@ func (t *trainCommand) Validate() error {
 }
 
 func (t *trainCommand) Run(ctx context.Context, c console) error {
-	if _, err := device.Open(t.Backend, 1); errors.Is(err, device.ErrUnknown) {
+	backend, err := device.Open(t.Backend, runtime.GOMAXPROCS(0))
+	if errors.Is(err, device.ErrUnknown) {
 		return wrongCall{err}
 	} else if err != nil {
 		return err
 	}
-	open := t.create
+	var r *runOnDisk
 	if t.Resume != "" {
-		open = t.reopen
+		r, err = t.reopen()
+	} else {
+		r, err = t.create(c, backend)
 	}
-	r, err := open(c)
 	if err != nil {
 		return err
 	}
@@ -83,15 +89,18 @@ func (t *trainCommand) plan(c console) (*lab.Run, error) {
 		return nil, err
 	}
 	return lab.NewRun(spec, lab.Options{
-		Seed: *cmp.Or(t.Seed, new(uint32)), Search: t.Search,
+		Seed: *cmp.Or(t.Seed, new(spec.Seed())), Search: t.Search,
 		Snapshots: snapshot.Plan{Mode: snapshot.Mode(t.SnapshotMode), Gap: *cmp.Or(t.SnapshotGap, new(int))},
 	})
 }
 
-func (t *trainCommand) create(c console) (*runOnDisk, error) {
+func (t *trainCommand) create(c console, backend ir.Backend) (*runOnDisk, error) {
 	run, err := t.plan(c)
 	if err != nil {
 		return nil, wrongCall{err}
+	}
+	if err := run.Try(backend); err != nil {
+		return nil, err
 	}
 	dir := t.Out
 	if dir == "" {
@@ -118,7 +127,7 @@ func newRunDir(name string) (string, error) {
 	}
 }
 
-func (t *trainCommand) reopen(console) (*runOnDisk, error) {
+func (t *trainCommand) reopen() (*runOnDisk, error) {
 	run, err := lab.OpenRun(os.DirFS(t.Resume))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Resume, err)
@@ -137,7 +146,7 @@ func lockRun(dir string, run *lab.Run, prepare func(*folder.Folder) error) (*run
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	if err := prepare(store); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", dir, err), store.Close())
+		return nil, errors.Join(fmt.Errorf("%s: %w", dir, err), store.Abandon())
 	}
 	return &runOnDisk{run, dir, store}, nil
 }

@@ -60,7 +60,9 @@ func (r *runOnDisk) train(ctx context.Context, c console, backend string, asJSON
 	_, _ = group.Wait(), bar.Clear()
 
 	output := trainOutput{Dir: r.dir, Interrupted: ctx.Err() != nil, Sessions: append([]trainedSession{}, slices.Concat(sessions...)...)}
-	if output.Interrupted {
+	if output.Interrupted && !r.KeepsState() {
+		c.warn("stopped; the snapshot mode none saves only the logs, so --resume would train from the start")
+	} else if output.Interrupted {
 		c.warn("stopped and saved; go on with: rollscope train --resume %q", r.dir)
 	}
 	if _, err := fs.Stat(r.store, "info"); err == nil { // there are logs

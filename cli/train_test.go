@@ -117,12 +117,19 @@ func TestTrainRefusesBeforeItWrites(t *testing.T) {
 			t.Errorf("%v: status %d and %q, want %q", args, status, stderr, want)
 		}
 	}
+	tooLong := quick(dir, "--set", "meta.rigorous_eval=1000000", "--set", "env.max_t=1000000")
+	if status, _, stderr := call(t, tooLong...); status != exitNoResult || !strings.Contains(stderr, "10¹¹") {
+		t.Errorf("status %d and %q", status, stderr)
+	}
 	must(0, os.Mkdir(dir, 0o700))
 	must(0, os.WriteFile(filepath.Join(dir, "notes.txt"), nil, 0o600))
 	for want, args := range map[string][]string{"never overwrites": quick(dir), "holds no run": {"train", "--resume", dir}} {
 		if status, _, stderr := call(t, args...); status != exitNoResult || !strings.Contains(stderr, want) {
 			t.Errorf("%v: status %d and %q, want %q", args, status, stderr, want)
 		}
+	}
+	if entries := must(os.ReadDir(dir)); len(entries) != 1 {
+		t.Errorf("the refused folder now holds %v", entries)
 	}
 }
 

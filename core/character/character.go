@@ -6,9 +6,6 @@ import (
 	_ "embed" // for the humanoid
 	"encoding/json"
 	"fmt"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -109,16 +106,12 @@ func Parse(file []byte) (*Character, error) {
 	if len(file) > MaxBytes {
 		return nil, fmt.Errorf("a character's file may have at most %d MiB", MaxBytes>>20)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file)
 	c := &Character{Version: version, Name: "character", World: World{
 		Gravity: [3]float64{0, 0, -9.81}, Step: 0.0333, Substeps: 16, Friction: 1, AngularDamping: -0.05,
 		JointScale: 0.6, LimitScale: 0.2, ContactScale: 1, ActionScale: 3.7699111843077517, Upright: [2]float64{0.2, 1.7},
 	}}
-	if err == nil {
-		err = json.Unmarshal(text, c)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("it is not a character's JSON: %w", err)
+	if err := decode(file, c); err != nil {
+		return nil, err
 	}
 	if err := c.check(); err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		t.Fatalf("got %+v, %v", want, err)
 	}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(hopper(t))
-	for _, file := range [][]byte{want.JSON(), wide, []byte("\ufeff" + strings.NewReplacer("\n", "\r\n", `"mass"`, `"Mass"`).Replace(string(hopper(t))))} {
+	for _, file := range [][]byte{want.JSON(), wide, []byte("\ufeff" + strings.NewReplacer("\n", "\r\n", `"mass"`, `"Mass"`, `"kp"`, `/* gain */ "KP"`, `"parent": 0`, `"parent": 0.0`).Replace(string(hopper(t))))} {
 		if got, err := Parse(file); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v", got, err)
 		}
@@ -33,7 +33,13 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 func TestFaultsAreNamed(t *testing.T) {
 	for _, c := range [][3]string{
 		{`"name": "hopper"`, `"version": 2`, "format version 2"},
-		{`"mass": 3`, `"mass": "3"`, "mass"},
+		{`"mass": 3`, `"mass": "3"`, "bodies.mass cannot be a string"},
+		{`"kp": 400`, `"stiffness": 400`, "joints.0.kp is missing"},
+		{`"limits_deg"`, `"limits"`, "joints.0.limits_deg is missing"},
+		{`"substeps": 12`, `"gravity": [0, -9.81]`, "world.gravity needs 3 items, not 2"},
+		{`[0, 0, -0.4]`, `[0, 0, -0.4, 1]`, "joints.1.parent_offset needs 3 items"},
+		{`"substeps": 12`, `"sub_steps": 12`, "world.sub_steps is no setting"},
+		{`[0.4, 2]`, `[2, 0.4]`, "lower height first"},
 		{`"mass": 3`, `"mass": 0`, `body 1 ("thigh") needs a positive mass`},
 		{`[2, 2, 2]`, `[2, 1, 2]`, "one positive inertia"},
 		{`"box"`, `"mesh"`, `kind "mesh"`},

@@ -28,6 +28,8 @@ func (c *Character) check() error {
 		return errors.New("world.control_dt must be from 0.0001 to 1, and world.substeps an even number from 2 to 256")
 	case w.Friction < 0 || w.LinearDamping > 0 || w.AngularDamping > 0 || min(w.JointScale, w.LimitScale, w.ContactScale, w.ActionScale) <= 0:
 		return errors.New("world.friction must not be negative, the dampings not positive, and the scales must be positive")
+	case w.Upright[0] >= w.Upright[1]:
+		return errors.New("world.upright_heights needs the lower height first")
 	case w.Elasticity != 0:
 		return errors.New("world.elasticity must be 0: contacts do not bounce")
 	case len(c.Collisions.BodyPairs) > maxPairs:

@@ -36,22 +36,26 @@ func (r *Run) Open(store snapshot.Store, backend ir.Backend, id SessionID) (*Rec
 		return nil, err
 	}
 	rec := &Recorder{Session: session, id: id, name: r.sessionName(id), store: store, mode: r.manifest.Snapshots.Mode}
-	state, err := fs.ReadFile(store, rec.stateFile())
+	state, err := fs.ReadFile(store, stateFile(rec.name))
 	if err == nil {
 		err = session.Restore(state)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.Join(
-			fmt.Errorf("%s: %w. Delete it, and the session is trained again from its start, to the same result", rec.stateFile(), err),
+			fmt.Errorf("%s: %w. Delete it, and the session is trained again from its start, to the same result", stateFile(rec.name), err),
 			session.Close())
 	}
 	for _, b := range session.bodies {
-		rec.keepers = append(rec.keepers, snapshot.NewKeeper(store, "model/"+rec.name+b.name, r.manifest.Snapshots))
+		keeper := snapshot.NewKeeper(store, "model/"+rec.name+b.name, r.manifest.Snapshots)
+		if err := keeper.KeepBest(b.best); err != nil { // which mends a file that is lost or damaged
+			return nil, errors.Join(err, session.Close())
+		}
+		rec.keepers = append(rec.keepers, keeper)
 	}
 	return rec, nil
 }
 
-func (r *Recorder) stateFile() string { return "model/" + r.name + ".state" }
+func stateFile(session string) string { return "model/" + session + ".state" }
 
 // Advance is Session.Advance, and writes what is due. If training fails the logs are written, and all else stays as it was.
 func (r *Recorder) Advance() (Progress, error) {
@@ -101,7 +105,7 @@ func (r *Recorder) write() error {
 	if err != nil {
 		return err
 	}
-	return r.store.WriteFile(r.stateFile(), state)
+	return r.store.WriteFile(stateFile(r.name), state)
 }
 
 func (r *Recorder) writeLogs() error {

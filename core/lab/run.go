@@ -10,6 +10,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/internal/spec"
 	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
 const (
@@ -66,7 +67,10 @@ func NewRun(s *Spec, options Options) (*Run, error) {
 	}
 	r := &Run{manifest: manifest{runVersion, s.Name(), len(trials), options}, spec: &Spec{name: s.name, tree: spec.Clone(s.tree)}}
 	for _, trial := range trials {
-		r.trials = append(r.trials, &Spec{name: s.name, tree: trial.Tree, task: s.task, set: slices.Concat(s.set, trial.Paths)})
+		if i := slices.IndexFunc(trial.Paths, func(path string) bool { return slices.Contains(s.set, path) }); i >= 0 {
+			return nil, fmt.Errorf("%s was set, but the search sets it too", trial.Paths[i])
+		}
+		r.trials = append(r.trials, &Spec{name: s.name, tree: trial.Tree, task: s.task, set: s.set})
 	}
 	return r, r.check()
 }
@@ -122,6 +126,18 @@ func (r *Run) trialName(t int) string { return fmt.Sprintf("%s_t%d", r.Name(), t
 func (r *Run) sessionName(id SessionID) string {
 	return fmt.Sprintf("%s_s%d", r.trialName(id.Trial), id.Session)
 }
+
+// Try compiles the first session, to find the faults that only a back end can, before anything is written.
+func (r *Run) Try(backend ir.Backend) error {
+	s, err := NewSession(backend, r.trials[0], 0)
+	if err != nil {
+		return err
+	}
+	return s.Close()
+}
+
+// KeepsState reports whether a session that is stopped can go on from there, and not only from its start.
+func (r *Run) KeepsState() bool { return r.manifest.Snapshots.Mode != snapshot.None }
 
 // Create sets up the run's folder. It refuses one that holds anything but hidden files.
 func (r *Run) Create(store snapshot.Store) error {
@@ -216,6 +232,12 @@ func OpenRun(folder fs.FS) (*Run, error) {
 
 // SetFrames changes the length of every session, and records it in the folder. Schedules keep the frames that the spec gave them.
 func (r *Run) SetFrames(store snapshot.Store, frames int64) error {
+	for _, id := range r.Sessions() {
+		state, _ := fs.ReadFile(store, stateFile(r.sessionName(id))) // Open reports one that is damaged
+		if reached := savedFrames(state); frames <= reached && frames < r.plans[id.Trial].Bodies[0].MaxFrame {
+			return fmt.Errorf("session %d of trial %d has already reached frame %d, so it cannot end at %d", id.Session, id.Trial, reached, frames)
+		}
+	}
 	for _, s := range append([]*Spec{r.spec}, r.trials...) {
 		if err := s.SetFrames(frames); err != nil {
 			return err

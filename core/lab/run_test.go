@@ -126,6 +126,39 @@ func TestALongerRunIsAsIfNeverEnded(t *testing.T) {
 	}
 }
 
+func TestALongerSpaceSessionIsAsIfNeverEnded(t *testing.T) {
+	space := func(frames int) *Spec {
+		return small("dqn-cartpole", "meta.eval_frequency=40", "agent.net.optim_spec.lr=0.05",
+			`env=[{"name":"CartPole-v0","num_envs":1},{"name":"CartPole-v1","num_envs":4}]`, fmt.Sprint("env.max_frame=", frames))
+	}
+	store := trained(t, space(80), Options{})
+	must(0, must(OpenRun(store)).SetFrames(store, 160))
+	must(resume(t.Context(), store, nil))
+	sameResults(t, store, trained(t, space(160), Options{}))
+}
+
+func TestResumingMendsTheBestAndNeverShortensARun(t *testing.T) {
+	store, want := trained(t, small("ppo-cartpole"), Options{}), trained(t, small("ppo-cartpole"), Options{})
+	store.MapFS["model/ppo_cartpole_t0_s0/params_best.safetensors"].Data[900] ^= 1
+	if err := must(OpenRun(store)).SetFrames(store, 100); err == nil || !strings.Contains(err.Error(), "already reached frame 240") {
+		t.Errorf("a shorter run gave %v", err)
+	}
+	must(0, must(OpenRun(store)).SetFrames(store, 240))
+	must(resume(t.Context(), store, nil))
+	sameResults(t, store, want)
+}
+
+func TestASavedSpecTrainsTheSameRun(t *testing.T) {
+	want := trained(t, small("ppo-cartpole"), Options{Seed: 7})
+	saved := must(ParseSpec(want.MapFS["ppo_cartpole_t0_spec.json"].Data, ""))
+	sameResults(t, trained(t, saved, Options{Seed: saved.Seed()}), want)
+
+	saved = must(ParseSpec(create(hopping("apg-mimic"), Options{}).MapFS["apg_mimic_spec.json"].Data, ""))
+	if _, err := saved.Check(); err == nil || !strings.Contains(err.Error(), "file cycle 3") {
+		t.Errorf("without its motions, the spec gave %v", err)
+	}
+}
+
 func TestDamagedStateIsNamed(t *testing.T) {
 	store := trained(t, small("ppo-cartpole"), Options{})
 	state := store.MapFS["model/ppo_cartpole_t0_s0.state"].Data

@@ -196,28 +196,37 @@ func (s *Session) Advance() (Progress, error) {
 	defer func() { s.elapsed += time.Since(began) }()
 	var checkpoints []Checkpoint
 	for ; len(checkpoints) == 0 && s.work() < limit && !s.Done(); limit -= hostWork {
-		for i, b := range s.bodies {
-			if b.scored = nil; b.done() {
-				continue
-			}
-			if err := b.Step(); err != nil {
+		i := s.nextBody()
+		b := s.bodies[i]
+		if err := b.Step(); err != nil {
+			return s.progress(), err
+		}
+		if due := b.Due(s.plan.LogEvery); due || b.done() {
+			b.train.add(b.Report(), s.elapsed+time.Since(began), !due)
+			checkpoints = append(checkpoints, b.train.latest(i, false))
+		}
+		if due := b.Due(s.plan.EvalEvery); due || b.done() {
+			if err := s.evaluate(b, s.elapsed+time.Since(began), !due); err != nil {
 				return s.progress(), err
 			}
-			if due := b.Due(s.plan.LogEvery); due || b.done() {
-				b.train.add(b.Report(), s.elapsed+time.Since(began), !due)
-				checkpoints = append(checkpoints, b.train.latest(i, false))
-			}
-			if due := b.Due(s.plan.EvalEvery); due || b.done() {
-				if err := s.evaluate(b, s.elapsed+time.Since(began), !due); err != nil {
-					return s.progress(), err
-				}
-				checkpoints = append(checkpoints, b.eval.latest(i, true))
-			}
+			checkpoints = append(checkpoints, b.eval.latest(i, true))
 		}
 	}
 	p := s.progress()
 	p.Checkpoints = checkpoints
 	return p, nil
+}
+
+// nextBody picks the body that is furthest behind, so that a longer run starts with the very steps of a shorter one.
+// Its step may change any body's weights, so no score holds any longer.
+func (s *Session) nextBody() int {
+	next := -1
+	for i, b := range s.bodies {
+		if b.scored = nil; !b.done() && (next < 0 || b.Report().Frames < s.bodies[next].Report().Frames) {
+			next = i
+		}
+	}
+	return next
 }
 
 // evaluate makes an iteration: it scores the body's policy, and logs it.

@@ -116,6 +116,18 @@ func TestARestoredSessionGivesTheSameBits(t *testing.T) {
 	})
 }
 
+func TestTargetNetworksFollowTheirOwnClock(t *testing.T) {
+	for _, name := range []string{"sac-pendulum", "dqn-cartpole"} {
+		weights := func(every int) []byte { // training falls on frames that are never multiples of 40
+			return outcome(finish(must(NewSession(fastest(), small(name, "env.num_envs=1", "agent.net.update_type=replace",
+				fmt.Sprint("agent.net.update_frequency=", every)), 1))))
+		}
+		if bytes.Equal(weights(40), weights(1e9)) {
+			t.Errorf("%s never updates its target", name)
+		}
+	}
+}
+
 func TestAScoreBelongsToItsWeights(t *testing.T) {
 	for name, spec := range variants() {
 		s := finish(must(NewSession(fastest(), spec, 5)))

@@ -56,7 +56,28 @@ func ParseSpec(file []byte, name string) (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Spec{name: name, tree: tree}, nil
+	s := &Spec{name: name, tree: tree}
+	for _, variable := range spec.Variables(tree) {
+		if choices := spec.Choices(tree, variable); len(choices) == 1 {
+			s.fill(variable, choices[0])
+		}
+	}
+	return s, nil
+}
+
+// fill gives a variable its value. As in SLM Lab, one of spec_params also joins the name.
+func (s *Spec) fill(variable, value string) {
+	if spec.Choices(s.tree, variable) != nil {
+		s.name += "_" + value
+	}
+	spec.Fill(s.tree, variable, value)
+}
+
+// Seed is the seed that a run's saved spec records, and otherwise 0.
+func (s *Spec) Seed() uint32 {
+	meta, _ := s.tree["meta"].(spec.Tree)
+	seed, _ := meta["random_seed"].(float64)
+	return uint32(int64(seed))
 }
 
 var unfitForFiles = regexp.MustCompile(`[^\pL\pN_.+-]+|^[.-]+`)
@@ -78,7 +99,7 @@ func (s *Spec) Set(assignment string) error {
 		return fmt.Errorf("%q should have the form key=value, as in agent.algorithm.gamma=0.9", assignment)
 	}
 	if slices.Contains(spec.Variables(s.tree), key) {
-		spec.Fill(s.tree, key, value)
+		s.fill(key, value)
 		return nil
 	}
 	paths, err := spec.Set(s.tree, key, spec.ParseValue(value))

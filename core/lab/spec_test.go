@@ -149,6 +149,8 @@ func TestWhatIsWrongOrUnsupportedIsNamed(t *testing.T) {
 		"agent.algorithm.gamma=1.5":                 "agent.algorithm.gamma must be a number from 0 to 1, not 1.5",
 		"agent.algorithm.gamma=null":                "agent.algorithm.gamma is missing",
 		"agent.algorithm.gama=0.9":                  "agent.algorithm.gama was set",
+		"env.num_envs=4096":                         "makes a batch of over",
+		"agent.net.critic_optim_spec.x=1":           "was set",
 		"gamma=0.9":                                 "gamma was set",
 		"agent.net.hid_layers=[]":                   "from 1 to 100 layers",
 		"agent.net.hid_layers=[64.5]":               "whole number",
@@ -173,6 +175,34 @@ func TestWhatIsWrongOrUnsupportedIsNamed(t *testing.T) {
 		if _, err := ParseSpec([]byte(file), ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", file, err, want)
 		}
+	}
+}
+
+func TestWhatWouldSurpriseIsNoticed(t *testing.T) {
+	for assignment, want := range map[string]string{
+		"env.num_envs=512": "first trains at frame 262144", "env.num_envs=5": "rounded up to 35", "env.max_frame=200000": "rate to 0 at frame 100000",
+	} {
+		if notices := must(preset("ppo-cartpole", assignment).Check()); !strings.Contains(strings.Join(notices, ""), want) {
+			t.Errorf("%s: got %q, want %q", assignment, notices, want)
+		}
+	}
+	if _, err := preset("ppo-cartpole", "agent.net.shared=true", "agent.net.critic_optim_spec.lr=1").Check(); err == nil {
+		t.Error("a shared network took a critic's setting")
+	}
+	searched := preset("ppo-cartpole", "search.agent.algorithm.gamma__choice=[0.9]", "agent.algorithm.gamma=0.5")
+	if _, err := NewRun(searched, Options{Search: true}); err == nil || !strings.Contains(err.Error(), "the search sets it too") {
+		t.Errorf("a key that is both set and searched gave %v", err)
+	}
+}
+
+func TestSpecParamsFillVariablesAndJoinTheName(t *testing.T) {
+	s := must(ParseSpec(preset("sarsa-cartpole", "env.name=${env}", "agent.net.hid_layers_activation=${unit}",
+		`spec_params={"env":["CartPole-v0"],"unit":["relu","tanh"]}`).JSON(), ""))
+	if _, err := s.Check(); err == nil || !strings.HasSuffix(err.Error(), "): unit (one of relu, tanh)") {
+		t.Errorf("got %v", err)
+	}
+	if plan := must(edited(s, "unit=tanh").plan()); s.Name() != "sarsa_cartpole_CartPole-v0_tanh" || plan.Bodies[0].World.MaxSteps != 200 {
+		t.Errorf("got %s", s.Name())
 	}
 }
 

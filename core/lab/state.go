@@ -33,6 +33,12 @@ func (s *Session) Restore(file []byte) error {
 	return nil
 }
 
+// savedFrames is how far a saved session's furthest body has come, or 0 if the file cannot be read.
+func savedFrames(file []byte) (frames int64) {
+	_ = archive.Load(file, func(ar archive.Archive) { archive.Value(ar, "frames", &frames) })
+	return frames
+}
+
 func (s *Session) archive(ar archive.Archive) {
 	format, version, numerics := stateFormat, stateVersion, ir.NumericsVersion
 	archive.Value(ar, "format", &format)
@@ -45,6 +51,11 @@ func (s *Session) archive(ar archive.Archive) {
 		ar.Fail(fmt.Errorf("a later Rollscope wrote it (format %d, arithmetic %d): upgrade this one", version, numerics))
 	}
 	archive.Value(ar, "nanoseconds", (*int64)(&s.elapsed))
+	var frames int64
+	for _, b := range s.bodies {
+		frames = max(frames, b.Report().Frames)
+	}
+	archive.Value(ar, "frames", &frames)
 	for i, a := range s.agents {
 		a.Archive(ar.In("agent", i))
 	}

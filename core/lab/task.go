@@ -40,6 +40,14 @@ func Shipped(name string) (*snapshot.Policy, error) {
 // SetMotions gives a spec that mimics its character and clips, in place of the humanoid and the shipped clips that it names.
 func (s *Spec) SetMotions(c *character.Character, clips []*motion.Clip) {
 	s.task = &snapshot.Task{Character: c, Clips: clips}
+	// The saved spec must not name a shipped clip that was not used. A spec with no env to set is named by Check.
+	var names []any
+	for _, clip := range clips[:min(len(clips), 100)] {
+		names = append(names, "file "+clip.Name)
+	}
+	if names != nil {
+		_, _ = spec.Set(s.tree, "env.motions", names)
+	}
 }
 
 // findTask is what a plan that mimics trains on, and nil for any other.
@@ -54,7 +62,8 @@ func (s *Spec) findTask(plan *spec.Plan) (*snapshot.Task, error) {
 	if s.task != nil {
 		task = *s.task
 	}
-	for i := 0; s.task == nil && i < len(plan.Mimic.Motions); i++ {
+	given := len(task.Clips) > 0
+	for i := 0; !given && i < len(plan.Mimic.Motions); i++ {
 		policy, err := Shipped(plan.Mimic.Motions[i])
 		if err != nil {
 			return nil, fmt.Errorf("env.motions: %w", err)

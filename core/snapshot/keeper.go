@@ -136,10 +136,8 @@ func (k *Keeper) write(name string, p *Policy) error {
 // Keep writes what the mode asks for at p's iteration. best is the best policy of the run so far, which may be p or nil.
 func (k *Keeper) Keep(p, best *Policy) error {
 	mode, onGap := k.plan.Mode, p.Iteration%k.plan.Gap == 0
-	if (mode == LastBest || mode == LastAllBest) && best != nil && Better(best, k.best) {
-		if err := k.write(k.bestName(best), best); err != nil {
-			return err
-		}
+	if err := k.KeepBest(best); err != nil {
+		return err
 	}
 	if mode == All || onGap && (mode == Gap || mode == GapAndLast) {
 		if err := k.write(k.file("itr_%d", p.Iteration), p); err != nil {
@@ -150,6 +148,14 @@ func (k *Keeper) Keep(p, best *Policy) error {
 		return k.write(k.file("params"), p)
 	}
 	return k.KeepLast(p)
+}
+
+// KeepBest writes best, which may be nil, if the mode keeps the best policy and the folder holds none as good.
+func (k *Keeper) KeepBest(best *Policy) error {
+	if k.plan.Mode != LastBest && k.plan.Mode != LastAllBest || best == nil || !Better(best, k.best) {
+		return nil
+	}
+	return k.write(k.bestName(best), best)
 }
 
 // KeepLast writes p only if the mode keeps the last policy. It serves for a run that is stopped between two iterations.

@@ -19,6 +19,7 @@ type Folder struct {
 	fs.FS
 	dir    string
 	lock   *flock.Flock
+	fresh  bool                            // the lock's file was not there before
 	create func(name string) (file, error) // tests put faults here
 }
 
@@ -30,6 +31,7 @@ type file interface {
 // Open locks a folder that exists. The system drops the lock when the process ends, however it ends.
 func Open(dir string) (*Folder, error) {
 	lock := flock.New(filepath.Join(dir, ".lock"))
+	_, absent := os.Stat(lock.Path())
 	locked, err := lock.TryLock()
 	if err != nil {
 		return nil, fmt.Errorf("cannot lock the folder: %w", err)
@@ -37,11 +39,19 @@ func Open(dir string) (*Folder, error) {
 	if !locked {
 		return nil, errors.New("another process is training into this folder")
 	}
-	return &Folder{os.DirFS(dir), dir, lock, func(name string) (file, error) { return os.Create(name) }}, nil
+	return &Folder{os.DirFS(dir), dir, lock, absent != nil, func(name string) (file, error) { return os.Create(name) }}, nil
 }
 
 // Close drops the lock.
 func (f *Folder) Close() error { return f.lock.Unlock() }
+
+// Abandon is Close for a folder that turned out to be someone else's. It leaves nothing behind.
+func (f *Folder) Abandon() error {
+	if err := f.Close(); err != nil || !f.fresh {
+		return err
+	}
+	return os.Remove(f.lock.Path())
+}
 
 // WriteFile writes a hidden file, syncs it, and renames it. The lock lets that file have a fixed name, so one that a crash
 // leaves behind is neither read as a log nor kept past the next write.

@@ -132,9 +132,7 @@ func (a *APG) Policy() (*snapshot.Policy, error) {
 	a.fail(err)
 	p, s := a.describe(layers), a.status
 	p.Training = map[string]float64{"loss": s.Loss, "grad_norm": s.GradientNorm, "pose_error": s.PoseError, "replay": s.Replay}
-	if a.err == nil && p.Check() != nil {
-		a.fail(&Diverged{s.Frames, "a weight"})
-	}
+	a.check(p)
 	return p, a.err
 }
 

@@ -144,9 +144,7 @@ func (b *Body) Policy() (*snapshot.Policy, error) {
 		Head: b.head, Rescale: b.agent.settings.Rescale && actions.Discrete == 0,
 		Score: math.NaN(), Frames: b.Status.Frames, Numerics: ir.NumericsVersion,
 	}
-	if b.agent.err == nil && p.Check() != nil {
-		b.agent.fail(&Diverged{b.Status.Frames, "a weight of the " + b.actor.name})
-	}
+	b.agent.check(p)
 	return p, b.agent.err
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/rollscope/rollscope/core/internal/archive"
+	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/engine/program"
 )
@@ -26,6 +27,15 @@ func (e *engine) Work() int64 { return e.work }
 
 // fail notes an error, if err is one.
 func (e *engine) fail(err error) { e.err = cmp.Or(e.err, err) }
+
+// check fails on a policy that cannot be saved. Once it has passed at the start, only its numbers can have gone wrong.
+func (e *engine) check(p *snapshot.Policy) {
+	if err := p.Check(); err != nil && p.Frames > 0 {
+		e.fail(&Diverged{p.Frames, "a weight"})
+	} else {
+		e.fail(err)
+	}
+}
 
 func (e *engine) run(kernels ...*ir.Kernel) {
 	for _, k := range kernels {

@@ -43,10 +43,7 @@ func attachSAC(b *Body) {
 		return []graph.Float{value.Neg(), entropy}
 	})
 
-	b.learn = func() {
-		if !memory.due {
-			return
-		}
+	train := func() {
 		for i := range int64(settings.Batches) {
 			alpha.publish()
 			rows, places := memory.draw(b.hostRandom())
@@ -59,11 +56,19 @@ func attachSAC(b *Body) {
 			means := actor.step(rows, nil)
 			b.Status.Loss, b.Status.Entropy = b.Status.Loss+means[0], means[1]
 			alpha.tune(b.Status.Entropy)
-			if b.Due(settings.BlendEvery) {
+			if settings.BlendEvery == 1 {
 				b.agent.run(s.critics[0].blend, s.critics[1].blend)
 			}
 		}
 		b.triggers++
+	}
+	b.learn = func() {
+		if memory.due {
+			train()
+		}
+		if settings.BlendEvery > 1 && b.Due(settings.BlendEvery) {
+			b.agent.run(s.critics[0].blend, s.critics[1].blend)
+		}
 	}
 }
 

@@ -76,7 +76,8 @@ func (r *agentReader) readExploration(distributions ...string) (distribution str
 		s.fail("action_policy", "boltzmann needs discrete actions")
 	}
 	distribution = s.oneOf("action_pdtype", "default", append([]string{"default", "Categorical"}, distributions...)...)
-	if normal := strings.HasSuffix(distribution, "Normal"); distribution != "default" && (normal && r.discrete || !normal && r.continuous) {
+	if normal := strings.HasSuffix(distribution, "Normal"); distribution != "default" && distribution != "" &&
+		(normal && r.discrete || !normal && r.continuous) {
 		s.fail("action_pdtype", "%q does not fit the environment's actions", distribution)
 	}
 	r.Greedy = distribution == "Argmax" || r.Exploration == agent.EpsilonGreedy && !r.book
@@ -153,11 +154,11 @@ func (r *agentReader) readCritic() {
 	r.NormaliseTargets = r.algorithm.flag("normalize_v_targets", false)
 	r.algorithm.refuse("symlog")
 	r.algorithm.accept("center_return")
-	r.Actor, r.Critic, r.Shared = r.readNet("actor_"), r.readNet("critic_"), r.net.flag("shared", false)
-	if r.net.flag("use_same_optim", false) || r.Shared {
-		criticGain := r.Critic.OutputGain
-		r.Critic = r.Actor
-		r.Critic.OutputGain = criticGain
+	r.Actor, r.Shared = r.readNet("actor_"), r.net.flag("shared", false)
+	if r.Critic = r.Actor; r.net.flag("use_same_optim", false) || r.Shared {
+		r.Critic.OutputGain = r.net.number("critic_init_std", 0, 0, unbounded)
+	} else {
+		r.Critic = r.readNet("critic_")
 	}
 }
 
@@ -186,12 +187,18 @@ func (r *agentReader) readPPO() {
 		s.notice("clip_val_loss", "has no effect, as in SLM Lab; clip_vloss is the key that clips the value loss")
 	}
 	s.oneOf("normalize_advantages", "standardize", "standardize")
-	r.readOnPolicyMemory(s.first("time_horizon", "training_frequency"))
+	period := s.first("time_horizon", "training_frequency")
+	r.readOnPolicyMemory(period)
 	s.accept("training_frequency", "num_step_returns")
 	if r.Memory.Episodic {
 		r.memory.fail("name", "must be OnPolicyBatchReplay for PPO")
 	}
-	r.Memory.Every = (r.Memory.Every + r.copies - 1) / r.copies * r.copies
+	if rounded := (r.Memory.Every + r.copies - 1) / r.copies * r.copies; rounded*r.copies > maxRows {
+		s.fail(period, "is rounded up to a multiple of num_envs, %d, which makes a batch of over %d transitions", rounded, maxRows)
+	} else if rounded != r.Memory.Every {
+		r.Memory.Every = rounded
+		s.notice(period, "is rounded up to %d, a multiple of num_envs, as in SLM Lab", rounded)
+	}
 }
 
 func (r *agentReader) readSAC() {

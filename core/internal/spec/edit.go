@@ -106,6 +106,16 @@ func Variables(t Tree) []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
+// Choices are the values that version 4's spec_params lists for a variable.
+func Choices(t Tree, name string) (choices []string) {
+	parameters, _ := t["spec_params"].(Tree)
+	values, _ := parameters[name].([]any)
+	for _, value := range values {
+		choices = append(choices, fmt.Sprint(value))
+	}
+	return choices
+}
+
 // Fill gives a variable its value. A string that is nothing but the variable takes the value's type.
 func Fill(t Tree, name, value string) {
 	replaceStrings(t, func(text string) any {

@@ -80,7 +80,7 @@ func parseAll(file []byte) (map[string]Tree, error) {
 	}
 	specs := map[string]Tree{}
 	for name, value := range root {
-		if tree, ok := value.(Tree); ok && !strings.HasPrefix(name, "_") { // such names hold YAML's anchors
+		if tree, ok := value.(Tree); ok && (!strings.HasPrefix(name, "_") || len(root) == 1) { // such names hold YAML's anchors
 			specs[name] = tree
 		}
 	}
@@ -108,7 +108,9 @@ func plain(value any, depth int) (_ any, err error) {
 	case Tree:
 		tree := Tree{}
 		for key, inner := range v {
-			if tree[key], err = plain(inner, depth+1); err != nil {
+			if tree[key], err = plain(inner, depth+1); err != nil && depth < 8 {
+				return nil, fmt.Errorf("%s: %w", key, err)
+			} else if err != nil {
 				return nil, err
 			}
 		}

@@ -55,6 +55,11 @@ var frameKeys = []string{"max_frame", "max_tick", "max_total_t"}
 // Read checks a spec and works out its plan. The error names every fault, one to a line.
 func Read(t Tree) (*Plan, error) {
 	if names := Variables(t); len(names) > 0 {
+		for i, name := range names {
+			if choices := Choices(t, name); choices != nil {
+				names[i] += " (one of " + strings.Join(choices, ", ") + ")"
+			}
+		}
 		return nil, fmt.Errorf("the spec has variables that need values (--set name=value): %s", strings.Join(names, ", "))
 	}
 	root := newRoot(t)
@@ -98,6 +103,14 @@ func (p *Plan) readAgents(root section, agents, envs []section, book bool) {
 		plan.Settings = readAgent(s, plan, book)
 		for _, e := range mine {
 			noticeZeroRate(s, plan.Settings.Actor.Rate, frames[e])
+			m := plan.Settings.Memory
+			first := m.Start + 1
+			if m.Capacity == 0 && !m.Episodic {
+				first = int64(m.Every * worlds[e].Copies)
+			}
+			if first > frames[e] {
+				s.notice("algorithm", "first trains at frame %d, but the run ends at %d and so learns nothing", first, frames[e])
+			}
 		}
 		p.Agents = append(p.Agents, plan)
 	}

@@ -142,7 +142,10 @@ func (d dimension) draw(random *rand.Rand) (any, error) {
 		step := numbers[2]
 		steps := math.Round(x / step)
 		if kind != "randn" && kind != "normal" {
-			steps = min(max(steps, math.Ceil(low/step-1e-9)), math.Floor(high/step+1e-9))
+			least, most := math.Ceil(low/step-1e-9), math.Floor(high/step+1e-9)
+			if steps = min(max(steps, least), most); least > most {
+				return nil, errors.New("has no multiple of its step between its bounds")
+			}
 		}
 		x, _ = strconv.ParseFloat(strconv.FormatFloat(steps*step, 'g', 12, 64), 64) // 0.3, not 0.30000000000000004
 	}

@@ -66,14 +66,15 @@ func TestRandomKindsHaveTheirDistributions(t *testing.T) {
 
 func TestBadSearchesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"{}":                                    "no search block",
-		"{search: {a: {b: 3}}}":                 "search.a.b must end in a kind",
-		"{search: {a__choice: []}}":             "needs a list",
-		"{search: {a__beta: [1, 2]}}":           "is no kind of search",
-		"{search: {a__uniform: [1]}}":           "two numbers",
-		"{search: {a__uniform: [2, 1]}}":        "lower bound first",
-		"{search: {a__loguniform: [0, 1]}}":     "positive bounds",
-		"{a: 1, search: {a: {b__choice: [1]}}}": `a has no part "b"`,
+		"{}":                                                          "no search block",
+		"{search: {a: {b: 3}}}":                                       "search.a.b must end in a kind",
+		"{search: {a__choice: []}}":                                   "needs a list",
+		"{search: {a__qrandint: [1, 3, 5]}}":                          "no multiple of its step",
+		"{search: {a__beta: [1, 2]}}":                                 "is no kind of search",
+		"{search: {a__uniform: [1]}}":                                 "two numbers",
+		"{search: {a__uniform: [2, 1]}}":                              "lower bound first",
+		"{search: {a__loguniform: [0, 1]}}":                           "positive bounds",
+		"{a: 1, search: {a: {b__choice: [1]}}}":                       `a has no part "b"`,
 		"{meta: {max_trial: 9000}, search: {a__grid_search: [1, 2]}}": "limit of 10000 trials",
 	} {
 		if _, err := search(text, 0); err == nil || !strings.Contains(err.Error(), want) {

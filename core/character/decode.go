@@ -1,0 +1,84 @@
+package character
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/titanous/json5"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// required are the keys of a joint whose absence would silently leave it slack or locked.
+var required = []string{"parent", "child", "parent_offset", "axes", "limits_deg", "action_index", "kp", "kd", "damping"}
+
+// decode fills in c. encoding/json alone would pad a short list with zeros and pass over a misspelt key.
+func decode(file []byte, c *Character) error {
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file)
+	var tree any
+	if err == nil && strings.Count(string(text), "[")+strings.Count(string(text), "{") > 20_000 {
+		err = errors.New("it has too many lists and objects")
+	}
+	if err == nil {
+		err = json5.Unmarshal(text, &tree)
+	}
+	if err == nil {
+		text, err = json.Marshal(tree)
+	}
+	if err == nil {
+		err = json.Unmarshal(text, c)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return fmt.Errorf("%s cannot be a %s", wrong.Field, wrong.Value)
+	}
+	if err != nil {
+		return fmt.Errorf("it is not a character's JSON: %w", err)
+	}
+	return checkShape(tree, reflect.TypeOf(*c), "")
+}
+
+// checkShape compares a value of the file with the type that it was decoded into.
+func checkShape(value any, t reflect.Type, path string) error {
+	switch value := value.(type) {
+	case []any:
+		if t.Kind() == reflect.Array && len(value) != t.Len() {
+			return fmt.Errorf("%s needs %d items, not %d", path[1:], t.Len(), len(value))
+		}
+		for i, item := range value {
+			if err := checkShape(item, t.Elem(), fmt.Sprint(path, ".", i)); err != nil {
+				return err
+			}
+		}
+	case map[string]any:
+		return checkKeys(value, t, path)
+	}
+	return nil
+}
+
+func checkKeys(object map[string]any, t reflect.Type, path string) error {
+	unknown := map[string]any{}
+	for key, value := range object {
+		unknown[strings.ToLower(key)] = value
+	}
+	for field := range t.Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if unknown[key] == nil && t == reflect.TypeFor[Joint]() && slices.Contains(required, key) {
+			return fmt.Errorf("%s.%s is missing", path[1:], key)
+		}
+		if err := checkShape(unknown[key], field.Type, path+"."+key); err != nil {
+			return err
+		}
+		delete(unknown, key)
+	}
+	for _, key := range slices.Sorted(maps.Keys(unknown)) {
+		if _, isNote := unknown[key].(string); !isNote && t == reflect.TypeFor[World]() {
+			return fmt.Errorf("world.%s is no setting", key)
+		}
+	}
+	return nil
+}
