@@ -7,6 +7,7 @@ type Dialect string
 // CUDA must be compiled with CUDAOptions. Its shared memory is sized at the launch, since a declared size is limited to 48 KB.
 const CUDA Dialect = `typedef unsigned int uint;
 #define KERNEL(threads, resident) extern "C" __global__ void __launch_bounds__(threads, resident)
+#define FUNCTION static __device__ __noinline__ void
 #define GLOBAL
 #define SHARED
 #define DECLARE_SHARED(words) extern __shared__ __align__(16) float shared[]
@@ -26,8 +27,10 @@ const CUDA Dialect = `typedef unsigned int uint;
 var CUDAOptions = []string{"--fmad=false", "--ftz=false", "--prec-div=true", "--prec-sqrt=true"}
 
 // OpenCL must be compiled with OpenCLOptions. Version 1.2 has no vote across a group, so it votes in the first shared word.
+// A FUNCTION is not static, or the optimiser would give it the shared array's address before PoCL has moved the array.
 const OpenCL Dialect = `#pragma OPENCL FP_CONTRACT OFF
 #define KERNEL(threads, resident) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
+#define FUNCTION __attribute__((noinline)) void
 #define GLOBAL __global
 #define SHARED __local
 #define DECLARE_SHARED(words) __local float shared[words] __attribute__((aligned(16)))

@@ -54,8 +54,9 @@ func Program(p *ir.Program, t Target) Module {
 	var source strings.Builder
 	source.WriteString(string(t.Dialect))
 	entries := map[string]string{} // equal kernels, like the gradients of equal layers, are compiled once
+	stages := functions{&source, map[string]string{}}
 	for _, k := range p.Kernels {
-		w := writer{shape: chooseShape(k, t)}
+		w := writer{shape: chooseShape(k, t), functions: stages}
 		w.memory = arrange(k, w.shape)
 		text := w.kernel(k)
 		if entries[text] == "" {
@@ -85,9 +86,10 @@ func identifier(name string) string {
 type writer struct {
 	shape
 	*memory
-	text  strings.Builder
-	depth int
-	since activity
+	functions functions
+	text      strings.Builder
+	depth     int
+	since     activity
 }
 
 func (w *writer) line(format string, args ...any) {

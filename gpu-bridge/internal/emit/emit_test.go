@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,6 +66,20 @@ func TestEqualKernelsAreCompiledOnce(t *testing.T) {
 	p.Kernels = append(p.Kernels, p.Kernels[0])
 	if m := Program(p, h100); m.Kernels[0].Entry != m.Kernels[1].Entry || strings.Count(m.Source, "\nKERNEL(") != 1 {
 		t.Errorf("the entries are %s and %s", m.Kernels[0].Entry, m.Kernels[1].Entry)
+	}
+}
+
+func TestOnlyHeavyKernelsCallTheirStages(t *testing.T) {
+	p := conform.Operations().Program
+	k := p.Kernels[0]
+	if source := Program(p, h100).Source; strings.Contains(source, "stage_") {
+		t.Error("a light kernel calls a function")
+	}
+	repeats := heavyKernel/length(k.Body) + 1
+	k.Body = slices.Repeat(k.Body, repeats)
+	source := Program(p, h100).Source
+	if named := strings.Count(source, "stage_0("); named != 1+repeats {
+		t.Errorf("a stage that runs %d times is named %d times", repeats, named)
 	}
 }
 

@@ -23,19 +23,22 @@ func (w *writer) kernel(k *ir.Kernel) string {
 	return w.text.String()
 }
 
-// parameters marks only what is never written as restrict, which would let a compiler move other accesses past a barrier.
 func (w *writer) parameters() string {
 	var list []string
 	for _, u := range w.usages {
-		switch name := w.homes[u.buffer].name; {
-		case u.buffer.Local:
-		case u.written:
-			list = append(list, "GLOBAL float *"+name)
-		default:
-			list = append(list, "const GLOBAL float *restrict "+name)
+		if !u.buffer.Local {
+			list = append(list, w.parameter(u))
 		}
 	}
 	return strings.Join(append(list, "GLOBAL float *scratch", "int blocks", "int first"), ", ")
+}
+
+// parameter marks only what is never written as restrict, which would let a compiler move other accesses past a barrier.
+func (w *writer) parameter(u *usage) string {
+	if u.written {
+		return "GLOBAL float *" + w.homes[u.buffer].name
+	}
+	return "const GLOBAL float *restrict " + w.homes[u.buffer].name
 }
 
 // placeLanes gives each thread a run of lanes, of which the variables name the first.
@@ -146,7 +149,11 @@ func (w *writer) serial(steps []ir.Step) {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case *ir.Stage:
-			w.block("", func() { w.stage(step) })
+			if w.heavy && len(step.Code) >= longStage {
+				w.call(step)
+			} else {
+				w.block("", func() { w.stage(step) })
+			}
 		case *ir.Loop:
 			w.loop(step, func() {
 				if step.While.Buffer != nil {

@@ -51,7 +51,7 @@ func arrange(k *ir.Kernel, s shape) *memory {
 			m.arguments = append(m.arguments, u.buffer)
 		}
 		switch {
-		case u.fixed && (u.buffer.Local || u.looped && u.written) && held+len(u.words) <= maxHeld:
+		case !s.heavy && u.fixed && (u.buffer.Local || u.looped && u.written) && held+len(u.words) <= maxHeld:
 			h.held = true
 			held += len(u.words)
 		case u.buffer.Local || u.uniform && u.looped:

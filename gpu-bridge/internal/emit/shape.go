@@ -8,10 +8,11 @@ import (
 
 // shape is how a group of threads is laid over lanes. Both counts are powers of two.
 type shape struct {
-	lanes       int // in a group
-	team        int // threads for each lane
-	resident    int // groups that a unit should hold at once, which limits a thread's registers
-	sharedBytes int // that a group may use
+	lanes       int  // in a group
+	team        int  // threads for each lane
+	resident    int  // groups that a unit should hold at once, which limits a thread's registers
+	sharedBytes int  // that a group may use
+	heavy       bool // long stages are functions
 }
 
 func (s shape) threads() int { return s.lanes * s.team }
@@ -34,7 +35,7 @@ func chooseShape(k *ir.Kernel, t Target) shape {
 	load.add(k.Body, 1)
 	inFlight, total := k.Blocks*k.Copies*ir.Lanes, ir.Cost(k.Body)
 
-	s := shape{team: 1}
+	s := shape{team: 1, heavy: length(k.Body) > heavyKernel}
 	for next := 2; next <= 16 && next*ir.Lanes <= t.Threads; next *= 2 {
 		fillsTiles := next <= 8 && next*maxTileRows*maxTileLanes <= load.rows && 2*next*load.serial <= total
 		fillsDevice := next <= max(load.rows, load.passes) && next*inFlight <= t.Units*busyThreads
@@ -53,7 +54,7 @@ func chooseShape(k *ir.Kernel, t Target) shape {
 	if groups() > t.Units {
 		full := ceilDiv(fullThreads, s.threads())
 		s.sharedBytes = min(t.GroupBytes, max(usualShared, t.UnitBytes/full-reservedShared))
-		if s.team > 1 && s.threads() >= unitWidth { // long stages need every register that a thread can have
+		if s.team > 1 && s.threads() >= unitWidth && !s.heavy { // long stages need every register that a thread can have
 			s.resident = ceilDiv(residentThreads, s.threads())
 		}
 	}

@@ -3,26 +3,37 @@ package nvrtc
 import (
 	"regexp"
 	"strconv"
+	"strings"
 )
 
 // Usage is what each thread of a kernel takes.
 type Usage struct {
 	Registers  int
-	StackBytes int
-	SpillBytes int // stored for want of registers
+	StackBytes int // summed over the kernel and the functions that it calls
+	SpillBytes int // stored for want of registers, summed likewise
 }
 
-var usageReport = regexp.MustCompile(`(?s)Compiling entry function '(\w+)'.*?(\d+) bytes stack frame, (\d+) bytes spill stores.*?Used (\d+) registers`)
+var (
+	entryReport    = regexp.MustCompile(`(?s)^'(\w+)'.*?Used (\d+) registers`)
+	functionReport = regexp.MustCompile(`(\d+) bytes stack frame, (\d+) bytes spill stores`)
+)
 
-// readUsage reads the assembler's report.
+// readUsage reads the assembler's report, in which the functions that an entry point calls follow it.
 func readUsage(log string) map[string]Usage {
+	number := func(digits string) int {
+		n, _ := strconv.Atoi(digits)
+		return n
+	}
 	usage := map[string]Usage{}
-	for _, match := range usageReport.FindAllStringSubmatch(log, -1) {
-		number := func(i int) int {
-			n, _ := strconv.Atoi(match[i]) // the pattern allows only digits
-			return n
+	for section := range strings.SplitSeq(log, "Compiling entry function ") {
+		if entry := entryReport.FindStringSubmatch(section); entry != nil {
+			u := Usage{Registers: number(entry[2])}
+			for _, function := range functionReport.FindAllStringSubmatch(section, -1) {
+				u.StackBytes += number(function[1])
+				u.SpillBytes += number(function[2])
+			}
+			usage[entry[1]] = u
 		}
-		usage[match[1]] = Usage{StackBytes: number(2), SpillBytes: number(3), Registers: number(4)}
 	}
 	return usage
 }

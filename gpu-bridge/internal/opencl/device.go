@@ -16,6 +16,9 @@ type device struct {
 	platform, id, context handle
 	name                  string
 	cpu                   bool
+	// fromSource has a program's source stand for its binary. PoCL keeps a cache of its own, and when asked for a binary it
+	// compiles every kernel for any size of group, only to compile it again at the first launch.
+	fromSource bool
 }
 
 func (d *device) fact(name uint32) query { return about(d.cl.GetDeviceInfo, d.id, name) }
@@ -55,17 +58,17 @@ func (d *device) Target() emit.Target {
 func (d *device) Compiler() string {
 	return strings.Join([]string{
 		d.name, d.fact(deviceVersion).text(), d.fact(driverVersion).text(),
-		about(d.cl.GetPlatformInfo, d.platform, platformVersion).text(), emit.OpenCLOptions,
+		about(d.cl.GetPlatformInfo, d.platform, platformVersion).text(), emit.OpenCLOptions, fmt.Sprint(d.fromSource),
 	}, "\n")
 }
 
 func (d *device) Compile(source string) ([]byte, error) {
+	if d.fromSource {
+		return []byte(source), nil
+	}
 	var pins runtime.Pinner
 	defer pins.Unpin()
-	var s status
-	text, size := unsafe.StringData(source), uintptr(len(source))
-	pins.Pin(text)
-	program := d.cl.CreateProgramWithSource(d.context, 1, &text, &size, &s)
+	program, s := d.withSource([]byte(source))
 	if err := s.check("clCreateProgramWithSource"); err != nil {
 		return nil, err
 	}
@@ -73,7 +76,7 @@ func (d *device) Compile(source string) ([]byte, error) {
 	if err := d.build(program); err != nil {
 		return nil, err
 	}
-	size = uintptr(about(d.cl.GetProgramInfo, program, programBinarySizes).number())
+	size := uintptr(about(d.cl.GetProgramInfo, program, programBinarySizes).number())
 	if size == 0 {
 		return nil, fmt.Errorf("the driver of %s gave no binary", d.name)
 	}
@@ -82,6 +85,24 @@ func (d *device) Compile(source string) ([]byte, error) {
 	pins.Pin(into)
 	s = d.cl.GetProgramInfo(program, programBinaries, unsafe.Sizeof(into), unsafe.Pointer(&into), nil)
 	return binary, s.check("clGetProgramInfo")
+}
+
+func (d *device) withSource(source []byte) (program handle, s status) {
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	text, size := &source[0], uintptr(len(source))
+	pins.Pin(text)
+	program = d.cl.CreateProgramWithSource(d.context, 1, &text, &size, &s)
+	return program, s
+}
+
+func (d *device) withBinary(binary []byte) (program handle, s status) {
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	data, size := &binary[0], uintptr(len(binary))
+	pins.Pin(data)
+	program = d.cl.CreateProgramWithBinary(d.context, 1, &d.id, &size, &data, nil, &s)
+	return program, s
 }
 
 func (d *device) build(program handle) error {

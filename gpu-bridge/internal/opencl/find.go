@@ -67,6 +67,7 @@ func describe(cl *api, platform, id handle, suffix string) driver.Found {
 	d := &device{cl: cl, platform: platform, id: id}
 	d.name = d.fact(deviceName).text() + " " + suffix
 	d.cpu = d.fact(deviceType).number()&typeCPU != 0
+	d.fromSource = about(cl.GetPlatformInfo, platform, platformName).text() == "Portable Computing Language"
 	return driver.Found{Name: d.name, CPU: d.cpu, Problem: d.problem(), Open: d.open}
 }
 

@@ -48,8 +48,11 @@ func pocl(t *testing.T) *device {
 	return nil
 }
 
-func TestSelfTestFromTheCacheToo(t *testing.T) {
-	backend := driver.Backend{Device: pocl(t), Cache: driver.Cache(t.TempDir())}
+// Every driver but PoCL is asked for binaries.
+func TestSelfTestFromCachedBinaries(t *testing.T) {
+	d := pocl(t)
+	d.fromSource = false
+	backend := driver.Backend{Device: d, Cache: driver.Cache(t.TempDir())}
 	if err := conform.SelfTest(backend); err != nil {
 		t.Fatal(err)
 	}
@@ -79,8 +82,11 @@ func TestWideNetworkAndItsGradient(t *testing.T) {
 }
 
 // PoCL compiles slowly, so this takes a check of each kind. `make gpu-check` runs them all.
-func TestChecks(t *testing.T) {
-	backend, chosen := driver.Backend{Device: pocl(t)}, regexp.MustCompile(`zeros|training ppo|CartPole-v1.*relu|512 256\] silu`)
+func TestChecks(t *testing.T) { runChecks(t, `zeros|training ppo|CartPole-v1.*relu|512 256\] silu`) }
+
+// runChecks runs one check for each alternative of a pattern.
+func runChecks(t *testing.T, pattern string) {
+	backend, chosen := driver.Backend{Device: pocl(t)}, regexp.MustCompile(pattern)
 	ran := 0
 	for _, c := range check.All() {
 		if chosen.MatchString(c.Name) {
@@ -107,8 +113,15 @@ func TestTooLargeABuffer(t *testing.T) {
 }
 
 func TestCompilerErrorsAreShown(t *testing.T) {
-	if _, err := pocl(t).Compile("__kernel void k() { undeclared = 1; }"); err == nil || !strings.Contains(err.Error(), "undeclared") {
-		t.Errorf("got %v", err)
+	d := pocl(t)
+	for _, d.fromSource = range []bool{false, true} {
+		binary, err := d.Compile("__kernel void k() { undeclared = 1; }")
+		if err == nil {
+			_, err = d.Start(binary, nil)
+		}
+		if err == nil || !strings.Contains(err.Error(), "undeclared") {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 

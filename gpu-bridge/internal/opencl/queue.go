@@ -2,7 +2,6 @@ package opencl
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"unsafe"
 
@@ -31,13 +30,12 @@ func (q *queue) own(call string, made handle, s status, release func(handle) sta
 }
 
 func (q *queue) start(binary []byte, kernels []emit.Kernel) error {
-	var pins runtime.Pinner
-	defer pins.Unpin()
-	var s status
-	data, size := &binary[0], uintptr(len(binary))
-	pins.Pin(data)
-	program := q.cl.CreateProgramWithBinary(q.context, 1, &q.id, &size, &data, nil, &s)
-	if err := q.own("clCreateProgramWithBinary", program, s, q.cl.ReleaseProgram); err != nil {
+	call, create := "clCreateProgramWithBinary", q.withBinary
+	if q.fromSource {
+		call, create = "clCreateProgramWithSource", q.withSource
+	}
+	program, s := create(binary)
+	if err := q.own(call, program, s, q.cl.ReleaseProgram); err != nil {
 		return err
 	}
 	if err := q.build(program); err != nil {

@@ -11,6 +11,8 @@ struct alignas(16) float4 { float x, y, z, w; };
 struct place { unsigned x; };
 
 #define __global__
+#define __device__
+#define __noinline__
 #define __shared__
 #define __align__(bytes)
 #define __launch_bounds__(threads, resident)
