@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,9 +63,11 @@ type evalResult struct {
 
 func (r evalResult) metric(name string) float64 { return float64(r.Metrics["eval/"+name]) }
 
+func (r evalResult) mimics() bool { return r.Env == snapshot.MimicEnv }
+
 // merit ranks results. A lower pose error is better.
 func (r evalResult) merit() float64 {
-	if r.Env == snapshot.MimicEnv {
+	if r.mimics() {
 		return -r.metric("episode_pose_error")
 	}
 	return r.metric("episode_reward")
@@ -81,11 +84,27 @@ func (e *evalCommand) Validate() error {
 	if e.Episodes < 1 || e.ActionRepeat < 1 || e.EpisodeLength != nil && *e.EpisodeLength < 1 {
 		return errors.New("--episodes, --episode-length and --action-repeat must be at least 1")
 	}
+	if e.Motion == nil && e.Mask+e.JointMap != "" {
+		return errors.New("--mask and --joint-map go with --motion")
+	}
+	if err := e.checkLimits(); err != nil {
+		return err
+	}
 	if e.Env != "" && e.Env != snapshot.MimicEnv && e.Server == "" {
 		_, err := env.Lookup(e.Env)
 		return err
 	}
 	return nil
+}
+
+// checkLimits refuses settings that no policy could be played with, by trying them on the smallest, for the shortest episodes.
+func (e *evalCommand) checkLimits() error {
+	s := e.settings()
+	s.Env, s.Record, s.EpisodeLength = "", false, cmp.Or(s.EpisodeLength, s.ActionRepeat)
+	_, err := s.Resolve(&snapshot.Policy{
+		Env: "CartPole-v1", Head: snapshot.Argmax, Layers: []snapshot.Layer{{In: 4, Out: 2, Weights: make([]float32, 8), Bias: make([]float32, 2)}},
+	})
+	return err
 }
 
 func (e *evalCommand) Run(ctx context.Context, c console) error {

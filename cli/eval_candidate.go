@@ -47,6 +47,9 @@ func (t *contest) enter(path string) error {
 		who.policy = p
 	}
 	t.tell(who, read.Notices...)
+	if p.Task != nil && t.Episodes < int64(len(p.Task.Clips)) {
+		t.tell(who, fmt.Sprintf("only %d of the %d motions are played, since each takes an episode: raise --episodes", t.Episodes, len(p.Task.Clips)))
+	}
 	if who.greedy && t.Stochastic {
 		t.tell(who, "its file gives no distribution of actions that can be sampled, so it was played greedily")
 	}

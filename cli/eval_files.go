@@ -96,6 +96,19 @@ func (e *evalCommand) retarget(c console, policy *snapshot.Policy) error {
 	return err
 }
 
+// saveFile replaces a file in one step. That keeps its mode, so a new one is first made empty, with the mode that the umask allows.
+func saveFile(path string, content []byte) error {
+	empty, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	created := err == nil
+	if created {
+		_ = empty.Close() // nothing was written
+	}
+	if err = atomic.WriteFile(path, bytes.NewReader(content)); err != nil && created {
+		_ = os.Remove(path)
+	}
+	return err
+}
+
 // saveRecording writes the states and the latents that were asked for.
 func (e *evalCommand) saveRecording(result *rollout.Result) (err error) {
 	for path, array := range map[*string]*rollout.Array{&e.States: result.States, &e.Latents: result.Latents} {
@@ -104,7 +117,7 @@ func (e *evalCommand) saveRecording(result *rollout.Result) (err error) {
 		case array == nil:
 			err = errors.Join(err, fmt.Errorf("%s was not written: only a policy with an encoder has latents", *path))
 		default:
-			err = errors.Join(err, atomic.WriteFile(*path, bytes.NewReader(motion.NPY(array.Shape, array.Values))))
+			err = errors.Join(err, saveFile(*path, motion.NPY(array.Shape, array.Values)))
 		}
 	}
 	return err

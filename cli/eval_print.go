@@ -12,10 +12,6 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-
-	"github.com/natefinch/atomic"
-
-	"github.com/rollscope/rollscope/core/snapshot"
 )
 
 func (e *evalCommand) report(c console, output evalOutput) error {
@@ -27,7 +23,7 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 		return errors.Join(c.printJSON(output), saving)
 	}
 	w := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
-	mimics := slices.ContainsFunc(output.Results, func(r evalResult) bool { return r.Env == snapshot.MimicEnv })
+	mimics := slices.ContainsFunc(output.Results, evalResult.mimics)
 	if mimics {
 		fmt.Fprint(w, "pose error\troot drift\tfallen\t")
 	}
@@ -37,7 +33,7 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 		if r.Partial {
 			episodes += " (partial)"
 		}
-		if r.Env == snapshot.MimicEnv {
+		if r.mimics() {
 			fmt.Fprintf(w, "%.3f m\t%.3f m\t%.1f%%\t", r.metric("episode_pose_error"), r.metric("episode_root_drift"), 100*r.metric("episode_fall"))
 		} else if mimics {
 			fmt.Fprint(w, "\t\t\t")
@@ -62,7 +58,7 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 func printVerdict(w io.Writer, v *evalVerdict, results []evalResult) {
 	fmt.Fprintf(w, "\nWinner: %s\n", v.Winner)
 	score := "mean return %.2f ± %.2f"
-	if results[0].Env == snapshot.MimicEnv {
+	if results[0].mimics() {
 		score = "pose error %.4f ± %.4f m"
 	}
 	fmt.Fprintf(w, "On %d fresh episodes (--seed %d): "+score+"\n", v.Fresh.Episodes, v.Fresh.Seed, float64(v.Fresh.Score), float64(v.Fresh.StandardError))
@@ -93,17 +89,28 @@ func writeCurves(path string, results []evalResult) error {
 		return run(a) == run(b) && a.Frames == b.Frames && a.metric("episode_reward") == b.metric("episode_reward")
 	})
 	rows := [][]string{{"run", "env", "frame", "return", "return_std", "episode_length"}}
+	var own []string
+	if slices.ContainsFunc(results, evalResult.mimics) {
+		own = []string{"pose_error", "root_drift", "fall"}
+	}
+	rows[0] = append(rows[0], own...)
 	for _, r := range results {
-		rows = append(rows, []string{
+		row := []string{
 			asText(run(r)), asText(r.Env), fmt.Sprint(r.Frames),
 			fmt.Sprint(r.metric("episode_reward")), fmt.Sprint(r.metric("episode_reward_std")), fmt.Sprint(r.metric("avg_episode_length")),
-		})
+		}
+		for _, name := range own {
+			if row = append(row, ""); r.mimics() {
+				row[len(row)-1] = fmt.Sprint(r.metric("episode_" + name))
+			}
+		}
+		rows = append(rows, row)
 	}
 	var file bytes.Buffer
 	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, &file)
+	return saveFile(path, file.Bytes())
 }
 
 // asText keeps a spreadsheet from reading a cell as a formula.

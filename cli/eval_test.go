@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -59,6 +60,21 @@ func TestEvalGivesTheSameReturnsOnAServer(t *testing.T) {
 	}
 }
 
+func TestEvalWritesAMimicsMetricsToAnOrdinaryFile(t *testing.T) {
+	dir := t.TempDir()
+	out, ordinary := filepath.Join(dir, "eval.csv"), filepath.Join(dir, "ordinary")
+	got, warnings := callJSON[evaluated](t, "eval", "walk", "--motion", "walk", "--motion", "backflip", "--episodes", "1", "--out", out)
+	table := string(must(os.ReadFile(out)))
+	if !strings.Contains(table, "episode_length,pose_error,root_drift,fall\n") || !strings.Contains(warnings, "only 1 of the 2 motions") ||
+		!strings.Contains(table, fmt.Sprint(",", got.Results[0].Metrics["eval/episode_pose_error"], ",")) {
+		t.Errorf("got %q and %q", table, warnings)
+	}
+	must(0, os.WriteFile(ordinary, nil, 0o666))
+	if mode, want := must(os.Stat(out)).Mode(), must(os.Stat(ordinary)).Mode(); mode != want {
+		t.Errorf("the mode is %v, want %v", mode, want)
+	}
+}
+
 func TestEvalExitStatus(t *testing.T) {
 	dir := t.TempDir()
 	policy := writePolicy(filepath.Join(t.TempDir(), "p.safetensors"), 0, 0, 0, 0)
@@ -70,6 +86,9 @@ func TestEvalExitStatus(t *testing.T) {
 		{exitWrongCall, `unknown environment "Pong"`, []string{policy, "--env", "Pong"}},
 		{exitWrongCall, "unknown back end", []string{policy, "--backend", "tpu"}},
 		{exitWrongCall, "at least 1", []string{policy, "--episodes", "0"}},
+		{exitWrongCall, "go with --motion", []string{"walk", "--mask", "x"}},
+		{exitWrongCall, "between 1 and 3, not 5", []string{policy, "--episode-length", "3", "--action-repeat", "5"}},
+		{exitWrongCall, "episode length must be", []string{policy, "--episode-length", "99999999999"}},
 		{exitWrongCall, "not an http://", []string{policy, "--server", "localhost"}},
 		{exitNoResult, "10¹¹", []string{policy, "--episodes", "1000000000"}},
 		{exitNoResult, "Acrobot-v1 needs 6 inputs", []string{policy, "--env", "Acrobot-v1"}},

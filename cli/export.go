@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/exchange"
@@ -49,7 +46,7 @@ func (e *exportCommand) Run(c console) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", e.Policy, err)
 	}
-	if err := atomic.WriteFile(e.Out, bytes.NewReader(model)); err != nil {
+	if err := saveFile(e.Out, model); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(c.out, "Wrote %s, which maps an observation of %s to the greedy action.\n", e.Out, p.Env)

@@ -179,6 +179,23 @@ func TestAnExportReadsBackAsTheSameFunction(t *testing.T) {
 	})
 }
 
+// Keras writes a layer as MatMul and Add, and PyTorch broadcasts the mean of a normal distribution with Expand.
+func TestOtherExportersSpellings(t *testing.T) {
+	w := &writer{value: "input"}
+	w.apply("Flatten")
+	w.apply("MatMul", w.tensor([]float32{1, 2, 3, 4, 5, 6}, 3, 2))
+	w.node("Add", "", []string{w.tensor([]float32{1, -1}), w.value}, nil)
+	w.apply("Relu")
+	w.apply("Gemm", w.tensor([]float32{0.5, -0.25}, 2, 1))
+	w.apply("Expand", "shape")
+	w.apply("Tanh")
+	file := encoded{}.integer(modelVersion, 8).bytes(modelGraph, w.graph.bytes(graphOutput, describeValue(w.value, elementFloat, 1)))
+	im := must(Read(Source{File: file}))
+	if _, got := act(im.Policy, []float64{1, 0, 1}); !near(got, math.Tanh(0.5*7-0.25*7)) || !strings.Contains(im.Notices[1], "may lack their scaling") {
+		t.Errorf("got %v and %q", got, im.Notices)
+	}
+}
+
 func TestStatisticsAreFoundWhereTheyAreUsuallySaved(t *testing.T) {
 	for _, c := range []struct{ model, beside, want string }{
 		{"m.zip", "vec_normalize.pkl", "by the VecNormalize statistics in vec_normalize.pkl"},

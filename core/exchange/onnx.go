@@ -123,7 +123,7 @@ func checkTail(tail []arithmetic, e *env.Env) error {
 func (m *perceptron) follow(n *node) {
 	name := strings.ToLower(n.op)
 	switch n.op {
-	case "Identity", "Flatten", "Reshape", "Squeeze", "Unsqueeze", "Dropout":
+	case "Identity", "Flatten", "Reshape", "Squeeze", "Unsqueeze", "Expand", "Dropout":
 		return
 	case "Cast":
 		if to := n.integer("to", 0); to == elementFloat || to == elementDouble || m.discrete {
