@@ -60,11 +60,6 @@ browserTest("the 3D view loads on demand, and plays a shipped policy as the comm
 
   await scrub(page, 50);
   await pictureChanges(page, start);
-  const played = await errors(page);
-  const [{ metrics }] = rollscope<Evaluated>("eval", "walk", "--episodes", "1", "--episode-length", "50").results;
-  const mean = played.reduce((sum, { pose }) => sum + pose, 0) / played.length;
-  assert.equal(played.length, 50);
-  assert.ok(Math.abs(mean / (metrics["eval/episode_pose_error"] ?? 0) - 1) < 1e-3, `${mean}`);
   await scrub(page, 0);
   assert.deepEqual(await picture(page), start);
 
@@ -87,6 +82,30 @@ browserTest("the 3D view loads on demand, and plays a shipped policy as the comm
   await field(page, "Playback speed").selectOption("¼×");
   await button(page, "Play").click();
   await page.waitForFunction(() => Number(document.querySelector<HTMLInputElement>("[aria-label=Time]")?.value) > 3);
+
+  // On its own reference the error is next to nothing, which would agree with anything.
+  const motion = wave("wave.txt", 60);
+  await drop(page, motion);
+  await button(page, "Pause").click();
+  await button(page, "Train on it").waitFor();
+  await field(page, "Policy").selectOption("walk");
+  await field(page, "Motion").selectOption({ label: "wave" });
+  await page.getByText("wave, simulated live").waitFor();
+  await scrub(page, 50);
+  const played = await errors(page);
+  const [{ metrics }] = rollscope<Evaluated>(
+    "eval",
+    "walk",
+    "--motion",
+    motion,
+    "--episodes",
+    "1",
+    "--episode-length",
+    "50",
+  ).results;
+  const mean = played.reduce((sum, { pose }) => sum + pose, 0) / played.length;
+  assert.equal(played.length, 50);
+  assert.ok(mean > 0.01 && Math.abs(mean / (metrics["eval/episode_pose_error"] ?? 0) - 1) < 1e-4, `${mean}`);
 });
 
 browserTest("a shoved character recovers or falls, and its past stays as it was", async (t) => {

@@ -8,7 +8,7 @@ import { aboutClip, clipNames, MotionNotes, someNames } from "./MotionList";
 import { Theatre } from "./Theatre";
 import { useEpisode } from "./useEpisode";
 import type { Motions } from "./useMotions";
-import { type Offered, PREVIEW, SHIPPED, type Showing } from "./useShowing";
+import { type Offered, PREVIEW, type Showing } from "./useShowing";
 
 interface Props {
   showing: Showing;
@@ -90,11 +90,6 @@ export function MimicView({ showing, motions, visible, refusal, onPolicy, onTrai
           {chosen && (
             <>
               <p class="hint">{policy?.about}</p>
-              {chosen.group === SHIPPED && !followsOpened && (
-                <p class="hint">
-                  Its reference was recorded from its own simulation, so it strays little until it is shoved.
-                </p>
-              )}
               <div class="row fill">
                 <Button icon="bars" onClick={() => onEvaluate(chosen, followsOpened)}>
                   Evaluate

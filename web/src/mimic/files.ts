@@ -23,7 +23,7 @@ async function roleOf(file: File): Promise<Role | undefined> {
       .text()
       .catch(() => "")
   ).replaceAll("\0", "");
-  if (/"Frames"\s*:\s*\[/.test(head)) return "motion";
+  if (/"frames"\s*:\s*\[\s*\[/i.test(head)) return "motion";
   if (/"joints"\s*:\s*\[/.test(head)) return "character";
   return /\bbodies["']?\s*:\s*\{/.test(head) ? "joint_map" : undefined;
 }

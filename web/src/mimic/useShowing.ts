@@ -10,8 +10,6 @@ const FIRST_POLICY = "walk";
 /** The key of no policy, with which the opened motions are previewed. */
 export const PREVIEW = "preview";
 
-export const SHIPPED = "Shipped";
-
 export interface Offered {
   /** "trained", "picked", or the name of a shipped policy. */
   key: string;
@@ -51,8 +49,9 @@ export function useShowing(needed: boolean, own: { trained?: Policy; picked?: Po
         setShipped(
           body.policies.map(({ name, file: span, ...described }) => {
             const file = new Blob([bytes(data, span)]);
-            const policy = { name: `${name}.safetensors`, about: aboutPolicy(described), file, mimics: true };
-            return { key: name, label: name, group: SHIPPED, policy };
+            const about = `${aboutPolicy(described)}. Its own reference was recorded from its simulation, so it strays little from that.`;
+            const policy = { name: `${name}.safetensors`, about, file, mimics: true };
+            return { key: name, label: name, group: "Shipped", policy };
           }),
         ),
       (error) => setFailure(sentence(error)),
