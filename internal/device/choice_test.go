@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/lab"
 	"github.com/rollscope/rollscope/core/rollout"
 	gpu "github.com/rollscope/rollscope/gpu-bridge"
 	"github.com/rollscope/rollscope/internal/device/check"
@@ -62,6 +63,18 @@ func TestWhatRepaysAGPU(t *testing.T) {
 	}
 	if repaysGPU(wide, settings(200), 2) || !repaysGPU(wide, settings(4096), 16) {
 		t.Error("few episodes belong on the processor however long they take, and many on a GPU")
+	}
+}
+
+func TestAHumanoidMustRepayItsCompiling(t *testing.T) {
+	walk, err := lab.Shipped("walk")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for episodes, want := range map[int64]bool{1 << 14: false, 1 << 20: true} {
+		if got := repaysGPU(walk, rollout.Settings{Episodes: episodes, EpisodeLength: 1000, ActionRepeat: 1}, 16); got != want {
+			t.Errorf("%d episodes on 16 cores: %v", episodes, got)
+		}
 	}
 }
 

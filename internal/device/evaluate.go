@@ -66,14 +66,16 @@ func repaysGPU(policy *snapshot.Policy, s rollout.Settings, cores int) bool {
 		environmentStep = 300
 		activation      = 30
 		bodySubstep     = 1100
+		characterStart  = 20 // seconds, most of them spent compiling its physics
 	)
-	decision := float64(environmentStep * s.ActionRepeat)
+	start, decision := 1.0, float64(environmentStep*s.ActionRepeat)
 	for _, l := range policy.Layers {
 		decision += float64(l.Out * (2*l.In + activation))
 	}
 	if policy.Task != nil {
+		start = characterStart
 		decision += float64(bodySubstep * len(policy.Task.Character.Bodies) * policy.Task.Character.World.Substeps * s.ActionRepeat)
 	}
 	operations := decision * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes)
-	return s.Episodes >= int64(episodesPerCore*cores) && operations >= coreSecond*float64(cores)
+	return s.Episodes >= int64(episodesPerCore*cores) && operations >= start*coreSecond*float64(cores)
 }
