@@ -72,11 +72,12 @@ func (t *contest) run(ctx context.Context, paths []string) (evalOutput, error) {
 		t.warn("there is no verdict, since the policies are for different environments or motions")
 	}
 	winner, err := t.decide(ctx, alike && len(t.candidates) > 1)
-	if errors.Is(err, device.ErrUnknown) {
+	switch {
+	case errors.Is(err, device.ErrUnknown):
 		return t.output, wrongCall{errors.Unwrap(err)}
-	} else if ctx.Err() != nil {
+	case ctx.Err() != nil:
 		t.fail(errors.New("interrupted"))
-	} else if err != nil && len(t.played()) > 0 {
+	case err != nil && len(t.played()) > 0:
 		t.fail(fmt.Errorf("there is no verdict: %w", err))
 	}
 	t.countNotices()

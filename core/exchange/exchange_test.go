@@ -236,9 +236,10 @@ func repack(file []byte, change func(name string, content []byte) []byte) []byte
 // edit changes an entry of a model, or of the archive of its weights.
 func edit(file []byte, entry string, change func([]byte) []byte) []byte {
 	return repack(file, func(name string, content []byte) []byte {
-		if name == weightsEntry {
+		switch name {
+		case weightsEntry:
 			return edit(content, entry, change)
-		} else if name == entry {
+		case entry:
 			return change(content)
 		}
 		return content
