@@ -12,6 +12,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/lab"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/emit"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/gputest"
@@ -58,6 +59,28 @@ func cartPole(episodes int64) check.Check {
 	}}
 }
 
+// wholeHumanoid has what is too slow to compile for a check: a second layout of the evaluation, and the training.
+func wholeHumanoid(t testing.TB) []check.Check {
+	walk, err := lab.Shipped("walk")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return []check.Check{
+		{Name: "humanoid, a full batch", Run: func(ctx context.Context, b ir.Backend) error {
+			_, err := rollout.Evaluate(ctx, b, walk, rollout.Settings{Episodes: 1 << 20}, nil)
+			return err
+		}},
+		{Name: "training apg-mimic", Run: func(_ context.Context, b ir.Backend) error {
+			spec, err := lab.Preset("apg-mimic")
+			if err == nil {
+				spec.SetMotions(walk.Task.Character, walk.Task.Clips)
+				_, err = lab.NewSession(b, spec, 1)
+			}
+			return err
+		}},
+	}
+}
+
 // inexact matches PTX that fuses, flushes or approximates, that leaves the assembler free to fuse by naming no rounding, or
 // that tells the two zeros apart in a comparison.
 var inexact = regexp.MustCompile(`\b(fma|mad)\.\S*f32|\.ftz|\.approx|div\.full|\b(add|sub|mul)\.f32|\.f64|(min|max)\S*f32.*0f[08]0{7}`)
@@ -71,6 +94,7 @@ func TestEveryKernelCompilesToExactArithmetic(t *testing.T) {
 				t.Errorf("%s for sm_%d holds %q", ch.Name, h.capability, found)
 			}
 			for _, k := range c.module.Kernels {
+				t.Logf("%s for sm_%d: %s takes %+v", ch.Name, h.capability, k.Entry, c.output.Usage[k.Entry])
 				if c.output.Usage[k.Entry].Registers == 0 {
 					t.Errorf("%s for sm_%d lacks %s", ch.Name, h.capability, k.Entry)
 				}
@@ -154,7 +178,7 @@ func BenchmarkKernels(b *testing.B) {
 			const row = "%-64v %-16v %7v %7v %9v %12v %11v\n"
 			for b.Loop() {
 				fmt.Printf(row, fmt.Sprint("sm_", h.capability), "kernel", "groups", "threads", "registers", "shared bytes", "spill bytes")
-				for _, ch := range append([]check.Check{cartPole(4096), cartPole(1 << 20)}, check.All()...) {
+				for _, ch := range slices.Concat([]check.Check{cartPole(4096), cartPole(1 << 20)}, check.All(), wholeHumanoid(b)) {
 					c.compile(b, ch)
 					for i, k := range c.module.Kernels {
 						source, usage := c.program.Kernels[i], c.output.Usage[k.Entry]
