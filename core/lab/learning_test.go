@@ -22,12 +22,13 @@ func TestEachAlgorithmLearns(t *testing.T) {
 		"vanilla dqn":            {preset("dqn-cartpole", "agent.algorithm.name=VanillaDQN"), 220, 195},
 		"dqn, prioritised": {preset("dqn-cartpole", "agent.algorithm.name=DQN",
 			"agent.memory.name=PrioritizedReplay", "agent.memory.alpha=0.6", "agent.memory.epsilon=1e-4"), 220, 195},
-		"a2c, gae":      {preset("a2c-cartpole"), 500, 475},
-		"a2c, n-step":   {preset("a2c-cartpole", "agent.algorithm.lam=null", "agent.algorithm.num_step_returns=16"), 500, 475},
-		"ppo":           {preset("ppo-cartpole"), 500, 475},
-		"ppo, normal":   {preset("ppo-pendulum"), -175, -200},
-		"sac":           {preset("sac-pendulum"), -175, -200},
-		"sac, discrete": {preset("sac-pendulum", "env.name=CartPole-v1", "agent.algorithm.action_pdtype=Categorical"), 220, 195},
+		"dqn, held exploration": {preset("dqn-mountaincar"), -120, -130},
+		"a2c, gae":              {preset("a2c-cartpole"), 500, 475},
+		"a2c, n-step":           {preset("a2c-cartpole", "agent.algorithm.lam=null", "agent.algorithm.num_step_returns=16"), 500, 475},
+		"ppo":                   {preset("ppo-cartpole"), 500, 475},
+		"ppo, normal":           {preset("ppo-pendulum"), -175, -200},
+		"sac":                   {preset("sac-pendulum"), -175, -200},
+		"sac, discrete":         {preset("sac-pendulum", "env.name=CartPole-v1", "agent.algorithm.action_pdtype=Categorical"), 220, 195},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -66,7 +66,7 @@ func TestSLMLabsSpecsTrainWithEveryKeyUnderstood(t *testing.T) {
 func TestSettingsTakeTheirVersionsMeaning(t *testing.T) {
 	settings := func(s *Spec) agent.Settings { return must(s.plan()).Agents[0].Settings }
 	want := agent.Settings{
-		Algorithm: agent.DQN, Gamma: 0.99, Exploration: agent.EpsilonGreedy, Greedy: true, LogStdFloor: -20,
+		Algorithm: agent.DQN, Gamma: 0.99, Exploration: agent.EpsilonGreedy, Greedy: true, Hold: 1, LogStdFloor: -20,
 		Explore: agent.Schedule{Shape: "linear_decay", Start: 1, End: 0.1, To: 1000},
 		Memory:  agent.Memory{Every: 4, Capacity: 10000, Batch: 32, Start: 32, Fresh: 1},
 		Batches: 4, StepsPerBatch: 8, Blend: 0.1, BlendEvery: 32,

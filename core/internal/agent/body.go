@@ -52,6 +52,7 @@ const (
 	useStep
 	useReset
 	useLoss
+	useHold
 )
 
 var algorithms = map[Algorithm]func(*Body){
@@ -63,7 +64,7 @@ func newBody(a *Agent, place Place) *Body {
 	b := &Body{agent: a, place: place, world: a.worlds[place.World], targets: newRunning(1), Status: newStatus()}
 	_, b.observations = b.world.Env.Sizes()
 	b.width = fields + 2*b.observations + b.world.Env.Actions.Size()
-	b.buffers.ticks, b.buffers.variables = a.builder.Shared("ticks", ir.Uint, 1), a.builder.Shared("variables", ir.Float, variableWords)
+	b.buffers.ticks, b.buffers.variables = a.builder.Shared("ticks", ir.Uint, 2), a.builder.Shared("variables", ir.Float, variableWords)
 	b.head = snapshot.Categorical
 	if b.world.Env.Actions.Discrete == 0 {
 		b.head = snapshot.Normal
@@ -110,7 +111,8 @@ func (b *Body) Due(period int64) bool { return b.Status.Frames%period < int64(b.
 // tick prepares for a kernel: it uploads the variables, and moves on to new random numbers.
 func (b *Body) tick() {
 	b.ticks++
-	b.agent.write(b.buffers.ticks, b.ticks)
+	holds := b.Status.Frames / int64(b.world.Copies) / max(1, b.agent.settings.Hold)
+	b.agent.write(b.buffers.ticks, b.ticks, uint32(holds))
 	b.agent.write(b.buffers.variables, ir.Words(b.variables[:])...)
 }
 
@@ -119,9 +121,11 @@ func (b *Body) variable(i int) graph.Float { return b.buffers.variables.Float(i)
 // MaxCopies leaves room for a body's number beside a lane's, in one coordinate of the random numbers.
 const MaxCopies = 1 << 16
 
-func (b *Body) random(use uint8) *graph.Random {
+func (b *Body) random(use uint8) *graph.Random { return b.randomAt(b.buffers.ticks.Uint(0), use) }
+
+func (b *Body) randomAt(clock graph.Uint, use uint8) *graph.Random {
 	lane := program.LaneNumber().Add(graph.ConstUint(uint32(b.place.Number * MaxCopies)))
-	return graph.NewRandom(graph.ConstUint(b.agent.seed), lane, b.buffers.ticks.Uint(0), use)
+	return graph.NewRandom(graph.ConstUint(b.agent.seed), lane, clock, use)
 }
 
 // hostRandom is a new stream whenever a kernel has run since the last call. So it has no state to save.

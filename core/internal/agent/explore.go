@@ -30,6 +30,9 @@ func (b *Body) explore(outputs []graph.Float, random *graph.Random) []graph.Floa
 	case Random:
 		return b.anyAction(random)
 	case EpsilonGreedy:
+		if settings.Hold > 1 { // a pull in one direction reaches states that dithering never does (Dabney, Ostrovski and Barreto, 2021)
+			random = b.randomAt(b.buffers.ticks.Uint(1), useHold)
+		}
 		heads := random.Uniform(0, 1).Less(level)
 		for i, x := range b.anyAction(random) {
 			action[i] = graph.Where(heads, x, action[i])

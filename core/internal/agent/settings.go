@@ -43,6 +43,7 @@ type Settings struct {
 
 	Exploration Exploration
 	Explore     Schedule
+	Hold        int64   // for how many steps ε-greedy keeps its coin and its random action
 	Greedy      bool    // the distribution over actions has all its mass on the largest output
 	Rescale     bool    // continuous actions are scaled from between −1 and 1
 	LogStdFloor float64 // of continuous actions

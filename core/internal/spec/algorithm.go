@@ -72,6 +72,9 @@ func (r *agentReader) readExploration(distributions ...string) (distribution str
 	if r.Exploration == agent.EpsilonGreedy || r.Exploration == agent.Boltzmann {
 		s.require("explore_var_spec")
 	}
+	if r.Exploration == agent.EpsilonGreedy {
+		r.Hold = int64(s.whole("explore_hold", 1, 1, 1<<24))
+	}
 	if r.Exploration == agent.Boltzmann && r.continuous {
 		s.fail("action_policy", "boltzmann needs discrete actions")
 	}
