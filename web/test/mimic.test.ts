@@ -120,8 +120,10 @@ browserTest("a shoved character recovers or falls, and its past stays as it was"
   assert.ok((nudged[35]?.drift ?? 0) > (calm[35]?.drift ?? 0) + 0.005);
   assert.ok(!nudged.some(({ fallen }) => fallen));
 
-  for (const frame of [31, 32, 33, 34]) await shove(page, frame, 100, 150);
-  assert.ok((await errors(page)).some(({ fallen }) => fallen));
+  // Only a low root counts as fallen, and a character that tumbles can keep its root up. So one shove may not do.
+  const fell = async (): Promise<boolean> => (await errors(page)).some(({ fallen }) => fallen);
+  for (let frame = 31; frame < 35 && !(await fell()); frame++) await shove(page, frame, 100, 150);
+  assert.ok(await fell());
   assert.notEqual(await headline(card(page, "Error over time"), "Fallen"), "0%");
 
   await button(page, "Start again, without shoves").click();
