@@ -27,13 +27,16 @@ site: $(NODE_MODULES)
 test: test-go test-web
 
 test-go:
-	go test $(GO_TEST_FLAGS) ./...
+	go test -timeout 30m $(GO_TEST_FLAGS) ./...
 
 test-web: build
 	cd web && npm test
 
+# The detector slows the interpreter tenfold, so it runs only the packages that start goroutines, on fewer random cases.
+CONCURRENT := ./cli ./server ./core/analysis ./core/pick ./core/protocol ./core/rollout ./gpu-bridge/... ./internal/device \
+	./internal/engine/wasm ./internal/engine/x86
 race:
-	CGO_ENABLED=1 go test -race -timeout 30m $(GO_TEST_FLAGS) ./...
+	CGO_ENABLED=1 RAPID_CHECKS=15 go test -race -timeout 30m $(GO_TEST_FLAGS) $(CONCURRENT)
 
 lint: lint-go lint-web lint-python
 
@@ -49,7 +52,7 @@ lint-python: $(PYTHON_TOOLS)/bin/mypy
 	$(PYTHON_TOOLS)/bin/ruff check --cache-dir .cache/ruff --line-length 120 bench
 	$(PYTHON_TOOLS)/bin/ruff format --cache-dir .cache/ruff --line-length 120 --check bench
 	set -e; for dir in $(sort $(dir $(wildcard bench/*.py bench/*/*.py))); do \
-		$(PYTHON_TOOLS)/bin/mypy --strict --ignore-missing-imports --cache-dir .cache/mypy $$dir*.py; \
+		MYPYPATH=bench $(PYTHON_TOOLS)/bin/mypy --strict --ignore-missing-imports --cache-dir .cache/mypy $$dir*.py; \
 	done
 
 bench: build

@@ -2,13 +2,12 @@
 
 import csv
 import json
-import resource
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+
+from process import run
 
 ROUNDS = 3
 SEEDS = range(5)
@@ -26,15 +25,6 @@ GOALS = {
 }
 
 
-def run(*command: object) -> Any:
-    return json.loads(subprocess.run([str(part) for part in command], stdout=subprocess.PIPE, check=True).stdout)
-
-
-def children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def native_speed(rollscope: str, spec: Path) -> float:
     with tempfile.TemporaryDirectory() as folder:
         run(rollscope, "train", spec, "--out", folder, "--json")
@@ -47,10 +37,12 @@ def speed(rollscope: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         spec = Path(folder, "spec.json")
         # Like the peer, it does not evaluate on the way.
-        spec.write_text(json.dumps(run(rollscope, "spec", "ppo-cartpole", "--set", "meta.eval_frequency=100000")))
+        spec.write_text(
+            json.dumps(run(rollscope, "spec", "ppo-cartpole", "--set", "meta.eval_frequency=100000").output)
+        )
         for _ in range(ROUNDS):
-            peer = run(sys.executable, Path(__file__).with_name("sb3_peer.py"), 20_000)
-            browser = run("npm", "--prefix", "web", "run", "-s", "bench:train", "--", spec)
+            peer = run(sys.executable, Path(__file__).with_name("sb3_peer.py"), 20_000).output
+            browser = run("npm", "--prefix", "web", "run", "-s", "bench:train", "--", spec).output
             rounds.append((peer["frames_per_second"], native_speed(rollscope, spec), browser["frames_per_second"]))
     print(f"Stable-Baselines3 {peer['version']}: {statistics.median(r[0] for r in rounds):,.0f} frames a second")
     for column, name in ((1, "natively"), (2, "in Chromium")):
@@ -65,10 +57,10 @@ def learning(rollscope: str, preset: str) -> None:
     scores, seconds = [], []
     for seed in SEEDS:
         with tempfile.TemporaryDirectory() as folder:
-            before = children_cpu()
-            best = run(rollscope, "train", preset, "--seed", seed, "--out", folder, "--json")["sessions"][0]["best"]
-            seconds.append(children_cpu() - before)
-            scores.append(run(rollscope, "eval", best, "--json")["results"][0]["metrics"]["eval/episode_reward"])
+            training = run(rollscope, "train", preset, "--seed", seed, "--out", folder, "--json")
+            fresh = run(rollscope, "eval", training.output["sessions"][0]["best"], "--json").output["results"][0]
+            scores.append(fresh["metrics"]["eval/episode_reward"])
+            seconds.append(training.cpu)
     reached = sum(score >= GOALS[preset] for score in scores)
     returns = ", ".join(f"{score:.0f}" for score in scores)
     print(f"| `{preset}` | {GOALS[preset]} | {returns} | {reached} | {max(seconds):.1f} |", flush=True)

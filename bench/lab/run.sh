@@ -3,6 +3,7 @@
 # Name `speed`, or presets, to run only those.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+export PYTHONPATH=bench PYTHONDONTWRITEBYTECODE=1
 
 peer=.cache/peers/sb3
 if [ ! -x "$peer/bin/python" ]; then

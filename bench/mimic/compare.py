@@ -1,40 +1,16 @@
 """Prints the humanoid's speed beside its peers', and what its presets learn."""
 
-import json
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+from process import Process, run
 
 HERE = Path(__file__).parent
 CLIPS = ("walk", "run", "backflip", "cartwheel", "spinkick")
 ROLLSCOPE = sys.argv[1]
 WIDE = ("--set", "agent.net.hid_layers=[512,256]")
-
-
-@dataclass
-class Process:
-    output: Any
-    wall: float
-    cpu: float
-    peak_kilobytes: int
-
-
-def run(*command: object) -> Process:
-    began = time.perf_counter()
-    child = subprocess.Popen([str(part) for part in command], stdout=subprocess.PIPE)
-    assert child.stdout is not None
-    output = child.stdout.read()
-    _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        sys.exit(f"{command} failed")
-    result = json.loads(output[output.index(b"{") :])
-    return Process(result, time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
 def motions(*names: str) -> list[str]:

@@ -3,6 +3,7 @@
 import json
 import statistics
 import time
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,9 @@ def build() -> Any:
         for action, axis, limits in zip(joint["action_index"], joint["axes"], joint["limits_deg"]):
             damping = joint["kd"] + joint["damping"]
             child.add_joint(name=str(action), axis=axis, range=limits, armature=0.02, damping=damping)
-            motor = spec.add_actuator(target=str(action), trntype=mujoco.mjtTrn.mjTRN_JOINT, forcerange=[-torque, torque])
+            motor = spec.add_actuator(
+                target=str(action), trntype=mujoco.mjtTrn.mjTRN_JOINT, forcerange=[-torque, torque]
+            )
             motor.set_to_position(kp=joint["kp"])
     for index, described in enumerate(CHARACTER["bodies"]):
         mask = sum(2 << i for i, pair in enumerate(CHARACTER["collisions"]["body_pairs"]) if index in pair)
@@ -74,7 +77,7 @@ def play(model: Any, layers: list[Any], random: np.random.Generator) -> None:
 def main() -> None:
     model, random = build(), np.random.default_rng(0)
     sizes = [model.nsensordata, 512, 256, 2 * model.nu]
-    layers = [(random.uniform(-1, 1, (n, m)) * np.sqrt(3 / n)).astype(np.float32) for n, m in zip(sizes, sizes[1:])]
+    layers = [(random.uniform(-1, 1, (n, m)) * np.sqrt(3 / n)).astype(np.float32) for n, m in pairwise(sizes)]
     seconds = []
     for _ in range(3):
         cpu = time.process_time()

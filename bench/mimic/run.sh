@@ -3,6 +3,7 @@
 # Name rows (speed, chromium, memory, backflip, walk, cvae) to run only those. All of them take about a quarter of an hour.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+export PYTHONPATH=bench PYTHONDONTWRITEBYTECODE=1
 
 if [ ! -x .cache/peers/brax/bin/python ]; then
   micromamba create -q -y -p "$PWD/.cache/peers/brax" -c conda-forge python=3.10 brax=0.12.5 "jaxlib=*=cpu*"

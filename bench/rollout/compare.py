@@ -1,39 +1,15 @@
 """Runs Rollscope and JAX in turn on the same policy and cores, and prints their ratio."""
 
-import json
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+from process import run
 
 ROUNDS = 5
 EPISODES = 4096
 PEER = Path(__file__).with_name("jax_peer.py")
-
-
-@dataclass
-class Process:
-    output: Any
-    wall: float
-    cpu: float
-    peak_kilobytes: int
-
-
-def run(*command: object) -> Process:
-    began = time.perf_counter()
-    child = subprocess.Popen([str(part) for part in command], stdout=subprocess.PIPE)
-    assert child.stdout is not None
-    output = child.stdout.read()
-    _, status, usage = os.wait4(child.pid, 0)
-    wall = time.perf_counter() - began
-    if status != 0:
-        sys.exit(f"{command} failed")
-    return Process(json.loads(output), wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
 def compare(rollscope: str, policy: str) -> None:
@@ -51,7 +27,9 @@ def compare(rollscope: str, policy: str) -> None:
     ratios = sorted(ours / theirs for ours, theirs, _, _ in rounds)
     print(f"{ours[0].output['device']}, beside JAX {peer['version']}")
     print(f"  million steps a second:     {speed:5.1f} against {peer_speed:.1f}")
-    print(f"  million steps a CPU second: {per_cpu:5.1f} against {peer_per_cpu:.1f} (ours includes starting the process)")
+    print(
+        f"  million steps a CPU second: {per_cpu:5.1f} against {peer_per_cpu:.1f} (ours includes starting the process)"
+    )
     print(f"  ratio: {statistics.median(ratios):.2f} (from {ratios[0]:.2f} to {ratios[-1]:.2f} in {ROUNDS} rounds)")
 
 
@@ -64,7 +42,6 @@ def main() -> None:
         first = statistics.median(run(rollscope, "eval", policy, "--episodes", 100, "--json").wall for _ in range(21))
         print(f"100 episodes, from process start to exit: {first:.3f} s")
         for episodes in (10_000, 10_000_000):
-            # A child's peak starts at its parent's size, which is why this script imports nothing large.
             process = run(rollscope, "eval", policy, "--episodes", episodes, "--episode-length", 2, "--json")
             print(f"peak memory for {episodes:,} episodes: {process.peak_kilobytes / 1024:.0f} MiB")
 

@@ -30,7 +30,9 @@ def read_layers(path: Path) -> Layers:
         return np.frombuffer(data[start + first : start + end], "<f4").reshape(header[name]["shape"])
 
     count = sum(name.endswith(".weight") for name in header)
-    return [(jnp.asarray(tensor(f"layers.{i}.weight").T), jnp.asarray(tensor(f"layers.{i}.bias"))) for i in range(count)]
+    return [
+        (jnp.asarray(tensor(f"layers.{i}.weight").T), jnp.asarray(tensor(f"layers.{i}.bias"))) for i in range(count)
+    ]
 
 
 def act(layers: Layers, x: Any) -> Any:
@@ -41,7 +43,7 @@ def act(layers: Layers, x: Any) -> Any:
 
 
 def step(state: Any, action: Any) -> tuple[Any, Any]:
-    x, speed, theta, spin = state
+    _, speed, theta, spin = state
     sin, cos = jnp.sin(theta), jnp.cos(theta)
     thrust = (20.0 * action - 10.0 + 0.05 * spin**2 * sin) / 1.1
     angular = (9.8 * sin - thrust * cos) / (0.5 * (4 / 3 - 0.1 * cos**2 / 1.1))

@@ -2,6 +2,7 @@
 # Times `rollscope eval` beside JAX on CartPole. docs/performance.md gives the method.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+export PYTHONPATH=bench PYTHONDONTWRITEBYTECODE=1
 
 peer=.cache/peers/jax
 if [ ! -x "$peer/bin/python" ]; then

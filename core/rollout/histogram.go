@@ -50,7 +50,7 @@ func (b *bins) absorb(other *bins) {
 func (b *bins) add(values []float32) {
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, value := range values {
-		if x := float64(value); x-x == 0 { //nolint:gocritic // x is finite
+		if x := float64(value); math.Abs(x) <= math.MaxFloat32 {
 			low, high, b.fractional = min(low, x), max(high, x), b.fractional || x != math.Floor(x)
 		}
 	}
