@@ -42,7 +42,9 @@ def main() -> None:
         first = statistics.median(run(rollscope, "eval", policy, "--episodes", 100, "--json").wall for _ in range(21))
         print(f"100 episodes, from process start to exit: {first:.3f} s")
         for episodes in (10_000, 10_000_000):
-            process = run(rollscope, "eval", policy, "--episodes", episodes, "--episode-length", 2, "--json")
+            process = run(
+                rollscope, "eval", policy, "--episodes", episodes, "--episode-length", 2, "--backend", "cpu", "--json"
+            )
             print(f"peak memory for {episodes:,} episodes: {process.peak_kilobytes / 1024:.0f} MiB")
 
 

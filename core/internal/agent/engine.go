@@ -60,19 +60,22 @@ func (e *engine) sheet(name string, lanes, rows int) sheet {
 	return sheet{v, e, make([]uint32, v.Buffer.Words)}
 }
 
-func (s sheet) upload()   { s.engine.write(s.View, s.words...) }
-func (s sheet) download() { s.engine.fail(s.engine.machine.Read(s.Buffer, 0, s.words)) }
+func (s *sheet) upload()   { s.engine.write(s.View, s.words...) }
+func (s *sheet) download() { s.engine.fail(s.engine.machine.Read(s.Buffer, 0, s.words)) }
 
-func (s sheet) set(lane, first int, values ...float32) {
-	words := s.words[s.Word(lane, first):]
+// from is the words from a lane's first row on.
+func (s *sheet) from(lane int) []uint32 { return s.words[lane&-ir.Lanes*s.Len+lane&(ir.Lanes-1):] }
+
+func (s *sheet) set(lane, first int, values ...float32) {
+	words := s.from(lane)[first*ir.Lanes:]
 	for i, x := range values {
 		words[i*ir.Lanes] = math.Float32bits(x)
 	}
 }
 
 // get appends a lane's rows to values.
-func (s sheet) get(values []float32, lane int) []float32 {
-	words := s.words[s.Word(lane, 0):]
+func (s *sheet) get(values []float32, lane int) []float32 {
+	words := s.from(lane)
 	for i := range s.Len {
 		values = append(values, math.Float32frombits(words[i*ir.Lanes]))
 	}
@@ -80,7 +83,7 @@ func (s sheet) get(values []float32, lane int) []float32 {
 }
 
 // archive lists the rows of the first lanes.
-func (s sheet) archive(ar archive.Archive, name string, lanes int) {
+func (s *sheet) archive(ar archive.Archive, name string, lanes int) {
 	s.download()
 	var values []float32
 	for lane := range lanes {

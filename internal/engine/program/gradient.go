@@ -183,7 +183,7 @@ func withWrites(buffers map[*ir.Buffer]bool, s step) map[*ir.Buffer]bool {
 
 func (r *reverser) reverseStage(s *Stage, at place, spoiled map[*ir.Buffer]bool) (forward, backward []step) {
 	recording := &Stage{assignments: slices.Clone(s.assignments), interleave: s.interleave}
-	back := s.adjoint(r.adjoints)
+	back := r.tapeSlopes(s, recording, at).adjoint(r.adjoints)
 
 	// Find the reads that the adjoint repeats and that will by then give something else.
 	var graphs ir.Rewriter
@@ -212,6 +212,21 @@ func (r *reverser) reverseStage(s *Stage, at place, spoiled map[*ir.Buffer]bool)
 		back.assignments[i].Value = fromTape.Copy(a.Value)
 	}
 	return []step{recording}, []step{back}
+}
+
+// tapeSlopes has recording keep the slope of an activation that states it, such as tanh, so that the adjoint need not evaluate the
+// activation again. It returns s with those slopes read from the tape.
+func (r *reverser) tapeSlopes(s, recording *Stage, at place) *Stage {
+	taped := &Stage{assignments: slices.Clone(s.assignments), interleave: s.interleave}
+	for i, a := range s.assignments {
+		if y := *a.Value; s.interleave && y.Op == ir.Derive && y.Args[0].Op == ir.Stop && r.adjoints[a.Ref.Buffer] != nil {
+			slope := r.tape(ir.Float, 1, at).Ref
+			recording.assign(slope, y.Args[2])
+			y.Args[2] = ir.Read(slope)
+			taped.assignments[i].Value = &y
+		}
+	}
+	return taped
 }
 
 func (r *reverser) reverseLayer(use *layerUse, at place) (forward, backward []step) {

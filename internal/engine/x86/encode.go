@@ -53,32 +53,36 @@ type vop struct {
 }
 
 var (
-	vload      = vop{0, 1, 0x10}
-	vstore     = vop{0, 1, 0x11}
-	vbroadcast = vop{1, 2, 0x18}
-	vsqrtps    = vop{0, 1, 0x51}
-	vaddps     = vop{0, 1, 0x58}
-	vmulps     = vop{0, 1, 0x59}
-	vsubps     = vop{0, 1, 0x5c}
-	vminps     = vop{0, 1, 0x5d}
-	vdivps     = vop{0, 1, 0x5e}
-	vmaxps     = vop{0, 1, 0x5f}
-	vandps     = vop{0, 1, 0x54}
-	vorps      = vop{0, 1, 0x56}
-	vxorps     = vop{0, 1, 0x57}
-	vcmpps     = vop{0, 1, 0xc2}
-	vroundps   = vop{1, 3, 0x08}
-	vcvtdq2ps  = vop{0, 1, 0x5b}
-	vcvttps2dq = vop{2, 1, 0x5b}
-	vpaddd     = vop{1, 1, 0xfe}
-	vpsubd     = vop{1, 1, 0xfa}
-	vpmulld    = vop{1, 2, 0x40}
-	vpminud    = vop{1, 2, 0x3b}
-	vpcmpeqd   = vop{1, 1, 0x76}
-	vpshiftd   = vop{1, 1, 0x72} // the register field is shiftLeft or shiftRight
-	vblendvps  = vop{1, 3, 0x4a} // AVX2 only
-	vpternlogd = vop{1, 3, 0x25} // AVX-512 only
-	vpmovm2d   = vop{2, 2, 0x38} // AVX-512 only
+	vload       = vop{0, 1, 0x10}
+	vstore      = vop{0, 1, 0x11}
+	vbroadcast  = vop{1, 2, 0x18}
+	vsqrtps     = vop{0, 1, 0x51}
+	vaddps      = vop{0, 1, 0x58}
+	vmulps      = vop{0, 1, 0x59}
+	vsubps      = vop{0, 1, 0x5c}
+	vminps      = vop{0, 1, 0x5d}
+	vdivps      = vop{0, 1, 0x5e}
+	vmaxps      = vop{0, 1, 0x5f}
+	vandps      = vop{0, 1, 0x54}
+	vorps       = vop{0, 1, 0x56}
+	vxorps      = vop{0, 1, 0x57}
+	vcmpps      = vop{0, 1, 0xc2}
+	vroundps    = vop{1, 3, 0x08}
+	vcvtdq2ps   = vop{0, 1, 0x5b}
+	vcvttps2dq  = vop{2, 1, 0x5b}
+	vpaddd      = vop{1, 1, 0xfe}
+	vpsubd      = vop{1, 1, 0xfa}
+	vpmulld     = vop{1, 2, 0x40}
+	vpminud     = vop{1, 2, 0x3b}
+	vpcmpeqd    = vop{1, 1, 0x76}
+	vpshiftd    = vop{1, 1, 0x72} // the register field is shiftLeft or shiftRight
+	vunpcklps   = vop{0, 1, 0x14}
+	vunpckhps   = vop{0, 1, 0x15}
+	vshufps     = vop{0, 1, 0xc6}
+	vextract128 = vop{1, 3, 0x19} // to memory
+	vblendvps   = vop{1, 3, 0x4a} // AVX2 only
+	vpternlogd  = vop{1, 3, 0x25} // AVX-512 only
+	vpmovm2d    = vop{2, 2, 0x38} // AVX-512 only
 )
 
 const (
@@ -133,6 +137,9 @@ func (a *assembler) vector(op vop, reg, second vreg, rm operand, immediate ...by
 		a.modRM(uint8(reg), rm, 1)
 	} else {
 		scale, embedded := 64, byte(0)
+		if op == vextract128 {
+			scale = 16
+		}
 		if rm.broadcast {
 			scale = 4
 			if op != vbroadcast {

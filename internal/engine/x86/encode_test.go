@@ -84,6 +84,8 @@ func TestVectorEncodingsMatchObjdump(t *testing.T) {
 		same(vminps, "vminps R,V,M"), same(vmaxps, "vmaxps R,V,M"), same(vandps, "vandps R,V,M"), same(vorps, "vorps R,V,M"),
 		same(vxorps, "vxorps R,V,M"), same(vpaddd, "vpaddd R,V,M"), same(vpsubd, "vpsubd R,V,M"), same(vpmulld, "vpmulld R,V,M"),
 		same(vpminud, "vpminud R,V,M"), same(vstore, "vmovups M,R"),
+		same(vunpcklps, "vunpcklps R,V,M"), same(vunpckhps, "vunpckhps R,V,M"),
+		{vshufps, []byte{0x44}, "vshufps R,V,M,0x44", "vshufps R,V,M,0x44"},
 		{vroundps, []byte{roundDown}, "vroundps R,M,0x9", "vrndscaleps R,M,0x9"},
 		{vcmpps, []byte{isEqual}, "vcmpeqps R,V,M", "vcmpeqps K,V,M"},
 		{vcmpps, []byte{isLess}, "vcmplt_oqps R,V,M", "vcmplt_oqps K,V,M"},
@@ -133,6 +135,8 @@ func TestVectorEncodingsMatchObjdump(t *testing.T) {
 				l.expect("vpmovm2d %s,k1", name(r))
 			}
 			eachAddress(func(o operand) {
+				l.vector(vextract128, r, 0, o, 1)
+				l.expect("%s XMMWORD PTR %s,%s,0x1", map[Width]string{AVX2: "vextractf128", AVX512: "vextractf32x4"}[width], spell(o), name(r))
 				o.broadcast = true
 				l.fetch(r, o)
 				l.expect("vbroadcastss %s,DWORD PTR %s", name(r), spell(o))

@@ -25,6 +25,10 @@ const (
 // stage compiles s for one vector of lanes.
 func (c *compiler) stage(s *ir.Stage) {
 	a := newAllocator(c, s)
+	if transposes(s) {
+		a.transpose()
+		return
+	}
 	for i := range s.Code {
 		if !s.Code[i].Resident() {
 			a.instruction(i, &s.Code[i])
