@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"iter"
@@ -10,7 +9,6 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/natefinch/atomic"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rollscope/rollscope/core/analysis"
@@ -88,10 +86,7 @@ func writeOutput(name string, output analysis.Output) (err error) {
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(name, bytes.NewReader(output.Data)); err != nil {
-		return err
-	}
-	return os.Chmod(name, 0o644) // a temporary file starts out private
+	return saveFile(name, output.Data)
 }
 
 // refuseWithin returns an error if the folder for results is one of the inputs or lies in one.

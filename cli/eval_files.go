@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -10,8 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/rollscope/rollscope/core/exchange"
 	"github.com/rollscope/rollscope/core/lab"
@@ -93,19 +90,6 @@ func (e *evalCommand) retarget(c console, policy *snapshot.Policy) error {
 		task.Clips, task.WindowGap = clips, 0
 	}
 	policy.Task = &task
-	return err
-}
-
-// saveFile replaces a file in one step. That keeps its mode, so a new one is first made empty, with the mode that the umask allows.
-func saveFile(path string, content []byte) error {
-	empty, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	created := err == nil
-	if created {
-		_ = empty.Close() // nothing was written
-	}
-	if err = atomic.WriteFile(path, bytes.NewReader(content)); err != nil && created {
-		_ = os.Remove(path)
-	}
 	return err
 }
 

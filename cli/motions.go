@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -22,19 +21,6 @@ type motionFlags struct {
 }
 
 func (f motionFlags) given() bool { return f.Motion != nil || f.Mask+f.JointMap+f.Character != "" }
-
-// readFile refuses a file of more than limit bytes unread. Its errors name the file.
-func readFile(path string, limit int64) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err == nil && info.Size() > limit {
-		return nil, fmt.Errorf("%s: its %d bytes are over the limit of %d for such a file", path, info.Size(), limit)
-	}
-	file, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
-	}
-	return file, nil
-}
 
 // loadMotions reads the character, which is otherwise the given one, and the clips.
 func (f motionFlags) loadMotions(c console, who *character.Character) (_ *character.Character, clips []*motion.Clip, err error) {

@@ -178,12 +178,12 @@ func hopper(t failer) *character.Character {
 	body := func(name string, to vec) string {
 		return fmt.Sprintf(`{"name": %q, "mass": 1, "inertia": [1, 1, 1], "shapes": [{"kind": "capsule", "b": [%g, %g, %g], "radius": 0.04}]}`, name, to[0], to[1], to[2])
 	}
-	const hinge = `"axes": [[0, 1, 0], [-1, 0, 0], [0, 0, 1]]`
+	const hinge = `"axes": [[0, 1, 0], [-1, 0, 0], [0, 0, 1]], "kp": 100, "kd": 10, "damping": 10`
 	c, err := character.Parse([]byte(`{"name": "hopper", "world": {"control_dt": 0.0333}, "bodies": [` + body("trunk", vec{0, 0, 0.3}) + "," +
 		body("upper leg", vec{0, 0, -0.2}) + "," + body("lower {leg}", vec{0, 0, -0.2}) + "," + body("tail", vec{0, 0, 0.1}) + `], "joints": [
-		{"parent": 0, "child": 1, ` + hinge + `, "limits_deg": [[-20, 20]], "action_index": [0]},
-		{"parent": 1, "child": 2, "parent_offset": [0, 0, -0.2], ` + hinge + `, "limits_deg": [[0, 150]], "action_index": [1]},
-		{"parent": 0, "child": 3, "parent_offset": [0, 0, 0.3], ` + hinge + `, "limits_deg": [[-30, 30], [-30, 30]], "action_index": [2, 3]}]}`))
+		{"parent": 0, "child": 1, "parent_offset": [0, 0, 0], ` + hinge + `, "limits_deg": [[-20, 20], [0, 0], [0, 0]], "action_index": [0]},
+		{"parent": 1, "child": 2, "parent_offset": [0, 0, -0.2], ` + hinge + `, "limits_deg": [[0, 150], [0, 0], [0, 0]], "action_index": [1]},
+		{"parent": 0, "child": 3, "parent_offset": [0, 0, 0.3], ` + hinge + `, "limits_deg": [[-30, 30], [-30, 30], [0, 0]], "action_index": [2, 3]}]}`))
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
