@@ -27,7 +27,7 @@ var smooth = []func(x, y graph.Float) graph.Float{
 	func(x, y graph.Float) graph.Float { return graph.Min(x, y.Plus(0.3)) },
 	func(x, y graph.Float) graph.Float { return graph.Max(x, y.Plus(0.3)) },
 	func(x, y graph.Float) graph.Float {
-		return graph.Where(x.Less(y), y.Sub(x).Square(), x.Sub(y).Times(0.1))
+		return graph.Where(x.Less(y), y.Sub(x).Tanh().Square(), x.Sub(y).Times(0.1))
 	},
 }
 
