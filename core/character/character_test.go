@@ -23,7 +23,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		t.Fatalf("got %+v, %v", want, err)
 	}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(hopper(t))
-	for _, file := range [][]byte{want.JSON(), wide, []byte("\ufeff" + strings.NewReplacer("\n", "\r\n", `"mass"`, `"Mass"`, `"kp"`, `/* gain */ "KP"`, `"parent": 0`, `"parent": 0.0`).Replace(string(hopper(t))))} {
+	for _, file := range [][]byte{want.JSON(), wide, []byte("\ufeff" + strings.NewReplacer("\n", "\r\n", `"mass"`, `"Mass"`, `"box"`, `" Box"`, `"kp"`, `/* gain */ "KP"`, `"parent": 0`, `"parent": 0.0`).Replace(string(hopper(t))))} {
 		if got, err := Parse(file); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v", got, err)
 		}

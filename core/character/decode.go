@@ -39,6 +39,11 @@ func decode(file []byte, c *Character) error {
 	if err != nil {
 		return fmt.Errorf("it is not a character's JSON: %w", err)
 	}
+	for _, b := range c.Bodies {
+		for i := range b.Shapes {
+			b.Shapes[i].Kind = strings.ToLower(strings.TrimSpace(b.Shapes[i].Kind))
+		}
+	}
 	return checkShape(tree, reflect.TypeOf(*c), "")
 }
 

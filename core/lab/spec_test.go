@@ -103,7 +103,7 @@ func TestASpecReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"CRLF and a byte-order mark": append([]byte("\ufeff\r\n"), bytes.ReplaceAll(clean, []byte("\n"), []byte("\r\n"))...),
 		"UTF-16":                     must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(clean)),
 		"comments and commas":        append([]byte("// mine\n"), regexp.MustCompile(`(\d)\n`).ReplaceAll(clean, []byte("$1,\n"))...),
-		"letter case":                []byte(strings.NewReplacer("Adam", "adam", "relu", "ReLU", "Replay", "REPLAY").Replace(string(clean))),
+		"letter case":                []byte(strings.NewReplacer("Adam", " adam ", "relu", "ReLU", "Replay", "REPLAY").Replace(string(clean))),
 		"YAML":                       append([]byte("# JSON is YAML too\n---\n"), clean...),
 	} {
 		s, err := ParseSpec(file, "")

@@ -207,7 +207,7 @@ func (s section) text(key, otherwise string) string {
 	if !ok {
 		return otherwise
 	}
-	return text
+	return strings.TrimSpace(text)
 }
 
 // choose returns the meaning of the name under key, in any letter case.
