@@ -84,8 +84,8 @@ func (e *evalCommand) Validate() error {
 	if e.Episodes < 1 || e.ActionRepeat < 1 || e.EpisodeLength != nil && *e.EpisodeLength < 1 {
 		return errors.New("--episodes, --episode-length and --action-repeat must be at least 1")
 	}
-	if e.Motion == nil && e.Mask+e.JointMap != "" {
-		return errors.New("--mask and --joint-map go with --motion")
+	if err := e.check(); err != nil {
+		return err
 	}
 	if err := e.checkLimits(); err != nil {
 		return err

@@ -22,6 +22,13 @@ type motionFlags struct {
 
 func (f motionFlags) given() bool { return f.Motion != nil || f.Mask+f.JointMap+f.Character != "" }
 
+func (f motionFlags) check() error {
+	if f.Motion == nil && f.Mask+f.JointMap != "" {
+		return errors.New("--mask and --joint-map go with --motion")
+	}
+	return nil
+}
+
 // loadMotions reads the character, which is otherwise the given one, and the clips.
 func (f motionFlags) loadMotions(c console, who *character.Character) (_ *character.Character, clips []*motion.Clip, err error) {
 	var options motion.Options

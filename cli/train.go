@@ -39,14 +39,12 @@ func (t *trainCommand) Validate() error {
 	switch {
 	case t.Resume != "" && fixed:
 		return errors.New("--resume takes the settings from the folder, so only --frames, --backend and --json go with it")
-	case t.Motion == nil && t.Mask+t.JointMap != "":
-		return errors.New("--mask and --joint-map go with --motion")
 	case t.Resume == "" && t.Source == "":
 		return errors.New("name a preset or a spec file ('rollscope spec' lists the presets), or give --resume")
 	case t.Frames != nil && *t.Frames < 1, t.Sessions != nil && *t.Sessions < 1, t.SnapshotGap != nil && *t.SnapshotGap < 1:
 		return errors.New("--frames, --sessions and --snapshot-gap must be at least 1")
 	}
-	return nil
+	return t.check()
 }
 
 func (t *trainCommand) Run(ctx context.Context, c console) error {

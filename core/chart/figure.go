@@ -84,12 +84,6 @@ func (l Line) Thin(limit int) Line {
 	return l
 }
 
-// Curve returns a figure of one plain line, such as a live training curve. x must not fall.
-func Curve(title, xLabel, yLabel string, x, y []float64) Figure {
-	line := NewLine(0, yLabel, x, y).Thin(MaxPoints)
-	return Figure{Title: title, XLabel: xLabel, YLabel: yLabel, Lines: []Line{line}}
-}
-
 // Histogram returns a figure in which bin i runs from edges[i] to edges[i+1] and holds counts[i].
 // edges must be one longer than counts.
 func Histogram(title, xLabel, yLabel string, edges, counts []float64) Figure {

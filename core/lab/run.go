@@ -78,15 +78,14 @@ func NewRun(s *Spec, options Options) (*Run, error) {
 func (r *Run) check() error {
 	r.plans, r.notices = nil, nil
 	for t, trial := range r.trials {
-		notices, err := trial.Check()
+		plan, err := trial.plan()
 		if err != nil && len(r.trials) > 1 {
 			return fmt.Errorf("trial %d: %w", t, err)
 		}
 		if err != nil {
 			return err
 		}
-		plan, _ := trial.plan()
-		r.plans, r.notices = append(r.plans, plan), append(r.notices, notices...)
+		r.plans, r.notices = append(r.plans, plan), append(r.notices, plan.notices()...)
 	}
 	slices.Sort(r.notices)
 	r.notices = slices.Compact(r.notices)

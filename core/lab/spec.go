@@ -116,16 +116,21 @@ func (s *Spec) Check() (notices []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, path := range plan.Unread {
-		plan.Notices = append(plan.Notices, path+" has no effect here")
-	}
-	return plan.Notices, nil
+	return plan.notices(), nil
 }
 
 // plan is a spec's plan, with its task if it mimics.
 type plan struct {
 	*spec.Plan
 	task *snapshot.Task
+}
+
+func (p *plan) notices() []string {
+	notices := slices.Clone(p.Notices)
+	for _, path := range p.Unread {
+		notices = append(notices, path+" has no effect here")
+	}
+	return notices
 }
 
 func (s *Spec) plan() (*plan, error) {
