@@ -6,6 +6,8 @@ PYTHON_TOOLS := .cache/python-tools
 CUDA_TOOLKIT := .cache/cuda
 NODE_MODULES := web/node_modules/.package-lock.json
 BROWSER := GOOS=js GOARCH=wasm
+# The WebAssembly modules that the page loads beside the core.
+MODULES := $(patsubst wasm/%/main.go,%,$(wildcard wasm/*/main.go))
 
 export CGO_ENABLED := 0
 # Property tests draw the same cases on every run. `make test RAPID_SEED=0` draws new ones.
@@ -22,6 +24,7 @@ build: site
 site: $(NODE_MODULES)
 	mkdir -p site
 	$(BROWSER) go build -trimpath -ldflags='-s -w' -o site/rollscope.wasm ./wasm
+	set -e; for module in $(MODULES); do $(BROWSER) go build -trimpath -ldflags='-s -w' -o site/$$module.wasm ./wasm/$$module; done
 	cd web && node build.mjs
 
 test: test-go test-web

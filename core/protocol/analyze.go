@@ -8,6 +8,11 @@ import (
 	"github.com/rollscope/rollscope/core/analysis"
 )
 
+func init() {
+	handlers["analyze"] = (*Conn).analyze
+	handlers["curves"] = (*Conn).analyze
+}
+
 type analyzeRequest struct {
 	reading
 	Options analysis.Options      `json:"options"`

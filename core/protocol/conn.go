@@ -9,8 +9,6 @@ import (
 	"runtime/debug"
 	"sync"
 	"time"
-
-	"github.com/rollscope/rollscope/core/lab"
 )
 
 const (
@@ -44,6 +42,17 @@ type request struct {
 	cancel   context.CancelFunc
 	steps    chan message
 	reported time.Time
+}
+
+// A handler answers one type of request.
+type handler func(*Conn, context.Context, *request) (reply, error)
+
+// handlers holds a handler for each type. The file that answers a request enters it.
+var handlers = map[string]handler{}
+
+// plain is the handler of a request that is quick and needs nothing of its connection.
+func plain(answer func(*request) (reply, error)) handler {
+	return func(_ *Conn, _ context.Context, r *request) (reply, error) { return answer(r) }
 }
 
 // A reply is the body and data of a progress or result message.
@@ -126,40 +135,15 @@ func (c *Conn) answer(ctx context.Context, r *request) (last reply, err error) {
 			err = fmt.Errorf("the %s request met a fault in Rollscope: %v", r.Type, cause)
 		}
 	}()
-	switch r.Type {
-	case "ping":
-		return reply{body: struct{}{}}, nil
-	case "devices":
-		return c.devices(), nil
-	case "analyze", "curves":
-		return c.analyze(ctx, r)
-	case "inspect":
-		return inspect(r)
-	case "evaluate":
-		return c.evaluate(ctx, r)
-	case "presets":
-		return listSpecs(lab.Presets(), lab.Preset)
-	case "specs":
-		return specs(r)
-	case "plan":
-		return plan(r)
-	case "learning_curve":
-		return learningCurve(r)
-	case "archive":
-		return c.archive(ctx, r)
-	case "train":
-		return c.train(ctx, r)
-	case "replay":
-		return c.replay(ctx, r)
-	case "shipped":
-		return shipped()
-	case "motions":
-		return c.motions(r)
-	case "simulate":
-		return c.simulate(ctx, r)
-	default:
+	if handle, ok := c.host.Requests[r.Type]; ok {
+		body, data, err := handle(ctx, Request{r})
+		return reply{body, data}, err
+	}
+	handle, ok := handlers[r.Type]
+	if !ok {
 		return reply{}, fmt.Errorf("there is no request of type %q", r.Type)
 	}
+	return handle(c, ctx, r)
 }
 
 func (c *Conn) fail(id uint32, err error) { _ = c.out.write(failed(id, err)) }

@@ -17,6 +17,12 @@ import (
 	"github.com/rollscope/rollscope/internal/jsonnum"
 )
 
+func init() {
+	handlers["inspect"] = plain(inspect)
+	handlers["evaluate"] = (*Conn).evaluate
+	handlers["replay"] = (*Conn).replay
+}
+
 // maxReturns is how many per-episode returns and metrics are sent.
 const maxReturns = 50_000_000
 

@@ -9,6 +9,11 @@ import (
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
+func init() {
+	handlers["ping"] = plain(func(*request) (reply, error) { return reply{body: struct{}{}}, nil })
+	handlers["devices"] = plain(func(r *request) (reply, error) { return r.conn.devices(), nil })
+}
+
 // A Host is what a shell lends to a Conn. A request that needs a nil field is refused.
 type Host struct {
 	// Devices lists the back ends that Evaluate knows.
@@ -23,6 +28,9 @@ type Host struct {
 	Source func(id string) (fs.FS, error)
 	// MaxFileBytes refuses any larger log.
 	MaxFileBytes int64
+
+	// Requests answers the types of request that only this shell knows.
+	Requests map[string]Handler
 
 	// Yield is called after each report of progress, on a host that takes no message while it works.
 	Yield func()

@@ -14,6 +14,11 @@ import (
 	"github.com/rollscope/rollscope/core/snapshot"
 )
 
+func init() {
+	handlers["motions"] = plain(func(r *request) (reply, error) { return r.conn.motions(r) })
+	handlers["shipped"] = plain(func(*request) (reply, error) { return shipped() })
+}
+
 const (
 	// previewSeconds is how far a shorter clip with a cycle is continued.
 	previewSeconds = 6

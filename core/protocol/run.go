@@ -17,6 +17,14 @@ import (
 	"github.com/rollscope/rollscope/core/lab"
 )
 
+func init() {
+	handlers["presets"] = plain(func(*request) (reply, error) { return listSpecs(lab.Presets(), lab.Preset) })
+	handlers["specs"] = plain(specs)
+	handlers["plan"] = plain(plan)
+	handlers["learning_curve"] = plain(learningCurve)
+	handlers["archive"] = (*Conn).archive
+}
+
 // The peer lists every spec of a file, and every session of a run.
 const (
 	maxSpecs    = 100

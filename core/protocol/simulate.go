@@ -14,6 +14,10 @@ import (
 	"github.com/rollscope/rollscope/internal/jsonnum"
 )
 
+func init() {
+	handlers["simulate"] = (*Conn).simulate
+}
+
 const (
 	// cycleSeconds is how long a motion with a cycle is followed by default.
 	cycleSeconds = 20

@@ -11,6 +11,10 @@ import (
 	"github.com/rollscope/rollscope/internal/jsonnum"
 )
 
+func init() {
+	handlers["train"] = (*Conn).train
+}
+
 type trainRequest struct {
 	Source string `json:"source"` // the run's folder
 	lab.SessionID

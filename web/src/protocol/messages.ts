@@ -6,9 +6,9 @@ import type { Report } from "./report";
 
 export const MAX_SEED = 2 ** 32 - 1;
 
-type Empty = Record<string, never>;
+export type Empty = Record<string, never>;
 
-interface Exchange<Body, Result, Progress = never> {
+export interface Exchange<Body, Result, Progress = never> {
   body: Body;
   result: Result;
   progress: Progress;
