@@ -147,6 +147,22 @@ export function Choice<T extends string>({ label, options, onChange, ...select }
   );
 }
 
+interface CheckProps {
+  label: string;
+  checked: boolean;
+  disabled?: boolean;
+  onChange: (checked: boolean) => void;
+}
+
+export function Check({ label, onChange, ...input }: CheckProps): JSX.Element {
+  return (
+    <label class="keyed pick">
+      <input type="checkbox" {...input} onChange={(event) => onChange(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
 interface TextProps {
   label: string;
   initial: string;
