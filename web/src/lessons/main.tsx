@@ -1,0 +1,4 @@
+import "../style/theme.css";
+import { keepOffline } from "../offline";
+
+void keepOffline();
