@@ -12,6 +12,7 @@ import { clipNames } from "./mimic/MotionList";
 import { useMotions } from "./mimic/useMotions";
 import { type Offered, useShowing } from "./mimic/useShowing";
 import type { Connection, ServerPeer } from "./protocol/server";
+import { show, usePlace } from "./share/address";
 import { TrainView } from "./train/TrainView";
 import { useSpec } from "./train/useSpec";
 import { useTraining } from "./train/useTraining";
@@ -21,13 +22,6 @@ import { useDrop } from "./useDrop";
 
 const views = { analyse: "Analyse", train: "Train", mimic: "Mimic", evaluate: "Evaluate" };
 type View = keyof typeof views;
-
-const viewInAddress = (): View =>
-  (Object.keys(views) as View[]).find((view) => location.hash === `#${view}`) ?? "analyse";
-
-function show(view: View): void {
-  location.hash = view;
-}
 
 const dropText: Record<View, string> = {
   analyse: "Drop logs, a policy or a motion",
@@ -45,11 +39,10 @@ const connectionText: Record<Connection["state"], string> = {
 };
 
 export function App({ server }: { server: ServerPeer }): JSX.Element {
-  const [view, setView] = useState(viewInAddress);
+  const place = usePlace();
+  const view = Object.hasOwn(views, place) ? (place as View) : "analyse";
   const [connection, setConnection] = useState(server.connection);
   useEffect(() => {
-    window.onhashchange = () => setView(viewInAddress());
-    setView(viewInAddress());
     server.onChange = setConnection;
     setConnection(server.connection);
   }, [server]);
@@ -146,10 +139,20 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
         </h1>
         <nav aria-label="Jobs">
           {Object.entries(views).map(([name, label]) => (
-            <a key={name} href={`#${name}`} aria-current={name === view ? "page" : undefined}>
+            <a
+              key={name}
+              href={`#${name}`}
+              aria-current={name === view ? "page" : undefined}
+              onClick={(event) => {
+                if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+                event.preventDefault();
+                show(name); // with the text that the view had
+              }}
+            >
               {label}
             </a>
           ))}
+          <a href="learn.html">Learn</a>
         </nav>
         <div class="bar-end">
           <p class="connection" role="status" data-state={connection.state}>
