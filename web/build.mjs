@@ -1,8 +1,9 @@
 // Bundles the page into ../site or, given the argument "tests", its tests into .cache.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { packWasm } from "./pack-wasm.mjs";
 
 if (process.argv[2] === "tests") {
   const outdir = ".cache";
@@ -30,4 +31,10 @@ if (process.argv[2] === "tests") {
   await build({ ...page, entryPoints: { stage: "src/mimic/stage.ts" }, format: "esm" }); // loaded on demand
   copyFileSync("../index.html", "../site/index.html");
   copyFileSync("icon.svg", "../site/icon.svg");
+  // Only the packed form ships. Its name does not end in .gz, which some hosts would have the browser unpack.
+  for (const name of readdirSync("../site").filter((name) => name.endsWith(".wasm"))) {
+    const path = join("../site", name);
+    writeFileSync(`${path}z`, packWasm(readFileSync(path)));
+    rmSync(path);
+  }
 }

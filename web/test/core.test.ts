@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
 import { browserTest, open, staticSite, tempDir } from "./harness";
 
 declare const Go: new () => {
@@ -18,7 +17,7 @@ const go = (...args: string[]): string =>
   execFileSync("go", args, { cwd: "..", encoding: "utf8", env: { ...process.env, GOOS: "js", GOARCH: "wasm" } }).trim();
 
 test("the core stays under 4 MB gzipped", (t) => {
-  const { length } = gzipSync(readFileSync("../site/rollscope.wasm"));
+  const { length } = readFileSync("../site/rollscope.wasmz");
   t.diagnostic(`${length} bytes`);
   assert.ok(length < 4e6);
 });

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { importAsset } from "../protocol/assets";
 import type { Shove } from "../protocol/messages";
 import { Notice } from "../ui/parts";
 import { themeColour, useTheme } from "../ui/theme";
@@ -7,8 +8,6 @@ import { type Orbit, steer } from "./orbit";
 import type { Stage } from "./stage";
 import { Episode, type Take } from "./take";
 import type { Playback } from "./usePlayback";
-
-const BUNDLE = "./stage.js"; // in a constant, so that the bundler leaves the import to the browser
 
 const NO_WEBGL =
   "The 3D view needs WebGL 2, which this browser does not offer. Turn on hardware acceleration in its settings, or use another browser. Simulating, training and evaluating work without it.";
@@ -50,7 +49,7 @@ export function Viewport(props: Props): JSX.Element {
       const hit = made?.bodyAt(x, y);
       if (hit) latest.current.onPoke?.(hit.body, hit.direction);
     });
-    (import(BUNDLE) as Promise<typeof import("./stage")>)
+    importAsset<typeof import("./stage")>("stage.js")
       .then(
         ({ Stage }) => {
           if (!element.isConnected) return;

@@ -1,45 +1,33 @@
 import type { DroppedFile, FromWorker, ToWorker } from "../../worker/messages";
+import { compileAsset, scriptAddress } from "./assets";
 import type { Bytes } from "./frames";
 import { Peer } from "./peer";
 
-interface Core {
-  script: string;
-  program: WebAssembly.Module;
+/** Keeps what `load` gives for each name, so that workers can start with the server gone. A failure is not kept. */
+function once<Value>(load: (name: string) => Promise<Value>): (name: string) => Promise<Value> {
+  const loaded = new Map<string, Promise<Value>>();
+  return (name) => {
+    const value = loaded.get(name) ?? load(name);
+    loaded.set(name, value);
+    value.catch(() => loaded.delete(name));
+    return value;
+  };
 }
 
-async function download(name: string): Promise<Response> {
-  const response = await fetch(name);
-  if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
-  return response;
-}
+const loadScript = once(scriptAddress);
+const loadProgram = once(compileAsset);
 
-let core: Promise<Core> | undefined;
-
-/** Fetches and compiles the Go core once for all workers, which can then start with the server gone. */
-function loadCore(): Promise<Core> {
-  core ??= Promise.all([
-    download("worker.js").then(async (r) =>
-      URL.createObjectURL(new Blob([await r.text()], { type: "text/javascript" })),
-    ),
-    // compileStreaming would insist on a media type that some static hosts do not send.
-    download("rollscope.wasm").then(async (r) => WebAssembly.compile(await r.arrayBuffer())),
-  ]).then(
-    ([script, program]) => ({ script, program }),
-    (error: Error) => {
-      core = undefined;
-      throw error;
-    },
-  );
-  return core;
-}
-
-/** The Go core in a Web Worker of its own. It starts on first use, and again after a crash. */
+/** A Go program in a Web Worker of its own. It starts on first use, and again after a crash. */
 export class WorkerPeer extends Peer {
   private worker: Promise<Worker> | undefined;
   private offered: DroppedFile[] | undefined;
   private offers = 0;
 
-  constructor(private readonly name: string) {
+  /** `module` is "rollscope" for the core, or the name of a folder of wasm/. */
+  constructor(
+    private readonly name: string,
+    private readonly module = "rollscope",
+  ) {
     super();
   }
 
@@ -78,7 +66,7 @@ export class WorkerPeer extends Peer {
   }
 
   private async start(): Promise<Worker> {
-    const { script, program } = await loadCore();
+    const [script, program] = await Promise.all([loadScript("worker.js"), loadProgram(this.module)]);
     const worker = new Worker(script, { name: this.name });
     const crashed = (cause: string): void => {
       worker.terminate();
