@@ -35,6 +35,7 @@ const connectionText: Record<Connection["state"], string> = {
   connecting: "Connecting…",
   connected: "Server connected",
   lost: "Reconnecting…",
+  locked: "Token needed",
   refused: "Server refused",
 };
 

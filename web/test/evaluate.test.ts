@@ -184,7 +184,7 @@ browserTest("a lost connection is named, loses nothing, and mends by itself", as
   assert.equal(await headline(card(page, "Result"), "Mean return"), mean);
   assert.equal(await headline(await evaluate(page, { on: "This browser", episodes: 100 }), "Mean return"), mean);
 
-  await serve(t, host);
+  await server.restart();
   await page.getByText("Server connected").waitFor();
   assert.equal(await headline(await evaluate(page, { on: "Server: auto", episodes: 100 }), "Mean return"), mean);
   await goTo(page, "Analyse");

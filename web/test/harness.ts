@@ -59,23 +59,44 @@ export async function open(t: TestContext, url: string, options: BrowserContextO
 }
 
 export interface Server {
+  /** As printed, with the token. */
   url: string;
+  /** As `kill -9` does. */
   kill(): Promise<void>;
+  /** Kills the server if it runs, and starts it again on the same port and data, with other arguments if given. */
+  restart(...args: string[]): Promise<Server>;
 }
 
-export async function serve(t: TestContext, address = "127.0.0.1:0"): Promise<Server> {
-  const child = spawn(binary, ["serve", "--no-open", "--addr", address], { stdio: ["ignore", "pipe", "inherit"] });
-  const exited = once(child, "exit");
+/** Starts `rollscope serve` with the given paths and flags, in a new home folder, which holds its data and its token. */
+export const serve = (t: TestContext, ...args: string[]): Promise<Server> => start(t, tempDir(), "127.0.0.1:0", args);
+
+async function start(t: TestContext, home: string, address: string, args: string[]): Promise<Server> {
+  const folders = ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"].map((name) => [name, home]);
+  const child = spawn(binary, ["serve", "--no-open", "--addr", address, ...args], {
+    env: { ...process.env, ...Object.fromEntries(folders) },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let complaints = "";
+  child.stderr.on("data", (text) => {
+    complaints += text;
+  });
+  const closed = once(child, "close");
   const kill = async (): Promise<void> => {
     child.kill("SIGKILL");
-    await exited;
+    await closed;
   };
   t.after(kill);
+  let url: string | undefined;
   for await (const line of createInterface({ input: child.stdout })) {
-    const url = line.match(/http:\/\/\S+/)?.[0];
-    if (url) return { url, kill };
+    url = line.match(/http:\/\/\S+/)?.[0];
+    if (url) break;
   }
-  throw new Error("serve printed no address");
+  child.stdout.resume();
+  if (!url) throw new Error(`serve printed no address: ${await closed.then(() => complaints)}`);
+  const { host } = new URL(url);
+  const restart = (...others: string[]): Promise<Server> =>
+    kill().then(() => start(t, home, host, others.length > 0 ? others : args));
+  return { url, kill, restart };
 }
 
 export async function staticSite(t: TestContext): Promise<string> {

@@ -1,29 +1,71 @@
 import type { Bytes } from "./frames";
 import type { Device } from "./messages";
 import { Peer } from "./peer";
+import { keepToken, onOtherTabsToken, subprotocols, takeTokenFromAddress } from "./token";
 
 const HEARTBEAT_MS = 5000;
 const MISSED_BEATS = 3;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 3000;
+/** The code with which the server closes a socket that lacks its token. */
+const POLICY_VIOLATION = 1008;
 
 export type Connection =
   | { state: "none" | "connecting" | "lost" }
   | { state: "connected"; devices: Device[] }
+  | { state: "locked"; token: "missing" | "wrong" }
   | { state: "refused"; reason: string };
 
-/** The server that showed this page, if there is one. It reconnects for as long as the page is open. */
+/** The server that showed this page, if there is one. It reconnects for as long as it takes the page's token. */
 export class ServerPeer extends Peer {
   connection: Connection = { state: "none" };
   onChange: (connection: Connection) => void = () => {};
+  private readonly changes = new EventTarget();
   private socket: WebSocket | undefined;
   private retryMs = FIRST_RETRY_MS;
 
   constructor(private readonly path: string | undefined) {
     super();
     if (!path) return;
+    takeTokenFromAddress();
+    onOtherTabsToken(() => this.unlock());
     this.connection = { state: "connecting" };
     this.connect();
+  }
+
+  /** Tries again if the server has asked for a token. */
+  unlock(token?: string): void {
+    if (token) keepToken(token);
+    if (this.connection.state !== "locked") return;
+    this.change({ state: "connecting" });
+    this.connect();
+  }
+
+  /** Runs `attempt` once there is a connection, and again after each loss of it, until it ends for another reason. */
+  async persist<T>(signal: AbortSignal, attempt: () => Promise<T>): Promise<T> {
+    for (;;) {
+      signal.throwIfAborted();
+      const { connection } = this;
+      if (connection.state !== "connected") {
+        await this.nextChange(signal);
+        continue;
+      }
+      try {
+        return await attempt();
+      } catch (error) {
+        if (this.connection === connection && this.socket?.readyState === WebSocket.OPEN) throw error;
+        if (this.connection === connection) await this.nextChange(signal);
+      }
+    }
+  }
+
+  private nextChange(signal: AbortSignal): Promise<void> {
+    const waiting = new AbortController();
+    return new Promise<void>((resolve) => {
+      if (signal.aborted) resolve();
+      signal.addEventListener("abort", () => resolve(), { signal: waiting.signal });
+      this.changes.addEventListener("change", () => resolve(), { signal: waiting.signal });
+    }).finally(() => waiting.abort());
   }
 
   protected override post(frame: Bytes): void {
@@ -32,7 +74,8 @@ export class ServerPeer extends Peer {
   }
 
   private connect(): void {
-    const socket = new WebSocket(new URL(this.path ?? "", location.href).href.replace(/^http/, "ws"));
+    const offered = subprotocols();
+    const socket = new WebSocket(new URL(this.path ?? "", location.href).href.replace(/^http/, "ws"), offered);
     this.socket = socket;
     socket.binaryType = "arraybuffer";
 
@@ -46,10 +89,15 @@ export class ServerPeer extends Peer {
       else if (unsent === 0) this.request("ping", {}).result.catch(() => {});
     }, HEARTBEAT_MS);
 
-    const drop = (): void => {
+    const drop = (event?: CloseEvent): void => {
       clearInterval(heartbeat);
       socket.onopen = socket.onmessage = socket.onclose = null;
       socket.close();
+      if (event?.code === POLICY_VIOLATION) {
+        this.lost(`The server at ${location.host} needs its token.`);
+        this.change({ state: "locked", token: offered.length > 0 ? "wrong" : "missing" });
+        return;
+      }
       this.lost(`The connection to the server at ${location.host} was lost.`);
       this.change({ state: "lost" });
       setTimeout(() => this.connect(), this.retryMs);
@@ -74,5 +122,6 @@ export class ServerPeer extends Peer {
   private change(connection: Connection): void {
     this.connection = connection;
     this.onChange(connection);
+    this.changes.dispatchEvent(new Event("change"));
   }
 }

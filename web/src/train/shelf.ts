@@ -2,6 +2,7 @@
 //
 // A run names the tab that may write it, and a tab that continues a run takes it over. Unlike navigator.locks this
 // works on plain HTTP, and a frozen tab cannot keep a run locked.
+import { database, result } from "../database";
 import { Run, type RunInfo, randomID, type Session } from "./run";
 
 /** Version 1 has `runs` by id, `sessions` by [id, index] and `files` by [id, path]. */
@@ -9,42 +10,12 @@ const VERSION = 1;
 const STORES = ["runs", "sessions", "files"] as const;
 const TAB = randomID();
 
-type Stores = Record<(typeof STORES)[number], IDBObjectStore>;
 type Stored = RunInfo & { owner: string };
 
 /** The run is no longer this tab's to write. */
 export class TakenOver extends Error {}
 
-function result<T>(request: IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
-async function openDatabase(): Promise<IDBDatabase> {
-  const opening = indexedDB.open("rollscope", VERSION);
-  opening.onupgradeneeded = () => {
-    for (const name of STORES) opening.result.createObjectStore(name);
-  };
-  const opened = await result(opening);
-  opened.onversionchange = () => opened.close(); // a later release wants to upgrade it
-  return opened;
-}
-
-let database: Promise<IDBDatabase> | undefined;
-
-/** `work` may wait only on the stores, or the transaction ends under it. */
-async function transact<T>(mode: IDBTransactionMode, work: (stores: Stores) => Promise<T>): Promise<T> {
-  database ??= openDatabase();
-  const transaction = (await database).transaction(STORES, mode);
-  const committed = new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error);
-  });
-  const stores = Object.fromEntries(STORES.map((name) => [name, transaction.objectStore(name)])) as Stores;
-  return (await Promise.all([work(stores), committed]))[0];
-}
+const transact = database("rollscope", VERSION, STORES);
 
 /** All keys [id, anything]: an array sorts after every number and string. */
 const partsOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
