@@ -12,7 +12,9 @@ import (
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/asset"
 	"github.com/rollscope/rollscope/internal/engine/wasm"
+	"github.com/rollscope/rollscope/wasm/internal/worker"
 )
 
 const maxFileBytes = 1e9
@@ -20,6 +22,7 @@ const maxFileBytes = 1e9
 var shell = js.Global().Get("rollscope")
 
 func main() {
+	asset.Read = worker.Asset
 	backend := wasm.Browser()
 	info := backend.Info()
 	conn := protocol.NewConn(protocol.Host{
@@ -37,20 +40,6 @@ func main() {
 		MaxFileBytes: maxFileBytes,
 		// Go has one thread here, and the worker takes no message, not even a cancel, until every goroutine waits.
 		Yield: func() { time.Sleep(time.Millisecond) },
-	}, send)
-
-	shell.Call("listen", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		frame := make([]byte, args[0].Length())
-		js.CopyBytesToGo(frame, args[0])
-		conn.Receive(frame)
-		return nil
-	}))
-	select {}
-}
-
-func send(frame []byte) error {
-	array := js.Global().Get("Uint8Array").New(len(frame))
-	js.CopyBytesToJS(array, frame)
-	shell.Call("send", array)
-	return nil
+	}, worker.Send)
+	worker.Listen(conn.Receive)
 }

@@ -1,6 +1,6 @@
 // Bundles the page into ../site or, given the argument "tests", its tests into .cache.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { packWasm } from "./pack-wasm.mjs";
@@ -31,6 +31,7 @@ if (process.argv[2] === "tests") {
   await build({ ...page, entryPoints: { stage: "src/mimic/stage.ts" }, format: "esm" }); // loaded on demand
   copyFileSync("../index.html", "../site/index.html");
   copyFileSync("icon.svg", "../site/icon.svg");
+  cpSync("../core/lab/shipped", "../site/shipped", { recursive: true });
   // Only the packed form ships. Its name does not end in .gz, which some hosts would have the browser unpack.
   for (const name of readdirSync("../site").filter((name) => name.endsWith(".wasm"))) {
     const path = join("../site", name);

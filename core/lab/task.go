@@ -2,9 +2,9 @@ package lab
 
 import (
 	"cmp"
-	"embed"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/character"
@@ -14,25 +14,17 @@ import (
 	"github.com/rollscope/rollscope/core/snapshot"
 )
 
-//go:embed shipped
-var shipped embed.FS
-
 // ShippedNames lists the trained policies that come with Rollscope. Each carries a clip of the same name.
-func ShippedNames() (names []string) {
-	entries, _ := shipped.ReadDir("shipped") // it is embedded
-	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), snapshot.Extension); ok {
-			names = append(names, name)
-		}
-	}
-	return names
-}
+func ShippedNames() []string { return []string{"backflip", "walk"} }
 
 // Shipped returns one of the policies that ShippedNames lists.
 func Shipped(name string) (*snapshot.Policy, error) {
-	file, err := shipped.ReadFile("shipped/" + name + snapshot.Extension)
-	if err != nil {
+	if !slices.Contains(ShippedNames(), name) {
 		return nil, fmt.Errorf("no motion or policy named %q comes with Rollscope; there are %s", name, strings.Join(ShippedNames(), ", "))
+	}
+	file, err := readShipped("shipped/" + name + snapshot.Extension)
+	if err != nil {
+		return nil, fmt.Errorf("the shipped %s did not load: %w", name, err)
 	}
 	return snapshot.Decode(file)
 }

@@ -5,6 +5,7 @@ import type { DroppedFile, FromWorker, ToWorker } from "./messages";
 let offer: { source: string; files: DroppedFile[] } | undefined;
 const early: Uint8Array[] = [];
 let receive = (frame: Uint8Array): void => void early.push(frame);
+const takers: ((content: Uint8Array | string) => void)[] = [];
 
 const post = (message: FromWorker, transfer: Transferable[] = []): void => postMessage(message, transfer);
 
@@ -19,6 +20,9 @@ const shell = {
   },
   send(frame: Uint8Array<ArrayBuffer>): void {
     post({ frame }, [frame.buffer]);
+  },
+  asset(wants: string, take: (typeof takers)[number]): void {
+    post({ wants, ticket: takers.push(take) - 1 });
   },
   files: (source: string): DroppedFile[] | undefined => (source === offer?.source ? offer.files : undefined),
   /** Returns the bytes, or the reason why they cannot be read. */
@@ -45,5 +49,6 @@ async function run(program: WebAssembly.Module): Promise<void> {
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if ("program" in data) void run(data.program);
   else if ("source" in data) offer = data;
+  else if ("ticket" in data) takers[data.ticket]?.(data.content);
   else receive(data.frame);
 });

@@ -6,6 +6,10 @@ export interface DroppedFile {
 
 /** A worker is sent its program first. Files cannot travel in frames, so requests name them by a source's id. */
 export type ToWorker =
-  { program: WebAssembly.Module } | { source: string; files: DroppedFile[] } | { frame: Uint8Array<ArrayBuffer> };
+  | { program: WebAssembly.Module }
+  | { source: string; files: DroppedFile[] }
+  | { frame: Uint8Array<ArrayBuffer> }
+  /** The answer to `wants`: the bytes, or the reason why there are none. */
+  | { ticket: number; content: Uint8Array | string };
 
-export type FromWorker = { frame: Uint8Array<ArrayBuffer> } | { stopped: string };
+export type FromWorker = { frame: Uint8Array<ArrayBuffer> } | { stopped: string } | { wants: string; ticket: number };

@@ -1,4 +1,4 @@
-// The one way by which the page gets the files that it loads on demand: worker.js, stage.js and each NAME.wasmz.
+// The one way by which the page gets the files that it loads on demand: scripts, modules and shipped policies.
 
 let supplied: ((name: string) => Promise<Blob>) | undefined;
 

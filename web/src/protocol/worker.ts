@@ -1,5 +1,5 @@
 import type { DroppedFile, FromWorker, ToWorker } from "../../worker/messages";
-import { compileAsset, scriptAddress } from "./assets";
+import { asset, compileAsset, scriptAddress } from "./assets";
 import type { Bytes } from "./frames";
 import { Peer } from "./peer";
 
@@ -16,6 +16,7 @@ function once<Value>(load: (name: string) => Promise<Value>): (name: string) => 
 
 const loadScript = once(scriptAddress);
 const loadProgram = once(compileAsset);
+const loadBytes = once(async (name) => new Uint8Array(await (await asset(name)).arrayBuffer()));
 
 /** A Go program in a Web Worker of its own. It starts on first use, and again after a crash. */
 export class WorkerPeer extends Peer {
@@ -73,8 +74,14 @@ export class WorkerPeer extends Peer {
       this.stopped(`The ${this.name} worker in this browser stopped: ${cause}. It starts afresh on the next try.`);
     };
     worker.onerror = (event) => crashed(event.message || "it could not start");
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) =>
-      "frame" in data ? this.receive(data.frame) : crashed(data.stopped);
+    worker.onmessage = async ({ data }: MessageEvent<FromWorker>) => {
+      if ("frame" in data) this.receive(data.frame);
+      else if ("stopped" in data) crashed(data.stopped);
+      else {
+        const content = await loadBytes(data.wants).catch((error: Error) => error.message);
+        worker.postMessage({ ticket: data.ticket, content } satisfies ToWorker);
+      }
+    };
     worker.postMessage({ program } satisfies ToWorker);
     return worker;
   }

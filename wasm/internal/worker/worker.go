@@ -1,0 +1,50 @@
+//go:build js
+
+// Package worker is the Go side of web/worker/main.ts, the script that runs each of the page's modules.
+package worker
+
+import (
+	"errors"
+	"syscall/js"
+)
+
+var shell = js.Global().Get("rollscope")
+
+// Listen passes each of the page's frames to receive, and never returns.
+func Listen(receive func(frame []byte)) {
+	shell.Call("listen", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		receive(bytesOf(args[0]))
+		return nil
+	}))
+	select {}
+}
+
+// Send passes a frame to the page. It cannot fail.
+func Send(frame []byte) error {
+	array := js.Global().Get("Uint8Array").New(len(frame))
+	js.CopyBytesToJS(array, frame)
+	shell.Call("send", array)
+	return nil
+}
+
+// Asset has the page fetch one of its files. It waits, so it must not be called by Listen's own goroutine.
+func Asset(name string) ([]byte, error) {
+	answer := make(chan js.Value, 1)
+	take := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		answer <- args[0]
+		return nil
+	})
+	defer take.Release()
+	shell.Call("asset", name, take)
+	content := <-answer
+	if content.Type() == js.TypeString {
+		return nil, errors.New(content.String())
+	}
+	return bytesOf(content), nil
+}
+
+func bytesOf(array js.Value) []byte {
+	content := make([]byte, array.Length())
+	js.CopyBytesToGo(content, array)
+	return content
+}
