@@ -15,8 +15,9 @@ var dashes = []string{"solid", "dashed", "dotted"}
 // its series as x, y pairs. They are kept apart because JSON is slow to write in WebAssembly:
 // the caller sets series[i].data to a Float64Array of points[i].
 //
-// The id of a series is "line-", "band-" or "raw-" and then its index in f.Lines. The title and
-// the legend are left to the caller.
+// The id of a series is "members-", "band-", "raw-" or "line-" and then its index in f.Lines. Those of
+// members come first, each run followed by one pair whose y is NaN. The band of Bars is their bars.
+// The title, the legend, rules, marks and the names of categories are left to the caller.
 func (f Figure) ECharts() (option json.RawMessage, points [][]float64, err error) {
 	c := charts.NewLine()
 	filled := len(f.Lines) > 0 && f.Lines[0].Shape == Filled
@@ -25,9 +26,12 @@ func (f Figure) ECharts() (option json.RawMessage, points [][]float64, err error
 		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(false)}),
 		charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), Trigger: "axis"}),
 		charts.WithGridOpts(opts.Grid{Left: "64", Right: "24", Top: "16", Bottom: "48"}),
-		charts.WithXAxisOpts(opts.XAxis{Type: "value", Name: f.XLabel, NameLocation: "middle", NameGap: 30, Scale: opts.Bool(true)}),
+		charts.WithXAxisOpts(opts.XAxis{
+			Type: f.X.kind(), Name: f.XLabel, NameLocation: "middle", NameGap: 30, Scale: opts.Bool(true), Min: end(f.X.Min), Max: end(f.X.Max),
+		}),
 		charts.WithYAxisOpts(opts.YAxis{
-			Type: "value", Name: f.YLabel, NameLocation: "middle", NameGap: 48, Scale: opts.Bool(!filled), AxisLabel: &opts.AxisLabel{},
+			Type: f.Y.kind(), Name: f.YLabel, NameLocation: "middle", NameGap: 48, Scale: opts.Bool(!filled), AxisLabel: &opts.AxisLabel{},
+			Min: end(f.Y.Min), Max: end(f.Y.Max), Inverse: opts.Bool(f.Y.Categories != nil),
 		}),
 	)
 	add := func(part string, i int, pairs []float64, style func(*charts.SingleSeries)) {
@@ -39,6 +43,14 @@ func (f Figure) ECharts() (option json.RawMessage, points [][]float64, err error
 		points = append(points, pairs)
 	}
 	for i, line := range f.Lines {
+		if pairs := line.memberPairs(); len(pairs) > 0 {
+			add("members", i, pairs, func(s *charts.SingleSeries) { s.LineStyle = &opts.LineStyle{Width: 1, Opacity: opts.Float(0.35)} })
+		}
+	}
+	for i, line := range f.Lines {
+		if line.Shape == Bars && line.Low != nil {
+			add("band", i, line.barPairs(), func(s *charts.SingleSeries) { s.LineStyle = &opts.LineStyle{Width: 10, Opacity: opts.Float(0.45)} })
+		}
 		// ECharts cannot stack on two value axes. It does fill an outline that doubles back on itself.
 		if outlines := line.BandOutlines(); outlines != nil {
 			add("band", i, joinOutlines(outlines), func(s *charts.SingleSeries) {
@@ -81,14 +93,51 @@ func (l Line) style(s *charts.SingleSeries) {
 	case l.Shape == Filled:
 		s.LineStyle.Width = 1
 		s.AreaStyle = &opts.AreaStyle{Color: l.Color, Opacity: opts.Float(0.6)}
-	case l.Shape == Dots || len(l.X) == 1:
+	case l.Shape == Dots || l.Shape == Bars || len(l.X) == 1:
 		s.LineStyle.Opacity = opts.Float(0)
 		s.ShowSymbol, s.Symbol, s.SymbolSize = opts.Bool(true), "circle", 7
 	}
 }
 
-func interleave(x, y []float64) []float64 {
-	pairs := make([]float64, 0, 2*len(x))
+func (a Axis) kind() string {
+	if a.Log {
+		return "log"
+	}
+	return "value"
+}
+
+// end returns an end of an axis as go-echarts takes it.
+func end(at *float64) any {
+	if at == nil {
+		return nil
+	}
+	return *at
+}
+
+func (l Line) memberPairs() []float64 {
+	size := 0
+	for _, m := range l.Members {
+		size += 2*len(m.X) + 2
+	}
+	pairs := make([]float64, 0, size)
+	for _, m := range l.Members {
+		if len(m.X) > 0 {
+			pairs = append(appendPairs(pairs, m.X, m.Y), m.X[len(m.X)-1], math.NaN())
+		}
+	}
+	return pairs
+}
+
+func (l Line) barPairs() (pairs []float64) {
+	for i, y := range l.Y {
+		pairs = append(pairs, l.Low[i], y, l.High[i], y, l.X[i], math.NaN())
+	}
+	return pairs
+}
+
+func interleave(x, y []float64) []float64 { return appendPairs(make([]float64, 0, 2*len(x)), x, y) }
+
+func appendPairs(pairs, x, y []float64) []float64 {
 	for i := range x {
 		pairs = append(pairs, x[i], y[i])
 	}

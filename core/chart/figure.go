@@ -11,13 +11,55 @@ import (
 	"github.com/rollscope/rollscope/core/internal/stats"
 )
 
-// Figure is one panel with two numeric axes.
+// Figure is one panel.
 type Figure struct {
-	Title  string
-	XLabel string
-	YLabel string
-	Lines  []Line
+	ID           string // the key of a view's titles; the same for as long as the panel shows the same thing
+	Metric, Task string // of a panel of curves
+	Title        string
+	XLabel       string
+	YLabel       string
+	X, Y         Axis
+	Lines        []Line
+	Rules        []Rule
 }
+
+// Axis says how values become positions. Lines may run past its ends, and are cut there.
+type Axis struct {
+	// Log is set for a logarithmic axis. Values that are not positive are then NaN, or on a band at the lower end.
+	Log bool `json:"log,omitempty"`
+	// Min and Max are the ends. Where one is nil, the drawing fits it to the lines and rules.
+	Min *float64 `json:"min,omitempty"`
+	Max *float64 `json:"max,omitempty"`
+	// Categories names the positions 0, 1, 2 and so on. On a y axis the first is at the top.
+	Categories []string `json:"categories,omitempty"`
+}
+
+// Rule is a labelled reference line across a panel.
+type Rule struct {
+	Label    string  `json:"label,omitempty"`
+	At       float64 `json:"at"`
+	Vertical bool    `json:"vertical,omitempty"` // At is an x, not a y
+}
+
+// Mark points out a place on a line. X and Y are finite, and within the axes.
+type Mark struct {
+	Kind MarkKind `json:"kind"`
+	X    float64  `json:"x"`
+	Y    float64  `json:"y"`
+	Note string   `json:"note"` // such as "n falls from 5 to 4"
+}
+
+// MarkKind is what happens at a mark.
+type MarkKind string
+
+// The kinds of mark.
+const (
+	Gap     MarkKind = "gap"     // a value that is not finite was logged
+	Restart MarkKind = "restart" // the steps ran backwards, or another folder continues the run
+	Drop    MarkKind = "drop"    // a run ends, so the line rests on fewer
+	Above   MarkKind = "above"   // the line leaves the top of the panel
+	Below   MarkKind = "below"   // the line leaves the bottom
+)
 
 // Shape is how the points of a line are drawn.
 type Shape int
@@ -27,6 +69,7 @@ const (
 	Stroke Shape = iota // joined by a line; NaN leaves a gap
 	Filled              // joined, and filled down to zero
 	Dots                // not joined
+	Bars                // not joined, each on a level bar from Low to High, which are values of x
 )
 
 // Line is one entry of the legend, with its band if it has one.
@@ -35,13 +78,24 @@ type Line struct {
 	Color string // as #RRGGBB
 	Dash  int    // 0 solid, 1 dashed, 2 dotted
 	Shape Shape
-	X, Y  []float64
+	X, Y  []float64 `json:"-"`
 
-	Raw       []float64 // the values before smoothing, drawn faintly behind; nil if Y is raw
-	Low, High []float64 // the band at each X, NaN where there is none; nil for no band
+	Raw       []float64 `json:"-"` // the values before smoothing, drawn faintly behind; nil if Y is raw
+	Low, High []float64 `json:"-"` // the band at each X, NaN where there is none; nil for no band
 	Band      string    // what the band is, such as "95% interval of the mean"
 	Runs      int       // how many runs the line summarises; 0 if it is not a summary
 	Counts    []int     // how many of them reach each X
+
+	Group   string   // the key of a view's names and styles; "" if the line is no group's
+	Labels  []string // what each point of Dots is, or nil
+	Members []Member // the runs behind the line
+	Marks   []Mark
+}
+
+// Member is one of the runs of a line. It has points if it is to be drawn, thin and faint, in the line's colour.
+type Member struct {
+	Run  string
+	X, Y []float64 `json:"-"`
 }
 
 // Legend names the line, its band and its number of runs.
@@ -57,12 +111,12 @@ func (l Line) Legend() string {
 	return l.Name
 }
 
-// palette holds the Okabe-Ito colours that keep a contrast of 3:1 on light and dark backgrounds.
-var palette = []string{"#0072B2", "#D55E00", "#009E73", "#CC79A7"}
+// palette holds colours with a contrast of 3:1 on light and dark backgrounds. The first four are Okabe and Ito's.
+var palette = []string{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#8465D9", "#9A8200", "#D6336C", "#74808C"}
 
-// NewLine returns a line in the i-th style. Dashes take over when the colours run out.
+// NewLine returns a line in the i-th of 24 styles. The dash changes with every fourth, as more hues than that are hard to tell apart.
 func NewLine(i int, name string, x, y []float64) Line {
-	return Line{Name: name, Color: palette[i%len(palette)], Dash: i / len(palette) % 3, X: x, Y: y}
+	return Line{Name: name, Color: palette[i%len(palette)], Dash: i / 4 % 3, X: x, Y: y}
 }
 
 // MaxPoints is about as many points as a line keeps: two for each pixel of a wide chart.
@@ -100,7 +154,7 @@ func Histogram(title, xLabel, yLabel string, edges, counts []float64) Figure {
 // An outline runs forward along the top and back along the bottom.
 func (l Line) BandOutlines() [][]float64 {
 	var outlines [][]float64
-	for start := 0; start < len(l.Low); start++ {
+	for start := 0; start < len(l.Low) && l.Shape != Bars; start++ {
 		end := start
 		var outline []float64
 		for ; end < len(l.Low) && stats.Finite(l.Low[end]) && stats.Finite(l.High[end]); end++ {

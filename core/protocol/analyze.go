@@ -39,11 +39,47 @@ type analyzeResult struct {
 // A workspace keeps a connection's last logs and report, so that other options need no new reading,
 // and other curves no new statistics.
 type workspace struct {
-	mu      sync.Mutex
+	loading sync.Mutex
 	reading reading
 	logs    *analysis.Logs
-	options analysis.Options
-	report  *analysis.Report
+
+	analysing sync.Mutex
+	analysed  *analysis.Logs
+	options   analysis.Options
+	report    *analysis.Report
+}
+
+func (r *request) analysisProgress(stage string, done, total int64) {
+	if r.due() {
+		r.report(reply{body: analyzeProgress{stage, done, total}})
+	}
+}
+
+// logs reads a source, unless it was the last to be read. Files that the last one had too are not read again.
+func (c *Conn) logs(ctx context.Context, r *request, what reading) (*analysis.Logs, error) {
+	if what.Source == servedSource && c.host.Logs != nil {
+		logs, _, err := c.host.Logs.After(ctx, 0, what.Decimal, r.analysisProgress)
+		return logs, err
+	}
+	w := &c.workspace
+	w.loading.Lock()
+	defer w.loading.Unlock()
+	if err := ctx.Err(); err != nil {
+		return nil, err // cancelled while it waited for its turn
+	}
+	if w.logs == nil || w.reading != what {
+		files, err := c.source(what.Source)
+		if err != nil {
+			return nil, err
+		}
+		w.logs = nil // a browser's memory may not hold two drops
+		how := analysis.LoadOptions{MaxFileBytes: c.host.MaxFileBytes, Decimal: what.Decimal, Progress: r.analysisProgress}
+		if w.logs, err = analysis.Load(ctx, []analysis.Source{{FS: files}}, how); err != nil {
+			return nil, err
+		}
+		w.reading = what
+	}
+	return w.logs, nil
 }
 
 // analyze answers "analyze", and "curves", which leaves out the report.
@@ -58,59 +94,39 @@ func (c *Conn) analyze(ctx context.Context, r *request) (reply, error) {
 	if err := ask.Options.Validate(); err != nil {
 		return reply{}, err
 	}
-	w := &c.workspace
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	err := w.update(ctx, c, ask, func(stage string, done, total int64) {
-		if r.due() {
-			r.report(reply{body: analyzeProgress{stage, done, total}})
-		}
-	})
+	report, err := c.report(ctx, r, ask)
 	if err != nil {
 		return reply{}, err
 	}
-	curves, err := w.report.Curves(ask.Curves)
+	curves, err := report.Curves(ask.Curves)
 	if err != nil {
 		return reply{}, err
 	}
-	result := analyzeResult{Figures: make([]*figure, len(curves))}
+	var result analyzeResult
 	if r.Type == "analyze" {
-		result.Report = w.report
+		result.Report = report
 	}
 	var data attachments
-	for i, curve := range curves {
-		if result.Figures[i], err = attachFigure(&data, curve); err != nil {
-			return reply{}, err
-		}
-	}
-	return reply{result, data}, nil
+	result.Figures, err = attachFigures(&data, curves)
+	return reply{result, data}, err
 }
 
-func (w *workspace) update(ctx context.Context, c *Conn, ask analyzeRequest, progress analysis.Progress) error {
-	if err := ctx.Err(); err != nil {
-		return err // cancelled while it waited for its turn
+func (c *Conn) report(ctx context.Context, r *request, ask analyzeRequest) (*analysis.Report, error) {
+	w := &c.workspace
+	w.analysing.Lock()
+	defer w.analysing.Unlock()
+	logs, err := c.logs(ctx, r, ask.reading)
+	if err != nil {
+		return nil, err
 	}
-	if w.logs == nil || w.reading != ask.reading {
-		w.logs, w.report = nil, nil // a browser's memory may not hold two drops
-		files, err := c.source(ask.Source)
-		if err != nil {
-			return err
-		}
-		how := analysis.LoadOptions{MaxFileBytes: c.host.MaxFileBytes, Decimal: ask.Decimal, Progress: progress}
-		logs, err := analysis.Load(ctx, []analysis.Source{{FS: files}}, how)
-		if err != nil {
-			return err
-		}
-		w.reading, w.logs = ask.reading, logs
-	}
-	if w.report == nil || !reflect.DeepEqual(w.options, ask.Options) {
+	if w.analysed != logs || !reflect.DeepEqual(w.options, ask.Options) {
 		options := ask.Options
-		options.Progress = progress
-		report, err := w.logs.Analyze(ctx, options)
+		options.Progress = r.analysisProgress
+		report, err := logs.Analyze(ctx, options)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		w.options, w.report = ask.Options, report
+		w.analysed, w.options, w.report = logs, ask.Options, report
 	}
-	return nil
+	return w.report, nil
 }

@@ -3,6 +3,8 @@ package protocol
 import (
 	"encoding/binary"
 	"encoding/json"
+	"math"
+	"slices"
 
 	"github.com/rollscope/rollscope/core/chart"
 )
@@ -24,26 +26,68 @@ func attach[T byte | float32 | float64](data *attachments, values []T) span {
 	return span{at, len(*data) - at}
 }
 
+// attachNumbers is attach for the points of a chart. They are many, and package binary is slow in WebAssembly.
+func attachNumbers(data *attachments, values []float64) span {
+	*data = append(*data, make([]byte, -len(*data)&7)...)
+	at := len(*data)
+	*data = slices.Grow(*data, 8*len(values))[:at+8*len(values)]
+	for i, v := range values {
+		binary.LittleEndian.PutUint64((*data)[at+8*i:], math.Float64bits(v))
+	}
+	return span{at, 8 * len(values)}
+}
+
 // A figure is a chart.Figure as it travels. Its spans hold float64 numbers.
 type figure struct {
+	ID     string          `json:"id,omitempty"`
+	Metric string          `json:"metric,omitempty"`
+	Task   string          `json:"task,omitempty"`
 	Title  string          `json:"title"`
 	XLabel string          `json:"x_label"`
 	YLabel string          `json:"y_label"`
+	X      chart.Axis      `json:"x_axis"`
+	Y      chart.Axis      `json:"y_axis"`
+	Rules  []chart.Rule    `json:"rules,omitempty"`
 	Option json.RawMessage `json:"option"`
 	Series []span          `json:"series"` // x, y pairs for each series of the option
 	Lines  []line          `json:"lines"`
 }
 
-// A line is what the legend, the tooltip and the table view need.
+// A line is what the legend, the tooltip and the table view need. A span of size 0 stands for none.
 type line struct {
-	Name   string `json:"name"`
-	Legend string `json:"legend"`
-	Color  string `json:"color"`
-	Dash   int    `json:"dash"`
-	X      span   `json:"x"`
-	Y      span   `json:"y"`
-	Low    span   `json:"low"`
-	High   span   `json:"high"`
+	Name    string       `json:"name"`
+	Legend  string       `json:"legend"`
+	Group   string       `json:"group,omitempty"`
+	Color   string       `json:"color"`
+	Dash    int          `json:"dash"`
+	Shape   chart.Shape  `json:"shape,omitempty"`
+	Band    string       `json:"band,omitempty"`
+	Runs    int          `json:"runs,omitempty"`
+	X       span         `json:"x"`
+	Y       span         `json:"y"`
+	Raw     span         `json:"raw"`
+	Low     span         `json:"low"`
+	High    span         `json:"high"`
+	Counts  span         `json:"counts"`
+	Labels  []string     `json:"labels,omitempty"`
+	Members []member     `json:"members,omitempty"`
+	Marks   []chart.Mark `json:"marks,omitempty"`
+}
+
+// A member's points are x, y pairs within the series that draws all the members of its line.
+type member struct {
+	Run    string `json:"run"`
+	Points span   `json:"points,omitzero"`
+}
+
+func attachFigures(data *attachments, figures []chart.Figure) (attached []*figure, err error) {
+	attached = make([]*figure, len(figures))
+	for i, f := range figures {
+		if attached[i], err = attachFigure(data, f); err != nil {
+			return nil, err
+		}
+	}
+	return attached, nil
 }
 
 func attachFigure(data *attachments, f chart.Figure) (*figure, error) {
@@ -51,15 +95,39 @@ func attachFigure(data *attachments, f chart.Figure) (*figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	attached := &figure{Title: f.Title, XLabel: f.XLabel, YLabel: f.YLabel, Option: option, Series: []span{}, Lines: []line{}}
-	for _, pairs := range points {
-		attached.Series = append(attached.Series, attach(data, pairs))
+	attached := &figure{
+		ID: f.ID, Metric: f.Metric, Task: f.Task, Title: f.Title, XLabel: f.XLabel, YLabel: f.YLabel, X: f.X, Y: f.Y, Rules: f.Rules,
+		Option: option, Series: []span{}, Lines: []line{},
 	}
+	for _, pairs := range points {
+		attached.Series = append(attached.Series, attachNumbers(data, pairs))
+	}
+	memberSeries := attached.Series // they come first
 	for _, l := range f.Lines {
-		attached.Lines = append(attached.Lines, line{
-			Name: l.Name, Legend: l.Legend(), Color: l.Color, Dash: l.Dash,
-			X: attach(data, l.X), Y: attach(data, l.Y), Low: attach(data, l.Low), High: attach(data, l.High),
-		})
+		counts := make([]float64, len(l.Counts))
+		for i, n := range l.Counts {
+			counts[i] = float64(n)
+		}
+		sent := line{
+			Name: l.Name, Legend: l.Legend(), Group: l.Group, Color: l.Color, Dash: l.Dash, Shape: l.Shape, Band: l.Band, Runs: l.Runs,
+			X: attachNumbers(data, l.X), Y: attachNumbers(data, l.Y), Raw: attachNumbers(data, l.Raw),
+			Low: attachNumbers(data, l.Low), High: attachNumbers(data, l.High), Counts: attachNumbers(data, counts),
+			Labels: l.Labels, Marks: l.Marks,
+		}
+		const pair = 16
+		at := -1
+		for _, m := range l.Members {
+			sent.Members = append(sent.Members, member{Run: m.Run})
+			if len(m.X) == 0 {
+				continue
+			}
+			if at < 0 {
+				at, memberSeries = memberSeries[0].At, memberSeries[1:]
+			}
+			sent.Members[len(sent.Members)-1].Points = span{at, pair * len(m.X)}
+			at += pair * (len(m.X) + 1)
+		}
+		attached.Lines = append(attached.Lines, sent)
 	}
 	return attached, nil
 }

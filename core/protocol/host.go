@@ -26,6 +26,8 @@ type Host struct {
 
 	// Source returns the logs or the run's folder that are offered under an id. An id always stands for the same files.
 	Source func(id string) (fs.FS, error)
+	// Logs are offered to every connection as the source "served".
+	Logs ServedLogs
 	// MaxFileBytes refuses any larger log.
 	MaxFileBytes int64
 
