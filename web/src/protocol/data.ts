@@ -21,33 +21,76 @@ export function withTask(file: Bytes, task?: Bytes): { data: Bytes; task_at?: nu
   return { data, task_at: file.length };
 }
 
+export const Shape = { stroke: 0, filled: 1, dots: 2, bars: 3 } as const;
+
 export interface Line<Numbers = Float64Array> {
   name: string;
   legend: string;
+  /** The key of the group that it draws. */
+  group?: string;
   color: string;
   dash: number;
+  shape?: (typeof Shape)[keyof typeof Shape];
+  band?: string;
+  runs?: number;
   x: Numbers;
   y: Numbers;
-  /** Empty for a line without a band. */
+  /** These four are empty where the line has none. The ends of bars are values of x. */
+  raw: Numbers;
   low: Numbers;
   high: Numbers;
+  counts: Numbers;
+  /** What each dot is. */
+  labels?: string[];
+  /** The runs behind the line. Those that are drawn have x, y pairs. */
+  members?: { run: string; points?: Numbers }[];
+  marks?: Mark[];
+}
+
+export interface Mark {
+  kind: "gap" | "restart" | "drop" | "above" | "below";
+  x: number;
+  y: number;
+  note: string;
+}
+
+/** What is asked of an axis. An end that is absent fits the data. */
+export interface Limits {
+  log?: boolean;
+  min?: number;
+  max?: number;
+}
+
+export interface Axis extends Limits {
+  /** The names of the positions 0, 1, 2 and so on. */
+  categories?: string[];
 }
 
 export interface Figure<Numbers = Float64Array> {
+  id?: string;
   title: string;
   x_label: string;
   y_label: string;
+  x_axis?: Axis;
+  y_axis?: Axis;
+  rules?: { label?: string; at: number; vertical?: boolean }[];
   /** The argument of ECharts' setOption, whose series take their x, y pairs from `series`. */
-  option: { series?: object[]; xAxis: object[]; yAxis: object[]; tooltip: object };
+  option: { series?: { lineStyle?: { width?: number } }[]; xAxis: object[]; yAxis: object[]; tooltip: object };
   series: Numbers[];
   lines: Line<Numbers>[];
 }
 
 export function figure(data: Bytes, sent: Figure<Span>): Figure {
-  const read = (span: Span): Float64Array => float64s(data, span);
-  return {
-    ...sent,
-    series: sent.series.map(read),
-    lines: sent.lines.map((l) => ({ ...l, x: read(l.x), y: read(l.y), low: read(l.low), high: read(l.high) })),
-  };
+  const read = (span: Span = { at: 0, size: 0 }): Float64Array => float64s(data, span);
+  const line = (l: Line<Span>): Line => ({
+    ...l,
+    x: read(l.x),
+    y: read(l.y),
+    raw: read(l.raw),
+    low: read(l.low),
+    high: read(l.high),
+    counts: read(l.counts),
+    members: l.members?.map(({ run, points }) => ({ run, points: points && read(points) })),
+  });
+  return { ...sent, series: sent.series.map(read), lines: sent.lines.map(line) };
 }

@@ -2,7 +2,7 @@
 import type { Float } from "../ui/format";
 
 export interface Report {
-  import: { summary: string; files: ImportedFile[] };
+  import: Import;
   runs: Run[];
   groups: Group[];
   sessions: Session[];
@@ -13,6 +13,11 @@ export interface Report {
   probability_of_improvement: Record<string, Estimate>;
   warnings: Warning[];
   notes: string[];
+}
+
+export interface Import {
+  summary: string;
+  files: ImportedFile[];
 }
 
 export interface Warning {
