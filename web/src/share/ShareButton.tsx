@@ -1,0 +1,36 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Button } from "../ui/controls";
+import { Dialog } from "../ui/Dialog";
+import { Tabs } from "../ui/Tabs";
+import { FilePane } from "./FilePane";
+import { LinkPane } from "./LinkPane";
+import { ShortPane } from "./ShortPane";
+import type { Subject } from "./subject";
+
+const ways = [
+  { value: "link", label: "Link" },
+  { value: "file", label: "HTML file" },
+  { value: "short", label: "Short link" },
+] as const;
+
+/** Opens the Share dialog on what `subject` returns at that moment. */
+export function ShareButton({ subject, label }: { subject: () => Subject; label?: string }): JSX.Element {
+  const [shared, setShared] = useState<Subject>();
+  const [way, setWay] = useState<(typeof ways)[number]["value"]>("link");
+  return (
+    <>
+      <Button look="quiet" icon="share" label={label} onClick={() => setShared(subject())}>
+        Share
+      </Button>
+      {shared && (
+        <Dialog title={`Share this ${shared.kind}`} onClose={() => setShared(undefined)}>
+          <Tabs label="Way to share" value={way} options={ways} onChange={setWay} />
+          {way === "link" && <LinkPane subject={shared} />}
+          {way === "file" && <FilePane subject={shared} />}
+          {way === "short" && <ShortPane subject={shared} />}
+        </Dialog>
+      )}
+    </>
+  );
+}

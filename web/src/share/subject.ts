@@ -1,0 +1,26 @@
+import { createContext } from "preact";
+import type { Bytes } from "../protocol/frames";
+import type { Peer } from "../protocol/peer";
+import { WorkerPeer } from "../protocol/worker";
+import type { Kind } from "./link";
+
+/** Something to share. */
+export interface Subject {
+  kind: Kind;
+  /** Names the file, and the short link in its owner's list. */
+  title: string;
+  /** What a reader gets, as the object of a sentence. */
+  holds: string;
+  /** Whether `pack` can trade detail for length. */
+  reducible?: boolean;
+  /** The page's files that a reader needs beside the core. */
+  assets?: string[];
+  /** Returns the whole payload or, given the room in characters, one reduced towards that, and a sentence on how. */
+  pack(room?: number): Promise<{ payload: Bytes; reduced?: string }>;
+}
+
+/** Seals and opens shares, apart from the workers that may be busy with the user's own work. */
+export const core = new WorkerPeer("sharing");
+
+/** The server, while it is connected. */
+export const ShareServer = createContext<Peer | undefined>(undefined);
