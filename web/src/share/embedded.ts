@@ -3,22 +3,18 @@
 /** Whether this page is such a file. */
 export const inFile = document.documentElement.hasAttribute("data-file");
 
-const CUT = "this file is cut short: ask for it again";
-
-/** The text of what the file shares. It comes last, so it is whole only if the file is. */
+/** The text of what the file shares. It comes last, so it is there only if all else is. */
 export function embeddedText(): string {
   const text = document.querySelector("script[data-shared]")?.textContent;
-  if (!text) throw new Error(CUT);
+  if (!text) throw new Error("this file is cut short: ask for it again");
   return text;
 }
 
-/** One of the page's files, or nothing on a page that has a host to ask. */
-export async function embedded(name: string): Promise<Response | undefined> {
-  if (!inFile) return undefined;
+export async function embeddedAsset(name: string): Promise<Blob> {
   const text = document.querySelector(`script[data-asset="${name}"]`)?.textContent;
-  if (!text) throw new Error("an HTML file leaves that part out: save the data, and drop it on a Rollscope page");
+  if (!text) throw new Error(`this HTML file does not hold ${name}`);
   const letters = atob(text);
-  const packed = new Uint8Array(letters.length);
-  for (let i = 0; i < packed.length; i++) packed[i] = letters.charCodeAt(i);
-  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")));
+  const bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return new Blob([bytes]);
 }

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/rollscope/rollscope"
+	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/internal/link"
+)
+
+// page is the source of an HTML file's parts. It is nil in a binary that was built without them.
+var page = rollscope.Page()
+
+// checkHTML says whether this binary can write an HTML file, so that nobody waits for the logs to learn that it cannot.
+func checkHTML() error {
+	if page == nil {
+		return errors.New("--html needs the page, and this binary was built without it: run `make build` in a checkout of Rollscope, and use bin/rollscope")
+	}
+	return nil
+}
+
+// writeHTML saves a view and its data as one page that opens offline.
+func writeHTML(ctx context.Context, path string, logs *analysis.Logs, view analysis.View) error {
+	pack, err := logs.Pack(ctx, view, analysis.PackOptions{})
+	if err != nil {
+		return err
+	}
+	text, err := link.Encode(link.Analysis, pack.Data)
+	if err != nil {
+		return fmt.Errorf("--html: %w", err)
+	}
+	// web/src/share/htmlFile.ts makes the same file in the page.
+	file, err := fs.ReadFile(page, "shell.txt")
+	if err != nil {
+		return err
+	}
+	for _, name := range []string{"worker.js", "rollscope.wasmz", "export.wasmz"} {
+		asset, err := fs.ReadFile(page, name)
+		if err != nil {
+			return err
+		}
+		file = fmt.Appendf(file, "<script type=\"text/plain\" data-asset=\"%s\">%s</script>\n", name, base64.StdEncoding.EncodeToString(asset))
+	}
+	return saveFile(path, fmt.Appendf(file, "<script type=\"text/plain\" data-shared>%s</script>\n", text))
+}
