@@ -31,6 +31,7 @@ if (process.argv[2] === "tests") {
   await build({ ...page, entryPoints: { stage: "src/mimic/stage.ts" }, format: "esm" }); // loaded on demand
   copyFileSync("../index.html", "../site/index.html");
   copyFileSync("icon.svg", "../site/icon.svg");
+  await import("./shell.mjs");
   cpSync("../core/lab/shipped", "../site/shipped", { recursive: true });
   // Only the packed form ships. Its name does not end in .gz, which some hosts would have the browser unpack.
   for (const name of readdirSync("../site").filter((name) => name.endsWith(".wasm"))) {

@@ -23,7 +23,7 @@ type packOutcomeRequest struct {
 }
 
 type packOutcomeResult struct {
-	Rows int `json:"rows,omitempty"` // that a verdict lists
+	Rows int `json:"rows,omitempty"` // that a verdict lists, if it is reduced
 }
 
 type openOutcomeResult struct {

@@ -4,6 +4,7 @@ import type { DroppedFile } from "../worker/messages";
 import { AnalyseView } from "./analyse/AnalyseView";
 import { droppedFiles } from "./analyse/files";
 import { useAnalysis } from "./analyse/useAnalysis";
+import { Bar } from "./Bar";
 import { EvaluateView } from "./evaluate/EvaluateView";
 import { useEvaluation } from "./evaluate/useEvaluation";
 import { allMotionFiles } from "./mimic/files";
@@ -13,11 +14,12 @@ import { useMotions } from "./mimic/useMotions";
 import { type Offered, useShowing } from "./mimic/useShowing";
 import type { Connection, ServerPeer } from "./protocol/server";
 import { show, usePlace } from "./share/address";
+import { isShared } from "./share/open";
+import { SharedView } from "./share/SharedView";
+import { ShareServer } from "./share/subject";
 import { TrainView } from "./train/TrainView";
 import { useSpec } from "./train/useSpec";
 import { useTraining } from "./train/useTraining";
-import { Button } from "./ui/controls";
-import { nextTheme, useTheme } from "./ui/theme";
 import { useDrop } from "./useDrop";
 
 const views = { analyse: "Analyse", train: "Train", mimic: "Mimic", evaluate: "Evaluate" };
@@ -41,14 +43,14 @@ const connectionText: Record<Connection["state"], string> = {
 
 export function App({ server }: { server: ServerPeer }): JSX.Element {
   const place = usePlace();
-  const view = Object.hasOwn(views, place) ? (place as View) : "analyse";
+  const shared = isShared(place);
+  const view = shared ? undefined : Object.hasOwn(views, place) ? (place as View) : "analyse";
   const [connection, setConnection] = useState(server.connection);
   useEffect(() => {
     server.onChange = setConnection;
     setConnection(server.connection);
   }, [server]);
 
-  const { theme } = useTheme();
   const analysis = useAnalysis();
   const spec = useSpec(view === "train");
   const training = useTraining(spec, view === "train");
@@ -130,14 +132,16 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
     show("analyse");
   }
 
+  const status = (
+    <p class="connection" role="status" data-state={connection.state}>
+      {connectionText[connection.state]}
+    </p>
+  );
+
   // Views are hidden and never removed, so each keeps its state and its work.
   return (
-    <>
-      <header class="bar">
-        <h1 class="brand">
-          <img src="icon.svg" alt="" width={24} height={24} />
-          Rollscope
-        </h1>
+    <ShareServer.Provider value={connection.state === "connected" ? server : undefined}>
+      <Bar status={!shared && status}>
         <nav aria-label="Jobs">
           {Object.entries(views).map(([name, label]) => (
             <a
@@ -155,13 +159,7 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
           ))}
           <a href="learn.html">Learn</a>
         </nav>
-        <div class="bar-end">
-          <p class="connection" role="status" data-state={connection.state}>
-            {connectionText[connection.state]}
-          </p>
-          <Button look="quiet" icon={theme} label={`Theme: ${theme}`} onClick={nextTheme} />
-        </div>
-      </header>
+      </Bar>
       <main>
         <div hidden={view !== "analyse"}>
           <AnalyseView analysis={analysis} />
@@ -190,8 +188,9 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
         <div hidden={view !== "evaluate"}>
           <EvaluateView evaluation={evaluation} connection={connection} motions={motions} onWatch={watchEvaluated} />
         </div>
-        {holding && <p class="drop-veil">{dropText[view]}</p>}
+        {shared && <SharedView key={place} place={place} />}
+        {holding && <p class="drop-veil">{dropText[view ?? "analyse"]}</p>}
       </main>
-    </>
+    </ShareServer.Provider>
   );
 }

@@ -68,8 +68,8 @@ type Verdict struct {
 	EpisodesPlayed int64 `json:"episodes_played"`
 }
 
-// Pack returns the payload and how many rows it lists. Given a room in characters that the whole exceeds, it keeps
-// the winner's hash alone, and as many of the first rows as fit.
+// Pack returns the payload. Given a room in characters that the whole exceeds, it keeps the winner's hash alone and
+// as many of the first rows as fit, and returns their number, which is otherwise 0.
 func (c Contest) Pack(room int) (payload []byte, rows int, err error) {
 	c.Title, c.Policies = unrooted(c.Title)[0], max(c.Policies, len(c.Board.Rows))
 	if err := c.check(); err != nil {
@@ -92,7 +92,7 @@ func (c Contest) Pack(room int) (payload []byte, rows int, err error) {
 		return refusal != nil || len(text) > room
 	}
 	if !tooLong(len(all)) {
-		return payload, len(all), err
+		return payload, 0, err
 	}
 	winner := max(0, slices.IndexFunc(all, c.won))
 	for i := range all {

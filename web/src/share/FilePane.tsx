@@ -19,7 +19,12 @@ export function FilePane({ subject }: { subject: Subject }): JSX.Element {
   async function save(): Promise<void> {
     const { payload } = await subject.pack();
     const file = await htmlFile(await encodeLink(core, subject.kind, payload), subject.assets);
-    const name = `${subject.title.match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 60) ?? subject.kind}.html`;
+    const name = `${
+      subject.title
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.join("-")
+        .slice(0, 60) ?? subject.kind
+    }.html`;
     download(name, file);
     setSaved(`Saved ${name}, ${size(file.size)}`);
   }

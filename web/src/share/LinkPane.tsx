@@ -7,8 +7,8 @@ import { CopyLink } from "./CopyLink";
 import { encodeLink } from "./link";
 import { givenPage, isLocal, keepGivenPage, ownPage, pageAddress } from "./page";
 import { core, type Subject } from "./subject";
-import { Waiting } from "./Waiting";
 import { useResult } from "./useResult";
+import { Waiting } from "./Waiting";
 
 /** In characters: what mail and chat programs leave whole, and the most that is offered. */
 const SAFE = 2000;

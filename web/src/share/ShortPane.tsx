@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useContext, useId, useRef, useState } from "preact/hooks";
-import type { Empty, Exchange } from "../protocol/messages";
 import type { Peer } from "../protocol/peer";
 import { Button } from "../ui/controls";
 import { Notice } from "../ui/parts";

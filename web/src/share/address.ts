@@ -1,7 +1,7 @@
 // The fragment is `#PLACE` or `#PLACE/TEXT`. A place is a view, or something shared, and it owns its text.
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 
-const HOME = "analyse";
+export const HOME = "analyse";
 /** The places whose names take two parts: `link/CONTENT` and `shared/ID`. */
 const PLACE = /^#((?:link\/|shared\/)?[^/]*)\/?(.*)$/;
 

@@ -4,6 +4,12 @@ import type { Peer } from "../protocol/peer";
 import { WorkerPeer } from "../protocol/worker";
 import type { Kind } from "./link";
 
+export interface Packed {
+  payload: Bytes;
+  /** Says in a sentence what was left out. */
+  reduced?: string;
+}
+
 /** Something to share. */
 export interface Subject {
   kind: Kind;
@@ -15,8 +21,8 @@ export interface Subject {
   reducible?: boolean;
   /** The page's files that a reader needs beside the core. */
   assets?: string[];
-  /** Returns the whole payload or, given the room in characters, one reduced towards that, and a sentence on how. */
-  pack(room?: number): Promise<{ payload: Bytes; reduced?: string }>;
+  /** Returns the whole payload or, given the room in characters, one reduced towards that. */
+  pack(room?: number): Promise<Packed>;
 }
 
 /** Seals and opens shares, apart from the workers that may be busy with the user's own work. */

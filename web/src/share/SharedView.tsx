@@ -1,0 +1,55 @@
+import type { JSX } from "preact";
+import { OutcomeCards } from "../evaluate/OutcomeCards";
+import { Button } from "../ui/controls";
+import { download } from "../ui/download";
+import { Notice } from "../ui/parts";
+import { inFile } from "./embedded";
+import { type Content, openShared } from "./open";
+import { useResult } from "./useResult";
+import { Waiting } from "./Waiting";
+
+/** Shows what a link, a short link or this HTML file holds, apart from the reader's own work. */
+export function SharedView({ place }: { place: string }): JSX.Element {
+  const { value: content, failure } = useResult(() => openShared(place), [place]);
+  const what = inFile ? "file" : "link";
+  if (!content) {
+    return (
+      <div class="welcome">
+        {failure ? (
+          <Notice error>
+            <h2>This {what} cannot be opened</h2>
+            {failure}
+          </Notice>
+        ) : (
+          <Waiting>{`Opening the ${what}…`}</Waiting>
+        )}
+      </div>
+    );
+  }
+  const saved = content.kind === "analysis" ? content.files[0] : undefined;
+  return (
+    <div class={content.kind === "analysis" ? "stack snug" : "stack shared-result"}>
+      <section class="shared-note" aria-label="What was shared">
+        <h2>Shared {content.kind}</h2>
+        {content.reduced && <span class="badge">Reduced</span>}
+        <p class="hint">{content.reduced ?? `What you do here changes neither the sender's copy nor your own work.`}</p>
+        {saved && (
+          <Button look="quiet" icon="download" onClick={() => download(saved.path, saved.file)}>
+            Save the data
+          </Button>
+        )}
+      </section>
+      {content.notice && <Notice>{content.notice}</Notice>}
+      <Shown content={content} place={place} />
+    </div>
+  );
+}
+
+function Shown({ content }: { content: Content; place: string }): JSX.Element | null {
+  switch (content.kind) {
+    case "evaluation":
+      return <OutcomeCards outcome={content.outcome} />;
+    default:
+      return null;
+  }
+}
