@@ -50,6 +50,7 @@ type evaluateResult struct {
 }
 
 type replayResult struct {
+	Env     string        `json:"env"`
 	States  span          `json:"states"`  // float32, before each step and after the last
 	Actions span          `json:"actions"` // float32
 	Steps   int           `json:"steps"`
@@ -195,7 +196,7 @@ func (c *Conn) replay(ctx context.Context, r *request) (reply, error) {
 	var data attachments
 	states := attach(&data, slices.Concat(episode.State...))
 	actions := attach(&data, slices.Concat(episode.Actions...))
-	return reply{replayResult{states, actions, len(episode.Actions), policy.Frames, jsonnum.Float(episode.Return)}, data}, nil
+	return reply{replayResult{cmp.Or(ask.Settings.Env, policy.Env), states, actions, len(episode.Actions), policy.Frames, jsonnum.Float(episode.Return)}, data}, nil
 }
 
 // Evaluate is [rollout.Evaluate] at the other end, on the back end that it knows by this name.

@@ -32,8 +32,10 @@ var watched = []string{"pose_error", "root_drift", "fall"}
 // A simulateRequest has a policy that mimics as its data. It follows one clip from its start, with greedy actions.
 type simulateRequest struct {
 	withTask
-	Clip    int     `json:"clip"`
+	Clip    int64   `json:"clip"`
 	Seconds float64 `json:"seconds"` // at most; by default the whole clip
+	// Settings make it an episode of an evaluation instead, whose number is Clip.
+	Settings *rollout.Settings `json:"settings"`
 }
 
 // A simulateStep asks for the frames that follow frame From, which may be one that has passed.
@@ -87,11 +89,12 @@ func (c *Conn) simulate(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	steps, err := ask.steps(policy)
+	settings, err := ask.settings(policy)
 	if err != nil {
 		return reply{}, err
 	}
-	simulation, err := rollout.NewSimulation(c.host.Backend, policy, rollout.Settings{EpisodeLength: steps}, uint32(ask.Clip))
+	steps := min(settings.EpisodeLength/settings.ActionRepeat, maxSimulated)
+	simulation, err := rollout.NewSimulation(c.host.Backend, policy, settings, uint32(ask.Clip))
 	if err != nil {
 		return reply{}, err
 	}
@@ -116,19 +119,23 @@ func (c *Conn) simulate(ctx context.Context, r *request) (reply, error) {
 	}
 }
 
-func (ask simulateRequest) steps(p *snapshot.Policy) (int, error) {
+func (ask simulateRequest) settings(p *snapshot.Policy) (rollout.Settings, error) {
 	if p.Task == nil {
-		return 0, fmt.Errorf("it is a policy for %s, which follows no motion", p.Env)
+		return rollout.Settings{}, fmt.Errorf("it is a policy for %s, which follows no motion", p.Env)
 	}
-	if ask.Clip < 0 || ask.Clip >= len(p.Task.Clips) || ask.Seconds < 0 {
-		return 0, fmt.Errorf("there is no clip %d of %g seconds among the policy's %d", ask.Clip, ask.Seconds, len(p.Task.Clips))
+	if ask.Settings != nil {
+		return ask.Settings.Resolve(p)
+	}
+	if ask.Clip < 0 || ask.Clip >= int64(len(p.Task.Clips)) || ask.Seconds < 0 {
+		return rollout.Settings{}, fmt.Errorf("there is no clip %d of %g seconds among the policy's %d", ask.Clip, ask.Seconds, len(p.Task.Clips))
 	}
 	clip, step := p.Task.Clips[ask.Clip], p.Task.Character.World.Step
 	steps := float64(len(clip.Frames) - 2) // the step onto the last frame puts the character back on the first
 	if clip.Cycle > 0 {
 		steps = max(steps, cycleSeconds/step)
 	}
-	return max(1, int(min(steps, cmp.Or(ask.Seconds, math.Inf(1))/step, maxSimulated))), nil
+	length := max(1, int(min(steps, cmp.Or(ask.Seconds, math.Inf(1))/step, maxSimulated)))
+	return rollout.Settings{EpisodeLength: length, ActionRepeat: 1}, nil
 }
 
 func (e *liveEpisode) play(m message) (moments []rollout.Moment, err error) {

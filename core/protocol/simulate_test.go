@@ -121,3 +121,22 @@ func TestReadMotionsBecomeAPolicysReferences(t *testing.T) {
 	p.send(3, "motions", `{"character":"c/huge.json"}`, nil)
 	p.wantError(3, "huge.json: it is larger than the limit of 1 MiB")
 }
+
+func TestASimulationCanBeAnEpisodeOfAnEvaluation(t *testing.T) {
+	p, backend, policy := walking(t, nil)
+	const settings = `{"episode_length":12,"action_repeat":2,"seed":5,"stochastic":true}`
+	want, err := rollout.Replay(t.Context(), backend, policy, rollout.Settings{EpisodeLength: 12, ActionRepeat: 2, Seed: 5, Stochastic: true}, 7)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.send(1, "simulate", `{"clip":7,"settings":`+settings+`}`, policy.Encode())
+	var report simulated
+	if err := (<-p.replies).outcome(&report); err != nil || report.Setting.Steps != 6 {
+		t.Fatalf("%+v, %v", report, err)
+	}
+	p.send(1, typeStep, `{"from":5,"frames":1}`, nil)
+	m := <-p.replies
+	if err := m.outcome(&report); err != nil || !slices.Equal(numbers[float32](t, m.Data, report.Poses), pose(want.State[6])) {
+		t.Errorf("the last pose is not the replay's: %v", err)
+	}
+}

@@ -1,9 +1,15 @@
 package protocol
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/csv"
 	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
 
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/lab"
@@ -128,9 +134,36 @@ func (t *training) state(partial bool) reply {
 	return reply{state, data}
 }
 
+// A learningCurveRequest has a body's checkpoints or, as its data, its train log and then its eval log.
 type learningCurveRequest struct {
-	Checkpoints []lab.Checkpoint `json:"checkpoints"` // of one body
+	Checkpoints []lab.Checkpoint `json:"checkpoints"`
 	Env         string           `json:"env"`
+	EvalAt      int              `json:"eval_at"`
+}
+
+func (ask *learningCurveRequest) readLogs(data []byte) error {
+	if ask.EvalAt < 0 || ask.EvalAt > len(data) {
+		return fmt.Errorf("eval_at is %d, outside the %d bytes of data", ask.EvalAt, len(data))
+	}
+	for i, log := range [][]byte{data[:ask.EvalAt], data[ask.EvalAt:]} {
+		rows, err := csv.NewReader(bytes.NewReader(log)).ReadAll()
+		if err != nil {
+			return err
+		}
+		for _, row := range rows[min(1, len(rows)):] {
+			cell := func(column string) jsonnum.Float {
+				if at := slices.Index(rows[0], column); at >= 0 {
+					if x, err := strconv.ParseFloat(row[at], 64); err == nil {
+						return jsonnum.Float(x)
+					}
+				}
+				return jsonnum.Float(math.NaN())
+			}
+			point := lab.Checkpoint{Eval: i == 1, Frame: int64(cell("frame")), Return: cell("total_reward"), PoseError: cell("pose_error")}
+			ask.Checkpoints = append(ask.Checkpoints, point)
+		}
+	}
+	return nil
 }
 
 type learningCurveResult struct {
@@ -140,6 +173,9 @@ type learningCurveResult struct {
 func learningCurve(r *request) (reply, error) {
 	var ask learningCurveRequest
 	if err := r.decode(&ask); err != nil {
+		return reply{}, err
+	}
+	if err := ask.readLogs(r.Data); err != nil {
 		return reply{}, err
 	}
 	exploring, greedy := chart.NewLine(0, "Training episodes", nil, nil), chart.NewLine(1, "Greedy evaluation", nil, nil)

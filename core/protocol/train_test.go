@@ -158,3 +158,17 @@ func TestAHostRefusesWhatItDoesNotOffer(t *testing.T) {
 		p.wantError(1, " here")
 	}
 }
+
+func TestLogsDrawTheCurveThatCheckpointsDo(t *testing.T) {
+	k := planned(t, "")
+	k.train(1e9)
+	const stem = "info/ppo_cartpole_t0_s0_session_df_"
+	train, eval := k.folder[stem+"train.csv"].Data, k.folder[stem+"eval.csv"].Data
+	var result learningCurveResult
+	body, _ := json.Marshal(learningCurveRequest{EvalAt: len(train)})
+	data := k.ask("learning_curve", string(body), slices.Concat(train, eval), &result)
+	same := func(a, b float64) bool { return float32(a) == float32(b) } // logs keep float32
+	if got := numbers[float64](t, data, result.Figure.Lines[1].Y); !slices.EqualFunc(got, k.curve(), same) {
+		t.Errorf("the logs give %v, want %v", got, k.curve())
+	}
+}
