@@ -6,7 +6,9 @@ import { droppedFiles } from "./analyse/files";
 import { useAnalysis } from "./analyse/useAnalysis";
 import { Bar } from "./Bar";
 import { EvaluateView } from "./evaluate/EvaluateView";
+import { droppedPolicies, isPickle } from "./evaluate/exchange";
 import { useEvaluation } from "./evaluate/useEvaluation";
+import { type Dropped, JobsView } from "./jobs/JobsView";
 import { allMotionFiles } from "./mimic/files";
 import { MimicView } from "./mimic/MimicView";
 import { clipNames } from "./mimic/MotionList";
@@ -22,7 +24,7 @@ import { useSpec } from "./train/useSpec";
 import { useTraining } from "./train/useTraining";
 import { useDrop } from "./useDrop";
 
-const views = { analyse: "Analyse", train: "Train", mimic: "Mimic", evaluate: "Evaluate" };
+const views = { analyse: "Analyse", train: "Train", mimic: "Mimic", evaluate: "Evaluate", jobs: "Jobs" };
 type View = keyof typeof views;
 
 const dropText: Record<View, string> = {
@@ -30,6 +32,7 @@ const dropText: Record<View, string> = {
   train: "Drop a spec, logs, a policy or a motion",
   mimic: "Drop a motion, a character or a policy",
   evaluate: "Drop a policy, a motion or logs",
+  jobs: "Drop checkpoints to send them to the server",
 };
 
 const connectionText: Record<Connection["state"], string> = {
@@ -55,6 +58,7 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
   const spec = useSpec(view === "train");
   const training = useTraining(spec, view === "train");
   const evaluation = useEvaluation(server, training.policy);
+  const [checkpoints, setCheckpoints] = useState<Dropped>();
 
   const motions = useMotions();
   const showing = useShowing(view === "mimic", evaluation.policies, motions.opened);
@@ -66,8 +70,13 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
     const listing = droppedFiles(transfer);
     listing.catch(() => {}); // the analysis reports it, if the files go there
     const only = files.length === 1 && !folders ? files[0] : undefined;
-    if (only?.name.toLowerCase().endsWith(".safetensors")) {
-      void openPolicy(only);
+    const comparing = view === "jobs" && connection.state !== "none";
+    const policies = comparing || view === "evaluate" || !folders ? await droppedPolicies(listing, comparing) : [];
+    const awaitsStatistics = view === "evaluate" && /\.zip$/i.test(evaluation.policies.picked?.name ?? "");
+    if (policies.length > (comparing ? 0 : 1)) {
+      setCheckpoints({ files: policies, here: comparing });
+    } else if (policies[0] || (only && awaitsStatistics && isPickle(only.name))) {
+      void openPolicy(policies[0]?.among ?? (await listing));
     } else if (!folders && (await allMotionFiles(files, view === "mimic"))) {
       openMotions(files);
     } else if (only && view === "train" && /\.(json|ya?ml)$/i.test(only.name)) {
@@ -79,9 +88,9 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
   });
 
   /** A policy that is opened in the Mimic view stays there, unless it is of another kind. */
-  async function openPolicy(file: File): Promise<void> {
+  async function openPolicy(files: DroppedFile[]): Promise<void> {
     if (view !== "mimic") show("evaluate");
-    const policy = await evaluation.pick(file);
+    const policy = await evaluation.pick(files);
     if (view !== "mimic" || !policy) return;
     if (policy.mimics) showing.choose("picked");
     else show("evaluate");
@@ -142,7 +151,7 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
   return (
     <ShareServer.Provider value={connection.state === "connected" ? server : undefined}>
       <Bar status={!shared && status}>
-        <nav aria-label="Jobs">
+        <nav aria-label="Views">
           {Object.entries(views).map(([name, label]) => (
             <a
               key={name}
@@ -166,6 +175,7 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
         </div>
         <div hidden={view !== "train"}>
           <TrainView
+            server={server}
             spec={spec}
             training={training}
             visible={view === "train"}
@@ -186,7 +196,10 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
           />
         </div>
         <div hidden={view !== "evaluate"}>
-          <EvaluateView evaluation={evaluation} connection={connection} motions={motions} onWatch={watchEvaluated} />
+          <EvaluateView {...{ evaluation, server, motions }} visible={view === "evaluate"} onWatch={watchEvaluated} />
+        </div>
+        <div hidden={view !== "jobs"}>
+          <JobsView server={server} visible={view === "jobs"} dropped={checkpoints} onAnalyse={analyseRun} />
         </div>
         {shared && <SharedView key={place} place={place} />}
         {holding && <p class="drop-veil">{dropText[view ?? "analyse"]}</p>}

@@ -10,6 +10,12 @@ export interface Policy {
   about: string;
   file: Blob;
   mimics: boolean;
+  /** Of the file that it was read from, which may be another program's. */
+  sha256?: string;
+  /** Whether that file gave no distribution, so that its actions must not be sampled. */
+  greedy?: boolean;
+  /** What its user should know of how it was read. */
+  notices?: string[];
 }
 
 export const scored = (env: string, score: Float): string =>

@@ -1,18 +1,25 @@
 import type { JSX } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
+import { pickedFiles } from "../analyse/files";
+import { ServerTrouble, useRunOn } from "../jobs/RunOn";
+import { stateOf } from "../jobs/words";
 import { ACCEPT } from "../mimic/files";
 import { clipNames, MotionNotes, someNames } from "../mimic/MotionList";
 import type { Motions } from "../mimic/useMotions";
-import { type Device, MAX_SEED } from "../protocol/messages";
-import type { Connection } from "../protocol/server";
-import { Button, Choice, FileButton, formNumber, WholeNumber } from "../ui/controls";
+import type { ServerPeer } from "../protocol/server";
+import { Button, Choice, FileButton } from "../ui/controls";
+import { sentence } from "../ui/format";
 import { Card, Invitation, Meter, Notice } from "../ui/parts";
+import { EpisodeFields, readSettings } from "./EpisodeFields";
+import { POLICY_FILES } from "./exchange";
 import { OutcomeCards } from "./OutcomeCards";
-import { BROWSER, type Evaluation, type Origin } from "./useEvaluation";
+import { SaveONNX } from "./SaveONNX";
+import type { Evaluation, Origin } from "./useEvaluation";
 
 interface Props {
   evaluation: Evaluation;
-  connection: Connection;
+  server: ServerPeer;
+  visible: boolean;
   motions: Motions;
   onWatch(): void;
 }
@@ -23,8 +30,8 @@ const origins: { value: Origin; label: string }[] = [
   { value: "shipped", label: "Shipped" },
 ];
 
-export function EvaluateView({ evaluation, connection, motions, onWatch }: Props): JSX.Element {
-  const { busy, outcome } = evaluation;
+export function EvaluateView({ evaluation, server, visible, motions, onWatch }: Props): JSX.Element {
+  const { outcome } = evaluation;
   const failure = evaluation.refusal ?? evaluation.failure;
   const results = useMemo(() => outcome && <OutcomeCards outcome={outcome} />, [outcome]);
   return (
@@ -32,15 +39,12 @@ export function EvaluateView({ evaluation, connection, motions, onWatch }: Props
       <div class="stack">
         <PolicyCard evaluation={evaluation} onWatch={onWatch} />
         <MotionsCard evaluation={evaluation} motions={motions} />
-        <SettingsCard evaluation={evaluation} connection={connection} motions={motions} />
+        <SettingsCard evaluation={evaluation} server={server} motions={motions} />
       </div>
       <div class="stack">
+        {visible && <ServerTrouble server={server} />}
         {failure && <Notice error>{failure}</Notice>}
-        {busy && (
-          <Card title="Evaluating" note={busy.inBrowser ? "in this browser" : `on the server at ${location.host}`}>
-            <Meter label="Evaluation" unit="episodes" work={busy.work} />
-          </Card>
-        )}
+        <UnderWay evaluation={evaluation} />
         {results ?? (
           <Invitation icon="bars" title="How good is the policy?">
             <p class="muted">
@@ -50,6 +54,28 @@ export function EvaluateView({ evaluation, connection, motions, onWatch }: Props
         )}
       </div>
     </div>
+  );
+}
+
+function UnderWay({ evaluation: { busy, onServer } }: Pick<Props, "evaluation">): JSX.Element | null {
+  if (!busy) return null;
+  const { id, job, detach } = onServer;
+  const place = job?.where?.join("; ") || `the server at ${location.host}`;
+  const leave = id && (
+    <Button look="quiet" onClick={detach}>
+      Leave it running
+    </Button>
+  );
+  return (
+    <Card title="Evaluating" note={busy.inBrowser ? "in this browser" : `on ${place}`} actions={leave}>
+      <Meter label="Evaluation" unit="episodes" work={busy.work} />
+      {job && (
+        <p class="hint">
+          {stateOf(job)}. It goes on if you close the page, and stays among the{" "}
+          <a href={`#jobs/${id}`}>server's jobs</a>.
+        </p>
+      )}
+    </Card>
   );
 }
 
@@ -72,12 +98,22 @@ function PolicyCard({ evaluation, onWatch }: Pick<Props, "evaluation" | "onWatch
         </div>
       ) : (
         <p class="muted">
-          <a href="#train">Train a policy</a>, or open a .safetensors file.
+          <a href="#train">Train a policy</a>, or open one: a .safetensors file, a Stable-Baselines3 zip with any
+          VecNormalize file, or ONNX.
         </p>
       )}
-      <FileButton pick="file" accept=".safetensors" icon="file" onFiles={([file]) => file && evaluation.pick(file)}>
+      {policy?.notices?.map((notice) => (
+        <Notice key={notice}>{sentence(notice)}</Notice>
+      ))}
+      <FileButton
+        pick="files"
+        accept={POLICY_FILES}
+        icon="file"
+        onFiles={(files) => pickedFiles(files).then(evaluation.pick)}
+      >
         Open a policy file
       </FileButton>
+      {policy && <SaveONNX policy={policy} />}
     </Card>
   );
 }
@@ -112,62 +148,33 @@ function MotionsCard({ evaluation, motions }: Pick<Props, "evaluation" | "motion
   );
 }
 
-function SettingsCard({ evaluation, connection, motions }: Omit<Props, "onWatch">): JSX.Element {
+function SettingsCard({ evaluation, server, motions }: Pick<Props, "evaluation" | "server" | "motions">): JSX.Element {
   const { busy, policies, chosen } = evaluation;
   const mimics = policies[chosen]?.mimics ?? false;
-  const [choice, setChoice] = useState("auto");
-
-  // The list outlives a lost connection, so that the user's choice does too.
-  const devices = useRef<Device[]>([]);
-  if (connection.state === "connected") devices.current = connection.devices;
-  const backends = new Set(devices.current.filter(({ usable }) => usable).map(({ backend }) => backend));
-  const places = [
-    ...(connection.state === "none" ? [] : ["auto", ...backends]).map((value) => ({
-      value,
-      label: `Server: ${value}`,
-    })),
-    { value: BROWSER, label: "This browser" },
-  ];
-  const where = (places.find(({ value }) => value === choice) ?? places[0])?.value ?? BROWSER;
-  const hardware = devices.current.filter(({ backend, usable }) => usable && backend === where).map(({ name }) => name);
+  const greedy = policies[chosen]?.greedy;
+  const runOn = useRunOn(server, "last");
 
   function submit(event: Event): void {
     event.preventDefault();
-    const form = event.currentTarget as HTMLFormElement;
-    const ticked = (name: string): boolean => new FormData(form).has(name);
     const file = mimics && evaluation.followsOpened ? motions.opened?.task : undefined;
-    const settings = {
-      episodes: formNumber(form, "episodes"),
-      seed: formNumber(form, "seed"),
-      episode_length: formNumber(form, "length"),
-      action_repeat: formNumber(form, "repeat"),
-      stochastic: ticked("stochastic"),
-      per_episode: ticked("keep"),
-      record: ticked("record"),
-    };
-    evaluation.start(where, settings, file && { file, names: clipNames(motions.opened) });
+    const settings = readSettings(event.currentTarget as HTMLFormElement);
+    evaluation.start(runOn.where, settings, file && { file, names: clipNames(motions.opened) });
   }
 
   return (
     <Card title="Settings">
       <form class="stack" onSubmit={submit}>
-        <div class="stack tight">
-          <Choice label="Run on" value={where} options={places} onChange={setChoice} />
-          {hardware.length > 0 && <p class="hint">{hardware.join("; ")}</p>}
-          <ServerAdvice connection={connection} />
-        </div>
-        <div class="row fill">
-          {/* A character's step costs some thousand times a cart's. */}
-          <WholeNumber key={mimics} label="Episodes" name="episodes" min={1} initial={mimics ? 32 : 100_000} />
-          <WholeNumber label="Seed" name="seed" min={0} max={MAX_SEED} initial={0} />
-        </div>
-        <div class="row fill">
-          <WholeNumber label="Episode length" name="length" min={1} placeholder="default" />
-          <WholeNumber label="Action repeat" name="repeat" min={1} initial={1} />
-        </div>
+        {runOn.field}
+        {server.connection.state === "none" && (
+          <p class="hint">
+            This page has no server. For all cores or a GPU, open it with <code>rollscope serve</code>.
+          </p>
+        )}
+        <EpisodeFields mimics={mimics} />
         <div class="stack tight">
           <label class="keyed">
-            <input type="checkbox" name="stochastic" /> Sample actions
+            <input type="checkbox" name="stochastic" disabled={greedy} /> Sample actions
+            {greedy && <span class="hint">(its file has no distribution)</span>}
           </label>
           <label class="keyed">
             <input type="checkbox" name="keep" /> Keep each episode's return
@@ -194,35 +201,4 @@ function SettingsCard({ evaluation, connection, motions }: Omit<Props, "onWatch"
       </form>
     </Card>
   );
-}
-
-function ServerAdvice({ connection }: Pick<Props, "connection">): JSX.Element | null {
-  switch (connection.state) {
-    case "none":
-      return (
-        <p class="hint">
-          This page has no server. For all cores or a GPU, open it with <code>rollscope serve</code>.
-        </p>
-      );
-    case "lost":
-      return (
-        <Notice>No connection to {location.host}. The page keeps trying; this browser can evaluate meanwhile.</Notice>
-      );
-    case "refused":
-      return <Notice>The server refused this page: {connection.reason}.</Notice>;
-    case "connected": {
-      const unusable = connection.devices.filter(({ usable }) => !usable);
-      if (unusable.length === 0) return null;
-      return (
-        <details class="hint">
-          <summary>Why not {[...new Set(unusable.map(({ backend }) => backend))].join(" or ")}?</summary>
-          {unusable.map(({ backend, name, reason }, i) => (
-            <p key={i}>{`${name || backend}: ${reason}`}</p>
-          ))}
-        </details>
-      );
-    }
-    default:
-      return null;
-  }
 }

@@ -2,13 +2,14 @@ import type { JSX } from "preact";
 import { someNames } from "../mimic/MotionList";
 import type { Figure } from "../protocol/data";
 import type { Result } from "../protocol/messages";
+import { ShareEvaluation } from "../share/results";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { count, decimal, duration, metres, percent, plural, rate, sentence } from "../ui/format";
 import { Plot } from "../ui/Plot";
 import { Card, Figures, Notice } from "../ui/parts";
 import { Table } from "../ui/Table";
-import type { Outcome } from "./useEvaluation";
+import type { Outcome } from "./outcome";
 
 const LEAST_BINS = 20;
 
@@ -30,7 +31,12 @@ export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
       <Card
         title="Result"
         note={result.partial && <span class="badge">{partial}</span>}
-        actions={<Downloads outcome={outcome} />}
+        actions={
+          <>
+            <Downloads outcome={outcome} />
+            <ShareEvaluation outcome={outcome} />
+          </>
+        }
       >
         <Figures
           items={[

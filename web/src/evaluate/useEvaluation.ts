@@ -1,43 +1,27 @@
 import { useRef, useState } from "preact/hooks";
-import { aboutPolicy, type Policy } from "../policy";
-import { bytes, type Figure, figure, float32s, withTask } from "../protocol/data";
-import type { Bytes } from "../protocol/frames";
-import type { Result, Settings } from "../protocol/messages";
+import type { DroppedFile } from "../../worker/messages";
+import { BROWSER } from "../jobs/RunOn";
+import { ask, submit, upload } from "../jobs/requests";
+import type { Policy } from "../policy";
+import { withTask } from "../protocol/data";
+import type { Settings } from "../protocol/messages";
 import type { ServerPeer } from "../protocol/server";
-import { WorkerPeer } from "../protocol/worker";
 import type { Task } from "../train/useSpec";
-import { count, sentence } from "../ui/format";
+import { sentence } from "../ui/format";
 import type { Work } from "../ui/parts";
 import { paceMeter } from "../ui/work";
-
-/** The place to run that is not one of the server's back ends. */
-export const BROWSER = "browser";
-
-const MAX_POLICY_MB = 210; // the protocol's limit, checked before a wrongly picked file is read into memory
-
-const worker = new WorkerPeer("evaluation");
+import { contentOf, convertPolicy, importPolicy, isPickle, policyWorker } from "./exchange";
+import { type Outcome, readOutcome } from "./outcome";
+import { type ServerJob, useServerJob } from "./useServerJob";
 
 export type Origin = "trained" | "picked" | "shipped";
-
-export interface Outcome {
-  policy: Policy;
-  settings: Settings;
-  inBrowser: boolean;
-  result: Result;
-  figure: Figure;
-  /** The names of the motions that stood in for the policy's own. */
-  motions?: string[];
-  returns: Float32Array;
-  episodeMetrics: [name: string, values: Float32Array][];
-  /** These are .npy files, or empty. */
-  states: Bytes;
-  latents: Bytes;
-}
 
 export interface Evaluation {
   policies: Partial<Record<Origin, Policy>>;
   chosen: Origin;
+  /** Present from the press of the button until there is a result or a failure. */
   busy?: { inBrowser: boolean; work: Work };
+  onServer: ServerJob;
   /** The last result. A later failure leaves it in place. */
   outcome?: Outcome;
   failure?: string;
@@ -48,8 +32,8 @@ export interface Evaluation {
   follow(opened: boolean): void;
   choose(origin: Origin): void;
   chooseShipped(policy: Policy): void;
-  /** Resolves to the policy, unless it was refused. */
-  pick(file: File): Promise<Policy | undefined>;
+  /** Takes one policy with any VecNormalize statistics, or statistics for the last one. Resolves to it, unless it was refused. */
+  pick(files: DroppedFile[]): Promise<Policy | undefined>;
   start(where: string, settings: Settings, task?: Task): void;
   cancel(): void;
 }
@@ -63,24 +47,30 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
   const [refusal, setRefusal] = useState<string>();
   const [shipped, setShipped] = useState<Policy>();
   const [followsOpened, follow] = useState(false);
-  const cancel = useRef(() => {});
+  const control = useRef<AbortController>(undefined);
+  const lastFile = useRef<DroppedFile>(undefined);
+  const onServer = useServerJob(server, (result, trouble) => {
+    if (result) setOutcome(result);
+    setFailure(trouble);
+  });
   const policies = { trained, picked, shipped };
   const chosen = policies[preferred] ? preferred : shipped && !picked ? "shipped" : "picked"; // a trained policy goes when its run is deleted
 
-  async function pick(source: File): Promise<Policy | undefined> {
+  async function pick(files: DroppedFile[]): Promise<Policy | undefined> {
+    const models = files.filter(({ path }) => !isPickle(path));
+    const source = models[0] ?? lastFile.current;
     try {
-      if (source.size > MAX_POLICY_MB * 1e6) throw new Error(`it is larger than the limit of ${MAX_POLICY_MB} MB`);
-      const data = new Uint8Array(await source.arrayBuffer());
-      const { body } = await worker.request("inspect", {}, { data }).result;
-      const file = new Blob([data]); // a copy, since a training may replace the file on disk
-      const policy = { name: source.name, about: aboutPolicy(body), file, mimics: body.motions !== undefined };
+      if (!source) throw new Error("it is not a policy. Open VecNormalize statistics together with their model");
+      if (models.length > 1) throw new Error("only one policy is evaluated here. The Jobs view compares several");
+      const policy = await importPolicy({ ...source, among: models[0] ? files : [source, ...files] });
+      lastFile.current = source;
       setPicked(policy);
       choose("picked");
       setFailure(undefined);
       setRefusal(undefined);
       return policy;
     } catch (error) {
-      setRefusal(`${source.name} cannot be opened. ${sentence(error)}`);
+      setRefusal(`${(source ?? files[0])?.path} cannot be opened. ${sentence(error)}`);
       return undefined;
     }
   }
@@ -90,58 +80,65 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
     choose("shipped");
   }
 
+  async function playHere(policy: Policy, settings: Settings, signal: AbortSignal, task?: Task): Promise<void> {
+    const { data, task_at } = withTask(await contentOf(policy.file), task?.file);
+    signal.throwIfAborted();
+    const meter = paceMeter();
+    const call = policyWorker.request(
+      "evaluate",
+      { settings, task_at },
+      { data, progress: ({ body }) => setBusy({ inBrowser: true, work: meter(body.done, body.total) }) },
+    );
+    signal.onabort = call.cancel;
+    setOutcome({ ...readOutcome(await call.result), policy, settings, inBrowser: true, motions: task?.names });
+  }
+
+  async function send(
+    backend: string,
+    policy: Policy,
+    settings: Settings,
+    signal: AbortSignal,
+    task?: Task,
+  ): Promise<void> {
+    const file = task ? new Blob([await convertPolicy(policy, "safetensors", task.file)]) : policy.file;
+    const policies = [await upload(server, { ...policy, file })];
+    signal.throwIfAborted();
+    const id = await submit(server, { title: policy.name, backend, evaluation: { policies, settings } });
+    if (signal.aborted) await ask(server, "stop", { id });
+    else onServer.attach({ id, policy: { ...policy, file }, motions: task?.names });
+  }
+
   async function start(where: string, settings: Settings, task?: Task): Promise<void> {
     const policy = policies[chosen];
     if (!policy) return;
     const inBrowser = where === BROWSER;
-    const meter = paceMeter();
-    let work: Work = { done: 0, total: 0 };
-    setBusy({ inBrowser, work });
+    const own = new AbortController();
+    control.current = own;
+    onServer.detach();
+    setBusy({ inBrowser, work: { done: 0, total: 0 } });
     setFailure(undefined);
     setRefusal(undefined);
-    const control = new AbortController();
-    cancel.current = () => control.abort();
     try {
-      const { data: file, task_at } = withTask(new Uint8Array(await policy.file.arrayBuffer()), task?.file);
-      control.signal.throwIfAborted();
-      const request = (inBrowser ? worker : server).request(
-        "evaluate",
-        { backend: inBrowser ? undefined : where, settings, task_at },
-        {
-          data: file,
-          progress({ body }) {
-            work = meter(body.done, body.total);
-            setBusy({ inBrowser, work });
-          },
-        },
-      );
-      control.signal.onabort = request.cancel;
-      const { body, data } = await request.result;
-      setOutcome({
-        policy,
-        settings,
-        inBrowser,
-        result: body.result,
-        figure: figure(data, body.figure),
-        returns: float32s(data, body.returns),
-        motions: task?.names,
-        episodeMetrics: Object.entries(body.episode_metrics ?? {}).map(([name, span]) => [name, float32s(data, span)]),
-        states: bytes(data, body.states),
-        latents: bytes(data, body.latents),
-      });
+      await (inBrowser
+        ? playHere(policy, settings, own.signal, task)
+        : send(where, policy, settings, own.signal, task));
     } catch (error) {
-      const reached =
-        work.done > 0 ? `stopped after ${count(work.done)} of ${count(work.total)} episodes` : "was not evaluated";
-      // A job that is cancelled before its first episode ends has no result, which is no failure.
-      if (!control.signal.aborted || work.done > 0) setFailure(`${policy.name} ${reached}. ${sentence(error)}`);
+      // An evaluation that is cancelled before its first episode ends has no result, which is no failure.
+      if (!own.signal.aborted) setFailure(`${policy.name} was not evaluated. ${sentence(error)}`);
     }
-    setBusy(undefined);
+    if (control.current === own) setBusy(undefined);
   }
 
+  const { id, job } = onServer;
   return {
     policies,
     chosen,
-    busy,
+    busy:
+      busy ??
+      (id
+        ? { inBrowser: false, work: { done: job?.done ?? 0, total: job?.total ?? 0, perSecond: job?.rate } }
+        : undefined),
+    onServer,
     outcome,
     failure,
     refusal,
@@ -151,6 +148,10 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
     chooseShipped,
     pick,
     start,
-    cancel: () => cancel.current(),
+    cancel() {
+      control.current?.abort();
+      if (!busy?.inBrowser) setBusy(undefined); // sending may be waiting for a connection
+      onServer.stop();
+    },
   };
 }

@@ -1,5 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { DroppedFile } from "../../worker/messages";
+import { pickedFiles } from "../analyse/files";
+import { POLICY_FILES } from "../evaluate/exchange";
 import { Button, Choice, FileButton } from "../ui/controls";
 import { download } from "../ui/download";
 import { Card, Notice } from "../ui/parts";
@@ -16,7 +19,7 @@ interface Props {
   visible: boolean;
   /** Why the last policy file was refused. */
   refusal?: string;
-  onPolicy(file: File): void;
+  onPolicy(files: DroppedFile[]): void;
   onTrain(): void;
   onEvaluate(offered: Offered, followsOpened: boolean): void;
 }
@@ -100,7 +103,12 @@ export function MimicView({ showing, motions, visible, refusal, onPolicy, onTrai
               </div>
             </>
           )}
-          <FileButton pick="file" accept=".safetensors" icon="file" onFiles={([file]) => file && onPolicy(file)}>
+          <FileButton
+            pick="files"
+            accept={POLICY_FILES}
+            icon="file"
+            onFiles={(files) => pickedFiles(files).then(onPolicy)}
+          >
             Open a policy file
           </FileButton>
           {refusal && <Notice error>{refusal}</Notice>}

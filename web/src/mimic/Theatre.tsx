@@ -1,22 +1,16 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Shove } from "../protocol/messages";
-import { Button, Choice, Slider } from "../ui/controls";
+import { Button, Slider } from "../ui/controls";
 import { metres, percent, seconds, sentence } from "../ui/format";
 import { Card, Figures, Notice } from "../ui/parts";
 import { HOME } from "./orbit";
 import { ErrorTrace, LatentTrace } from "./Traces";
+import { Transport } from "./Transport";
 import { Episode, type Take } from "./take";
-import { type Playback, usePlayback } from "./usePlayback";
+import { usePlayback } from "./usePlayback";
 import { Viewport } from "./Viewport";
 import { film } from "./video";
-
-const speeds = [
-  { value: "1", label: "1×" },
-  { value: "0.5", label: "½×" },
-  { value: "0.25", label: "¼×" },
-  { value: "0.1", label: "⅒×" },
-];
 
 interface Props {
   take?: Take;
@@ -84,7 +78,7 @@ export function Theatre({ take, note, failure, visible, onEnd }: Props): JSX.Ele
           onCanvas={setCanvas}
           waiting={failure && "Nothing to show"}
         />
-        <Transport take={take} playback={playback} />
+        <Transport film={take} playback={playback} />
         {episode && (
           <div class="shoves">
             <Slider
@@ -122,41 +116,6 @@ export function Theatre({ take, note, failure, visible, onEnd }: Props): JSX.Ele
         </div>
       )}
     </>
-  );
-}
-
-function Transport({ take, playback }: { take?: Take; playback: Playback }): JSX.Element {
-  const { time, playing, speed } = playback;
-  const [steps, step] = [take?.steps ?? 0, take?.character.world.control_dt ?? 0];
-  const clock = `${seconds(time * step)} of ${seconds(steps * step)}`;
-  function restart(): void {
-    if (take instanceof Episode) take.restart();
-    playback.seek(0);
-  }
-  return (
-    <div class="transport">
-      <Button
-        icon={playing ? "pause" : "play"}
-        label={playing ? "Pause" : "Play"}
-        onClick={() => playback.setPlaying(!playing)}
-      />
-      <Button icon="restart" label="Start again, without shoves" onClick={restart} />
-      <input
-        type="range"
-        aria-label="Time"
-        aria-valuetext={clock}
-        max={steps}
-        value={Math.round(time)}
-        onInput={({ currentTarget }) => {
-          playback.setPlaying(false);
-          playback.seek(currentTarget.valueAsNumber);
-        }}
-      />
-      <span class="hint" aria-hidden="true">
-        {clock}
-      </span>
-      <Choice label="Playback speed" value={String(speed)} options={speeds} onChange={(v) => playback.setSpeed(+v)} />
-    </div>
   );
 }
 

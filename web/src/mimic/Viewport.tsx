@@ -95,7 +95,8 @@ export function Viewport(props: Props): JSX.Element {
     if (event.key !== " ") playback.seek(Math.round(time) + (event.key === "." ? 1 : -1));
   }
 
-  const subject = take instanceof Episode ? "the simulated character and a ghost of its reference" : "the motion";
+  const simulated = take?.frames[0]?.pose !== undefined;
+  const subject = simulated ? "the simulated character and a ghost of its reference" : "the motion";
   return (
     <>
       {failure && <Notice>{failure}</Notice>}
@@ -115,7 +116,7 @@ export function Viewport(props: Props): JSX.Element {
           <p class="muted curtain">{waiting ?? "Loading…"}</p>
         ) : (
           <ul class="legend" aria-label="Legend">
-            {take instanceof Episode && (
+            {simulated && (
               <li class="keyed">
                 <span class="dot figure" /> Simulated
               </li>

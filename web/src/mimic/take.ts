@@ -21,11 +21,16 @@ export interface Frame {
   latent?: Float32Array;
 }
 
-export interface Take {
-  name: string;
-  character: Character;
+/** Anything that can be played. */
+export interface Film {
   /** The number of the last frame. */
   steps: number;
+  stepSeconds: number;
+}
+
+export interface Take extends Film {
+  name: string;
+  character: Character;
   /** Those that are known so far. The list is replaced when it changes. */
   frames: Frame[];
 }
@@ -38,7 +43,7 @@ const countPoses = (poses: Float32Array, { bodies }: Character): number => poses
 export function clipTake(name: string, character: Character, poses: Float32Array): Take {
   const length = countPoses(poses, character);
   const frames = Array.from({ length }, (_, i) => ({ reference: row(poses, i, length) }));
-  return { name, character, steps: length - 1, frames };
+  return { name, character, steps: length - 1, stepSeconds: character.world.control_dt, frames };
 }
 
 export class Episode implements Take {
@@ -47,6 +52,7 @@ export class Episode implements Take {
   readonly motions: string[];
   readonly character: Character;
   readonly steps: number;
+  readonly stepSeconds: number;
   /** For how many steps the policy was trained. */
   readonly trained: number;
   frames: Frame[] = [];
@@ -63,12 +69,14 @@ export class Episode implements Take {
   constructor(
     setting: NonNullable<Simulated["setting"]>,
     clip: number,
+    actionRepeat: number,
     private readonly step: (body: { from: number; frames: number; shoves: Shove[] }) => void,
   ) {
     this.motions = setting.policy.motions ?? [];
-    this.name = this.motions[clip] ?? "motion";
+    this.name = this.motions[clip % this.motions.length] ?? "motion";
     this.character = setting.character;
     this.steps = setting.steps;
+    this.stepSeconds = actionRepeat * setting.character.world.control_dt;
     this.trained = setting.policy.frames;
   }
 

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { withTask } from "../protocol/data";
 import type { Bytes } from "../protocol/frames";
+import type { Settings } from "../protocol/messages";
 import { WorkerPeer } from "../protocol/worker";
 import { sentence } from "../ui/format";
 import { Episode } from "./take";
@@ -14,6 +15,8 @@ export interface Cast {
   task?: Bytes;
   clip: number;
   seconds?: number;
+  /** These make it an episode of an evaluation, whose number is `clip`. */
+  settings?: Settings;
 }
 
 /** Opens a simulation. The last episode stays on show until the next one has compiled. */
@@ -25,18 +28,18 @@ export function useEpisode(cast: Cast | undefined): { episode?: Episode; failure
       return undefined;
     }
     const control = new AbortController();
-    async function simulate({ policy, task, clip, seconds }: Cast): Promise<void> {
+    async function simulate({ policy, task, clip, seconds, settings }: Cast): Promise<void> {
       const { data, task_at } = withTask(new Uint8Array(await policy.arrayBuffer()), task);
       control.signal.throwIfAborted();
       let episode: Episode | undefined;
       const call = mimicWorker.request(
         "simulate",
-        { task_at, clip, seconds },
+        { task_at, clip, seconds, settings },
         {
           data,
           progress(reply) {
             const { setting } = reply.body;
-            if (setting) episode = new Episode(setting, clip, call.step);
+            if (setting) episode = new Episode(setting, clip, settings?.action_repeat || 1, call.step);
             episode?.receive(reply);
             if (setting && !control.signal.aborted) setState({ episode });
           },
@@ -47,6 +50,6 @@ export function useEpisode(cast: Cast | undefined): { episode?: Episode; failure
     }
     simulate(cast).catch((error) => control.signal.aborted || setState({ failure: sentence(error) }));
     return () => control.abort();
-  }, [cast?.policy, cast?.task, cast?.clip, cast?.seconds]);
+  }, [cast?.policy, cast?.task, cast?.clip, cast?.seconds, cast?.settings]);
   return state;
 }

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Episode, type Take } from "./take";
+import { Episode, type Film } from "./take";
 
 /** How far the simulation keeps ahead, in frames at full speed. A shove takes this long to land. */
 const LEAD = 3;
@@ -17,7 +17,7 @@ export interface Playback {
 }
 
 /** Plays a take again and again, and calls `onEnd` each time that it has run out. */
-export function usePlayback(take: Take | undefined, visible: boolean, onEnd?: () => void): Playback {
+export function usePlayback(take: Film | undefined, visible: boolean, onEnd?: () => void): Playback {
   const [playing, setPlaying] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   const [speed, setSpeed] = useState(1);
   const [, redraw] = useState({});
@@ -42,8 +42,8 @@ export function usePlayback(take: Take | undefined, visible: boolean, onEnd?: ()
       const elapsed = Math.max(0, Math.min(clock - last, LONGEST_TICK_MS));
       last = clock;
       if (now.take !== take) return;
-      const known = take.frames.length - 1;
-      const stride = (speed * elapsed) / 1000 / take.character.world.control_dt;
+      const known = take instanceof Episode ? take.frames.length - 1 : take.steps;
+      const stride = (speed * elapsed) / 1000 / take.stepSeconds;
       rested = now.time === take.steps && known === take.steps ? rested + elapsed : 0;
       if (rested > REST_MS) {
         seek(0);

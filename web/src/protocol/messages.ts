@@ -23,20 +23,13 @@ export interface Requests {
   specs: Exchange<Empty, { specs: NamedSpec[] }>;
   plan: Exchange<RunOptions & WithTask, Plan>;
   train: Exchange<{ source: string; trial: number; session: number }, TrainState, TrainState>;
-  learning_curve: Exchange<{ checkpoints: Checkpoint[]; env: string }, { figure: Figure<Span> }>;
+  learning_curve: Exchange<{ env: string; checkpoints?: Checkpoint[]; eval_at?: number }, { figure: Figure<Span> }>;
   archive: Exchange<{ source: string; folder: string }, Empty>;
   inspect: Exchange<Empty, Described>;
-  evaluate: Exchange<
-    { backend?: string; settings: Settings } & WithTask,
-    { result: Result; figure: Figure<Span>; episode_metrics?: Record<string, Span> } & Record<
-      "returns" | "states" | "latents",
-      Span
-    >,
-    { done: number; total: number }
-  >;
+  evaluate: Exchange<{ backend?: string; settings: Settings } & WithTask, Evaluated, { done: number; total: number }>;
   replay: Exchange<
     { settings: Settings; episode: number },
-    { states: Span; actions: Span; steps: number; frames: number; return: Float }
+    { env: string; states: Span; actions: Span; steps: number; frames: number; return: Float }
   >;
   shipped: Exchange<Empty, { policies: (Described & { name: string; file: Span })[] }>;
   motions: Exchange<
@@ -49,7 +42,7 @@ export interface Requests {
       notices: string[];
     }
   >;
-  simulate: Exchange<{ clip: number; seconds?: number } & WithTask, Empty, Simulated>;
+  simulate: Exchange<{ clip: number; seconds?: number; settings?: Settings } & WithTask, Empty, Simulated>;
 }
 
 interface WithTask {
@@ -175,6 +168,12 @@ export interface Settings {
   stochastic?: boolean;
   per_episode?: boolean;
   record?: boolean;
+}
+
+export interface Evaluated extends Record<"returns" | "states" | "latents", Span> {
+  result: Result;
+  figure: Figure<Span>;
+  episode_metrics?: Record<string, Span>;
 }
 
 export interface Result {

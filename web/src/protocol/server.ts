@@ -53,13 +53,13 @@ export class ServerPeer extends Peer {
       try {
         return await attempt();
       } catch (error) {
-        if (this.connection === connection && this.socket?.readyState === WebSocket.OPEN) throw error;
-        if (this.connection === connection) await this.nextChange(signal);
+        if (this.connection === connection) throw error;
       }
     }
   }
 
-  private nextChange(signal: AbortSignal): Promise<void> {
+  /** Resolves when the connection changes, or the signal is aborted. */
+  nextChange(signal: AbortSignal): Promise<void> {
     const waiting = new AbortController();
     return new Promise<void>((resolve) => {
       if (signal.aborted) resolve();
@@ -69,8 +69,10 @@ export class ServerPeer extends Peer {
   }
 
   protected override post(frame: Bytes): void {
-    if (this.socket?.readyState !== WebSocket.OPEN) throw new Error(`The server at ${location.host} is not connected.`);
-    this.socket.send(frame);
+    const { socket } = this;
+    if (socket?.readyState === WebSocket.OPEN) socket.send(frame);
+    // A socket that is closing ends all open requests when it has closed.
+    else if (this.connection.state !== "connected") throw new Error(`The server at ${location.host} is not connected.`);
   }
 
   private connect(): void {

@@ -1,6 +1,6 @@
 // Turns a link, a short link or an HTML file into what it shares. All of it is checked by the core.
 import type { DroppedFile } from "../../worker/messages";
-import type { Outcome } from "../evaluate/useEvaluation";
+import type { Outcome } from "../evaluate/outcome";
 import { aboutPolicy, type Policy } from "../policy";
 import { type Figure, figure, type Span } from "../protocol/data";
 import type { Settings } from "../protocol/messages";

@@ -1,6 +1,6 @@
 // The Share buttons of evaluations, verdicts and replays. The core picks from each what may be shared.
 import type { JSX } from "preact";
-import type { Outcome } from "../evaluate/useEvaluation";
+import type { Outcome } from "../evaluate/outcome";
 import type { Policy } from "../policy";
 import type { Settings } from "../protocol/messages";
 import { count, type Float } from "../ui/format";

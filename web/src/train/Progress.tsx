@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { DroppedFile } from "../../worker/messages";
 import { MIMIC_ENV } from "../policy";
 import { WorkerPeer } from "../protocol/worker";
+import { useAction } from "../share/useResult";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { count, decimal, type Float, metres, sentence } from "../ui/format";
@@ -21,10 +21,13 @@ const measures = {
   mimicked: { last: "Pose error", best: "Lowest pose error", short: "pose error", write: metres },
 };
 
-const measureOf = (run?: Run): typeof measures.earned =>
-  run?.sessions.some(({ bodies }) => bodies[0]?.env === MIMIC_ENV) ? measures.mimicked : measures.earned;
+export const measureOf = (env?: string): typeof measures.earned =>
+  env === MIMIC_ENV ? measures.mimicked : measures.earned;
 
-export const sessionName = ({ trial, session }: Session): string => `Trial ${trial}, session ${session}`;
+const envOf = (run?: Run): string | undefined => run?.sessions.find(({ bodies }) => bodies[0])?.bodies[0]?.env;
+
+export const sessionName = ({ trial, session }: Pick<Session, "trial" | "session">): string =>
+  `Trial ${trial}, session ${session}`;
 
 function phase({ run, trainer }: Training): string {
   if (!run) return "Ready";
@@ -41,7 +44,7 @@ interface Props {
 export function Progress({ training, onAnalyse }: Props): JSX.Element {
   const { run, place, work, failure } = training;
   const body = run?.sessions[place.session]?.bodies[place.body];
-  const measure = measureOf(run);
+  const measure = measureOf(envOf(run));
   const failed = run?.sessions.filter((session) => session.failure) ?? [];
   const several = run !== undefined && (run.sessions.length > 1 || (run.sessions[0]?.bodies.length ?? 0) > 1);
   return (
@@ -79,25 +82,18 @@ export function Progress({ training, onAnalyse }: Props): JSX.Element {
   );
 }
 
-function Actions({ run, training, onAnalyse }: Props & { run: Run }): JSX.Element {
-  const [packing, setPacking] = useState(false);
-  const [failure, setFailure] = useState<string>();
-
-  async function pack(): Promise<void> {
-    const worker = new WorkerPeer("packing");
-    setPacking(true);
-    setFailure(undefined);
-    try {
-      const { folder } = run;
-      const { data } = await worker.request("archive", { source: worker.offer(run.listing()), folder }).result;
-      download(`${folder}.zip`, data);
-    } catch (error) {
-      setFailure(sentence(error));
-    }
+/** Saves a zip of a run's files, with its metrics. */
+export async function downloadRun(folder: string, files: DroppedFile[]): Promise<void> {
+  const worker = new WorkerPeer("packing");
+  try {
+    download(`${folder}.zip`, (await worker.request("archive", { source: worker.offer(files), folder }).result).data);
+  } finally {
     worker.close();
-    setPacking(false);
   }
+}
 
+function Actions({ run, training, onAnalyse }: Props & { run: Run }): JSX.Element {
+  const { busy: packing, failure, run: pack } = useAction();
   const logged = run.sessions.some(({ bodies }) => bodies.some(({ checkpoints }) => checkpoints.length > 0));
   return (
     <>
@@ -109,7 +105,12 @@ function Actions({ run, training, onAnalyse }: Props & { run: Run }): JSX.Elemen
       <Button look="quiet" icon="curve" disabled={!logged} onClick={() => onAnalyse(run.listing(`${run.folder}/`))}>
         Analyse
       </Button>
-      <Button look="quiet" icon="download" disabled={packing} onClick={pack}>
+      <Button
+        look="quiet"
+        icon="download"
+        disabled={packing}
+        onClick={() => pack(() => downloadRun(run.folder, run.listing()))}
+      >
         {packing ? "Packing…" : "Download run"}
       </Button>
       {failure && <Notice error>{failure}</Notice>}
@@ -120,7 +121,7 @@ function Actions({ run, training, onAnalyse }: Props & { run: Run }): JSX.Elemen
 /** A row for each body of each session. Its radio button puts that body on show. */
 function Sessions({ run, training }: { run: Run; training: Training }): JSX.Element {
   const { trainer, place } = training;
-  const { short, write } = measureOf(run);
+  const { short, write } = measureOf(envOf(run));
   const rows = run.sessions.flatMap((session, index) =>
     (session.bodies.length > 0 ? session.bodies : [undefined]).map((body, i) => ({ session, index, body, i })),
   );

@@ -1,7 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { BROWSER, useRunOn } from "../jobs/RunOn";
+import { openJob, submit } from "../jobs/requests";
 import { someNames } from "../mimic/MotionList";
 import { MAX_SEED, type RunOptions } from "../protocol/messages";
+import type { ServerPeer } from "../protocol/server";
+import { useAction } from "../share/useResult";
 import { Button, Choice, FileButton, formNumber, WholeNumber } from "../ui/controls";
 import { Card, Notice } from "../ui/parts";
 import { Verdict } from "./SpecEditor";
@@ -29,20 +33,36 @@ function readOptions(form: HTMLFormElement): RunOptions {
 }
 
 interface Props {
+  server: ServerPeer;
   spec: Spec;
   training: Training;
   editing: boolean;
   onEdit(editing: boolean): void;
 }
 
-export function Setup({ spec, training, editing, onEdit }: Props): JSX.Element {
+export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.Element {
   const { trainer } = training;
   const [mode, setMode] = useState("last_best");
 
-  function submit(event: Event): void {
+  const runOn = useRunOn(server, "first");
+  const here = runOn.where === BROWSER || !!trainer;
+  const hasServer = server.connection.state !== "none";
+  const sending = useAction();
+
+  async function send(options: RunOptions): Promise<void> {
+    const plan = await spec.plan(options);
+    if (!plan) return;
+    const { name, files } = plan.body;
+    const title = `${name}, ${options.search ? "search, " : ""}seed ${options.seed}`;
+    openJob(await submit(server, { title, backend: runOn.where, training: { files } }, plan.data));
+  }
+
+  function start(event: Event): void {
     event.preventDefault();
+    const options = readOptions(event.currentTarget as HTMLFormElement);
     if (trainer) training.togglePause();
-    else training.start(readOptions(event.currentTarget as HTMLFormElement));
+    else if (here) training.start(options);
+    else void sending.run(() => send(options));
   }
 
   function changed(event: Event): void {
@@ -51,8 +71,8 @@ export function Setup({ spec, training, editing, onEdit }: Props): JSX.Element {
   }
 
   return (
-    <Card title="Set-up" note="trains in this browser">
-      <form class="stack snug" onSubmit={submit} onChange={changed} noValidate={!!trainer}>
+    <Card title="Set-up" note={here ? "trains in this browser" : "trains as a job on the server"}>
+      <form class="stack snug" onSubmit={start} onChange={changed} noValidate={!!trainer}>
         <Choice
           label="Spec"
           value={String(spec.listed.indexOf(spec.chosen as Listed))}
@@ -80,8 +100,9 @@ export function Setup({ spec, training, editing, onEdit }: Props): JSX.Element {
         </div>
         <div class="row fill">
           <WholeNumber label="Seed" name="seed" min={0} max={MAX_SEED} initial={0} />
-          <Choice label="Speed" value={training.speed} options={speeds} onChange={training.setSpeed} />
+          <Choice label="Speed" value={training.speed} options={speeds} disabled={!here} onChange={training.setSpeed} />
         </div>
+        {hasServer && runOn.field}
         {/* The browser can point at a wrong field only if it is on show. */}
         <details onInvalidCapture={({ currentTarget }) => currentTarget.toggleAttribute("open", true)}>
           <summary>Sessions, search and snapshots</summary>
@@ -108,7 +129,7 @@ export function Setup({ spec, training, editing, onEdit }: Props): JSX.Element {
             submit
             look="primary"
             icon={trainer?.paused === false ? "pause" : "play"}
-            disabled={!trainer && (training.busy || !spec.chosen)}
+            disabled={!trainer && (training.busy || sending.busy || !spec.chosen)}
           >
             {trainer ? (trainer.paused ? "Resume" : "Pause") : "Train"}
           </Button>
@@ -117,6 +138,7 @@ export function Setup({ spec, training, editing, onEdit }: Props): JSX.Element {
           </Button>
         </div>
       </form>
+      {sending.failure && <Notice error>{sending.failure}</Notice>}
       {spec.failure && <Notice error>{spec.failure}</Notice>}
       {!editing && <Verdict spec={spec} />}
     </Card>

@@ -1,9 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { DroppedFile } from "../../worker/messages";
+import { SaveONNX } from "../evaluate/SaveONNX";
 import { MIMIC_ENV } from "../policy";
 import { type Figure, figure } from "../protocol/data";
 import type { Checkpoint } from "../protocol/messages";
+import type { ServerPeer } from "../protocol/server";
 import { Button, Choice } from "../ui/controls";
 import { download } from "../ui/download";
 import { count, sentence } from "../ui/format";
@@ -20,6 +22,7 @@ import { labWorker, type Spec } from "./useSpec";
 import type { Training } from "./useTraining";
 
 interface Props {
+  server: ServerPeer;
   spec: Spec;
   training: Training;
   visible: boolean;
@@ -28,7 +31,7 @@ interface Props {
   onAnalyse(files: DroppedFile[]): void;
 }
 
-export function TrainView({ spec, training, visible, onEvaluate, onWatch, onAnalyse }: Props): JSX.Element {
+export function TrainView({ server, spec, training, visible, onEvaluate, onWatch, onAnalyse }: Props): JSX.Element {
   const { run, place } = training;
   const [editing, setEditing] = useState(false);
   const session = run?.sessions[place.session];
@@ -38,7 +41,7 @@ export function TrainView({ spec, training, visible, onEvaluate, onWatch, onAnal
   const mimics = body ? body.env === MIMIC_ENV : spec.mimics;
   return (
     <div class="view lab">
-      <Setup spec={spec} training={training} editing={editing} onEdit={setEditing} />
+      <Setup server={server} spec={spec} training={training} editing={editing} onEdit={setEditing} />
       <div class="stack">
         {editing && <SpecEditor spec={spec} />}
         <div class="tiles">
@@ -132,6 +135,7 @@ function TrainedPolicy({
           Download
         </Button>
       </div>
+      <SaveONNX policy={policy} />
       {policy.mimics && (
         <Button icon="cube" onClick={onWatch}>
           Watch in 3D

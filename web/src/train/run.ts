@@ -46,6 +46,12 @@ const blob = (data: Bytes, { at, size }: Span): Blob => new Blob([data.subarray(
 export const lastScore = (body: Body): Float | undefined =>
   body.checkpoints.findLast((point) => point.eval)?.[body.env === MIMIC_ENV ? "pose_error" : "return"];
 
+/** The name that SLM Lab would give a run's folder. */
+export function folderName(name: string, created: number): string {
+  const local = new Date(created - 60_000 * new Date(created).getTimezoneOffset()).toISOString();
+  return `${name}_${local.slice(0, 19).replace(/[-T]/g, "_").replaceAll(":", "")}`;
+}
+
 export class Run {
   /** What has changed since the run was last stored. */
   readonly unsaved = { files: new Set<string>(), sessions: new Set<number>() };
@@ -97,11 +103,8 @@ export class Run {
     return this.policies.get(session)?.[body] ?? this.files.get(last || best);
   }
 
-  /** The name that SLM Lab would give the run's folder. */
   get folder(): string {
-    const date = new Date(this.info.created);
-    const local = new Date(date.getTime() - 60_000 * date.getTimezoneOffset()).toISOString();
-    return `${this.info.name}_${local.slice(0, 19).replace(/[-T]/g, "_").replaceAll(":", "")}`;
+    return folderName(this.info.name, this.info.created);
   }
 
   listing(prefix = ""): DroppedFile[] {

@@ -1,9 +1,10 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Policy } from "../policy";
 import type { RunOptions } from "../protocol/messages";
 import { sentence } from "../ui/format";
 import type { Work } from "../ui/parts";
 import { paceMeter } from "../ui/work";
+import { useRedraw } from "../useRedraw";
 import { Run, type RunInfo } from "./run";
 import { deleteRun, isSaved, listRuns, loadRun, TakenOver } from "./shelf";
 import { type Place, snapshotPolicy } from "./snapshots";
@@ -39,24 +40,11 @@ export interface Training {
   remove(id: string): void;
 }
 
-const REDRAW_MS = 60;
 const START: Place = { session: 0, body: 0 };
 
 function explain(trouble: Error | undefined): string | undefined {
   if (!trouble || trouble instanceof TakenOver) return trouble?.message;
   return `This browser cannot store the run (${trouble.message || trouble.name}). Download it before you leave the page.`;
-}
-
-/** Returns a function that redraws the component soon, however many sessions call it meanwhile. */
-function useRedraw(): () => void {
-  const [, redraw] = useState({});
-  const timer = useRef(0);
-  return () => {
-    timer.current ||= window.setTimeout(() => {
-      timer.current = 0;
-      redraw({});
-    }, REDRAW_MS);
-  };
 }
 
 export function useTraining(spec: Spec, needed: boolean): Training {

@@ -1,0 +1,104 @@
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { EpisodeFields, readSettings } from "../evaluate/EpisodeFields";
+import { MIMIC_ENV } from "../policy";
+import type { ServerPeer } from "../protocol/server";
+import { useAction } from "../share/useResult";
+import { Button } from "../ui/controls";
+import { count, duration, plural } from "../ui/format";
+import { Card, Figures, Meter, Notice } from "../ui/parts";
+import type { Candidate, Contest } from "./messages";
+import { useRunOn } from "./RunOn";
+import { openJob, submit, useAnswer } from "./requests";
+import { type Entry, MAX_POLICIES } from "./useSelection";
+import { shortener } from "./words";
+
+const ESTIMATE_AFTER_MS = 200;
+
+type Rules = Omit<Contest, "policies">;
+
+const readRules = (form: HTMLFormElement): Rules => ({
+  settings: readSettings(form),
+  race: new FormData(form).has("race"),
+});
+
+function titleOf(policies: Candidate[]): string {
+  const { name = "", env = "" } = policies[0] ?? {};
+  if (policies.length === 1) return name;
+  const folder = name.slice(0, name.length - shortener(policies)(name).length).split("/")[0];
+  return `${plural(policies.length, "checkpoint")} of ${folder || env}`;
+}
+
+/** The settings of a new comparison, with what it will cost. */
+export function Plan({
+  server,
+  entries,
+  visible,
+}: {
+  server: ServerPeer;
+  entries: Entry[];
+  visible: boolean;
+}): JSX.Element {
+  const chosen = entries.filter((entry) => entry.chosen);
+  const policies = chosen.flatMap(({ candidate }) => candidate ?? []);
+  const envs = [...new Set(policies.map(({ env }) => env))];
+  const mimics = envs[0] === MIMIC_ENV;
+  const ready = policies.length === chosen.length && chosen.length > 0 && chosen.length <= MAX_POLICIES;
+
+  const runOn = useRunOn(server);
+  const form = useRef<HTMLFormElement>(null);
+  const [typed, setTyped] = useState({});
+  const [rules, setRules] = useState<Rules>();
+  useEffect(() => {
+    const read = (): void => setRules(form.current?.matches(":valid") ? readRules(form.current) : undefined);
+    const timer = setTimeout(read, ESTIMATE_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [typed, mimics]);
+  const asked = visible && ready && rules ? { backend: runOn.where, evaluation: { ...rules, policies } } : undefined;
+  const estimate = useAnswer(server, "estimate", asked);
+
+  const { busy, failure, run } = useAction();
+  function start(event: Event): void {
+    event.preventDefault();
+    const evaluation = { ...readRules(event.currentTarget as HTMLFormElement), policies };
+    void run(async () => openJob(await submit(server, { title: titleOf(policies), backend: runOn.where, evaluation })));
+  }
+
+  const tooMany =
+    chosen.length > MAX_POLICIES && `A job takes at most ${count(MAX_POLICIES)} checkpoints. Choose fewer.`;
+  const trouble = tooMany || estimate.failure || failure;
+  const { episodes, seconds } = estimate.body ?? {};
+  return (
+    <Card title="Comparison">
+      <form ref={form} class="stack snug" onSubmit={start} onInput={() => setTyped({})}>
+        {runOn.field}
+        <EpisodeFields mimics={mimics} />
+        <div>
+          <label class="keyed pick">
+            <input type="checkbox" name="race" defaultChecked /> Race: drop clear losers early
+          </label>
+          <label class="keyed pick">
+            <input type="checkbox" name="stochastic" /> Sample their actions
+          </label>
+        </div>
+        <div class="estimate" role="status">
+          {policies.length < chosen.length ? (
+            <Meter label="Reading" unit="checkpoints" work={{ done: policies.length, total: chosen.length }} />
+          ) : (
+            <Figures
+              items={[
+                { name: "Episodes in all", value: episodes ? count(episodes) : "–", detail: "at most" },
+                { name: "Time", value: seconds ? duration(seconds) : "–", detail: "estimated" },
+              ]}
+            />
+          )}
+        </div>
+        {envs.length > 1 && <Notice>These are for different environments ({envs.join(", ")}), so none can win.</Notice>}
+        {trouble && <Notice error>{trouble}</Notice>}
+        <Button submit look="primary" icon="play" disabled={!ready || busy}>
+          {busy ? "Submitting…" : "Start"}
+        </Button>
+      </form>
+    </Card>
+  );
+}

@@ -1,0 +1,105 @@
+import { useState } from "preact/hooks";
+import { importPolicy, type PolicyFile } from "../evaluate/exchange";
+import type { ServerPeer } from "../protocol/server";
+import { sentence } from "../ui/format";
+import { useRedraw } from "../useRedraw";
+import type { Candidate, Offered } from "./messages";
+import { ask, inTurn, upload } from "./requests";
+
+export const MAX_POLICIES = 5000;
+
+/** A checkpoint that can enter a comparison. It changes in place. */
+export interface Entry {
+  name: string;
+  chosen: boolean;
+  load(): Promise<Candidate>;
+  loading?: boolean;
+  candidate?: Candidate;
+  error?: string;
+}
+
+export interface Selection {
+  entries: Entry[];
+  /** Files that were dropped on another view. They stay in the browser until the user agrees to send them. */
+  held: PolicyFile[];
+  hold(files: PolicyFile[]): void;
+  addFiles(files: PolicyFile[]): void;
+  addOffered(checkpoints: Offered[]): void;
+  choose(entries: Entry[], chosen: boolean): void;
+  clear(): void;
+}
+
+const natural = new Intl.Collator("en", { numeric: true }).compare;
+
+/** The checkpoints of the next comparison. Each goes to the server once it is chosen, since the estimate needs it there. */
+export function useSelection(server: ServerPeer): Selection {
+  const [known] = useState(() => new Map<string, Entry>());
+  const [held, hold] = useState<PolicyFile[]>([]);
+  const [, redrawNow] = useState({});
+  const redraw = useRedraw();
+
+  async function load(entry: Entry): Promise<void> {
+    try {
+      if (entry.chosen) entry.candidate = { ...(await entry.load()), name: entry.name };
+    } catch (error) {
+      Object.assign(entry, { error: sentence(error), chosen: false });
+    }
+    entry.loading = false;
+    redraw();
+  }
+
+  function choose(entries: Entry[], chosen: boolean): void {
+    for (const entry of entries) {
+      entry.chosen = chosen;
+      if (!chosen || entry.candidate || entry.loading) continue;
+      Object.assign(entry, { loading: true, error: undefined });
+      void inTurn(() => load(entry));
+    }
+    redrawNow({});
+  }
+
+  /** One that is added again is read again, since its statistics may have come with it now. */
+  function add(added: (Pick<Entry, "name" | "load"> & { key: string })[]): void {
+    for (const { key } of added) known.delete(key);
+    const names = new Set([...known.values()].map(({ name }) => name));
+    const entries = added
+      .toSorted((a, b) => natural(a.name, b.name))
+      .map(({ key, name, load }) => {
+        const entry = { name, load, chosen: false };
+        for (let n = 2; names.has(entry.name); n++) entry.name = `${name} (${n})`;
+        names.add(entry.name);
+        known.set(key, entry);
+        return entry;
+      });
+    choose(entries, known.size <= MAX_POLICIES);
+  }
+
+  return {
+    entries: [...known.values()],
+    held,
+    hold,
+    addFiles(files) {
+      hold([]);
+      add(
+        files.map((found) => ({
+          key: JSON.stringify([found.path, found.file.size, (found.file as File).lastModified]),
+          name: found.path,
+          load: async () => upload(server, await importPolicy(found)),
+        })),
+      );
+    },
+    addOffered: (checkpoints) =>
+      add(
+        checkpoints.map(({ id, name }) => ({
+          key: id,
+          name,
+          load: async () => (await ask(server, "take", { id })).body,
+        })),
+      ),
+    choose,
+    clear() {
+      choose([...known.values()], false);
+      known.clear();
+    },
+  };
+}

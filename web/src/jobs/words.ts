@@ -1,0 +1,63 @@
+// How jobs and scores are put into words.
+import { count, decimal, duration, type Float, rate } from "../ui/format";
+import { hasEnded, type Job, type Notable, type Row } from "./messages";
+
+/** How many of the best rows set the leaderboard's digits and its close scale. */
+export const LEADERS = 20;
+
+export const NOTABLE_NAMES: Record<Notable, string> = { worst: "Worst", median: "Median", best: "Best" };
+
+const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const sizes = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
+
+export const submitted = ({ created }: Job): string => when.format(new Date(created));
+
+export function diskSize(bytes: number): string {
+  const power = Math.min(4, Math.max(1, Math.floor(Math.log10(bytes) / 3)));
+  return `${sizes.format(bytes / 1000 ** power)} ${" kMGT"[power]}B`;
+}
+
+export const unitOf = ({ kind }: Job): string => (kind === "training" ? "steps" : "episodes");
+
+const states: Record<Job["state"], string> = {
+  queued: "Queued",
+  running: "Running",
+  stopping: "Stopping",
+  done: "Finished",
+  stopped: "Stopped",
+  failed: "Failed",
+};
+
+export function stateOf({ state, place, partial }: Job): string {
+  if (state === "queued" && place) return `Queued, place ${count(place)}`;
+  return partial ? `${states[state]}, partial` : states[state];
+}
+
+/** The rate and the time left or, at the end, the time taken. */
+export function paceOf(job: Job): string {
+  const { started, ended, seconds_left: left } = job;
+  if (hasEnded(job))
+    return started && ended ? `took ${duration((Date.parse(ended) - Date.parse(started)) / 1000)}` : "";
+  if (!job.rate) return "";
+  return `${rate(job.rate)} ${unitOf(job)}/s${left ? ` · ${duration(Math.ceil(left))} left` : ""}`;
+}
+
+/** Writes scores to the second digit of the leaders' narrowest interval, so that a column lines up. */
+export function scoreWriter(rows: Row[]): (score: Float) => string {
+  const widths = rows.slice(0, LEADERS).map(({ low, high }) => (Number(high) - Number(low)) / 2);
+  const narrowest = Math.min(...widths.filter((width) => width > 0));
+  const digits = Math.max(0, Math.min(1 - Math.floor(Math.log10(narrowest)), 6));
+  const fixed = new Intl.NumberFormat("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  return (score) => {
+    if (!Number.isFinite(Number(score))) return "–";
+    return Number.isFinite(narrowest) ? fixed.format(Number(score)) : decimal(score);
+  };
+}
+
+/** Returns a function that drops the folders which all these names share. */
+export function shortener(named: { name: string }[]): (name: string) => string {
+  const parent = (path: string): string => path.replace(/[^/]*\/?$/, "");
+  let folder = parent(named[0]?.name ?? "");
+  for (const { name } of named) while (!name.startsWith(folder)) folder = parent(folder);
+  return (name) => name.slice(folder.length);
+}
