@@ -114,6 +114,19 @@ func TestVerdictKeepsAsManyRowsAsFit(t *testing.T) {
 	}
 }
 
+func TestReducedVerdictKeepsItsCounts(t *testing.T) {
+	whole := contest(500)
+	whole.Board.Rows[499].State = "failed"
+	for _, row := range whole.Board.Rows[1:450] {
+		whole.Board.Verdict.Indistinguishable = append(whole.Board.Verdict.Indistinguishable, row.Index)
+	}
+	payload, rows, _ := whole.Pack(1950)
+	c := must(OpenContest(payload))
+	if tied := len(c.Board.Verdict.Indistinguishable); rows < 20 || c.Policies != 499 || tied != 449 {
+		t.Errorf("%d rows of %d, with %d tied", rows, c.Policies, tied)
+	}
+}
+
 func TestNamesLoseTheirFoldersAndStayApart(t *testing.T) {
 	for _, c := range []struct{ names, want []string }{
 		{[]string{"/home/a/best.zip"}, []string{"best.zip"}},
@@ -140,6 +153,7 @@ func TestValuesPassTheLimits(t *testing.T) {
 		{link.Evaluation, evaluation, `"episodes":32,"steps"`, `"episodes":0,"steps"`, "no episodes"},
 		{link.Evaluation, evaluation, `"policy":"`, `"policy":["`, "cannot be read"},
 		{link.Verdict, verdict, `"policies":3`, `"policies":5001`, "to 5000 policies"},
+		{link.Verdict, verdict, `"policies":3`, `"policies":3,"tied":9000000000`, "does not have"},
 		{link.Verdict, verdict, `"winner":2`, `"winner":9`, "does not have"},
 		{link.Verdict, verdict, `"state":"done"`, `"state":"<b>"`, "no known state"},
 		{link.Replay, replay, `"episode_length":200`, `"episode_length":99999999`, "episode length must be"},

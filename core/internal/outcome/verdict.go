@@ -17,9 +17,11 @@ const maxCandidates = 5000
 // A Contest is a comparison of policies that has ended.
 type Contest struct {
 	Title string `json:"title"`
-	// Policies counts the candidates, of which a reduced Board lists only the first.
-	Policies int   `json:"policies"`
-	Board    Board `json:"board"`
+	// Policies counts the candidates, of which a reduced Board lists only the first. It then leaves out those that failed.
+	Policies int `json:"policies"`
+	// Tied counts the candidates that cannot be told from the winner and are not listed.
+	Tied  int   `json:"tied,omitempty"`
+	Board Board `json:"board"`
 }
 
 // A Board is a job's leaderboard. docs/server.md describes its fields.
@@ -75,48 +77,69 @@ func (c Contest) Pack(room int) (payload []byte, rows int, err error) {
 	if err := c.check(); err != nil {
 		return nil, 0, err
 	}
-	all := slices.Clone(c.Board.Rows)
-	names := make([]string, len(all))
-	for i, row := range all {
+	c.Board.Rows = slices.Clone(c.Board.Rows)
+	names := make([]string, len(c.Board.Rows))
+	for i, row := range c.Board.Rows {
 		names[i] = row.Name
 	}
 	for i, name := range unrooted(names...) {
-		all[i].Name = name
+		c.Board.Rows[i].Name = name
 	}
-	tooLong := func(rows int) bool {
-		c.Board.Rows = all[:rows]
+	tooLong := func(c Contest) bool {
 		if payload, err = write(c, nil); err != nil || room == 0 {
 			return false
 		}
 		text, refusal := link.Encode(link.Verdict, payload)
 		return refusal != nil || len(text) > room
 	}
-	if !tooLong(len(all)) {
+	if !tooLong(c.first(len(names))) {
 		return payload, 0, err
 	}
-	winner := max(0, slices.IndexFunc(all, c.won))
-	for i := range all {
+	played := slices.DeleteFunc(slices.Clone(c.Board.Rows), func(r Row) bool { return r.State == "failed" })
+	if len(played) > 0 {
+		c.Policies, c.Board.Rows = c.Policies-len(names)+len(played), played
+	}
+	winner := max(0, slices.IndexFunc(c.Board.Rows, c.won))
+	for i := range c.Board.Rows {
 		if i != winner {
-			all[i].SHA256 = ""
+			c.Board.Rows[i].SHA256 = ""
 		}
 	}
-	rows = max(winner+1, sort.Search(len(all), func(n int) bool { return tooLong(n + 1) }))
-	tooLong(rows)
+	rows = max(winner+1, sort.Search(len(c.Board.Rows), func(n int) bool { return tooLong(c.first(n + 1)) }))
+	tooLong(c.first(rows))
 	return payload, rows, err
+}
+
+// first returns the contest with only so many rows.
+func (c Contest) first(rows int) Contest {
+	c.Board.Rows = c.Board.Rows[:rows]
+	if c.Board.Verdict != nil {
+		listed := map[int]bool{}
+		for _, row := range c.Board.Rows {
+			listed[row.Index] = true
+		}
+		v := *c.Board.Verdict
+		v.Indistinguishable = slices.DeleteFunc(slices.Clone(v.Indistinguishable), func(index int) bool { return !listed[index] })
+		c.Tied, c.Board.Verdict = c.Tied+len(c.Board.Verdict.Indistinguishable)-len(v.Indistinguishable), &v
+	}
+	return c
 }
 
 func (c Contest) won(row Row) bool { return c.Board.Verdict != nil && row.Index == c.Board.Verdict.Winner }
 
-// OpenContest reads and checks a payload.
+// OpenContest reads and checks a payload. The verdict gets a negative index for each tied candidate that is not listed.
 func OpenContest(payload []byte) (*Contest, error) {
 	var c Contest
 	if _, err := read(payload, &c); err != nil {
 		return nil, err
 	}
-	if v := c.Board.Verdict; v != nil && v.Indistinguishable == nil {
-		v.Indistinguishable = []int{}
+	if err := c.check(); err != nil {
+		return nil, err
 	}
-	return &c, c.check()
+	for v := c.Board.Verdict; v != nil && c.Tied > 0; c.Tied-- {
+		v.Indistinguishable = append(v.Indistinguishable, -c.Tied)
+	}
+	return &c, nil
 }
 
 func (c Contest) check() error {
@@ -126,7 +149,7 @@ func (c Contest) check() error {
 		return fmt.Errorf("a shared verdict lists from 1 to %d policies, and this lists %d of %d", maxCandidates, len(rows), c.Policies)
 	case slices.ContainsFunc(rows, func(r Row) bool { return !slices.Contains(states, r.State) }):
 		return errors.New("a policy of the shared verdict is in no known state")
-	case v != nil && (!slices.ContainsFunc(rows, c.won) || len(v.Indistinguishable) >= c.Policies):
+	case v != nil && (!slices.ContainsFunc(rows, c.won) || c.Tied < 0 || c.Tied >= c.Policies-len(v.Indistinguishable)):
 		return errors.New("the shared verdict names policies that it does not have")
 	}
 	return nil

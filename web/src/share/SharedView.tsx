@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
 import { OutcomeCards } from "../evaluate/OutcomeCards";
+import { Replay } from "../jobs/Replay";
+import { Standings } from "../jobs/Standings";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
-import { Notice } from "../ui/parts";
+import { Card, Notice } from "../ui/parts";
 import { inFile } from "./embedded";
 import { type Content, openShared } from "./open";
 import { useResult } from "./useResult";
@@ -30,7 +32,10 @@ export function SharedView({ place }: { place: string }): JSX.Element {
   return (
     <div class={content.kind === "analysis" ? "stack snug" : "stack shared-result"}>
       <section class="shared-note" aria-label="What was shared">
-        <h2>Shared {content.kind}</h2>
+        <h2>
+          Shared {content.kind}
+          {content.kind === "verdict" && `: ${content.title}`}
+        </h2>
         {content.reduced && <span class="badge">Reduced</span>}
         <p class="hint">{content.reduced ?? `What you do here changes neither the sender's copy nor your own work.`}</p>
         {saved && (
@@ -49,6 +54,14 @@ function Shown({ content }: { content: Content; place: string }): JSX.Element | 
   switch (content.kind) {
     case "evaluation":
       return <OutcomeCards outcome={content.outcome} />;
+    case "verdict":
+      return <Standings board={content.board} total={content.policies} />;
+    case "replay":
+      return (
+        <Card title={content.policy.name} note={content.policy.about}>
+          <Replay {...content} />
+        </Card>
+      );
     default:
       return null;
   }

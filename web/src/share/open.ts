@@ -1,6 +1,7 @@
 // Turns a link, a short link or an HTML file into what it shares. All of it is checked by the core.
 import type { DroppedFile } from "../../worker/messages";
 import type { Outcome } from "../evaluate/outcome";
+import type { Board } from "../jobs/messages";
 import { aboutPolicy, type Policy } from "../policy";
 import { type Figure, figure, type Span } from "../protocol/data";
 import type { Settings } from "../protocol/messages";
@@ -31,8 +32,6 @@ declare module "../protocol/view" {
     view?: View;
   }
 }
-
-type Board = { rows: unknown[] };
 
 export type Content = { notice?: string; reduced?: string } & (
   | { kind: "analysis"; files: DroppedFile[]; view: View }

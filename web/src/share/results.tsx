@@ -1,6 +1,7 @@
 // The Share buttons of evaluations, verdicts and replays. The core picks from each what may be shared.
 import type { JSX } from "preact";
 import type { Outcome } from "../evaluate/outcome";
+import type { Board } from "../jobs/messages";
 import type { Policy } from "../policy";
 import type { Settings } from "../protocol/messages";
 import { count, type Float } from "../ui/format";
@@ -28,13 +29,11 @@ export function ShareEvaluation({ outcome }: { outcome: Outcome }): JSX.Element 
   return <ShareButton subject={() => ({ kind, title: `Evaluation of ${shortName(policy)}`, holds, pack })} />;
 }
 
-export function ShareVerdict({ board, title }: { board: { rows: unknown[] }; title: string }): JSX.Element {
+export function ShareVerdict({ board, title }: { board: Board; title: string }): JSX.Element {
   const kind = "verdict";
   async function pack(room?: number): Promise<Packed> {
     const { body, data } = await core.request("pack_outcome", { kind, content: { title, board }, room }).result;
-    const reduced =
-      body.rows &&
-      `It lists the best ${count(body.rows)} of ${count(board.rows.length)} policies, and only the winner's hash.`;
+    const reduced = body.rows && `It lists the best ${count(body.rows)}, and only the winner's hash.`;
     return { payload: data, reduced: reduced || undefined };
   }
   const holds = "the verdict and the leaderboard, without the policies";
