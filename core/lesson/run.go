@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rollscope/rollscope/core/internal/agent"
+	"github.com/rollscope/rollscope/core/lesson/internal/deep"
 	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 	"github.com/rollscope/rollscope/core/lesson/internal/tabular"
 	"github.com/rollscope/rollscope/internal/engine/ir"
@@ -56,6 +57,8 @@ func newExperiment(backend ir.Backend, kind string, r demo.Recipe) (demo.Experim
 		return tabular.NewPredictor(r), nil
 	case "control":
 		return tabular.NewController(r), nil
+	case "lab":
+		return deep.New(backend, r)
 	}
 	return nil, fmt.Errorf("there is no experiment %q", kind)
 }

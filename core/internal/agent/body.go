@@ -15,6 +15,7 @@ import (
 // Body is an agent's presence in one world. It has its own copies of the environment, its own memory and its own clock.
 type Body struct {
 	Status Status
+	Probe  Probe
 
 	agent        *Agent
 	place        Place

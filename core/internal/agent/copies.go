@@ -110,6 +110,7 @@ func (c *copies) count(lane int, r row) {
 	if r[ended] == 0 {
 		return
 	}
+	c.body.Probe.Terminations += int64(r[terminated])
 	kept := recentEpisodes - 1
 	if c.Copies == 1 {
 		kept = 0

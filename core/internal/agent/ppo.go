@@ -13,8 +13,7 @@ func attachPPO(b *Body) {
 	settings, epsilon := b.agent.settings, b.variable(clipVariable)
 
 	policyLoss := func(pi nn.Distribution, s sample) graph.Float { // equation 7 and the entropy bonus of equation 9
-		logRatio := pi.LogProbability(s.action.Floats()).Sub(s.Float(logProbability))
-		ratio := logRatio.Clamp(graph.Const(-20), graph.Const(20)).Exp()
+		ratio := probabilityRatio(pi, s)
 		clipped := ratio.Clamp(epsilon.Neg().Plus(1), epsilon.Plus(1))
 		surrogate := graph.Min(clipped.Mul(s.Float(advantage)), ratio.Mul(s.Float(advantage)))
 		return surrogate.Add(pi.Entropy().Mul(b.variable(entropyVariable))).Neg()
@@ -29,6 +28,7 @@ func attachPPO(b *Body) {
 	}
 	minibatch := min(roundUp(settings.Minibatch, b.world.Copies), b.onPolicyLanes())
 	ac := newActorCritic(b, minibatch, policyLoss, valueLoss)
+	probeShift := b.shiftProbe()
 
 	b.trainOnPolicy(func(rows []row) {
 		ac.estimate(rows)
@@ -46,7 +46,13 @@ func attachPPO(b *Body) {
 			}
 		}
 		b.Status.Loss, b.Status.Entropy = loss/steps, entropy/steps
+		probeShift(rows)
 	})
+}
+
+// probabilityRatio says how much likelier a sample's action is now than when it was taken.
+func probabilityRatio(pi nn.Distribution, s sample) graph.Float {
+	return pi.LogProbability(s.action.Floats()).Sub(s.Float(logProbability)).Clamp(graph.Const(-20), graph.Const(20)).Exp()
 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

@@ -19,6 +19,7 @@ func attachReinforce(b *Body) {
 	b.trainOnPolicy(func(rows []row) {
 		noValues := make([]float32, len(rows))
 		estimateAdvantages(rows, noValues, noValues, settings.Gamma, 1)
+		b.probeVariance(policy, rows)
 		standardise(rows, settings)
 		means := policy.step(rows, nil)
 		b.Status.Loss, b.Status.Entropy = means[0], means[1]

@@ -40,6 +40,8 @@ type Settings struct {
 	// head of the actor.
 	Actor, Critic Net
 	Shared        bool
+	// Probed readies the measures of a Probe. No spec sets it.
+	Probed bool
 
 	Exploration Exploration
 	Explore     Schedule

@@ -114,7 +114,7 @@ type Snapshot interface {
 	Hash(hash.Hash)
 }
 
-// Game is an episode under way. One that is begun may end the last one of a humanoid.
+// Game is an episode under way.
 type Game interface {
 	Now() Moment
 	// Decide gives the agent's action, and its probability or value of each.

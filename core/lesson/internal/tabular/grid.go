@@ -19,14 +19,12 @@ const (
 	directions
 )
 
-// gridLimit is the most moves in an episode.
-const gridLimit = 200
-
 // grid is a world of cells, numbered row by row from the top left.
 type grid struct {
 	columns int
 	cells   []demo.Tile
 	start   int
+	limit   int // the most moves in an episode
 	// outcomes holds where each action may lead from each cell.
 	outcomes [][directions][]outcome
 }
@@ -40,6 +38,7 @@ type outcome struct {
 func newGrid(tiles [][]demo.Tile, slip float64) *grid {
 	g := &grid{columns: len(tiles[0]), cells: slices.Concat(tiles...)}
 	g.start = slices.IndexFunc(g.cells, func(t demo.Tile) bool { return t.Kind == demo.Start })
+	g.limit = max(100, 2*len(g.cells))
 	g.outcomes = make([][directions][]outcome, len(g.cells))
 	for cell := range g.cells {
 		for action := range directions {
@@ -93,7 +92,7 @@ func (g *grid) expectedReturn(p policy) (total float64) {
 	const negligible = 1e-12
 	here, next := make([]float64, len(g.cells)), make([]float64, len(g.cells))
 	here[g.start] = 1
-	for range gridLimit {
+	for range g.limit {
 		clear(next)
 		for cell, chance := range here {
 			for action := 0; chance > negligible && action < len(p[cell]); action++ {
@@ -130,7 +129,7 @@ func (w *walker) walk(action int) (*demo.Move, float64) {
 	return &demo.Move{State: w.place(from), Action: float32(action), Reward: float32(reward), Next: w.place(w.cell)}, reward
 }
 
-func (w *walker) over() bool { return !w.open(w.cell) || w.steps == gridLimit }
+func (w *walker) over() bool { return !w.open(w.cell) || w.steps == w.limit }
 
 func (w *walker) restart() { w.cell, w.steps = w.start, 0 }
 
@@ -199,7 +198,7 @@ func (g *gridGame) Step(action float32) (reward float32, ending string, _ error)
 	case !g.open(g.cell):
 		ending = fmt.Sprintf("%s, at move %d.", g.cells[g.cell].Label, g.steps)
 	case g.over():
-		ending = fmt.Sprintf("Time ran out after %d moves.", gridLimit)
+		ending = fmt.Sprintf("Time ran out after %d moves.", g.limit)
 	}
 	return move.Reward, ending, nil
 }
