@@ -79,7 +79,7 @@ func writeOutputs(ctx context.Context, dir string, outputs iter.Seq[analysis.Out
 
 func writeOutput(name string, output analysis.Output) (err error) {
 	if output.Figures != nil {
-		if output.Data, err = render.PNG(output.Figures...); err != nil {
+		if output.Data, err = render.Graph(output.Figures); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,83 @@
+//go:build js
+
+// Export is the module that makes the page's figures and tables as files. It is loaded on demand, for its fonts are large.
+//
+// Each request brings a document as its data, so it does not matter whether a worker or the server has the logs.
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/internal/paper"
+	"github.com/rollscope/rollscope/wasm/internal/worker"
+)
+
+func main() {
+	worker.Listen((&peer{}).receive)
+}
+
+// A request is the body of any of this module's messages.
+type request struct {
+	Layout chart.Layout `json:"layout"`
+	Name   string       `json:"name"`
+}
+
+type made struct {
+	Warnings []string `json:"warnings"`
+}
+
+// answer returns the body and data of the result. report takes how many files are done, and of how many.
+func answer(kind string, ask request, data []byte, report func(done, total int)) (any, []byte, error) {
+	var document chart.Document
+	if err := document.UnmarshalBinary(data); err != nil {
+		return nil, nil, err
+	}
+	p := paper.New(&document, ask.Layout)
+	switch i := slices.IndexFunc(p.Files, func(f paper.File) bool { return f.Name == ask.Name }); {
+	case kind == "contents":
+		return p, nil, nil
+	case kind == "files":
+		var file bytes.Buffer
+		warnings, err := writeZip(zip.NewWriter(&file), p.Files, report)
+		return made{warnings}, file.Bytes(), err
+	case kind == "file" && i >= 0:
+		file, warnings, err := p.Files[i].Make()
+		return made{append([]string{}, warnings...)}, file, err
+	}
+	return nil, nil, fmt.Errorf("there is no %s %q", kind, ask.Name)
+}
+
+// writeZip adds the files to an archive, and closes it.
+func writeZip(archive *zip.Writer, files []paper.File, report func(done, total int)) ([]string, error) {
+	all := []string{}
+	for i, f := range files {
+		report(i, len(files))
+		content, warnings, err := f.Make()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", f.Name, err)
+		}
+		for _, warning := range warnings {
+			if !slices.Contains(all, warning) {
+				all = append(all, warning)
+			}
+		}
+		header := &zip.FileHeader{Name: f.Name, Modified: time.Now()}
+		if extension := path.Ext(f.Name); extension != ".png" && extension != ".pdf" {
+			header.Method = zip.Deflate
+		}
+		w, err := archive.CreateHeader(header)
+		if err == nil {
+			_, err = w.Write(content)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, archive.Close()
+}
