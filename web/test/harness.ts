@@ -14,6 +14,9 @@ const root = resolve(".."); // npm runs the tests in web/
 const binary = join(root, "bin/rollscope");
 const sharedData = resolve(root, "../shared/data");
 
+/** A name for this machine that is no secure context. `serve` needs it in --allow-host. */
+export const PLAIN_HOST = "rollscope.test";
+
 let browser: Promise<Browser> | undefined;
 const scratch = mkdtempSync(join(tmpdir(), "rollscope-"));
 
@@ -36,12 +39,13 @@ export function browserTest(name: string, run: (t: TestContext) => Promise<void>
 
 /** Opens a page in a fresh profile. The test fails if the page throws, breaks its policy or calls another host. */
 export async function open(t: TestContext, url: string, options: BrowserContextOptions = {}): Promise<Page> {
-  browser ??= chromium.launch({ executablePath });
+  browser ??= chromium.launch({ executablePath, args: [`--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`] });
   const context = await (await browser).newContext(options);
   context.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT_MS ?? 120_000));
   const faults: string[] = [];
   const page = await context.newPage();
   const ownHost = (address: string): void => {
+    if (address.startsWith("blob:null/")) return; // made by a page that was opened as a file
     if (new URL(address.replace(/^blob:/, "")).host !== new URL(url).host) faults.push(`requested ${address}`);
   };
   context.on("request", (request) => ownHost(request.url()));
