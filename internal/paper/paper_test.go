@@ -121,8 +121,8 @@ func TestTheLaTeXCompilesWithItsFigure(t *testing.T) {
 			body += `\input{` + f.Name + "}\n"
 		}
 	}
-	// The first is LaTeX as it comes, and the second as conferences set it.
-	for _, preamble := range []string{"", `\usepackage[T1]{fontenc}\usepackage{times}`} {
+	// The second pass also reads the titles back, for the list of tables.
+	for _, preamble := range []string{"", `\usepackage{hyperref}`} {
 		text := `\documentclass{article}` + preamble + `\usepackage{booktabs,graphicx,longtable}\begin{document}\listoftables` + body + `\end{document}`
 		if err := os.WriteFile(filepath.Join(dir, "paper.tex"), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
