@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/chart/render"
 	"github.com/rollscope/rollscope/internal/paper"
 	"github.com/rollscope/rollscope/wasm/internal/worker"
 )
@@ -26,6 +27,8 @@ func main() {
 type request struct {
 	Layout chart.Layout `json:"layout"`
 	Name   string       `json:"name"`
+	// Zip is how many bytes at the start of the data are a run's archive. The document follows.
+	Zip int `json:"zip"`
 }
 
 type made struct {
@@ -35,8 +38,12 @@ type made struct {
 // answer returns the body and data of the result. report takes how many files are done, and of how many.
 func answer(kind string, ask request, data []byte, report func(done, total int)) (any, []byte, error) {
 	var document chart.Document
-	if err := document.UnmarshalBinary(data); err != nil {
+	if err := document.UnmarshalBinary(data[ask.Zip:]); err != nil {
 		return nil, nil, err
+	}
+	if kind == "graphs" {
+		file, err := withGraphs(data[:ask.Zip], document.Plates, report)
+		return struct{}{}, file, err
 	}
 	p := paper.New(&document, ask.Layout)
 	switch i := slices.IndexFunc(p.Files, func(f paper.File) bool { return f.Name == ask.Name }); {
@@ -51,6 +58,30 @@ func answer(kind string, ask request, data []byte, report func(done, total int))
 		return made{append([]string{}, warnings...)}, file, err
 	}
 	return nil, nil, fmt.Errorf("there is no %s %q", kind, ask.Name)
+}
+
+// withGraphs adds each plate to a run's archive, as a PNG that its ID names.
+func withGraphs(zipped []byte, plates []chart.Plate, report func(done, total int)) ([]byte, error) {
+	run, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for _, entry := range run.File {
+		if err := archive.Copy(entry); err != nil {
+			return nil, err
+		}
+	}
+	graphs := make([]paper.File, len(plates))
+	for i, plate := range plates {
+		graphs[i] = paper.File{Name: plate.ID, Make: func() ([]byte, []string, error) {
+			png, err := render.Graph(plate.Figures)
+			return png, nil, err
+		}}
+	}
+	_, err = writeZip(archive, graphs, report)
+	return file.Bytes(), err
 }
 
 // writeZip adds the files to an archive, and closes it.
