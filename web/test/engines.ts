@@ -1,54 +1,123 @@
-// Drives the system's own Firefox and WebKit, by the few commands that both understand.
-import { spawn } from "node:child_process";
+// Drives the system's own Firefox and WebKit. Both take WebDriver's commands, each over a wire of its own.
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { setTimeout } from "node:timers/promises";
-import { firefox } from "playwright-core";
 import { onPath } from "./host";
 
-/** A browser's one tab. Elements are named by XPath, and waited for. */
-export interface Tab {
-  goto(url: string): Promise<unknown>;
-  click(xpath: string): Promise<unknown>;
-  /** Chooses files in a file input. */
-  choose(xpath: string, paths: string[]): Promise<unknown>;
-  /** Runs a function in the page. Its argument and its result must survive JSON. */
-  evaluate<Argument, Result>(run: (argument: Argument) => Result, argument: Argument): Promise<Awaited<Result>>;
-  /** The text of an element. */
-  read(xpath: string): Promise<string>;
-  screenshot(path: string): Promise<unknown>;
-  close(): Promise<unknown>;
-}
+/** The commands in use, by Firefox's names, with the standard's routes. */
+const routes = {
+  NewSession: "POST ",
+  DeleteSession: "DELETE ",
+  SetTimeouts: "POST /timeouts",
+  Navigate: "POST /url",
+  FindElement: "POST /element",
+  ElementClick: "POST /element/:id/click",
+  ElementSendKeys: "POST /element/:id/value",
+  GetElementProperty: "GET /element/:id/property/:name",
+  ExecuteScript: "POST /execute/sync",
+  TakeScreenshot: "GET /screenshot",
+};
+
+type Send = (command: keyof typeof routes, parameters?: Record<string, unknown>) => Promise<unknown>;
 
 export interface Engine {
   name: string;
   /** The reason to skip its tests, if there is one. */
   lacking?: string;
-  /** Starts the browser, with a folder for whatever it keeps. */
-  open(home: string): Promise<Tab>;
+  /** Starts the browser with a folder for whatever it keeps, and enters each process that it starts in `children`. */
+  start(home: string, children: ChildProcess[]): Promise<Send>;
 }
 
-const PATIENCE_MS = Number(process.env.PAGE_TIMEOUT_MS ?? 120_000);
-const firefoxPath = onPath("firefox-esr", "firefox");
+/** A browser's one tab. Elements are named by XPath, and waited for. */
+export class Tab {
+  private constructor(private readonly send: Send) {}
 
-/** Playwright speaks WebDriver BiDi to a Firefox that it has not patched. */
-async function openFirefox(home: string): Promise<Tab> {
-  const env = { ...process.env, HOME: home };
-  const browser = await firefox.launch({ channel: "moz-firefox", executablePath: firefoxPath, env });
-  // Firefox knows no command to emulate media features, which Playwright does by default.
-  const page = await browser.newPage({ colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null });
-  page.setDefaultTimeout(PATIENCE_MS);
-  const find = (xpath: string) => page.locator(`xpath=${xpath}`).first();
-  return {
-    goto: (url) => page.goto(url),
-    click: (xpath) => find(xpath).click(),
-    choose: (xpath, paths) => find(xpath).setInputFiles(paths),
-    evaluate: (run, argument) => page.evaluate(run as never, argument),
-    read: async (xpath) => (await find(xpath).textContent()) ?? "",
-    screenshot: (path) => page.screenshot({ path }),
-    close: () => browser.close(),
+  static async open(engine: Engine, home: string, use: (tab: Tab) => Promise<void>): Promise<void> {
+    const children: ChildProcess[] = [];
+    try {
+      const send = await engine.start(home, children);
+      await send("NewSession", { capabilities: {} });
+      const patience = Number(process.env.PAGE_TIMEOUT_MS ?? 120_000);
+      await send("SetTimeouts", { implicit: patience, script: patience });
+      await use(new Tab(send)).finally(() => send("DeleteSession"));
+    } finally {
+      for (const child of children.reverse()) if (child.kill()) await once(child, "exit");
+    }
+  }
+
+  async goto(url: string): Promise<void> {
+    await this.send("Navigate", { url: "about:blank" }); // so that a change of fragment loads the page anew
+    await this.send("Navigate", { url });
+  }
+
+  async click(xpath: string): Promise<void> {
+    await this.send("ElementClick", { id: await this.find(xpath) });
+  }
+
+  /** Types into a field or, given paths on separate lines, chooses files in a file input. */
+  async type(xpath: string, text: string): Promise<void> {
+    await this.send("ElementSendKeys", { id: await this.find(xpath), text });
+  }
+
+  async read(xpath: string, name = "textContent"): Promise<string> {
+    return String(await this.send("GetElementProperty", { id: await this.find(xpath), name }));
+  }
+
+  /** Runs a function in the page. Its argument and its result must survive JSON. */
+  evaluate<Argument, Result>(run: (argument: Argument) => Result, argument: Argument): Promise<Awaited<Result>> {
+    const script = `return (${run})(arguments[0])`;
+    return this.send("ExecuteScript", { script, args: [argument] }) as Promise<Awaited<Result>>;
+  }
+
+  async screenshot(path: string): Promise<void> {
+    writeFileSync(path, String(await this.send("TakeScreenshot")), "base64");
+  }
+
+  private async find(xpath: string): Promise<unknown> {
+    return Object.values((await this.send("FindElement", { using: "xpath", value: xpath })) as object)[0];
+  }
+}
+
+const firefox = onPath("firefox-esr", "firefox");
+
+/** Firefox's own server, Marionette, exchanges JSON arrays that are each led by their length and a colon. */
+async function startFirefox(home: string, children: ChildProcess[]): Promise<Send> {
+  writeFileSync(join(home, "user.js"), 'user_pref("marionette.port", 0);\n');
+  const browser = spawn(firefox as string, ["--headless", "--marionette", "--no-remote", "--profile", home], {
+    env: { ...process.env, HOME: home },
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  children.push(browser);
+  let port = 0;
+  for await (const line of createInterface({ input: browser.stdout })) {
+    port = Number(/Listening on port (\d+)/.exec(line)?.[1]);
+    if (port) break;
+  }
+  browser.stdout.resume();
+  const socket = connect(port, "127.0.0.1");
+  const incoming = socket[Symbol.asyncIterator]();
+  async function receive(): Promise<unknown[]> {
+    for (let bytes = Buffer.alloc(0); ; ) {
+      bytes = Buffer.concat([bytes, (await incoming.next()).value]);
+      const start = bytes.indexOf(":") + 1;
+      if (start > 0 && bytes.length - start >= Number(bytes.toString("ascii", 0, start - 1))) {
+        return JSON.parse(bytes.toString("utf8", start));
+      }
+    }
+  }
+  await receive(); // its greeting
+  let id = 0;
+  return async (command, parameters = {}) => {
+    const message = JSON.stringify([0, ++id, `WebDriver:${command}`, parameters]);
+    socket.write(`${Buffer.byteLength(message)}:${message}`);
+    const [, , error, result] = await receive();
+    if (error) throw new Error(`${(error as Error).message} (${message})`);
+    return (result as { value?: unknown } | null)?.value;
   };
 }
 
@@ -60,62 +129,38 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-/** WebKitGTK speaks classic WebDriver, and has no headless mode, so it gets a display of its own. */
-async function openWebKit(home: string): Promise<Tab> {
+/** WebKitGTK has no headless mode, so it gets a display of its own. */
+async function startWebKit(home: string, children: ChildProcess[]): Promise<Send> {
   const screen = spawn("Xvfb", ["-displayfd", "3", "-screen", "0", "1400x1100x24", "-nolisten", "tcp"], {
     stdio: ["ignore", "ignore", "ignore", "pipe"],
   });
+  children.push(screen);
   const [display] = await once(screen.stdio[3] as Readable, "data");
   const port = await freePort();
   const env = { ...process.env, HOME: home, DISPLAY: `:${Number(display)}` };
   const driver = spawn("WebKitWebDriver", [`--port=${port}`], { env, stdio: "ignore" });
-  const ended = Promise.all([driver, screen].map((child) => once(child, "exit")));
-  const stop = (): Promise<unknown> => {
-    driver.kill();
-    screen.kill();
-    return ended;
-  };
+  children.push(driver);
+  const origin = `http://127.0.0.1:${port}`;
+  // The driver does not say when it is listening.
+  while (driver.exitCode === null && !(await fetch(`${origin}/status`).catch(() => false))) await setTimeout(50);
 
-  let address = `http://127.0.0.1:${port}`;
-  async function send<Value>(method: string, path: string, body?: object): Promise<Value> {
-    const response = await fetch(address + path, { method, body: body && JSON.stringify(body) });
+  let session = `${origin}/session`;
+  return async (command, parameters = {}) => {
+    const [method, path] = routes[command].replace(/:(\w+)/g, (_, name) => String(parameters[name])).split(" ");
+    const body = method === "POST" ? JSON.stringify(parameters) : undefined;
+    const response = await fetch(session + path, { method, body });
     const { value } = await response.json();
-    if (!response.ok) throw new Error(`${value.error}: ${value.message} (${path} ${JSON.stringify(body)})`);
+    if (!response.ok) throw new Error(`${value.error}: ${value.message} (${command} ${body})`);
+    if (command === "NewSession") session += `/${value.sessionId}`;
     return value;
-  }
-  async function element(xpath: string): Promise<string> {
-    return `/element/${Object.values(await send<object>("POST", "/element", { using: "xpath", value: xpath }))[0]}`;
-  }
-
-  try {
-    // The driver does not say when it is listening.
-    while (driver.exitCode === null && !(await send("GET", "/status").catch(() => false))) await setTimeout(50);
-    const timeouts = { implicit: PATIENCE_MS, script: PATIENCE_MS };
-    const session = await send<{ sessionId: string }>("POST", "/session", {
-      capabilities: { alwaysMatch: { timeouts } },
-    });
-    address += `/session/${session.sessionId}`;
-  } catch (error) {
-    await stop();
-    throw error;
-  }
-  return {
-    goto: (url) => send("POST", "/url", { url }),
-    click: async (xpath) => send("POST", `${await element(xpath)}/click`, {}),
-    choose: async (xpath, paths) => send("POST", `${await element(xpath)}/value`, { text: paths.join("\n") }),
-    evaluate: (run, argument) =>
-      send("POST", "/execute/sync", { script: `return (${run})(arguments[0])`, args: [argument] }),
-    read: async (xpath) => send("GET", `${await element(xpath)}/property/textContent`),
-    screenshot: async (path) => writeFileSync(path, await send<string>("GET", "/screenshot"), "base64"),
-    close: () => send("DELETE", "").finally(stop),
   };
 }
 
 export const engines: Engine[] = [
-  { name: "Firefox", lacking: firefoxPath ? undefined : "needs firefox-esr", open: openFirefox },
+  { name: "Firefox", lacking: firefox ? undefined : "needs firefox-esr", start: startFirefox },
   {
     name: "WebKit",
     lacking: onPath("WebKitWebDriver") && onPath("Xvfb") ? undefined : "needs webkit2gtk-driver and xvfb",
-    open: openWebKit,
+    start: startWebKit,
   },
 ];
