@@ -1,12 +1,24 @@
 // Bundles the lessons' page and the service worker, given the options that build.mjs uses for the page.
 import { createHash } from "node:crypto";
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { build } from "esbuild";
 
+const LESSONS = "../core/lesson/lessons";
+
 export async function buildLessons(page) {
-  await build({ ...page, entryPoints: { learn: "src/lessons/main.tsx" }, format: "iife" });
+  const lessons = readdirSync(LESSONS)
+    .sort()
+    .map((name) => JSON.parse(readFileSync(join(LESSONS, name), "utf8")));
+  await build({
+    ...page,
+    entryPoints: [
+      { in: "src/lessons/main.tsx", out: "learn" },
+      { in: "src/style/lessons.css", out: "learn" },
+    ],
+    format: "iife",
+    define: { LESSONS: JSON.stringify(lessons) },
+  });
   copyFileSync("learn.html", join(page.outdir, "learn.html"));
 }
 
@@ -14,12 +26,10 @@ const integrity = (bytes) => `sha256-${createHash("sha256").update(bytes).digest
 
 /** Lists every file of the folder, so it is built last. */
 export async function buildServiceWorker(page) {
-  const names = readdirSync(page.outdir).sort();
   const files = {};
-  for (const name of names.filter((name) => name !== "sw.js" && !names.includes(`${name}.gz`))) {
-    const bytes = readFileSync(join(page.outdir, name));
-    // Some hosts label a .gz file as an encoding, and the browser then hashes what is inside.
-    files[name] = [bytes, ...(name.endsWith(".gz") ? [gunzipSync(bytes)] : [])].map(integrity).join(" ");
+  for (const name of readdirSync(page.outdir, { recursive: true }).sort()) {
+    const path = join(page.outdir, name);
+    if (name !== "sw.js" && statSync(path).isFile()) files[name.replaceAll(sep, "/")] = integrity(readFileSync(path));
   }
   const site = { version: integrity(JSON.stringify(files)), files };
   await build({ ...page, entryPoints: { sw: "offline/main.ts" }, define: { SITE: JSON.stringify(site) } });

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { buildLessons, buildServiceWorker } from "./build-lessons.mjs";
 import { packWasm } from "./pack-wasm.mjs";
 
 if (process.argv[2] === "tests") {
@@ -29,6 +30,7 @@ if (process.argv[2] === "tests") {
     alias: { "go-glue": join(goRoot, "lib/wasm/wasm_exec.js") },
   });
   await build({ ...page, entryPoints: { stage: "src/mimic/stage.ts" }, format: "esm" }); // loaded on demand
+  await buildLessons(page);
   copyFileSync("../index.html", "../site/index.html");
   copyFileSync("icon.svg", "../site/icon.svg");
   await import("./shell.mjs");
@@ -39,4 +41,5 @@ if (process.argv[2] === "tests") {
     writeFileSync(`${path}z`, packWasm(readFileSync(path)));
     rmSync(path);
   }
+  await buildServiceWorker(page);
 }

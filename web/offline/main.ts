@@ -1,7 +1,7 @@
 // The service worker, which keeps one whole version of the static folder and answers from it alone.
 // A newer version is fetched beside it, and waits until no open page could still ask for a file of the older one.
 
-/** Each file's integrity hashes, and a digest of them all. build-lessons.mjs fills them in. */
+/** Each file's integrity hash, and a digest of them all. build-lessons.mjs fills them in. */
 declare const SITE: { version: string; files: Record<string, string> };
 
 const worker = self as unknown as ServiceWorkerGlobalScope;

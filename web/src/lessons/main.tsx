@@ -1,4 +1,72 @@
-import "../style/theme.css";
-import { keepOffline } from "../offline";
+// The lessons' page, learn.html. It shares parts with the main page, but neither its core nor its charts.
+import { type JSX, render } from "preact";
+import { useEffect } from "preact/hooks";
+import { Button } from "../ui/controls";
+import { Notice } from "../ui/parts";
+import { nextTheme, useTheme } from "../ui/theme";
+import { useVisit } from "./address";
+import { ClassPage } from "./ClassPage";
+import { Contents } from "./Contents";
+import { lessonCalled } from "./catalogue";
+import { LessonPage } from "./LessonPage";
+import { ask, core } from "./protocol";
+import { useAnswer } from "./store";
 
-void keepOffline();
+function Linked({ fragment }: { fragment: string }): JSX.Element {
+  const { value, failure } = useAnswer(fragment, (text) => ask("lesson_open", { text }));
+  const lesson = value && lessonCalled(value.link.setup.lesson);
+  if (lesson) return <LessonPage lesson={lesson} {...value} />;
+  return (
+    <main class="lesson contents">
+      <div class="heading">
+        <h1>{failure ? "This link does not open" : "Opening the lesson…"}</h1>
+      </div>
+      {failure ? <Notice error>{failure}</Notice> : <progress aria-label="Loading" />}
+      {failure && <a href="#lessons">See all the lessons</a>}
+    </main>
+  );
+}
+
+function Place({ fragment }: { fragment: string }): JSX.Element {
+  const lesson = lessonCalled(fragment);
+  if (lesson) return <LessonPage lesson={lesson} link={{ setup: { lesson: lesson.id, seed: lesson.seed } }} />;
+  if (fragment === "class") return <ClassPage />;
+  return fragment === "lessons" ? <Contents /> : <Linked fragment={fragment} />;
+}
+
+function Page(): JSX.Element {
+  const visit = useVisit();
+  const fragment = visit.fragment || "lessons";
+  const { theme } = useTheme();
+  useEffect(() => {
+    scrollTo(0, 0);
+    if (!lessonCalled(fragment)) document.title = "Lessons · Rollscope";
+  }, [visit]);
+  return (
+    <>
+      {self === top && (
+        <header class="bar">
+          <a class="brand" href="./">
+            <img src="icon.svg" alt="" width={24} height={24} />
+            Rollscope
+          </a>
+          <nav aria-label="Teaching">
+            {Object.entries({ lessons: "Lessons", class: "Class results" }).map(([place, label]) => (
+              <a key={place} href={`#${place}`} aria-current={place === fragment ? "page" : undefined}>
+                {label}
+              </a>
+            ))}
+          </nav>
+          <div class="bar-end">
+            <p class="hint">Runs in this browser</p>
+            <Button look="quiet" icon={theme} label={`Theme: ${theme}`} onClick={nextTheme} />
+          </div>
+        </header>
+      )}
+      <Place key={visit} fragment={fragment} />
+    </>
+  );
+}
+
+core.warm();
+render(<Page />, document.body.appendChild(document.createElement("div")));

@@ -1,0 +1,121 @@
+// A grid with its agent. Where the lesson allows, the student redraws it by pointer or by keyboard.
+import type { JSX } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
+import type { Still } from "../scenes/film";
+import { type Board, CELL, centre, Ground, gridBox, square, type Tile, Tiles, Walker } from "../scenes/Grid";
+import { Button } from "../ui/controls";
+import { shownIn } from "./catalogue";
+import { Easel } from "./Easel";
+import type { Session } from "./session";
+
+type Cell = [column: number, row: number];
+
+const arrows: Record<string, Cell> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export const boardOf = ({ lesson }: Session, rows?: string[]): Board => ({
+  rows: rows ?? lesson.grid?.rows ?? [],
+  tiles: lesson.grid?.tiles ?? [],
+});
+
+const tileAt = ({ rows, tiles }: Board, [column, row]: Cell): Tile | undefined =>
+  tiles.find(({ symbol }) => symbol === rows[row]?.[column]);
+
+/** There is always one start, so it moves and cannot be drawn over. */
+function painted(board: Board, [column, row]: Cell, tile: Tile): string[] {
+  if (tileAt(board, [column, row])?.kind === "start") return board.rows;
+  const floor = board.tiles.find(({ kind }) => kind === "floor")?.symbol ?? "";
+  return board.rows
+    .map((line) => (tile.kind === "start" ? line.replace(tile.symbol, floor) : line))
+    .map((line, i) => (i === row ? line.slice(0, column) + tile.symbol + line.slice(column + 1) : line));
+}
+
+function cellUnder(event: MouseEvent): Cell {
+  const toDrawing = (event.currentTarget as SVGSVGElement).getScreenCTM()?.inverse();
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toDrawing);
+  return [Math.floor(x / CELL), Math.floor(y / CELL)];
+}
+
+export function GridWorld(props: { session: Session; still: Still; locked: boolean }): JSX.Element {
+  const { session, still } = props;
+  const board = boardOf(session, session.setup.grid);
+  const editable = !props.locked && shownIn(session.lesson, session.link).includes("grid");
+  const [brush, setBrush] = useState(board.tiles.find(({ kind }) => kind === "wall") ?? board.tiles[0]);
+  const [cursor, setCursor] = useState<Cell>([0, 0]);
+  const stroke = useRef<Tile | undefined>(undefined); // what the mouse is dragging
+  const drawing = board.rows.join("\n");
+  const ground = useMemo(() => <Tiles board={board} />, [drawing]);
+
+  /** Drawing a tile over its like rubs it out. */
+  const toggled = (cell: Cell): Tile | undefined =>
+    tileAt(board, cell) === brush ? board.tiles.find(({ kind }) => kind === "floor") : brush;
+
+  function paint(cell: Cell, tile: Tile | undefined): void {
+    const now = boardOf(session, session.setup.grid);
+    if (!tile || !tileAt(now, cell)) return;
+    setCursor(cell);
+    const rows = painted(now, cell, tile);
+    if (rows.join() !== now.rows.join()) session.edit(rows);
+  }
+
+  const input: JSX.IntrinsicElements["svg"] = {
+    role: "application",
+    tabindex: 0,
+    "aria-label": "The grid. The arrow keys move the cursor, and Enter draws the chosen tile.",
+    // A mouse draws as it drags. A finger draws by tapping, and can still scroll the page.
+    onPointerDown(event) {
+      stroke.current = event.pointerType === "mouse" && event.button === 0 ? toggled(cellUnder(event)) : undefined;
+      paint(cellUnder(event), stroke.current);
+    },
+    onPointerMove: (event) => event.buttons === 1 && paint(cellUnder(event), stroke.current),
+    onPointerUp(event) {
+      if (event.pointerType !== "mouse") paint(cellUnder(event), toggled(cellUnder(event)));
+      stroke.current = undefined;
+    },
+    onKeyDown(event) {
+      const [right, down] = arrows[event.key] ?? [0, 0];
+      const next: Cell = [cursor[0] + right, cursor[1] + down];
+      if (event.key === "Enter") paint(cursor, toggled(cursor));
+      else if (!right && !down) return;
+      else if (tileAt(board, next)) setCursor(next);
+      event.preventDefault();
+    },
+  };
+
+  const palette = useMemo(
+    () => (
+      <fieldset class="palette" aria-label="Tile to draw">
+        {board.tiles.map((tile) => (
+          <button key={tile.symbol} type="button" aria-pressed={tile === brush} onClick={() => setBrush(tile)}>
+            <svg class="scene" viewBox="-25 -25 50 50" aria-hidden="true">
+              <Ground tile={tile} tiles={board.tiles} />
+            </svg>
+            <span>{tile.label}</span>
+          </button>
+        ))}
+        <Button
+          look="quiet"
+          icon="restart"
+          label="Restore the grid"
+          onClick={() => session.edit(boardOf(session).rows)}
+        />
+      </fieldset>
+    ),
+    [brush],
+  );
+
+  return (
+    <>
+      <Easel box={gridBox(board)} label="A grid, with the agent on it" largestText={17} input={editable ? input : {}}>
+        {ground}
+        <Walker {...still} />
+        {editable && <rect class="grid-cursor" {...square} transform={centre(...cursor)} />}
+      </Easel>
+      {editable && palette}
+      {editable && (
+        <p class="unseen" role="status">
+          {`Column ${cursor[0] + 1}, row ${cursor[1] + 1}: ${tileAt(board, cursor)?.label}`}
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,179 @@
+// What the agent has learned: its values and its policy, and what it makes of the state on show.
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { brief } from "../scenes/film";
+import { type Board, cellsOf, centre, gridBox, square, Tiles } from "../scenes/Grid";
+import { Button } from "../ui/controls";
+import { count, decimal, percent } from "../ui/format";
+import { Card } from "../ui/parts";
+import { Table } from "../ui/Table";
+import { Easel, useSize } from "./Easel";
+import { boardOf } from "./GridWorld";
+import { MapView, mapRows } from "./MapView";
+import type { Arms, Bars, GridValues, Learned } from "./protocol";
+import { scaleOf } from "./scale";
+import { type Stage, useShot } from "./WorldView";
+
+const MOVES = ["left", "right", "up", "down"];
+const TURNS = [180, 0, -90, 90];
+
+export function LearnedView(stage: Stage): JSX.Element {
+  const { learned, run } = stage.session;
+  const [asTable, setAsTable] = useState(false);
+  const board = boardOf(stage.session, run?.setup.grid);
+  const toggle = (
+    <Button
+      look="quiet"
+      icon={asTable ? "bars" : "table"}
+      label={asTable ? "Show what is learned as a picture" : "Show what is learned as a table"}
+      onClick={() => setAsTable(!asTable)}
+    />
+  );
+  function picture(learned: Learned): JSX.Element {
+    if (learned.kind === "arms") return <ArmsView {...learned} />;
+    if (learned.kind === "bars") return <BarsView {...learned} />;
+    if (learned.kind === "grid") return <ValuesView {...{ stage, board, learned }} />;
+    return <MapView stage={stage} map={learned} />;
+  }
+  const rows = asTable && learned ? rowsOf(learned, board, stage) : [];
+  const columns = Object.keys(rows[0] ?? {}).map((name) => ({ name, cell: (row: Row) => row[name] }));
+  return (
+    <Card title="What it has learned" actions={toggle}>
+      {!learned && <div class="easel" />}
+      {learned && (asTable ? <Table label="what is learned" rows={rows} columns={columns} /> : picture(learned))}
+    </Card>
+  );
+}
+
+type Row = Record<string, string>;
+
+function rowsOf(learned: Learned, board: Board, { session }: Stage): Row[] {
+  if (learned.kind === "map") return mapRows(learned, session.run?.started.actions ?? []);
+  if (learned.kind === "bars") {
+    return learned.values.map((value, i) => ({ Of: learned.labels[i] ?? "", [learned.caption]: decimal(value) }));
+  }
+  if (learned.kind === "arms") {
+    return learned.estimates.map((estimate, i) => ({
+      Machine: String(i + 1),
+      Estimate: decimal(estimate),
+      Truth: decimal(learned.means[i]),
+      Pulls: count(learned.counts[i] ?? 0),
+      "Next pull": percent(learned.probabilities[i]),
+    }));
+  }
+  return cellsOf(board)
+    .map(({ column, row }, i) => ({
+      Column: String(column + 1),
+      Row: String(row + 1),
+      Value: decimal(learned.values[i]),
+      Truth: learned.exact ? decimal(learned.exact[i]) : "",
+      Move: MOVES.filter((_, move) => favoured(learned.policy[i] ?? [], move)).join(", "),
+    }))
+    .filter((_, i) => learned.values[i] !== null);
+}
+
+const favoured = (policy: number[], move: number): boolean => policy[move] === Math.max(...policy);
+
+function ValuesView({ stage, board, learned }: { stage: Stage; board: Board; learned: GridValues }): JSX.Element {
+  const { values, policy, exact, low, high } = learned;
+  const ground = useMemo(() => <Tiles board={board} bare />, [board.rows.join()]);
+  const cells = useMemo(
+    () =>
+      cellsOf(board).map(({ column, row }, i) => {
+        const [value, truth, moves = []] = [values[i], exact?.[i], policy[i]];
+        if (typeof value !== "number") return null;
+        // The root keeps small values in sight.
+        const depth = 0.6 * Math.sqrt(Math.min(1, Math.abs(value) / (Math.max(-low, high) || 1)));
+        const undecided = moves.every((_, move) => favoured(moves, move));
+        return (
+          <g key={i} transform={centre(column, row)}>
+            <rect {...square} class={value < 0 ? "loss" : "gain"} fill-opacity={depth} />
+            <text class="value" y={exact ? -9 : 0}>
+              {brief(value)}
+            </text>
+            {typeof truth === "number" && (
+              <text class="value" y={11}>
+                ({brief(truth)})
+              </text>
+            )}
+            {TURNS.filter((_, move) => !exact && !undecided && favoured(moves, move)).map((turn) => (
+              <path key={turn} class="arrow" d="M17 -6l7 6l-7 6z" transform={`rotate(${turn})`} />
+            ))}
+          </g>
+        );
+      }),
+    [learned],
+  );
+  return (
+    <>
+      <Easel box={gridBox(board)} label="The value of each cell, with arrows for its best moves" largestText={15}>
+        {ground}
+        <g>{cells}</g>
+        <Here {...stage} />
+      </Easel>
+      <p class="hint">{exact ? "Estimated value (and the true one)" : "The value of each cell, and its best move"}</p>
+    </>
+  );
+}
+
+function Here(stage: Stage): JSX.Element | null {
+  const { film, step } = useShot(stage);
+  const [column, row = 0] = film.states[Math.round(step)] ?? [];
+  return column === undefined ? null : <rect class="here" {...square} transform={centre(column, row)} />;
+}
+
+function ArmsView({ estimates, means, counts, probabilities }: Arms): JSX.Element {
+  const { at } = scaleOf([0, ...estimates, ...means], 2, { low: Math.min(0, ...estimates, ...means) });
+  return (
+    <>
+      <div class="arms" role="img" aria-label="Each machine's estimated and true payout, and how it is pulled">
+        {estimates.map((estimate, i) => (
+          <div key={i} class={favoured(probabilities, i) ? "favoured" : undefined}>
+            <div class="gauge">
+              <i style={{ height: `${100 * at(estimate)}%` }} />
+              <u style={{ bottom: `${100 * at(means[i] ?? 0)}%` }} />
+            </div>
+            <b>{brief(estimate)}</b>
+            <span>{count(counts[i] ?? 0)}×</span>
+            <span>{Math.round(100 * (probabilities[i] ?? 0))}%</span>
+          </div>
+        ))}
+      </div>
+      <p class="hint">Estimate (the line is the truth), pulls so far, and chance of the next</p>
+    </>
+  );
+}
+
+function BarsView({ caption, labels, values }: Bars): JSX.Element {
+  const [frame, { width, height, em }] = useSize();
+  const scale = scaleOf(values, height / (3.5 * em || 1), { low: 0 });
+  const [left, top, bottom] = [2.8 * em, 0.6 * em, height - 1.6 * em];
+  const y = (value: number): number => bottom + scale.at(value) * (top - bottom);
+  const pitch = (width - left) / values.length;
+  const every = Math.ceil((3.5 * em) / pitch);
+  return (
+    <>
+      <div ref={frame} class="chart">
+        {width > 0 && (
+          <svg role="img" aria-label={caption}>
+            {scale.ticks.map((value) => (
+              <g key={value} transform={`translate(0 ${y(value)})`}>
+                <path class="rule" d={`M${left} 0H${width}`} />
+                <text x={left - 0.5 * em} text-anchor="end">
+                  {decimal(value)}
+                </text>
+              </g>
+            ))}
+            {values.map((value, i) => (
+              <g key={i} transform={`translate(${left + i * pitch} 0)`}>
+                <rect class="gain" y={y(value)} width={0.8 * pitch} height={Math.max(0, bottom - y(value))} />
+                {i % every === 0 && i + every / 2 < values.length && <text y={bottom + em}>{labels[i]}</text>}
+              </g>
+            ))}
+          </svg>
+        )}
+      </div>
+      <p class="hint">{caption}</p>
+    </>
+  );
+}

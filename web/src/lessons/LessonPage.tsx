@@ -1,0 +1,184 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { keepOffline } from "../offline";
+import { Button } from "../ui/controls";
+import { Dialog } from "../ui/Dialog";
+import { Notice } from "../ui/parts";
+import { useProjector, useRecorded } from "./address";
+import { CurveView } from "./CurveView";
+import { sameSetup, shownIn } from "./catalogue";
+import { Deck } from "./Deck";
+import { Findings, Verdict } from "./Findings";
+import { Hand } from "./hand";
+import { LearnedView } from "./LearnedView";
+import type { Lesson, Link } from "./protocol";
+import { Neighbours, Reading } from "./Reading";
+import { Reel } from "./reel";
+import { Editor, HandIn, Join } from "./Sharing";
+import { Session } from "./session";
+import { useStore } from "./store";
+import { SEEDS, Trial } from "./trial";
+import { WorldView } from "./WorldView";
+
+const dialogs = { editor: Editor, handIn: HandIn, join: Join, help: Help };
+
+/** How the three views are laid out: side by side, or with the two that show a wide world above each other. */
+function layoutOf({ scene, grid }: Lesson): string {
+  return scene === "bandits" || (grid && (grid.rows[0]?.length ?? 0) > 2 * grid.rows.length) ? "wide" : "abreast";
+}
+
+export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Link; notice?: string }): JSX.Element {
+  const [session] = useState(() => new Session(lesson, link));
+  const [reel] = useState(() => new Reel(session));
+  const [hand, setHand] = useState<Hand>();
+  const [trial, setTrial] = useState<Trial>();
+  const [dialog, setDialog] = useState<keyof typeof dialogs>();
+  const [projector, setProjector] = useProjector();
+  useStore(session);
+  useStore(trial);
+  useRecorded(session);
+  const { run, playing, training, setup } = session;
+  const [title, question] = [link.title || lesson.title, link.question || lesson.question];
+
+  useLayoutEffect(
+    () => () => {
+      reel.close();
+      session.close();
+    },
+    [],
+  );
+  useLayoutEffect(() => () => hand?.close(), [hand]);
+  useLayoutEffect(() => () => trial?.cancel(), [trial]);
+  useLayoutEffect(() => {
+    document.documentElement.classList.toggle("projector", projector);
+    return () => document.documentElement.classList.remove("projector");
+  }, [projector]);
+  useEffect(() => {
+    document.title = `${title} · Rollscope`;
+    if (run) void keepOffline(); // only now, so that it does not slow the lesson's own download
+  }, [!run]);
+
+  // The student's attempt ends when the agent goes on, and the bands go when they are no longer of these settings.
+  if (hand && (playing || hand.run !== run || hand.snapshot !== session.snapshot)) setHand(undefined);
+  if (trial && !sameSetup(lesson, trial.setup, setup)) setTrial(undefined);
+
+  function takeControls(wanted: boolean): void {
+    session.play(false);
+    setHand(wanted && run ? new Hand(run, session.snapshot, (hand?.episode ?? -1) + 1, session.fail) : undefined);
+  }
+
+  function handIn(): void {
+    session.play(false);
+    setDialog("handIn");
+  }
+
+  function fullScreen(): void {
+    setProjector(true);
+    if (document.fullscreenElement) void document.exitFullscreen();
+    else if (document.fullscreenEnabled) void document.documentElement.requestFullscreen();
+  }
+
+  useShortcuts({
+    " ": () => session.play(!session.playing),
+    ".": () => session.step(),
+    f: fullScreen,
+    Escape: () => (hand ? setHand(undefined) : projector && setProjector(false)),
+    "?": () => setDialog("help"),
+  });
+
+  const Open = dialog && dialogs[dialog];
+  const stage = { session, reel, hand: training ? undefined : hand };
+  return (
+    <main class="lesson">
+      <div class="heading">
+        <p class="topic">{link.title || `Lesson ${lesson.number} · ${lesson.title}`}</p>
+        <h1 class={question.length > 160 ? "long" : undefined}>{question}</h1>
+        <div class="tools">
+          {projector ? (
+            <>
+              <Button look="quiet" icon="share" label="Show the QR code" onClick={() => setDialog("join")} />
+              <Button look="quiet" icon="expand" label="Full screen" onClick={fullScreen} />
+            </>
+          ) : (
+            <>
+              <Button look="quiet" icon="help" label="Keys" onClick={() => setDialog("help")} />
+              <Button look="quiet" icon="edit" onClick={() => setDialog("editor")}>
+                Make a lesson
+              </Button>
+            </>
+          )}
+          <Button
+            look="quiet"
+            icon={projector ? "close" : "system"}
+            label={projector ? "Leave projector mode" : undefined}
+            onClick={() => setProjector(!projector)}
+          >
+            {!projector && "Projector"}
+          </Button>
+        </div>
+      </div>
+      {notice && <Notice>{notice}</Notice>}
+      <Deck session={session}>
+        <Button disabled={!run || trial?.state === "running"} onClick={() => setTrial(new Trial(session))}>
+          {`Try ${SEEDS} seeds`}
+        </Button>
+        {!projector && (
+          <Button icon="link" disabled={!run?.progress.steps} onClick={handIn}>
+            Hand in
+          </Button>
+        )}
+      </Deck>
+      <div class={`views ${layoutOf(lesson)}`}>
+        <WorldView {...stage} onHand={takeControls} />
+        <CurveView session={session} trial={trial} />
+        <LearnedView {...stage} />
+      </div>
+      {trial && <Verdict trial={trial} onClose={() => setTrial(undefined)} />}
+      <Findings session={session} />
+      {!projector && <Reading lesson={lesson} shown={shownIn(lesson, link)} />}
+      {!projector && !link.shown && <Neighbours lesson={lesson} />}
+      {Open && <Open session={session} onClose={() => setDialog(undefined)} />}
+    </main>
+  );
+}
+
+/** A shortcut yields to a focused control that has a use for its key. */
+function useShortcuts(shortcuts: Record<string, () => void>): void {
+  useLayoutEffect(() => {
+    const listen = (event: KeyboardEvent): void => {
+      const users = `dialog, select, textarea, input:not([type=range])${event.key === " " ? ", button" : ""}`;
+      const taken = event.defaultPrevented || (event.target as Element).closest(users);
+      if (taken || event.altKey || event.ctrlKey || event.metaKey || !shortcuts[event.key]) return;
+      event.preventDefault();
+      shortcuts[event.key]?.();
+    };
+    addEventListener("keydown", listen);
+    return () => removeEventListener("keydown", listen);
+  });
+}
+
+const keys = {
+  Space: "Play or pause",
+  ".": "Take a single step",
+  "← →": "Move a slider, or act when you have the controls",
+  f: "Fill the screen, in projector mode",
+  Esc: "Give back the controls, or leave projector mode",
+  "?": "Show these keys",
+};
+
+function Help({ onClose }: { session: Session; onClose(): void }): JSX.Element {
+  return (
+    <Dialog title="Keys" onClose={onClose}>
+      <dl class="shortcuts">
+        {Object.entries(keys).map(([key, effect]) => (
+          <div key={key}>
+            <dt>
+              <kbd>{key}</kbd>
+            </dt>
+            <dd>{effect}</dd>
+          </div>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}

@@ -1,0 +1,89 @@
+// "Try 5 seeds": the set-up on show and its rival, each on the same five seeds.
+import { sentence } from "../ui/format";
+import { changed, recipeOf, shownIn } from "./catalogue";
+import { ask, type Comparison, type Curve, type Setup } from "./protocol";
+import { trainAll } from "./run";
+import type { Session } from "./session";
+import { Store } from "./store";
+
+export const SEEDS = 5;
+
+/** The newest ghost with other settings or, failing that, the other side of the change that the lesson invites. */
+function rivalIn({ lesson, link, setup, ghosts }: Session): { setup: Setup; ink: number } | undefined {
+  const shown = shownIn(lesson, link);
+  const invited = lesson.controls.filter(({ key }) => shown.includes(key) && lesson.contrast?.[key] !== undefined);
+  const sides = [
+    Object.fromEntries(invited.map(({ key, default: value }) => [key, value])),
+    Object.fromEntries(invited.map(({ key, default: value }) => [key, lesson.contrast?.[key] ?? value])),
+  ];
+  return [...sides.map((side) => ({ setup: changed(setup, side), ink: 1 })), ...ghosts].findLast(
+    (rival) => recipeOf(lesson, rival.setup) !== recipeOf(lesson, setup),
+  );
+}
+
+export class Trial extends Store {
+  readonly setup: Setup;
+  readonly total: number;
+  /** The runs that have finished, in the order in which `comparison` knows them. */
+  curves: (Curve & { ink: number })[] = [];
+  comparison: Comparison | undefined;
+  state: "running" | "finished" | "cancelled" = "running";
+  failure: string | undefined;
+  /** In runs, and not always whole. */
+  done = 0;
+  private readonly began = performance.now();
+  private readonly life = new AbortController();
+
+  constructor(session: Session) {
+    super();
+    const rival = rivalIn(session);
+    this.setup = session.setup;
+    const sides = [{ setup: this.setup, ink: 0 }, ...(rival ? [rival] : [])];
+    const jobs = Array.from({ length: SEEDS }, (_, i) =>
+      sides.map(({ setup, ink }) => ({ setup: { ...setup, seed: this.setup.seed + i }, ink })),
+    ).flat();
+    this.total = jobs.length;
+    this.work(jobs).catch((error) => {
+      this.failure = sentence(error);
+      this.cancel();
+    });
+  }
+
+  get secondsLeft(): number {
+    return (((performance.now() - this.began) / 1000) * (this.total - this.done)) / this.done;
+  }
+
+  cancel(): void {
+    if (this.state === "running") this.state = "cancelled";
+    this.life.abort();
+    this.changed();
+  }
+
+  private async work(jobs: { setup: Setup; ink: number }[]): Promise<void> {
+    const shares = jobs.map(() => 0);
+    const finished: (Trial["curves"][number] | undefined)[] = [];
+    let compared: Promise<void> | undefined;
+    await trainAll(jobs, this.life.signal, (job, { progress, started, points }, whole) => {
+      const i = jobs.indexOf(job);
+      // Twentieths, so that the page is not drawn again for every slice.
+      shares[i] = whole ? 1 : Math.floor((20 * progress.steps) / started.total) / 20;
+      const done = shares.reduce((sum, share) => sum + share);
+      if (done === this.done) return;
+      this.done = done;
+      this.changed();
+      if (!whole) return;
+      finished[i] = { ...job, points };
+      const curves = finished.filter((curve) => curve !== undefined);
+      compared = ask("lesson_compare", { runs: curves.map(({ setup, points }) => ({ setup, points })) }).then(
+        (comparison) => {
+          [this.curves, this.comparison] = [curves, comparison];
+          this.changed();
+        },
+      );
+      compared.catch(() => {}); // the last one's failure is reported below
+    });
+    await compared;
+    if (this.state === "running") this.state = "finished";
+    this.changed();
+  }
+}
