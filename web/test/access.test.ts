@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import axe from "axe-core";
-import type { Locator, Page } from "playwright-core";
+import type { Locator } from "playwright-core";
+import { audit, tabTo } from "./audit";
 import { browserTest, open, serve, staticSite } from "./harness";
 import { HOPPER, hop } from "./motions";
 import {
@@ -29,25 +29,6 @@ const logs = (): string[] =>
       ),
     ),
   );
-
-/** Checks the page as it stands, in both themes, on a desk and on a phone. */
-async function audit(page: Page, state: string): Promise<void> {
-  await page.evaluate(axe.source);
-  for (const width of [360, 1280]) {
-    await page.setViewportSize({ width, height: 800 });
-    for (const colorScheme of ["dark", "light"] as const) {
-      await page.emulateMedia({ colorScheme });
-      const found = await page.evaluate(async () => {
-        const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({
-          rules: { "target-size": { enabled: true } }, // WCAG 2.2, which axe leaves off by default
-        });
-        const faults = violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(" ")}`);
-        return document.documentElement.scrollWidth > innerWidth ? [...faults, "the page scrolls sideways"] : faults;
-      });
-      assert.deepEqual(found, [], `${state}, ${colorScheme}, ${width} px`);
-    }
-  }
-}
 
 browserTest("every view passes axe-core and fits 360 px, empty, full and failed", async (t) => {
   const page = await open(t, (await serve(t)).url);
@@ -92,14 +73,6 @@ browserTest("the 3D view passes axe-core and fits 360 px, with latents, a previe
   await alert(page, "empty.bvh");
   await audit(page, "a preview");
 });
-
-async function tabTo(page: Page, target: Locator): Promise<void> {
-  for (let presses = 0; presses < 60; presses++) {
-    if (await target.evaluate((element) => element.matches(":focus-visible"))) return;
-    await page.keyboard.press("Tab");
-  }
-  assert.fail(`Tab does not reach ${target}`);
-}
 
 browserTest("the three jobs need only a keyboard, at 360 px", async (t) => {
   const page = await open(t, (await serve(t)).url, { viewport: { width: 360, height: 640 } });

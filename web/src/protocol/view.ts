@@ -1,7 +1,6 @@
 // A view of some logs, and the requests that take one. docs/views.md describes each field.
 import type { Float } from "../ui/format";
 import type { Figure, Limits, Span } from "./data";
-import type { Empty, Exchange } from "./messages";
 import type { Import, Report, Warning } from "./report";
 
 /** The metric that stands for each run's detected return. */
@@ -71,7 +70,7 @@ export interface View {
 
   titles?: Record<string, { title?: string; x?: string; y?: string }>;
   grids?: Record<string, { columns?: number; order?: string[]; hidden?: string[] }>;
-  export?: { width?: number; height?: number; font_size?: number; line_weight?: number; dark?: boolean };
+  export?: { width?: number; height?: number; font_size?: number; line_weight?: number; dpi?: number; serif?: boolean; heading?: boolean; dark?: boolean };
 }
 
 export interface Correction {
@@ -204,7 +203,7 @@ declare module "./messages" {
     view: Exchange<Empty, View>;
     runs: Exchange<Asked, RunList, Stage>;
     select: Exchange<Asked, { matched: number[]; used: number[] }, Stage>;
-    draw: Exchange<Asked & { sections: Section[]; pixels: number }, Drawing<Span>, Stage>;
+    draw: Exchange<Asked & { sections: Section[]; pixels: number; panels: string[] }, Drawing<Span>, Stage>;
     report: Exchange<Asked, Report, Stage>;
     follow: Exchange<
       { edition: number; decimal?: string },
