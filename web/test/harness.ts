@@ -40,7 +40,7 @@ export function browserTest(name: string, run: (t: TestContext) => Promise<void>
 /** Opens a page in a fresh profile. The test fails if the page throws, breaks its policy or calls another host. */
 export async function open(t: TestContext, url: string, options: BrowserContextOptions = {}): Promise<Page> {
   browser ??= chromium.launch({ executablePath, args: [`--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`] });
-  const context = await (await browser).newContext(options);
+  const context = await (await browser).newContext({ serviceWorkers: "block", ...options });
   context.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT_MS ?? 120_000));
   const faults: string[] = [];
   const page = await context.newPage();
