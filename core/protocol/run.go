@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/lab"
 )
 
@@ -159,9 +160,15 @@ func plan(r *request) (reply, error) {
 type archiveRequest struct {
 	Source string `json:"source"`
 	Folder string `json:"folder"` // within the zip
+	Graphs bool   `json:"graphs"`
 }
 
-// archive answers with a zip of a run's folder and its analysis. The graphs are left out: see package chart/render.
+type archiveResult struct {
+	Zip int `json:"zip"` // how many bytes of the data it takes
+}
+
+// archive answers with a zip of a run's folder and its analysis. The core cannot draw, so on request the zip
+// is followed by a chart.Document with a plate for each graph, which the page's export module adds to it.
 func (c *Conn) archive(ctx context.Context, r *request) (reply, error) {
 	var ask archiveRequest
 	if err := r.decode(&ask); err != nil {
@@ -200,11 +207,17 @@ func (c *Conn) archive(ctx context.Context, r *request) (reply, error) {
 		content, err := fs.ReadFile(folder, name)
 		return cmp.Or(err, add(name, content))
 	})
+	var graphs chart.Document
 	for output := range report.LabOutputs() {
-		if output.Figures == nil && err == nil {
+		if output.Figures != nil {
+			graphs.Plates = append(graphs.Plates, chart.Plate{ID: path.Join(ask.Folder, output.Name), Figures: output.Figures})
+		} else if err == nil {
 			err = add(output.Name, output.Data)
 		}
 	}
-	err = cmp.Or(err, zipped.Close())
-	return reply{struct{}{}, file.Bytes()}, err
+	if err = cmp.Or(err, zipped.Close()); err != nil || !ask.Graphs {
+		return reply{archiveResult{file.Len()}, file.Bytes()}, err
+	}
+	points, err := graphs.MarshalBinary()
+	return reply{archiveResult{file.Len()}, append(file.Bytes(), points...)}, err
 }

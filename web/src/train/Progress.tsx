@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import type { DroppedFile } from "../../worker/messages";
+import { saveWithGraphs } from "../export/graphs";
 import { MIMIC_ENV } from "../policy";
 import { WorkerPeer } from "../protocol/worker";
 import { useAction } from "../share/useResult";
 import { Button } from "../ui/controls";
-import { download } from "../ui/download";
 import { count, decimal, type Float, metres, sentence } from "../ui/format";
 import { Card, Figures, Meter, Notice } from "../ui/parts";
 import { Table } from "../ui/Table";
@@ -82,11 +82,13 @@ export function Progress({ training, onAnalyse }: Props): JSX.Element {
   );
 }
 
-/** Saves a zip of a run's files, with its metrics. */
+/** Saves a zip of a run's files, with its metrics and graphs. */
 export async function downloadRun(folder: string, files: DroppedFile[]): Promise<void> {
   const worker = new WorkerPeer("packing");
   try {
-    download(`${folder}.zip`, (await worker.request("archive", { source: worker.offer(files), folder }).result).data);
+    const { body, data } = await worker.request("archive", { source: worker.offer(files), folder, graphs: true })
+      .result;
+    await saveWithGraphs(`${folder}.zip`, data, body.zip);
   } finally {
     worker.close();
   }
