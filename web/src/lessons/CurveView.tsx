@@ -4,7 +4,7 @@ import { Button } from "../ui/controls";
 import { count } from "../ui/format";
 import { Card } from "../ui/parts";
 import { bandsOf, Chart, ChartTable, Legend, type Line, nearest, through } from "./Chart";
-import { ask, type Measure } from "./protocol";
+import { ask, type Measure, type Point } from "./protocol";
 import type { Session } from "./session";
 import { useAnswer } from "./store";
 import type { Trial } from "./trial";
@@ -21,29 +21,26 @@ export function CurveView({ session, trial }: { session: Session; trial?: Trial 
   const labels = answer.stale ? [] : (answer.value?.labels ?? []);
   const points = run?.points ?? [];
 
-  const runs = (measure: number): Line[] => [
-    { label: labels[0] ?? "This run", ink: 0, weight: "bold", ...through(points, measure) },
-    ...ghosts.map(({ ink, points }, i): Line => {
-      return { label: `Before: ${labels[i + 1] ?? "…"}`, ink, weight: "thin", ...through(points, measure) };
-    }),
-  ];
-  /** A chart of several measures: the first has the ghosts, and the others are further lines. */
-  function chartOf(among: Measure[]): { measure: Measure; lines: Line[] }[] {
+  /** A chart of several measures. The first has the ghosts, unless the chart is too small for both. */
+  function chartOf(among: Measure[]): { measure: Measure; lines: Line[]; legend: boolean }[] {
     const [measure, ...others] = among;
     if (!measure) return [];
-    const extras = others.map((other, i): Line => {
-      return {
-        label: other.label,
-        ink: FIRST_EXTRA_INK + i,
-        weight: "thin",
-        ...through(points, measures.indexOf(other)),
-      };
-    });
-    return [{ measure, lines: [...runs(measures.indexOf(measure)), ...extras] }];
+    const of = (measure: Measure, points: Point[]) => through(points, measures.indexOf(measure));
+    const haunting = measure.apart && others.length > 0 ? [] : ghosts;
+    const lines = [
+      { label: (haunting.length > 0 && labels[0]) || measure.label, ink: 0, ...of(measure, points) },
+      ...haunting.map(({ ink, points }, i) => ({
+        label: `${labels[i + 1] ?? "…"} (earlier)`,
+        ink,
+        ...of(measure, points),
+      })),
+      ...others.map((other, i) => ({ label: other.label, ink: FIRST_EXTRA_INK + i, ...of(other, points) })),
+    ].map((line, i): Line => ({ ...line, weight: i === 0 ? "bold" : "thin" }));
+    return [{ measure, lines, legend: others.length > 0 || (haunting.length > 0 && !measure.apart) }];
   }
   const inks = trial?.comparison?.groups.map(({ runs: [first = 0] }) => trial.curves[first]?.ink ?? 0) ?? [];
   const charts = trial?.comparison
-    ? [{ measure: measures[0], lines: bandsOf(trial.comparison, trial.curves, inks) }]
+    ? [{ measure: measures[0], lines: bandsOf(trial.comparison, trial.curves, inks), legend: true }]
     : [...chartOf(measures.filter(({ apart }) => !apart)), ...chartOf(measures.filter(({ apart }) => apart))];
 
   const marks = (trial?.comparison ? [] : (run?.progress.marks ?? [])).flatMap(({ point, label }) => {
@@ -64,13 +61,14 @@ export function CurveView({ session, trial }: { session: Session; trial?: Trial 
     </>
   );
   return (
-    <Card title="Learning curve" actions={actions}>
+    <Card title="Learning curve" note={`by ${unit}`} actions={actions}>
       {charts.map((chart, i) => (
         <figure key={chart.measure.label} class={i === 0 ? "graph" : "graph minor"}>
-          <figcaption class="hint">
-            {chart.measure.label}, by {unit}
+          {/* Where the legend names the measure, the caption need not. */}
+          <figcaption class={chart.legend && chart.lines[0]?.label === chart.measure.label ? "unseen" : "hint"}>
+            {chart.measure.label}
           </figcaption>
-          {!asTable && chart.lines.length > 1 && <Legend lines={chart.lines.slice(i === 0 ? 0 : 1 + ghosts.length)} />}
+          {!asTable && chart.legend && <Legend lines={chart.lines} />}
           {asTable ? (
             <ChartTable {...chart} unit={unit} />
           ) : (

@@ -17,12 +17,19 @@ function phaseOf({ run, playing, training, failure, reproduced }: Session): stri
   return run.progress.steps > 0 ? "Paused" : "Ready";
 }
 
-export function Deck({ session, children }: { session: Session; children: ComponentChildren }): JSX.Element {
+interface Props {
+  session: Session;
+  /** Folds the seed away too, for want of room. */
+  compact: boolean;
+  children: ComponentChildren;
+}
+
+export function Deck({ session, compact, children }: Props): JSX.Element {
   const { lesson, link, run, setup, playing } = session;
   const [more, setMore] = useState(false);
-  const shown = shownIn(lesson, link);
+  const shown = shownIn(lesson, link).filter((key) => link.shown || !compact || key !== "seed");
   // What a lecturer has hidden stays hidden.
-  const folded = !link.shown && lesson.controls.some(({ key }) => !shown.includes(key));
+  const folded = !link.shown && (compact || lesson.controls.some(({ key }) => !shown.includes(key)));
   const onChange = (setup: Setup): void => session.change(setup);
   return (
     <section class="deck" aria-label="Player">
@@ -50,7 +57,7 @@ export function Deck({ session, children }: { session: Session; children: Compon
           .map((control) => (
             <Setting key={control.key} {...{ control, setup, onChange }} />
           ))}
-        {shown.includes("seed") && <Seed {...{ setup, onChange }} />}
+        {(more || shown.includes("seed")) && <Seed {...{ setup, onChange }} />}
         {folded && (
           <Button look="quiet" icon="sliders" label="More settings" expanded={more} onClick={() => setMore(!more)} />
         )}

@@ -28,7 +28,7 @@ export function useSize(): [RefObject<HTMLDivElement | null>, Size] {
 interface Props {
   box: number[];
   label: string;
-  /** The size, in the drawing's units, that its text should not pass. A projector's text passes it. */
+  /** The size, in the drawing's units, that its text should not pass. A projector's text passes it, or is left out where it would by far. */
   largestText?: number;
   /** For a drawing that takes input. */
   input?: JSX.IntrinsicElements["svg"];
@@ -41,7 +41,7 @@ export function Easel({ box, label, largestText = 24, input, children }: Props):
   const [, , across = 1, down = 1] = box;
   const text = em / Math.min(width / across, height / down) || 0;
   return (
-    <div ref={frame} class={text > 1.25 * largestText ? "easel cramped" : "easel"} style={{ "--shape": across / down }}>
+    <div ref={frame} class={text > 1.55 * largestText ? "easel cramped" : "easel"} style={{ "--shape": across / down }}>
       <svg
         class="scene"
         viewBox={box.join(" ")}

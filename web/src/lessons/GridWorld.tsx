@@ -92,12 +92,7 @@ export function GridWorld(props: { session: Session; still: Still; locked: boole
             <span>{tile.label}</span>
           </button>
         ))}
-        <Button
-          look="quiet"
-          icon="restart"
-          label="Restore the grid"
-          onClick={() => session.edit(boardOf(session).rows)}
-        />
+        <Button look="quiet" icon="bin" label="Restore the grid" onClick={() => session.edit(boardOf(session).rows)} />
       </fieldset>
     ),
     [brush],

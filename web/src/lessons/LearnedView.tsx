@@ -134,7 +134,7 @@ function ArmsView({ estimates, means, counts, probabilities }: Arms): JSX.Elemen
               <u style={{ bottom: `${100 * at(means[i] ?? 0)}%` }} />
             </div>
             <b>{brief(estimate)}</b>
-            <span>{count(counts[i] ?? 0)}×</span>
+            <span>{counts[i]}</span>
             <span>{Math.round(100 * (probabilities[i] ?? 0))}%</span>
           </div>
         ))}

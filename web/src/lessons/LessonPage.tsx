@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { keepOffline } from "../offline";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/parts";
@@ -24,7 +23,8 @@ const dialogs = { editor: Editor, handIn: HandIn, join: Join, help: Help };
 
 /** How the three views are laid out: side by side, or with the two that show a wide world above each other. */
 function layoutOf({ scene, grid }: Lesson): string {
-  return scene === "bandits" || (grid && (grid.rows[0]?.length ?? 0) > 2 * grid.rows.length) ? "wide" : "abreast";
+  if (!grid) return scene === "bandits" ? "views wide" : "views";
+  return (grid.rows[0]?.length ?? 0) > 2 * grid.rows.length ? "views wide" : "views grids";
 }
 
 export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Link; notice?: string }): JSX.Element {
@@ -55,8 +55,7 @@ export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Lin
   }, [projector]);
   useEffect(() => {
     document.title = `${title} · Rollscope`;
-    if (run) void keepOffline(); // only now, so that it does not slow the lesson's own download
-  }, [!run]);
+  }, []);
 
   // The student's attempt ends when the agent goes on, and the bands go when they are no longer of these settings.
   if (hand && (playing || hand.run !== run || hand.snapshot !== session.snapshot)) setHand(undefined);
@@ -90,51 +89,53 @@ export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Lin
   const stage = { session, reel, hand: training ? undefined : hand };
   return (
     <main class="lesson">
-      <div class="heading">
-        <p class="topic">{link.title || `Lesson ${lesson.number} · ${lesson.title}`}</p>
-        <h1 class={question.length > 160 ? "long" : undefined}>{question}</h1>
-        <div class="tools">
-          {projector ? (
-            <>
-              <Button look="quiet" icon="share" label="Show the QR code" onClick={() => setDialog("join")} />
-              <Button look="quiet" icon="expand" label="Full screen" onClick={fullScreen} />
-            </>
-          ) : (
-            <>
-              <Button look="quiet" icon="help" label="Keys" onClick={() => setDialog("help")} />
-              <Button look="quiet" icon="edit" onClick={() => setDialog("editor")}>
-                Make a lesson
-              </Button>
-            </>
-          )}
-          <Button
-            look="quiet"
-            icon={projector ? "close" : "system"}
-            label={projector ? "Leave projector mode" : undefined}
-            onClick={() => setProjector(!projector)}
-          >
-            {!projector && "Projector"}
-          </Button>
+      <div class="stage">
+        <div class="heading">
+          <p class="topic">{link.title || `Lesson ${lesson.number} · ${lesson.title}`}</p>
+          <h1 class={question.length > 160 ? "long" : undefined}>{question}</h1>
+          <div class="tools">
+            {projector ? (
+              <>
+                <Button look="quiet" icon="share" label="Show the QR code" onClick={() => setDialog("join")} />
+                <Button look="quiet" icon="expand" label="Full screen" onClick={fullScreen} />
+              </>
+            ) : (
+              <>
+                <Button look="quiet" icon="help" label="Keys" onClick={() => setDialog("help")} />
+                <Button look="quiet" icon="edit" onClick={() => setDialog("editor")}>
+                  Make a lesson
+                </Button>
+              </>
+            )}
+            <Button
+              look="quiet"
+              icon={projector ? "close" : "expand"}
+              label={projector ? "Leave projector mode" : undefined}
+              onClick={() => setProjector(!projector)}
+            >
+              {!projector && "Projector"}
+            </Button>
+          </div>
         </div>
-      </div>
-      {notice && <Notice>{notice}</Notice>}
-      <Deck session={session}>
-        <Button disabled={!run || trial?.state === "running"} onClick={() => setTrial(new Trial(session))}>
-          {`Try ${SEEDS} seeds`}
-        </Button>
-        {!projector && (
-          <Button icon="link" disabled={!run?.progress.steps} onClick={handIn}>
-            Hand in
+        {notice && <Notice>{notice}</Notice>}
+        <Deck session={session} compact={projector}>
+          <Button disabled={!run || trial?.state === "running"} onClick={() => setTrial(new Trial(session))}>
+            {`Try ${SEEDS} seeds`}
           </Button>
-        )}
-      </Deck>
-      <div class={`views ${layoutOf(lesson)}`}>
-        <WorldView {...stage} onHand={takeControls} />
-        <CurveView session={session} trial={trial} />
-        <LearnedView {...stage} />
+          {!projector && (
+            <Button icon="link" disabled={!run?.progress.steps} onClick={handIn}>
+              Hand in
+            </Button>
+          )}
+        </Deck>
+        <div class={layoutOf(lesson)}>
+          <WorldView {...stage} onHand={takeControls} />
+          <CurveView session={session} trial={trial} />
+          <LearnedView {...stage} />
+        </div>
+        {trial && <Verdict trial={trial} onClose={() => setTrial(undefined)} />}
+        <Findings session={session} />
       </div>
-      {trial && <Verdict trial={trial} onClose={() => setTrial(undefined)} />}
-      <Findings session={session} />
       {!projector && <Reading lesson={lesson} shown={shownIn(lesson, link)} />}
       {!projector && !link.shown && <Neighbours lesson={lesson} />}
       {Open && <Open session={session} onClose={() => setDialog(undefined)} />}

@@ -40,7 +40,7 @@ export function MapView({ stage, map }: { stage: Stage; map: StateMap }): JSX.El
       const share = ((map.values?.[cell] ?? 0) - low) / (high - low || 1);
       const shade = layer === "policy" ? -leaning(map, cell, actions) : share;
       const pixel = (rows - 1 - Math.floor(cell / columns)) * columns + (cell % columns);
-      image.data.set([...(shade < 0 ? ORANGE : BLUE), 190 * Math.min(1, Math.abs(shade))], 4 * pixel);
+      image.data.set([...(shade < 0 ? ORANGE : BLUE), 150 * Math.min(1, Math.abs(shade))], 4 * pixel);
     }
     canvas.current?.getContext("2d")?.putImageData(image, 0, 0);
   }, [map, layer]);
@@ -64,7 +64,7 @@ export function MapView({ stage, map }: { stage: Stage; map: StateMap }): JSX.El
           {ends[0]} <span class={`shades ${layer}-shades`} /> {ends[1]}
         </p>
       </div>
-      <div class="map hint" role="img" aria-label={map.caption} title={map.caption}>
+      <div class="map hint" role="img" aria-label={map.caption}>
         <Ruler axis={y} />
         <div class="sheet">
           <canvas ref={canvas} width={columns} height={rows} />
@@ -75,6 +75,7 @@ export function MapView({ stage, map }: { stage: Stage; map: StateMap }): JSX.El
         </div>
         <Ruler axis={x} />
       </div>
+      <p class="hint">{map.caption}</p>
       <Outputs {...stage} />
     </>
   );
@@ -111,7 +112,11 @@ function Outputs(stage: Stage): JSX.Element | null {
           <div key={label}>
             <dt>{label}</dt>
             <dd>
-              {output === undefined ? "–" : kind === "value" ? `Q ${brief(output)}` : `${Math.round(100 * output)}%`}
+              {output === undefined
+                ? "–"
+                : kind === "value"
+                  ? `Q ${output.toFixed(2).replace("-", "−")}`
+                  : `${Math.round(100 * output)}%`}
               <i style={{ transform: `scaleX(${filled})` }} />
             </dd>
           </div>

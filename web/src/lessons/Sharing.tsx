@@ -51,10 +51,10 @@ export function Editor({ session, onClose }: Props): JSX.Element {
           <p class="hint">Students start from these settings, and can change only those that you show.</p>
           <div class="offers">
             <Seed {...{ setup, onChange }} />
-            {offer("seed", "Seed")}
+            {offer("seed", "“Seed”")}
             {lesson.controls.map((control) => [
               <Setting key={control.key} {...{ control, setup, onChange }} />,
-              offer(control.key, control.label),
+              offer(control.key, `“${control.label}”`),
             ])}
             {lesson.grid?.editable && [
               <p key="grid">The grid, as you have drawn it</p>,

@@ -51,7 +51,7 @@ export function useShot({ session, reel, hand }: Stage): Shot {
   const film = reel.episode;
   if (!film) return { film: { states: [], actions: [], rewards: [] }, step: 0, caption: ["Loading…", ""] };
   const length = film.states.length - 1;
-  const step = reel.animated || film.trained === 0 ? Math.min(reel.time, length) : length;
+  const step = reel.animated ? Math.min(reel.time, length) : film.trained > 0 || film.shipped ? length : 0;
   const whole = Math.floor(step);
   const who = film.shipped ? "A policy trained beforehand" : `The agent after ${count(film.trained)} ${lesson.unit}`;
   const sofar = `Step ${whole}, return ${brief(film.returns[whole - 1] ?? 0)}`;

@@ -1,6 +1,7 @@
 // The lessons' page, learn.html. It shares parts with the main page, but neither its core nor its charts.
 import { type JSX, render } from "preact";
 import { useEffect } from "preact/hooks";
+import { keepOffline } from "../offline";
 import { Button } from "../ui/controls";
 import { Notice } from "../ui/parts";
 import { nextTheme, useTheme } from "../ui/theme";
@@ -9,7 +10,7 @@ import { ClassPage } from "./ClassPage";
 import { Contents } from "./Contents";
 import { lessonCalled } from "./catalogue";
 import { LessonPage } from "./LessonPage";
-import { ask, core } from "./protocol";
+import { ask } from "./protocol";
 import { useAnswer } from "./store";
 
 function Linked({ fragment }: { fragment: string }): JSX.Element {
@@ -68,5 +69,6 @@ function Page(): JSX.Element {
   );
 }
 
-core.warm();
+// The lessons' worker starts at once, and has the link to itself until it has answered.
+void keepOffline(ask("lesson_class", { text: "" }).catch(() => {}));
 render(<Page />, document.body.appendChild(document.createElement("div")));

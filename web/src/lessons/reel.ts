@@ -5,20 +5,19 @@ import type { Session } from "./session";
 import { Store } from "./store";
 
 const REST_SECONDS = 0.5; // how long an episode's last state stays on show
-const LAG_SECONDS = 4; // how long an episode plays on when there is a newer policy to show
+const LAG_SECONDS = 3; // how long an episode plays on when there is a newer policy to show
 const LONGEST_TICK_MS = 100; // a longer one was a stall, and is not caught up
 
-/** Whose episodes these are. */
-interface Subject {
+interface Filmed extends Episode {
   run: Run;
   snapshot?: number;
   shipped: boolean;
-}
-
-export interface Filmed extends Episode, Subject {
   /** For how many steps its policy had trained. */
   trained: number;
 }
+
+const outdated = ({ run, snapshot, shipped, trained }: Filmed): boolean =>
+  snapshot === undefined && !shipped && trained < run.progress.steps;
 
 export class Reel extends Store {
   episode: Filmed | undefined;
@@ -61,9 +60,11 @@ export class Reel extends Store {
     return (this.episode?.states.length ?? 1) - 1;
   }
 
-  private current(subject: Subject | undefined): boolean {
-    const { run, snapshot } = this.session;
-    return !!subject && subject.run === run && subject.snapshot === snapshot && subject.shipped === this.shipped;
+  private current(film: Filmed | undefined): boolean {
+    const { run, snapshot, playing, training, showing } = this.session;
+    if (!run || film?.run !== run || film.snapshot !== snapshot || film.shipped !== this.shipped) return false;
+    // Pausing freezes the picture, but whatever is done while paused brings the newest policy.
+    return playing || training || showing === "episodes" || !outdated(film);
   }
 
   private wake(): void {
@@ -85,12 +86,11 @@ export class Reel extends Store {
     if (!episode || this.frame === undefined) return;
     const { started, progress } = episode.run;
     this.time += (started.stepsPerSecond * elapsed) / 1000;
-    const outdated = episode.snapshot === undefined && !episode.shipped && episode.trained < progress.steps;
-    const lagging = outdated && this.time > LAG_SECONDS * started.stepsPerSecond;
+    const lagging = outdated(episode) && (progress.done || this.time > LAG_SECONDS * started.stepsPerSecond);
     // A still picture changes only with the policy.
     const over = this.time > this.length + REST_SECONDS * started.stepsPerSecond && this.animated;
     if (session.playing && (lagging || (this.time >= this.length && this.animated)) && !this.next) void this.load();
-    if (over || !this.animated) session.replayed();
+    if ((over || !this.animated) && this.current(episode)) session.replayed();
     if ((lagging || over) && this.current(this.next)) this.cut();
     else if (this.animated) this.changed();
   };

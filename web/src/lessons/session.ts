@@ -77,6 +77,8 @@ export class Session extends Store {
 
   play(playing: boolean): void {
     this.playing = playing;
+    if (playing) this.failure = undefined;
+    if (playing && !this.run && !this.starting) void this.start(this.setup, this.link.run?.steps ?? 0);
     if (playing) this.showing = this.speed === "steps" ? "step" : "episodes";
     else if (this.showing === "replay") this.showing = "episodes";
     if (this.reproduced !== "pending") this.goal = 0;
@@ -85,7 +87,8 @@ export class Session extends Store {
 
   step(): void {
     const { run } = this;
-    if (!run) return;
+    if (!run || this.reproduced === "pending") return;
+    this.failure = undefined;
     this.goal = Math.max(this.playing ? 0 : this.goal, run.progress.steps) + run.started.stride;
     this.playing = false;
     this.showing = "step";
@@ -153,6 +156,7 @@ export class Session extends Store {
 
   readonly fail = (error: unknown): void => {
     this.failure = sentence(error);
+    if (this.run && this.reproduced === "pending") this.reproduced = undefined;
     this.playing = false;
     this.goal = 0;
     this.changed();
@@ -226,6 +230,7 @@ export class Session extends Store {
     const { run, link } = this;
     if (this.reproduced !== "pending" || !run || !link.run || run.short(link.run.steps)) return;
     this.reproduced = run.progress.hash === link.run.hash ? "same" : "different";
+    this.showing = "replay";
   }
 
   /** Fetches what has been learned, in at most a fifth of the worker's time. */

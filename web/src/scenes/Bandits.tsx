@@ -4,20 +4,20 @@ import { brief, type Still } from "./film";
 const PITCH = 60;
 const COINS = 12; // the most that a machine shows beneath it
 
-export const banditsBox = (arms: number): number[] => [0, -34, arms * PITCH, 160];
+export const banditsBox = (arms: number): number[] => [0, -28, arms * PITCH, 150];
 
-/** A row of slot machines. Each shows its last payout, above a coin for each of its recent pulls. */
+/** A row of slot machines. Each shows its last payout, above a coin for each recent win and a ring for each loss. */
 export function Bandits({ arms, film, step }: Still & { arms: number }): JSX.Element {
   const pulls = film.actions.slice(0, Math.ceil(step));
   const phase = step - (pulls.length - 1); // of the newest pull, up to 1
   return (
     <>
       {Array.from({ length: arms }, (_, arm) => {
-        const newest = pulls.lastIndexOf(arm);
-        const pulled = newest >= 0 && newest === pulls.length - 1;
-        const payout = film.rewards[newest];
+        const pulled = pulls.at(-1) === arm;
+        const payouts = film.rewards.filter((_, i) => pulls[i] === arm);
+        const payout = payouts.at(-1);
         const knob = pulled ? 14 + 40 * Math.min(1, 3 * phase) : 14;
-        const coins = Math.min(COINS, pulls.filter((action) => action === arm).length);
+
         return (
           <g key={arm} class={pulled ? "bandit pulled" : "bandit"} transform={`translate(${arm * PITCH + 27} 0)`}>
             <path class="lever" d={`M21 40h5V${knob}`} />
@@ -31,8 +31,14 @@ export function Bandits({ arms, film, step }: Still & { arms: number }): JSX.Ele
               {arm + 1}
             </text>
             {pulled && <path class="force" d={`M0 ${-24 + 6 * phase}v10m-5 -5l5 5l5 -5`} />}
-            {Array.from({ length: coins }, (_, i) => (
-              <circle key={i} class="bob" cx={10 * (i % 4) - 15} cy={95 + 10 * Math.floor(i / 4)} r={3.5} />
+            {payouts.slice(-COINS).map((paid, i) => (
+              <circle
+                key={i}
+                class={paid > 0 ? "bob" : "blank"}
+                cx={10 * (i % 4) - 15}
+                cy={93 + 10 * Math.floor(i / 4)}
+                r={3.5}
+              />
             ))}
           </g>
         );
