@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"syscall/js"
+	"time"
 
 	"github.com/rollscope/rollscope/wasm/internal/drop"
 )
@@ -22,7 +23,10 @@ func source(id string) (fs.FS, error) {
 	for i := range files {
 		entry := offered.Index(i)
 		file := entry.Get("file")
-		files[i] = drop.File{Path: entry.Get("path").String(), Size: int64(file.Get("size").Float()), Content: browserFile{file}}
+		files[i] = drop.File{
+			Path: entry.Get("path").String(), Size: int64(file.Get("size").Float()),
+			Changed: time.UnixMilli(int64(file.Get("lastModified").Float())), Content: browserFile{file},
+		}
 	}
 	return drop.FS(files), nil
 }

@@ -1,7 +1,8 @@
 // Package analysis turns training logs into curves, SLM Lab metrics and statistics.
 //
 // [Load] reads files once. [Logs.Analyze] then makes a [Report] for any choice of columns, groups and
-// scores, and [Report.Curves] draws it. docs/logs.md and docs/metrics.md give the rules.
+// scores, and [Logs.Draw] makes the figures and tables of a [View]. docs/logs.md, docs/metrics.md and
+// docs/views.md give the rules.
 package analysis
 
 import (
@@ -9,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,7 +23,14 @@ const (
 )
 
 // Logs is what was read from a drop. Analysing it does not change it.
-type Logs struct{ drop *logs.Drop }
+type Logs struct {
+	drop *logs.Drop
+	// parents holds the folders above the sources, where their names have any.
+	parents []string
+
+	arrangements memo[*arrangement]
+	labs         memo[*Report]
+}
 
 func (p Progress) stage(name string) func(done, total int64) {
 	return func(done, total int64) {
@@ -36,61 +45,77 @@ func Load(ctx context.Context, sources []Source, options LoadOptions) (*Logs, er
 	if err := oneOf("decimal", options.Decimal, "point", "comma"); err != nil {
 		return nil, err
 	}
+	l := &Logs{}
 	var all []logs.Source
 	for _, source := range sources {
-		all = append(all, logs.Source(source))
+		if all = append(all, logs.Source(source)); strings.Contains(source.Name, "/") {
+			l.parents = append(l.parents, path.Dir(source.Name))
+		}
 	}
-	drop, err := logs.Read(ctx, all, logs.Options{
+	how := logs.Options{
 		MaxFileBytes: cmp.Or(options.MaxFileBytes, defaultMaxFileBytes),
 		Decimal:      map[string]byte{"point": '.', "comma": ','}[options.Decimal],
+		HidePaths:    options.HidePaths,
 		Progress:     options.Progress.stage("reading"),
-	})
-	if err != nil {
+	}
+	if options.Cache != nil {
+		how.Cache = &options.Cache.files
+	}
+	var err error
+	if l.drop, err = logs.Read(ctx, all, how); err != nil {
 		return nil, err
 	}
-	return &Logs{drop}, nil
+	return l, nil
 }
 
 // analyser is a report in the making.
 type analyser struct {
 	*Report
-	options Options
+	options View
 	said    map[Warning]bool
+	bare    []*member // the runs that have no return
 }
 
-// Analyze computes a report. Where no run could be read, the report has none, and its warnings say why.
-func (l *Logs) Analyze(ctx context.Context, options Options) (*Report, error) {
-	if err := options.Validate(); err != nil {
-		return nil, err
-	}
-	a := &analyser{options: options, said: map[Warning]bool{}, Report: &Report{
+func newAnalyser(view View) *analyser {
+	return &analyser{options: view, said: map[Warning]bool{}, Report: &Report{
 		Version: reportVersion, Import: Import{Files: []File{}}, Runs: []Run{}, Groups: []Group{},
 		Sessions: []Session{}, Trials: []Trial{}, Experiments: []Experiment{},
 		Aggregates: map[string]Aggregates{}, Improvement: map[string]Estimate{}, SampleEfficiency: map[string]Efficiency{},
 		Warnings: []Warning{}, Notes: []string{},
 	}}
-	for _, f := range l.drop.Files {
-		a.Import.Files = append(a.Import.Files, File{File: f.Name, Status: string(f.Status), Format: f.Format, Reason: f.Reason})
-		for _, p := range f.Problems {
-			a.warn(f.Name, p.Line, "%s", p.Message)
-		}
-	}
-	if err := a.findCurves(ctx, l.drop.Runs); err != nil {
+}
+
+// Analyze computes a report. Where no run could be read, the report has none, and its warnings say why.
+func (l *Logs) Analyze(ctx context.Context, options Options) (*Report, error) {
+	return l.Report(ctx, View{Options: options})
+}
+
+// Report computes the report of the runs that a view uses, under its names.
+func (l *Logs) Report(ctx context.Context, view View) (*Report, error) {
+	s, err := l.stage(ctx, view)
+	if err != nil {
 		return nil, err
 	}
-	a.group()
-	a.chooseCurves()
-	a.score()
-	a.normalise()
-	for _, m := range a.members {
-		a.Runs = append(a.Runs, m.Run)
-	}
-	a.analyseLabs(l.drop.Labs)
-	if err := a.estimate(ctx); err != nil {
+	compared, err := s.compare(ctx)
+	if err != nil {
 		return nil, err
 	}
-	a.summariseImport()
-	return a.Report, nil
+	r, labs := *compared, l.labReport(view)
+	r.Import, r.labs = s.found.Import, labs.labs
+	r.Sessions, r.Trials, r.Experiment, r.Experiments = labs.Sessions, labs.Trials, labs.Experiment, labs.Experiments
+	r.Warnings = append([]Warning{}, slices.Concat(s.found.Warnings, compared.Warnings, labs.Warnings)...)
+	r.Notes = append([]string{}, slices.Concat(compared.Notes, labs.Notes)...)
+	return &r, nil
+}
+
+// labReport has only SLM Lab's results, which depend on no choice of runs.
+func (l *Logs) labReport(view View) *Report {
+	r, _ := l.labs.get(keyOf(view.LabBaselines), 2, func() (*Report, error) {
+		a := newAnalyser(view)
+		a.analyseLabs(l.drop.Labs)
+		return a.Report, nil
+	})
+	return r
 }
 
 func (a *analyser) warn(file string, line int, format string, args ...any) {
@@ -110,7 +135,7 @@ func (a *analyser) summariseImport() {
 	for _, f := range a.Import.Files {
 		files[logs.Status(f.Status)]++
 	}
-	a.Import.Summary = count(len(a.Runs), "run") + " read from " + count(files[logs.Whole]+files[logs.CutShort], "file")
+	a.Import.Summary = count(len(a.members), "run") + " read from " + count(files[logs.Whole]+files[logs.CutShort], "file")
 	for _, status := range []logs.Status{logs.CutShort, logs.Skipped} {
 		if files[status] > 0 {
 			a.Import.Summary += fmt.Sprintf(", %d %s", files[status], status)

@@ -1,8 +1,16 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/rollscope/rollscope/core/chart"
 )
@@ -16,43 +24,148 @@ type DrawOptions struct {
 	// Panels, if it is not empty, holds the IDs of the curves' figures that are in sight. The others come without lines.
 	Panels []string `json:"panels,omitempty"`
 	// Hashes asks for the hashes of the inputs.
-	Hashes   bool     `json:"hashes,omitempty"`
+	Hashes bool `json:"hashes,omitempty"`
+	// Progress replaces that of the view's options.
 	Progress Progress `json:"-"`
 }
 
-// PackOptions says how much of the logs a pack holds.
-type PackOptions struct {
-	// Points, if it is not 0, reduces each curve of each run to at most so many, and at least 2.
-	Points int `json:"points,omitempty"`
-	// AllMetrics keeps the columns and settings that the view does not use, too. It is for packs that are not reduced.
-	AllMetrics bool `json:"all_metrics,omitempty"`
+const (
+	defaultPixels = 600
+	maxPixels     = 8000
+)
+
+// Draw returns the view's figures and tables. Statistics are kept from one call to the next, so a view
+// that differs only in how it is drawn is quick.
+func (l *Logs) Draw(ctx context.Context, view View, options DrawOptions) (*chart.Document, error) {
+	if options.Pixels < 0 || options.Pixels > maxPixels {
+		return nil, optionError("a panel is %d pixels wide, but the limit is %d", options.Pixels, maxPixels)
+	}
+	for _, section := range options.Sections {
+		if err := oneOf("a section", section, "curves", "compare", "lab"); err != nil {
+			return nil, err
+		}
+	}
+	if options.Progress != nil {
+		view.Progress = options.Progress
+	}
+	s, err := l.stage(ctx, view)
+	if err != nil {
+		return nil, err
+	}
+	d := &document{chart.Document{Plates: []chart.Plate{}, Tables: []chart.Table{}, Warnings: []string{}, Notes: []string{}}}
+	d.Method = s.method(d, options.Hashes)
+	wants := func(section string) bool {
+		return len(options.Sections) == 0 || slices.Contains(options.Sections, section)
+	}
+	if wants("curves") {
+		err = s.drawCurves(ctx, d, cmp.Or(options.Pixels, defaultPixels), options.Panels)
+	}
+	if wants("compare") && err == nil {
+		err = s.drawComparison(ctx, d)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if wants("lab") {
+		drawLab(d, l.labReport(view), view.Lab)
+	}
+	d.edit(view)
+	return &d.Document, nil
 }
 
-// Pack is a copy of the runs that a view shows, with no local path.
-type Pack struct {
-	// View shows the same on Data as the original did on the logs.
-	View View `json:"view"`
-	// Data holds the view too. It is a file that [Load] reads under any name, and is laid out to deflate well.
-	Data []byte `json:"-"`
-	Runs int    `json:"runs"`
-	// Longest is the number of points of the longest curve before any reduction.
-	Longest int `json:"longest"`
-	// Reduced says in a sentence what was lost, or is "".
-	Reduced string `json:"reduced,omitempty"`
+// document is a chart.Document in the making.
+type document struct{ chart.Document }
+
+// flags matches what a message says about the command line.
+var flags = regexp.MustCompile(` \(--[^)]*\)| with --[a-z-]+`)
+
+func sentence(message string) string {
+	message = flags.ReplaceAllString(message, "")
+	return strings.ToUpper(message[:1]) + strings.TrimSuffix(message[1:], ".") + "."
 }
 
-var errUnbuilt = errors.New("views are not built yet")
-
-// List returns the runs, groups and metrics.
-func (l *Logs) List(context.Context, View) (*RunList, error) { return nil, errUnbuilt }
-
-// Select applies the view's filter, selection and exclusions.
-func (l *Logs) Select(context.Context, View) (*Selection, error) { return nil, errUnbuilt }
-
-// Draw returns the view's figures and tables.
-func (l *Logs) Draw(context.Context, View, DrawOptions) (*chart.Document, error) {
-	return nil, errUnbuilt
+func addOnce(list *[]string, text string) {
+	if !slices.Contains(*list, text) {
+		*list = append(*list, text)
+	}
 }
 
-// Pack copies what the view needs.
-func (l *Logs) Pack(context.Context, View, PackOptions) (*Pack, error) { return nil, errUnbuilt }
+func (d *document) warn(message string) { addOnce(&d.Warnings, sentence(message)) }
+func (d *document) note(message string) { addOnce(&d.Notes, sentence(message)) }
+
+// edit applies the view's titles and grids.
+func (d *document) edit(view View) {
+	replace := func(text, with *string) {
+		if with != nil {
+			*text = *with
+		}
+	}
+	for i := range d.Plates {
+		p, grid := &d.Plates[i], view.Grids[d.Plates[i].ID]
+		p.Columns = cmp.Or(grid.Columns, p.Columns)
+		p.Figures = those(p.Figures, func(f chart.Figure) bool { return !slices.Contains(grid.Hidden, f.ID) })
+		putFirst(p.Figures, grid.Order, func(f chart.Figure) string { return f.ID })
+		replace(&p.Title, view.Titles[p.ID].Title)
+		for j := range p.Figures {
+			f := &p.Figures[j]
+			replace(&f.Title, view.Titles[f.ID].Title)
+			replace(&f.XLabel, cmp.Or(view.Titles[f.ID].X, view.Titles[p.ID].X))
+			replace(&f.YLabel, cmp.Or(view.Titles[f.ID].Y, view.Titles[p.ID].Y))
+		}
+	}
+	for i := range d.Tables {
+		replace(&d.Tables[i].Title, view.Titles[d.Tables[i].ID].Title)
+	}
+}
+
+// putFirst moves the items whose keys are listed to the front, in that order.
+func putFirst[T any](items []T, first []string, key func(T) string) {
+	rank := map[string]int{}
+	for i, k := range slices.Backward(first) {
+		rank[k] = i - len(first)
+	}
+	slices.SortStableFunc(items, func(a, b T) int { return rank[key(a)] - rank[key(b)] })
+}
+
+func (s *scene) method(d *document, hashes bool) chart.Method {
+	method := chart.Method{Runs: len(s.Used), Total: len(s.runs), Filter: s.view.Filter, Reduced: s.logs.reduced()}
+	for _, name := range slices.Sorted(maps.Keys(s.view.Excluded)) {
+		if i, ok := s.names.find(name); ok {
+			method.Excluded = append(method.Excluded, chart.Exclusion{Run: s.label(i), Reason: s.view.Excluded[name]})
+		} else {
+			d.note("the view excludes " + name + ", which is not among the runs")
+		}
+	}
+	all := sha256.New()
+	for _, i := range s.Used {
+		m := s.runs[i]
+		if m.parts != nil {
+			method.Joined = append(method.Joined, collect(m.parts, func(part *member) string { return s.shortName(part.Name) }))
+		}
+		if hashes && m.used != nil {
+			method.Inputs = append(method.Inputs, chart.Input{Run: s.shortName(m.Name), SHA256: s.hashes()[i]})
+			all.Write([]byte(s.hashes()[i]))
+		}
+	}
+	if hashes {
+		method.Digest = hex.EncodeToString(all.Sum(nil))
+	}
+	return method
+}
+
+// hashRuns returns the hash of each run's return curve.
+func (a *arrangement) hashRuns() []string {
+	var data []byte
+	return collect(a.runs, func(m *member) string {
+		if data = data[:0]; m.used == nil {
+			return ""
+		}
+		for _, values := range [][]float64{m.used.points.X, m.used.points.Y} {
+			for _, v := range values {
+				data = binary.LittleEndian.AppendUint64(data, math.Float64bits(v))
+			}
+		}
+		sum := sha256.Sum256(data)
+		return hex.EncodeToString(sum[:])
+	})
+}

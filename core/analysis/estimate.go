@@ -17,6 +17,9 @@ const (
 	minTrustedSeeds = 5
 	efficiencySteps = 20
 	maxSharedSteps  = 100
+
+	oneRunNote  = "One run gives no interval: that needs more runs, with other seeds."
+	fewRunsNote = "With fewer than 5 runs on a task, a bootstrap interval is too narrow."
 )
 
 // cohort is the runs of a group that enter the aggregates.
@@ -170,9 +173,9 @@ func (a *analyser) advise(cohorts []cohort) {
 			case runs[0].Aggregated:
 				a.note("Some curves are already means over runs. No interval can be computed from one; its band is the runs' minimum and maximum.")
 			case len(runs) == 1:
-				a.note("One run gives no interval: that needs more runs, with other seeds.")
+				a.note(oneRunNote)
 			case len(runs) < minTrustedSeeds:
-				a.note("With fewer than %d runs on a task, a bootstrap interval is too narrow.", minTrustedSeeds)
+				a.note(fewRunsNote)
 			}
 		}
 	}

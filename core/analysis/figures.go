@@ -1,14 +1,12 @@
 package analysis
 
 import (
-	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/rollscope/rollscope/core/chart"
-	"github.com/rollscope/rollscope/core/internal/stats"
 	"github.com/rollscope/rollscope/core/internal/table"
+	"github.com/rollscope/rollscope/core/internal/trace"
 )
 
 // CurveOptions says how learning curves are drawn. It never changes a score.
@@ -17,15 +15,6 @@ type CurveOptions struct {
 	Smoothing float64 `json:"smoothing,omitempty"`
 	// Band is "interval" (the default), "deviation", "range" or "none".
 	Band string `json:"band,omitempty"`
-}
-
-var bands = map[string]struct {
-	kind stats.Band
-	name string
-}{
-	"interval":  {stats.Interval, "95% interval of the mean"},
-	"deviation": {stats.Deviation, "±1 standard deviation"},
-	"range":     {stats.Range, "lowest to highest run"},
 }
 
 // Curves returns a panel for each task, with the mean of each group's runs and a band across them.
@@ -37,52 +26,25 @@ func (r *Report) Curves(options CurveOptions) ([]chart.Figure, error) {
 		return nil, err
 	}
 	var figures []chart.Figure
+	pen := View{Smoothing: &options.Smoothing, Band: options.Band}.pen()
 	for _, p := range panels(r.members) {
-		columns, _ := by(p.members, func(m *member) string { return m.used.Y.Name })
-		figure := chart.Figure{Title: p.name, XLabel: p.members[0].used.Unit, YLabel: "return"}
-		if len(columns) == 1 && len(columns[0]) > 1 && !strings.HasPrefix(columns[0], "(") {
-			figure.YLabel = columns[0]
+		tracks := func(members []*member) []*track {
+			return collect(members, func(m *member) *track { return m.used.track(m.Name) })
 		}
+		all := tracks(p.members)
+		figure := chart.Figure{Title: p.name, XLabel: all[0].unit, YLabel: returnLabel(all)}
+		from, to := span(all, false)
 		groups, inEach := by(p.members, byGroup)
 		for _, group := range groups {
 			// A group keeps its style from panel to panel.
-			style := slices.IndexFunc(r.Groups, func(g Group) bool { return g.Name == group })
-			figure.Lines = append(figure.Lines, meanLine(style, inEach[group], options))
+			style := chart.NewLine(slices.IndexFunc(r.Groups, func(g Group) bool { return g.Name == group }), group, nil, nil)
+			line := pen.Line(runsOf(tracks(inEach[group])), trace.NewFrame(from, to, chart.MaxPoints/2-1, false))
+			line.Name, line.Color, line.Dash = group, style.Color, style.Dash
+			figure.Lines = append(figure.Lines, line)
 		}
 		figures = append(figures, figure)
 	}
 	return figures, nil
-}
-
-func meanLine(style int, members []*member, options CurveOptions) chart.Line {
-	raw := collect(members, func(m *member) stats.Curve { return m.used.points })
-	shown := raw
-	if options.Smoothing > 0 {
-		shown = collect(raw, func(c stats.Curve) stats.Curve { return stats.Curve{X: c.X, Y: stats.Smooth(c.Y, options.Smoothing)} })
-	}
-	line := chart.NewLine(style, members[0].Group, shown[0].X, shown[0].Y)
-	band, hasBand := bands[cmp.Or(options.Band, "interval")]
-	if len(members) == 1 {
-		if line.Runs, line.Raw = 1, raw[0].Y; members[0].Aggregated {
-			line.Runs = 0
-			if ranges := members[0].used.ranges(); hasBand {
-				line.Low, line.High, line.Band = members[0].used.beside(ranges[0]), members[0].used.beside(ranges[1]), bands["range"].name
-			}
-		}
-	} else {
-		line.X, line.Runs = stats.Grid(raw, max(40, 2*chart.MaxPoints/len(raw))), len(members)
-		aligned := stats.Align(shown, line.X, band.kind)
-		if line.Y, line.Counts = aligned.Mean, aligned.Counts; hasBand {
-			line.Low, line.High, line.Band = aligned.Low, aligned.High, band.name
-		}
-		if options.Smoothing > 0 {
-			line.Raw = stats.Align(raw, line.X, stats.Range).Mean
-		}
-	}
-	if options.Smoothing == 0 {
-		line.Raw = nil
-	}
-	return line.Thin(chart.MaxPoints)
 }
 
 // beside returns another column's value at each of the curve's points, or NaN.

@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -33,17 +32,23 @@ func parseKeys(texts []string) ([]key, error) {
 		case text == "algorithm":
 			k.valueOf = func(m *member) (string, bool) { return m.Algorithm, m.Algorithm != "" }
 		case text == "task":
-			k.valueOf = func(m *member) (string, bool) { return m.source.Task, m.source.Task != "" }
+			k.valueOf = func(m *member) (string, bool) { return m.Task, m.Task != "" }
 		case kind == "folder":
 			n, err := strconv.Atoi(argument)
-			if err != nil || n < 1 {
-				return nil, optionError("%q needs a folder's position from 1, as in folder:1", text)
+			if err != nil || n == 0 {
+				return nil, optionError("%q needs a folder's position from 1, as in folder:1, or from the end, as in folder:-1", text)
 			}
 			k.valueOf = func(m *member) (string, bool) {
 				parts := strings.Split(m.Name, "/")
+				if n < 0 {
+					return parts[max(0, len(parts)+n)], len(parts)+n >= 0
+				}
 				return parts[min(n, len(parts))-1], n <= len(parts)
 			}
 		case kind == "regex":
+			if len(argument) > maxPattern {
+				return nil, optionError("a pattern to group by is longer than the limit of %d characters", maxPattern)
+			}
 			pattern, err := regexp.Compile(argument)
 			if err != nil {
 				return nil, optionError("%q: %v", text, err)
@@ -65,15 +70,19 @@ func (m *member) setting(name string) (string, bool) {
 	if value, ok := m.Settings[name]; ok {
 		return logs.Text(value), true
 	}
-	for _, key := range slices.Sorted(maps.Keys(m.Settings)) {
-		if strings.HasSuffix(key, "."+name) {
-			return logs.Text(m.Settings[key]), true
+	first := ""
+	for key := range m.Settings {
+		if strings.HasSuffix(key, name) && strings.HasSuffix(key[:len(key)-len(name)], ".") && (first == "" || key < first) {
+			first = key
 		}
+	}
+	if first != "" {
+		return logs.Text(m.Settings[first]), true
 	}
 	if cell, ok := m.source.Cells[table.Key(name)]; ok {
 		return cell, true
 	}
-	if c := m.curves[0].sheet.Column(name); c != nil && slices.Min(c.Values()) == slices.Max(c.Values()) {
+	if c := m.sheet().Column(name); c != nil && slices.Min(c.Values()) == slices.Max(c.Values()) {
 		return plain(c.Values()[0]), true
 	}
 	if name == "seed" && m.Seed != nil {
@@ -82,16 +91,34 @@ func (m *member) setting(name string) (string, bool) {
 	return "", false
 }
 
+// sheet returns the run's first sheet with a return, or its first.
+func (m *member) sheet() *logs.Sheet {
+	if len(m.curves) > 0 {
+		return m.curves[0].sheet
+	}
+	return m.source.Sheets[0]
+}
+
+// of returns the key's value for a run, which for one from a pack was settled under its old name.
+func (k key) of(m *member) (string, bool) {
+	if packed := m.source.Packed; packed != nil && packed.Keys[k.text] != "" {
+		return packed.Keys[k.text], true
+	}
+	return k.valueOf(m)
+}
+
 // labels names each member by the user's keys.
-func (a *analyser) labels(texts []string, withNames bool) []string {
+func (a *analyser) labels(members []*member, texts []string, withNames bool) []string {
 	keys, _ := parseKeys(texts)
-	parts := make([][]string, len(a.members))
+	parts := make([][]string, len(members))
 	for _, k := range keys {
 		var lacking []string
-		for i, m := range a.members {
-			value, ok := k.valueOf(m)
+		for i, m := range members {
+			value, ok := k.of(m)
 			if !ok {
-				value, lacking = "(none)", append(lacking, m.Name)
+				if value = "(none)"; m.curves != nil {
+					lacking = append(lacking, m.Name)
+				}
 			}
 			if k.named && withNames {
 				value = k.text + "=" + value
@@ -105,20 +132,52 @@ func (a *analyser) labels(texts []string, withNames bool) []string {
 	return collect(parts, func(p []string) string { return strings.Join(p, " ") })
 }
 
-// group gives each member its task and its group.
-func (a *analyser) group() {
-	if len(a.options.TaskBy) > 0 {
-		for i, task := range a.labels(a.options.TaskBy, false) {
-			a.members[i].Task = task
+// guessGroups sets each member's Group to what its settings or its name say. Settings that are shown by dash or panel do not count.
+func (a *analyser) guessGroups(members []*member) {
+	members = those(members, func(m *member) bool {
+		if m.source.Packed != nil {
+			m.Group = cmp.Or(m.source.Packed.Group, allRuns)
+		}
+		return m.source.Packed == nil
+	})
+	groupByLabel(those(members, func(m *member) bool { return len(m.source.Configuration) == 0 }))
+	groupBySettings(those(members, func(m *member) bool { return len(m.source.Configuration) > 0 }), slices.Concat(a.options.DashBy, a.options.PanelBy))
+}
+
+// words joins labels, leaving out those that the earlier ones hold.
+func words(labels ...string) (text string) {
+	for _, label := range labels {
+		if !strings.Contains(" "+text+" ", " "+label+" ") {
+			text = strings.TrimSpace(text + " " + label)
 		}
 	}
-	if len(a.options.GroupBy) > 0 {
-		for i, group := range a.labels(a.options.GroupBy, true) {
-			a.members[i].Group = cmp.Or(group, allRuns)
+	return text
+}
+
+// group gives each member its task and its group.
+func (a *analyser) group() {
+	v, all := a.options, slices.Concat(a.members, a.bare)
+	for i, task := range a.labels(all, v.TaskBy, false) {
+		m := all[i]
+		if len(v.TaskBy) > 0 {
+			m.Task = task
 		}
-	} else {
-		groupByLabel(those(a.members, func(m *member) bool { return len(m.source.Configuration) == 0 }))
-		groupBySettings(those(a.members, func(m *member) bool { return len(m.source.Configuration) > 0 }))
+		m.task = cmp.Or(m.fix.Task, m.Task)
+		m.Task = cmp.Or(v.TaskAliases[m.task], m.task)
+	}
+	if len(a.bare) > 0 {
+		a.guessGroups(all)
+	}
+	a.guessGroups(a.members) // those with no return must not change the names of the rest
+	colors, dashes, panels := a.labels(all, v.GroupBy, true), a.labels(all, v.DashBy, true), a.labels(all, v.PanelBy, true)
+	for i, m := range all {
+		if m.guessed = m.Group; len(v.GroupBy) > 0 {
+			m.Group = cmp.Or(colors[i], allRuns)
+		}
+		m.color, m.dash, m.panel = cmp.Or(m.fix.Group, m.Group), dashes[i], panels[i]
+		if m.Group = m.color; m.dash+m.panel != "" {
+			m.Group = words(m.color, m.dash, m.panel)
+		}
 	}
 	seeded := those(a.members, func(m *member) bool { return m.Seed != nil })
 	cells, inEach := by(seeded, func(m *member) string { return fmt.Sprint(m.Group, "\x00", m.Task, "\x00", *m.Seed) })
@@ -128,90 +187,4 @@ func (a *analyser) group() {
 				same[0].Group, *same[0].Seed, onTask(same[0].Task), some(collect(same, nameOf)))
 		}
 	}
-}
-
-// groupByLabel groups runs whose names differ only in seed, task and times.
-func groupByLabel(members []*member) {
-	labels, labelled := by(members, func(m *member) string { return m.source.Label })
-	// The folders that all share say nothing, but a name keeps at least its last part.
-	shared := ""
-	for len(labels) > 0 {
-		next, _, ok := strings.Cut(strings.TrimPrefix(labels[0], shared), "/")
-		if !ok || slices.ContainsFunc(labels, func(l string) bool { return !strings.HasPrefix(l, shared+next+"/") }) {
-			break
-		}
-		shared += next + "/"
-	}
-	_, ofAlgorithm := by(labels, func(l string) string { return labelled[l][0].Algorithm })
-	for _, label := range labels {
-		name, algorithm := strings.TrimPrefix(label, shared), labelled[label][0].Algorithm
-		if algorithm != "" && len(ofAlgorithm[algorithm]) == 1 && (name == "" || len(labels) == 1 || strings.HasSuffix(name, "/"+algorithm)) {
-			name = algorithm
-		} else if runs := labelled[label]; len(runs) == 1 && runs[0].Seed == nil && runs[0].Task == "" {
-			name = strings.TrimSuffix(runs[0].Name, ".csv") // nothing was taken out of it
-		}
-		for _, m := range labelled[label] {
-			m.Group = cmp.Or(name, allRuns)
-		}
-	}
-}
-
-// groupBySettings names runs by their algorithm and by just enough settings to tell apart those that
-// differ on one task. Settings are often tuned for each task, so differences between tasks do not count.
-func groupBySettings(members []*member) {
-	algorithms, running := by(members, func(m *member) string { return m.Algorithm })
-	for _, algorithm := range algorithms {
-		members := running[algorithm]
-		names := map[string]bool{}
-		for _, m := range members {
-			for name := range m.source.Configuration {
-				names[name] = true
-			}
-		}
-		// Outer settings come first, as inner ones often follow from them.
-		sorted := slices.SortedFunc(maps.Keys(names), func(a, b string) int {
-			return cmp.Or(cmp.Compare(strings.Count(a, "."), strings.Count(b, ".")), cmp.Compare(a, b))
-		})
-		var telling []string
-		classes := collect(members, byTask)
-		for _, name := range sorted {
-			valueIn, splits := map[string]string{}, false
-			for i, m := range members {
-				value, seen := valueIn[classes[i]]
-				splits = splits || seen && value != m.source.Configuration[name]
-				valueIn[classes[i]] = m.source.Configuration[name]
-			}
-			if splits {
-				telling = append(telling, name)
-				for i, m := range members {
-					classes[i] += "\x00" + m.source.Configuration[name]
-				}
-			}
-		}
-		labels, _ := by(members, func(m *member) string { return m.source.Label })
-		for _, m := range members {
-			if m.Group = algorithm; algorithm == "" && telling == nil {
-				m.Group = allRuns
-				if len(labels) == 1 && labels[0] != "" {
-					m.Group = labels[0][strings.LastIndexByte(labels[0], '/')+1:]
-				}
-			}
-			for _, name := range telling {
-				m.Group = strings.TrimSpace(m.Group + " " + shorten(name, telling) + "=" + cmp.Or(m.source.Configuration[name], "(none)"))
-			}
-		}
-	}
-}
-
-// shorten returns the last part of a setting's name, or the last two where one would say too little.
-func shorten(name string, all []string) string {
-	parts := strings.Split(name, ".")
-	for n := 1; n < len(parts); n++ {
-		short := strings.Join(parts[len(parts)-n:], ".")
-		vague := n == 1 && slices.Contains([]string{"name", "_name", "type", "value"}, short)
-		if !vague && !slices.ContainsFunc(all, func(other string) bool { return other != name && strings.HasSuffix("."+other, "."+short) }) {
-			return short
-		}
-	}
-	return name
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rollscope/rollscope/core/internal/logs"
 	"github.com/rollscope/rollscope/core/internal/slmlab"
 	"github.com/rollscope/rollscope/core/internal/stats"
+	"github.com/rollscope/rollscope/core/internal/trace"
 )
 
 // labGraphs are the series that v4 and v5 draw, each with its x.
@@ -31,7 +32,7 @@ func (l *lab) spreadLine(style int, name string, xs, ys [][]float64) chart.Line 
 		}
 		if line.X, line.Y = append(line.X, x[row]), append(line.Y, y); len(ys) > 1 {
 			line.Low, line.High = append(line.Low, y-deviation[row]), append(line.High, y+deviation[row])
-			line.Runs, line.Band = len(ys), bands["deviation"].name
+			line.Runs, line.Band = len(ys), trace.BandName(stats.Summary{Band: stats.Deviation}, len(ys))
 		}
 	}
 	return line.Thin(chart.MaxPoints)

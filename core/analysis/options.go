@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/rollscope/rollscope/core/internal/logs"
 	"github.com/rollscope/rollscope/core/internal/stats"
 )
 
@@ -28,7 +29,14 @@ type LoadOptions struct {
 	// Decimal is "point" or "comma". It settles numbers such as 1,234; by default each table's other numbers do.
 	Decimal  string
 	Progress Progress
+	// HidePaths blanks the absolute paths and addresses in runs' settings, for logs that are shown to others.
+	HidePaths bool
+	// Cache, if it is not nil, spares the reading of files whose name, size and time are what they were in its last use.
+	Cache *Cache
 }
+
+// Cache keeps what was read from one set of files as it grows. Its zero value is empty, and it serves one [Load] at a time.
+type Cache struct{ files logs.Cache }
 
 // Options says how runs are analysed. The zero value gives the defaults.
 type Options struct {
@@ -41,7 +49,7 @@ type Options struct {
 	EpisodeMean int `json:"episode_mean,omitempty"`
 
 	// GroupBy replaces the grouping by settings. Each entry is the name of a setting, "algorithm",
-	// "task", "run", "folder:N" for the N-th part of the run's name, or "regex:PATTERN" for what the
+	// "task", "run", "folder:N" for the N-th part of the run's name (from its end, if N is negative), or "regex:PATTERN" for what the
 	// pattern captures in that name.
 	GroupBy []string `json:"group_by,omitempty"`
 	// TaskBy replaces the detected task, and is written like GroupBy.

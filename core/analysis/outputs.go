@@ -17,6 +17,7 @@ import (
 	"github.com/rollscope/rollscope/core/internal/logs"
 	"github.com/rollscope/rollscope/core/internal/slmlab"
 	"github.com/rollscope/rollscope/core/internal/stats"
+	plaintext "github.com/rollscope/rollscope/internal/plain"
 )
 
 // Output is a file of results: its bytes or, for a PNG, the panels to draw side by side.
@@ -146,13 +147,7 @@ func roundedMetrics(m slmlab.Metrics) map[string]Number {
 	return all
 }
 
-// textCell keeps a spreadsheet from taking the user's text for a formula.
-func textCell(text string) string {
-	if _, err := strconv.ParseFloat(text, 64); err != nil && text != "" && strings.ContainsAny(text[:1], "=+-@\t\r") {
-		return "'" + text
-	}
-	return text
-}
+var textCell = plaintext.Cell
 
 func csvOutput(name string, rows [][]string) Output {
 	var text bytes.Buffer

@@ -37,7 +37,7 @@ type RunRow struct {
 	Task   string `json:"task,omitempty"`
 	Seed   *int64 `json:"seed,omitempty"`
 	Format string `json:"format"`
-	// Status is "read", "cut short" (a file was read in part), "ended early" (it has no score) or "no return".
+	// Status is "read", "cut short" (a file was read in part), "diverged" (its last values are not finite), "ended early" (it has no score) or "no return".
 	Status string   `json:"status"`
 	Parts  []string `json:"parts,omitempty"` // of a joined run
 	Points int      `json:"points"`

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rollscope/rollscope/core/internal/logs"
 	"github.com/rollscope/rollscope/core/internal/stats"
 )
 
@@ -13,6 +14,8 @@ const (
 	defaultWindow = 0.1
 	// nearlyThere is the share of the budget at which a run has reached it. Logs often stop one interval early.
 	nearlyThere = 0.98
+
+	shortRunsNote = "Some runs end before the budget, and have no score."
 )
 
 func plain(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
@@ -66,6 +69,9 @@ func (a *analyser) score() {
 	}
 	for _, p := range panels(a.members) {
 		budget := cmp.Or(a.options.Budget, commonBudget(p.members))
+		if whole := a.wholeScore(p.members[0]); whole != nil {
+			budget = whole.Budget
+		}
 		a.Scoring.Budgets[p.name] = Number(budget)
 		if longest := slices.Max(collect(p.members, lastX)); a.options.Budget == 0 && budget < longest/2 {
 			a.note("Scores%s are taken at %s %s, where the shorter runs end; the longest reaches %s. Set the budget (--budget) to score later.",
@@ -73,10 +79,12 @@ func (a *analyser) score() {
 		}
 		for _, m := range p.members {
 			points := m.used.points
-			switch {
-			case points.Last() < min(budget, nearlyThere*budget):
+			switch whole := a.wholeScore(m); {
+			case whole != nil && whole.Score != nil:
+				m.Score = new(Number(*whole.Score))
+			case whole != nil, points.Last() < min(budget, nearlyThere*budget):
 				a.Scoring.Short = append(a.Scoring.Short, ShortRun{m.Name, Number(points.Last()), Number(budget)})
-				a.note("Some runs end before the budget, and have no score.")
+				a.note(shortRunsNote)
 			case points.First() > budget:
 				a.warn(m.used.sheet.File, 0, "%s has no score: its first point, at %s, is past the budget of %s", m.Name, plain(points.First()), plain(budget))
 			case a.options.Score == "best":
@@ -99,4 +107,17 @@ func (a *analyser) score() {
 			a.note("The best value of a noisy curve is biased upwards, and more so for runs that log more often.")
 		}
 	}
+}
+
+// scoring is a short text that differs wherever two views could score one run differently.
+func (o Options) scoring() string {
+	return fmt.Sprint(cmp.Or(o.Score, "final"), " ", cmp.Or(o.Window, defaultWindow), o.Budget, o.EpisodeMean, " ", o.Role, o.X, o.Y)
+}
+
+// wholeScore returns what a reduced run was given before it was reduced, if the scoring is still the same.
+func (a *analyser) wholeScore(m *member) *logs.Packed {
+	if packed := m.source.Packed; packed != nil && m.parts == nil && packed.Scoring != "" && packed.Scoring == a.options.scoring() {
+		return packed
+	}
+	return nil
 }

@@ -75,7 +75,7 @@ type View struct {
 	// Axis is "(steps)" (the default), "(episodes)", "(iterations)", "(time)" or any metric.
 	Axis    string           `json:"axis,omitempty"`
 	XScale  Scale            `json:"x_scale,omitzero"`
-	YScales map[string]Scale `json:"y_scales,omitempty"` // by metric
+	YScales map[string]Scale `json:"y_scales,omitempty"` // by a figure's ID, or else by metric
 	// Zoom is the lowest and highest x of every panel of curves, in place of the limits of XScale.
 	Zoom []float64 `json:"zoom,omitempty"`
 	// ClipOutliers fits each y axis to the bulk of its values, and marks the rest at its edge.

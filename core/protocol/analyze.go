@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"context"
-	"reflect"
 	"sync"
 
 	"github.com/rollscope/rollscope/core/analysis"
@@ -36,17 +35,12 @@ type analyzeResult struct {
 	Figures []*figure        `json:"figures"`
 }
 
-// A workspace keeps a connection's last logs and report, so that other options need no new reading,
-// and other curves no new statistics.
+// A workspace keeps a connection's last logs, which in turn keep their last statistics.
 type workspace struct {
 	loading sync.Mutex
 	reading reading
 	logs    *analysis.Logs
-
-	analysing sync.Mutex
-	analysed  *analysis.Logs
-	options   analysis.Options
-	report    *analysis.Report
+	cache   analysis.Cache
 }
 
 func (r *request) analysisProgress(stage string, done, total int64) {
@@ -73,7 +67,7 @@ func (c *Conn) logs(ctx context.Context, r *request, what reading) (*analysis.Lo
 			return nil, err
 		}
 		w.logs = nil // a browser's memory may not hold two drops
-		how := analysis.LoadOptions{MaxFileBytes: c.host.MaxFileBytes, Decimal: what.Decimal, Progress: r.analysisProgress}
+		how := analysis.LoadOptions{MaxFileBytes: c.host.MaxFileBytes, Decimal: what.Decimal, Progress: r.analysisProgress, Cache: &w.cache}
 		if w.logs, err = analysis.Load(ctx, []analysis.Source{{FS: files}}, how); err != nil {
 			return nil, err
 		}
@@ -94,7 +88,12 @@ func (c *Conn) analyze(ctx context.Context, r *request) (reply, error) {
 	if err := ask.Options.Validate(); err != nil {
 		return reply{}, err
 	}
-	report, err := c.report(ctx, r, ask)
+	logs, err := c.logs(ctx, r, ask.reading)
+	if err != nil {
+		return reply{}, err
+	}
+	ask.Options.Progress = r.analysisProgress
+	report, err := logs.Analyze(ctx, ask.Options)
 	if err != nil {
 		return reply{}, err
 	}
@@ -109,24 +108,4 @@ func (c *Conn) analyze(ctx context.Context, r *request) (reply, error) {
 	var data attachments
 	result.Figures, err = attachFigures(&data, curves)
 	return reply{result, data}, err
-}
-
-func (c *Conn) report(ctx context.Context, r *request, ask analyzeRequest) (*analysis.Report, error) {
-	w := &c.workspace
-	w.analysing.Lock()
-	defer w.analysing.Unlock()
-	logs, err := c.logs(ctx, r, ask.reading)
-	if err != nil {
-		return nil, err
-	}
-	if w.analysed != logs || !reflect.DeepEqual(w.options, ask.Options) {
-		options := ask.Options
-		options.Progress = r.analysisProgress
-		report, err := logs.Analyze(ctx, options)
-		if err != nil {
-			return nil, err
-		}
-		w.analysed, w.options, w.report = logs, ask.Options, report
-	}
-	return w.report, nil
 }

@@ -15,7 +15,7 @@ const servedSource = "served"
 type ServedLogs interface {
 	// Names lists what the folders are called. It holds no path.
 	Names() []string
-	// After waits for an edition later than the given one, and returns the latest. Editions count from 1.
+	// After waits until the latest edition is not the given one, and returns it. Editions count from 1.
 	// decimal is that of [analysis.LoadOptions].
 	After(ctx context.Context, edition int, decimal string, progress analysis.Progress) (*analysis.Logs, int, error)
 }

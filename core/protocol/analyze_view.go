@@ -17,6 +17,10 @@ func init() {
 		selection, err := logs.Select(ctx, ask.View)
 		return reply{body: selection}, err
 	})
+	handlers["report"] = onLogs(func(ctx context.Context, logs *analysis.Logs, ask viewRequest) (reply, error) {
+		report, err := logs.Report(ctx, ask.View)
+		return reply{body: report}, err
+	})
 	handlers["draw"] = onLogs(draw)
 	handlers["document"] = onLogs(func(ctx context.Context, logs *analysis.Logs, ask viewRequest) (reply, error) {
 		document, err := logs.Draw(ctx, ask.View, ask.DrawOptions)
@@ -56,7 +60,7 @@ func onLogs(answer func(context.Context, *analysis.Logs, viewRequest) (reply, er
 		if err := r.decode(&ask); err != nil {
 			return reply{}, err
 		}
-		ask.Progress = r.analysisProgress
+		ask.View.Progress = r.analysisProgress
 		logs, err := c.logs(ctx, r, reading{ask.Source, ask.View.Decimal})
 		if err != nil {
 			return reply{}, err

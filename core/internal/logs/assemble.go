@@ -86,6 +86,14 @@ func assemble(files []*file) *Drop {
 	}
 	n.inferTaskFolders(runs)
 	drop.Runs = append(drop.Runs, runs...)
+	for _, f := range files {
+		if f.pack != nil {
+			drop.Labs, drop.Packs = append(drop.Labs, f.pack.Labs...), append(drop.Packs, f.pack.Packs...)
+			for _, run := range f.pack.Runs {
+				drop.Runs = append(drop.Runs, new(*run))
+			}
+		}
+	}
 	distinguishNames(drop.Runs)
 	for _, f := range files {
 		drop.Files = append(drop.Files, f.account(runFolders, len(drop.Runs) > 0))

@@ -2,8 +2,10 @@ package logs
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rollscope/rollscope/core/internal/table"
 )
@@ -15,8 +17,8 @@ var counters = func() (all []axis) {
 			globalstep globalsteps totalsteps totalstep numtimesteps timestepssofar cumulativesteps cumulativel totalt interactions`, Steps},
 		{"totalframes totalframe numframes frame frames", frames},
 		{"timesteps timestep step steps numsteps nsteps trainingsteps trainingstep trainstep trainsteps xs", Steps},
-		{"episode episodes epi ep totalepisodes numepisodes episodenumber episodenum", episodes},
-		{"iteration iterations iter itr epoch epochs update updates trainingiteration generation", iterations},
+		{"episode episodes epi ep totalepisodes numepisodes episodenumber episodenum", Episodes},
+		{"iteration iterations iter itr epoch epochs update updates trainingiteration generation", Iterations},
 		{"x t", ""},
 	} {
 		for name := range strings.FieldsSeq(group.name) {
@@ -47,7 +49,7 @@ func unitOf(name string) string {
 	case rank >= 0:
 		return counters[rank].unit
 	case isClock(name) && !strings.Contains(fold(name), "hour") && !strings.Contains(fold(name), "minute"):
-		return seconds
+		return Seconds
 	}
 	return name
 }
@@ -136,4 +138,64 @@ func (s *Sheet) findX(y *table.Column) (*table.Column, string) {
 		numbers[i] = float64(i)
 	}
 	return new(table.Table).AddValues("(row)", numbers), rowNumbers
+}
+
+// Counts reports whether the sheet counts Episodes, Iterations or Seconds along a curve.
+func (s *Sheet) Counts(c Curve, unit string) bool {
+	return c.Unit == unit || s.counter(c.Y, unit) != nil || unit == Episodes && c.Kind == Episode && s.Unit == ""
+}
+
+// Along returns the curve against that count, if there is one.
+func (s *Sheet) Along(c Curve, unit string) (Curve, bool) {
+	if c.Unit == unit || !s.Counts(c, unit) {
+		return c, c.Unit == unit
+	}
+	x := s.counter(c.Y, unit)
+	switch {
+	case x == nil:
+		counts := slices.Repeat([]float64{math.NaN()}, s.Rows)
+		for i := range c.Y.Len() {
+			counts[c.Y.Row(i)] = float64(i + 1)
+		}
+		x = new(table.Table).AddValues("(episode)", counts)
+	case unit == Seconds && x.Values()[0] > 1e9: // it is a date
+		elapsed, start := slices.Clone(x.Dense(s.Rows)), slices.Min(x.Values())
+		for i := range elapsed {
+			elapsed[i] -= start
+		}
+		x = new(table.Table).AddValues(x.Name, elapsed)
+	}
+	c.X, c.Unit = x, unit
+	return c, true
+}
+
+// counter returns the column that counts in a unit along y, or nil.
+func (s *Sheet) counter(y *table.Column, unit string) *table.Column {
+	for _, x := range s.Columns {
+		if x != y && x.Len() > 0 && s.UnitOf(x) == unit && x.Values()[0] <= x.Values()[x.Len()-1] && shared(x, y) {
+			return x
+		}
+	}
+	return nil
+}
+
+// IsMetric reports whether a column is worth drawing: it has numbers, and is no counter, date or key.
+func IsMetric(name string) bool {
+	return name != "" && !strings.HasPrefix(name, "(") && counterRank(name) < 0 && !slices.Contains([]string{"seed", "timestamp", "walltime"}, fold(name))
+}
+
+// units remembers unitOf, since the columns of many runs have the same names.
+var units sync.Map
+
+// UnitOf returns what a column would count as x.
+func (s *Sheet) UnitOf(x *table.Column) string {
+	if s.Format == monitor.name && x.Key == "t" {
+		return Seconds
+	}
+	unit, known := units.Load(x.Name)
+	if !known {
+		unit = unitOf(x.Name)
+		units.Store(x.Name, unit)
+	}
+	return unit.(string)
 }

@@ -9,7 +9,7 @@ var _ = register(&format{
 	},
 	x: []axis{
 		{"misc/total_timesteps", Steps}, {"total_timesteps", Steps}, {"TimestepsSoFar", Steps}, {"total/steps", Steps},
-		{"steps", Steps}, {"epoch", iterations},
+		{"steps", Steps}, {"epoch", Iterations},
 	},
 	returns: []metric{
 		{name: "eval_eprewmean", role: Eval, kind: Lagging},

@@ -245,6 +245,9 @@ func (s *Sheet) CurveOf(y *table.Column) Curve {
 	words := splitWords(y.Name)
 	c.column, c.role = y, cmp.Or(c.role, roleIn(words))
 	c.lowerIsBetter = slices.Contains(words, "loss") || slices.Contains(words, "error")
+	if s.Unit != "" {
+		return Curve{X: s.Columns[0], Y: y, Unit: s.Unit, Role: Unknown, LowerIsBetter: c.lowerIsBetter}
+	}
 	curve := s.curve(c)
 	if len(s.Curves) > 0 && shared(s.Curves[0].X, y) {
 		curve.X, curve.Unit = s.Curves[0].X, s.Curves[0].Unit

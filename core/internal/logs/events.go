@@ -23,11 +23,11 @@ var events = register(&format{
 	name: "tfevents",
 	x:    []axis{{eventStep, Steps}},
 	returns: []metric{
-		{name: "eval/episode_pose_error", role: Eval, kind: Batch, unit: iterations, lowerIsBetter: true}, // DiffMimic
+		{name: "eval/episode_pose_error", role: Eval, kind: Batch, unit: Iterations, lowerIsBetter: true}, // DiffMimic
 		{name: "eval/episode_reward", role: Eval, kind: Batch},                                            // Brax
 		{name: "eval/episodic_return", role: Eval, kind: Episode, unit: evaluationEpisodes},               // CleanRL
 		{name: "charts/episodic_return", role: Train, kind: Episode},                                      // CleanRL
-		{name: "Train/mean_reward", role: Train, kind: Lagging, unit: iterations},                         // rsl_rl
+		{name: "Train/mean_reward", role: Train, kind: Lagging, unit: Iterations},                         // rsl_rl
 	},
 	rank:    3,
 	prepare: func(_ *file, s *Sheet) ([]*Sheet, error) { return []*Sheet{s}, nil },
@@ -179,7 +179,7 @@ func (t *eventTable) addScalar(tag []byte, step int64, time, v float64) {
 		t.steps.Set(row, float64(step))
 		t.times.Set(row, time)
 	}
-	column.Set(t.Rows-1, v)
+	column.Log(t.Rows-1, v)
 }
 
 // joinEvents makes one sheet of the event files of each folder, in the order of their names.

@@ -177,10 +177,10 @@ func (t *records) set(row int, name string, value any) {
 			number = 1
 		}
 	}
-	if !isText && (!isNumber || math.IsNaN(number)) {
+	column := t.columns[name]
+	if !isText && (!isNumber || column == nil && math.IsNaN(number)) {
 		return
 	}
-	column := t.columns[name]
 	if column == nil {
 		if t.full = len(t.Columns) == table.MaxColumns; t.full {
 			return
@@ -191,7 +191,7 @@ func (t *records) set(row int, name string, value any) {
 	if isText {
 		column.SetText(row, []byte(text))
 	} else if !column.Holds(row) {
-		column.Set(row, number)
+		column.Log(row, number)
 	}
 }
 

@@ -21,7 +21,10 @@ type Source struct {
 type Options struct {
 	MaxFileBytes int64
 	Decimal      byte // the decimal mark, or 0 to find it in each table
+	HidePaths    bool // in settings
 	Progress     func(done, total int64)
+	// Cache, if it is not nil, supplies the files that have not changed since it was last used.
+	Cache *Cache
 }
 
 // Drop is everything that was read from some sources.
@@ -29,6 +32,8 @@ type Drop struct {
 	Files []File
 	Runs  []*Run
 	Labs  []*Lab
+	// Packs holds what each pack among the files says of itself.
+	Packs []PackNote
 }
 
 // Status is what became of a file.
@@ -73,6 +78,8 @@ type Run struct {
 	Configuration map[string]string
 	// Cells holds the columns of a long table that have one value in all of the run's rows.
 	Cells map[string]string
+	// Packed is set for a run that comes from a pack.
+	Packed *Packed
 }
 
 // Sheet is one table of a run, with every numeric column.
@@ -88,6 +95,8 @@ type Sheet struct {
 	Ranges map[*table.Column][2]*table.Column
 	// Doubt says why the curves may be the wrong ones or, where there is none, what to do about it.
 	Doubt string
+	// Unit is set in a sheet of a reduced pack, whose first column is the x of its second.
+	Unit string
 
 	format   *format
 	role     Role // what the file's name or folder says
@@ -130,10 +139,10 @@ const (
 const (
 	Steps      = "environment steps"
 	frames     = "frames"
-	episodes   = "episodes"
-	iterations = "iterations"
+	Episodes   = "episodes"
+	Iterations = "iterations"
 	calls      = "logging calls"
-	seconds    = "seconds"
+	Seconds    = "seconds"
 	rowNumbers = "rows"
 
 	evaluationSteps    = "evaluation steps"

@@ -28,6 +28,8 @@ type file struct {
 
 	sheets   []*Sheet
 	settings map[string]any // nested, as saved
+	pack     *Drop          // of a pack
+	done     bool           // it was read, now or earlier
 	members  []entry        // of an archive
 	closer   io.Closer      // what the members are read through
 }
@@ -54,6 +56,7 @@ func Read(ctx context.Context, sources []Source, options Options) (*Drop, error)
 	if err != nil {
 		return nil, err
 	}
+	options.Cache.begin(entries, options)
 	var files []*file
 	defer func() {
 		for _, f := range files {
@@ -74,7 +77,7 @@ func Read(ctx context.Context, sources []Source, options Options) (*Drop, error)
 		}
 		round := files[len(files)-len(entries):]
 		for _, f := range round {
-			if f.screen(sizes); f.err == nil {
+			if f.screen(sizes); f.err == nil && !options.Cache.supply(f) {
 				total += f.size
 			}
 		}
@@ -86,6 +89,7 @@ func Read(ctx context.Context, sources []Source, options Options) (*Drop, error)
 		}
 		done, entries = total, nil
 		for _, f := range round {
+			options.Cache.keep(f)
 			entries = append(entries, f.newMembers(sizes)...)
 		}
 	}
@@ -135,7 +139,7 @@ func buffered(in io.Reader, read func(*bufio.Reader) error) error {
 
 // read reads the file. Its own faults go to f.err; the error returned is that of cancellation.
 func (f *file) read(tick work.Tick) error {
-	if f.err != nil {
+	if f.err != nil || f.done {
 		return nil
 	}
 	source, err := f.open()
@@ -154,9 +158,13 @@ func (f *file) read(tick work.Tick) error {
 	if f.err != nil {
 		f.sheets, f.settings = nil, nil
 	}
+	if f.options.HidePaths {
+		hidePaths(f.settings)
+	}
 	if m.cancelled != nil {
 		return m.cancelled
 	}
+	f.done = true
 	return tick(m.left)
 }
 
@@ -181,11 +189,15 @@ func (f *file) readContent(in content) error {
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
 		return f.readGzip(in)
 	}
-	if err := screenContent(head); err != nil {
+	isPack := bytes.HasPrefix(head, []byte(packMagic))
+	if err := screenContent(head); err != nil && !isPack {
 		return err
 	}
 	if !in.inflated && f.size > f.options.MaxFileBytes {
 		return tooLarge("it is larger than", f.options.MaxFileBytes, "a log file")
+	}
+	if isPack {
+		return f.readPack(in)
 	}
 	if isRecordHeader(head) || strings.Contains(path.Base(f.name), "tfevents") && bytes.IndexByte(head, 0) >= 0 {
 		return f.readEvents(in)

@@ -6,7 +6,7 @@ var _ = register(&format{
 	name:      "rllab",
 	recognise: func(t *table.Table) bool { return t.Has("AverageReturn") && t.Find("Iteration", "Epoch") != nil },
 	// rllab itself logs no steps, but programs derived from it do.
-	x:       []axis{{"TotalEnvSteps", Steps}, {"Number of env steps total", Steps}, {"Iteration", iterations}, {"Epoch", iterations}},
+	x:       []axis{{"TotalEnvSteps", Steps}, {"Number of env steps total", Steps}, {"Iteration", Iterations}, {"Epoch", Iterations}},
 	returns: []metric{{name: "AverageReturn", role: Train, kind: Batch}},
 	prepare: func(f *file, s *Sheet) ([]*Sheet, error) {
 		// DDPG and its relatives take the return from evaluation paths.

@@ -7,7 +7,7 @@ var rllib = register(&format{
 	recognise: having("training_iteration"),
 	x: []axis{
 		{"num_env_steps_sampled_lifetime", Steps}, {"timesteps_total", Steps},
-		{"env_runners/num_env_steps_sampled_lifetime", Steps}, {"training_iteration", iterations},
+		{"env_runners/num_env_steps_sampled_lifetime", Steps}, {"training_iteration", Iterations},
 	},
 	returns: []metric{
 		{name: "evaluation/env_runners/episode_return_mean", role: Eval, kind: Batch},

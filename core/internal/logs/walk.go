@@ -19,12 +19,13 @@ var errTooManyFiles = errors.New("there are more files than the limit of 50,000;
 
 // entry is a file that has been found and not yet read.
 type entry struct {
-	name   string
-	size   int64
-	open   func() (io.ReadCloser, error)
-	err    error  // why it cannot be opened
-	origin string // the path of the folder that was given, if name leaves it out
-	chosen bool   // it was given by itself, not found in a folder
+	name    string
+	size    int64
+	changed int64 // when it, or the archive that holds it, was last written; 0 if that is not known
+	open    func() (io.ReadCloser, error)
+	err     error  // why it cannot be opened
+	origin  string // the path of the folder that was given, if name leaves it out
+	chosen  bool   // it was given by itself, not found in a folder
 
 	depth int           // how many archives hold it
 	room  *atomic.Int64 // how many more bytes the outermost of them may expand to
@@ -120,6 +121,9 @@ func (w *walker) add(at, name string, info fs.FileInfo, err error) {
 	files := w.FS
 	e := entry{name: name, origin: w.origin, err: withoutPath(err), open: func() (io.ReadCloser, error) { return files.Open(at) }}
 	if err == nil {
+		if !info.ModTime().IsZero() {
+			e.changed = info.ModTime().UnixNano()
+		}
 		if e.size = info.Size(); !info.Mode().IsRegular() {
 			e.err = errors.New("it is not a regular file")
 		}

@@ -49,7 +49,7 @@ func contest(policies int) Contest {
 
 // sample opens a link that the first release made. These must open for ever.
 func sample(kind link.Kind) []byte {
-	return must(link.DecodeAs(kind, string(must(os.ReadFile("testdata/" + string(kind) + "1.txt"))))).Payload
+	return must(link.DecodeAs(kind, string(must(os.ReadFile("testdata/"+string(kind)+"1.txt"))))).Payload
 }
 
 func TestSampleEvaluationOpens(t *testing.T) {

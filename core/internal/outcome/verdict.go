@@ -125,7 +125,9 @@ func (c Contest) first(rows int) Contest {
 	return c
 }
 
-func (c Contest) won(row Row) bool { return c.Board.Verdict != nil && row.Index == c.Board.Verdict.Winner }
+func (c Contest) won(row Row) bool {
+	return c.Board.Verdict != nil && row.Index == c.Board.Verdict.Winner
+}
 
 // OpenContest reads and checks a payload. The verdict gets a negative index for each tied candidate that is not listed.
 func OpenContest(payload []byte) (*Contest, error) {

@@ -2,12 +2,9 @@ package stats
 
 import (
 	"math"
-	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Curve is a run's finite values at finite x that never falls. It has at least one point.
@@ -26,11 +23,10 @@ func (c Curve) after(x float64) int {
 
 // level returns the mean of the points that share the x of point i.
 func (c Curve) level(i int) float64 {
-	start, end := i, i+1
-	if i > 0 && c.X[i-1] == c.X[i] || end < len(c.X) && c.X[end] == c.X[i] {
-		start, end = sort.SearchFloat64s(c.X, c.X[i]), c.after(c.X[i])
+	if i > 0 && c.X[i-1] == c.X[i] || i+1 < len(c.X) && c.X[i+1] == c.X[i] {
+		return Average(c.Y[sort.SearchFloat64s(c.X, c.X[i]):c.after(c.X[i])])
 	}
-	return Average(c.Y[start:end])
+	return c.Y[i]
 }
 
 // Average returns the mean, summed in order so that every processor gives the same bits.
@@ -43,8 +39,10 @@ func Average(values []float64) float64 {
 }
 
 // At interpolates linearly. It returns NaN beyond the curve's ends.
-func (c Curve) At(x float64) float64 {
-	i := c.after(x)
+func (c Curve) At(x float64) float64 { return c.before(c.after(x), x) }
+
+// before interpolates at x, given the index of the first point beyond it.
+func (c Curve) before(i int, x float64) float64 {
 	switch {
 	case i > 0 && c.X[i-1] == x:
 		return c.level(i - 1)
@@ -53,6 +51,17 @@ func (c Curve) At(x float64) float64 {
 	}
 	left := c.level(i - 1)
 	return left + (c.level(i)-left)*(x-c.X[i-1])/(c.X[i]-c.X[i-1])
+}
+
+// SampleInto is At for each x of a rising grid.
+func (c Curve) SampleInto(values, grid []float64) {
+	i := 0
+	for j, x := range grid {
+		for i < len(c.X) && c.X[i] <= x {
+			i++
+		}
+		values[j] = c.before(i, x)
+	}
 }
 
 // Final returns the mean of the points in the last share of the way to budget, or if there is none
@@ -87,63 +96,4 @@ func (c Curve) Area(budget float64) float64 {
 	}
 	area += (budget - c.X[end-1]) * (c.Y[end-1] + c.At(budget)) / 2
 	return area / (budget - c.First())
-}
-
-// Grid returns the x values at which to align curves: all of theirs, or for a curve with more than
-// limit points those that thinning keeps.
-func Grid(curves []Curve, limit int) []float64 {
-	var grid []float64
-	for _, c := range curves {
-		grid = append(grid, Pick(c.X, Thin(c.X, c.Y, limit))...)
-	}
-	slices.Sort(grid)
-	return slices.Compact(grid)
-}
-
-// Band is a kind of band around the mean of runs.
-type Band int
-
-// The kinds of band.
-const (
-	Interval  Band = iota // Student's t interval of the mean
-	Deviation             // one sample standard deviation on each side
-	Range                 // from the lowest run to the highest
-)
-
-// Aligned is the mean of curves on a common grid. Low and High are NaN where fewer than two reach x.
-type Aligned struct {
-	Mean, Low, High []float64
-	Counts          []int
-}
-
-// Align interpolates each curve on the grid, never beyond its ends, and summarises those present.
-func Align(curves []Curve, grid []float64, band Band) Aligned {
-	var a Aligned
-	critical := map[int]float64{}
-	values := make([]float64, 0, len(curves))
-	for _, x := range grid {
-		values = values[:0]
-		for _, c := range curves {
-			if v := c.At(x); !math.IsNaN(v) {
-				values = append(values, v)
-			}
-		}
-		n, mean, low, high := len(values), Average(values), math.NaN(), math.NaN()
-		switch {
-		case n < 2:
-		case band == Range:
-			low, high = floats.Min(values), floats.Max(values)
-		default:
-			half := stat.StdDev(values, nil)
-			if band == Interval {
-				if critical[n] == 0 {
-					critical[n] = distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile((1 + Confidence) / 2)
-				}
-				half = critical[n] * stat.StdErr(half, float64(n))
-			}
-			low, high = mean-half, mean+half
-		}
-		a.Mean, a.Low, a.High, a.Counts = append(a.Mean, mean), append(a.Low, low), append(a.High, high), append(a.Counts, n)
-	}
-	return a
 }

@@ -31,17 +31,50 @@ func Pick[T any](values []T, indices []int) []T {
 //
 // A value that is not finite passes through and changes nothing.
 func Smooth(y []float64, w float64) []float64 {
-	smoothed := slices.Clone(y)
-	// Updating the debiased value itself is the same formula, and keeps a constant series exact.
-	mean, power := 0.0, 1.0
-	for i, v := range y {
-		if Finite(v) {
-			power *= w
-			mean += (v - mean) * ((1 - w) / (1 - power))
-			smoothed[i] = mean
-		}
-	}
+	smoothed := make([]float64, len(y))
+	SmoothInto(smoothed, y, w)
 	return smoothed
+}
+
+// SmoothInto is Smooth into a slice as long as y.
+func SmoothInto(smoothed, y []float64, w float64) {
+	// Updating the debiased value itself is the same formula, and keeps a constant series exact.
+	mean, power, gain := 0.0, 1.0, 0.0
+	smoothed = smoothed[:len(y)]
+	for i, v := range y {
+		if v-v != 0 {
+			smoothed[i] = v
+			continue
+		}
+		// Past this, 1 − power is 1. Going on would reach subnormal numbers, which are very slow.
+		if power > 1e-17 {
+			power *= w
+			gain = (1 - w) / (1 - power)
+		}
+		mean += float64((v - mean) * gain)
+		smoothed[i] = mean
+	}
+}
+
+// WindowInto sets each of smoothed to the mean of the curve's points within width/2 of that point's x.
+func (c Curve) WindowInto(smoothed []float64, width float64) {
+	start, end, fresh, sum := 0, 0, 0, 0.0
+	for i, x := range c.X {
+		for ; end < len(c.X) && c.X[end] <= x+width/2; end++ {
+			sum += c.Y[end]
+		}
+		for ; c.X[start] < x-width/2; start++ {
+			sum -= c.Y[start]
+		}
+		if start >= fresh {
+			// Summing afresh stops the rounding error of one huge value from lasting.
+			sum, fresh = 0, end
+			for _, v := range c.Y[start:end] {
+				sum += v
+			}
+		}
+		smoothed[i] = sum / float64(end-start)
+	}
 }
 
 // TrailingMean returns, for each point, the mean of up to window points that end there.

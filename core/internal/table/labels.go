@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strconv"
 
 	"golang.org/x/text/unicode/norm"
@@ -100,6 +101,9 @@ func (t *Table) Split(part []int32, n int) []*Table {
 		for i, v := range c.numbers.values {
 			parts[part[c.Row(i)]].Set(int(newRow[c.Row(i)]), v)
 		}
+		for _, row := range c.nans {
+			parts[part[row]].nans = append(parts[part[row]].nans, newRow[row])
+		}
 		c.numbers = cells[float64]{}
 	}
 	return tables
@@ -114,6 +118,16 @@ func (t *Table) View(columns ...*Column) *Table {
 	return view
 }
 
+// Clone returns a table that shares the cells of t, but can be emptied or given columns without changing it.
+func (t *Table) Clone() *Table {
+	clone := *t
+	clone.Columns, clone.byKey = nil, nil
+	for _, c := range t.Columns {
+		clone.Adopt(new(*c))
+	}
+	return &clone
+}
+
 // Select returns a table of the numbers in the given rows, in that order, and leaves t empty.
 func (t *Table) Select(rows []int) *Table {
 	selected := &Table{}
@@ -124,6 +138,9 @@ func (t *Table) Select(rows []int) *Table {
 		dense, to := c.Dense(t.Rows), selected.Add(c.Name)
 		to.numbers.values = make([]float64, 0, min(c.Len(), len(rows)))
 		for i, row := range rows {
+			if _, logged := slices.BinarySearch(c.nans, int32(row)); logged {
+				to.nans = append(to.nans, int32(i))
+			}
 			to.Set(i, dense[row])
 		}
 		c.numbers = cells[float64]{}
@@ -151,6 +168,9 @@ func Concat(tables []*Table) *Table {
 			}
 			for i, v := range from.numbers.values {
 				to.Set(all.Rows+from.Row(i), v)
+			}
+			for _, row := range from.nans {
+				to.nans = append(to.nans, int32(all.Rows)+row)
 			}
 			from.numbers = cells[float64]{}
 		}

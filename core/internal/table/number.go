@@ -121,6 +121,7 @@ func divideExactly(m uint64, k int) float64 {
 type cell struct {
 	value float64 // NaN unless it is a number
 	text  []byte
+	nan   bool // it says NaN, and is not just missing
 }
 
 func (c cell) isNumber() bool { return !math.IsNaN(c.value) }
@@ -166,7 +167,7 @@ func (n *numerals) parse(text []byte, line int) cell {
 			lower[i] = b | 0x20
 		}
 		if v, ok := words[string(lower[:len(text)])]; ok {
-			return cell{value: v}
+			return cell{value: v, nan: bytes.HasSuffix(lower[:len(text)], []byte("nan"))}
 		}
 	}
 	if last := text[len(text)-1]; len(text) < 100 && (last == ')' || last == ']') {

@@ -129,9 +129,12 @@ func (r *reader) readLine(line Line) {
 	}
 	row := r.NewRow(line.Number)
 	for i, column := range r.header {
-		if c := &r.cells[i]; c.text != nil {
+		switch c := &r.cells[i]; {
+		case c.text != nil:
 			column.SetText(row, c.text)
-		} else {
+		case c.nan:
+			column.Log(row, c.value)
+		default:
 			column.Set(row, c.value)
 		}
 	}

@@ -37,6 +37,7 @@ type Column struct {
 	Heading string // what the file calls it, which differs from Name after [Column.Renamed]
 
 	numbers cells[float64]
+	nans    []int32      // the rows in which NaN was logged, as opposed to nothing
 	texts   cells[int32] // indices into labels
 	labels  []string
 	codes   map[string]int32
@@ -205,6 +206,28 @@ func (c *Column) Set(row int, v float64) {
 	if !math.IsNaN(v) {
 		c.numbers.add(row, v)
 	}
+}
+
+// Log is Set for a value that a program logged. The row of a NaN is remembered.
+func (c *Column) Log(row int, v float64) {
+	if c.Set(row, v); math.IsNaN(v) {
+		c.nans = append(c.nans, int32(row))
+	}
+}
+
+// NaNs returns, in order, the rows in which NaN was logged.
+func (c *Column) NaNs() []int32 { return c.nans }
+
+// At returns the number in a row, or NaN.
+func (c *Column) At(row int) float64 {
+	i := row
+	if !c.Complete() {
+		i, _ = slices.BinarySearch(c.numbers.rows, int32(row))
+	}
+	if i < c.Len() && c.Row(i) == row {
+		return c.numbers.values[i]
+	}
+	return math.NaN()
 }
 
 // Len returns how many numbers the column holds. A nil column holds none.

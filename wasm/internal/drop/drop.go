@@ -18,6 +18,7 @@ const blockSize = 1 << 20
 type File struct {
 	Path    string // with slashes
 	Size    int64
+	Changed time.Time
 	Content io.ReaderAt
 }
 
@@ -25,7 +26,7 @@ type File struct {
 func FS(files []File) fs.FS {
 	t := tree{".": {name: "."}}
 	for _, f := range files {
-		t.add(f.Path, &node{name: path.Base(f.Path), size: f.Size, content: f.Content})
+		t.add(f.Path, &node{name: path.Base(f.Path), size: f.Size, changed: f.Changed, content: f.Content})
 	}
 	for _, n := range t {
 		slices.SortFunc(n.children, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
@@ -59,6 +60,7 @@ func (t tree) Open(name string) (fs.File, error) {
 type node struct {
 	name     string
 	size     int64
+	changed  time.Time
 	content  io.ReaderAt
 	children []fs.DirEntry
 }
@@ -66,7 +68,7 @@ type node struct {
 func (n *node) Name() string       { return n.name }
 func (n *node) Size() int64        { return n.size }
 func (n *node) IsDir() bool        { return n.content == nil }
-func (n *node) ModTime() time.Time { return time.Time{} }
+func (n *node) ModTime() time.Time { return n.changed }
 func (n *node) Sys() any           { return nil }
 
 func (n *node) Mode() fs.FileMode {

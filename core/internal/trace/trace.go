@@ -1,0 +1,174 @@
+// Package trace turns the curves of runs into lines that fit a panel: smoothed, summarised across runs and thinned.
+package trace
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/internal/stats"
+)
+
+// Run is one run's values of one metric.
+type Run struct {
+	Name string
+	stats.Curve
+	// Gaps holds the first x of each stretch of values that are not finite. Restarts holds where the log went back or was continued. Both rise.
+	Gaps, Restarts []float64
+	// Low and High are the lowest and highest run at each X, of a curve that is already a mean of runs.
+	Low, High []float64
+}
+
+// Smoothing is a window in units of x or, if that is 0, TensorBoard's weight.
+type Smoothing struct{ Weight, Window float64 }
+
+// Into smooths a curve into a slice of its length.
+func (s Smoothing) Into(smoothed []float64, c stats.Curve) {
+	if s.Window > 0 {
+		c.WindowInto(smoothed, s.Window)
+	} else {
+		stats.SmoothInto(smoothed, c.Y, s.Weight)
+	}
+}
+
+// Pen draws lines. It keeps its working memory from one to the next.
+type Pen struct {
+	Smoothing
+	Summary stats.Summary
+	// Raw asks for the line before smoothing too, and Members for each run's.
+	Raw, Members bool
+
+	scratch []float64
+}
+
+// take returns working memory, which lasts until the next line.
+func (p *Pen) take(n int) []float64 {
+	if used := len(p.scratch); used+n > cap(p.scratch) {
+		p.scratch = make([]float64, 0, max(n, min(2*cap(p.scratch), 1<<21)))
+	}
+	p.scratch = p.scratch[:len(p.scratch)+n]
+	return p.scratch[len(p.scratch)-n:]
+}
+
+// view is the part of a run that a frame shows, with one more point on each side.
+type view struct {
+	*Run
+	raw, shown stats.Curve
+	offset     int   // of the first point, in the run
+	starts     []int // for each pixel its first point, and then the end of the last
+}
+
+// Line returns the points, band, members and marks of the line through some runs.
+func (p *Pen) Line(runs []*Run, f Frame) chart.Line {
+	p.scratch = p.scratch[:0]
+	views := make([]view, len(runs))
+	for i, run := range runs {
+		views[i] = p.look(run, f)
+	}
+	var line chart.Line
+	if len(runs) == 1 {
+		line = p.single(views[0], f)
+	} else {
+		line = p.group(views, f)
+	}
+	// Many faint lines need less detail each. Their extremes are kept all the same.
+	stride := 1 + len(runs)/25
+	for _, v := range views {
+		member := chart.Member{Run: v.Name}
+		if p.Members && len(runs) > 1 {
+			own := v.withGaps(f, extremes(v.shown.Y, v.starts, max(2, stride)), v.shown.Y)
+			member.X, member.Y = own[0], own[1]
+		}
+		line.Members = append(line.Members, member)
+	}
+	line.Marks = marks(line, runs, f)
+	return line
+}
+
+func (p *Pen) showsRaw() bool { return p.Raw && p.Smoothing != Smoothing{} }
+
+func (p *Pen) look(run *Run, f Frame) view {
+	v := view{Run: run, starts: f.starts(run.X)}
+	end := min(v.starts[len(v.starts)-1]+1, len(run.X))
+	v.offset = max(0, v.starts[0]-1)
+	for i := range v.starts {
+		v.starts[i] -= v.offset
+	}
+	v.raw = stats.Curve{X: run.X[v.offset:end], Y: run.Y[v.offset:end]}
+	if v.shown = v.raw; p.Smoothing != (Smoothing{}) {
+		needed := run.Curve
+		if p.Window == 0 {
+			needed = stats.Curve{X: run.X[:end], Y: run.Y[:end]}
+		}
+		smoothed := p.take(len(needed.X))
+		p.Into(smoothed, needed)
+		v.shown.Y = smoothed[v.offset:end]
+	}
+	return v
+}
+
+func (p *Pen) single(v view, f Frame) chart.Line {
+	keep := extremes(v.shown.Y, v.starts, 1)
+	series := [][]float64{v.shown.Y, nil, nil, nil}
+	if p.showsRaw() {
+		keep, series[1] = union(keep, extremes(v.raw.Y, v.starts, 1)), v.raw.Y
+	}
+	line := chart.Line{Runs: 1}
+	if v.Low != nil {
+		if line.Runs = 0; p.Summary.Band != stats.NoBand {
+			series[2], series[3], line.Band = v.Low[v.offset:], v.High[v.offset:], BandName(stats.Summary{Band: stats.Range}, 0)
+		}
+	}
+	points := v.withGaps(f, keep, series...)
+	line.X, line.Y, line.Raw, line.Low, line.High = points[0], points[1], points[2], points[3], points[4]
+	return line
+}
+
+// withGaps returns x and then each series at the kept points, with a NaN at each gap.
+func (v view) withGaps(f Frame, keep []int, series ...[]float64) [][]float64 {
+	gaps := f.sparse(v.Gaps, 1)
+	for _, gap := range gaps {
+		after, _ := slices.BinarySearch(v.raw.X, gap)
+		keep = append(keep, max(0, after-1), min(after, len(v.raw.X)-1))
+	}
+	if gaps != nil {
+		slices.Sort(keep)
+		keep = slices.Compact(keep)
+	}
+	picked := [][]float64{stats.Pick(v.raw.X, keep)}
+	for _, values := range series {
+		picked = append(picked, stats.Pick(values, keep))
+	}
+	for _, gap := range gaps {
+		at, _ := slices.BinarySearch(picked[0], gap)
+		for i, fill := 0, gap; i < len(picked); i, fill = i+1, math.NaN() {
+			if picked[i] != nil {
+				picked[i] = slices.Insert(picked[i], at, fill)
+			}
+		}
+	}
+	return picked
+}
+
+// BandName says what the band around n runs is.
+func BandName(s stats.Summary, n int) string {
+	switch {
+	case s.Band == stats.NoBand:
+		return ""
+	case s.Band == stats.Deviation:
+		return "±1 standard deviation"
+	case s.Band == stats.Quartiles:
+		return "lower to upper quartile"
+	case s.Band == stats.Range, s.Center == stats.MedianCenter && n < stats.FewestForMedian:
+		return "lowest to highest run"
+	}
+	return "95% interval of the " + CenterName(s.Center)
+}
+
+// CenterName names a centre in a sentence.
+func CenterName(c stats.Center) string {
+	if c == stats.IQMCenter {
+		return "interquartile mean"
+	}
+	return string(c)
+}
