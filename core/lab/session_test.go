@@ -83,7 +83,7 @@ func TestTrainingIsPinned(t *testing.T) {
 // Go fuses a product with a sum on arm64 unless the product is converted, and the bits would then differ from those of amd64 and wasm.
 func TestHostArithmeticIsNeverFused(t *testing.T) {
 	build := exec.Command("go", "build", "-gcflags=-S", ".", "../rollout", "../graph", "../env", "../internal/agent", "../internal/nn",
-		"../internal/spec", "../../internal/engine/ir", "../../internal/engine/program", "../../internal/engine/reference")
+		"../lesson/internal/...", "../internal/spec", "../../internal/engine/ir", "../../internal/engine/program", "../../internal/engine/reference")
 	build.Env = append(build.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
 	listing, err := build.CombinedOutput()
 	if err != nil || !bytes.Contains(listing, []byte("FMULD")) {

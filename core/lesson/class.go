@@ -19,6 +19,8 @@ const (
 	maxBreaks = 60
 )
 
+const noRun = "this is the link of a lesson, with no run in it: ask for the one that the student hands in"
+
 // entry is a run among those of a class, or of a comparison.
 type entry struct {
 	Setup setup `json:"setup"`
@@ -58,13 +60,17 @@ func (c catalogue) gather(ask textRequest) (class, error) {
 			if before := lines[line-1][:at[0]]; len(text) < 16 && !strings.Contains(before[strings.LastIndexAny(before, " \t,;")+1:], "/") {
 				continue // such as "group #3"
 			}
+			if _, err := c.find(text[1:]); err == nil {
+				complain(line, noRun)
+				continue
+			}
 			opened, more, err := c.mend(text, lines[line:])
 			i += more
 			switch {
 			case err != nil:
 				complain(line, err.Error())
 			case opened.Link.Run == nil:
-				complain(line, "this is the link of a lesson, with no run in it: ask for the one that the student hands in")
+				complain(line, noRun)
 			case len(found.Runs) == maxRuns:
 				return class{}, fmt.Errorf("the limit is %d links at a time", maxRuns)
 			default:

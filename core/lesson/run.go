@@ -118,9 +118,8 @@ func (r *run) advance(steps int64) (last *demo.Move, err error) {
 		}
 	}
 	if diverged, ok := errors.AsType[*agent.Diverged](err); ok {
-		r.failure = fmt.Sprintf("Training diverged at step %d: %s grew past the largest number that the computer can hold. "+
-			"Each update overshot, which made the next error larger still. A lower learning rate usually cures this. "+
-			"The snapshots from before it can still be replayed.", diverged.Frame, diverged.What)
+		r.failure = fmt.Sprintf("Training diverged at step %s: %s grew past the largest number that the computer can hold. "+
+			"Each update overshot, which made the next error larger still. Try a lower learning rate.", demo.Show(float64(diverged.Frame)), diverged.What)
 		return nil, nil
 	}
 	return last, err
@@ -155,6 +154,9 @@ func (r *run) progress(last *demo.Move) (progress, error) {
 	p := progress{
 		Steps: r.steps, Done: r.done(), Points: r.points[r.sent:], Hash: hex.EncodeToString(h.Sum(nil)), Last: last,
 		Remarks: r.Remark(r.curve, r.done()), Failure: r.failure,
+	}
+	if r.failure != "" {
+		p.Notice = ""
 	}
 	p.Figures, p.Marks = append([]demo.Figure{}, p.Figures...), append([]demo.Mark{}, p.Marks...) // never null
 	r.sent = len(r.points)

@@ -32,21 +32,21 @@ func judge(groups []*group, f *file) (verdict string, isReal *bool) {
 		samples, early = append(samples, g.scores), early+g.early
 	}
 	slices.SortStableFunc(tested, func(a, b *group) int { return cmp.Compare(stats.Average(b.scores), stats.Average(a.scores)) })
-	top, bottom, span := tested[0], tested[len(tested)-1], "Over the whole run"
+	top, bottom, span := tested[0], tested[len(tested)-1], "over the run"
 	if f.Score == "final" {
-		span = "Over the last fifth of the run"
+		span = "in the last fifth"
 	}
+	gap := fmt.Sprintf("“%s” averages %s %s, and “%s” %s.",
+		top.Label, demo.Show(stats.Average(top.scores)), span, bottom.Label, demo.Show(stats.Average(bottom.scores)))
 	p := permutationTest(samples)
-	gap := fmt.Sprintf("%s, “%s” averages %s and “%s” %s.",
-		span, top.Label, demo.Show(stats.Average(top.scores)), bottom.Label, demo.Show(stats.Average(bottom.scores)))
-	luck := fmt.Sprintf("If the setting made no difference, the seeds alone would spread the averages this far %s (permutation test, p = %.2g).", often(p), p)
-	if p < level {
-		verdict = "The difference is real. " + gap + " " + luck
-	} else {
-		verdict = "The difference could be luck. " + gap + " " + luck + " That does not show that they are equal: more seeds might tell them apart."
-	}
-	if !slices.ContainsFunc(samples, func(scores []float64) bool { return slices.Min(scores) < slices.Max(scores) }) {
-		verdict = gap + " Every seed gives the same result here, so luck plays no part."
+	luck := fmt.Sprintf("Luck alone opens such a gap %s of the time (permutation test).", often(p))
+	switch {
+	case !slices.ContainsFunc(samples, func(scores []float64) bool { return slices.Min(scores) < slices.Max(scores) }):
+		verdict = gap + " Every seed gives the same result, so luck plays no part."
+	case p < level:
+		verdict = "The difference is real: " + gap + " " + luck
+	default:
+		verdict = "The difference could be luck: " + gap + " " + luck + " More seeds might tell."
 	}
 	if left := len(groups) - len(tested); left > 0 {
 		verdict += fmt.Sprintf(" Settings with fewer than %d seeds (%d of them) were left out.", leastSeeds, left)
@@ -58,10 +58,13 @@ func judge(groups []*group, f *file) (verdict string, isReal *bool) {
 }
 
 func often(p float64) string {
-	if p < 0.01 {
-		return "less than 1% of the time"
+	switch {
+	case p < 0.01:
+		return "less than 1%"
+	case p < 0.1: // a rounded 5% could lie on either side of the level
+		return fmt.Sprintf("%.1f%%", 100*p)
 	}
-	return demo.Percent(p) + " of the time"
+	return demo.Percent(p)
 }
 
 // permutationTest is the share of the ways of dealing the scores into samples of the same sizes whose means lie at least as far
@@ -82,7 +85,10 @@ func permutationTest(samples [][]float64) float64 {
 		}
 		return squares
 	}
-	seen, count := spread()*(1-1e-9), 1 // the same deal in another order may round differently
+	seen, count := spread(), 1
+	for _, x := range scores { // an equal spread may round differently
+		seen -= 1e-9 * (x - mean) * (x - mean)
+	}
 	random := rand.New(rand.NewPCG(0, 0))
 	for range shuffles {
 		random.Shuffle(len(scores), func(i, j int) { scores[i], scores[j] = scores[j], scores[i] })

@@ -1,7 +1,6 @@
 package deep
 
 import (
-	"fmt"
 	"hash"
 	"slices"
 
@@ -27,7 +26,9 @@ func (b *brain) Hash(h hash.Hash) { hashLayers(h, slices.Concat(b.policy.Layers,
 
 func (b *brain) Learned() (demo.Learned, error) {
 	stage, look := b.trainer.stage, b.trainer.look
-	centre := func(a demo.Axis, cell int) float32 { return a.Low + (a.High-a.Low)*(float32(cell)+0.5)/mapSide }
+	centre := func(a demo.Axis, cell int) float32 {
+		return a.Low + float32((a.High-a.Low)*(float32(cell)+0.5)/mapSide)
+	}
 	states := make([]demo.Numbers, mapSide*mapSide)
 	for i := range states {
 		states[i] = make(demo.Numbers, stage.size)
@@ -70,10 +71,13 @@ func (g *game) Decide() (demo.Decision, error) {
 func (g *game) Step(action float32) (reward float32, ending string, _ error) {
 	t := g.trainer
 	move, terminated := t.stage.apply(g.episode, g.steps, g.state, action)
-	if g.state, g.steps = move.Next, g.steps+1; terminated {
-		ending = fmt.Sprintf(t.look.terminated, g.steps)
-	} else if g.steps == t.world.MaxSteps {
-		ending = fmt.Sprintf(t.look.truncated, g.steps)
+	switch g.state, g.steps = move.Next, g.steps+1; {
+	case terminated && t.look.goal == "":
+		ending = t.look.failure(g.state)
+	case terminated:
+		ending = t.look.goal
+	case g.steps == t.world.MaxSteps:
+		ending = t.look.truncated
 	}
 	return move.Reward, ending, t.stage.err
 }

@@ -163,7 +163,7 @@ func (r *replay) Step(float32) (reward float32, ending string, _ error) {
 	r.at++
 	m := r.moments[r.at]
 	if r.at == len(r.moments)-1 {
-		ending = fmt.Sprintf("The motion ended %s m from its last pose.", demo.Show(float64(m.Metrics["pose_error"])))
+		ending = fmt.Sprintf("it ends %.2f m off", m.Metrics["pose_error"])
 	}
 	return m.Reward, ending, nil
 }

@@ -17,7 +17,7 @@ func (t *trainer) Remark(curve demo.Curve, done bool) demo.Remarks {
 		{Label: "Training episodes", Text: demo.Show(float64(status.Episodes))},
 		{Label: "Updates", Text: demo.Show(float64(status.Updates))},
 	}}
-	if t.look.goal {
+	if t.look.goal != "" {
 		remarks.Figures = append(remarks.Figures, demo.Figure{Label: "Reached the goal", Text: demo.Show(float64(t.body.Probe.Terminations))})
 	}
 	remarks.Notice = t.diagnose(curve, done)
@@ -30,13 +30,13 @@ func (t *trainer) diagnose(curve demo.Curve, done bool) string {
 	now, best, value := returns[len(returns)-1], slices.Max(returns), values[len(values)-1]
 	// No reward in an environment with discrete actions is larger than 1 in size.
 	if bound := 1 / (1 - t.settings.Gamma); t.stage.kind == demo.Value && max(value, -value) > 1.5*bound {
-		return fmt.Sprintf("The values have run away. The network rates the first state at %s, though no policy's discounted return "+
-			"can be further from zero than %s. Its targets are made of its own estimates, so each error feeds the next.", demo.Show(value), demo.Show(bound))
+		return fmt.Sprintf("The values have run away: the start is rated %s, and no true value is beyond ±%s. "+
+			"The network's targets are made of its own estimates, so each error feeds the next.", demo.Show(value), demo.Show(bound))
 	}
 	switch episodes, gain := t.body.Status.Episodes, best-returns[0]; {
-	case t.look.goal && t.body.Probe.Terminations == 0 && episodes >= 50:
-		return fmt.Sprintf("Not one of %d episodes has reached the goal. All have had the same return, so nothing tells a good action "+
-			"from a bad one, and the curve stays flat.", episodes)
+	case t.look.goal != "" && t.body.Probe.Terminations == 0 && episodes >= 50:
+		return fmt.Sprintf("Not one of %s episodes has reached the goal. All have had the same return, so nothing tells a good action "+
+			"from a bad one, and the curve stays flat.", demo.Show(float64(episodes)))
 	case gain > max(50, returns[0]) && best-now > gain*2/3:
 		return fmt.Sprintf("The return has fallen from %s to %s. An update can undo what earlier ones achieved, and the worse policy "+
 			"then gathers the experience for the next. Use the slider to see the policy before the fall.", demo.Show(best), demo.Show(now))

@@ -13,10 +13,10 @@ type look struct {
 	// x and y are the numbers of the state over which a policy is drawn. The others are 0 there, as slice says.
 	x, y  demo.Axis
 	slice string
-	// terminated and truncated tell how an episode ended, given its steps.
-	terminated, truncated string
-	// goal is set if to terminate is to succeed.
-	goal bool
+	// goal says what an episode that terminates has achieved. It is empty if to terminate is to fail, which failure tells of.
+	goal      string
+	failure   func(state demo.Numbers) string
+	truncated string
 }
 
 // looks is by an environment's ID without its version.
@@ -24,23 +24,29 @@ var looks = map[string]look{
 	"CartPole": {
 		stepsPerSecond: 50, actions: demo.Choices("Push left", "Push right"),
 		x: demo.Axis{Label: "Pole's angle (rad)", Low: -0.21, High: 0.21, Index: 2}, y: demo.Axis{Label: "Pole's spin (rad/s)", Low: -2, High: 2, Index: 3},
-		slice:      ", with the cart at rest in the middle",
-		terminated: "The pole fell, or the cart left the track, at step %d.", truncated: "The pole stayed up for all %d steps.",
+		slice:     ", with the cart at rest in the middle",
+		truncated: "the pole stayed up",
+		failure: func(state demo.Numbers) string {
+			if max(state[0], -state[0]) > 2.4 {
+				return "the cart left the track"
+			}
+			return "the pole fell"
+		},
 	},
 	"MountainCar": {
-		stepsPerSecond: 30, actions: demo.Choices("Push left", "Coast", "Push right"), goal: true,
+		stepsPerSecond: 30, actions: demo.Choices("Push left", "Coast", "Push right"),
 		x: demo.Axis{Label: "Position", Low: -1.2, High: 0.6}, y: demo.Axis{Label: "Velocity", Low: -0.07, High: 0.07, Index: 1},
-		terminated: "The car reached the flag at step %d.", truncated: "The car did not reach the flag in %d steps.",
+		goal: "it reached the flag", truncated: "time ran out",
 	},
 	"Acrobot": {
-		stepsPerSecond: 15, actions: demo.Choices("Twist clockwise", "Rest", "Twist anticlockwise"), goal: true,
+		stepsPerSecond: 15, actions: demo.Choices("Twist clockwise", "Rest", "Twist anticlockwise"),
 		x: demo.Axis{Label: "Upper link's spin (rad/s)", Low: -4, High: 4, Index: 2}, y: demo.Axis{Label: "Elbow's spin (rad/s)", Low: -8, High: 8, Index: 3},
-		slice:      ", as both links hang straight down",
-		terminated: "The tip crossed the line at step %d.", truncated: "The tip did not reach the line in %d steps.",
+		slice: ", as both links hang straight down",
+		goal:  "it crossed the line", truncated: "time ran out",
 	},
 	"Pendulum": {
 		stepsPerSecond: 20, actions: []demo.Action{{Label: "Twist clockwise", Value: -2}, {Label: "Rest"}, {Label: "Twist anticlockwise", Value: 2}},
 		x: demo.Axis{Label: "Angle from upright (rad)", Low: -math.Pi, High: math.Pi}, y: demo.Axis{Label: "Spin (rad/s)", Low: -8, High: 8, Index: 1},
-		truncated: "All %d steps are over.",
+		truncated: "time is up",
 	},
 }

@@ -119,7 +119,7 @@ type Game interface {
 	Now() Moment
 	// Decide gives the agent's action, and its probability or value of each.
 	Decide() (Decision, error)
-	// Step takes an action. If that ends the episode, ending says how.
+	// Step takes an action. If that ends the episode, ending says how, in a few words that can follow a colon.
 	Step(action float32) (reward float32, ending string, err error)
 }
 

@@ -86,9 +86,12 @@ func Show(x float64) string {
 	if !Finite(x) {
 		return "unknown"
 	}
-	text := strconv.FormatFloat(x, 'g', 3, 64)
+	text := strconv.FormatFloat(x+0, 'g', 3, 64) // never −0
 	if size := math.Abs(x); size >= 100 && size < 1e9 {
 		text = strconv.FormatFloat(x, 'f', 0, 64)
+		for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+			text = text[:i] + "," + text[i:]
+		}
 	}
 	if magnitude, negative := strings.CutPrefix(text, "-"); negative {
 		return "−" + magnitude

@@ -136,7 +136,7 @@ func (g *banditGame) Decide() (demo.Decision, error) {
 
 func (g *banditGame) Step(action float32) (reward float32, ending string, _ error) {
 	if g.steps++; g.steps == pullsInGame {
-		ending = fmt.Sprintf("All %d pulls are used.", pullsInGame)
+		ending = fmt.Sprintf("%d pulls", pullsInGame)
 	}
 	return g.pull(int(action), g.world), ending, nil
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 )
@@ -196,9 +197,9 @@ func (g *gridGame) Step(action float32) (reward float32, ending string, _ error)
 	move, _ := g.walk(int(action))
 	switch {
 	case !g.open(g.cell):
-		ending = fmt.Sprintf("%s, at move %d.", g.cells[g.cell].Label, g.steps)
+		ending = fmt.Sprintf("%s at move %d", strings.ToLower(g.cells[g.cell].Label), g.steps)
 	case g.over():
-		ending = fmt.Sprintf("Time ran out after %d moves.", g.limit)
+		ending = "time ran out"
 	}
 	return move.Reward, ending, nil
 }
