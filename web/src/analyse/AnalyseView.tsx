@@ -1,138 +1,118 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
-import type { Figure } from "../protocol/data";
-import type { Report } from "../protocol/report";
-import { Button, FileButton } from "../ui/controls";
-import { download } from "../ui/download";
-import { sentence } from "../ui/format";
-import { Legend, Plot } from "../ui/Plot";
-import { Card, Invitation, Meter, Notice } from "../ui/parts";
-import { pickedFiles } from "./files";
-import { ImportReport } from "./ImportReport";
-import { LabTables } from "./LabTables";
-import { Runs, Scores } from "./Scores";
-import { Columns, columnsIn, Settings } from "./Settings";
-import type { Analysis, Answer } from "./useAnalysis";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { Section } from "../protocol/view";
+import { Button } from "../ui/controls";
+import { Notice } from "../ui/parts";
+import { useSignal } from "../ui/signal";
+import { Busy } from "./Busy";
+import { Studio } from "./Studio";
+import { useDrawing } from "./useDrawing";
+import { type Roster, useRoster } from "./useRoster";
+import { useView } from "./useView";
+import { readViewFile } from "./ViewFile";
+import { Welcome } from "./Welcome";
+import { sourceOf, type Workspace } from "./workspace";
 
-export function AnalyseView({ analysis }: { analysis: Analysis }): JSX.Element {
-  const { shown, busy, failure } = analysis;
-  // A large report is slow to draw, and the page is redrawn at every step of a training.
-  const { report, figures } = shown ?? {};
-  const curves = useMemo(() => figures && <Curves figures={figures} />, [figures]);
-  const tables = useMemo(() => report && <Tables report={report} />, [report]);
-  const imported = useMemo(() => report && <ImportReport title="Import report" report={report} />, [report]);
+interface Props {
+  analysis: Workspace;
+  visible?: boolean;
+}
 
-  const open = (files: File[]): void => analysis.open(pickedFiles(files));
-  const pickers = (
-    <>
-      <FileButton pick="folder" icon="folder" look={shown ? undefined : "primary"} onFiles={open}>
-        Open folder
-      </FileButton>
-      <FileButton pick="files" icon="file" onFiles={open}>
-        Open files
-      </FileButton>
-    </>
-  );
+/** The page is drawn again at every step of a training, and this view is too large to take part in that. */
+export function AnalyseView({ analysis, visible = true }: Props): JSX.Element {
+  return useMemo(() => <Analysis workspace={analysis} visible={visible} />, [analysis, visible]);
+}
+
+/** The section that was asked for, if these logs have anything to put in it. */
+function sectionOf(wanted: Section = "curves", roster?: Roster): Section {
+  if (roster?.list.runs.length === 0) return "import";
+  return wanted === "lab" && roster?.list.labs.length === 0 ? "curves" : wanted;
+}
+
+/** Asks the core about the logs, in order: the view, then the runs, then the figures. */
+function Analysis({ workspace, visible }: { workspace: Workspace; visible: boolean }): JSX.Element {
+  const state = useSignal(workspace.state, (state) => state);
+  const seen = useRef(false);
+  seen.current ||= visible;
+  const open = sourceOf(state);
+  const starting = !open && (state.restoring || state.asking);
+  const core = starting || !seen.current ? undefined : (open?.peer ?? workspace.worker);
+  const { ready, ...viewing } = useView(workspace, core);
+  const { view } = viewing;
+
+  useEffect(() => {
+    const following = new AbortController();
+    void workspace.follow(view.decimal, following.signal);
+    return () => following.abort();
+  }, [workspace, view.decimal]);
+  useEffect(() => {
+    if (core === workspace.worker) workspace.worker.warm();
+    workspace.takesView = (file) =>
+      readViewFile(core ?? workspace.worker, file).then(
+        (saved) => {
+          viewing.replace(saved);
+          return true;
+        },
+        () => false,
+      );
+  }, [workspace, core]);
+
+  const source = ready ? open : undefined;
+  const runs = useRoster(source, viewing);
+  const roster = source && runs.value;
+  const section = sectionOf(view.section, roster);
+  // Figures wait for the colours of their groups.
+  const coloured = Object.keys(roster?.list.styles ?? {}).every((key) => Object.hasOwn(view.styles ?? {}, key));
+  const listed = roster?.source.name === source?.name;
+  const drawings = useDrawing(listed && (coloured || !runs.busy) ? source : undefined, view, section);
+
+  useEffect(() => roster && workspace.read(roster.source, roster.list), [roster?.list]);
+  useEffect(() => {
+    if (runs.failure && !listed && workspace.undo()) workspace.say(`${runs.failure} Those files were not added.`);
+  }, [runs.failure]);
+
+  function cancel(): void {
+    if (workspace.undo()) return;
+    (runs.busy ? runs : drawings).cancel();
+  }
+  const stopped = [runs, drawings].find(({ failure, cancelled }) => failure || cancelled);
+  const busy = !!state.stage || runs.busy || drawings.busy || (!!open && !ready);
+  const onServer = open ? !open.files : state.asking;
   const status = (
     <>
-      {busy && (
-        <Card
-          title="Analysing"
-          note={`${busy.stage}, in this browser`}
-          actions={<Button onClick={analysis.cancel}>Cancel</Button>}
-        >
-          <Meter label="Analysis" unit={busy.stage === "reading" ? "bytes" : undefined} work={busy.work} />
-        </Card>
-      )}
-      {failure && (
+      {state.notice && (
         <Notice error>
-          {failure.message} {shown && "The earlier analysis is still shown."}
+          <div class="spread">
+            {state.notice}
+            <Button look="quiet" icon="close" label="Dismiss" onClick={() => workspace.say()} />
+          </div>
         </Notice>
       )}
-      {failure?.empty && <NotRead empty={failure.empty} onRetry={analysis.open} />}
-    </>
-  );
-
-  if (!shown) {
-    return (
-      <div class="welcome">
-        {status}
-        <Invitation icon="curve" title="Drop training logs here">
-          <p class="muted">
-            Run folders, zips or single files: SLM Lab, TensorBoard, Stable-Baselines3, plain CSV and more. You get
-            learning curves with a band across seeds, and the scores behind them.
+      {stopped && (
+        <Notice error={!!stopped.failure}>
+          <p>
+            {stopped.failure ?? "The work was cancelled."} {roster && "What is shown comes from before."}
           </p>
-          <div class="row">{pickers}</div>
-          <p class="hint">Your files stay on this computer. Nothing is uploaded.</p>
-        </Invitation>
-        <Card title="No logs at hand?">
-          <p class="muted">
-            <a href="#train">Train an agent now</a> and watch it learn to balance a pole, in this browser.
-          </p>
-        </Card>
-      </div>
-    );
-  }
-  const troubled = shown.report.warnings.length > 0;
-  return (
-    <div class="view">
-      <div class="stack">
-        <Card title="Logs" note="read in this browser">
-          <p role="status">{sentence(shown.report.import.summary)}</p>
-          <div class="row fill">{pickers}</div>
-          <p class="hint">Or drop them anywhere. They replace the logs shown.</p>
-          <Button icon="download" onClick={() => download("report.json", JSON.stringify(shown.report, null, 2))}>
-            Report as JSON
-          </Button>
-        </Card>
-        <Settings report={shown.report} choices={analysis.choices} onChange={analysis.choose} />
-      </div>
-      <div class="stack">
-        {status}
-        {troubled && imported}
-        {curves}
-        {tables}
-        {!troubled && imported}
-      </div>
-    </div>
-  );
-}
-
-/** Shows why new files gave no run and, if they are tables, lets the user say which columns to read. */
-function NotRead({ empty, onRetry }: { empty: Answer; onRetry: Analysis["open"] }): JSX.Element {
-  const [choices, setChoices] = useState(empty.choices);
-  return (
-    <ImportReport title="Files not read" report={empty.report}>
-      {columnsIn(empty.report).length > 0 && (
-        <div class="fields">
-          <Columns report={empty.report} choices={choices} onChange={setChoices} />
-          <Button look="primary" onClick={() => onRetry(Promise.resolve(empty.files), choices)}>
-            Read again
-          </Button>
-        </div>
+          <div class="row">
+            <Button onClick={() => [runs, drawings].forEach(({ retry }) => void retry())}>Try again</Button>
+            {!roster && !workspace.shared && !onServer && <Button onClick={() => workspace.remove()}>Close all</Button>}
+          </div>
+        </Notice>
       )}
-    </ImportReport>
-  );
-}
-
-function Curves({ figures }: { figures: Figure[] }): JSX.Element {
-  return (
-    <div class="tiles">
-      {figures.map((figure) => (
-        <Plot key={figure.title} figure={figure}>
-          <Legend figure={figure} />
-        </Plot>
-      ))}
-    </div>
-  );
-}
-
-function Tables({ report }: { report: Report }): JSX.Element {
-  return (
-    <>
-      <LabTables report={report} />
-      <Scores report={report} />
-      <Runs report={report} />
+      {busy && (
+        <Busy
+          stage={state.stage ?? runs.stage ?? drawings.stage}
+          where={onServer ? "on the server" : "in this browser"}
+          onCancel={starting ? undefined : cancel}
+        />
+      )}
     </>
   );
+
+  if (roster) {
+    const desk = { ...viewing, ...roster };
+    return <Studio {...{ workspace, state, desk, section, drawings, status, busy, visible }} />;
+  }
+  if (open || starting || workspace.shared) return <div class="welcome">{status}</div>;
+  return <Welcome workspace={workspace}>{status}</Welcome>;
 }

@@ -3,7 +3,7 @@ import type { DroppedFile } from "../../worker/messages";
 const MAX_FILES = 50_000;
 
 function withinLimit(count: number): void {
-  if (count > MAX_FILES) throw new Error("That is more than the limit of 50,000 files at once. Pick a smaller folder.");
+  if (count > MAX_FILES) throw new Error("That is more than the limit of 50,000 files. Pick a smaller folder.");
 }
 
 /** Things picked from different places can share a name. Each later one goes in a folder, so that none is lost. */
@@ -57,4 +57,44 @@ export async function droppedFiles(transfer: DataTransfer): Promise<DroppedFile[
     else if (file) withinLimit(found.push({ path: place(file.name), file }));
   }
   return found;
+}
+
+/** The file or folder that was dropped, of which a file is a part. */
+export const topOf = ({ path }: DroppedFile): string => path.split("/")[0] ?? path;
+
+/** Whether `later` starts as `earlier` does, as a log that has grown would. */
+async function continues(earlier: Blob, later: Blob): Promise<boolean> {
+  const start = async (file: Blob): Promise<Uint8Array> =>
+    new Uint8Array(await file.slice(0, Math.min(earlier.size, 1 << 16)).arrayBuffer());
+  try {
+    const [before, now] = await Promise.all([start(earlier), start(later)]);
+    return before.every((byte, i) => byte === now[i]);
+  } catch {
+    return true; // a browser refuses to read a file that has changed since it was picked
+  }
+}
+
+/**
+ * Adds files to those that are open. A file or folder that comes again replaces its earlier copy. One that only has the
+ * same name goes beside it, so that nothing is lost.
+ */
+export async function merged(open: DroppedFile[], added: DroppedFile[]): Promise<DroppedFile[]> {
+  const all = new Map(open.map((one) => [one.path, one]));
+  const tops = new Map<string, DroppedFile[]>(added.map((one) => [topOf(one), []]));
+  for (const one of added) tops.get(topOf(one))?.push(one);
+  for (const [top, files] of tops) {
+    for (let copy = 1; ; copy++) {
+      const placed = files.map(({ path, file }) => ({ path: copy === 1 ? path : `${top} (${copy})/${path}`, file }));
+      // The largest files are logs. Small ones hold settings, which two experiments may share.
+      const clashes = placed.filter(({ path }) => all.has(path)).sort((a, b) => b.file.size - a.file.size);
+      const alike = await Promise.all(
+        clashes.slice(0, 9).map(({ path, file }) => continues((all.get(path) as DroppedFile).file, file)),
+      );
+      if (alike.filter(Boolean).length <= alike.length / 2 && alike.length > 0) continue;
+      for (const one of placed) all.set(one.path, one);
+      break;
+    }
+  }
+  withinLimit(all.size);
+  return [...all.values()];
 }

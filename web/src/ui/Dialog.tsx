@@ -5,12 +5,14 @@ import { Button } from "./controls";
 interface DialogProps {
   title: string;
   wide?: boolean;
+  /** Fills the window. */
+  full?: boolean;
   onClose: () => void;
   children: ComponentChildren;
 }
 
 /** A modal dialog, open for as long as it is rendered. Closing gives the focus back to what had it. */
-export function Dialog({ title, wide, onClose, children }: DialogProps): JSX.Element {
+export function Dialog({ title, wide, full, onClose, children }: DialogProps): JSX.Element {
   const element = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useLayoutEffect(() => {
@@ -19,7 +21,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps): JSX.Ele
     return () => dialog.close();
   }, []);
   return (
-    <dialog ref={element} class={wide ? "dialog wide" : "dialog"} aria-labelledby={heading} onClose={onClose}>
+    <dialog ref={element} class={`dialog ${full ? "full" : wide ? "wide" : ""}`} aria-labelledby={heading} onClose={onClose}>
       <div class="dialog-head">
         <h2 id={heading}>{title}</h2>
         <Button look="quiet" icon="close" label="Close" onClick={() => element.current?.close()} />

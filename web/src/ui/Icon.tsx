@@ -37,7 +37,8 @@ const paths = {
   pin: "M6 2h4l-.4 4.2L12 9H4l2.4-2.8zM8 9v5",
   ban: "M8 2.2a5.8 5.8 0 1 0 0 11.6A5.8 5.8 0 0 0 8 2.2M4 4l8 8",
   target: "M8 2.2a5.8 5.8 0 1 0 0 11.6A5.8 5.8 0 0 0 8 2.2M8 7a1 1 0 1 0 0 2 1 1 0 0 0 0-2",
-  more: "M3 8h.1M8 8h.1M13 8h.1",
+  projector: "M1.5 2.5h13M2.8 2.5v8h10.4v-8M8 10.5v1.7L5.5 14M8 12.2l2.5 1.8",
+  widen: "M2 8h12M4.8 5.2 2 8l2.8 2.8M11.2 5.2 14 8l-2.8 2.8",
 };
 
 export type IconName = keyof typeof paths;

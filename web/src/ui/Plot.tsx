@@ -6,6 +6,7 @@ import { Button } from "./controls";
 import { createChart, draw, type Range } from "./echarts";
 import { count, decimal } from "./format";
 import { Card } from "./parts";
+import { Swatch } from "./Swatch";
 import { type Column, Table } from "./Table";
 import { useTheme } from "./theme";
 
@@ -38,17 +39,12 @@ export function Plot({ note, table, children, ...canvas }: PlotProps): JSX.Eleme
   );
 }
 
-function Swatch({ line }: { line: Line }): JSX.Element {
-  const borderTopStyle = ["solid", "dashed", "dotted"][line.dash % 3];
-  return <span class="swatch" style={{ borderTopColor: line.color, borderTopStyle }} />;
-}
-
 export function Legend({ figure }: { figure: Figure }): JSX.Element {
   return (
     <ul class="legend" aria-label="Legend">
       {figure.lines.map((line) => (
         <li key={line.name} class="keyed">
-          <Swatch line={line} />
+          <Swatch {...line} />
           {line.legend}
         </li>
       ))}
@@ -123,7 +119,7 @@ function ValuesAt({ figure, x }: { figure: Figure; x: number }): JSX.Element {
       <p class="muted">{`${figure.x_label}: ${decimal(x)}`}</p>
       {points.slice(0, TOOLTIP_ROWS).map((point) => (
         <p key={point.line.name} class="keyed">
-          <Swatch line={point.line} />
+          <Swatch {...point.line} />
           {point.line.name}
           <b>{decimal(yOf(point))}</b>
           <span class="muted">{bandOf(point)}</span>

@@ -9,6 +9,7 @@ const UNWRAPPED = 24; // characters
 export interface Column<Row> {
   name: string;
   kind?: "number" | "prose";
+  help?: string;
   cell: (row: Row) => ComponentChildren;
 }
 
@@ -37,8 +38,8 @@ export function Table<Row>({ label, columns, rows, short }: TableProps<Row>): JS
         <table>
           <thead>
             <tr>
-              {filled.map(({ name, kind }) => (
-                <th key={name} scope="col" class={kind}>
+              {filled.map(({ name, kind, help }, i) => (
+                <th key={i} scope="col" class={kind} title={help}>
                   {breakable(name)}
                 </th>
               ))}
@@ -47,8 +48,8 @@ export function Table<Row>({ label, columns, rows, short }: TableProps<Row>): JS
           <tbody>
             {rows.slice(0, shown).map((row, i) => (
               <tr key={i}>
-                {filled.map(({ name, kind, cell }) => (
-                  <Cell key={name} kind={kind} content={cell(row)} />
+                {filled.map(({ kind, cell }, j) => (
+                  <Cell key={j} kind={kind} content={cell(row)} />
                 ))}
               </tr>
             ))}

@@ -11,12 +11,18 @@ interface ButtonProps {
   submit?: boolean;
   /** For a button that shows and hides something. */
   expanded?: boolean;
+  /** For a button that is on or off. */
+  pressed?: boolean;
+  /** The key that presses it. */
+  shortcut?: string;
+  tabIndex?: number;
   disabled?: boolean;
   onClick?: () => void;
 }
 
 /** A disabled button stays focusable, so that the keyboard keeps its place when work starts or ends. */
-export function Button({ children, icon, look, label, submit, expanded, disabled, onClick }: ButtonProps): JSX.Element {
+export function Button(props: ButtonProps): JSX.Element {
+  const { children, icon, look, label, submit, expanded, pressed, shortcut, tabIndex, disabled, onClick } = props;
   return (
     <button
       type={submit ? "submit" : "button"}
@@ -24,7 +30,10 @@ export function Button({ children, icon, look, label, submit, expanded, disabled
       aria-label={label}
       title={label}
       aria-expanded={expanded}
+      aria-pressed={pressed}
+      aria-keyshortcuts={shortcut}
       aria-disabled={disabled}
+      tabIndex={tabIndex}
       onClick={(event) => (disabled ? event.preventDefault() : onClick?.())}
     >
       {icon && <Icon name={icon} />}
@@ -61,11 +70,18 @@ export function FileButton({ pick, accept, onFiles, ...button }: FileButtonProps
   );
 }
 
-function Field({ label, children }: { label: string; children: (id: string) => JSX.Element }): JSX.Element {
+interface FieldProps {
+  label: string;
+  /** Leaves the label to screen readers. */
+  bare?: boolean;
+  children: (id: string) => JSX.Element;
+}
+
+function Field({ label, bare, children }: FieldProps): JSX.Element {
   const id = useId();
   return (
     <div class="field">
-      <label for={id}>{label}</label>
+      <label for={id} class={bare ? "unseen" : undefined}>{label}</label>
       {children(id)}
     </div>
   );
@@ -109,8 +125,7 @@ export function WholeNumber({
 /** The value of a `WholeNumber`, which is 0 if it is empty. */
 export const formNumber = (form: HTMLFormElement, name: string): number => Number(new FormData(form).get(name));
 
-interface ChoiceProps<T extends string> {
-  label: string;
+interface ChoiceProps<T extends string> extends Omit<FieldProps, "children"> {
   name?: string;
   value: T;
   options: readonly { value: T; label: string; group?: string }[];
@@ -118,7 +133,7 @@ interface ChoiceProps<T extends string> {
   onChange: (value: T) => void;
 }
 
-export function Choice<T extends string>({ label, options, onChange, ...select }: ChoiceProps<T>): JSX.Element {
+export function Choice<T extends string>({ label, bare, options, onChange, ...select }: ChoiceProps<T>): JSX.Element {
   const groups = [...new Set(options.map(({ group }) => group))];
   const items = (group?: string): JSX.Element[] =>
     options
@@ -129,7 +144,7 @@ export function Choice<T extends string>({ label, options, onChange, ...select }
         </option>
       ));
   return (
-    <Field label={label}>
+    <Field label={label} bare={bare}>
       {(id) => (
         <select id={id} {...select} onChange={(event) => onChange(event.currentTarget.value as T)}>
           {groups.map((group) =>
@@ -158,7 +173,7 @@ export function Check({ label, onChange, ...input }: CheckProps): JSX.Element {
   return (
     <label class="keyed pick">
       <input type="checkbox" {...input} onChange={(event) => onChange(event.currentTarget.checked)} />
-      {label}
+      <span>{label}</span>
     </label>
   );
 }

@@ -1,0 +1,147 @@
+import type { ECharts } from "echarts/core";
+import type { JSX } from "preact";
+import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Figure, Limits } from "../../protocol/data";
+import { createChart } from "../../ui/echarts";
+import { useTheme } from "../../ui/theme";
+import { type Aim, aim, at, cursor, highlight, indexAt, keyOf } from "./cursor";
+import { type Frame, frameOf, type Size } from "./frame";
+import { type Box, followGestures, type Handlers, type Spot, type Zoom } from "./gestures";
+import { stepped, zoomedBy } from "./keys";
+import { Overlay } from "./Overlay";
+import { paint } from "./paint";
+import { spoken, Tooltip } from "./Tooltip";
+
+export interface ChartProps {
+  figure: Figure;
+  /** Charts with the same link share the crosshair. */
+  link: string;
+  /** These replace the figure's limits, so that a zoom shows at once, before the points that were thinned for it. */
+  x?: Limits;
+  y?: Limits;
+  /** `continues` marks the later steps of one gesture. */
+  onZoom(zoom: Zoom, continues: boolean): void;
+  onReset(): void;
+}
+
+/** A figure that can be explored with a pointer or the keyboard. It fills the element around it. */
+export function Chart({ figure, x, y, ...rest }: ChartProps): JSX.Element {
+  const element = useRef<HTMLDivElement>(null);
+  const [size, setSize] = useState<Size>();
+  useLayoutEffect(() => {
+    const target = element.current as HTMLDivElement;
+    const measure = (): void => {
+      const { clientWidth: width, clientHeight: height } = target;
+      const em = Number.parseFloat(getComputedStyle(target).fontSize);
+      if (width === 0) return;
+      setSize((old) => (old?.width === width && old.height === height && old.em === em ? old : { width, height, em }));
+    };
+    measure();
+    const sizes = new ResizeObserver(measure);
+    sizes.observe(target);
+    return () => sizes.disconnect();
+  }, []);
+  const frame = useMemo(
+    () => size && frameOf(figure, size, { x, y }),
+    [figure, size, x?.min, x?.max, y?.min, y?.max],
+  );
+  return (
+    <div ref={element} class="chart">
+      {frame && <Drawn figure={figure} frame={frame} yIsFixed={!!y} {...rest} />}
+    </div>
+  );
+}
+
+function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: boolean }): JSX.Element {
+  const { figure, frame, link, yIsFixed, onZoom, onReset } = props;
+  const id = useId();
+  const canvas = useRef<HTMLDivElement>(null);
+  const chart = useRef<ECharts | undefined>(undefined);
+  const [selection, select] = useState<Box>();
+  const [said, say] = useState("");
+
+  const { dark } = useTheme();
+  useLayoutEffect(() => {
+    const made = createChart(canvas.current as HTMLDivElement);
+    chart.current = made;
+    return () => made.dispose();
+  }, [dark]);
+  useLayoutEffect(() => paint(chart.current as ECharts, figure, frame), [figure, frame, dark]);
+
+  const own = (): typeof cursor.value => (cursor.value?.chart === id ? cursor.value : undefined);
+  function put(to: Aim | undefined, pinned?: boolean): void {
+    const line = to && figure.lines[to.line];
+    cursor.set(to && { chart: id, link, x: to.x, line: to.line, point: to.point, pinned });
+    highlight(line && keyOf(line), to?.run);
+  }
+  const inside = (spot?: Spot): Aim | undefined =>
+    spot && Math.abs(frame.x.clamp(spot.x) - spot.x) < frame.em ? aim(figure, frame, spot) : undefined;
+
+  const handlers: Handlers = {
+    frame,
+    yIsFixed,
+    select,
+    point(spot) {
+      if (!cursor.value?.pinned && (spot || own())) put(inside(spot));
+    },
+    pin(spot) {
+      const to = inside(spot);
+      const again = own()?.pinned && Math.abs(frame.x.pixel(own()?.x ?? 0) - spot.x) < 2 * frame.em;
+      put(again ? undefined : to, true);
+    },
+    zoom: (zoom, continues) => void ((zoom.x || zoom.y) && onZoom(zoom, continues)),
+    reset() {
+      put(undefined);
+      onReset();
+    },
+  };
+  const latest = useRef(handlers);
+  latest.current = handlers;
+  useEffect(() => {
+    const stop = followGestures(canvas.current as HTMLDivElement, () => latest.current);
+    return () => {
+      stop();
+      if (own()) put(undefined);
+    };
+  }, []);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const now = own();
+    const line = now && figure.lines[now.line];
+    const level = line && frame.y.pixel(at(line.y, now.point ?? indexAt(line.x, now.x)));
+    const zoom = zoomedBy(event, frame, now && level ? { x: frame.x.pixel(now.x), y: level } : undefined);
+    const to = stepped(event.key, figure, frame, now);
+    if (zoom) handlers.zoom(zoom, event.repeat);
+    else if (to) {
+      put(to, now?.pinned);
+      say(spoken(figure, { ...to, chart: id, link }));
+    } else if (now && (event.key === "Enter" || event.key === " ")) put(now, !now.pinned);
+    else if (now && event.key === "Escape") put(undefined);
+    else if (event.key === "0") onReset();
+    else return;
+    event.preventDefault();
+  }
+
+  const name = [figure.y_label, figure.x_label].filter(Boolean).join(" against ");
+  return (
+    <>
+      <div
+        ref={canvas}
+        class="canvas"
+        role="application"
+        aria-roledescription="chart"
+        aria-label={`Chart of ${[name, figure.title].filter(Boolean).join(", ")}`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the arrow keys
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        onBlur={() => handlers.point()}
+      />
+      <Overlay id={id} link={link} figure={figure} frame={frame} selection={selection} />
+      <Tooltip id={id} figure={figure} frame={frame} />
+      <p class="unseen" aria-live="polite">
+        {said}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type Figure, type Line, Shape } from "../../protocol/data";
+import { Button } from "../../ui/controls";
+import { Dialog } from "../../ui/Dialog";
+import { decimal } from "../../ui/format";
+import { Table } from "../../ui/Table";
+import { Chart, type ChartProps } from "./Chart";
+import { bandAt } from "./Tooltip";
+
+interface PanelProps extends ChartProps {
+  title: string;
+  /** What is shown with the chart when it fills the screen. */
+  legend: ComponentChildren;
+  /** Told the panel's width when it comes near the screen, and nothing when it leaves. */
+  onSight?(width?: number): void;
+}
+
+/** A titled chart, which can also be read as a table or fill the screen. It is drawn only while it is near the screen. */
+export function Panel({ title, legend, onSight, ...chart }: PanelProps): JSX.Element {
+  const element = useRef<HTMLElement>(null);
+  const [near, setNear] = useState(false);
+  const [asTable, setAsTable] = useState(false);
+  const [full, setFull] = useState(false);
+  const [focused, setFocused] = useState(false);
+  useEffect(() => {
+    const sight = new IntersectionObserver((entries) => setNear(!!entries.at(-1)?.isIntersecting), {
+      rootMargin: "15% 0px",
+    });
+    sight.observe(element.current as HTMLElement);
+    return () => sight.disconnect();
+  }, []);
+  const drawn = near || focused || full;
+  useEffect(() => {
+    if (!drawn) return undefined;
+    const target = element.current as HTMLElement;
+    const sizes = new ResizeObserver(() => onSight?.(200 * Math.ceil((full ? innerWidth : target.clientWidth) / 200)));
+    sizes.observe(target);
+    return () => {
+      sizes.disconnect();
+      onSight?.();
+    };
+  }, [drawn, full]);
+
+  const { figure } = chart;
+  const rows = figure.y_axis?.categories?.length;
+  const reset = (chart.x || chart.y) && (
+    <Button look="quiet" icon="restart" label="Reset zoom" shortcut="0" onClick={chart.onReset} />
+  );
+  return (
+    <section
+      ref={element}
+      class="chart-panel"
+      aria-label={title}
+      onFocusIn={() => setFocused(true)}
+      onFocusOut={() => setFocused(false)}
+    >
+      <div class="chart-head">
+        {figure.title && <h3 title={figure.title}>{figure.title}</h3>}
+        {reset}
+        <Button
+          look="quiet"
+          icon={asTable ? "curve" : "table"}
+          label={asTable ? "Chart" : "Table"}
+          onClick={() => setAsTable(!asTable)}
+        />
+        <Button look="quiet" icon="expand" label="Full screen" shortcut="f" onClick={() => setFull(true)} />
+      </div>
+      <div class="chart-room" style={rows && !asTable ? { height: `${1.6 * rows + 3.5}rem` } : undefined}>
+        {asTable ? <Points figure={figure} title={title} /> : drawn && !full && <Chart {...chart} />}
+      </div>
+      {full && (
+        <Dialog title={title} full onClose={() => setFull(false)}>
+          <div class="chart-head">
+            {legend}
+            {reset}
+          </div>
+          <div class="chart-room">
+            <Chart {...chart} />
+          </div>
+        </Dialog>
+      )}
+    </section>
+  );
+}
+
+function Points({ figure, title }: { figure: Figure; title: string }): JSX.Element {
+  const rows = useMemo(() => figure.lines.flatMap((line) => Array.from(line.x, (_, i) => ({ line, i }))), [figure]);
+  const value = (axis: "x" | "y", line: Line, i: number): string =>
+    figure[`${axis}_axis`]?.categories?.[Math.round(line[axis][i] ?? -1)] ?? decimal(line[axis][i]);
+  return (
+    <Table
+      label={`points in ${title}`}
+      rows={rows}
+      columns={[
+        { name: "Line", cell: ({ line, i }) => line.labels?.[i] ?? line.name },
+        { name: figure.x_label || "Value", kind: "number", cell: ({ line, i }) => value("x", line, i) },
+        { name: figure.y_label || "Row", kind: "number", cell: ({ line, i }) => value("y", line, i) },
+        { name: "Raw", kind: "number", cell: ({ line, i }) => (line.raw.length > 0 ? decimal(line.raw[i]) : "") },
+        {
+          name: figure.lines[0]?.shape === Shape.bars ? "Interval" : "Band",
+          kind: "number",
+          cell: ({ line, i }) => bandAt(line, i),
+        },
+        { name: "n", kind: "number", cell: ({ line, i }) => line.counts[i] },
+        { name: "Note", cell: ({ line, i }) => line.marks?.find(({ x }) => x === line.x[i])?.note },
+      ]}
+    />
+  );
+}

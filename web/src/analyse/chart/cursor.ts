@@ -1,0 +1,77 @@
+// What the user is pointing at, which all charts and the run list share.
+import type { Figure, Line } from "../../protocol/data";
+import { Signal } from "../../ui/signal";
+import { type Frame, isScattered } from "./frame";
+import type { Spot } from "./gestures";
+
+export interface Cursor {
+  /** The chart that is pointed at, and what it has in common with those that show the same crosshair. */
+  chart: string;
+  link: string;
+  x: number;
+  /** The index of the nearest line and, if that is scattered, of its nearest point. */
+  line: number;
+  point?: number;
+  pinned?: boolean;
+}
+
+export const cursor = new Signal<Cursor | undefined>(undefined);
+
+/** What stands out in every chart and list: a group, and perhaps one of its runs. */
+export const spotlight = new Signal<{ group: string; run?: string } | undefined>(undefined);
+
+export function highlight(group?: string, run?: string): void {
+  const now = spotlight.value;
+  if (now?.group !== group || now?.run !== run) spotlight.set(group === undefined ? undefined : { group, run });
+}
+
+/** The key by which a line is found in other charts. */
+export const keyOf = (line: Line): string => line.group ?? line.name;
+
+export const at = (values: Float64Array, i: number): number => values[i] ?? Number.NaN;
+
+/** The index of the point that is nearest to x, or -1 if the line starts later or has ended. */
+export function indexAt(xs: Float64Array, x: number): number {
+  const after = xs.findIndex((value) => value >= x);
+  if (after < 0 || (after === 0 && at(xs, 0) > x)) return -1;
+  return x - at(xs, after - 1) < at(xs, after) - x ? after - 1 : after;
+}
+
+function least<T>(items: Iterable<T>, cost: (item: T) => number): T | undefined {
+  let best: T | undefined;
+  let lowest = Infinity;
+  for (const item of items) {
+    const price = cost(item);
+    if (price < lowest) [best, lowest] = [item, price];
+  }
+  return best;
+}
+
+export type Aim = Pick<Cursor, "x" | "line" | "point"> & { run?: string };
+
+/** Every dot and bar of a figure, from left to right or, among categories, from top to bottom. */
+export function scatteredPoints({ lines, y_axis }: Figure): (Aim & { y: number })[] {
+  return lines
+    .flatMap((l, line) => (isScattered(l) ? Array.from(l.x, (x, point) => ({ x, y: at(l.y, point), line, point })) : []))
+    .filter(({ x, y }) => Number.isFinite(x + y))
+    .sort((a, b) => (y_axis?.categories ? a.y - b.y : a.x - b.x));
+}
+
+/** What lies nearest to a spot: a dot or a bar, or else a line or one of the runs behind it. */
+export function aim(figure: Figure, frame: Frame, spot: Spot): Aim | undefined {
+  const far = (x: number, y: number): number => Math.hypot(frame.x.pixel(x) - spot.x, frame.y.pixel(y) - spot.y);
+  if (figure.lines.some(isScattered)) return least(scatteredPoints(figure), ({ x, y }) => far(x, y));
+
+  const x = frame.x.value(frame.x.clamp(spot.x));
+  const candidates = figure.lines.flatMap((l, line): (Aim & { cost: number })[] => {
+    const i = least(l.x.keys(), (i) => Math.abs(at(l.x, i) - x)) ?? 0;
+    const members = (l.members ?? []).flatMap(({ run, points }) => {
+      const j = points && least(points.keys(), (j) => (j % 2 ? Infinity : Math.abs(at(points, j) - x)));
+      // A run must be clearly nearer than its group's line.
+      return points && j !== undefined ? [{ x: at(l.x, i), line, run, cost: 6 + far(at(points, j), at(points, j + 1)) }] : [];
+    });
+    const cost = far(at(l.x, i), at(l.y, i));
+    return [{ x: at(l.x, i), line, cost: Number.isNaN(cost) ? frame.height : cost }, ...members];
+  });
+  return least(candidates, ({ cost }) => cost);
+}

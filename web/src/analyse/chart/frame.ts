@@ -1,0 +1,73 @@
+// Where a figure's axes lie within its element, and what they span.
+import { type Axis, type Figure, type Limits, Shape } from "../../protocol/data";
+import { type Extent, fit, Scale } from "./scale";
+
+/** The width of an average character, in ems. */
+export const CHARACTER = 0.58;
+
+export interface Size {
+  width: number;
+  height: number;
+  /** The size of the text, by which everything else is scaled. */
+  em: number;
+}
+
+export interface Frame extends Size {
+  x: Scale;
+  y: Scale;
+  /** Whether there is room on the right to name each line at its end. */
+  endLabels: boolean;
+}
+
+export const isScattered = ({ shape }: { shape?: number }): boolean => shape === Shape.dots || shape === Shape.bars;
+
+/** The extent of one coordinate (0 for x, 1 for y) of all that is drawn, as far as x lies within `within`. */
+function extent(figure: Figure, coordinate: 0 | 1, log: boolean, within?: Extent): Extent {
+  const [from, to] = within ?? [-Infinity, Infinity];
+  const floor = log ? 0 : -Infinity;
+  let [min, max] = [Infinity, -Infinity];
+  const take = (value: number): void => {
+    if (!(value > floor && value < Infinity)) return;
+    if (value < min) min = value;
+    if (value > max) max = value;
+  };
+  for (const pairs of figure.series) {
+    for (let i = 0; i < pairs.length; i += 2) {
+      // A point counts if a piece of line that ends at it can be seen.
+      const x = pairs[i] as number;
+      const [before, after] = [pairs[i - 2] ?? x, pairs[i + 2] ?? x];
+      if ((x >= from || after > from || before > from) && (x <= to || before < to || after < to)) {
+        take(pairs[i + coordinate] as number);
+      }
+    }
+  }
+  for (const rule of figure.rules ?? []) if (!!rule.vertical === (coordinate === 0)) take(rule.at);
+  return [min, max];
+}
+
+const categorical = ({ categories }: Axis): Extent | undefined =>
+  categories && [-0.5, Math.max(categories.length, 1) - 0.5];
+
+export function frameOf(figure: Figure, size: Size, zoom: { x?: Limits; y?: Limits }): Frame {
+  const { width, height, em } = size;
+  const [xAxis, yAxis]: [Axis, Axis] = [
+    { ...figure.x_axis, ...zoom.x },
+    { ...figure.y_axis, ...zoom.y },
+  ];
+  const scattered = figure.lines.some(isScattered);
+  const xExtent = fit(categorical(xAxis) ?? extent(figure, 0, !!xAxis.log), xAxis, scattered ? 0.06 : 0);
+  const yExtent = categorical(yAxis) ?? fit(extent(figure, 1, !!yAxis.log, xExtent), yAxis, 0.04);
+
+  const [top, bottom] = [0.8 * em, height - (figure.x_label ? 3.4 : 2) * em];
+  const [from, to] = yAxis.categories ? [top, bottom] : [bottom, top];
+  const y = new Scale(yExtent, !!yAxis.log, from, to, yAxis.categories);
+  const longest = (texts: string[]): number => CHARACTER * em * Math.max(0, ...texts.map(({ length }) => length));
+  const labels = Math.max(2.4 * em, longest(y.ticks(4 * em).map((tick) => y.label(tick))));
+  const left = Math.min(labels, 0.4 * width) + (figure.y_label ? 2.6 : 1) * em;
+
+  const { lines } = figure;
+  const endLabels = !scattered && lines.length > 1 && 1.2 * em * lines.length < bottom - top && width > 24 * em;
+  const names = endLabels ? Math.min(longest(lines.map(({ name }) => name)) + 0.4 * em, 0.24 * width) : 0;
+  const x = new Scale(xExtent, !!xAxis.log, left, width - 1.4 * em - names, xAxis.categories);
+  return { ...size, x, y, endLabels };
+}

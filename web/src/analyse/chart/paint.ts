@@ -1,0 +1,63 @@
+// Draws a figure's axes and series with ECharts, in a frame of our own choosing, so that the overlay lines up with them.
+import type { ECharts } from "echarts/core";
+import type { Figure } from "../../protocol/data";
+import type { Frame } from "./frame";
+import type { Scale } from "./scale";
+
+/** The size of text at which lines have the widths that Go gave them. */
+const PLAIN_EM = 12;
+
+/** A log axis is a plain one over logarithms, whose ticks are ours. */
+function axis(scale: Scale, name: string, em: number, apart: number, room: number): object {
+  const ticks = scale.ticks(apart);
+  const places = ticks.map((tick) => scale.flat(tick));
+  return {
+    type: "value",
+    min: scale.low,
+    max: scale.high,
+    name,
+    nameLocation: "middle",
+    nameMoveOverlap: false,
+    nameTextStyle: { fontSize: em },
+    axisTick: { customValues: places },
+    axisLabel: {
+      customValues: places,
+      fontSize: em,
+      margin: 0.6 * em,
+      formatter: (at: number) => scale.label(ticks[places.indexOf(at)] ?? at),
+      ...(scale.categories && { width: room, overflow: "truncate" }),
+    },
+  };
+}
+
+export function paint(chart: ECharts, figure: Figure, frame: Frame): void {
+  const { x, y, em, width, height } = frame;
+  if (chart.getWidth() !== width || chart.getHeight() !== height) chart.resize({ width, height });
+  const series = figure.option.series?.map((one, i) => {
+    const pairs = figure.series[i];
+    return {
+      symbol: "none",
+      ...one,
+      silent: true,
+      emphasis: { disabled: true },
+      lineStyle: { ...one.lineStyle, width: ((one.lineStyle?.width ?? 2) * em) / PLAIN_EM },
+      data: x.log || y.log ? pairs?.map((value, j) => (j % 2 ? y : x).flat(value)) : pairs,
+    };
+  });
+  const longestX = Math.max(...x.ticks(6 * em).map((tick) => x.label(tick).length));
+  const [top, bottom] = [Math.min(y.from, y.to), Math.max(y.from, y.to)];
+  chart.setOption(
+    {
+      ...figure.option,
+      tooltip: undefined,
+      grid: { left: x.from, right: width - x.to, top, bottom: height - bottom, outerBoundsMode: "none" },
+      xAxis: {
+        ...axis(x, figure.x_label, em, Math.max(6, longestX) * em, (x.to - x.from) / (x.categories?.length ?? 1)),
+        nameGap: 2.2 * em,
+      },
+      yAxis: { ...axis(y, figure.y_label, em, 4 * em, x.from - em), nameGap: x.from - 1.3 * em, inverse: y.from < y.to },
+      series,
+    },
+    { notMerge: true },
+  );
+}

@@ -1,0 +1,118 @@
+// Maps values to pixels, and chooses an axis's range and ticks.
+import type { Limits } from "../../protocol/data";
+
+export type Extent = [min: number, max: number];
+
+const plain = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 14 });
+const compact = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 14, notation: "compact" });
+
+export class Scale {
+  /** The ends, as logarithms on a log scale. */
+  readonly low: number;
+  readonly high: number;
+
+  constructor(
+    readonly extent: Extent,
+    readonly log: boolean,
+    /** The pixels at which the ends lie. */
+    readonly from: number,
+    readonly to: number,
+    /** The names of the positions 0, 1, 2 and so on. */
+    readonly categories?: string[],
+  ) {
+    this.low = this.flat(extent[0]);
+    this.high = this.flat(extent[1]);
+  }
+
+  /** The value on a scale that is linear, or NaN if a log scale has no place for it. */
+  flat(value: number): number {
+    if (!this.log) return value;
+    return value > 0 ? Math.log10(value) : Number.NaN;
+  }
+
+  pixel(value: number): number {
+    return this.from + ((this.flat(value) - this.low) / (this.high - this.low)) * (this.to - this.from);
+  }
+
+  value(pixel: number): number {
+    const flat = this.low + ((pixel - this.from) / (this.to - this.from)) * (this.high - this.low);
+    return this.log ? 10 ** flat : flat;
+  }
+
+  holds(value: number): boolean {
+    return value >= this.extent[0] && value <= this.extent[1];
+  }
+
+  clamp(pixel: number): number {
+    return Math.min(Math.max(pixel, Math.min(this.from, this.to)), Math.max(this.from, this.to));
+  }
+
+  /** The values between two pixels, rounded to what the eye can tell apart, or nothing if they are too close. */
+  between(a: number, b: number): Extent | undefined {
+    const [min, max] = [this.value(a), this.value(b)].sort((p, q) => p - q) as Extent;
+    const digits = 4 + Math.ceil(Math.log10(Math.max(Math.abs(min), Math.abs(max)) / (max - min)));
+    if (!(digits <= 15)) return undefined;
+    return [Number(min.toPrecision(digits)), Number(max.toPrecision(digits))];
+  }
+
+  /** The values shown once the scale is magnified about a pixel, and then moved by some. */
+  zoomed(factor: number, about: number, moved = 0): Extent | undefined {
+    const source = (pixel: number): number => about + (pixel - moved - about) / factor;
+    return this.between(source(this.from), source(this.to));
+  }
+
+  /** Round values, about `apart` pixels from each other. */
+  ticks(apart: number): number[] {
+    if (this.categories) return this.categories.map((_, i) => i).filter((tick) => this.holds(tick));
+    const wanted = Math.max(2, Math.abs(this.to - this.from) / apart);
+    const decades = this.high - this.low;
+    if (!this.log || decades < 1) return roundValues(this.extent, wanted);
+    const multiples = 3 * decades <= wanted + 1 ? [1, 2, 5] : [1];
+    const every = Math.ceil(decades / wanted);
+    const ticks: number[] = [];
+    for (let power = every * Math.floor(this.low / every); power <= this.high; power += every) {
+      ticks.push(...multiples.map((multiple) => Number(`${multiple}e${power}`)));
+    }
+    return ticks.filter((tick) => this.holds(tick));
+  }
+
+  /** A tick's text, which keeps every digit: a deep zoom needs them. */
+  label(tick: number): string {
+    if (this.categories) return this.categories[Math.round(tick)] ?? "";
+    const size = Math.abs(tick);
+    if (size === 0) return "0";
+    if (size < 1e-3 || size >= 1e15) return tick.toExponential();
+    const thousands = Math.max(...this.extent.map(Math.abs)) >= 1e4;
+    return (thousands ? compact : plain).format(tick).replace("K", "k");
+  }
+}
+
+function roundValues([min, max]: Extent, wanted: number): number[] {
+  const rough = (max - min) / wanted;
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  const step = unit * ([1, 2, 2.5, 5].find((multiple) => multiple * unit >= 0.85 * rough) ?? 10);
+  const first = Math.ceil(min / step - 1e-9);
+  const length = Math.floor(max / step + 1e-9) - first + 1;
+  return Array.from({ length }, (_, i) => Number(((first + i) * step).toPrecision(15)));
+}
+
+/** The range of an axis: the data's, widened by a share of itself, wherever the limits leave an end open. */
+export function fit(data: Extent, limits: Limits, margin: number): Extent {
+  const flat = (value: number): number => (limits.log ? Math.log10(value) : value);
+  const usable = (end?: number): number | undefined =>
+    end !== undefined && Number.isFinite(flat(end)) ? end : undefined;
+  const [min, max] = [usable(limits.min), usable(limits.max)];
+  const known = data[0] <= data[1];
+  let low = flat(min ?? (known ? data[0] : 1));
+  let high = flat(max ?? (known ? data[1] : 1));
+  if (!(low < high)) {
+    const room = Math.abs(min === undefined ? high : low) / 10 || 1;
+    if (min !== undefined) high = low + room;
+    else if (max !== undefined) low = high - room;
+    else [low, high] = [low - room, high + room];
+  }
+  const value = (at: number): number => (limits.log ? 10 ** at : at);
+  const room = margin * (high - low);
+  const first = min ?? value(low - room);
+  return [first, max !== undefined && max > first ? max : value(high + room)];
+}

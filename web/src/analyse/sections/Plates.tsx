@@ -1,0 +1,74 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Figure, Limits } from "../../protocol/data";
+import type { Plate } from "../../protocol/view";
+import type { ChartProps } from "../chart/Chart";
+import type { Zoom } from "../chart/gestures";
+import { Legend } from "../chart/Legend";
+import { Panel } from "../chart/Panel";
+import type { Extent } from "../chart/scale";
+import { type Desk, entry, withEntry } from "../desk";
+import type { Drawings } from "../useDrawing";
+
+type Zooming = (figure: Figure) => Omit<ChartProps, "figure"> & { onSight?(width?: number): void };
+
+const limits = (extent?: Extent): Limits | undefined => extent && { min: extent[0], max: extent[1] };
+
+/** Curves share their x axis, and the view keeps their zoom. */
+export function CurvePlate({ plate, desk, see }: { plate: Plate; desk: Desk; see: Drawings["see"] }): JSX.Element {
+  const { view, change } = desk;
+  const zooming: Zooming = ({ id = "", y_axis }) => ({
+    link: "curves",
+    x: limits(view.zoom),
+    y: entry(view.y_scales, id),
+    onZoom: ({ x, y }, continues) =>
+      change(
+        { ...(x && { zoom: x }), ...(y && { y_scales: withEntry(view.y_scales, id, { log: y_axis?.log, ...limits(y) }) }) },
+        continues,
+      ),
+    onReset: () => change({ zoom: undefined, y_scales: withEntry(view.y_scales, id) }),
+    onSight: (width) => see(id, width),
+  });
+  return <Panels plate={plate} zooming={zooming} />;
+}
+
+/** A zoom into a result is a closer look, and no part of the view. */
+export function ResultPlate({ plate }: { plate: Plate }): JSX.Element {
+  const [zooms, setZooms] = useState<Record<string, Zoom>>();
+  const zooming: Zooming = ({ id = "", x_label, y_axis }) => {
+    const now = entry(zooms, id);
+    return {
+      link: `${plate.id} ${x_label}`,
+      x: limits(now?.x),
+      y: limits(now?.y),
+      onZoom: ({ x = now?.x, y = now?.y }) => setZooms(withEntry(zooms, id, { x, y: y_axis?.categories ? undefined : y })),
+      onReset: () => setZooms(withEntry(zooms, id)),
+    };
+  };
+  return <Panels plate={plate} zooming={zooming} />;
+}
+
+function Panels({ plate, zooming }: { plate: Plate; zooming: Zooming }): JSX.Element {
+  const { title, about, figures, columns } = plate;
+  const labelsItself = figures.every(({ y_axis }) => y_axis?.categories);
+  return (
+    <section class={figures.length > 1 ? "card plate" : "card plate single"} aria-label={title}>
+      <div class="plate-head">
+        <h2>{title}</h2>
+        {!labelsItself && <Legend figures={figures} />}
+      </div>
+      <div class="panels" style={columns ? { "--columns": columns } : undefined}>
+        {figures.map((figure) => (
+          <Panel
+            key={figure.id}
+            title={`${title}: ${figure.title || "chart"}`}
+            figure={figure}
+            legend={<Legend figures={[figure]} />}
+            {...zooming(figure)}
+          />
+        ))}
+      </div>
+      {about && <p class="hint about">{about}</p>}
+    </section>
+  );
+}

@@ -1,0 +1,115 @@
+// A drawing's warnings, tables and plates.
+import type { JSX } from "preact";
+import type { Cell, ResultTable } from "../../protocol/view";
+import { count, plural, sentence } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
+import { Card, Invitation, Notice } from "../../ui/parts";
+import { Table } from "../../ui/Table";
+import type { Desk } from "../desk";
+import type { Drawings, Drawn } from "../useDrawing";
+import { CurvePlate, ResultPlate } from "./Plates";
+
+export function Results({ drawn, desk, see }: { drawn: Drawn; desk: Desk; see: Drawings["see"] }): JSX.Element {
+  const { section, plates, tables, warnings, notes } = drawn;
+  const [first, ...others] = tables;
+  return (
+    <>
+      {warnings.length > 0 && (
+        <Notice>
+          {warnings.map((warning) => (
+            <p key={warning}>{sentence(warning)}</p>
+          ))}
+        </Notice>
+      )}
+      <Exclusions drawn={drawn} />
+      {plates.length + tables.length === 0 && (
+        <Invitation icon="curve" title="Nothing to show">
+          <p class="muted">
+            {desk.used.length === 0
+              ? "No run is shown. Clear the filter, or tick some runs."
+              : "The runs that are shown have no such data. Choose another metric or axis, or correct the columns under Import."}
+          </p>
+        </Invitation>
+      )}
+      {first && <TableCard table={first} />}
+      {plates.length > 0 && (
+        <div class="plates" data-section={section}>
+          {plates.map((plate) =>
+            section === "curves" ? (
+              <CurvePlate key={plate.id} plate={plate} desk={desk} see={see} />
+            ) : (
+              <ResultPlate key={plate.id} plate={plate} />
+            ),
+          )}
+        </div>
+      )}
+      {others.map((table) => (
+        <TableCard key={table.id} table={table} />
+      ))}
+      {notes.length > 0 && (
+        <ul class="hint lines" aria-label="Notes">
+          {notes.map((note) => (
+            <li key={note}>{sentence(note)}</li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+function Exclusions({ drawn: { method } }: { drawn: Drawn }): JSX.Element | null {
+  const { excluded = [] } = method;
+  if (excluded.length === 0) return null;
+  const names = excluded.map(({ run, reason }) => (reason ? `${run} (${reason})` : run));
+  return (
+    <p class="exclusions hint">
+      <Icon name="ban" />
+      <span>
+        <b>{plural(excluded.length, "run")} excluded:</b> {names.join("; ")}
+      </span>
+    </p>
+  );
+}
+
+function Estimate({ cell: { text, low_text, high_text, n, best } }: { cell: Cell }): JSX.Element {
+  const detail = [low_text && `${low_text} to ${high_text}`, n && `n = ${count(n)}`].filter(Boolean).join(", ");
+  return (
+    <span class="estimate">
+      {best ? <b title="The best in its column">{text}</b> : text} {detail && <small>{detail}</small>}
+    </span>
+  );
+}
+
+function TableCard({ table: { title, about, columns, rows } }: { table: ResultTable }): JSX.Element {
+  const explained = columns.filter(({ help }) => help);
+  const content = (cell?: Cell): JSX.Element | string | undefined =>
+    cell?.low_text || cell?.n || cell?.best ? <Estimate cell={cell} /> : cell?.text;
+  return (
+    <Card title={title}>
+      <Table
+        label={title}
+        rows={rows}
+        columns={columns.map(({ name, help, numeric }, i) => ({
+          name: name.replaceAll("_", " "), // spaces let a heading wrap
+          help,
+          kind: numeric ? "number" : "prose",
+          cell: (row) => content(row[i]),
+        }))}
+      />
+      {about && <p class="hint about">{about}</p>}
+      {explained.length > 0 && (
+        <details>
+          <summary>What the columns mean</summary>
+          <dl class="facts">
+            {explained.map(({ name, help }, i) => (
+              <div key={i}>
+                <dt>{name.replaceAll("_", " ")}</dt>
+                <dd>{help}</dd>
+              </div>
+            ))}
+          </dl>
+        </details>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,64 @@
+import { useCallback, useRef, useState } from "preact/hooks";
+import { type Figure, figure } from "../protocol/data";
+import type { Drawing, Section, View } from "../protocol/view";
+import { type Answer, useAnswer } from "./useAnswer";
+import type { Source } from "./workspace";
+
+/** The fields that only the page reads, or that have no bearing on what it draws. */
+const UNDRAWN = { section: undefined, sort: undefined, metric_filter: undefined, export: undefined };
+
+export interface Drawn extends Drawing {
+  section: Section;
+  source: Source;
+  /** The panels that were out of sight, and so still hold older lines or none. */
+  stale: Set<string>;
+}
+
+export interface Drawings extends Answer<Drawn> {
+  /** Notes that a panel of curves has come into sight at some width, or with no width that it has left. */
+  see(id: string, width?: number): void;
+}
+
+/** The figures and tables of a section. Of the curves, only those in sight are computed. */
+export function useDrawing(source: Source | undefined, view: View, section: Section): Drawings {
+  const inSight = useRef(new Map<string, number>()).current;
+  const last = useRef<{ drawn: Drawn; pixels: number } | undefined>(undefined);
+  const [looks, setLooks] = useState(0);
+  const see = useCallback((id: string, width?: number): void => {
+    if (width === undefined) return void inSight.delete(id);
+    inSight.set(id, width);
+    const { drawn, pixels = 0 } = last.current ?? {};
+    if (!drawn || drawn.stale.has(id) || width > pixels) setLooks((n) => n + 1);
+  }, []);
+
+  // Curves come quickly, so each answer is worth waiting for. Statistics take long, and are better started afresh.
+  const quick = section === "curves";
+  const fields = JSON.stringify({ ...view, ...UNDRAWN });
+  const question = source && {
+    topic: `${source.name} ${section} ${quick ? "" : fields}`,
+    detail: `${source.edition} ${quick ? `${looks} ${fields}` : ""}`,
+  };
+  const answer = useAnswer(section === "import" ? undefined : question, async (run) => {
+    const from = source as Source;
+    const panels = quick ? [...inSight.keys()] : [];
+    const pixels = Math.max(600, ...(quick ? inSight.values() : []));
+    const asked = { source: from.id(), view, sections: [section], pixels, panels };
+    const { body, data } = await run((on) => from.peer.request("draw", asked, on));
+
+    const earlier = new Map(last.current?.drawn.plates.flatMap(({ figures }) => figures.map((one) => [one.id, one])));
+    const stale = new Set<string>();
+    const plates = body.plates.map((plate) => ({
+      ...plate,
+      figures: plate.figures.map((sent): Figure => {
+        if (panels.length === 0 || panels.includes(sent.id ?? "")) return figure(data, sent);
+        stale.add(sent.id ?? "");
+        return earlier.get(sent.id) ?? figure(data, sent);
+      }),
+    }));
+    const drawn = { ...body, plates, section, source: from, stale };
+    if (quick) last.current = { drawn, pixels };
+    if (quick && [...inSight].some(([id, width]) => stale.has(id) || width > pixels)) setLooks((n) => n + 1);
+    return drawn;
+  });
+  return { ...answer, see };
+}
