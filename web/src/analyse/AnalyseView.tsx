@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
+import { ServerTrouble } from "../jobs/RunOn";
 import type { Section } from "../protocol/view";
 import { Button } from "../ui/controls";
 import { Notice } from "../ui/parts";
@@ -20,7 +21,7 @@ interface Props {
 
 /** The page is drawn again at every step of a training, and this view is too large to take part in that. */
 export function AnalyseView({ analysis, visible = true }: Props): JSX.Element {
-  return useMemo(() => <Analysis workspace={analysis} visible={visible} />, [analysis, visible]);
+  return useMemo(() => <Analysis workspace={analysis} visible={visible} />, [analysis, visible, analysis.server?.connection]);
 }
 
 /** The section that was asked for, if these logs have anything to put in it. */
@@ -80,6 +81,7 @@ function Analysis({ workspace, visible }: { workspace: Workspace; visible: boole
   const onServer = open ? !open.files : state.asking;
   const status = (
     <>
+      {workspace.server?.connection.state === "locked" && !open?.files && <ServerTrouble server={workspace.server} />}
       {state.notice && (
         <Notice error>
           <div class="spread">

@@ -1,6 +1,7 @@
 // The three columns: runs, results and settings.
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ExportDialog } from "../export/ExportDialog";
 import type { Section } from "../protocol/view";
 import { ShareAnalysis } from "../share/analysis";
 import { Button } from "../ui/controls";
@@ -26,7 +27,12 @@ import type { State, Workspace } from "./workspace";
 const roomForRuns = matchMedia("(min-width: 50.01rem)");
 const roomForBoth = matchMedia("(min-width: 70rem)");
 
-const sectionNames: Record<Section, string> = { curves: "Curves", compare: "Compare", lab: "SLM Lab", import: "Import" };
+const sectionNames: Record<Section, string> = {
+  curves: "Curves",
+  compare: "Compare",
+  lab: "SLM Lab",
+  import: "Import",
+};
 
 interface Props {
   workspace: Workspace;
@@ -43,7 +49,10 @@ interface Props {
 export function Studio({ workspace, state, desk, section, drawings, status, busy, visible }: Props): JSX.Element {
   const { list, source, view, change } = desk;
   const element = useRef<HTMLDivElement>(null);
-  const fitting = (): Record<"runs" | "settings", boolean> => ({ runs: roomForRuns.matches, settings: roomForBoth.matches });
+  const fitting = (): Record<"runs" | "settings", boolean> => ({
+    runs: roomForRuns.matches,
+    settings: roomForBoth.matches,
+  });
   const [sides, setSides] = useState(fitting);
   const [wide, setWide] = useState(false);
   const [projector, setProjector] = useState(false);
@@ -107,14 +116,29 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
         <div class="tools">
           {!projector && hasRuns && (
             <>
+              <Button look="quiet" icon="download" onClick={() => setDialog("export")}>
+                Export
+              </Button>
               <ShareAnalysis peer={source.peer} source={source.id()} view={view} />
             </>
           )}
-          <Button look="quiet" icon="projector" label="Projector mode" pressed={projector} onClick={() => setProjector(!projector)} />
+          <Button
+            look="quiet"
+            icon="projector"
+            label="Projector mode"
+            pressed={projector}
+            onClick={() => setProjector(!projector)}
+          />
           {!projector && (
             <>
               <Button look="quiet" icon="help" label="Keys and gestures" onClick={() => setDialog("help")} />
-              <Button look="quiet" icon="sliders" label="Settings" expanded={sides.settings} onClick={() => toggle("settings")} />
+              <Button
+                look="quiet"
+                icon="sliders"
+                label="Settings"
+                expanded={sides.settings}
+                onClick={() => toggle("settings")}
+              />
             </>
           )}
         </div>
@@ -124,7 +148,13 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
           <Runs desk={desk} />
           <div class="side-foot">
             {!workspace.shared && <Pickers workspace={workspace} adds />}
-            <Button look="quiet" icon="widen" label="Widen the run list" pressed={wide} onClick={() => setWide(!wide)} />
+            <Button
+              look="quiet"
+              icon="widen"
+              label="Widen the run list"
+              pressed={wide}
+              onClick={() => setWide(!wide)}
+            />
           </div>
         </section>
       )}
@@ -147,17 +177,27 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
           {drawn && <Results drawn={drawn} desk={desk} see={drawings.see} />}
         </div>
       </div>
+      {dialog === "export" && (
+        <ExportDialog peer={source.peer} source={source.id()} view={view} onChange={desk.replace} onClose={close} />
+      )}
       {dialog === "help" && <Help shortcuts={shortcuts} onShortcuts={setShortcuts} onClose={close} />}
     </div>
   );
 }
 
 /** What was read and where, with the way to its problems. */
-function Summary({ desk: { list, source, change }, state, workspace }: Pick<Props, "desk" | "state" | "workspace">): JSX.Element {
+function Summary({
+  desk: { list, source, change },
+  state,
+  workspace,
+}: Pick<Props, "desk" | "state" | "workspace">): JSX.Element {
   const problems = problemsOf(list).length;
   const { served, local } = state;
   const kept = workspace.shared ? "" : state.storing ? "Storing a copy in this browser…" : "Kept in this browser.";
-  const attention = [problems > 0 && plural(problems, "problem"), list.joinable.length > 0 && `${list.joinable.length} to join`];
+  const attention = [
+    problems > 0 && plural(problems, "problem"),
+    list.joinable.length > 0 && `${list.joinable.length} to join`,
+  ];
   return (
     <div class="summary">
       <p class="hint" role="status">

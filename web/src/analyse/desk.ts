@@ -24,7 +24,8 @@ export function nameAmong(names: Iterable<string>): (run: RunRow) => string | un
   const tails = (name: string): string[] => name.split("/").map((_, i, parts) => parts.slice(i).join("/"));
   const whole = new Set(names);
   const longer = new Map([...whole].flatMap((name) => tails(name).map((tail) => [tail, name])));
-  return ({ name }) => (whole.size === 0 ? undefined : (tails(name).find((tail) => whole.has(tail)) ?? longer.get(name)));
+  return ({ name }) =>
+    whole.size === 0 ? undefined : (tails(name).find((tail) => whole.has(tail)) ?? longer.get(name));
 }
 
 export function tickedIn({ only = [], hidden = [] }: View): (run: RunRow) => boolean {

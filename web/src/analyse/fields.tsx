@@ -101,7 +101,11 @@ interface QuantityProps extends Pick<TypedProps, "label" | "placeholder" | "bare
 
 export function Quantity({ value, onChange, ...field }: QuantityProps): JSX.Element {
   return (
-    <Typed {...field} value={String(value ?? "")} onChange={(text) => onChange(text.trim() ? quantity(text) : undefined)} />
+    <Typed
+      {...field}
+      value={String(value ?? "")}
+      onChange={(text) => onChange(text.trim() ? quantity(text) : undefined)}
+    />
   );
 }
 

@@ -6,7 +6,17 @@ import type { Source } from "./workspace";
 
 /** The fields of a view on which the list of runs depends. */
 const LISTED = [
-  ...(["x", "y", "role", "episode_mean", "budget", "decimal", "corrections", "column_aliases", "task_aliases"] as const),
+  ...([
+    "x",
+    "y",
+    "role",
+    "episode_mean",
+    "budget",
+    "decimal",
+    "corrections",
+    "column_aliases",
+    "task_aliases",
+  ] as const),
   ...(["joined", "run_names", "group_by", "task_by", "dash_by", "panel_by", "names", "order", "styles"] as const),
 ];
 const SELECTED = ["filter", "only", "hidden", "excluded"] as const;
@@ -22,7 +32,8 @@ export interface Roster {
   used: number[];
 }
 
-const fieldsOf = (view: View, names: readonly (keyof View)[]): string => JSON.stringify(names.map((name) => view[name]));
+const fieldsOf = (view: View, names: readonly (keyof View)[]): string =>
+  JSON.stringify(names.map((name) => view[name]));
 
 /** The runs of a source, as the view arranges and selects them. The colours that they are given are kept in the view. */
 export function useRoster(source: Source | undefined, { view, change }: Viewing): Answer<Roster> {

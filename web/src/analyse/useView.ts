@@ -95,7 +95,11 @@ export function useView(workspace: Workspace, core: Peer | undefined): Viewing &
       };
       try {
         const { text } = address;
-        const next = text ? await parseView(core, (await decodeLink(core, text, "view")).payload) : view ? first : await stored();
+        const next = text
+          ? await parseView(core, (await decodeLink(core, text, "view")).payload)
+          : view
+            ? first
+            : await stored();
         if (!wanted) return;
         show(next);
         if (next !== first) record(next, true);

@@ -21,7 +21,12 @@ export function Dialog({ title, wide, full, onClose, children }: DialogProps): J
     return () => dialog.close();
   }, []);
   return (
-    <dialog ref={element} class={`dialog ${full ? "full" : wide ? "wide" : ""}`} aria-labelledby={heading} onClose={onClose}>
+    <dialog
+      ref={element}
+      class={`dialog ${full ? "full" : wide ? "wide" : ""}`}
+      aria-labelledby={heading}
+      onClose={onClose}
+    >
       <div class="dialog-head">
         <h2 id={heading}>{title}</h2>
         <Button look="quiet" icon="close" label="Close" onClick={() => element.current?.close()} />

@@ -81,7 +81,9 @@ function Field({ label, bare, children }: FieldProps): JSX.Element {
   const id = useId();
   return (
     <div class="field">
-      <label for={id} class={bare ? "unseen" : undefined}>{label}</label>
+      <label for={id} class={bare ? "unseen" : undefined}>
+        {label}
+      </label>
       {children(id)}
     </div>
   );

@@ -41,10 +41,7 @@ export function Chart({ figure, x, y, ...rest }: ChartProps): JSX.Element {
     sizes.observe(target);
     return () => sizes.disconnect();
   }, []);
-  const frame = useMemo(
-    () => size && frameOf(figure, size, { x, y }),
-    [figure, size, x?.min, x?.max, y?.min, y?.max],
-  );
+  const frame = useMemo(() => size && frameOf(figure, size, { x, y }), [figure, size, x?.min, x?.max, y?.min, y?.max]);
   return (
     <div ref={element} class="chart">
       {frame && <Drawn figure={figure} frame={frame} yIsFixed={!!y} {...rest} />}

@@ -33,7 +33,12 @@ export function Legend({ figures }: { figures: Figure[] }): JSX.Element {
   return (
     <ul class="legend" aria-label="Legend">
       {[...named].slice(0, ENTRIES).map(([name, alike]) => (
-        <li key={name} class="keyed" onPointerEnter={() => highlight(keyOf(alike[0]))} onPointerLeave={() => highlight()}>
+        <li
+          key={name}
+          class="keyed"
+          onPointerEnter={() => highlight(keyOf(alike[0]))}
+          onPointerLeave={() => highlight()}
+        >
           <Swatch {...alike[0]} />
           <span>
             {name} <span class="muted">{runsOf(alike)}</span>

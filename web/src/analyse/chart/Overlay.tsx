@@ -151,8 +151,8 @@ function EndLabels({ figure, frame: { x, y, em, width } }: Props): JSX.Element {
     })
     .sort((a, b) => a.level - b.level);
   // Push the labels down until none overlap, and then back up into the chart.
-  ends.reduce((floor, end) => (end.top = Math.max(end.top, floor)) + 1.2 * em, y.to);
-  ends.reduceRight((ceiling, end) => (end.top = Math.min(end.top, ceiling)) - 1.2 * em, y.from);
+  for (const [i, end] of ends.entries()) end.top = Math.max(end.top, (ends[i - 1]?.top ?? -Infinity) + 1.2 * em);
+  for (const [i, end] of ends.entries()) end.top = Math.min(end.top, y.from - 1.2 * em * (ends.length - 1 - i));
   const room = Math.floor((width - x.to - 1.2 * em) / (CHARACTER * em));
   return (
     <g class="ends">
@@ -169,7 +169,9 @@ function EndLabels({ figure, frame: { x, y, em, width } }: Props): JSX.Element {
 }
 
 function Crosshair({ id, link, figure, frame }: Props & { id: string; link: string }): JSX.Element | null {
-  const now = useSignal(cursor, (now) => (now?.link === link && (now.point === undefined || now.chart === id) ? now : undefined));
+  const now = useSignal(cursor, (now) =>
+    now?.link === link && (now.point === undefined || now.chart === id) ? now : undefined,
+  );
   if (!now || !frame.x.holds(now.x)) return null;
   const dot = (line: Line, i: number): JSX.Element | false =>
     frame.y.holds(at(line.y, i)) && (

@@ -52,7 +52,9 @@ export type Aim = Pick<Cursor, "x" | "line" | "point"> & { run?: string };
 /** Every dot and bar of a figure, from left to right or, among categories, from top to bottom. */
 export function scatteredPoints({ lines, y_axis }: Figure): (Aim & { y: number })[] {
   return lines
-    .flatMap((l, line) => (isScattered(l) ? Array.from(l.x, (x, point) => ({ x, y: at(l.y, point), line, point })) : []))
+    .flatMap((l, line) =>
+      isScattered(l) ? Array.from(l.x, (x, point) => ({ x, y: at(l.y, point), line, point })) : [],
+    )
     .filter(({ x, y }) => Number.isFinite(x + y))
     .sort((a, b) => (y_axis?.categories ? a.y - b.y : a.x - b.x));
 }
@@ -68,7 +70,9 @@ export function aim(figure: Figure, frame: Frame, spot: Spot): Aim | undefined {
     const members = (l.members ?? []).flatMap(({ run, points }) => {
       const j = points && least(points.keys(), (j) => (j % 2 ? Infinity : Math.abs(at(points, j) - x)));
       // A run must be clearly nearer than its group's line.
-      return points && j !== undefined ? [{ x: at(l.x, i), line, run, cost: 6 + far(at(points, j), at(points, j + 1)) }] : [];
+      return points && j !== undefined
+        ? [{ x: at(l.x, i), line, run, cost: 6 + far(at(points, j), at(points, j + 1)) }]
+        : [];
     });
     const cost = far(at(l.x, i), at(l.y, i));
     return [{ x: at(l.x, i), line, cost: Number.isNaN(cost) ? frame.height : cost }, ...members];

@@ -51,5 +51,7 @@ export function zoomedBy({ key, shiftKey }: KeyboardEvent, { x, y }: Frame, abou
   if (yFactor) return { y: y.zoomed(yFactor, about?.y ?? (y.from + y.to) / 2) };
   const [dx, dy] = directions[key] ?? [];
   if (!shiftKey || !key.startsWith("Arrow")) return undefined;
-  return dx ? { x: x.zoomed(1, 0, (dx * (x.from - x.to)) / 4) } : { y: y.zoomed(1, 0, ((dy ?? 0) * (y.to - y.from)) / 4) };
+  return dx
+    ? { x: x.zoomed(1, 0, (dx * (x.from - x.to)) / 4) }
+    : { y: y.zoomed(1, 0, ((dy ?? 0) * (y.to - y.from)) / 4) };
 }

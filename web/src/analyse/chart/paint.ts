@@ -55,7 +55,11 @@ export function paint(chart: ECharts, figure: Figure, frame: Frame): void {
         ...axis(x, figure.x_label, em, Math.max(6, longestX) * em, (x.to - x.from) / (x.categories?.length ?? 1)),
         nameGap: 2.2 * em,
       },
-      yAxis: { ...axis(y, figure.y_label, em, 4 * em, x.from - em), nameGap: x.from - 1.3 * em, inverse: y.from < y.to },
+      yAxis: {
+        ...axis(y, figure.y_label, em, 4 * em, x.from - em),
+        nameGap: x.from - 1.3 * em,
+        inverse: y.from < y.to,
+      },
       series,
     },
     { notMerge: true },

@@ -30,7 +30,10 @@ export function Groups({ desk }: { desk: Desk }): JSX.Element {
   const [edited, setEdited] = useState<string>();
   const [active, setActive] = useState<{ key?: string; column?: number }>({});
   const shown = rows.slice(0, length);
-  const stop = Math.max(0, shown.findIndex(({ group }) => group.key === active.key));
+  const stop = Math.max(
+    0,
+    shown.findIndex(({ group }) => group.key === active.key),
+  );
   // A row that is moved loses the focus, so it is given back.
   useLayoutEffect(() => {
     if (active.column !== undefined) focusRow(element.current, stop, active.column);
@@ -64,7 +67,13 @@ export function Groups({ desk }: { desk: Desk }): JSX.Element {
           const tabIndex = row === stop ? 0 : -1;
           const action = { look: "quiet", tabIndex } as const;
           return (
-            <Row key={group.key} group={group} row={row} off={used === 0} onFocus={() => row !== stop && setActive({ key: group.key })}>
+            <Row
+              key={group.key}
+              group={group}
+              row={row}
+              off={used === 0}
+              onFocus={() => row !== stop && setActive({ key: group.key })}
+            >
               <label class="tick">
                 <input
                   type="checkbox"
@@ -72,7 +81,9 @@ export function Groups({ desk }: { desk: Desk }): JSX.Element {
                   checked={ticked === runs.size}
                   indeterminate={ticked > 0 && ticked < runs.size}
                   tabIndex={tabIndex}
-                  onChange={() => change(ticking(list.runs, (run) => (runs.has(run) ? ticked < runs.size : isTicked(run))))}
+                  onChange={() =>
+                    change(ticking(list.runs, (run) => (runs.has(run) ? ticked < runs.size : isTicked(run))))
+                  }
                 />
               </label>
               <Swatch {...group} />
@@ -92,7 +103,13 @@ export function Groups({ desk }: { desk: Desk }): JSX.Element {
                   label={`Only group ${group.name}`}
                   onClick={() => change(ticking(list.runs, (run) => run.group === group.key))}
                 />
-                <Button {...action} icon="up" label={`Move ${group.name} up`} disabled={row === 0} onClick={() => move(row, -1)} />
+                <Button
+                  {...action}
+                  icon="up"
+                  label={`Move ${group.name} up`}
+                  disabled={row === 0}
+                  onClick={() => move(row, -1)}
+                />
                 <Button
                   {...action}
                   icon="down"

@@ -10,7 +10,8 @@ import { including, named, Quantity, Typed } from "../fields";
 export function RunDialog({ desk, run, onClose }: { desk: Desk; run: RunRow; onClose(): void }): JSX.Element {
   const { list, view, change, attempt } = desk;
   const exclusion = nameAmong(Object.keys(view.excluded ?? {}))(run);
-  const exclude = (reason?: string): void => change({ excluded: withEntry(view.excluded, exclusion ?? run.name, reason) });
+  const exclude = (reason?: string): void =>
+    change({ excluded: withEntry(view.excluded, exclusion ?? run.name, reason) });
   const correct = (facts: Correction): Promise<void> => attempt(correcting(view, { runs: [run.name], ...facts }));
   const corrected = view.corrections?.find(({ runs }) => runs?.length === 1 && runs[0] === run.name);
   const format = list.formats.find(({ runs }) => runs.includes(list.runs.indexOf(run)));
@@ -19,7 +20,10 @@ export function RunDialog({ desk, run, onClose }: { desk: Desk; run: RunRow; onC
       label={label}
       value={corrected?.[axis] ?? ""}
       options={including(
-        [{ value: "", label: corrected?.[axis] ? "Detected" : format?.[axis] || "None" }, ...named(format?.columns ?? [])],
+        [
+          { value: "", label: corrected?.[axis] ? "Detected" : format?.[axis] || "None" },
+          ...named(format?.columns ?? []),
+        ],
         corrected?.[axis] ?? "",
       )}
       onChange={(name) => correct({ [axis]: name })}
@@ -40,7 +44,11 @@ export function RunDialog({ desk, run, onClose }: { desk: Desk; run: RunRow; onC
         onChange={(name) => change({ run_names: withEntry(view.run_names, run.name, name.trim() || undefined) })}
       />
       <div class="spread">
-        <Check label="Exclude from every result" checked={!!exclusion} onChange={(on) => exclude(on ? "" : undefined)} />
+        <Check
+          label="Exclude from every result"
+          checked={!!exclusion}
+          onChange={(on) => exclude(on ? "" : undefined)}
+        />
         <Button look="quiet" icon="target" onClick={() => change({ only: [run.name], hidden: undefined })}>
           Show only this
         </Button>
@@ -74,7 +82,7 @@ export function RunDialog({ desk, run, onClose }: { desk: Desk; run: RunRow; onC
       </div>
       <dl class="facts">
         {facts.map(([name, value], i) => (
-          <div key={i}>
+          <div key={i} class="fact">
             <dt>{name}</dt>
             <dd>{value}</dd>
           </div>

@@ -108,7 +108,11 @@ export function RunTable({ desk, onOpen }: { desk: Desk; onOpen(run: RunRow): vo
               const order = key === sorted.key ? (falling ? "descending" : "ascending") : undefined;
               return (
                 <th key={key} scope="col" aria-sort={order} style={width ? { width: `${width}rem` } : undefined}>
-                  <button type="button" title={name} onClick={() => change({ sort: order === "ascending" ? `-${key}` : key })}>
+                  <button
+                    type="button"
+                    title={name}
+                    onClick={() => change({ sort: order === "ascending" ? `-${key}` : key })}
+                  >
                     <span>{name}</span>
                     {order && <Icon name={falling ? "down" : "up"} />}
                   </button>

@@ -1,6 +1,13 @@
 // A list is one stop for Tab: its rows' controls are reached by the arrow keys.
 
-const moves: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
+const moves: Record<string, number> = {
+  ArrowUp: -1,
+  ArrowDown: 1,
+  PageUp: -10,
+  PageDown: 10,
+  Home: -Infinity,
+  End: Infinity,
+};
 
 /** The row to which a key moves the focus, if it does. */
 export function rowAfter(event: KeyboardEvent, row: number, rows: number): number | undefined {

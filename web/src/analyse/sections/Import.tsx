@@ -123,7 +123,11 @@ function Columns({ desk: { list, view, change, attempt } }: { desk: Desk }): JSX
                     bare
                     label={`${name} of ${format}`}
                     value={value}
-                    options={offer(alike.flatMap(({ columns }) => columns), value, value ? "Detected" : found.join(", ") || "None")}
+                    options={offer(
+                      alike.flatMap(({ columns }) => columns),
+                      value,
+                      value ? "Detected" : found.join(", ") || "None",
+                    )}
                     onChange={(column) => change(correcting(view, { format, [axis]: column }))}
                   />
                 );
@@ -163,7 +167,9 @@ function Opened({ desk, workspace }: { desk: Desk; workspace: Workspace }): JSX.
           {
             name: "Close",
             kind: "number",
-            cell: ([top]) => <Button look="quiet" icon="close" label={`Close ${top}`} onClick={() => workspace.remove(top)} />,
+            cell: ([top]) => (
+              <Button look="quiet" icon="close" label={`Close ${top}`} onClick={() => workspace.remove(top)} />
+            ),
           },
         ]}
       />

@@ -28,7 +28,11 @@ export function LabChoice({ desk: { list, view, change } }: { desk: Desk }): JSX
       <Choice
         label="Trial"
         value={String(trial?.trial ?? "")}
-        options={numbered("All trials", "Trial", lab.trials.map(({ trial }) => trial))}
+        options={numbered(
+          "All trials",
+          "Trial",
+          lab.trials.map(({ trial }) => trial),
+        )}
         onChange={(text) => choose({ trial: number(text), session: undefined })}
       />
       <Choice

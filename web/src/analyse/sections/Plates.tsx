@@ -23,7 +23,10 @@ export function CurvePlate({ plate, desk, see }: { plate: Plate; desk: Desk; see
     y: entry(view.y_scales, id),
     onZoom: ({ x, y }, continues) =>
       change(
-        { ...(x && { zoom: x }), ...(y && { y_scales: withEntry(view.y_scales, id, { log: y_axis?.log, ...limits(y) }) }) },
+        {
+          ...(x && { zoom: x }),
+          ...(y && { y_scales: withEntry(view.y_scales, id, { log: y_axis?.log, ...limits(y) }) }),
+        },
         continues,
       ),
     onReset: () => change({ zoom: undefined, y_scales: withEntry(view.y_scales, id) }),
@@ -41,7 +44,8 @@ export function ResultPlate({ plate }: { plate: Plate }): JSX.Element {
       link: `${plate.id} ${x_label}`,
       x: limits(now?.x),
       y: limits(now?.y),
-      onZoom: ({ x = now?.x, y = now?.y }) => setZooms(withEntry(zooms, id, { x, y: y_axis?.categories ? undefined : y })),
+      onZoom: ({ x = now?.x, y = now?.y }) =>
+        setZooms(withEntry(zooms, id, { x, y: y_axis?.categories ? undefined : y })),
       onReset: () => setZooms(withEntry(zooms, id)),
     };
   };

@@ -69,11 +69,15 @@ export function Joins({ desk: { list, view, change } }: { desk: Desk }): JSX.Ele
   const joined = view.joined ?? [];
   const runs: Options = list.runs.map(({ name, label }) => ({ value: name, label }));
   const [pair, setPair] = useState({ first: "", next: "" });
-  const [first = "", next = ""] = [pair.first, pair.next].map((name) => runs.find(({ value }) => value === name)?.value);
+  const [first = "", next = ""] = [pair.first, pair.next].map(
+    (name) => runs.find(({ value }) => value === name)?.value,
+  );
 
   /** A run that was itself joined brings all of its parts. */
   function join(chains: string[][]): void {
-    const whole = chains.map((chain) => [...new Set(chain.flatMap((name) => joined.find(([head]) => head === name) ?? name))]);
+    const whole = chains.map((chain) => [
+      ...new Set(chain.flatMap((name) => joined.find(([head]) => head === name) ?? name)),
+    ]);
     const taken = new Set(whole.flat());
     change({ joined: [...joined.filter((parts) => !parts.some((part) => taken.has(part))), ...whole] });
   }

@@ -86,7 +86,7 @@ function TableCard({ table: { title, about, columns, rows } }: { table: ResultTa
     cell?.low_text || cell?.n || cell?.best ? <Estimate cell={cell} /> : cell?.text;
   return (
     <Card title={title}>
-      <Table
+      <Table<Cell[]>
         label={title}
         rows={rows}
         columns={columns.map(({ name, help, numeric }, i) => ({
@@ -102,7 +102,7 @@ function TableCard({ table: { title, about, columns, rows } }: { table: ResultTa
           <summary>What the columns mean</summary>
           <dl class="facts">
             {explained.map(({ name, help }, i) => (
-              <div key={i}>
+              <div key={i} class="fact">
                 <dt>{name.replaceAll("_", " ")}</dt>
                 <dd>{help}</dd>
               </div>

@@ -86,13 +86,25 @@ function ScaleFields({ axis, limits = {}, onChange }: ScaleProps): JSX.Element {
   return (
     <>
       <div class="fields top">
-        <Quantity label={`${axis} from`} placeholder="Auto" value={limits.min} onChange={(min) => onChange({ ...limits, min })} />
-        <Quantity label={`${axis} to`} placeholder="Auto" value={limits.max} onChange={(max) => onChange({ ...limits, max })} />
+        <Quantity
+          label={`${axis} from`}
+          placeholder="Auto"
+          value={limits.min}
+          onChange={(min) => onChange({ ...limits, min })}
+        />
+        <Quantity
+          label={`${axis} to`}
+          placeholder="Auto"
+          value={limits.max}
+          onChange={(max) => onChange({ ...limits, max })}
+        />
       </div>
       <Check
         label={`Logarithmic ${axis.toLowerCase()}`}
         checked={!!limits.log}
-        onChange={(log) => onChange(log ? { log, min: positive(limits.min), max: positive(limits.max) } : { ...limits, log })}
+        onChange={(log) =>
+          onChange(log ? { log, min: positive(limits.min), max: positive(limits.max) } : { ...limits, log })
+        }
       />
     </>
   );
@@ -105,7 +117,9 @@ export function Axes({ desk }: { desk: Desk }): JSX.Element {
   const metric = (metrics.find(({ value }) => value === chosen) ?? metrics[0])?.value ?? RETURN;
   const axes = [
     ...list.axes.map(({ id, label }) => ({ value: id, label })),
-    ...list.metrics.filter(({ id }) => id !== RETURN).map(({ id, label }) => ({ value: id, label, group: "Any column" })),
+    ...list.metrics
+      .filter(({ id }) => id !== RETURN)
+      .map(({ id, label }) => ({ value: id, label, group: "Any column" })),
   ];
   const axis = view.axis || "(steps)";
   return (
@@ -123,7 +137,11 @@ export function Axes({ desk }: { desk: Desk }): JSX.Element {
         limits={entry(view.y_scales, metric)}
         onChange={(limits) => attempt({ y_scales: withEntry(unzoomed(desk).y_scales, metric, limits) })}
       />
-      <Check label="Clip outliers" checked={!!view.clip_outliers} onChange={(clip_outliers) => change({ clip_outliers })} />
+      <Check
+        label="Clip outliers"
+        checked={!!view.clip_outliers}
+        onChange={(clip_outliers) => change({ clip_outliers })}
+      />
     </>
   );
 }
@@ -149,7 +167,7 @@ export function References({ desk }: { desk: Desk }): JSX.Element {
       const at = quantity(String(data.get("at")));
       const reference: Reference = { label: String(data.get("label")), at, vertical: metric === "", metric, task };
       await attempt({ references: [...references, reference] });
-      form.querySelectorAll("input").forEach((input) => void (input.value = ""));
+      for (const input of form.querySelectorAll("input")) input.value = "";
       setFault("");
     } catch (error) {
       setFault(refusal(error));

@@ -56,7 +56,12 @@ function Keys({ desk: { list, view, attempt }, field, label, unset }: KeysProps)
               onChange={(next) => set(row, next)}
             />
             {row === keys.length - 1 && !draft && (
-              <Button look="quiet" icon="plus" label={`${label} one more`} onClick={() => setDraft({ row: row + 1, key: "" })} />
+              <Button
+                look="quiet"
+                icon="plus"
+                label={`${label} one more`}
+                onClick={() => setDraft({ row: row + 1, key: "" })}
+              />
             )}
             {value === PATTERN && (
               <Typed

@@ -19,9 +19,19 @@ export function Scoring({ desk }: { desk: Desk }): JSX.Element {
         onChange={(score) => change({ score })}
       />
       <div class="fields top">
-        <Quantity label="Budget" placeholder="Detected" value={view.budget} onChange={(budget) => attempt({ budget })} />
+        <Quantity
+          label="Budget"
+          placeholder="Detected"
+          value={view.budget}
+          onChange={(budget) => attempt({ budget })}
+        />
         {score === "" && (
-          <Quantity label="Window, as a share" placeholder="0.1" value={view.window} onChange={(window) => attempt({ window })} />
+          <Quantity
+            label="Window, as a share"
+            placeholder="0.1"
+            value={view.window}
+            onChange={(window) => attempt({ window })}
+          />
         )}
       </div>
       <Choice
@@ -38,7 +48,12 @@ export function Scoring({ desk }: { desk: Desk }): JSX.Element {
         options={including([{ value: "", label: "Each other group" }, ...groups], view.versus ?? "")}
         onChange={(versus) => change({ versus })}
       />
-      <Quantity label="Bootstrap repetitions" placeholder="Default" value={view.reps} onChange={(reps) => attempt({ reps })} />
+      <Quantity
+        label="Bootstrap repetitions"
+        placeholder="Default"
+        value={view.reps}
+        onChange={(reps) => attempt({ reps })}
+      />
     </>
   );
 }
