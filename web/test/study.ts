@@ -1,10 +1,11 @@
 // Logs whose results are known, and what a user reads from the Analyse view.
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Locator, Page } from "playwright-core";
+import type { View } from "../src/protocol/view";
 import { tempDir } from "./harness";
-import { button, card, field, table } from "./user";
+import { button, card, field, save, table } from "./user";
 
 export const TASKS = ["Ant-v4", "HalfCheetah-v4", "Hopper-v4", "Humanoid-v4", "Walker2d-v4"];
 const ALGORITHMS = ["A2C", "PPO", "SAC", "TD3"];
@@ -99,3 +100,5 @@ export async function enter(page: Page, label: string, text: string): Promise<vo
   await field(page, label).fill(text);
   await field(page, label).press("Enter");
 }
+
+export const savedView = async (page: Page): Promise<View> => JSON.parse(readFileSync(await save(page, "Save view"), "utf8"));
