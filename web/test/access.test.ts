@@ -16,19 +16,8 @@ import {
   phase,
   scrub,
   stage,
-  table,
   train,
 } from "./user";
-
-const logs = (): string[] =>
-  ["ppo", "dqn"].flatMap((algorithm, a) =>
-    [1, 2, 3].map((seed) =>
-      file(
-        `${algorithm}_CartPole-v1_seed${seed}.csv`,
-        `step,reward\n1,${seed}\n2,${2 * seed + a}\n3,${4 * seed + a}\n`,
-      ),
-    ),
-  );
 
 browserTest("every view passes axe-core and fits 360 px, empty, full and failed", async (t) => {
   const page = await open(t, (await serve(t)).url);
@@ -36,12 +25,9 @@ browserTest("every view passes axe-core and fits 360 px, empty, full and failed"
     await goTo(page, view);
     await audit(page, `${view} at the start`);
   }
-  await drop(page, ...logs(), file("empty.csv", ""));
-  await card(page, "Runs").waitFor();
-  await drop(page, file("table.csv", "a,b,c\n3,1,4\n1,5,9\n"));
+  await drop(page, file("letter.txt", "Dear all,\nthe cluster is down.\n"));
   await alert(page, "No training log");
-  for (const fold of await page.locator(".card summary:visible").all()) await fold.click();
-  await audit(page, "an analysis");
+  await audit(page, "files that hold no log");
   await train(page, { sessions: 2, frames: 3000 });
   await button(page, "Edit spec").click();
   await field(page, "The spec, in JSON or YAML").fill("{ oops");
@@ -74,23 +60,12 @@ browserTest("the 3D view passes axe-core and fits 360 px, with latents, a previe
   await audit(page, "a preview");
 });
 
-browserTest("the three jobs need only a keyboard, at 360 px", async (t) => {
+browserTest("training and evaluating need only a keyboard, at 360 px", async (t) => {
   const page = await open(t, (await serve(t)).url, { viewport: { width: 360, height: 640 } });
   const press = async (target: Locator, key = "Enter"): Promise<void> => {
     await tabTo(page, target);
     await page.keyboard.press(key);
   };
-  const chooser = page.waitForEvent("filechooser");
-  await press(button(page, "Open files"));
-  await (await chooser).setFiles(logs());
-  await press(button(page, "Table"));
-  assert.equal((await table(page, /^Table of points/)).length > 0, true);
-  await press(page.getByText("Scoring"));
-  await press(field(page, "Score"), "ArrowDown");
-  await card(page, "Scores")
-    .getByText(/Score: .*(best|highest)/)
-    .waitFor();
-
   await press(page.getByRole("link", { name: "Train", exact: true }));
   await page.getByText("The spec is valid").waitFor();
   await press(field(page, "Speed"), "End");

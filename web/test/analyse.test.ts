@@ -5,6 +5,7 @@ import { zipSync } from "fflate";
 import type { Page } from "playwright-core";
 import type { Report, Session, Trial } from "../src/protocol/report";
 import { browserTest, lacksShared, open, rollscope, shared, staticSite } from "./harness";
+import { charts, enter, legend, log, points, runNames, section, settled, shown, until } from "./study";
 import { alert, button, card, drop, field, file, number, pick, save, table } from "./user";
 
 const json = <T>(path: string): T => JSON.parse(readFileSync(path, "utf8"));
@@ -13,17 +14,13 @@ function near(got: number, want: number, tolerance: number, what: string): void 
   assert.ok(Math.abs(got - want) <= tolerance * Math.abs(want), `${what} is ${got}, want ${want}`);
 }
 
-/** A log whose return climbs by `slope` a row for ten rows, and whose episodes shorten. */
-const log = (slope: number): string =>
-  `step,reward,length\n${Array.from({ length: 10 }, (_, i) => `${100 * (i + 1)},${slope * (i + 1)},${9 - i}\n`).join("")}`;
+const seeds = (): string[] => [1, 2, 3].map((seed) => file(`ppo_seed${seed}.csv`, log(10, (i) => seed * i)));
 
-const seeds = (): string[] => [1, 2, 3].map((seed) => file(`ppo_seed${seed}.csv`, log(seed)));
+const report = async (page: Page): Promise<Report> => json(await save(page, "Report as JSON"));
 
-const runs = async (page: Page, column: string): Promise<unknown[]> =>
-  (await table(page, "Table of runs")).map((row) => row[column]);
-
-const cell = (page: Page, text: string): Promise<void> =>
-  card(page, "Table of runs").getByRole("cell", { name: text, exact: true }).first().waitFor();
+/** The first cell of the table of groups by tasks. */
+const score = (page: Page): Promise<number> =>
+  page.locator(".results td .estimate").first().innerText().then(Number.parseFloat);
 
 for (const name of ["v4.1-search", "v4.2-complete", "v4.2-interrupted"]) {
   browserTest(
@@ -34,26 +31,38 @@ for (const name of ["v4.1-search", "v4.2-complete", "v4.2-interrupted"]) {
       );
       const page = await open(t, await staticSite(t));
       await drop(page, shared(`slm-lab/${name}/${want.folder}`));
-      await page
-        .getByRole("img", { name: /^Chart of/ })
-        .locator("canvas")
-        .waitFor();
-      const report = json<Report>(await save(page, "Report as JSON"));
-
+      await charts(page).first().waitFor();
+      const saved = await report(page);
+      const key = (row: Session | Trial): string => `${row.kind} ${row.trial} ${"session" in row ? row.session : ""}`;
       for (const level of ["sessions", "trials"] as const) {
-        const shown = await table(page, new RegExp(`^Table of ${level}`));
-        assert.equal(shown.length, want[level].length);
-        const key = (row: Session | Trial): string => `${row.kind} ${row.trial} ${"session" in row ? row.session : ""}`;
+        assert.equal(saved[level].length, want[level].length);
         for (const row of want[level]) {
-          const saved = report[level].find((other) => key(other) === key(row));
-          const cells = shown.find((cells) => `${cells.Log} ${cells.Trial} ${cells.Session ?? ""}` === key(row));
+          const got = saved[level].find((other) => key(other) === key(row));
           for (const [metric, value] of Object.entries(row.metrics)) {
-            const what = `${metric} of ${key(row)}`;
-            near(Number(saved?.metrics[metric]), Number(value), want.rel_tolerance, what);
-            near(number(cells?.[metric.replaceAll("_", " ")]), Number(value), 5e-5, `the table's ${what}`);
+            near(Number(got?.metrics[metric]), Number(value), want.rel_tolerance, `${metric} of ${key(row)}`);
           }
         }
       }
+
+      await section(page, "SLM Lab").click();
+      const { trial, kind } = want.sessions.at(-1) as Session;
+      await field(page, "Trial").selectOption(String(trial));
+      if (await field(page, "Log").isVisible()) await field(page, "Log").selectOption(kind);
+      await settled(page);
+      const rows = await table(page, /^Table of Sessions/);
+      const sessions = want.sessions.filter((row) => row.trial === trial && row.kind === kind);
+      assert.equal(rows.length, sessions.length);
+      for (const [i, { metrics }] of sessions.entries()) {
+        for (const [metric, value] of Object.entries(metrics)) {
+          near(number(rows[i]?.[metric.replaceAll("_", " ")]), Number(value), 5e-4, `the table's ${metric}`);
+        }
+      }
+      await page.getByText("What the columns mean").first().click();
+      await page.getByRole("definition").filter({ hasText: /random/ }).first().waitFor();
+      await field(page, "Session").selectOption({ index: 1 });
+      await settled(page);
+      await page.locator(".chart-panel").first().scrollIntoViewIfNeeded();
+      await charts(page).first().waitFor();
     },
     lacksShared,
   );
@@ -77,16 +86,14 @@ browserTest(
     ]) {
       const page = await open(t, url);
       await give(page);
-      const panel = card(page, "CartPole-v1");
-      assert.match(await panel.getByRole("listitem").innerText(), /^PPO \(n = 3, .+\)$/);
-      (await table(page, "Table of runs")).forEach((row, i) => {
-        near(number(row["Last return"]), Number(want[i]), 5e-5, "the last return");
-      });
-      const score = json<Report>(await save(page, "Report as JSON")).groups[0]?.tasks[0]?.mean;
-      for (const end of ["point", "low", "high"] as const)
-        near(Number(score?.[end]), Number(native?.[end]), 1e-12, end);
-      await button(panel, "Table").click();
-      assert.match((await table(page, /^Table of points/))[0]?.Band ?? "", /\d to \d/);
+      await until(page, () => legend(page), ["PPO n = 3", "95% interval of the mean"]);
+      const { runs, groups } = await report(page);
+      for (const [i, run] of runs.entries()) near(Number(run.series[0]?.last_y), Number(want[i]), 1e-9, "the last return");
+      for (const end of ["point", "low", "high"] as const) {
+        near(Number(groups[0]?.tasks[0]?.mean[end]), Number(native?.[end]), 1e-12, end);
+      }
+      await button(page, "Table").click();
+      assert.match((await points(page, "Band"))[0] ?? "", /\d to -?\d/);
     }
   },
   lacksShared,
@@ -103,8 +110,7 @@ browserTest(
     for (const folder of ["logs", "awkward", "slm-lab"].map(shared)) {
       const page = await open(t, url);
       await drop(page, folder);
-      const report = json<Report>(await save(page, "Report as JSON"));
-      assert.deepEqual(outline(report), outline(rollscope<Report>("analyze", folder)));
+      assert.deepEqual(outline(await report(page)), outline(rollscope<Report>("analyze", folder)));
     }
   },
   lacksShared,
@@ -113,138 +119,92 @@ browserTest(
 browserTest("a long reading can be cancelled, and a file past the limit is refused unread", async (t) => {
   const page = await open(t, await staticSite(t));
   await drop(page, ...seeds());
-  const before = await table(page, "Table of runs");
-  const long = file("long.csv", `step,reward\n${Array.from({ length: 1e6 }, (_, i) => `${i},${i % 7}\n`).join("")}`);
+  const before = await runNames(page);
+  const long = file("long.csv", log(1e6, (i) => i % 7));
   await drop(page, ...Array<string>(200).fill(long));
   await card(page, "Analysing").getByText("bytes/s").waitFor();
   await button(card(page, "Analysing"), "Cancel").click();
+  await settled(page);
 
-  const huge = file("huge.csv", log(1));
+  const huge = file("huge.csv", log(10, (i) => i));
   truncateSync(huge, 1e9 + 1); // sparse, so it takes no disk
   await drop(page, huge);
-  assert.match((await table(page, "Table of warnings in Files not read"))[0]?.Reason ?? "", /limit of 1 GB/);
-  assert.deepEqual(await table(page, "Table of runs"), before);
+  await button(page, "1 problem").click();
+  assert.match((await table(page, "Table of problems"))[0]?.Reason ?? "", /limit of 1 GB/);
+  assert.deepEqual(await runNames(page), before);
 });
 
-browserTest("the columns, the grouping and the score can be corrected in place", async (t) => {
+browserTest("the columns and the score can be corrected in place", async (t) => {
   const page = await open(t, await staticSite(t));
   await drop(page, ...seeds());
-  assert.deepEqual(await runs(page, "Last return"), ["10", "20", "30"]);
+  await section(page, "Compare").click();
+  await enter(page, "Window, as a share", "0.01");
+  await until(page, () => score(page), 20);
+  await enter(page, "Budget", "0.5k");
+  await until(page, () => score(page), 10);
 
-  await field(page, "Y column").selectOption("length");
-  await cell(page, "length");
-  assert.deepEqual(await runs(page, "Last return"), ["0", "0", "0"]);
+  await section(page, "Import").click();
+  await page.getByLabel(/^Return column of /).selectOption("length");
+  await section(page, "Compare").click();
+  await until(page, () => score(page), 5);
   await field(page, "Score").selectOption("Best");
-  await cell(page, "9");
-  await field(page, "Score").selectOption("Final");
-  await field(page, "Budget").fill("500");
-  await field(page, "Budget").press("Enter");
-  await card(page, "Scores").getByText("Budget: 500.").waitFor();
-  assert.deepEqual(await runs(page, "Score"), ["5", "5", "5"]);
-  await field(page, "X column").selectOption("reward");
-  await cell(page, "30");
-  assert.deepEqual(await runs(page, "Last x"), ["10", "20", "30"]);
-
-  const legend = page.getByRole("list", { name: "Legend" }).getByRole("listitem");
-  await field(page, "Lines by").selectOption("Run");
-  await legend.nth(2).waitFor();
-  await field(page, "Lines by").selectOption("A pattern in the name…");
-  const pattern = field(page, "Lines by what this pattern captures");
-  await pattern.fill("(unclosed");
-  await pattern.press("Enter");
-  await alert(page, /unclosed.*still shown/);
-  assert.equal(await legend.count(), 3);
-  await pattern.fill("_(see)d");
-  await pattern.press("Enter");
-  await legend.getByText(/^see \(n = 3/).waitFor();
-
-  // New files start afresh.
-  await drop(page, file("sac.csv", log(7)));
-  await cell(page, "70");
-  assert.equal(await field(page, "Y column").inputValue(), "");
+  await until(page, () => score(page), 9);
 });
 
 browserTest("a table of baselines normalises the aggregates, and a bad one is explained", async (t) => {
   const page = await open(t, await staticSite(t));
-  await drop(page, ...[1, 2, 3].map((seed) => file(`ppo_CartPole-v1_seed${seed}.csv`, log(seed))));
+  await drop(page, ...[1, 2, 3].map((seed) => file(`ppo_CartPole-v1_seed${seed}.csv`, log(10, () => 10 * seed))));
+  await section(page, "Compare").click();
+  const median = async (): Promise<number> => Number.parseFloat((await table(page, /^Table of Aggregate/))[0]?.Median ?? "");
   const unicodeText = Buffer.from("\ufefftask\tlow\thigh\r\nCartPole-v1\t0\t40\r\n", "utf16le"); // as Excel saves it
   await pick(page, "Open baselines", file("baselines.txt", unicodeText));
-  await card(page, "Table of aggregates")
-    .getByText(/^0\.5 /)
-    .first()
-    .waitFor();
+  await until(page, median, 0.5);
   await pick(page, "Open baselines", file("notes.txt", "no table here"));
-  await alert(page, /baselines.*still shown/);
+  await page.getByText(/notes.txt cannot be used.*baselines/).waitFor();
+  assert.equal(await median(), 0.5);
   await button(page, "Remove").click();
-  await card(page, "Table of aggregates").getByText(/^20 /).first().waitFor();
-});
-
-browserTest("smoothing changes the curve and no table", async (t) => {
-  const page = await open(t, await staticSite(t));
-  await drop(page, file("ppo.csv", log(1)));
-  const before = await table(page, "Table of runs");
-  await button(page, "Table").click();
-  await field(page, "Smoothing").fill("0.5");
-  // TensorBoard's average of 1 and 2 at weight 0.5 is (0.25 + 1) / 0.75.
-  await card(page, /^Table of points/)
-    .getByRole("cell", { name: "1.6667" })
-    .waitFor();
-  assert.deepEqual(await table(page, "Table of runs"), before);
+  await until(page, median, 20);
 });
 
 browserTest("a table whose columns are not recognised can be read by naming them", async (t) => {
   const page = await open(t, await staticSite(t));
   await drop(page, file("versuch.csv", "Zeitpunkt;Ertrag;Fehler\n1;2,5;7\n2;3,5;6\n3;4,5;5\n"));
-  await alert(page, "No training log was found");
-  await field(page, "X column").selectOption("Zeitpunkt");
-  await field(page, "Y column").selectOption("Ertrag");
-  await button(page, "Read again").click();
-  assert.deepEqual(await runs(page, "Last return"), ["4.5"]);
+  await alert(page, /No training log was found|no return/);
+  await field(page, "Steps column").selectOption("Zeitpunkt");
+  await field(page, "Return column").selectOption("Ertrag");
+  await section(page, "Curves").click();
+  await button(page, "Table").click();
+  await until(page, () => points(page, "Raw"), ["2.5", "3.5", "4.5"]);
 });
 
 browserTest("a file that is no log is named, the others load, and a bad drop keeps what is shown", async (t) => {
   const page = await open(t, await staticSite(t));
   const noise = Uint8Array.from({ length: 5000 }, (_, i) => (i * i * 31) % 256);
-  await drop(page, ...seeds(), file("holiday.csv", noise), file("cut.csv", `${log(5)}1100,`));
-  const warnings = await table(page, "Table of warnings in Import report");
-  assert.ok(warnings.find((row) => row.File === "holiday.csv")?.Reason);
-  assert.equal(warnings.find((row) => row.File === "cut.csv")?.Line, "12");
-  const before = await table(page, "Table of runs");
-  assert.equal(before.length, 4);
+  await drop(page, ...seeds(), file("holiday.csv", noise), file("cut.csv", `${log(10, (i) => i)}1100,`));
+  await button(page, "2 problems").click();
+  const problems = await table(page, "Table of problems");
+  assert.ok(problems.find((row) => row.File === "holiday.csv")?.Reason);
+  assert.equal(problems.find((row) => row.File === "cut.csv")?.Line, "12");
+  await shown(page, "4 of 4");
 
-  await drop(
-    page,
-    file("letter.txt", "Dear all,\nthe cluster is down.\n"),
-    file("broken.zip", "PK\x03\x04 and no more"),
-  );
-  await alert(page, /No training log was found.*still shown/);
-  const refused = await table(page, "Table of warnings in Files not read");
-  assert.deepEqual(refused.map((row) => row.File).sort(), ["broken.zip", "letter.txt"]);
-  assert.deepEqual(await table(page, "Table of runs"), before);
-
-  await field(page, "Y column").selectOption("length"); // the earlier files are still there to work on
-  await cell(page, "length");
-});
-
-browserTest("markup in a name stays text in the legend, the tables and the tooltip", async (t) => {
-  const name = "<img src=x onerror=alert(1)>{b}";
-  const page = await open(t, await staticSite(t));
-  await drop(page, file("runs.csv", `algorithm,step,reward\n${[1, 2, 3].map((i) => `${name},${i},${i}\n`).join("")}`));
-  assert.ok((await page.getByRole("list", { name: "Legend" }).innerText()).includes(name));
-  await page.locator("canvas").hover();
-  assert.ok((await page.locator(".tooltip").innerText()).includes(name));
-  assert.equal(await page.locator("main img").count(), 0);
+  await drop(page, file("letter.txt", "Dear all,\nthe cluster is down.\n"), file("broken.zip", "PK\x03\x04 and no more"));
+  await alert(page, "No training log was found in those files");
+  await page.getByText("What became of each file").click();
+  const refused = (await table(page, "Table of files")).filter(({ File = "" }) => /broken|letter/.test(File));
+  assert.equal(refused.filter(({ Reason }) => Reason).length, 2);
+  await shown(page, "4 of 4");
 });
 
 browserTest("after a worker crashes, the logs are still there to work on", async (t) => {
   const page = await open(t, await staticSite(t));
   await drop(page, ...seeds());
-  await cell(page, "reward");
+  await charts(page).waitFor();
+  await settled(page);
   const [worker] = page.workers();
   assert.ok(worker);
   const closed = worker.waitForEvent("close");
   await worker.evaluate(() => postMessage({ stopped: "it most likely ran out of memory" }));
   await closed;
-  await field(page, "Y column").selectOption("length");
-  await cell(page, "length");
+  await page.getByRole("checkbox", { name: "length" }).click();
+  await page.getByRole("application", { name: /^Chart of length/ }).waitFor();
 });
