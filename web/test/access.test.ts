@@ -3,21 +3,7 @@ import type { Locator } from "playwright-core";
 import { audit, tabTo } from "./audit";
 import { browserTest, open, serve, staticSite } from "./harness";
 import { HOPPER, hop } from "./motions";
-import {
-  alert,
-  button,
-  card,
-  drop,
-  evaluate,
-  field,
-  file,
-  goTo,
-  headline,
-  phase,
-  scrub,
-  stage,
-  train,
-} from "./user";
+import { alert, button, card, drop, evaluate, field, file, goTo, headline, phase, scrub, stage, train } from "./user";
 
 browserTest("every view passes axe-core and fits 360 px, empty, full and failed", async (t) => {
   const page = await open(t, (await serve(t)).url);

@@ -14,13 +14,19 @@ function near(got: number, want: number, tolerance: number, what: string): void 
   assert.ok(Math.abs(got - want) <= tolerance * Math.abs(want), `${what} is ${got}, want ${want}`);
 }
 
-const seeds = (): string[] => [1, 2, 3].map((seed) => file(`ppo_seed${seed}.csv`, log(10, (i) => seed * i)));
+const seeds = (): string[] =>
+  [1, 2, 3].map((seed) =>
+    file(
+      `ppo_seed${seed}.csv`,
+      log(10, (i) => seed * i),
+    ),
+  );
 
 const report = async (page: Page): Promise<Report> => json(await save(page, "Report as JSON"));
 
 /** The first cell of the table of groups by tasks. */
 const score = (page: Page): Promise<number> =>
-  page.locator(".results td .estimate").first().innerText().then(Number.parseFloat);
+  page.locator(".results td .scored").first().innerText().then(Number.parseFloat);
 
 for (const name of ["v4.1-search", "v4.2-complete", "v4.2-interrupted"]) {
   browserTest(
@@ -58,7 +64,11 @@ for (const name of ["v4.1-search", "v4.2-complete", "v4.2-interrupted"]) {
         }
       }
       await page.getByText("What the columns mean").first().click();
-      await page.getByRole("definition").filter({ hasText: /random/ }).first().waitFor();
+      await page
+        .getByRole("definition")
+        .filter({ hasText: /random/ })
+        .first()
+        .waitFor();
       await field(page, "Session").selectOption({ index: 1 });
       await settled(page);
       await page.locator(".chart-panel").first().scrollIntoViewIfNeeded();
@@ -88,7 +98,8 @@ browserTest(
       await give(page);
       await until(page, () => legend(page), ["PPO n = 3", "95% interval of the mean"]);
       const { runs, groups } = await report(page);
-      for (const [i, run] of runs.entries()) near(Number(run.series[0]?.last_y), Number(want[i]), 1e-9, "the last return");
+      for (const [i, run] of runs.entries())
+        near(Number(run.series[0]?.last_y), Number(want[i]), 1e-9, "the last return");
       for (const end of ["point", "low", "high"] as const) {
         near(Number(groups[0]?.tasks[0]?.mean[end]), Number(native?.[end]), 1e-12, end);
       }
@@ -120,13 +131,19 @@ browserTest("a long reading can be cancelled, and a file past the limit is refus
   const page = await open(t, await staticSite(t));
   await drop(page, ...seeds());
   const before = await runNames(page);
-  const long = file("long.csv", log(1e6, (i) => i % 7));
+  const long = file(
+    "long.csv",
+    log(1e6, (i) => i % 7),
+  );
   await drop(page, ...Array<string>(200).fill(long));
   await card(page, "Analysing").getByText("bytes/s").waitFor();
   await button(card(page, "Analysing"), "Cancel").click();
   await settled(page);
 
-  const huge = file("huge.csv", log(10, (i) => i));
+  const huge = file(
+    "huge.csv",
+    log(10, (i) => i),
+  );
   truncateSync(huge, 1e9 + 1); // sparse, so it takes no disk
   await drop(page, huge);
   await button(page, "1 problem").click();
@@ -138,7 +155,7 @@ browserTest("the columns and the score can be corrected in place", async (t) => 
   const page = await open(t, await staticSite(t));
   await drop(page, ...seeds());
   await section(page, "Compare").click();
-  await enter(page, "Window, as a share", "0.01");
+  await enter(page, "Final share", "0.01");
   await until(page, () => score(page), 20);
   await enter(page, "Budget", "0.5k");
   await until(page, () => score(page), 10);
@@ -153,9 +170,18 @@ browserTest("the columns and the score can be corrected in place", async (t) => 
 
 browserTest("a table of baselines normalises the aggregates, and a bad one is explained", async (t) => {
   const page = await open(t, await staticSite(t));
-  await drop(page, ...[1, 2, 3].map((seed) => file(`ppo_CartPole-v1_seed${seed}.csv`, log(10, () => 10 * seed))));
+  await drop(
+    page,
+    ...[1, 2, 3].map((seed) =>
+      file(
+        `ppo_CartPole-v1_seed${seed}.csv`,
+        log(10, () => 10 * seed),
+      ),
+    ),
+  );
   await section(page, "Compare").click();
-  const median = async (): Promise<number> => Number.parseFloat((await table(page, /^Table of Aggregate/))[0]?.Median ?? "");
+  const median = async (): Promise<number> =>
+    Number.parseFloat((await table(page, /^Table of Aggregate/))[0]?.Median ?? "");
   const unicodeText = Buffer.from("\ufefftask\tlow\thigh\r\nCartPole-v1\t0\t40\r\n", "utf16le"); // as Excel saves it
   await pick(page, "Open baselines", file("baselines.txt", unicodeText));
   await until(page, median, 0.5);
@@ -187,7 +213,11 @@ browserTest("a file that is no log is named, the others load, and a bad drop kee
   assert.equal(problems.find((row) => row.File === "cut.csv")?.Line, "12");
   await shown(page, "4 of 4");
 
-  await drop(page, file("letter.txt", "Dear all,\nthe cluster is down.\n"), file("broken.zip", "PK\x03\x04 and no more"));
+  await drop(
+    page,
+    file("letter.txt", "Dear all,\nthe cluster is down.\n"),
+    file("broken.zip", "PK\x03\x04 and no more"),
+  );
   await alert(page, "No training log was found in those files");
   await page.getByText("What became of each file").click();
   const refused = (await table(page, "Table of files")).filter(({ File = "" }) => /broken|letter/.test(File));

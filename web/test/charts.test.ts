@@ -58,7 +58,9 @@ const zoomOf = async (page: Page): Promise<number[] | undefined> =>
   (await savedView(page)).zoom?.map((x) => 100 * Math.round(x / 100));
 
 const tooltip = (page: Page): Promise<string[][]> =>
-  page.getByRole("tooltip").evaluate((tip) => [...tip.querySelectorAll("tr")].map((tr) => [...tr.cells].map((c) => c.textContent)));
+  page
+    .getByRole("tooltip")
+    .evaluate((tip) => [...tip.querySelectorAll("tr")].map((tr) => [...tr.cells].map((c) => c.textContent)));
 
 test("ticks are round, keep every digit of a deep zoom, and stay within the axis", () => {
   const labels = (min: number, max: number, log = false): string[] => {
@@ -74,7 +76,12 @@ test("ticks are round, keep every digit of a deep zoom, and stay within the axis
 
 test("an axis always has a range, whatever its data and limits", () => {
   const ends = [undefined, -1e300, -5, 0, 1e-300, 3, 1e300];
-  const data: [number, number][] = [[Infinity, -Infinity], [3, 3], [0.5, 8], [1e17, 1e17 + 16]];
+  const data: [number, number][] = [
+    [Infinity, -Infinity],
+    [3, 3],
+    [0.5, 8],
+    [1e17, 1e17 + 16],
+  ];
   for (const extent of data) {
     for (const log of [false, true]) {
       for (const limits of ends.flatMap((min) => ends.map((max) => ({ log, min, max })))) {
@@ -183,7 +190,13 @@ browserTest("on a phone a tap pins the values and a pinch zooms", async (t) => {
 
 browserTest("smoothing changes the curve and no table, and every spike stays", async (t) => {
   const spikes = Array.from({ length: 10 }, (_, i) => 1777 * (i + 1));
-  const page = await opened(t, file("ppo.csv", log(20_000, (i) => (spikes.includes(i) ? 1000 + i : Math.min(i, 3)))));
+  const page = await opened(
+    t,
+    file(
+      "ppo.csv",
+      log(20_000, (i) => (spikes.includes(i) ? 1000 + i : Math.min(i, 3))),
+    ),
+  );
   await button(page, "Table").click();
   await field(page, "Smoothing").fill("0.5");
   await unfold(page, "Axes");
@@ -193,7 +206,11 @@ browserTest("smoothing changes the curve and no table, and every spike stays", a
   await enter(page, "X to", "");
   await settled(page);
   while (await button(page, "Show more").isVisible()) await button(page, "Show more").click();
-  await until(page, async () => (await points(page, "Raw")).map(number).filter((y) => y > 3), spikes.map((i) => 1000 + i));
+  await until(
+    page,
+    async () => (await points(page, "Raw")).map(number).filter((y) => y > 3),
+    spikes.map((i) => 1000 + i),
+  );
 
   const scores = async (): Promise<unknown> => {
     await section(page, "Compare").click();
@@ -207,42 +224,55 @@ browserTest("smoothing changes the curve and no table, and every spike stays", a
   assert.deepEqual(await scores(), before);
 });
 
-browserTest("metrics, axes and reference lines are chosen beside the charts, and a wrong limit is refused", async (t) => {
-  const page = await opened(t, ramps());
-  await field(page, "Filter metrics").fill("LEN");
-  await button(page, "Pin length").click();
-  await until(page, async () => (await page.locator(".plate h2").allTextContents()).map((title) => /length/i.test(title)), [true, false]);
-  await page.getByRole("checkbox", { name: "length" }).click();
-  await until(page, () => page.locator(".plate").count(), 1);
+browserTest(
+  "metrics, axes and reference lines are chosen beside the charts, and a wrong limit is refused",
+  async (t) => {
+    const page = await opened(t, ramps());
+    await field(page, "Filter metrics").fill("LEN");
+    await button(page, "Pin length").click();
+    await until(
+      page,
+      async () => (await page.locator(".plate h2").allTextContents()).map((title) => /length/i.test(title)),
+      [true, false],
+    );
+    await page.getByRole("checkbox", { name: "length" }).click();
+    await until(page, () => page.locator(".plate").count(), 1);
 
-  await field(page, "Band").selectOption("Range");
-  await until(page, async () => (await legend(page)).at(-1), "lowest to highest run");
-  await unfold(page, "Reference lines");
-  await field(page, "Label").fill("Solved");
-  await enter(page, "At", "10");
-  const height = (): Promise<number> =>
-    page.locator(".rules path").first().evaluate((rule: SVGPathElement) => {
-      const { y, height } = (rule.ownerSVGElement as SVGSVGElement).viewBox.baseVal;
-      return Number((1 - (rule.getBBox().y - y) / height).toFixed(2));
-    });
-  await unfold(page, "Axes");
-  await enter(page, "Y from", "1");
-  await enter(page, "Y to", "100");
-  await until(page, height, 0.09);
-  await page.getByLabel("Logarithmic y").click();
-  await until(page, height, 0.5);
-  assert.deepEqual(await page.locator(".rules text").allTextContents(), ["Solved", "Solved"]);
-  await page.getByRole("list", { name: "Legend" }).getByText("above the axis").waitFor();
+    await field(page, "Band").selectOption("Range");
+    await until(page, async () => (await legend(page)).at(-1), "lowest to highest run");
+    await unfold(page, "Reference lines");
+    await field(page, "Label").fill("Solved");
+    await enter(page, "At", "10");
+    const height = (): Promise<number> =>
+      page
+        .locator(".rules path")
+        .first()
+        .evaluate((rule: SVGPathElement) => {
+          const { y, height } = (rule.ownerSVGElement as SVGSVGElement).viewBox.baseVal;
+          return Number((1 - (rule.getBBox().y - y) / height).toFixed(2));
+        });
+    await unfold(page, "Axes");
+    await enter(page, "Y from", "1");
+    await enter(page, "Y to", "100");
+    await until(page, height, 0.09);
+    await page.getByLabel("Logarithmic y").click();
+    await until(page, height, 0.5);
+    assert.deepEqual(await page.locator(".rules text").allTextContents(), ["Solved", "Solved"]);
+    await page.getByRole("list", { name: "Legend" }).getByText("above the axis").waitFor();
 
-  await enter(page, "Y from", "500");
-  await page.getByText(/must be below/).waitFor();
-  assert.equal(await height(), 0.5);
-  await unfold(page, "Grouping");
-  await audit(page, "every setting, one of them refused");
+    await enter(page, "Y from", "500");
+    await page.getByText(/must be below/).waitFor();
+    assert.equal(await height(), 0.5);
+    await unfold(page, "Grouping");
+    await audit(page, "every setting, one of them refused");
 
-  await field(page, "X axis").selectOption("length");
-  await page.getByRole("application", { name: /against length/ }).first().waitFor();
-});
+    await field(page, "X axis").selectOption("length");
+    await page
+      .getByRole("application", { name: /against length/ })
+      .first()
+      .waitFor();
+  },
+);
 
 browserTest("a gap, a restart and a run that ends early are marked", async (t) => {
   const page = await opened(
@@ -256,13 +286,19 @@ browserTest("a gap, a restart and a run that ends early are marked", async (t) =
   const kinds = await page.locator(".marks path").evaluateAll((marks) => marks.map((mark) => mark.dataset.kind));
   assert.deepEqual([...new Set(kinds)].sort(), ["drop", "gap", "restart"]);
   await page.mouse.move(...(await spot(page, 29 / 39, 0.5)));
-  await page.getByRole("tooltip").getByText(/from 3 to 2/).waitFor();
+  await page
+    .getByRole("tooltip")
+    .getByText(/from 3 to 2/)
+    .waitFor();
 });
 
 browserTest("keys fill the screen, project, and list themselves; they yield to a field", async (t) => {
   const page = await opened(t, ramps(), { viewport: { width: 1280, height: 720 } });
   const textSize = (): Promise<number> =>
-    page.locator(".chart:visible").last().evaluate((chart) => Number.parseFloat(getComputedStyle(chart).fontSize));
+    page
+      .locator(".chart:visible")
+      .last()
+      .evaluate((chart) => Number.parseFloat(getComputedStyle(chart).fontSize));
   await charts(page).last().press("f");
   await charts(page.getByRole("dialog", { name: /Hopper-v4/ })).waitFor();
   assert.ok((await textSize()) > 12);
@@ -282,17 +318,26 @@ browserTest("keys fill the screen, project, and list themselves; they yield to a
   assert.equal(await page.getByRole("dialog").count(), 0);
 });
 
-browserTest("markup in a name stays text in the lists, the legend, the labels, the tables and the tooltip", async (t) => {
-  const name = "<img src=x onerror=alert(1)>{b}";
-  const rows = [name, "__proto__", "constructor"].flatMap((one) => [1, 2, 3].map((i) => `${one},${i},${i}\n`));
-  const page = await opened(t, file("runs.csv", `algorithm,step,reward\n${rows.join("")}`));
-  assert.equal((await legend(page)).filter((entry) => entry.startsWith(name)).length, 1);
-  await charts(page).hover();
-  assert.deepEqual((await tooltip(page)).slice(1).map(([line]) => line).sort(), [name, "__proto__", "constructor"]);
-  await page.getByRole("checkbox", { name: /^runs.*__proto__/ }).hover();
-  await page.getByRole("button", { name: /^Exclude .*__proto__/ }).click();
-  await page.getByText("2 of 3 shown").waitFor();
-  await section(page, "Compare").click();
-  await page.locator(".results").getByRole("cell", { name }).first().waitFor();
-  assert.equal(await page.locator("main img").count(), 0);
-});
+browserTest(
+  "markup in a name stays text in the lists, the legend, the labels, the tables and the tooltip",
+  async (t) => {
+    const name = "<img src=x onerror=alert(1)>{b}";
+    const rows = [name, "__proto__", "constructor"].flatMap((one) => [1, 2, 3].map((i) => `${one},${i},${i}\n`));
+    const page = await opened(t, file("runs.csv", `algorithm,step,reward\n${rows.join("")}`));
+    assert.equal((await legend(page)).filter((entry) => entry.startsWith(name)).length, 1);
+    await charts(page).hover();
+    assert.deepEqual(
+      (await tooltip(page))
+        .slice(1)
+        .map(([line]) => line)
+        .sort(),
+      [name, "__proto__", "constructor"],
+    );
+    await page.getByRole("checkbox", { name: /^runs.*__proto__/ }).hover();
+    await page.getByRole("button", { name: /^Exclude .*__proto__/ }).click();
+    await page.getByText("2 of 3 shown").waitFor();
+    await section(page, "Compare").click();
+    await page.locator(".results").getByRole("cell", { name }).first().waitFor();
+    assert.equal(await page.locator("main img").count(), 0);
+  },
+);

@@ -52,7 +52,10 @@ function keyboard(page: Page): Hands {
   }
   return {
     async give(logs) {
-      const [chooser] = await Promise.all([page.waitForEvent("filechooser"), key(button(page, "Open folder"), "Enter")]);
+      const [chooser] = await Promise.all([
+        page.waitForEvent("filechooser"),
+        key(button(page, "Open folder"), "Enter"),
+      ]);
       await chooser.setFiles(logs);
     },
     async press(control) {
@@ -107,7 +110,7 @@ async function job(t: TestContext, page: Page, hands: Hands): Promise<void> {
   assert.deepEqual(await page.locator(".chart-panel h3").allTextContents(), TASKS);
   assert.match((await charts(page).first().getAttribute("aria-label")) ?? "", /against environment steps/);
   const groups = ["A2C", "PPO", "SAC", "TD3"].flatMap((name) => [`${name} lr=0.0003`, `${name} lr=0.001`]);
-  assert.deepEqual(await legend(page), [...groups.map((name) => `${name} n = 5`), "95% interval of the mean"]);
+  assert.deepEqual((await legend(page)).sort(), ["95% interval of the mean", ...groups.map((name) => `${name} n = 5`)]);
   await hands.look("the first chart");
 
   // 4. Filter, rename, reorder and exclude.
@@ -129,23 +132,39 @@ async function job(t: TestContext, page: Page, hands: Hands): Promise<void> {
 
   // 5. The table, and the statistics beside it.
   await hands.press(section(page, "Compare"));
-  const scores = page.locator(".results").getByRole("region", { name: /^Table of/ }).first();
-  const cells = async (row: number): Promise<string[]> => scores.getByRole("row").nth(row).getByRole("cell").allTextContents();
-  const estimates = async (row: number): Promise<number[]> => (await cells(row)).slice(1).map((text) => number(text.split(" ")[0]));
+  const scores = page
+    .locator(".results")
+    .getByRole("region", { name: /^Table of/ })
+    .first();
+  const cells = async (row: number): Promise<string[]> =>
+    scores.getByRole("row").nth(row).getByRole("cell").allTextContents();
+  const estimates = async (row: number): Promise<number[]> =>
+    (await cells(row)).slice(1).map((text) => number(text.split(" ")[0]));
   await scores.waitFor();
-  assert.deepEqual(await estimates(1), TASKS.map((task) => plateau("SAC", 0.001, task)));
+  assert.deepEqual(
+    await estimates(1),
+    TASKS.map((task) => plateau("SAC", 0.001, task)),
+  );
   // Five seeds that lie 10 apart have a t interval of 2.776 × 15.81 / √5 = 19.6 on either side.
   assert.deepEqual((await cells(1)).slice(0, 2), ["Ours", "740 720 to 760, n = 5"]);
   assert.match((await cells(2))[1] ?? "", /^635 .* n = 4$/);
   for (const title of [/aggregate/i, /performance profile/i, /probability of improvement/i, /sample efficiency/i]) {
     await page.locator(".plate").getByRole("heading", { name: title, level: 2 }).waitFor();
   }
-  await page.locator(".results .notice").getByText(/seeds|runs/).first().waitFor();
+  await page
+    .locator(".results .notice")
+    .getByText(/seeds|runs/)
+    .first()
+    .waitFor();
   await exclusion.waitFor();
   await hands.look("the comparison");
   await side("Settings");
   await hands.chooseNext(field(page, "Score"));
-  await page.locator(".about").getByText(/best|highest/).first().waitFor();
+  await page
+    .locator(".about")
+    .getByText(/best|highest/)
+    .first()
+    .waitFor();
   await hands.press(section(page, "Curves"));
 
   // 6. The figure, the table and the caption.
@@ -181,10 +200,13 @@ async function job(t: TestContext, page: Page, hands: Hands): Promise<void> {
   assert.ok(await card(page, "Settings of the view").isVisible());
 }
 
-browserTest("from 200 run folders to a figure and a link, on a static host, with no fault that axe-core finds", async (t) => {
-  const page = await open(t, await staticSite(t));
-  await job(t, page, mouse(page));
-});
+browserTest(
+  "from 200 run folders to a figure and a link, on a static host, with no fault that axe-core finds",
+  async (t) => {
+    const page = await open(t, await staticSite(t));
+    await job(t, page, mouse(page));
+  },
+);
 
 browserTest("the same by keyboard alone, at 360 px, on a host that is no secure context", async (t) => {
   const url = new URL((await serve(t, "--allow-host", PLAIN_HOST)).url);

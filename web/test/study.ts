@@ -45,7 +45,8 @@ export function study(): string {
             return `${20_000 * (i + 1)},${plateau(algorithm, rate, task, seed) * progress},${200 + 16 * i},${1 + left}\n`;
           });
           const cut = /^td3\/lr0.001\/Ant-v4\/seed[12]/.test(run) ? "1020000,88" : "";
-          files[`${run}/progress.csv`] = `time/total_timesteps,rollout/ep_rew_mean,rollout/ep_len_mean,train/loss\n${rows.join("")}${cut}`;
+          files[`${run}/progress.csv`] =
+            `time/total_timesteps,rollout/ep_rew_mean,rollout/ep_len_mean,train/loss\n${rows.join("")}${cut}`;
           files[`${run}/config.json`] = JSON.stringify({ algo: algorithm, env: task, seed, lr: rate, gamma: 0.99 });
         }
       }
@@ -72,22 +73,29 @@ export async function until<T>(page: Page, read: () => Promise<T>, wanted: T): P
 export const settled = (page: Page): Promise<void> =>
   page.locator('.results [aria-busy="false"]:not([data-storing="true"]):visible').waitFor();
 
-export const shown = (page: Page, text: string): Promise<void> => page.getByText(`${text} shown`, { exact: true }).waitFor();
+export const shown = (page: Page, text: string): Promise<void> =>
+  page.getByText(`${text} shown`, { exact: true }).waitFor();
 
-export const section = (page: Page, name: string): Locator => button(page.getByRole("group", { name: "Section" }), name);
+export const section = (page: Page, name: string): Locator =>
+  button(page.getByRole("group", { name: "Section" }), name);
 
 export const charts = (within: Page | Locator): Locator => within.getByRole("application", { name: /^Chart of/ });
 
 export const legend = async (page: Page): Promise<string[]> =>
-  (await page.getByRole("list", { name: "Legend" }).first().getByRole("listitem").allTextContents()).map((text) => text.trim());
+  (await page.getByRole("list", { name: "Legend" }).first().getByRole("listitem").allTextContents()).map((text) =>
+    text.trim(),
+  );
 
-export const runNames = async (page: Page): Promise<unknown[]> => (await table(page, "Table of runs")).map((row) => row.Run);
+export const runNames = async (page: Page): Promise<unknown[]> =>
+  (await table(page, "Table of runs")).map((row) => row.Run);
 
 /** One column of the first chart, which must be shown as a table. */
 export const points = async (page: Page, column: string | RegExp): Promise<string[]> => {
-  const rows = await card(page, /^Table of points/).first().evaluate((region) =>
-    [...region.querySelectorAll("tr")].map((tr) => [...tr.cells].map((cell) => cell.textContent ?? "")),
-  );
+  const rows = await card(page, /^Table of points/)
+    .first()
+    .evaluate((region) =>
+      [...region.querySelectorAll("tr")].map((tr) => [...tr.cells].map((cell) => cell.textContent ?? "")),
+    );
   const at = rows[0]?.findIndex((name) => (typeof column === "string" ? name === column : column.test(name))) ?? -1;
   return rows.slice(1).map((row) => row[at] ?? "");
 };
@@ -101,4 +109,5 @@ export async function enter(page: Page, label: string, text: string): Promise<vo
   await field(page, label).press("Enter");
 }
 
-export const savedView = async (page: Page): Promise<View> => JSON.parse(readFileSync(await save(page, "Save view"), "utf8"));
+export const savedView = async (page: Page): Promise<View> =>
+  JSON.parse(readFileSync(await save(page, "Save view"), "utf8"));

@@ -5,62 +5,84 @@ import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { audit } from "./audit";
 import { browserTest, open, serve, staticSite } from "./harness";
-import { charts, enter, folder, legend, log, points, runNames, savedView, section, settled, shown, unfold, until } from "./study";
+import {
+  charts,
+  enter,
+  folder,
+  legend,
+  log,
+  points,
+  runNames,
+  savedView,
+  section,
+  settled,
+  shown,
+  unfold,
+  until,
+} from "./study";
 import { alert, button, card, drop, field, file, pick, save } from "./user";
 
 const seeds = (algorithm: string, ...seeds: number[]): Record<string, string> =>
   Object.fromEntries(seeds.map((seed) => [`${algorithm}_seed${seed}.csv`, log(10, (i) => seed * i)]));
 
 const colours = (page: Page): Promise<Record<string, string>> =>
-  page.getByRole("list", { name: "Legend" }).evaluate((list) =>
-    Object.fromEntries(
-      [...list.querySelectorAll<HTMLElement>(".swatch:not(.band)")].map((swatch) => [
-        swatch.parentElement?.textContent.split(" ")[0],
-        swatch.style.borderTopColor,
-      ]),
-    ),
-  );
+  page
+    .getByRole("list", { name: "Legend" })
+    .evaluate((list) =>
+      Object.fromEntries(
+        [...list.querySelectorAll<HTMLElement>(".swatch:not(.band)")].map((swatch) => [
+          swatch.parentElement?.textContent.split(" ")[0],
+          swatch.style.borderTopColor,
+        ]),
+      ),
+    );
 
-browserTest("the workspace takes more files, keeps its colours, and survives a reload without the originals", async (t) => {
-  const url = await staticSite(t);
-  const page = await open(t, url);
-  const first = folder("first", seeds("sac", 1, 2));
-  await drop(page, first);
-  await shown(page, "2 of 2");
-  await settled(page);
-  const { SAC } = await colours(page);
+browserTest(
+  "the workspace takes more files, keeps its colours, and survives a reload without the originals",
+  async (t) => {
+    const url = await staticSite(t);
+    const page = await open(t, url);
+    const first = folder("first", seeds("sac", 1, 2));
+    await drop(page, first);
+    await shown(page, "2 of 2");
+    await settled(page);
+    const { SAC } = await colours(page);
 
-  await drop(page, folder("second", seeds("a2c", 1, 2)));
-  await until(page, async () => Object.keys(await colours(page)), ["A2C", "SAC"]);
-  assert.equal((await colours(page)).SAC, SAC);
+    await drop(page, folder("second", seeds("a2c", 1, 2)));
+    await until(page, async () => Object.keys(await colours(page)), ["A2C", "SAC"]);
+    assert.equal((await colours(page)).SAC, SAC);
 
-  // A folder that comes again replaces its copy, and another of the same name goes beside it.
-  appendFileSync(join(first, "sac_seed1.csv"), "1100,11,0\n");
-  writeFileSync(join(first, "sac_seed3.csv"), log(10, (i) => 3 * i));
-  await drop(page, first);
-  await shown(page, "5 of 5");
-  await drop(page, folder("first", { "sac_seed1.csv": log(10, (i) => -i) }));
-  await shown(page, "6 of 6");
+    // A folder that comes again replaces its copy, and another of the same name goes beside it.
+    appendFileSync(join(first, "sac_seed1.csv"), "1100,11,0\n");
+    writeFileSync(
+      join(first, "sac_seed3.csv"),
+      log(10, (i) => 3 * i),
+    );
+    await drop(page, first);
+    await shown(page, "5 of 5");
+    await drop(page, folder("first", { "sac_seed1.csv": log(10, (i) => -i) }));
+    await shown(page, "6 of 6");
 
-  const address = page.url();
-  await field(page, "Filter runs").fill("sac");
-  await page.waitForURL((now) => now.href !== address);
-  await settled(page);
-  rmSync(first, { recursive: true });
-  await page.goto("about:blank");
-  await page.goto(url); // with no view in the address
-  await shown(page, "4 of 6");
-  await until(page, () => colours(page), { SAC });
+    const address = page.url();
+    await field(page, "Filter runs").fill("sac");
+    await page.waitForURL((now) => now.href !== address);
+    await settled(page);
+    rmSync(first, { recursive: true });
+    await page.goto("about:blank");
+    await page.goto(url); // with no view in the address
+    await shown(page, "4 of 6");
+    await until(page, () => colours(page), { SAC });
 
-  await section(page, "Import").click();
-  await button(page, "Close second").click();
-  await shown(page, "4 of 4");
-  await button(page, "Close all").click();
-  await button(page, "Open sample data").waitFor();
-  await until(page, () => page.evaluate(() => location.hash), "#analyse");
-  await page.reload();
-  await button(page, "Open sample data").waitFor();
-});
+    await section(page, "Import").click();
+    await button(page, "Close second").click();
+    await shown(page, "4 of 4");
+    await button(page, "Close all logs").click();
+    await button(page, "Open sample data").waitFor();
+    await until(page, () => page.evaluate(() => location.hash), "#analyse");
+    await page.reload();
+    await button(page, "Open sample data").waitFor();
+  },
+);
 
 browserTest("the empty page offers the sample, which makes way for the user's own logs, and training", async (t) => {
   const page = await open(t, await staticSite(t));
@@ -95,7 +117,9 @@ browserTest("a view is saved to a file and opened again, and a bad file or addre
 });
 
 browserTest("2,000 runs are listed, sorted, ticked and filtered", async (t) => {
-  const rows = Array.from({ length: 2000 }, (_, i) => [1, 2].map((step) => `${i % 2 ? "sac" : "ppo"},${i >> 1},${step},${i}\n`));
+  const rows = Array.from({ length: 2000 }, (_, i) =>
+    [1, 2].map((step) => `${i % 2 ? "sac" : "ppo"},${i >> 1},${step},${i}\n`),
+  );
   const page = await open(t, await staticSite(t));
   await drop(page, file("all.csv", `algorithm,seed,step,reward\n${rows.flat().join("")}`));
   await shown(page, "2,000 of 2,000");
@@ -114,7 +138,11 @@ browserTest("2,000 runs are listed, sorted, ticked and filtered", async (t) => {
   await boxes.nth(1).click();
   await boxes.nth(5).click({ modifiers: ["Shift"] });
   await shown(page, "1,995 of 2,000");
-  for (const [name, count] of [["Invert", "5"], ["None", "0"], ["All", "2,000"]] as const) {
+  for (const [name, count] of [
+    ["Invert", "5"],
+    ["None", "0"],
+    ["All", "2,000"],
+  ] as const) {
     await button(page, name).click();
     await shown(page, `${count} of 2,000`);
   }
@@ -173,7 +201,10 @@ browserTest("runs are renamed, regrouped and recoloured, aliased across librarie
   await unfold(page, "Grouping");
   await field(page, "Colour by").selectOption("A pattern in the name…");
   await enter(page, "Colour by what this pattern captures", "(unclosed");
-  await page.locator(".fault").getByText(/unclosed/).waitFor();
+  await page
+    .locator(".fault")
+    .getByText(/unclosed/)
+    .waitFor();
   await enter(page, "Colour by what this pattern captures", "_(see)d");
   await button(page, "see").click();
   await enter(page, "Colour as text", "#102030");
@@ -197,7 +228,10 @@ browserTest("`serve PATH` charts its folders, follows them and keeps the zoom, a
   await until(page, last, "77");
   await server.kill();
   appendFileSync(join(logs, "ppo_seed1.csv"), "1200,88,0\n");
-  writeFileSync(join(logs, "sac_seed1.csv"), log(10, () => 99));
+  writeFileSync(
+    join(logs, "sac_seed1.csv"),
+    log(10, () => 99),
+  );
   await server.restart();
   await shown(page, "2 of 2");
   await until(page, async () => (await points(page, "Raw")).includes("88"), true);
@@ -209,6 +243,9 @@ browserTest("`serve PATH` charts its folders, follows them and keeps the zoom, a
   await shown(page, "2 of 2");
 
   const stranger = await open(t, new URL("/", server.url).href);
-  await stranger.getByText(/need its token/).filter({ visible: true }).waitFor();
+  await stranger
+    .getByText(/need its token/)
+    .filter({ visible: true })
+    .waitFor();
   assert.equal(await charts(stranger).count(), 0);
 });

@@ -21,7 +21,10 @@ interface Props {
 
 /** The page is drawn again at every step of a training, and this view is too large to take part in that. */
 export function AnalyseView({ analysis, visible = true }: Props): JSX.Element {
-  return useMemo(() => <Analysis workspace={analysis} visible={visible} />, [analysis, visible, analysis.server?.connection]);
+  return useMemo(
+    () => <Analysis workspace={analysis} visible={visible} />,
+    [analysis, visible, analysis.server?.connection],
+  );
 }
 
 /** The section that was asked for, if these logs have anything to put in it. */

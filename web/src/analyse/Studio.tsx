@@ -94,6 +94,11 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
     },
   });
 
+  function closeAll(): void {
+    void workspace.remove();
+    desk.replace({});
+  }
+
   const hasRuns = list.runs.length > 0;
   const sections = (Object.keys(sectionNames) as Section[])
     .filter((name) => (name === "lab" ? list.labs.length > 0 : hasRuns || name === "import"))
@@ -148,6 +153,9 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
           <Runs desk={desk} />
           <div class="side-foot">
             {!workspace.shared && <Pickers workspace={workspace} adds />}
+            {!workspace.shared && source.files && (
+              <Button look="quiet" icon="bin" label="Close all logs" onClick={closeAll} />
+            )}
             <Button
               look="quiet"
               icon="widen"

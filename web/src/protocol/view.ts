@@ -70,7 +70,16 @@ export interface View {
 
   titles?: Record<string, { title?: string; x?: string; y?: string }>;
   grids?: Record<string, { columns?: number; order?: string[]; hidden?: string[] }>;
-  export?: { width?: number; height?: number; font_size?: number; line_weight?: number; dpi?: number; serif?: boolean; heading?: boolean; dark?: boolean };
+  export?: {
+    width?: number;
+    height?: number;
+    font_size?: number;
+    line_weight?: number;
+    dpi?: number;
+    serif?: boolean;
+    heading?: boolean;
+    dark?: boolean;
+  };
 }
 
 export interface Correction {

@@ -25,7 +25,7 @@ function place(tip: HTMLElement, crosshair: number, em: number): void {
   const beside = [crosshair + em, crosshair - em - width].find((left) => left >= 0 && left + width <= room.width);
   const below = room.height - 1.4 * em;
   const fitsBelow = room.top + below + height <= innerHeight || room.top < height;
-  const centred = Math.min(Math.max(crosshair - width / 2, 0), room.width - width);
+  const centred = Math.max(Math.min(crosshair - width / 2, room.width - width), 0);
   const clear = beside === undefined || room.width < 2.5 * width;
   tip.style.left = `${clear ? Math.max(Math.min(centred, innerWidth - room.left - width - em / 2), em / 2 - room.left) : beside}px`;
   tip.style.top = `${clear && !tip.closest(".full") ? (fitsBelow ? below : -height) : em}px`;

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { GroupRow, RunList, RunRow } from "../../protocol/view";
 import { Button } from "../../ui/controls";
-import { Icon } from "../../ui/Icon";
+import { Icon, type IconName } from "../../ui/Icon";
 import { Swatch } from "../../ui/Swatch";
 import { useSignal } from "../../ui/signal";
 import { highlight, spotlight } from "../chart/cursor";
@@ -37,7 +37,7 @@ function columnsOf({ runs, settings }: RunList): Column[] {
     runs.reduce((most, run) => Math.max(most, text(run).length), name.length + 2);
   return [
     { key: "(name)", name: "Run", text: (run) => run.label, width: 0 },
-    { key: "(status)", name: "Status", text: (run) => run.status, width: 5.25 },
+    { key: "(status)", name: "Status", text: (run) => run.status, width: 0 },
     ...differing.map((column) => ({ ...column, width: Math.min(12, 1 + 0.46 * widest(column)) })),
   ];
 }
@@ -101,7 +101,10 @@ export function RunTable({ desk, onOpen }: { desk: Desk; onOpen(run: RunRow): vo
   const spare = (rows: number): string => `${rows * ROW_REM}rem`;
   return (
     <section ref={element} class="run-table" aria-label="Table of runs" onScroll={look}>
-      <table aria-rowcount={rows.length + 1} style={{ width: `max(100%, var(--name-width) + ${rest}rem)` }}>
+      <table
+        aria-rowcount={rows.length + 1}
+        style={{ width: `max(100%, var(--name-width) + var(--status-width) + ${rest}rem)` }}
+      >
         <thead>
           <tr aria-rowindex={1}>
             {columns.map(({ key, name, width }) => {
@@ -154,6 +157,8 @@ export function RunTable({ desk, onOpen }: { desk: Desk; onOpen(run: RunRow): vo
     </section>
   );
 }
+
+const statusIcons: Record<string, IconName> = { read: "check", joined: "link", excluded: "ban" };
 
 interface RowProps {
   run: RunRow;
@@ -210,7 +215,10 @@ function Row({ run, row, group, columns, ticked, excluded, tabIndex, ...on }: Ro
           </div>
         </div>
       </td>
-      <td class="muted">{status === "read" ? status : <span class="badge">{status}</span>}</td>
+      <td class="run-status" data-status={status} title={status}>
+        <Icon name={statusIcons[status] ?? "warning"} />
+        <span>{status}</span>
+      </td>
       {columns.slice(2).map(({ key, text }) => (
         <td key={key} title={text(run)}>
           {text(run)}

@@ -143,20 +143,8 @@ function Columns({ desk: { list, view, change, attempt } }: { desk: Desk }): JSX
 function Opened({ desk, workspace }: { desk: Desk; workspace: Workspace }): JSX.Element {
   const tops = new Map<string, number>();
   for (const top of desk.source.files?.map(topOf) ?? []) tops.set(top, (tops.get(top) ?? 0) + 1);
-  const closeAll = (): void => {
-    void workspace.remove();
-    desk.replace({});
-  };
   return (
-    <Card
-      title="Open files"
-      note="copies, kept in this browser"
-      actions={
-        <Button icon="bin" onClick={closeAll}>
-          Close all
-        </Button>
-      }
-    >
+    <Card title="Open files" note="copies, kept in this browser">
       <Table
         label="open files"
         short

@@ -74,7 +74,7 @@ function Exclusions({ drawn: { method } }: { drawn: Drawn }): JSX.Element | null
 function Estimate({ cell: { text, low_text, high_text, n, best } }: { cell: Cell }): JSX.Element {
   const detail = [low_text && `${low_text} to ${high_text}`, n && `n = ${count(n)}`].filter(Boolean).join(", ");
   return (
-    <span class="estimate">
+    <span class="scored">
       {best ? <b title="The best in its column">{text}</b> : text} {detail && <small>{detail}</small>}
     </span>
   );

@@ -58,7 +58,7 @@ export function Lines({ desk: { view, change } }: { desk: Desk }): JSX.Element {
           label="Band"
           value={view.band === "interval" ? "" : (view.band ?? "")}
           options={labelled({
-            "": "95% interval",
+            "": "Interval",
             deviation: "Deviation",
             quartiles: "Quartiles",
             range: "Range",

@@ -39,7 +39,6 @@ export function Metrics({ desk: { list, view, change } }: { desk: Desk }): JSX.E
       <Check
         label={metric.label.slice(folder.length)}
         checked={drawn.includes(metric.id)}
-        disabled={drawn.length === 1 && drawn[0] === RETURN && metric.id === RETURN}
         onChange={() => choose(toggled(drawn, metric.id), pinned)}
       />
       <Button

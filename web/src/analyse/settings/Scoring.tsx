@@ -27,7 +27,7 @@ export function Scoring({ desk }: { desk: Desk }): JSX.Element {
         />
         {score === "" && (
           <Quantity
-            label="Window, as a share"
+            label="Final share"
             placeholder="0.1"
             value={view.window}
             onChange={(window) => attempt({ window })}

@@ -42,7 +42,7 @@ export function Settings({ desk, section }: { desk: Desk; section: Section }): J
           <LabBaseline desk={desk} />
         </Fold>
       ) : (
-        <Fold title="Grouping">
+        <Fold key={section === "curves"} title="Grouping" open={section !== "curves"}>
           <Grouping desk={desk} />
         </Fold>
       )}
