@@ -108,12 +108,12 @@ browserTest("the crosshair is shared, lights the nearest line and its rows, and 
   // Three seeds that lie 1 apart have a t interval of 4.303 / √3 on either side.
   await until(page, () => tooltip(page), [
     ["5,000 environment steps", "Value", "Band", "n"],
-    ["SAC", "100", "97.516 to 102.48", "3"],
-    ["PPO", "50", "47.516 to 52.484", "3"],
+    ["sac", "100", "97.516 to 102.48", "3"],
+    ["ppo", "50", "47.516 to 52.484", "3"],
   ]);
   assert.equal(await page.locator(".crosshair path").count(), 2);
-  assert.match(await page.locator(".tip [aria-current]").innerText(), /PPO/);
-  assert.match(await page.locator(".groups [data-lit]").innerText(), /PPO/);
+  assert.match(await page.locator(".tip [aria-current]").innerText(), /ppo/);
+  assert.match(await page.locator(".groups [data-lit]").innerText(), /ppo/);
   assert.equal(await card(page, "Table of runs").locator("[data-lit]").count(), 6);
 
   await page.mouse.click(...(await spot(page, 0.5, 0.75)));
@@ -121,7 +121,7 @@ browserTest("the crosshair is shared, lights the nearest line and its rows, and 
   assert.equal((await tooltip(page))[0]?.[0], "5,000 environment steps");
   await page.keyboard.press("ArrowUp");
   await page.keyboard.press("End");
-  await page.getByText(/^SAC: 200 at environment steps 10,000/).waitFor({ state: "attached" });
+  await page.getByText(/^sac: 200 at environment steps 10,000/).waitFor({ state: "attached" });
   await audit(page, "a pinned tooltip");
   await charts(page).first().press("Escape");
   await page.getByRole("tooltip").waitFor({ state: "hidden" });
@@ -301,12 +301,12 @@ browserTest("keys fill the screen, project, and list themselves; they yield to a
       .evaluate((chart) => Number.parseFloat(getComputedStyle(chart).fontSize));
   await charts(page).last().press("f");
   await charts(page.getByRole("dialog", { name: /Hopper-v4/ })).waitFor();
-  assert.ok((await textSize()) > 12);
+  assert.ok((await textSize()) > 12, "the text grows");
   await page.keyboard.press("Escape");
   await page.keyboard.press("p");
   await card(page, "Run list").waitFor({ state: "hidden" });
-  assert.ok((await textSize()) >= 20);
-  assert.ok(await page.evaluate(() => document.documentElement.scrollHeight <= innerHeight));
+  await until(page, async () => (await textSize()) >= 20, true);
+  await until(page, () => page.evaluate(() => document.documentElement.scrollHeight), 720);
   await page.keyboard.press("p");
   await page.keyboard.press("?");
   assert.ok((await table(page, "Table of keys and gestures")).some(({ Keys }) => Keys === "/"));
@@ -333,7 +333,10 @@ browserTest(
         .sort(),
       [name, "__proto__", "constructor"],
     );
-    await page.getByRole("checkbox", { name: /^runs.*__proto__/ }).hover();
+    await page
+      .locator(".run-table")
+      .getByRole("checkbox", { name: /__proto__/ })
+      .hover();
     await page.getByRole("button", { name: /^Exclude .*__proto__/ }).click();
     await page.getByText("2 of 3 shown").waitFor();
     await section(page, "Compare").click();

@@ -46,11 +46,11 @@ browserTest(
     await drop(page, first);
     await shown(page, "2 of 2");
     await settled(page);
-    const { SAC } = await colours(page);
+    const { sac = "" } = await colours(page);
 
     await drop(page, folder("second", seeds("a2c", 1, 2)));
-    await until(page, async () => Object.keys(await colours(page)), ["A2C", "SAC"]);
-    assert.equal((await colours(page)).SAC, SAC);
+    await until(page, async () => Object.keys(await colours(page)), ["a2c", "sac"]);
+    assert.equal((await colours(page)).sac, sac);
 
     // A folder that comes again replaces its copy, and another of the same name goes beside it.
     appendFileSync(join(first, "sac_seed1.csv"), "1100,11,0\n");
@@ -71,7 +71,7 @@ browserTest(
     await page.goto("about:blank");
     await page.goto(url); // with no view in the address
     await shown(page, "4 of 6");
-    await until(page, () => colours(page), { SAC });
+    await until(page, () => colours(page), { sac });
 
     await section(page, "Import").click();
     await button(page, "Close second").click();

@@ -49,24 +49,13 @@ interface Props {
 export function Studio({ workspace, state, desk, section, drawings, status, busy, visible }: Props): JSX.Element {
   const { list, source, view, change } = desk;
   const element = useRef<HTMLDivElement>(null);
-  const fitting = (): Record<"runs" | "settings", boolean> => ({
-    runs: roomForRuns.matches,
-    settings: roomForBoth.matches,
-  });
-  const [sides, setSides] = useState(fitting);
+  const [sides, setSides] = useState({ runs: roomForRuns.matches, settings: roomForBoth.matches });
   const [wide, setWide] = useState(false);
   const [projector, setProjector] = useState(false);
   const [dialog, setDialog] = useState<"help" | "export">();
   const [shortcuts, setShortcuts] = useState(true);
   const [filterCalls, setFilterCalls] = useState(0);
 
-  useEffect(() => {
-    const refit = (): void => setSides(fitting());
-    for (const room of [roomForRuns, roomForBoth]) room.addEventListener("change", refit);
-    return () => {
-      for (const room of [roomForRuns, roomForBoth]) room.removeEventListener("change", refit);
-    };
-  }, []);
   useEffect(() => {
     document.documentElement.classList.toggle("projector", projector && visible);
     return () => document.documentElement.classList.remove("projector");
@@ -148,30 +137,20 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
           )}
         </div>
       </div>
-      {sides.runs && !projector && (
-        <section class={wide ? "side runs wide" : "side runs"} aria-label="Run list">
-          <Runs desk={desk} />
-          <div class="side-foot">
-            {!workspace.shared && <Pickers workspace={workspace} adds />}
-            {!workspace.shared && source.files && (
-              <Button look="quiet" icon="bin" label="Close all logs" onClick={closeAll} />
-            )}
-            <Button
-              look="quiet"
-              icon="widen"
-              label="Widen the run list"
-              pressed={wide}
-              onClick={() => setWide(!wide)}
-            />
-          </div>
-        </section>
-      )}
-      {sides.settings && !projector && (
-        <section class="side settings" aria-label="Settings of the view">
-          <Settings desk={desk} section={section} />
-          <ViewFile desk={desk} workspace={workspace} />
-        </section>
-      )}
+      <section hidden={!sides.runs || projector} class={wide ? "side runs wide" : "side runs"} aria-label="Run list">
+        <Runs desk={desk} />
+        <div class="side-foot">
+          {!workspace.shared && <Pickers workspace={workspace} adds />}
+          {!workspace.shared && source.files && (
+            <Button look="quiet" icon="bin" label="Close all logs" onClick={closeAll} />
+          )}
+          <Button look="quiet" icon="widen" label="Widen the run list" pressed={wide} onClick={() => setWide(!wide)} />
+        </div>
+      </section>
+      <section hidden={!sides.settings || projector} class="side settings" aria-label="Settings of the view">
+        <Settings desk={desk} section={section} />
+        <ViewFile desk={desk} workspace={workspace} />
+      </section>
       <div class="results">
         {status}
         {!hasRuns && (

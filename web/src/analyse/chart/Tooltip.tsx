@@ -21,14 +21,17 @@ interface Props {
 /** Puts the tooltip beside the crosshair if it fits in the chart, and otherwise clear of the lines: below or above. */
 function place(tip: HTMLElement, crosshair: number, em: number): void {
   const room = (tip.parentElement as HTMLElement).getBoundingClientRect();
+  const { clientWidth: screenWidth, clientHeight: screenHeight } = document.documentElement;
   const { offsetWidth: width, offsetHeight: height } = tip;
-  const beside = [crosshair + em, crosshair - em - width].find((left) => left >= 0 && left + width <= room.width);
+  const put = (left: number, top: number): void => {
+    tip.style.left = `${Math.max(Math.min(left, screenWidth - room.left - width - em / 2), em / 2 - room.left)}px`;
+    tip.style.top = `${top}px`;
+  };
   const below = room.height - 1.4 * em;
-  const fitsBelow = room.top + below + height <= innerHeight || room.top < height;
-  const centred = Math.max(Math.min(crosshair - width / 2, room.width - width), 0);
-  const clear = beside === undefined || room.width < 2.5 * width;
-  tip.style.left = `${clear ? Math.max(Math.min(centred, innerWidth - room.left - width - em / 2), em / 2 - room.left) : beside}px`;
-  tip.style.top = `${clear && !tip.closest(".full") ? (fitsBelow ? below : -height) : em}px`;
+  const fitsBelow = room.top + below + height <= screenHeight;
+  if (room.width > 2.2 * width || (!fitsBelow && room.top < height)) {
+    put(crosshair < room.width / 2 ? crosshair + em : crosshair - em - width, em);
+  } else put(Math.max(Math.min(crosshair - width / 2, room.width - width), 0), fitsBelow ? below : -height);
 }
 
 /** The values under the cursor, if that is on this chart. */

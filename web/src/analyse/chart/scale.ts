@@ -106,12 +106,12 @@ export function fit(data: Extent, limits: Limits, margin: number): Extent {
   let low = flat(min ?? (known ? data[0] : 1));
   let high = flat(max ?? (known ? data[1] : 1));
   if (!(low < high)) {
-    const room = Math.abs(min === undefined ? high : low) / 10 || 1;
+    const room = limits.log ? 0.5 : Math.abs(min === undefined ? high : low) / 10 || 1;
     if (min !== undefined) high = low + room;
     else if (max !== undefined) low = high - room;
     else [low, high] = [low - room, high + room];
   }
-  const value = (at: number): number => (limits.log ? 10 ** at : at);
+  const value = (at: number): number => (limits.log ? 10 ** Math.min(Math.max(at, -307), 308) : at);
   const room = margin * (high - low);
   const first = min ?? value(low - room);
   return [first, max !== undefined && max > first ? max : value(high + room)];

@@ -48,7 +48,7 @@ function Keys({ desk: { list, view, attempt }, field, label, unset }: KeysProps)
         const name = row === 0 ? label : `${label}, key ${row + 1}`;
         const value = key.startsWith(PATTERN) ? PATTERN : key;
         return (
-          <div key={row} class="key">
+          <div key={row} class="divider">
             <Choice
               label={name}
               value={value}
