@@ -131,7 +131,7 @@ export interface RunRow {
   task?: string;
   seed?: number;
   format: string;
-  status: "read" | "cut short" | "ended early" | "no return";
+  status: "read" | "cut short" | "ended early" | "diverged" | "no return";
   parts?: string[];
   points: number;
   last_x: Float;
