@@ -195,7 +195,7 @@ func TestClaimsOfSeeds(t *testing.T) {
 }
 
 func TestClaimsOfCheckpoints(t *testing.T) {
-	few, many := seeds(t, "checkpoints", 24, nil), seeds(t, "checkpoints", 6, settings{"episodes": 32.0})
+	few, many := seeds(t, "checkpoints", 24, nil), seeds(t, "checkpoints", 12, settings{"episodes": 32.0})
 	ofBest := func(key string) statistic {
 		return func(r *run) float64 { return r.curve[key][r.Remark(r.curve, true).Marks[0].Point] }
 	}
