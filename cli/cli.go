@@ -26,7 +26,9 @@ type commands struct {
 	Eval    evalCommand    `cmd:"" help:"Evaluate policies on many episodes."`
 	Export  exportCommand  `cmd:"" help:"Write a policy as an ONNX model."`
 	Devices devicesCommand `cmd:"" help:"List the back ends of this machine."`
-	Serve   serveCommand   `cmd:"" help:"Show the page, and evaluate policies for it and for eval --server."`
+	Serve   serveCommand   `cmd:"" help:"Show the page, and run jobs for it and for --server."`
+	Worker  workerCommand  `cmd:"" help:"Take a share of the jobs in a NATS cluster."`
+	Jobs    jobsCommand    `cmd:"" help:"List, wait for, stop or delete a server's jobs."`
 }
 
 // Main runs the command named by the process's arguments and exits with its status.

@@ -9,13 +9,13 @@ import (
 	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/snapshot"
-	"github.com/rollscope/rollscope/internal/device"
-	"github.com/rollscope/rollscope/internal/jsonnum"
+	"github.com/rollscope/rollscope/internal/jobs"
 	"github.com/rollscope/rollscope/internal/remote"
 )
 
 type evalCommand struct {
 	motionFlags
+	serverFlags
 	Policies      []string `arg:"" name:"policy-or-dir" help:"Policy files (ours, Stable-Baselines3 or ONNX), folders to search for them, or a shipped policy (walk, backflip)."`
 	Env           string   `placeholder:"ID" help:"The environment (default: the policy's own, or the only one that fits)."`
 	Episodes      int64    `default:"1000" help:"Episodes for each policy."`
@@ -24,7 +24,6 @@ type evalCommand struct {
 	Seed          uint32   `default:"0" help:"Chooses the episodes. All policies play the same ones."`
 	Stochastic    bool     `help:"Sample actions instead of taking the likeliest."`
 	Backend       string   `default:"auto" help:"A back end that 'rollscope devices' lists."`
-	Server        string   `placeholder:"URL" help:"Evaluate on the server at this address."`
 	PerEpisode    bool     `help:"Also print each episode's return."`
 	Race          bool     `help:"Drop clear losers early. Only the others play all the episodes."`
 	Out           string   `placeholder:"CSV" help:"Also write a row for each policy, which 'rollscope analyze' reads as curves."`
@@ -33,58 +32,11 @@ type evalCommand struct {
 	JSON          bool     `help:"Print one JSON object."`
 }
 
-// evaluator plays episodes here or on a server.
-type evaluator func(context.Context, string, *snapshot.Policy, rollout.Settings, func(rollout.Progress)) (*rollout.Result, error)
-
-type evalOutput struct {
-	Backend string       `json:"backend"`
-	Device  string       `json:"device"`
-	Results []evalResult `json:"results"`
-	Verdict *evalVerdict `json:"verdict,omitempty"`
-
-	steps, seconds float64 // of all that was played
-}
-
-type evalResult struct {
-	Policy    string                   `json:"policy"`
-	SHA256    string                   `json:"sha256,omitempty"`
-	Env       string                   `json:"env"`
-	Iteration int                      `json:"iteration"`
-	Frames    int64                    `json:"frames"`
-	Episodes  int64                    `json:"episodes"`
-	Steps     int64                    `json:"steps"`
-	Partial   bool                     `json:"partial,omitempty"`
-	Notices   []string                 `json:"notices,omitempty"`
-	Metrics   map[string]jsonnum.Float `json:"metrics"`
-	Returns   []jsonnum.Float          `json:"returns,omitempty"`
-	// EpisodeMetrics lists the environment's own metrics, as Returns does the return.
-	EpisodeMetrics map[string][]jsonnum.Float `json:"episode_metrics,omitempty"`
-}
-
-func (r evalResult) metric(name string) float64 { return float64(r.Metrics["eval/"+name]) }
-
-func (r evalResult) mimics() bool { return r.Env == snapshot.MimicEnv }
-
-// merit ranks results. A lower pose error is better.
-func (r evalResult) merit() float64 {
-	if r.mimics() {
-		return -r.metric("episode_pose_error")
-	}
-	return r.metric("episode_reward")
-}
-
-func numbers(values []float32) (all []jsonnum.Float) {
-	for _, x := range values {
-		all = append(all, jsonnum.Float(x))
-	}
-	return all
-}
-
 func (e *evalCommand) Validate() error {
 	if e.Episodes < 1 || e.ActionRepeat < 1 || e.EpisodeLength != nil && *e.EpisodeLength < 1 {
 		return errors.New("--episodes, --episode-length and --action-repeat must be at least 1")
 	}
-	if err := e.check(); err != nil {
+	if err := cmp.Or(e.check(), e.checkServer()); err != nil {
 		return err
 	}
 	if err := e.checkLimits(); err != nil {
@@ -107,26 +59,57 @@ func (e *evalCommand) checkLimits() error {
 	return err
 }
 
-func (e *evalCommand) Run(ctx context.Context, c console) error {
-	evaluate := evaluator(device.Evaluate)
+func (e *evalCommand) Run(ctx context.Context, c console) (err error) {
+	var client *remote.Client
 	if e.Server != "" {
-		client, err := remote.Dial(ctx, e.Server)
-		if errors.Is(err, remote.ErrAddress) {
-			return wrongCall{err}
-		} else if err != nil {
+		if client, err = connect(ctx, c, e.Server, e.Token); err != nil {
 			return err
 		}
 		defer client.Close()
-		evaluate = client.Evaluate
 	}
 	paths := findPolicies(c, e.Policies)
 	if len(paths) > 1 && e.States+e.Latents != "" {
 		return wrongCall{fmt.Errorf("--states and --latents take one policy, not %d", len(paths))}
 	}
-	field := &contest{evalCommand: e, console: c, evaluate: evaluate}
-	output, err := field.run(ctx, paths)
+	f := &field{evalCommand: e, console: c, notices: noticeBoard{}}
+	if err := f.enterAll(ctx, paths); err != nil {
+		return err
+	}
+	if client == nil {
+		report, why := f.playHere(ctx)
+		return e.conclude(c, f.notices, "", report, why)
+	}
+	job, err := f.submit(ctx, client)
 	if err != nil {
 		return err
+	} else if e.Detach {
+		return printDetached(c, job, e.JSON)
+	}
+	view, err := seeThrough(ctx, c, client, job.ID)
+	if err != nil {
+		return err
+	}
+	return e.fetch(context.WithoutCancel(ctx), c, f.notices, client, view.Job)
+}
+
+// fetch prints the outcome of a job that is over.
+func (e *evalCommand) fetch(ctx context.Context, c console, notices noticeBoard, client *remote.Client, job jobs.Job) error {
+	report, err := client.Report(ctx, job.ID)
+	if err != nil {
+		return err
+	}
+	return e.conclude(c, notices, job.ID, report, shortfall(job))
+}
+
+func (e *evalCommand) conclude(c console, notices noticeBoard, job string, report jobs.Report, why error) error {
+	output, err := outputOf(c, notices, report, why)
+	if output.Job = job; err != nil {
+		return err
+	}
+	if result := report.Results[0]; result != nil {
+		if err := e.saveRecording(result); err != nil {
+			c.warn("%s: %v", output.Results[0].Policy, err)
+		}
 	}
 	return e.report(c, output)
 }
@@ -140,19 +123,4 @@ func (e *evalCommand) settings() rollout.Settings {
 		settings.EpisodeLength = *e.EpisodeLength
 	}
 	return settings
-}
-
-// describe gives a candidate's result as it is printed.
-func (e *evalCommand) describe(who *candidate, result *rollout.Result) *evalResult {
-	r := &evalResult{
-		Policy: who.path, SHA256: who.hash, Env: who.env, Iteration: who.iteration, Frames: who.frames, Notices: who.notices,
-		Episodes: result.Episodes, Steps: result.Steps, Partial: result.Partial, Metrics: result.Metrics,
-	}
-	if e.PerEpisode {
-		r.Returns, r.EpisodeMetrics = numbers(result.Returns), map[string][]jsonnum.Float{}
-		for name, values := range result.EpisodeMetrics {
-			r.EpisodeMetrics[name] = numbers(values)
-		}
-	}
-	return r
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rollscope/rollscope/core/exchange"
 	"github.com/rollscope/rollscope/core/lab"
@@ -25,38 +24,18 @@ func findPolicies(c console, paths []string) []string {
 			files = append(files, root) // reading it gives the error
 			continue
 		}
-		known := len(files)
-		_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				c.warn("%s: %v", root, err)
-			case !entry.IsDir() && entry.Name()[0] != '.' && isPolicy(filepath.Join(root, name)):
-				files = append(files, filepath.Join(root, name))
-			}
-			return nil
-		})
-		if len(files) == known {
+		names, err := exchange.Find(os.DirFS(root))
+		if err != nil {
+			c.warn("%s: %v", root, err)
+		}
+		for _, name := range names {
+			files = append(files, filepath.Join(root, name))
+		}
+		if names == nil {
 			c.warn("%s holds no %s file, Stable-Baselines3 model or ONNX model", root, snapshot.Extension)
 		}
 	}
 	return files
-}
-
-// isPolicy goes by the name, so that a damaged file gets its warning, and otherwise by the content.
-func isPolicy(path string) bool {
-	if extension := strings.ToLower(filepath.Ext(path)); extension == snapshot.Extension || extension == ".onnx" {
-		return true
-	}
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return strings.EqualFold(filepath.Ext(path), ".zip")
-	}
-	defer file.Close()
-	return exchange.Recognise(file, info.Size())
 }
 
 // readPolicy reads a file, and gives its SHA-256. If there is none of that name, it gives a shipped policy.

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/rollscope/rollscope/internal/contest"
 )
 
 func (e *evalCommand) report(c console, output evalOutput) error {
@@ -45,8 +47,8 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 	if output.Verdict != nil {
 		printVerdict(c.out, output.Verdict, output.Results)
 	}
-	fmt.Fprintf(c.out, "\n%.0f steps in %.3g s (%.3g million a second) on %s: %s\n",
-		output.steps, output.seconds, output.steps/output.seconds/1e6, output.Backend, output.Device)
+	fmt.Fprintf(c.out, "\n%d steps in %.3g s (%.3g million a second) on %s: %s\n",
+		output.totals.Steps, output.totals.Seconds, float64(output.totals.Steps)/output.totals.Seconds/1e6, output.Backend, output.Device)
 	for _, r := range output.Results {
 		if r.Returns != nil {
 			fmt.Fprintf(c.out, "\nReturns of %s, from episode 0:\n%s\n", r.Policy, strings.Trim(fmt.Sprint(r.Returns), "[]"))
@@ -96,7 +98,7 @@ func writeCurves(path string, results []evalResult) error {
 	rows[0] = append(rows[0], own...)
 	for _, r := range results {
 		row := []string{
-			asText(run(r)), asText(r.Env), fmt.Sprint(r.Frames),
+			contest.Text(run(r)), contest.Text(r.Env), fmt.Sprint(r.Frames),
 			fmt.Sprint(r.metric("episode_reward")), fmt.Sprint(r.metric("episode_reward_std")), fmt.Sprint(r.metric("avg_episode_length")),
 		}
 		for _, name := range own {
@@ -111,12 +113,4 @@ func writeCurves(path string, results []evalResult) error {
 		return err
 	}
 	return saveFile(path, file.Bytes())
-}
-
-// asText keeps a spreadsheet from reading a cell as a formula.
-func asText(cell string) string {
-	if strings.IndexAny(cell, "=+-@\t\r") == 0 {
-		return "'" + cell
-	}
-	return cell
 }

@@ -2,16 +2,25 @@ package cli
 
 import (
 	"context"
+	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"net"
+	"net/url"
+	"os"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pkg/browser"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/rollscope/rollscope"
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/internal/device"
+	"github.com/rollscope/rollscope/internal/jobs"
+	"github.com/rollscope/rollscope/internal/token"
 	"github.com/rollscope/rollscope/server"
 )
 
@@ -21,38 +30,120 @@ const (
 )
 
 type serveCommand struct {
+	Paths     []string `arg:"" optional:"" name:"path" help:"Folders of logs and checkpoints to show. They are only read, and followed as they grow."`
 	Addr      string   `placeholder:"HOST:PORT" help:"Where to listen. The default is 127.0.0.1:8080, or a free port if that one is taken."`
+	Data      string   `placeholder:"DIR" help:"Where jobs, shares and the token are kept (default: rollscope/server in your configuration folder)."`
+	MaxData   float64  `default:"10" placeholder:"GB" help:"The most that jobs and shares may take (default: ${default})."`
+	Token     string   `placeholder:"T" env:"ROLLSCOPE_TOKEN" help:"What clients must give (default: a random one, kept in --data)."`
+	NATS      string   `name:"nats" placeholder:"URL" env:"ROLLSCOPE_NATS" help:"Keep jobs in this NATS cluster, where 'rollscope worker' can take them too."`
+	NoWorker  bool     `help:"Leave all the work to other workers. It needs --nats."`
+	TLSCert   string   `name:"tls-cert" and:"tls" placeholder:"PEM" help:"Speak HTTPS, with this certificate."`
+	TLSKey    string   `name:"tls-key" and:"tls" placeholder:"PEM" help:"The certificate's key."`
+	PublicURL *url.URL `name:"public-url" placeholder:"URL" help:"The page's address behind a reverse proxy, with any path prefix."`
 	AllowHost []string `placeholder:"NAME" help:"A name by which browsers may reach this server, beside localhost and IP addresses."`
 	NoOpen    bool     `help:"Do not open the page in a browser."`
+	clusterFlags
+}
+
+func (s *serveCommand) Validate() error {
+	switch u := s.PublicURL; {
+	case u != nil && (u.Host == "" || u.Scheme != "http" && u.Scheme != "https"):
+		return errors.New("--public-url must be an http:// or https:// address")
+	case !(s.MaxData >= 0.001 && s.MaxData <= 1e6):
+		return errors.New("--max-data must be between 0.001 and 1000000 GB")
+	case s.NoWorker && s.NATS == "":
+		return errors.New("--no-worker needs --nats, where other workers can join")
+	case strings.ContainsFunc(s.Token, func(r rune) bool { return r <= ' ' || r > '~' }):
+		return errors.New("--token goes in a header, so it takes only ASCII letters, digits and punctuation")
+	}
+	return nil
 }
 
 func (s *serveCommand) Run(ctx context.Context, c console) error {
+	s.startLog(c)
 	listener, err := s.listen(c)
 	if err != nil {
 		return err
 	}
-	config := server.Config{Host: protocol.Host{Devices: listDevices, Evaluate: device.Evaluate}, Page: rollscope.Page(), Names: s.AllowHost}
+	defer listener.Close()
+	address := *listener.Addr().(*net.TCPAddr)
+	config := server.Config{Page: rollscope.Page(), Names: s.AllowHost, Public: s.PublicURL, Folders: s.Paths}
 	if name, _, _ := net.SplitHostPort(s.Addr); name != "" {
 		config.Names = append(config.Names, name)
 	}
+	if s.TLSCert != "" {
+		certificate, err := tls.LoadX509KeyPair(s.TLSCert, s.TLSKey)
+		if err != nil {
+			return fmt.Errorf("--tls-cert and --tls-key: %w", err)
+		}
+		listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}})
+		config.Names = append(config.Names, certificate.Leaf.DNSNames...)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	if err := lendLogs(ctx, &config.Host, s.Paths); err != nil {
+		return err
+	}
+	store, release, err := s.openJobs(ctx, c)
+	if err != nil {
+		return err
+	}
+	defer release()
+	config.Jobs, config.Token = store, s.keepToken(c)
+	withdraw, _ := token.Announce(address.Port, config.Token) // or else local clients need the whole address
+	defer withdraw()
 
-	address := *listener.Addr().(*net.TCPAddr)
-	if !address.IP.IsLoopback() {
-		c.warn("whoever can reach this machine on port %d can run jobs on it; an SSH tunnel to %s is safer", address.Port, loopback)
+	var self *jobs.Worker
+	if !s.NoWorker {
+		self, config.Host.Devices = jobs.ThisMachine(), listDevices
+	}
+	if store != nil {
+		store.Enlist(self)
+		group.Go(func() error { return store.Work(ctx, self) })
+	}
+	s.greet(c, address, config)
+	group.Go(func() error { return server.Serve(ctx, listener, config) })
+	return group.Wait()
+}
+
+func (s *serveCommand) greet(c console, address net.TCPAddr, config server.Config) {
+	page := url.URL{Scheme: "http", Path: "/", RawQuery: url.Values{"token": {config.Token}}.Encode()}
+	if s.TLSCert != "" {
+		page.Scheme = "https"
+	} else if !address.IP.IsLoopback() {
+		c.warn("without --tls-cert the token and the data cross the network in the clear; an SSH tunnel to %s is safer", loopback)
 	}
 	if address.IP.IsUnspecified() {
 		address.IP = net.ParseIP(loopback)
 	}
-	url := "http://" + address.String()
-	fmt.Fprintf(c.out, "Rollscope is at %s\n", url)
+	page.Host = address.String()
+	greeting := fmt.Sprintf("Rollscope is at %s\n", &page)
+	if s.PublicURL != nil {
+		public := s.PublicURL.JoinPath("/")
+		public.RawQuery = page.RawQuery
+		greeting += fmt.Sprintf("Through the proxy: %s\n", public)
+	}
+	if !s.NoWorker {
+		greeting += fmt.Sprintf("It works on: %s\n", strings.Join(mainDevices(), ", "))
+	}
+	machine, _ := os.Hostname() // the user knows it, if the system does not
+	fmt.Fprintf(c.out, "%sFrom another machine, first open a tunnel: ssh -N -L %d:%s %s\n", greeting, address.Port, page.Host, machine)
 	switch {
 	case config.Page == nil:
 		fmt.Fprintln(c.err, server.NoPage)
 	case !s.NoOpen:
 		browser.Stdout, browser.Stderr = io.Discard, io.Discard
-		go browser.OpenURL(url) //nolint:errcheck // a machine with no browser has the address above
+		go browser.OpenURL(page.String()) //nolint:errcheck // a machine with no browser has the address above
 	}
-	return server.Serve(ctx, listener, config)
+}
+
+// mainDevices names the best back end on the processor, and those for GPUs.
+func mainDevices() (names []string) {
+	for _, d := range slices.DeleteFunc(device.List(), func(d device.Device) bool { return !d.Usable }) {
+		if names == nil || device.IsGPU(d.Backend) {
+			names = append(names, fmt.Sprintf("%s (%s)", d.Backend, d.Name))
+		}
+	}
+	return names
 }
 
 func (s *serveCommand) listen(c console) (net.Listener, error) {

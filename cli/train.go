@@ -22,6 +22,7 @@ import (
 type trainCommand struct {
 	specFlags
 	motionFlags
+	serverFlags
 	Search       bool    `help:"Run the trials of the spec's search block."`
 	Seed         *uint32 `placeholder:"N" help:"Of the first session (default: a saved spec's, or 0). Session k of trial t has N + 100000 t + 1000 k."`
 	Frames       *int64  `placeholder:"N" help:"The length of each session (default: the spec's)."`
@@ -35,7 +36,7 @@ type trainCommand struct {
 }
 
 func (t *trainCommand) Validate() error {
-	fixed := t.Source+t.SpecName+t.SnapshotMode+t.Out != "" || t.Set != nil || t.Search || t.given() || t.Seed != nil || t.Sessions != nil || t.SnapshotGap != nil
+	fixed := t.Source+t.Server+t.SpecName+t.SnapshotMode+t.Out != "" || t.Set != nil || t.Search || t.given() || t.Seed != nil || t.Sessions != nil || t.SnapshotGap != nil
 	switch {
 	case t.Resume != "" && fixed:
 		return errors.New("--resume takes the settings from the folder, so only --frames, --backend and --json go with it")
@@ -44,10 +45,13 @@ func (t *trainCommand) Validate() error {
 	case t.Frames != nil && *t.Frames < 1, t.Sessions != nil && *t.Sessions < 1, t.SnapshotGap != nil && *t.SnapshotGap < 1:
 		return errors.New("--frames, --sessions and --snapshot-gap must be at least 1")
 	}
-	return t.check()
+	return cmp.Or(t.check(), t.checkServer())
 }
 
 func (t *trainCommand) Run(ctx context.Context, c console) error {
+	if t.Server != "" {
+		return t.runThere(ctx, c)
+	}
 	backend, err := device.Open(t.Backend, runtime.GOMAXPROCS(0))
 	if errors.Is(err, device.ErrUnknown) {
 		return wrongCall{err}
@@ -100,20 +104,19 @@ func (t *trainCommand) create(c console, backend ir.Backend) (*runOnDisk, error)
 	if err := run.Try(backend); err != nil {
 		return nil, err
 	}
-	dir := t.Out
-	if dir == "" {
-		dir, err = newRunDir(run.Name())
-	} else {
-		err = os.MkdirAll(dir, 0o777)
-	}
+	dir, err := makeRunDir(t.Out, run.Name())
 	if err != nil {
 		return nil, err
 	}
 	return lockRun(dir, run, func(store *folder.Folder) error { return run.Create(store) })
 }
 
-// newRunDir makes a folder named as SLM Lab names them. Runs that start in the same second take the seconds after it.
-func newRunDir(name string) (string, error) {
+// makeRunDir makes the given folder, or else one named as SLM Lab names them. Runs that start in the same second take the
+// seconds after it.
+func makeRunDir(given, name string) (string, error) {
+	if given != "" {
+		return given, os.MkdirAll(given, 0o777)
+	}
 	if err := os.MkdirAll("data", 0o777); err != nil {
 		return "", err
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -15,6 +15,7 @@ import (
 	"github.com/rollscope/rollscope/core/lab"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/internal/folder"
+	"github.com/rollscope/rollscope/internal/jobs"
 )
 
 // runOnDisk is a run and its locked folder.
@@ -25,14 +26,10 @@ type runOnDisk struct {
 }
 
 type trainOutput struct {
-	Dir         string           `json:"dir"`
-	Interrupted bool             `json:"interrupted,omitempty"`
-	Sessions    []trainedSession `json:"sessions"`
-}
-
-type trainedSession struct {
-	lab.Outcome
-	Error string `json:"error,omitempty"` // why it stopped early
+	Job         string         `json:"job,omitempty"`
+	Dir         string         `json:"dir"`
+	Interrupted bool           `json:"interrupted,omitempty"`
+	Sessions    []jobs.Session `json:"sessions"`
 }
 
 // train runs the sessions on all cores. One that fails does not stop the others.
@@ -43,7 +40,7 @@ func (r *runOnDisk) train(ctx context.Context, c console, backend string, asJSON
 	}
 	bar := c.progress(total, r.Name(), "frames")
 	parallel := min(len(ids), runtime.GOMAXPROCS(0))
-	sessions, failures := make([][]trainedSession, len(ids)), make([]error, len(ids))
+	sessions, failures := make([][]jobs.Session, len(ids)), make([]error, len(ids))
 	var group errgroup.Group
 	group.SetLimit(parallel)
 	for i, id := range ids {
@@ -59,18 +56,13 @@ func (r *runOnDisk) train(ctx context.Context, c console, backend string, asJSON
 	}
 	_, _ = group.Wait(), bar.Clear()
 
-	output := trainOutput{Dir: r.dir, Interrupted: ctx.Err() != nil, Sessions: append([]trainedSession{}, slices.Concat(sessions...)...)}
+	output := trainOutput{Dir: r.dir, Interrupted: ctx.Err() != nil, Sessions: slices.Concat(sessions...)}
 	if output.Interrupted && !r.KeepsState() {
 		c.warn("stopped; the snapshot mode none saves only the logs, so --resume would train from the start")
 	} else if output.Interrupted {
 		c.warn("stopped and saved; go on with: rollscope train --resume %q", r.dir)
 	}
-	if _, err := fs.Stat(r.store, "info"); err == nil { // there are logs
-		if _, err := writeRunAnalysis(context.WithoutCancel(ctx), r.dir); err != nil {
-			c.warn("the run is saved, but its analysis is not: %v", err)
-		}
-	}
-	printing := output.print(c, asJSON)
+	printing := output.finish(context.WithoutCancel(ctx), c, asJSON)
 	if !slices.Contains(failures, nil) {
 		return errors.Join(append(failures, printing)...)
 	}
@@ -84,7 +76,7 @@ func (r *runOnDisk) train(ctx context.Context, c console, backend string, asJSON
 
 func (r *runOnDisk) trainSession(
 	ctx context.Context, backendName string, threads int, id lab.SessionID, count func(frames int64) error,
-) ([]trainedSession, error) {
+) ([]jobs.Session, error) {
 	backend, err := device.Open(backendName, threads)
 	if err != nil {
 		return nil, err
@@ -104,14 +96,9 @@ func (r *runOnDisk) trainSession(
 		err = nil
 	}
 
-	var sessions []trainedSession
+	var sessions []jobs.Session
 	for _, outcome := range recorder.Outcomes() {
-		s := trainedSession{Outcome: outcome}
-		for _, path := range []*string{&s.Best, &s.Last} {
-			if *path != "" {
-				*path = filepath.Join(r.dir, filepath.FromSlash(*path))
-			}
-		}
+		s := jobs.Session{Outcome: outcome}
 		if err != nil {
 			s.Error = err.Error()
 		}
@@ -120,7 +107,21 @@ func (r *runOnDisk) trainSession(
 	return sessions, err
 }
 
-func (o trainOutput) print(c console, asJSON bool) error {
+// finish analyses the run's logs, and prints its sessions with the paths of their snapshots.
+func (o trainOutput) finish(ctx context.Context, c console, asJSON bool) error {
+	if _, err := os.Stat(filepath.Join(o.Dir, "info")); err == nil { // there are logs
+		if _, err := writeRunAnalysis(ctx, o.Dir); err != nil {
+			c.warn("the run is saved, but its analysis is not: %v", err)
+		}
+	}
+	o.Sessions = append([]jobs.Session{}, o.Sessions...)
+	for i := range o.Sessions {
+		for _, path := range []*string{&o.Sessions[i].Best, &o.Sessions[i].Last} {
+			if *path != "" {
+				*path = filepath.Join(o.Dir, filepath.FromSlash(*path))
+			}
+		}
+	}
 	if asJSON {
 		return c.printJSON(o)
 	}

@@ -21,6 +21,18 @@ const (
 	withSocket = `<meta name="rollscope-socket" content="ws">`
 )
 
+// lessonsPage may be framed by a course's page. It never opens the socket.
+const lessonsPage = "learn.html"
+
+// retireServiceWorker stands in for the static site's service worker, which would hide this server's page if the site had
+// once been hosted at the same address.
+func retireServiceWorker(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "text/javascript")
+	w.Header().Set("Cache-Control", "no-cache")
+	fmt.Fprintln(w, "oninstall = () => skipWaiting();")
+	fmt.Fprintln(w, "onactivate = (e) => e.waitUntil(registration.unregister().then(() => clients.matchAll()).then((all) => all.forEach((c) => c.navigate(c.url))));")
+}
+
 type pageFile struct {
 	content []byte
 	tag     string
@@ -51,6 +63,9 @@ func pageHandler(page fs.FS) http.HandlerFunc {
 			loaded.Store(name, entry)
 		}
 		file := entry.(pageFile)
+		if name == lessonsPage {
+			w.Header().Set("Content-Security-Policy", contentPolicy)
+		}
 		w.Header().Set("Cache-Control", "no-cache")
 		w.Header().Set("ETag", file.tag)
 		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(file.content))

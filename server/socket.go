@@ -2,10 +2,13 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/gorilla/websocket"
+	"golang.org/x/time/rate"
 
 	"github.com/rollscope/rollscope/core/protocol"
 )
@@ -13,15 +16,35 @@ import (
 const (
 	pingInterval = 10 * time.Second
 	peerTimeout  = time.Minute // long enough for the largest frame on a slow link
+
+	maxSockets      = 1000
+	framesPerSecond = 5000 // of one connection; further ones wait
 )
 
 // serveSocket speaks the protocol with one peer. When the connection drops or ctx ends, its requests are cancelled.
-func serveSocket(ctx context.Context, w http.ResponseWriter, r *http.Request, host protocol.Host) {
-	socket, err := new(websocket.Upgrader).Upgrade(w, r, nil)
+func (s *server) serveSocket(ctx context.Context, w http.ResponseWriter, r *http.Request) {
+	// A browser cannot see the status of a handshake, so it is told why once the socket is open.
+	admitted, browser := s.admits(r), r.Header.Get("Origin") != ""
+	if !admitted && !browser {
+		refuse(w)
+		return
+	}
+	open := s.sockets.Add(1)
+	defer s.sockets.Add(-1)
+	if open > maxSockets {
+		http.Error(w, fmt.Sprintf("The limit is %d connections.", maxSockets), http.StatusServiceUnavailable)
+		return
+	}
+	upgrader := websocket.Upgrader{Subprotocols: []string{subprotocol}, CheckOrigin: func(*http.Request) bool { return true }} // guard has
+	socket, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
 		return // Upgrade has answered
 	}
-	conn := protocol.NewConn(host, func(frame []byte) error {
+	if !admitted {
+		hangUp(socket, websocket.ClosePolicyViolation, needsToken)
+		return
+	}
+	conn := protocol.NewConn(s.host(), func(frame []byte) error {
 		_ = socket.SetWriteDeadline(time.Now().Add(peerTimeout)) // it cannot fail
 		err := socket.WriteMessage(websocket.BinaryMessage, frame)
 		if err != nil {
@@ -30,16 +53,17 @@ func serveSocket(ctx context.Context, w http.ResponseWriter, r *http.Request, ho
 		return err
 	})
 	defer conn.Close()
-	defer socket.Close() // first, so that no request waits on a write
-
-	ctx, stop := context.WithCancel(ctx)
+	alive, stop := context.WithCancel(ctx)
+	var keeping sync.WaitGroup
+	keeping.Go(func() { keepAlive(alive, socket) })
+	defer keeping.Wait() // for it to close the socket, so that no request waits on a write
 	defer stop()
-	go keepAlive(ctx, socket)
 
 	expect := func(string) error { return socket.SetReadDeadline(time.Now().Add(peerTimeout)) }
 	socket.SetPongHandler(expect)
 	socket.SetReadLimit(protocol.MaxFrame)
-	for expect("") == nil {
+	pace := rate.NewLimiter(framesPerSecond, framesPerSecond)
+	for pace.Wait(ctx) == nil && expect("") == nil {
 		_, frame, err := socket.ReadMessage()
 		if err != nil {
 			return
@@ -50,16 +74,19 @@ func serveSocket(ctx context.Context, w http.ResponseWriter, r *http.Request, ho
 
 // keepAlive pings the peer until ctx ends, and then closes the socket. A failed ping shows as a missing pong.
 func keepAlive(ctx context.Context, socket *websocket.Conn) {
-	defer socket.Close()
 	ticks := time.Tick(pingInterval)
 	for {
 		select {
 		case <-ticks:
 			_ = socket.WriteControl(websocket.PingMessage, nil, time.Now().Add(peerTimeout))
 		case <-ctx.Done():
-			farewell := websocket.FormatCloseMessage(websocket.CloseGoingAway, "the server is stopping")
-			_ = socket.WriteControl(websocket.CloseMessage, farewell, time.Now().Add(time.Second))
+			hangUp(socket, websocket.CloseGoingAway, "the server is stopping")
 			return
 		}
 	}
+}
+
+func hangUp(socket *websocket.Conn, code int, reason string) {
+	_ = socket.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason), time.Now().Add(time.Second))
+	_ = socket.Close()
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,6 +72,37 @@ func Recognise(file io.ReaderAt, size int64) bool {
 		return bytes.HasPrefix(head[firstName:], []byte("data"))
 	}
 	return findEntry(archive, weightsEntry) != nil
+}
+
+// Find lists the policy files under a folder. It goes by the name, so that a damaged file gets its error when it is read,
+// and otherwise by the content. It goes on past a folder that cannot be read, and returns those errors too.
+func Find(folder fs.FS) (names []string, failures error) {
+	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if failures = errors.Join(failures, err); err == nil && !entry.IsDir() && entry.Name()[0] != '.' && Holds(folder, name) {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names, failures
+}
+
+// Holds reports whether Find would list a file.
+func Holds(folder fs.FS, name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	if extension == snapshot.Extension || extension == ".onnx" {
+		return true
+	}
+	info, err := fs.Stat(folder, name)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := folder.Open(name)
+	if err != nil {
+		return extension == ".zip"
+	}
+	defer file.Close()
+	content, seekable := file.(io.ReaderAt)
+	return seekable && Recognise(content, info.Size())
 }
 
 func isZip(head []byte) bool {

@@ -23,8 +23,8 @@ type Contest struct {
 	// Episodes is what each candidate plays or, in a Race, each that is not dropped.
 	Episodes int64
 	Race     bool
-	// Play evaluates a candidate on the first so many episodes. In the first round, a nil sample withdraws the candidate.
-	Play func(candidate int, episodes int64) (*Sample, error)
+	// Play evaluates each candidate of a round on the first so many episodes. A nil sample withdraws its candidate.
+	Play func(round int, candidates []int, episodes int64) ([]*Sample, error)
 }
 
 // Verdict is the outcome of a contest.
@@ -57,6 +57,19 @@ func (c Contest) Rounds() (rounds []int64) {
 	return append(rounds, c.Episodes)
 }
 
+// room is how many candidates may enter a round of so many episodes.
+func (c Contest) room(episodes int64) int {
+	return int(max(finalists*c.Episodes, int64(c.Candidates)*c.Rounds()[0]) / episodes)
+}
+
+// MostEpisodes bounds what is played from the start of a round on, if so many candidates enter it.
+func (c Contest) MostEpisodes(round, candidates int) (most int64) {
+	for _, episodes := range c.Rounds()[round:] {
+		most += int64(min(candidates, c.room(episodes))) * episodes
+	}
+	return most
+}
+
 // Run plays the contest. It stops at the first error of Play.
 func (c Contest) Run() (*Verdict, error) {
 	var field, cut []*entrant
@@ -70,12 +83,16 @@ func (c Contest) Run() (*Verdict, error) {
 		if len(field) == 1 && len(cut) == 0 && round < len(rounds)-1 {
 			continue
 		}
+		var numbers []int
 		for _, e := range field {
-			sample, err := c.Play(e.number, episodes)
-			if err != nil {
-				return nil, err
-			}
-			e.samples = append(e.samples, sample)
+			numbers = append(numbers, e.number)
+		}
+		samples, err := c.Play(round, numbers, episodes)
+		if err != nil {
+			return nil, err
+		}
+		for i, e := range field {
+			e.samples = append(e.samples, samples[i])
 		}
 		if field = slices.DeleteFunc(field, func(e *entrant) bool { return e.latest() == nil }); len(field) == 0 {
 			return nil, errors.New("no candidate could be evaluated")
@@ -84,8 +101,7 @@ func (c Contest) Run() (*Verdict, error) {
 		leader := field[0]
 		field = slices.DeleteFunc(field, func(e *entrant) bool { return e != leader && beats(leader.latest(), e.latest(), level) })
 		if round < len(rounds)-1 {
-			cost := max(finalists*float64(c.Episodes), float64(c.Candidates)*float64(rounds[0]))
-			room := min(len(field), int(cost/float64(rounds[round+1])))
+			room := min(len(field), c.room(rounds[round+1]))
 			field, cut = field[:room], append(cut, field[room:]...)
 		}
 	}

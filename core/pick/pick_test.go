@@ -17,7 +17,7 @@ func listed(scores ...float32) *Sample {
 	}
 	s := &Sample{Episodes: int64(len(scores))}
 	s.Mean, s.Std = stat.PopMeanStdDev(wide, nil)
-	s.Pair(scores, 1)
+	s.Blocks = wide
 	return s
 }
 
@@ -26,9 +26,6 @@ func TestTheTestIsThePairedTTest(t *testing.T) {
 	a, b := listed(1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4), listed(0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2)
 	if !beats(a, b, 0.002834/2) || beats(a, b, 0.002832/2) || beats(b, a, 0.4) {
 		t.Error("the paired test has another p")
-	}
-	if a.blocks = nil; beats(a, b, 0.025) || !beats(a, b, 0.05) {
-		t.Error("the unpaired test, whose t is 1.86, has another p")
 	}
 }
 
@@ -48,18 +45,28 @@ func gaussian(random *rand.Rand, means []float64, spent *int64) func(int, int64)
 	return func(i int, episodes int64) (*Sample, error) {
 		more := float64(episodes - counts[i])
 		totals[i], counts[i], *spent = totals[i]+more*means[i]+math.Sqrt(more)*random.NormFloat64(), episodes, *spent+episodes
-		s := &Sample{Episodes: episodes, Mean: totals[i] / float64(episodes), Std: 1, blocks: make([]float64, min(episodes, maxBlocks))}
+		s := &Sample{Episodes: episodes, Mean: totals[i] / float64(episodes), Std: 1, Blocks: make([]float64, min(episodes, 256))}
 		var noise float64
-		shares := make([]float64, len(s.blocks))
-		for b := range s.blocks {
+		shares := make([]float64, len(s.Blocks))
+		for b := range s.Blocks {
 			size := float64(s.edge(b+1) - s.edge(b))
-			s.blocks[b], shares[b] = math.Sqrt(size)*random.NormFloat64(), size/float64(episodes)
-			noise += s.blocks[b]
+			s.Blocks[b], shares[b] = math.Sqrt(size)*random.NormFloat64(), size/float64(episodes)
+			noise += s.Blocks[b]
 		}
-		for b := range s.blocks { // a Brownian bridge to the total
-			s.blocks[b] += (totals[i] - noise) * shares[b]
+		for b := range s.Blocks { // a Brownian bridge to the total
+			s.Blocks[b] += (totals[i] - noise) * shares[b]
 		}
 		return s, nil
+	}
+}
+
+func inTurn(play func(int, int64) (*Sample, error)) func(int, []int, int64) ([]*Sample, error) {
+	return func(_ int, candidates []int, episodes int64) (samples []*Sample, _ error) {
+		for _, i := range candidates {
+			sample, _ := play(i, episodes)
+			samples = append(samples, sample)
+		}
+		return samples, nil
 	}
 }
 
@@ -73,7 +80,7 @@ func TestARaceFindsTheBestOf500Cheaply(t *testing.T) {
 		for i := range means {
 			means[i] = 0.2 * random.NormFloat64()
 		}
-		verdict, _ := Contest{Candidates: candidates, Episodes: budget, Race: true, Play: gaussian(random, means, &spent)}.Run()
+		verdict, _ := Contest{Candidates: candidates, Episodes: budget, Race: true, Play: inTurn(gaussian(random, means, &spent))}.Run()
 		spent += budget // the winner's fresh episodes
 		if best := slices.Index(means, slices.Max(means)); verdict.Winner == best {
 			found++
@@ -94,7 +101,7 @@ func TestEqualCandidatesAreSeldomToldApart(t *testing.T) {
 	for _, race := range []bool{false, true} {
 		wrong := 0
 		for range repeats {
-			verdict, _ := Contest{Candidates: 20, Episodes: 1000, Race: race, Play: gaussian(random, make([]float64, 20), new(int64))}.Run()
+			verdict, _ := Contest{Candidates: 20, Episodes: 1000, Race: race, Play: inTurn(gaussian(random, make([]float64, 20), new(int64)))}.Run()
 			if len(verdict.Tied) < 19 {
 				wrong++
 			}
@@ -111,16 +118,16 @@ func TestTheWinnerPlaysTheWholeBudgetAndTheCostIsBounded(t *testing.T) {
 		var spent int64
 		play, played := gaussian(rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), means, &spent), map[int]int64{}
 		c := Contest{Candidates: len(means) + 1, Episodes: rapid.Int64Range(1, 1e6).Draw(t, "budget"), Race: true}
-		c.Play = func(i int, episodes int64) (*Sample, error) {
+		c.Play = inTurn(func(i int, episodes int64) (*Sample, error) {
 			if played[i] = episodes; i == len(means) {
 				return nil, nil
 			}
 			return play(i, episodes)
-		}
+		})
 		verdict, err := c.Run()
 		rounds := c.Rounds()
 		if err != nil || played[verdict.Winner] != c.Episodes || slices.Contains(verdict.Tied, verdict.Winner) || slices.Contains(verdict.Tied, len(means)) ||
-			spent > int64(len(rounds))*max(finalists*c.Episodes, int64(c.Candidates)*rounds[0]) {
+			spent > c.MostEpisodes(0, c.Candidates) || spent > int64(len(rounds))*max(finalists*c.Episodes, int64(c.Candidates)*rounds[0]) {
 			t.Fatalf("%+v and %v, after %d episodes", verdict, err, spent)
 		}
 	})

@@ -6,30 +6,17 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// maxBlocks bounds a sample's memory. With so many, Student's t is nearly the normal distribution, so little power is lost.
-const maxBlocks = 256
-
 // Sample sums up one candidate's scores on the first episodes of a seed. Higher is better. Its size does not grow with their number.
 type Sample struct {
 	Episodes  int64
 	Mean, Std float64 // the deviation is the population's
 
-	blocks []float64 // the sums of consecutive runs of episodes
-}
-
-// Pair lets the sample be compared episode by episode, given each one's score or, if sign is −1, its cost.
-// Without that, two samples are taken to be independent.
-func (s *Sample) Pair(scores []float32, sign float64) {
-	s.blocks = make([]float64, min(len(scores), maxBlocks))
-	for b := range s.blocks {
-		for _, score := range scores[s.edge(b):s.edge(b+1)] {
-			s.blocks[b] += sign * float64(score)
-		}
-	}
+	// Blocks has the sums of runs of consecutive episodes, as a rollout.Result has, so that samples are compared in pairs.
+	Blocks []float64
 }
 
 // edge is the first episode of a block.
-func (s *Sample) edge(block int) int64 { return s.Episodes * int64(block) / int64(len(s.blocks)) }
+func (s *Sample) edge(block int) int64 { return s.Episodes * int64(block) / int64(len(s.Blocks)) }
 
 // StandardError is that of the mean. It is NaN for one episode.
 func (s *Sample) StandardError() float64 { return s.Std / math.Sqrt(float64(s.Episodes-1)) }
@@ -40,21 +27,18 @@ func beats(a, b *Sample, level float64) bool {
 		return a.Mean > math.Inf(-1)
 	}
 	n := float64(a.Episodes)
-	lead, variance, freedom := a.Mean-b.Mean, (a.Std*a.Std+b.Std*b.Std)/(n-1), n-1
-	if a.blocks != nil && b.blocks != nil {
-		// The sum of m differences has the mean m·lead and m times their variance.
-		lead, variance, freedom = 0, 0, float64(len(a.blocks)-1)
-		for i := range a.blocks {
-			lead += a.blocks[i] - b.blocks[i]
-		}
-		lead /= n
-		for i := range a.blocks {
-			m := float64(a.edge(i+1) - a.edge(i))
-			residual := a.blocks[i] - b.blocks[i] - m*lead
-			variance += residual * residual / m
-		}
-		variance /= freedom * n
+	// The sum of m differences has the mean m·lead and m times their variance.
+	lead, variance, freedom := 0.0, 0.0, float64(len(a.Blocks)-1)
+	for i := range a.Blocks {
+		lead += a.Blocks[i] - b.Blocks[i]
 	}
+	lead /= n
+	for i := range a.Blocks {
+		m := float64(a.edge(i+1) - a.edge(i))
+		residual := a.Blocks[i] - b.Blocks[i] - m*lead
+		variance += residual * residual / m
+	}
+	variance /= freedom * n
 	if !(lead > 0 && variance >= 0 && freedom > 0) {
 		return false
 	}

@@ -65,6 +65,11 @@ func (c *Client) Devices(ctx context.Context) ([]Device, error) {
 	return result.Devices, err
 }
 
+// Ask sends a request of any type. It reads the body of the result into result, and returns its data.
+func (c *Client) Ask(ctx context.Context, requestType string, body any, data []byte, progress func(json.RawMessage), result any) ([]byte, error) {
+	return c.ask(ctx, requestType, reply{body, data}, progress, result)
+}
+
 // ask reads the body of a request's result into result, and returns its data. When ctx ends, it cancels the request.
 func (c *Client) ask(ctx context.Context, requestType string, content reply, progress func(json.RawMessage), result any) ([]byte, error) {
 	body, err := json.Marshal(content.body)

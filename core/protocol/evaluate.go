@@ -122,7 +122,12 @@ func (c *Conn) evaluate(ctx context.Context, r *request) (reply, error) {
 	if result == nil || err != nil && !errors.Is(err, context.Canceled) {
 		return reply{}, err
 	}
+	body, data, err := ResultAnswer(result)
+	return reply{body, data}, err
+}
 
+// ResultAnswer gives the body and the data with which "evaluate" answers.
+func ResultAnswer(result *rollout.Result) (body any, _ []byte, err error) {
 	counts := make([]float64, len(result.Histogram.Counts))
 	for i, count := range result.Histogram.Counts {
 		counts[i] = float64(count)
@@ -131,7 +136,7 @@ func (c *Conn) evaluate(ctx context.Context, r *request) (reply, error) {
 	answer := evaluateResult{Result: result}
 	answer.Figure, err = attachFigure(&data, chart.Histogram("Distribution of returns", "Return", "Episodes", result.Histogram.Edges, counts))
 	answer.attachArrays(&data)
-	return reply{answer, data}, err
+	return answer, data, err
 }
 
 // attachArrays adds what the result's JSON leaves out.
@@ -209,17 +214,26 @@ func (c *Client) Evaluate(
 			progress(reached)
 		}
 	}
+	result, err := c.askResult(ctx, "evaluate", reply{evaluateRequest{Backend: backend, Settings: settings}, policy.Encode()}, report)
+	if err == nil && result.Partial {
+		return result, ctx.Err()
+	}
+	return result, err
+}
+
+// Result asks for one policy's result in a job of the server's.
+func (c *Client) Result(ctx context.Context, job string, index int) (*rollout.Result, error) {
+	return c.askResult(ctx, "result", reply{body: map[string]any{"id": job, "index": index}}, nil)
+}
+
+func (c *Client) askResult(ctx context.Context, requestType string, content reply, progress func(json.RawMessage)) (*rollout.Result, error) {
 	var answer evaluateResult
-	data, err := c.ask(ctx, "evaluate", reply{evaluateRequest{Backend: backend, Settings: settings}, policy.Encode()}, report, &answer)
+	data, err := c.ask(ctx, requestType, content, progress, &answer)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	result := answer.Result
-	if result == nil || !answer.restoreArrays(data) {
+	if answer.Result == nil || !answer.restoreArrays(data) {
 		return nil, errors.New("the answer does not hold the result that it should")
 	}
-	if result.Partial {
-		return result, ctx.Err()
-	}
-	return result, nil
+	return answer.Result, nil
 }

@@ -26,7 +26,7 @@ const (
 	maxAnswer = 1_000_000_000
 )
 
-// A request's type is one of those in Conn.answer. The messages below then carry its id, until a result or an error.
+// A request's type is a key of handlers or of Host.Requests. The messages below then carry its id, until a result or an error.
 const (
 	typeStep     = "step"
 	typeCancel   = "cancel"

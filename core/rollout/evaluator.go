@@ -107,7 +107,7 @@ func (e *Evaluator) Close() error { return e.machine.Close() }
 
 // Play plays count episodes, from the number first on. Even with an error, the tally holds those from first on that were finished.
 func (e *Evaluator) Play(ctx context.Context, first, count int64, progress func(Progress)) (*Tally, error) {
-	t := newTally(e.settings, e.env, e.policy)
+	t := newTally(e.settings, e.env, e.policy, first)
 	tick := func() error {
 		if progress != nil {
 			progress(Progress{Done: t.episodes, Total: count, Steps: t.steps})

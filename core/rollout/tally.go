@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rollscope/rollscope/core/env"
@@ -15,18 +16,26 @@ type Tally struct {
 	settings Settings
 	metrics  []env.Metric // the reward, then the environment's own
 	notices  []string
-	training map[string]float64
+	training map[string]jsonnum.Float
 
 	episodes, steps int64
 	lengths         moments
 	sums, perStep   []moments // of each metric
 	bins            bins
+	ranking         ranking
 	listed          [][]float32 // by metric and episode
 	tracks          []track
 }
 
-func newTally(settings Settings, e *env.Env, policy *snapshot.Policy) *Tally {
-	t := &Tally{settings: settings, metrics: append([]env.Metric{{Name: "reward"}}, e.Metrics...), training: policy.Training}
+func newTally(settings Settings, e *env.Env, policy *snapshot.Policy, first int64) *Tally {
+	t := &Tally{settings: settings, metrics: append([]env.Metric{{Name: "reward"}}, e.Metrics...), training: map[string]jsonnum.Float{}}
+	for name, value := range policy.Training {
+		t.training[name] = jsonnum.Float(value)
+	}
+	t.ranking = ranking{first: first, next: first, total: settings.Episodes, sign: 1}
+	if policy.Task != nil {
+		t.ranking.sign = -1
+	}
 	t.listed = make([][]float32, len(t.metrics))
 	t.sums, t.perStep = make([]moments, len(t.metrics)), make([]moments, len(t.metrics))
 	if settings.Stochastic && policy.Head == snapshot.Argmax {
@@ -47,10 +56,12 @@ func (t *Tally) add(lengths []float32, sums func(metric int) []float32) {
 		t.steps += int64(length) / int64(t.settings.ActionRepeat)
 	}
 	t.lengths.add(lengths)
+	var returns []float32
 	for metric := range t.metrics {
 		values := sums(metric)
 		if metric == 0 {
 			t.bins.add(values)
+			returns = slices.Clone(values)
 		}
 		list := func(averaged bool) {
 			if t.settings.PerEpisode && t.metrics[metric].Averaged == averaged {
@@ -64,6 +75,12 @@ func (t *Tally) add(lengths []float32, sums func(metric int) []float32) {
 		}
 		list(true)
 		t.perStep[metric].add(values)
+		if t.ranking.sign < 0 && t.metrics[metric].Name == "pose_error" {
+			t.ranking.add(values, returns)
+		}
+	}
+	if t.ranking.sign > 0 {
+		t.ranking.add(returns, returns)
 	}
 }
 
@@ -78,6 +95,7 @@ func (t *Tally) Append(next *Tally) {
 		t.listed[metric] = append(t.listed[metric], next.listed[metric]...)
 	}
 	t.bins.merge(&next.bins)
+	t.ranking.merge(&next.ranking)
 	t.tracks = append(t.tracks, next.tracks...)
 }
 
@@ -98,6 +116,11 @@ type Result struct {
 	Returns   []float32                `json:"-"`                 // by episode number, if Settings.PerEpisode is set
 	Partial   bool                     `json:"partial,omitempty"` // only the first Episodes of those asked for were played
 	Notices   []string                 `json:"notices,omitempty"`
+	Notable   *Notable                 `json:"notable,omitempty"`
+
+	// Blocks, which is for paired tests, has the sums of the scores in up to 256 runs of consecutive episodes.
+	// Run b starts at episode ⌊Episodes·b/len(Blocks)⌋. A partial result has none.
+	Blocks []float64 `json:"-"`
 
 	// EpisodeMetrics lists each of the environment's own metrics by episode number, if Settings.PerEpisode is set.
 	EpisodeMetrics map[string][]float32 `json:"-"`
@@ -145,7 +168,7 @@ func (t *Tally) Result(where ir.Info, playing, total time.Duration) *Result {
 	put("walltime", total.Seconds())
 	put("sps", float64(t.steps)/max(playing, time.Microsecond).Seconds())
 	for name, value := range t.training {
-		metrics["training/"+name] = jsonnum.Float(value)
+		metrics["training/"+name] = value
 	}
 	var listed map[string][]float32
 	if t.settings.PerEpisode && len(t.metrics) > 1 {
@@ -155,10 +178,10 @@ func (t *Tally) Result(where ir.Info, playing, total time.Duration) *Result {
 		}
 	}
 	return &Result{
-		EpisodeMetrics: listed,
-		States:         timeFirst(t.tracks, t.settings.decisions(), func(t track) []float32 { return t.states }),
-		Latents:        timeFirst(t.tracks, t.settings.decisions(), func(t track) []float32 { return t.latents }),
-		Backend:        where.Backend, Device: where.Device, Env: t.settings.Env, Episodes: t.episodes, Steps: t.steps, Metrics: metrics,
+		EpisodeMetrics: listed, Notable: t.ranking.notable(), Blocks: t.ranking.sums(),
+		States:  timeFirst(t.tracks, t.settings.decisions(), func(t track) []float32 { return t.states }),
+		Latents: timeFirst(t.tracks, t.settings.decisions(), func(t track) []float32 { return t.latents }),
+		Backend: where.Backend, Device: where.Device, Env: t.settings.Env, Episodes: t.episodes, Steps: t.steps, Metrics: metrics,
 		Histogram: t.bins.histogram(), Returns: t.listed[0], Partial: t.episodes < t.settings.Episodes, Notices: t.notices,
 	}
 }

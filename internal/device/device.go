@@ -95,7 +95,7 @@ func Open(name string, threads int) (ir.Backend, error) {
 	case "reference":
 		return reference.Backend{}, nil
 	}
-	if !slices.Contains(gpuNames, name) {
+	if !IsGPU(name) {
 		return nil, fmt.Errorf("%w %q; the back ends are %s", ErrUnknown, name, strings.Join(slices.Concat([]string{Auto}, processorNames, gpuNames), ", "))
 	}
 	var problems []string

@@ -19,14 +19,30 @@ func Evaluate(
 	ctx context.Context, name string, policy *snapshot.Policy, settings rollout.Settings, progress func(rollout.Progress),
 ) (*rollout.Result, error) {
 	began := time.Now()
+	j, err := Prepare(name, policy, settings)
+	if err != nil {
+		return nil, err
+	}
+	defer j.Close()
+	played, err := j.Play(ctx, Span{0, j.settings.Episodes}, 0, progress)
+	if played.Tally == nil {
+		return nil, err
+	}
+	result := played.Tally.Result(played.Where, played.Time, time.Since(began))
+	result.Notices = slices.Concat(played.Notices, result.Notices)
+	return result, err
+}
+
+// Prepare picks the devices for an evaluation, as [Evaluate] describes, and compiles it for them.
+func Prepare(name string, policy *snapshot.Policy, settings rollout.Settings) (*Evaluation, error) {
 	settings, err := settings.Resolve(policy)
 	if err != nil {
 		return nil, err
 	}
-	j := &job{policy: policy, settings: settings, progress: progress, began: began}
+	j := &Evaluation{policy: policy, settings: settings}
 	var workers []worker
 	switch {
-	case slices.Contains(gpuNames, name):
+	case IsGPU(name):
 		var problems []string
 		if workers, problems = startAll(candidates(name)); workers == nil {
 			return nil, unusable(name, problems)
@@ -48,34 +64,43 @@ func Evaluate(
 		}
 		workers = []worker{{Backend: backend}}
 	}
-	return j.run(ctx, workers)
+	j.hire(workers)
+	return j, nil
 }
 
-func (j *job) passOver(name string, problems []string) {
+func (j *Evaluation) passOver(name string, problems []string) {
 	for _, problem := range problems {
 		j.notices = append(j.notices, fmt.Sprintf("%s could not use %s", name, problem))
 	}
 }
 
 // repaysGPU estimates whether a job is wide enough to keep a GPU busier than the cores, and long enough to cover its start.
-// It takes every episode to last to its limit.
 func repaysGPU(policy *snapshot.Policy, s rollout.Settings, cores int) bool {
 	const (
 		episodesPerCore = 128
+		characterStart  = 20 // seconds, most of them spent compiling its physics
+	)
+	start := 1.0
+	if policy.Task != nil {
+		start = characterStart
+	}
+	return s.Episodes >= int64(episodesPerCore*cores) && CoreSeconds(policy, s) >= start*float64(cores)
+}
+
+// CoreSeconds is a rough cost of resolved settings on one core. It takes every episode to last to its limit.
+func CoreSeconds(policy *snapshot.Policy, s rollout.Settings) float64 {
+	const (
 		coreSecond      = 1e11 // operations
 		environmentStep = 300
 		activation      = 30
 		bodySubstep     = 1100
-		characterStart  = 20 // seconds, most of them spent compiling its physics
 	)
-	start, decision := 1.0, float64(environmentStep*s.ActionRepeat)
+	decision := float64(environmentStep * s.ActionRepeat)
 	for _, l := range policy.Layers {
 		decision += float64(l.Out * (2*l.In + activation))
 	}
 	if policy.Task != nil {
-		start = characterStart
 		decision += float64(bodySubstep * len(policy.Task.Character.Bodies) * policy.Task.Character.World.Substeps * s.ActionRepeat)
 	}
-	operations := decision * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes)
-	return s.Episodes >= int64(episodesPerCore*cores) && operations >= start*coreSecond*float64(cores)
+	return decision * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes) / coreSecond
 }

@@ -16,6 +16,9 @@ import (
 // gpuNames are in order of preference.
 var gpuNames = []string{"cuda", "opencl"}
 
+// IsGPU reports whether a back end is one for GPUs.
+func IsGPU(name string) bool { return slices.Contains(gpuNames, name) }
+
 // cards lists the devices of each GPU back end. Loading a driver takes longer than a small job, so it waits until one is asked for.
 var cards = map[string]func() []*card{"cuda": deal(gpu.CUDA), "opencl": deal(gpu.OpenCL)}
 

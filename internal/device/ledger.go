@@ -7,62 +7,74 @@ import (
 	"github.com/rollscope/rollscope/core/rollout"
 )
 
-// span is a range of episode numbers.
-type span struct{ first, count int64 }
+// Span is a range of episode numbers.
+type Span struct{ First, Count int64 }
 
-// ledger keeps each episode of a job in exactly one place: waiting, with a player, or settled.
-type ledger struct {
-	total   int64
-	waiting []span         // in order
-	tally   *rollout.Tally // of the settled episodes from 0 to the first gap; nil if there are none
+// Ledger keeps each episode of a range in exactly one place: waiting, with a player, or settled.
+type Ledger struct {
+	// Tally is of the settled episodes up to the first gap. It is nil if there are none.
+	Tally *rollout.Tally
+
+	whole   Span
+	waiting []Span // in order
 	beyond  map[int64]*rollout.Tally
 }
 
-func newLedger(episodes int64) ledger {
-	return ledger{total: episodes, waiting: []span{{0, episodes}}, beyond: map[int64]*rollout.Tally{}}
+// NewLedger returns a ledger in which all the episodes wait.
+func NewLedger(episodes Span) Ledger {
+	return Ledger{whole: episodes, waiting: []Span{episodes}, beyond: map[int64]*rollout.Tally{}}
 }
 
-// open reports whether any episodes are waiting.
-func (l *ledger) open() bool { return len(l.waiting) > 0 }
+// Open reports whether any episodes are waiting.
+func (l *Ledger) Open() bool { return len(l.waiting) > 0 }
 
-// take hands out the earliest episodes that are waiting, at most n of them.
-func (l *ledger) take(n int64) span {
-	if !l.open() {
-		return span{}
-	}
+// Take hands out the earliest episodes that are waiting, at most n of them. The ledger must be open.
+func (l *Ledger) Take(n int64) Span {
 	next := &l.waiting[0]
-	taken := span{next.first, min(n, next.count)}
-	if *next = (span{next.first + taken.count, next.count - taken.count}); next.count == 0 {
+	taken := Span{next.First, min(n, next.Count)}
+	if *next = (Span{next.First + taken.Count, next.Count - taken.Count}); next.Count == 0 {
 		l.waiting = l.waiting[1:]
 	}
 	return taken
 }
 
-func (l *ledger) giveBack(s span) {
-	l.waiting = append(l.waiting, s)
-	slices.SortFunc(l.waiting, func(a, b span) int { return cmp.Compare(a.first, b.first) })
+// GiveBack lets episodes that were handed out wait again.
+func (l *Ledger) GiveBack(s Span) {
+	if s.Count > 0 {
+		l.waiting = append(l.waiting, s)
+		slices.SortFunc(l.waiting, func(a, b Span) int { return cmp.Compare(a.First, b.First) })
+	}
 }
 
-func (l *ledger) settle(s span, tally *rollout.Tally) {
-	l.beyond[s.first] = tally
+// Settle takes the tally of the episodes from first on.
+func (l *Ledger) Settle(first int64, tally *rollout.Tally) {
+	l.beyond[first] = tally
 	for {
-		done := l.progress().Done
-		next := l.beyond[done]
+		gap := l.whole.First + l.Progress().Done
+		next := l.beyond[gap]
 		if next == nil {
 			return
 		}
-		if delete(l.beyond, done); l.tally == nil {
-			l.tally = next
+		if delete(l.beyond, gap); l.Tally == nil {
+			l.Tally = next
 		} else {
-			l.tally.Append(next)
+			l.Tally.Append(next)
 		}
 	}
 }
 
-// progress counts what a partial result would hold.
-func (l *ledger) progress() rollout.Progress {
-	if l.tally == nil {
-		return rollout.Progress{Total: l.total}
+// Rewind lets all the episodes from the first gap on wait again, as after the loss of every player.
+func (l *Ledger) Rewind() {
+	done := l.Progress().Done
+	l.waiting = nil
+	clear(l.beyond)
+	l.GiveBack(Span{l.whole.First + done, l.whole.Count - done})
+}
+
+// Progress counts what a partial result would hold.
+func (l *Ledger) Progress() rollout.Progress {
+	if l.Tally == nil {
+		return rollout.Progress{Total: l.whole.Count}
 	}
-	return l.tally.Progress()
+	return l.Tally.Progress()
 }

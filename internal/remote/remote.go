@@ -2,93 +2,93 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"net/url"
-	"strings"
+	"sync"
 	"time"
 
-	"github.com/gorilla/websocket"
-
 	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/internal/token"
 )
 
-const (
-	dialTimeout = 10 * time.Second
-	// silenceLimit is how long a server may stay silent, or take no frame. It pings every 10 seconds.
-	silenceLimit = 45 * time.Second
-)
+// patience is how long a client tries to connect again. It does not count the time for which its own machine sleeps.
+const patience = 10 * time.Minute
 
 // ErrAddress is matched by the error for an address that cannot be a server's.
 var ErrAddress = errors.New("give the address that `rollscope serve` prints, such as http://127.0.0.1:8080")
 
-// A Client is one connection to a server. If it is lost, open and later requests fail with an error that names the server.
+// A Client sends requests to a server. If the connection is lost, it connects again and repeats them. It is safe for concurrent use.
 type Client struct {
-	*protocol.Client
-	socket *websocket.Conn
+	// Lost, if it is set before the first request, is told of each loss.
+	Lost func(error)
+
+	page  *url.URL
+	token string
+	mu    sync.Mutex
+	link  *link
 }
 
-// Dial connects to the server whose page is at address. ctx limits only the connecting.
-func Dial(ctx context.Context, address string) (*Client, error) {
+// Dial connects to the server whose page is at address. Its token is the one given, or the address's, or that of this user's
+// server on that port. ctx limits only the connecting.
+func Dial(ctx context.Context, address, given string) (_ *Client, err error) {
 	page, err := url.Parse(address)
 	if err != nil || page.Host == "" || page.Scheme != "http" && page.Scheme != "https" {
 		return nil, fmt.Errorf("%q is not an http:// or https:// address: %w", address, ErrAddress)
 	}
-	target := url.URL{Scheme: strings.Replace(page.Scheme, "http", "ws", 1), Host: page.Host, Path: page.Path}
-	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: dialTimeout}
-	socket, response, err := dialer.DialContext(ctx, target.JoinPath("ws").String(), nil) //nolint:bodyclose // the dialler owns it
-	if errors.Is(err, websocket.ErrBadHandshake) {
-		return nil, refused(page.Host, response)
+	c := &Client{page: page, token: cmp.Or(given, page.Query().Get("token"), token.Find(page))}
+	if c.link, err = dial(ctx, page, c.token); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, fmt.Errorf("no server answers at %s (is `rollscope serve` running there?): %w", page.Host, err)
-	}
-
-	lost := func(cause error) error {
-		if farewell, ok := errors.AsType[*websocket.CloseError](cause); ok {
-			cause = errors.New(farewell.Text)
-		}
-		return fmt.Errorf("the connection to the server at %s was lost: %w", page.Host, cause)
-	}
-	c := &Client{socket: socket, Client: protocol.NewClient(func(frame []byte) error {
-		_ = socket.SetWriteDeadline(time.Now().Add(silenceLimit)) // it cannot fail
-		if err := socket.WriteMessage(websocket.BinaryMessage, frame); err != nil {
-			return lost(err)
-		}
-		return nil
-	})}
-	go func() { c.Lose(lost(c.listen())) }()
 	return c, nil
 }
 
-// Close ends the connection, and with it the server's work for this client.
-func (c *Client) Close() error { return c.socket.Close() }
+// Close ends the connection. The server's jobs go on.
+func (c *Client) Close() error { return c.current().socket.Close() }
 
-func (c *Client) listen() error {
-	expect := func() error { return c.socket.SetReadDeadline(time.Now().Add(silenceLimit)) }
-	pong := c.socket.PingHandler()
-	c.socket.SetPingHandler(func(text string) error { return errors.Join(expect(), pong(text)) })
-	c.socket.SetReadLimit(protocol.MaxFrame)
+func (c *Client) current() *link {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.link
+}
+
+// Do calls request until it ends for another reason than a lost connection. It must be harmless to repeat.
+func (c *Client) Do(ctx context.Context, request func(*protocol.Client) error) error {
 	for {
-		if err := expect(); err != nil {
+		l := c.current()
+		err := request(l.Client)
+		if !errors.As(err, new(lostError)) || ctx.Err() != nil {
 			return err
 		}
-		_, frame, err := c.socket.ReadMessage()
-		if err != nil {
+		if err := c.replace(ctx, l, err); err != nil {
 			return err
 		}
-		c.Receive(frame)
 	}
 }
 
-// refused explains an HTTP answer that is not a websocket. Rollscope's own refusals say why, in plain text.
-func refused(host string, response *http.Response) error {
-	if response.StatusCode == http.StatusForbidden && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
-		reason, _ := io.ReadAll(response.Body) // the dialler has already read it into memory
-		return fmt.Errorf("the server at %s refused the connection: %q", host, strings.TrimSpace(string(reason)))
+func (c *Client) replace(ctx context.Context, lost *link, cause error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.link != lost {
+		return nil // another request was first
 	}
-	return fmt.Errorf("%s answered %q, so it is not a Rollscope server", host, response.Status)
+	if _ = lost.socket.Close(); c.Lost != nil {
+		c.Lost(cause)
+	}
+	for wait, waited := 100*time.Millisecond, time.Duration(0); ; wait, waited = min(2*wait, 2*time.Second), waited+wait {
+		select {
+		case <-ctx.Done():
+			return errors.Join(cause, ctx.Err())
+		case <-time.After(wait):
+		}
+		l, err := dial(ctx, c.page, c.token)
+		if err == nil {
+			c.link = l
+		}
+		if err == nil || errors.As(err, new(refusal)) || waited > patience {
+			return err
+		}
+	}
 }

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/internal/jobs"
+	"github.com/rollscope/rollscope/internal/jsonnum"
+)
+
+type evalOutput struct {
+	Job     string       `json:"job,omitempty"`
+	Backend string       `json:"backend"`
+	Device  string       `json:"device"`
+	Results []evalResult `json:"results"`
+	Verdict *evalVerdict `json:"verdict,omitempty"`
+
+	totals contest.Totals
+}
+
+type evalResult struct {
+	Policy    string                   `json:"policy"`
+	SHA256    string                   `json:"sha256,omitempty"`
+	Env       string                   `json:"env"`
+	Iteration int                      `json:"iteration"`
+	Frames    int64                    `json:"frames"`
+	Episodes  int64                    `json:"episodes"`
+	Steps     int64                    `json:"steps"`
+	Partial   bool                     `json:"partial,omitempty"`
+	Notices   []string                 `json:"notices,omitempty"`
+	Metrics   map[string]jsonnum.Float `json:"metrics"`
+	Notable   *rollout.Notable         `json:"notable,omitempty"`
+	Returns   []jsonnum.Float          `json:"returns,omitempty"`
+	// EpisodeMetrics lists the environment's own metrics, as Returns does the return.
+	EpisodeMetrics map[string][]jsonnum.Float `json:"episode_metrics,omitempty"`
+}
+
+type evalVerdict struct {
+	Winner            string   `json:"winner"`
+	Indistinguishable []string `json:"indistinguishable"`
+	contest.Grounds
+}
+
+func (r evalResult) metric(name string) float64 { return float64(r.Metrics["eval/"+name]) }
+
+func (r evalResult) mimics() bool { return r.Env == snapshot.MimicEnv }
+
+func numbers(values []float32) (all []jsonnum.Float) {
+	for _, x := range values {
+		all = append(all, jsonnum.Float(x))
+	}
+	return all
+}
+
+// outputOf gives a report as it is printed. Why it is not whole, if it is not, is a warning, or the error if it has no result.
+func outputOf(c console, notices noticeBoard, report jobs.Report, why error) (evalOutput, error) {
+	output, board := evalOutput{totals: report.Totals}, cmp.Or(report.Board, &contest.Board{})
+	names := map[int]string{}
+	for _, row := range board.Rows {
+		names[row.Index] = row.Name
+		notices.tell(c, row.Candidate)
+		if row.Error != "" && (why == nil || why.Error() != row.Name+": "+row.Error) {
+			c.warn("%s: %s", row.Name, row.Error)
+		}
+		if result := report.Results[row.Index]; result != nil {
+			output.Backend, output.Device = cmp.Or(output.Backend, result.Backend), cmp.Or(output.Device, result.Device)
+			output.Results = append(output.Results, describe(row.Candidate, result))
+		}
+	}
+	notices.countRest(c)
+	if output.Results == nil {
+		return output, cmp.Or(why, errors.New("no episode was played"))
+	}
+	for _, notice := range board.Notices {
+		c.warn("%s", notice)
+	}
+	if why != nil {
+		c.warn("%v", why)
+	}
+	if v := board.Verdict; v != nil {
+		output.Verdict = &evalVerdict{names[v.Winner], []string{}, v.Grounds}
+		for _, i := range v.Indistinguishable {
+			output.Verdict.Indistinguishable = append(output.Verdict.Indistinguishable, names[i])
+		}
+	}
+	return output, nil
+}
+
+func describe(who contest.Candidate, result *rollout.Result) evalResult {
+	r := evalResult{
+		Policy: who.Name, SHA256: who.SHA256, Env: who.Env, Iteration: who.Iteration, Frames: who.Frames, Notices: who.Notices,
+		Episodes: result.Episodes, Steps: result.Steps, Partial: result.Partial, Metrics: result.Metrics, Notable: result.Notable,
+		Returns: numbers(result.Returns), EpisodeMetrics: map[string][]jsonnum.Float{},
+	}
+	for name, values := range result.EpisodeMetrics {
+		r.EpisodeMetrics[name] = numbers(values)
+	}
+	return r
+}

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/rollscope/rollscope/internal/jobs"
+	"github.com/rollscope/rollscope/internal/remote"
+)
+
+type jobsCommand struct {
+	Server string `default:"http://127.0.0.1:8080" placeholder:"URL" help:"The server's address (default: ${default})."`
+	tokenFlag
+
+	List   listJobs   `cmd:"" default:"withargs" help:"List the newest jobs."`
+	Wait   waitJob    `cmd:"" help:"Wait for a job, and print what eval or train would. Ctrl-C leaves it running."`
+	Stop   stopJobs   `cmd:"" help:"Stop jobs. They keep their partial results."`
+	Delete deleteJobs `cmd:"" help:"Delete jobs that have ended, with their results."`
+}
+
+type (
+	listJobs struct {
+		Limit int  `default:"50" help:"How many to list."`
+		JSON  bool `help:"Print one JSON object."`
+	}
+	waitJob struct {
+		ID   string `arg:""`
+		Out  string `placeholder:"PATH" help:"The folder for a run, or the CSV file for an evaluation."`
+		JSON bool   `help:"Print one JSON object."`
+	}
+	stopJobs struct {
+		IDs []string `arg:"" name:"id"`
+	}
+	deleteJobs stopJobs
+)
+
+func (j *jobsCommand) with(ctx context.Context, c console, work func(*remote.Client) error) error {
+	client, err := connect(ctx, c, j.Server, j.Token)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	return work(client)
+}
+
+func (j *jobsCommand) each(ctx context.Context, c console, ids []string, act func(*remote.Client, context.Context, string) error) error {
+	return j.with(ctx, c, func(client *remote.Client) (err error) {
+		for _, id := range ids {
+			err = errors.Join(err, act(client, ctx, id))
+		}
+		return err
+	})
+}
+
+func (s *stopJobs) Run(ctx context.Context, c console, j *jobsCommand) error {
+	return j.each(ctx, c, s.IDs, (*remote.Client).Stop)
+}
+
+func (d *deleteJobs) Run(ctx context.Context, c console, j *jobsCommand) error {
+	return j.each(ctx, c, d.IDs, (*remote.Client).Delete)
+}
+
+func (w *waitJob) Run(ctx context.Context, c console, j *jobsCommand) error {
+	return j.with(ctx, c, func(client *remote.Client) error {
+		view, err := watch(ctx, c, client, w.ID)
+		if err != nil {
+			return err
+		}
+		if view.Job.Kind == jobs.Training {
+			return fetchRun(ctx, c, client, view, w.Out, w.JSON)
+		}
+		return (&evalCommand{Out: w.Out, JSON: w.JSON}).fetch(ctx, c, noticeBoard{}, client, view.Job)
+	})
+}
+
+func (l *listJobs) Run(ctx context.Context, c console, j *jobsCommand) error {
+	return j.with(ctx, c, func(client *remote.Client) error {
+		listing, err := client.List(ctx, l.Limit)
+		if err != nil {
+			return err
+		} else if l.JSON {
+			return c.printJSON(listing)
+		}
+		w := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(w, "id\tcreated\tstate\tdone\ta second\tleft\ttitle\twhere")
+		for _, job := range listing.Jobs {
+			left := ""
+			if job.SecondsLeft > 0 {
+				left = (time.Duration(min(job.SecondsLeft, 1e9)) * time.Second).String()
+			}
+			fmt.Fprintf(w, "%s\t%s\t%s\t%d%%\t%.0f\t%s\t%s\t%s\n", job.ID, job.Created.Local().Format("Jan 2 15:04"), describeState(job),
+				100*job.Done/max(1, job.Total), job.Rate, left, printable(job.Title), printable(strings.Join(job.Where, ", ")))
+		}
+		fmt.Fprintf(w, "\nJobs: %d. Workers: %d. Data: %.2f of %g GB.\n", listing.Count, len(listing.Workers), float64(listing.Used)/1e9, float64(listing.Limit)/1e9)
+		return w.Flush()
+	})
+}
+
+func describeState(job jobs.Job) string {
+	switch {
+	case job.Place > 0:
+		return fmt.Sprintf("queued (place %d)", job.Place)
+	case job.Partial:
+		return job.State + " (partial)"
+	}
+	return job.State
+}
+
+// printable keeps another user's text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// folderName makes a job's title safe as one part of a path.
+func folderName(title string) string {
+	name := []rune(title)
+	for i, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' {
+			name[i] = '_'
+		}
+	}
+	return string(name[:min(len(name), 50)])
+}
