@@ -37,7 +37,7 @@ test-web: build
 
 # The detector slows the interpreter tenfold, so it runs only the packages that start goroutines, on fewer random cases.
 CONCURRENT := ./cli ./server ./core/analysis ./core/pick ./core/protocol ./core/rollout ./gpu-bridge/... ./internal/device \
-	./internal/engine/wasm ./internal/engine/x86
+	./internal/jobs ./internal/engine/wasm ./internal/engine/x86
 race:
 	CGO_ENABLED=1 RAPID_CHECKS=15 go test -race -timeout 30m $(GO_TEST_FLAGS) $(CONCURRENT)
 

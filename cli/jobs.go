@@ -111,16 +111,6 @@ func describeState(job jobs.Job) string {
 	return job.State
 }
 
-// printable keeps another user's text from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
-
 // folderName makes a job's title safe as one part of a path.
 func folderName(title string) string {
 	name := []rune(title)

@@ -7,15 +7,34 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 )
+
+// sharedText takes the log, which many goroutines write.
+type sharedText struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (s *sharedText) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.text.Write(p)
+}
+
+func (s *sharedText) String() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.text.String()
+}
 
 // startServe runs `rollscope serve` and returns the address that it prints. stop returns its standard error.
 func startServe(t *testing.T, args ...string) (url string, stop func() string) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	printed, out := io.Pipe()
-	var warnings strings.Builder
+	var warnings sharedText
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
@@ -27,6 +46,7 @@ func startServe(t *testing.T, args ...string) (url string, stop func() string) {
 	stop = func() string { cancel(); <-ended; return warnings.String() }
 	t.Cleanup(func() { stop() })
 	line, err := bufio.NewReader(printed).ReadString('\n')
+	go io.Copy(io.Discard, printed) //nolint:errcheck // the rest of the greeting
 	if err != nil {
 		t.Fatal("serve printed no address")
 	}
@@ -40,13 +60,14 @@ func TestServeDefaultsToLoopbackAndMovesOffATakenPort(t *testing.T) {
 		if !strings.HasPrefix(url, "http://127.0.0.1:") || first == second {
 			t.Fatalf("the servers are at %s and %s", first, second)
 		}
-		response, err := http.Get(url + "/healthz")
+		response, err := http.Get(strings.Split(url, "?")[0] + "healthz")
 		if err != nil || response.StatusCode != http.StatusOK {
 			t.Fatalf("/healthz gave %v, %v", response, err)
 		}
 		_ = response.Body.Close()
 	}
-	if warnings := stop(); !strings.Contains(warnings, "taking another port") || !strings.Contains(warnings, "make build") {
+	if warnings := stop(); !strings.Contains(warnings, "taking another port") || !strings.Contains(warnings, "make build") ||
+		!strings.Contains(warnings, "another server is using") || !strings.Contains(warnings, "temporary folder") {
 		t.Errorf("the second server, which has no page, said %q", warnings)
 	}
 }

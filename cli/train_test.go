@@ -15,14 +15,6 @@ import (
 	"time"
 )
 
-// TestMain lets a test run this binary as the command itself, to signal and to kill it.
-func TestMain(m *testing.M) {
-	if os.Getenv("ROLLSCOPE_TEST_MAIN") != "" {
-		Main()
-	}
-	os.Exit(m.Run())
-}
-
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

@@ -13,6 +13,8 @@ import (
 	"github.com/gorilla/websocket"
 )
 
+const token = "s3cret+/="
+
 // start serves config until the test ends, and returns the server's host and port.
 func start(t *testing.T, config Config) (address string, stop func()) {
 	t.Helper()
@@ -20,6 +22,7 @@ func start(t *testing.T, config Config) (address string, stop func()) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	config.Token = token
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan struct{})
 	go func() {
@@ -70,12 +73,12 @@ func TestHostAndOriginAreCheckedOnEveryRoute(t *testing.T) {
 		{"other.test", "http://other.test", false},
 		{"localhost.other.test", "", false},
 	} {
-		header := http.Header{"Host": {c.host}}
+		header := http.Header{"Host": {c.host}, "Authorization": {"Bearer " + token}}
 		if c.origin != "" {
 			header.Set("Origin", c.origin)
 		}
 		want := map[bool]int{true: http.StatusOK, false: http.StatusForbidden}[c.allowed]
-		for _, route := range []string{"/", "/main.js", "/healthz"} {
+		for _, route := range []string{"/", "/main.js", "/healthz", "/metrics"} {
 			if status, _, _ := get(t, "http://"+address+route, header); status != want {
 				t.Errorf("%s with %v: status %d, want %d", route, header, status, want)
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"net/http"
 	"net/http/httptest"
 	"reflect"
 	"slices"
@@ -18,6 +19,7 @@ import (
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device"
+	"github.com/rollscope/rollscope/internal/jobs"
 	"github.com/rollscope/rollscope/internal/remote"
 )
 
@@ -29,9 +31,16 @@ func leaning() *snapshot.Policy {
 
 var endless = rollout.Settings{Episodes: 200_000_000}
 
-func dial(t *testing.T, address string) *remote.Client {
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func connect(t *testing.T, address string) *remote.Client {
 	t.Helper()
-	client, err := remote.Dial(t.Context(), "http://"+address)
+	client, err := remote.Dial(t.Context(), "http://"+address, token)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,12 +48,35 @@ func dial(t *testing.T, address string) *remote.Client {
 	return client
 }
 
-func evaluating(t *testing.T) (client *remote.Client, address string, stop func()) {
-	address, stop = start(t, Config{Host: protocol.Host{Evaluate: device.Evaluate}})
-	return dial(t, address), address, stop
+// bare is the connection that a client has now, whose requests are not repeated.
+func bare(client *remote.Client) (peer *protocol.Client) {
+	_ = client.Do(context.Background(), func(c *protocol.Client) error { peer = c; return nil })
+	return peer
 }
 
+// working returns a store with one worker.
+func working(t *testing.T) *jobs.Store {
+	store := must(jobs.Open(t.Context(), jobs.Options{Dir: t.TempDir(), Limit: 1e9}))
+	self, ended := &jobs.Worker{ID: "w", Name: "here", Cores: 1, Backends: []string{"reference"}}, make(chan error)
+	store.Enlist(self)
+	go func() { ended <- store.Work(t.Context(), self) }()
+	t.Cleanup(func() {
+		if err := <-ended; err != nil {
+			t.Error(err)
+		}
+		store.Close()
+	})
+	return store
+}
+
+func evaluating(t *testing.T) (client *protocol.Client, address string, stop func()) {
+	address, stop = start(t, Config{Jobs: working(t)})
+	return bare(connect(t, address)), address, stop
+}
+
+// untimed also drops the sums for paired tests, which stay with the job.
 func untimed(r *rollout.Result) *rollout.Result {
+	r.Blocks = nil
 	for _, name := range []string{"eval/sps", "eval/walltime", "eval/epoch_eval_time"} {
 		delete(r.Metrics, name)
 	}
@@ -176,9 +208,9 @@ func TestALeavingClientEndsItsJob(t *testing.T) {
 		return nil, ctx.Err()
 	}
 	address, _ := start(t, Config{Host: protocol.Host{Evaluate: wait}})
-	client := dial(t, address)
+	client := connect(t, address)
 	go func() { <-began; _ = client.Close() }()
-	if _, err := client.Evaluate(t.Context(), "", leaning(), endless, nil); err == nil {
+	if _, err := bare(client).Evaluate(t.Context(), "", leaning(), endless, nil); err == nil {
 		t.Error("the job had a result")
 	}
 	<-ended
@@ -186,7 +218,7 @@ func TestALeavingClientEndsItsJob(t *testing.T) {
 
 func TestAnOversizedFrameClosesOnlyItsOwnConnection(t *testing.T) {
 	client, address, _ := evaluating(t)
-	socket, _, err := websocket.DefaultDialer.Dial("ws://"+address+"/ws", nil) //nolint:bodyclose // the dialler owns it
+	socket, _, err := websocket.DefaultDialer.Dial("ws://"+address+"/ws", http.Header{"Authorization": {"Bearer " + token}}) //nolint:bodyclose // the dialler owns it
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -202,16 +234,16 @@ func TestAnOversizedFrameClosesOnlyItsOwnConnection(t *testing.T) {
 
 func TestDiallingSaysWhatIsWrongWithTheAddress(t *testing.T) {
 	for _, address := range []string{"127.0.0.1:8080", "localhost", "ws://127.0.0.1:8080/ws"} {
-		if _, err := remote.Dial(t.Context(), address); !errors.Is(err, remote.ErrAddress) {
+		if _, err := remote.Dial(t.Context(), address, ""); !errors.Is(err, remote.ErrAddress) {
 			t.Errorf("%s gave %v", address, err)
 		}
 	}
 	other := httptest.NewServer(pageHandler(nil))
-	if _, err := remote.Dial(t.Context(), other.URL); err == nil || !strings.Contains(err.Error(), "not a Rollscope server") {
+	if _, err := remote.Dial(t.Context(), other.URL, ""); err == nil || !strings.Contains(err.Error(), "not a Rollscope server") {
 		t.Errorf("a web server with no socket gave %v", err)
 	}
 	other.Close()
-	if _, err := remote.Dial(t.Context(), other.URL); err == nil || !strings.Contains(err.Error(), "no server answers at 127.0.0.1") {
+	if _, err := remote.Dial(t.Context(), other.URL, ""); err == nil || !strings.Contains(err.Error(), "no server answers at 127.0.0.1") {
 		t.Errorf("a closed port gave %v", err)
 	}
 }
