@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"reflect"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +18,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/internal/paper"
 )
 
 const gcPercent = 40
@@ -21,7 +26,9 @@ const gcPercent = 40
 type analyzeCommand struct {
 	Paths []string `arg:"" name:"path" help:"Log files, folders and archives."`
 	JSON  bool     `help:"Print the whole report as one JSON object."`
-	Out   string   `placeholder:"DIR" help:"Write the results and their graphs to this folder."`
+	Out   string   `placeholder:"DIR" help:"Write the figures, tables, captions and results to this folder."`
+	View  string   `placeholder:"FILE" help:"A view saved from the page. Any flag below overrides it."`
+	HTML  string   `placeholder:"FILE" help:"Write the view and its data as one page that opens offline."`
 
 	X           string   `group:"Curves" placeholder:"COLUMN" help:"The x column, in place of the detected one."`
 	Y           string   `group:"Curves" placeholder:"COLUMN" help:"The y column, in place of the detected return."`
@@ -42,31 +49,32 @@ type analyzeCommand struct {
 }
 
 func (cmd *analyzeCommand) Run(ctx context.Context, c console) error {
-	options, err := cmd.options()
+	view, err := cmd.view()
 	if err != nil {
 		return wrongCall{err}
 	}
-	sources, err := logSources(cmd.Paths)
+	sources, err := cmd.sources()
 	if err != nil {
 		return err
 	}
-	if err := refuseWithin(cmd.Out, cmd.Paths); err != nil {
+	if err := cmp.Or(refuseWithin("--out", cmd.Out, cmd.Paths), refuseWithin("--html", cmd.HTML, cmd.Paths)); err != nil {
 		return wrongCall{err}
+	}
+	if cmd.HTML != "" {
+		if err := checkHTML(); err != nil {
+			return err
+		}
 	}
 	// Columns of numbers cost the collector nothing to mark, so it can run often and keep the peak low.
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	bars := stageBars{console: c, start: time.Now()}
-	options.Progress = bars.update
-	report, err := analyzeLogs(ctx, sources, analysis.LoadOptions{Decimal: cmd.Decimal, Progress: bars.update}, options)
-	if err == nil && cmd.Out != "" && len(report.Runs) > 0 {
-		err = writeResults(ctx, report, cmd.Out, cmd.Paths, bars.update)
-	}
+	report, remarks, err := cmd.analyze(ctx, sources, view, bars.update)
 	if bars.finish(); errors.Is(err, analysis.ErrOptions) {
 		return wrongCall{err}
 	} else if err != nil {
 		return err
 	}
-	c.printWarnings(report.Warnings)
+	c.printWarnings(slices.Concat(report.Warnings, remarks))
 	if cmd.JSON {
 		err = c.printJSON(report)
 	} else if len(report.Runs) > 0 {
@@ -78,19 +86,81 @@ func (cmd *analyzeCommand) Run(ctx context.Context, c console) error {
 	return err
 }
 
-func analyzeLogs(ctx context.Context, sources []analysis.Source, how analysis.LoadOptions, options analysis.Options) (*analysis.Report, error) {
-	logs, err := analysis.Load(ctx, sources, how)
+// analyze reads the logs and writes the files that were asked for. The remarks are about those files.
+func (cmd *analyzeCommand) analyze(ctx context.Context, sources []analysis.Source, view analysis.View, progress analysis.Progress) (report *analysis.Report, remarks []analysis.Warning, err error) {
+	logs, err := analysis.Load(ctx, sources, analysis.LoadOptions{Decimal: view.Decimal, Progress: progress})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return logs.Analyze(ctx, options)
+	view.Progress = progress
+	if report, err = logs.Report(ctx, view); err != nil || len(report.Runs) == 0 {
+		return report, nil, err
+	}
+	if cmd.Out != "" {
+		document, err := logs.Draw(ctx, view, analysis.DrawOptions{Hashes: true, Progress: progress})
+		if err != nil {
+			return nil, nil, err
+		}
+		if remarks, err = writeResults(ctx, report, paper.New(document, view.Export), cmd.Out, cmd.Paths, progress); err != nil {
+			return nil, nil, err
+		}
+	}
+	if cmd.HTML != "" {
+		err = writeHTML(ctx, cmd.HTML, logs, view)
+	}
+	return report, remarks, err
+}
+
+// view returns the saved view, or the first chart's, with each given flag in place of its own setting.
+func (cmd *analyzeCommand) view() (view analysis.View, err error) {
+	if cmd.View != "" {
+		saved, err := os.ReadFile(cmd.View)
+		if err == nil {
+			view, err = analysis.ParseView(saved)
+		}
+		if err != nil {
+			return view, fmt.Errorf("--view %s: %w", cmd.View, err)
+		}
+	}
+	options, err := cmd.options()
+	if err != nil {
+		return view, err
+	}
+	if options.Normalize != "" {
+		view.Baselines = "" // which would win over the flag
+	}
+	given, own := reflect.ValueOf(options), reflect.ValueOf(&view.Options).Elem()
+	for i := range given.NumField() {
+		if !given.Field(i).IsZero() {
+			own.Field(i).Set(given.Field(i))
+		}
+	}
+	view.Decimal = cmp.Or(cmd.Decimal, view.Decimal)
+	return view, view.Validate()
+}
+
+// sources opens the paths. A view was made on dropped folders, so it knows each by its last name.
+func (cmd *analyzeCommand) sources() ([]analysis.Source, error) {
+	sources, err := logSources(cmd.Paths)
+	if err != nil || cmd.View == "" {
+		return sources, err
+	}
+	folders := map[string]int{}
+	for _, source := range sources {
+		folders[path.Base(source.Path)]++
+	}
+	for i, source := range sources {
+		if name := path.Base(source.Path); folders[name] == 1 {
+			sources[i].Name = name
+		}
+	}
+	return sources, nil
 }
 
 func (cmd *analyzeCommand) options() (analysis.Options, error) {
 	options := analysis.Options{
 		X: cmd.X, Y: cmd.Y, Role: cmd.Role, EpisodeMean: cmd.EpisodeMean, GroupBy: cmd.GroupBy, TaskBy: cmd.TaskBy,
 		Score: cmd.Score, Window: cmd.Window, Budget: cmd.Budget, Normalize: cmd.Normalize, Reps: cmd.Reps, Thresholds: cmd.Thresholds,
-		LabBaselines: map[string][]float64{},
 	}
 	if cmd.Baselines != "" {
 		text, err := os.ReadFile(cmd.Baselines)
@@ -100,6 +170,9 @@ func (cmd *analyzeCommand) options() (analysis.Options, error) {
 		if options.Baselines = string(text); len(text) == 0 {
 			return options, fmt.Errorf("--baselines: %s is empty", cmd.Baselines)
 		}
+	}
+	if cmd.LabBaseline != nil {
+		options.LabBaselines = map[string][]float64{}
 	}
 	for _, given := range cmd.LabBaseline {
 		split := strings.LastIndexByte(given, '=')

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/analysis"
 	"github.com/rollscope/rollscope/core/chart/render"
+	"github.com/rollscope/rollscope/internal/paper"
 )
 
 // writeRunAnalysis analyses a run folder and writes SLM Lab's results and graphs into it.
@@ -21,21 +23,26 @@ func writeRunAnalysis(ctx context.Context, dir string) (*analysis.Report, error)
 	if err != nil {
 		return nil, err
 	}
-	report, err := analyzeLogs(ctx, sources, analysis.LoadOptions{}, analysis.Options{})
+	logs, err := analysis.Load(ctx, sources, analysis.LoadOptions{})
 	if err != nil {
 		return nil, err
 	}
-	return report, writeOutputs(ctx, dir, report.LabOutputs(), func(string) error { return nil })
+	report, err := logs.Analyze(ctx, analysis.Options{})
+	if err != nil {
+		return nil, err
+	}
+	_, err = writeFiles(ctx, dir, filesOf(report.LabOutputs()), func(string) error { return nil })
+	return report, err
 }
 
-// writeResults writes all that a report gives, but never into the inputs.
-func writeResults(ctx context.Context, report *analysis.Report, dir string, inputs []string, progress analysis.Progress) error {
+// writeResults writes all that a report and a paper give, but never into the inputs.
+func writeResults(ctx context.Context, report *analysis.Report, p *paper.Paper, dir string, inputs []string, progress analysis.Progress) ([]analysis.Warning, error) {
 	general, err := report.Outputs()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// Each session has some eight files, which is close enough for a bar.
-	done, total := int64(0), int64(len(general)+8*len(report.Sessions)+5*len(report.Trials))
+	done, total := int64(0), int64(len(p.Files)+len(general)+8*len(report.Sessions)+5*len(report.Trials))
 	inputs = slices.Clone(inputs)
 	for i := range inputs {
 		inputs[i] = resolve(inputs[i])
@@ -48,52 +55,80 @@ func writeResults(ctx context.Context, report *analysis.Report, dir string, inpu
 		}
 		return nil
 	}
-	if err := writeOutputs(ctx, dir, slices.Values(general), before); err != nil {
-		return err
+	var remarks []analysis.Warning
+	for _, files := range []iter.Seq[paper.File]{slices.Values(p.Files), filesOf(slices.Values(general)), filesOf(report.LabOutputs())} {
+		more, err := writeFiles(ctx, dir, files, before)
+		if remarks = append(remarks, more...); err != nil {
+			return nil, err
+		}
 	}
-	return writeOutputs(ctx, dir, report.LabOutputs(), before)
+	return remarks, nil
 }
 
-// writeOutputs draws and writes the files on all cores. It calls before with each one's path.
-func writeOutputs(ctx context.Context, dir string, outputs iter.Seq[analysis.Output], before func(name string) error) error {
+func filesOf(outputs iter.Seq[analysis.Output]) iter.Seq[paper.File] {
+	return func(yield func(paper.File) bool) {
+		outputs(func(output analysis.Output) bool {
+			return yield(paper.File{Name: output.Name, Make: func() (data []byte, _ []string, err error) {
+				if data = output.Data; output.Figures != nil {
+					data, err = render.Graph(output.Figures)
+				}
+				return data, nil, err
+			}})
+		})
+	}
+}
+
+// writeFiles makes and writes the files on all cores. It calls before with each one's path.
+// Each remark is returned once, with the first file that it concerns.
+func writeFiles(ctx context.Context, dir string, files iter.Seq[paper.File], before func(name string) error) (remarks []analysis.Warning, err error) {
 	group, writing := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for output := range outputs {
-		name := filepath.Join(dir, filepath.FromSlash(output.Name))
-		err := before(name)
-		group.Go(func() error {
-			if err != nil {
-				return err
+	type outcome struct {
+		name     string
+		warnings []string
+	}
+	var outcomes []*outcome
+	for file := range files {
+		o := &outcome{name: filepath.Join(dir, filepath.FromSlash(file.Name))}
+		outcomes = append(outcomes, o)
+		refusal := before(o.name)
+		group.Go(func() (err error) {
+			if refusal != nil {
+				return refusal
 			}
-			return writeOutput(name, output)
+			var data []byte
+			if data, o.warnings, err = file.Make(); err != nil {
+				return fmt.Errorf("%s: %w", o.name, err)
+			}
+			return writeInFolder(o.name, data)
 		})
-		if err != nil || writing.Err() != nil {
+		if refusal != nil || writing.Err() != nil {
 			break
 		}
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
-}
-
-func writeOutput(name string, output analysis.Output) (err error) {
-	if output.Figures != nil {
-		if output.Data, err = render.Graph(output.Figures); err != nil {
-			return err
+	err = cmp.Or(group.Wait(), ctx.Err())
+	for _, o := range outcomes {
+		for _, message := range o.warnings {
+			if !slices.ContainsFunc(remarks, func(w analysis.Warning) bool { return w.Message == message }) {
+				remarks = append(remarks, analysis.Warning{File: o.name, Message: message})
+			}
 		}
 	}
+	return remarks, err
+}
+
+func writeInFolder(name string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return err
 	}
-	return saveFile(name, output.Data)
+	return saveFile(name, data)
 }
 
-// refuseWithin returns an error if the folder for results is one of the inputs or lies in one.
-func refuseWithin(out string, inputs []string) error {
+// refuseWithin returns an error if the place that a flag gives for results is one of the inputs or lies in one.
+func refuseWithin(flag, out string, inputs []string) error {
 	for _, input := range inputs {
 		if out != "" && isWithin(resolve(out), resolve(input)) {
-			return fmt.Errorf("--out %s lies within the input %s, which is never changed; choose a folder outside it", out, input)
+			return fmt.Errorf("%s %s lies within the input %s, which is never changed; choose a place outside it", flag, out, input)
 		}
 	}
 	return nil

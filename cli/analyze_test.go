@@ -27,7 +27,7 @@ func logFolder(t *testing.T, namesAndContents ...string) string {
 	t.Helper()
 	dir := t.TempDir()
 	for i := 0; i < len(namesAndContents); i += 2 {
-		if err := writeOutput(filepath.Join(dir, namesAndContents[i]), analysis.Output{Data: []byte(namesAndContents[i+1])}); err != nil {
+		if err := writeInFolder(filepath.Join(dir, namesAndContents[i]), []byte(namesAndContents[i+1])); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -108,7 +108,7 @@ func TestAnalyzeOutWritesResultsAndLeavesTheInputAlone(t *testing.T) {
 		t.Fatalf("status %d, or the input changed\n%s", status, stderr)
 	}
 	written := folderContents(t, out)
-	for _, name := range []string{"dqn_cartpole_t1_s3_trainsession_graph.png", "dqn_cartpole_t0_trial_graph.png", "dqn_cartpole_experiment_graph.png", "rollscope_curves_CartPole-v0.png"} {
+	for _, name := range []string{"dqn_cartpole_t1_s3_trainsession_graph.png", "dqn_cartpole_t0_trial_graph.png", "dqn_cartpole_experiment_graph.png", "rollscope_figure_curves_return.png"} {
 		if _, err := png.Decode(strings.NewReader(written[name])); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}

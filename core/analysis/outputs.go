@@ -9,7 +9,6 @@ import (
 	"math"
 	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -57,7 +56,7 @@ func (r *Report) LabOutputs() iter.Seq[Output] {
 	}
 }
 
-// Outputs returns the results that any logs give: the report, each run's score, and graphs.
+// Outputs returns the results that any logs give: the report and each run's score.
 func (r *Report) Outputs() ([]Output, error) {
 	report, err := json.MarshalIndent(r, "", "  ")
 	if err != nil {
@@ -71,40 +70,7 @@ func (r *Report) Outputs() ([]Output, error) {
 		}
 		rows = append(rows, []string{textCell(m.Group), textCell(m.Task), seed, textCell(m.Name), cell(scoreOf(m))})
 	}
-	outputs := []Output{{Name: logs.OutputPrefix + "report.json", Data: append(report, '\n')}, csvOutput(logs.OutputPrefix+"scores.csv", rows)}
-	add := func(name string, f chart.Figure) {
-		if len(f.Lines) > 0 {
-			outputs = append(outputs, Output{Name: logs.OutputPrefix + name + ".png", Figures: []chart.Figure{f}})
-		}
-	}
-	curves, err := r.Curves(CurveOptions{})
-	taken := map[string]bool{}
-	for _, f := range curves {
-		add(unique(fileName("curves_"+f.Title), taken), f)
-	}
-	profile := chart.Figure{Title: "Performance profile", XLabel: "score τ", YLabel: "share of runs above τ"}
-	efficiency := chart.Figure{Title: "Sample efficiency", YLabel: "interquartile mean"}
-	for i, g := range r.Groups {
-		if band, ok := r.Profile.Groups[g.Name]; ok {
-			profile.Lines = append(profile.Lines, bandLine(i, g.Name, r.Profile.Tau, band))
-		}
-		if e, ok := r.SampleEfficiency[g.Name]; ok {
-			efficiency.Lines = append(efficiency.Lines, bandLine(i, g.Name, e.Step, e.IQM))
-			efficiency.XLabel = r.members[slices.IndexFunc(r.members, func(m *member) bool { return m.Group == g.Name })].used.Unit
-		}
-	}
-	add("profile", profile)
-	add("sample_efficiency", efficiency)
-	return outputs, err
-}
-
-func bandLine(style int, name string, x []Number, band Band) chart.Line {
-	floats := func(values []Number) []float64 { return collect(values, func(v Number) float64 { return float64(v) }) }
-	line := chart.NewLine(style, name, floats(x), floats(band.Point))
-	if band.Low != nil {
-		line.Low, line.High, line.Band = floats(band.Low), floats(band.High), "95% interval"
-	}
-	return line
+	return []Output{{Name: logs.OutputPrefix + "report.json", Data: append(report, '\n')}, csvOutput(logs.OutputPrefix+"scores.csv", rows)}, nil
 }
 
 var notInFileName = regexp.MustCompile(`[^\pL\pN.=-]+`)

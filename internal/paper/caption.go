@@ -2,7 +2,6 @@ package paper
 
 import (
 	"fmt"
-	"regexp"
 	"runtime/debug"
 	"strings"
 
@@ -11,7 +10,8 @@ import (
 )
 
 const (
-	module = "github.com/rollscope/rollscope"
+	module  = "github.com/rollscope/rollscope"
+	release = "0.1.0"
 	// maxNamed is how many runs a caption names. The table of inputs names them all.
 	maxNamed = 12
 )
@@ -77,16 +77,14 @@ func listed(heading string, names []string) string {
 	return text
 }
 
-var pseudoVersion = regexp.MustCompile(`^.*\d{14}-([0-9a-f]{12})`)
-
-// version is the release that Go stamped on the program or, between releases, the commit.
+// version is the release, with the commit if Go stamped one on the program.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range append(info.Deps, &info.Main) {
-			if m.Path == module && strings.HasPrefix(m.Version, "v") {
-				return pseudoVersion.ReplaceAllString(m.Version, "commit $1")
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path == module {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return fmt.Sprintf("%s (commit %.12s)", release, setting.Value)
 			}
 		}
 	}
-	return "(development build)"
+	return release
 }

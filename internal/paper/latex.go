@@ -36,17 +36,28 @@ func (t *tex) figure(item Item) {
 }
 
 func (t *tex) table(item Item, s setting) {
-	alignment, heads := "", make([]string, len(s.columns))
+	// Intervals have a column of their own, so that the estimates line up.
+	alignment, heads, split := "", make([]string, len(s.columns)), make([]bool, len(s.columns))
 	for i, column := range s.columns {
 		heads[i] = t.escape(column.Name)
-		alignment += map[bool]string{false: "l", true: "r"}[column.Numeric]
+		split[i] = slices.ContainsFunc(s.rows, func(row []chart.Cell) bool { return texDetail(row[i], s.counts) != "" })
+		switch {
+		case split[i]:
+			alignment, heads[i] = alignment+`r@{\ }l`, `\multicolumn{2}{c}{`+heads[i]+"}"
+		case column.Numeric:
+			alignment += "r"
+		default:
+			alignment += "l"
+		}
 	}
 	head := "\\toprule\n" + strings.Join(heads, " & ") + " \\\\\n\\midrule"
 	var body strings.Builder
 	for _, row := range s.rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = t.cell(cell, s.counts)
+			if cells[i] = t.cell(cell); split[i] {
+				cells[i] += " & " + texDetail(cell, s.counts)
+			}
 		}
 		body.WriteString(strings.Join(cells, " & ") + " \\\\\n")
 	}
@@ -62,7 +73,7 @@ func (t *tex) table(item Item, s setting) {
 	t.line("\\begin{tabular}{@{}%s@{}}\n%s\n%s\\bottomrule\n\\end{tabular}}\n\\end{table}", alignment, head, &body)
 }
 
-func (t *tex) cell(c chart.Cell, counts bool) string {
+func (t *tex) cell(c chart.Cell) string {
 	if c.Value == nil {
 		return t.escape(c.Text)
 	}
@@ -70,6 +81,10 @@ func (t *tex) cell(c chart.Cell, counts bool) string {
 	if c.Best {
 		text = `{\boldmath` + text + "}"
 	}
+	return text
+}
+
+func texDetail(c chart.Cell, counts bool) string {
 	var details []string
 	if c.LowText != "" {
 		details = append(details, fmt.Sprintf("$[%s, %s]$", texNumber(c.LowText), texNumber(c.HighText)))
@@ -77,10 +92,10 @@ func (t *tex) cell(c chart.Cell, counts bool) string {
 	if counts && c.N > 0 {
 		details = append(details, fmt.Sprintf("$n{=}%d$", c.N))
 	}
-	if details != nil {
-		text += ` {\scriptsize` + strings.Join(details, " ") + "}"
+	if details == nil {
+		return ""
 	}
-	return text
+	return `{\scriptsize` + strings.Join(details, " ") + "}"
 }
 
 var (

@@ -51,12 +51,12 @@ func made(t failer, document *chart.Document, name string) string {
 
 func TestTheFilesOfASmallDocument(t *testing.T) {
 	const origin = "Based on 15 of 20 runs (filter “ppo|dqn”). Excluded: PPO (crashed); DQN (crashed). " +
-		"Rollscope (development build); bootstrap seed 7; SHA-256 of the inputs 0123456789abcdef."
+		"Rollscope 0.1.0; bootstrap seed 7; SHA-256 of the inputs 0123456789abcdef."
 	for name, want := range map[string]string{
 		"captions.txt":     "rollscope_figure_curves_return\nReturn. Lines are means. " + origin + "\n\nrollscope_table_scores\nFinal return. Each number rests on n = 5 runs. Bold",
 		"table_scores.csv": "Group,PPO,PPO low,PPO high,PPO n\nPPO,-123,-131,-101,5\nDQN,-122,-131,-101,5\n",
 		"table_scores.md":  "| Group | PPO |\n| :-- | --: |\n| PPO | **-123** [-131, -101] |\n| DQN | -122 [-131, -101] |\n\nTable: Final return.",
-		"table_scores.tex": "\\toprule\nGroup & PPO \\\\\n\\midrule\nPPO & {\\boldmath$-123$} {\\scriptsize$[-131, -101]$} \\\\\n",
+		"table_scores.tex": "\\toprule\nGroup & \\multicolumn{2}{c}{PPO} \\\\\n\\midrule\nPPO & {\\boldmath$-123$} & {\\scriptsize$[-131, -101]$} \\\\\n",
 		"plotted.csv":      "rollscope_figure_curves_return,PPO,DQN,point,,0,-1.5,,,,\nrollscope_figure_curves_return,PPO,DQN,point,,1000000,,,,,\n",
 		"inputs.csv":       "run,use,note,sha256\nPPO,excluded,crashed,\n",
 	} {
@@ -77,10 +77,17 @@ func manyTasks(tasks int) chart.Table {
 	return table
 }
 
-func TestManyTasksRunDownThePage(t *testing.T) {
-	got := made(t, &chart.Document{Tables: []chart.Table{manyTasks(5)}}, "table_scores.md")
-	if !strings.HasPrefix(got, "| Task | PPO | DQN |\n") || !strings.Contains(got, "| task\\_2 | 1.23e-12 [1e-12, 2e-12], n = 3 | 2e+20, n = 1 |\n") {
-		t.Error(got)
+func TestManyTasksRunDownThePageAndNIsSaidSeldom(t *testing.T) {
+	uneven := manyTasks(2)
+	uneven.Rows[0][2].N = 2
+	for want, table := range map[string]chart.Table{
+		"| Task | PPO (n = 3) | DQN (n = 1) |\n| :-- | --: | --: |\n| task\\_0 | 1.23e-12 [1e-12, 2e-12] | -Inf |\n": manyTasks(5),
+		"| Group | task\\_0 | n |\n| :-- | --: | --: |\n| PPO | 1.23e-12 [1e-12, 2e-12] | 3 |\n":                     manyTasks(1),
+		"| PPO | 1.23e-12 [1e-12, 2e-12], n = 3 | 1.23e-12 [1e-12, 2e-12], n = 2 |\n":                                uneven,
+	} {
+		if got := made(t, &chart.Document{Tables: []chart.Table{table}}, "table_scores.md"); !strings.Contains(got, want) {
+			t.Errorf("%s\nwant in it:\n%s", got, want)
+		}
 	}
 }
 

@@ -16,31 +16,55 @@ const widest = 4
 type setting struct {
 	columns []chart.Column
 	rows    [][]chart.Cell
-	counts  bool   // the cells differ in n, so each gives its own
+	counts  bool   // each cell gives its own n
 	key     string // what the caption adds
 }
 
+// typeset also says n as seldom as it can: in the caption, or else once for each row or column.
 func typeset(table chart.Table) setting {
-	s := setting{columns: table.Columns, rows: table.Rows}
+	s := setting{columns: slices.Clone(table.Columns), rows: slices.Clone(table.Rows)}
 	if tasks := len(s.columns) - 1; table.ID == "scores" && tasks > widest && tasks > len(s.rows) {
 		s.transpose()
 	}
-	var counts []int
-	best := false
-	for _, row := range s.rows {
-		for _, cell := range row {
-			if best = best || cell.Best; cell.N > 0 {
-				counts = append(counts, cell.N)
+	cells := slices.Concat(s.rows...)
+	columns := make([][]chart.Cell, len(s.columns))
+	for i, cell := range cells {
+		columns[i%len(columns)] = append(columns[i%len(columns)], cell)
+	}
+	mixed := func(cells []chart.Cell) bool { return sharedCount(cells) < 0 }
+	switch n := sharedCount(cells); {
+	case n == 0:
+	case n > 0:
+		s.key = fmt.Sprintf("Each number rests on n = %s. ", count(n, "run"))
+	case !slices.ContainsFunc(s.rows, mixed):
+		s.columns = append(s.columns, chart.Column{Name: "n", Numeric: true})
+		for i, row := range s.rows {
+			s.rows[i] = append(slices.Clone(row), chart.Cell{Text: positive(sharedCount(row))})
+		}
+	case !slices.ContainsFunc(columns, mixed):
+		for i, column := range columns {
+			if n := sharedCount(column); n > 0 {
+				s.columns[i].Name += fmt.Sprintf(" (n = %d)", n)
 			}
 		}
+	default:
+		s.counts = true
 	}
-	if s.counts = counts != nil && slices.Min(counts) != slices.Max(counts); counts != nil && !s.counts {
-		s.key = fmt.Sprintf("Each number rests on n = %s. ", count(counts[0], "run"))
-	}
-	if best {
-		s.key += "Bold marks the best estimate among the groups, and is no test of significance."
+	if slices.ContainsFunc(cells, func(c chart.Cell) bool { return c.Best }) {
+		s.key += "Bold marks the best estimate, and is no test of significance."
 	}
 	return s
+}
+
+// sharedCount is the n of all the cells that have one. It is 0 if none has, and −1 if they differ.
+func sharedCount(cells []chart.Cell) (n int) {
+	for _, cell := range cells {
+		if n > 0 && cell.N > 0 && cell.N != n {
+			return -1
+		}
+		n = max(n, cell.N)
+	}
+	return n
 }
 
 // transpose gives each task a row and each group a column.

@@ -49,15 +49,15 @@ func answer(kind string, ask request, data []byte, report func(done, total int))
 	switch i := slices.IndexFunc(p.Files, func(f paper.File) bool { return f.Name == ask.Name }); {
 	case kind == "contents":
 		return p, nil, nil
-	case kind == "files":
+	case kind == "export-all":
 		var file bytes.Buffer
 		warnings, err := writeZip(zip.NewWriter(&file), p.Files, report)
 		return made{warnings}, file.Bytes(), err
-	case kind == "file" && i >= 0:
+	case kind == "export" && i >= 0:
 		file, warnings, err := p.Files[i].Make()
 		return made{append([]string{}, warnings...)}, file, err
 	}
-	return nil, nil, fmt.Errorf("there is no %s %q", kind, ask.Name)
+	return nil, nil, fmt.Errorf("the %s request knows no file %q", kind, ask.Name)
 }
 
 // withGraphs adds each plate to a run's archive, as a PNG that its ID names.

@@ -143,10 +143,13 @@ func (c *canvas) dots(paint color.NRGBA, radius float64, centres ...point) {
 	}
 }
 
-// write adds a text whose content has been through [typeface.spell].
+// write adds a text whose content has been through [typeface.spell]. One that would leave the page is moved onto it.
 func (c *canvas) write(t text) {
-	if t.content != "" {
-		t.at, t.size = point{snap(t.at.x), snap(t.at.y)}, snap(t.size)
+	t.size = snap(t.size)
+	if width := c.font.width(t.content, t.size); !t.upward {
+		t.at.x = max(t.anchor*width, min(t.at.x, c.width-(1-t.anchor)*width))
+	}
+	if t.at = (point{snap(t.at.x), snap(t.at.y)}); t.content != "" {
 		c.shapes = append(c.shapes, t)
 	}
 }

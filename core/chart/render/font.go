@@ -98,15 +98,25 @@ func (f *typeface) wrap(given string, size, width float64, most int) (lines []st
 			}
 			return append(lines, f.elide(rest, size, width))
 		}
-		for at := n; n < len(rest) && at > n/2; at-- {
-			if rest[at] == ' ' || strings.ContainsRune("/_,-", rest[at-1]) {
-				n = at
-				break
-			}
+		if n < len(rest) {
+			n = breakBefore(rest, n)
 		}
 		lines, rest = append(lines, strings.TrimSpace(string(rest[:n]))), []rune(strings.TrimSpace(string(rest[n:])))
 	}
 	return lines
+}
+
+// breakBefore returns the best place for a line to end, at n or not long before: between the two sides of a comparison, or after a word.
+func breakBefore(content []rune, n int) int {
+	if at := slices.Index(content[:n], '>'); at > n/3 && content[at-1] == ' ' {
+		return at
+	}
+	for at := n; at > n/2; at-- {
+		if content[at] == ' ' || strings.ContainsRune("/_,-", content[at-1]) {
+			return at
+		}
+	}
+	return n
 }
 
 // fitting returns how many characters fit the width, and at least 1.

@@ -84,11 +84,15 @@ func (g *grid) suitedColumns(panels int) int {
 // draw fills the area from its top, and returns where it ends. A height of 0 follows from the width.
 func (g *grid) draw(area box, height float64) float64 {
 	cell := area.width() / float64(g.columns)
+	names := 0.4 * cell
+	if g.sameCategories && g.columns > 1 {
+		names = 0.3 * area.width()
+	}
 	rows := slices.Collect(slices.Chunk(g.panels, g.columns))
 	heights, total := make([]float64, len(rows)), 0.0
 	for i, row := range rows {
 		for _, p := range row {
-			heights[i] = max(heights[i], cmp.Or(height, p.suitedHeight(cell)))
+			heights[i] = max(heights[i], cmp.Or(height, p.suitedHeight(cell, names)))
 		}
 		total += heights[i]
 	}
@@ -101,10 +105,6 @@ func (g *grid) draw(area box, height float64) float64 {
 	// Each column has a gutter for the widest of its y axes.
 	gutters, gap := make([]float64, g.columns), 0.8*g.em
 	for i, p := range g.panels {
-		names := 0.4 * cell
-		if g.sameCategories {
-			names = 0.35 * area.width()
-		}
 		gutters[i%g.columns] = max(gutters[i%g.columns], p.setY(heights[i/g.columns], names, !g.sameCategories || i%g.columns == 0))
 	}
 	if g.sameCategories || g.yTitle == "" {

@@ -24,9 +24,14 @@ func (p *panel) tickLength() float64 { return 0.3 * p.em }
 // labelOffset is how far from its axis a tick's label begins.
 func (p *panel) labelOffset() float64 { return 0.55 * p.em }
 
-func (p *panel) suitedHeight(width float64) float64 {
+// suitedHeight is that of the plot, in a panel of the given width whose categories may take namesWidth.
+func (p *panel) suitedHeight(width, namesWidth float64) float64 {
 	if n := len(p.Y.Categories); n > 0 {
-		return (float64(n) + 0.2) * 1.45 * p.em
+		lines := 1
+		for _, name := range p.Y.Categories {
+			lines = max(lines, len(p.font.wrap(name, p.small, namesWidth, 3)))
+		}
+		return (float64(n) + 0.2) * (0.4*p.em + float64(lines)*lineHeight*p.small)
 	}
 	return max(4*p.em, min(0.64*(width-3*p.em), 0.3*width+9*p.em))
 }
@@ -110,8 +115,7 @@ func (p *panel) draw(left float64) {
 		x, length := p.across(t.share), p.tickLength()/2
 		if t.label != "" {
 			lattice, length = append(lattice, []point{{x, b.top}, {x, b.bottom}}), p.tickLength()
-			half := p.font.width(t.label, p.small) / 2
-			at := point{max(half, min(x, p.width-half)), b.bottom + length + (baseline+0.125)*p.small}
+			at := point{x, b.bottom + length + (baseline+0.125)*p.small}
 			labels = append(labels, text{content: t.label, at: at, anchor: 0.5})
 		}
 		axes = append(axes, []point{{x, b.bottom}, {x, b.bottom + length}})

@@ -70,7 +70,7 @@ func (s *scale) candidates() (all [][]float64) {
 			}
 			var values []float64
 			for i := range maxTicks + 3 {
-				if v := stats.Round((math.Floor(low/step)+float64(i))*step, 14) + 0; s.shows(v) { // adding 0 turns −0 into 0
+				if v := stats.Round((math.Floor(low/step)+float64(i))*step, 14) + 0; s.shows(v) && math.Abs(v) <= huge { // adding 0 turns −0 into 0
 					values = append(values, v)
 				}
 			}

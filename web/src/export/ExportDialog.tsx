@@ -56,7 +56,7 @@ export function ExportDialog({ peer, source, onClose, ...editing }: Props): JSX.
         ? makeFile(ready, "rollscope_plotted.csv")
         : worker
             .request(
-              "files",
+              "export-all",
               { layout: view.export },
               { data: ready.document, progress: ({ body }) => setPacking(pace(body.done, body.total)) },
             )

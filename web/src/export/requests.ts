@@ -33,10 +33,10 @@ declare module "../protocol/messages" {
   interface Requests {
     document: Exchange<{ source: string; view: View; hashes: boolean }, Empty, Stage>;
     contents: Exchange<Empty, Contents>;
-    file: Exchange<{ name: string; layout?: Layout }, Made>;
+    export: Exchange<{ name: string; layout?: Layout }, Made>;
     /** Adds its graphs to the zip of a run. */
     graphs: Exchange<{ zip: number }, Empty>;
     /** A zip of every file. */
-    files: Exchange<{ layout?: Layout }, Made, Omit<Stage, "stage">>;
+    "export-all": Exchange<{ layout?: Layout }, Made, Omit<Stage, "stage">>;
   }
 }

@@ -68,7 +68,7 @@ export interface Made extends Reply<{ warnings: string[] }> {
 }
 
 export async function makeFile(paper: Paper, name: string, layout?: Layout): Promise<Made> {
-  return { name, ...(await exportWorker.request("file", { name, layout }, { data: paper.document }).result) };
+  return { name, ...(await exportWorker.request("export", { name, layout }, { data: paper.document }).result) };
 }
 
 /** One of a paper's files, or none without a name. */
