@@ -65,6 +65,7 @@ browserTest(
 
     const address = page.url();
     await field(page, "Filter runs").fill("sac");
+    await shown(page, "4 of 6");
     await page.waitForURL((now) => now.href !== address);
     await settled(page);
     rmSync(first, { recursive: true });

@@ -5,7 +5,7 @@ import type { Peer } from "../protocol/peer";
 import type { ServerPeer } from "../protocol/server";
 import type { RunList, Stage, View } from "../protocol/view";
 import { WorkerPeer } from "../protocol/worker";
-import { sentence } from "../ui/format";
+import { plural, sentence } from "../ui/format";
 import { Signal } from "../ui/signal";
 import { merged, topOf } from "./files";
 import { storedFiles, storeFiles } from "./store";
@@ -51,6 +51,9 @@ export const sourceOf = ({ restoring, asking, local, served, prefersLocal }: Sta
   return restoring || asking ? undefined : (served ?? local);
 };
 
+/** A browser that forbids storage holds nothing. The first attempt to store says so. */
+const inStore: typeof storedFiles = () => storedFiles().catch(() => ({ files: [], unfinished: false }));
+
 export class Workspace {
   readonly state: Signal<State>;
   readonly worker = new WorkerPeer("analysis");
@@ -87,8 +90,8 @@ export class Workspace {
   }
 
   private async restore(): Promise<void> {
-    // A browser that forbids storage has none to restore. The first attempt to store says so.
-    const files = this.shared?.files ?? (await storedFiles().catch(() => []));
+    const { files, unfinished } = this.shared ? { files: this.shared.files, unfinished: false } : await inStore();
+    if (unfinished) this.say("Not all of the files that were added last could be stored. Drop them again.");
     for (const { path, file } of files) this.stored.set(path, file);
     this.kept = this.sourceOver(files);
     this.set({ restoring: false, local: this.kept });
@@ -152,7 +155,7 @@ export class Workspace {
   /** The user's open files, as stored copies where there are some: an original that has grown cannot be read again. */
   private async lasting(): Promise<DroppedFile[]> {
     await this.storing;
-    const copies = new Map((await storedFiles().catch(() => [])).map(({ path, file }) => [path, file]));
+    const copies = new Map((await inStore()).files.map(({ path, file }) => [path, file]));
     return (this.state.value.local?.files ?? [])
       .filter(({ path }) => path !== SAMPLE)
       .map(({ path, file }) => {
@@ -208,9 +211,14 @@ export class Workspace {
       const added = files.filter(({ path, file }) => this.stored.get(path) !== file);
       const removed = [...this.stored.keys()].filter((path) => !paths.has(path));
       try {
-        await storeFiles(added, removed);
+        const stored = await storeFiles(added, removed);
         for (const path of removed) this.stored.delete(path);
-        for (const { path, file } of added) this.stored.set(path, file);
+        for (const { path, file } of added) if (stored.has(path)) this.stored.set(path, file);
+        const lost = added.length - stored.size;
+        if (lost > 0)
+          this.say(
+            `${plural(lost, "file")} changed before a copy was kept. To follow logs that grow, use rollscope serve PATH.`,
+          );
       } catch {
         this.say("This browser cannot store the files, so a reload will close them. They still work until then.");
       }
