@@ -54,7 +54,7 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
     setConnection(server.connection);
   }, [server]);
 
-  const analysis = useAnalysis();
+  const analysis = useAnalysis(server);
   const spec = useSpec(view === "train");
   const training = useTraining(spec, view === "train");
   const evaluation = useEvaluation(server, training.policy);
@@ -171,7 +171,7 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
       </Bar>
       <main>
         <div hidden={view !== "analyse"}>
-          <AnalyseView analysis={analysis} />
+          <AnalyseView analysis={analysis} visible={view === "analyse"} />
         </div>
         <div hidden={view !== "train"}>
           <TrainView

@@ -1,4 +1,7 @@
 import type { JSX } from "preact";
+import { AnalyseView } from "../analyse/AnalyseView";
+import { useAnalysis } from "../analyse/useAnalysis";
+import type { Shared } from "../analyse/workspace";
 import { OutcomeCards } from "../evaluate/OutcomeCards";
 import { Replay } from "../jobs/Replay";
 import { Standings } from "../jobs/Standings";
@@ -50,8 +53,10 @@ export function SharedView({ place }: { place: string }): JSX.Element {
   );
 }
 
-function Shown({ content }: { content: Content; place: string }): JSX.Element | null {
+function Shown({ content, place }: { content: Content; place: string }): JSX.Element {
   switch (content.kind) {
+    case "analysis":
+      return <SharedAnalysis place={place} files={content.files} view={content.view} />;
     case "evaluation":
       return <OutcomeCards outcome={content.outcome} />;
     case "verdict":
@@ -62,7 +67,9 @@ function Shown({ content }: { content: Content; place: string }): JSX.Element | 
           <Replay {...content} />
         </Card>
       );
-    default:
-      return null;
   }
+}
+
+function SharedAnalysis(shared: Shared): JSX.Element {
+  return <AnalyseView analysis={useAnalysis(undefined, shared)} />;
 }
