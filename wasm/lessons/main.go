@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime/debug"
 
 	"github.com/rollscope/rollscope/core/lesson"
 	"github.com/rollscope/rollscope/internal/asset"
@@ -26,6 +27,7 @@ type header[Body any] struct {
 }
 
 func main() {
+	debug.SetGCPercent(300) // the heap is small, and collecting it is a third of the time that tracing takes
 	asset.Read = worker.Asset
 	player := lesson.NewPlayer(wasm.Browser())
 	// A request may wait for an asset, which the listener must not. So each waits in a goroutine for the one before.

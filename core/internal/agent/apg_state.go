@@ -54,19 +54,31 @@ type APG struct {
 	updates              program.View
 }
 
-// NewAPG compiles the training, and draws the first weights.
-func NewAPG(backend ir.Backend, settings APGSettings, task *snapshot.Task, seed uint32) (*APG, error) {
+// Untrained is the policy that NewAPG starts from. It compiles nothing.
+func Untrained(settings APGSettings, task *snapshot.Task, seed uint32) *snapshot.Policy {
+	_, first := drawAPG(settings, task, seed)
+	return first
+}
+
+// drawAPG draws the first weights.
+func drawAPG(settings APGSettings, task *snapshot.Task, seed uint32) (*APG, *snapshot.Policy) {
 	own, all := mimic.Observations(task, settings.Latents > 0)
 	a := &APG{settings: settings, seed: seed, status: newStatus(), observed: newRunning(max(own, all))}
-	b, blocks := &a.builder, ir.Blocks(settings.Copies)
-	a.references = mimic.NewReferences(b, task, settings.Horizon)
+	a.references = mimic.NewReferences(&a.builder, task, settings.Horizon)
 
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
 	layers := a.initialise(random, own+settings.Latents, settings.Net.Hidden, task.Character.Actions())
 	if settings.Latents > 0 {
 		layers = append(layers, a.initialise(random, all, settings.EncoderHidden, settings.Latents)...)
 	}
-	first := a.describe(layers)
+	return a, a.describe(layers)
+}
+
+// NewAPG compiles the training, from the first weights.
+func NewAPG(backend ir.Backend, settings APGSettings, task *snapshot.Task, seed uint32) (*APG, error) {
+	a, first := drawAPG(settings, task, seed)
+	own, all := mimic.Observations(task, settings.Latents > 0)
+	b, blocks := &a.builder, ir.Blocks(settings.Copies)
 	a.actor = mimic.NewActor(b, first)
 	a.optimiser = nn.NewOptimiser(b, a.actor.Parameters, settings.Net.Rule)
 	a.starts, a.rows = a.sheet("starts", settings.Copies, startRows), a.sheet("rows", settings.Copies, mimic.Rows(task))

@@ -16,34 +16,36 @@ import (
 )
 
 // humanoid learns the clip of a shipped policy, by gradients through its physics. It measures reward and pose_error, both
-// as means over one greedy episode, and gradient, the length of the last one.
+// as means over one greedy episode.
 type humanoid struct {
-	backend ir.Backend
+	backend  ir.Backend
+	settings agent.APGSettings
+	seed     uint32
+	total    int64
+	// learner is compiled at the first step. That takes a browser seconds, in which the untrained character can be watched.
 	learner *agent.APG
-	total   int64
-	stride  int64
 	shipped *performance
 	// simulations has one for each size of network, since the shipped policy's may differ from the learner's.
 	simulations map[string]*rollout.Simulation
 }
 
 func newHumanoid(backend ir.Backend, plan *spec.Plan, seed uint32) (demo.Experiment, error) {
-	settings := plan.Mimic.Settings
 	shipped, err := lab.Shipped(plan.Mimic.Motions[0])
 	if err != nil {
 		return nil, err
 	}
 	h := &humanoid{
-		backend: backend, total: plan.Bodies[0].MaxFrame, stride: int64(settings.Copies * settings.Horizon),
+		backend: backend, settings: plan.Mimic.Settings, seed: seed, total: plan.Bodies[0].MaxFrame,
 		simulations: map[string]*rollout.Simulation{},
 	}
 	h.shipped = &performance{humanoid: h, policy: shipped}
-	h.learner, err = agent.NewAPG(backend, settings, shipped.Task, seed)
-	return h, err
+	return h, nil
 }
 
-func (h *humanoid) Close() error {
-	err := h.learner.Close()
+func (h *humanoid) Close() (err error) {
+	if h.learner != nil {
+		err = h.learner.Close()
+	}
 	for _, s := range h.simulations {
 		err = errors.Join(err, s.Close())
 	}
@@ -53,16 +55,27 @@ func (h *humanoid) Close() error {
 func (h *humanoid) Outline() demo.Outline {
 	who := h.shipped.policy.Task.Character
 	return demo.Outline{
-		Scene: snapshot.MimicEnv, Total: h.total, Stride: h.stride, StepsPerSecond: 1 / who.World.Step, Actions: []demo.Action{}, Character: who,
+		Scene: snapshot.MimicEnv, Total: h.total, Stride: int64(h.settings.Copies * h.settings.Horizon),
+		StepsPerSecond: 1 / who.World.Step, Actions: []demo.Action{}, Character: who,
 	}
 }
 
 // Shipped is the policy that was trained beforehand.
 func (h *humanoid) Shipped() demo.Snapshot { return h.shipped }
 
-func (h *humanoid) Step(bool) (*demo.Move, error) { return nil, h.learner.Step() }
+func (h *humanoid) Step(bool) (_ *demo.Move, err error) {
+	if h.learner == nil {
+		if h.learner, err = agent.NewAPG(h.backend, h.settings, h.shipped.policy.Task, h.seed); err != nil {
+			return nil, err
+		}
+	}
+	return nil, h.learner.Step()
+}
 
 func (h *humanoid) Freeze() (demo.Snapshot, error) {
+	if h.learner == nil {
+		return &performance{humanoid: h, policy: agent.Untrained(h.settings, h.shipped.policy.Task, h.seed)}, nil
+	}
 	policy, err := h.learner.Policy()
 	return &performance{humanoid: h, policy: policy}, err
 }
@@ -76,17 +89,18 @@ func (h *humanoid) Measure(now demo.Snapshot) (map[string]float64, error) {
 	for _, m := range moments[1:] {
 		sum += float64(m.Metrics["pose_error"])
 	}
-	return map[string]float64{
-		"reward": float64(moments[len(moments)-1].Return) / steps, "pose_error": sum / steps, "gradient": h.learner.Report().GradientNorm,
-	}, nil
+	return map[string]float64{"reward": float64(moments[len(moments)-1].Return) / steps, "pose_error": sum / steps}, nil
 }
 
 func (h *humanoid) Remark(curve demo.Curve, _ bool) demo.Remarks {
 	poses := curve["pose_error"]
-	return demo.Remarks{Figures: []demo.Figure{
-		{Label: "Pose error", Text: demo.Show(poses[len(poses)-1]) + " m"},
-		{Label: "Updates", Text: demo.Show(float64(h.learner.Report().Updates))},
-	}}
+	remarks := demo.Remarks{Figures: []demo.Figure{{Label: "Pose error", Text: demo.Show(poses[len(poses)-1]) + " m"}}}
+	if h.learner == nil {
+		remarks.Notice = "The first step compiles the gradient of the physics, which takes a few seconds."
+	} else {
+		remarks.Figures = append(remarks.Figures, demo.Figure{Label: "Updates", Text: demo.Show(float64(h.learner.Report().Updates))})
+	}
+	return remarks
 }
 
 // performance is a policy with its one episode, which has no luck in it.
