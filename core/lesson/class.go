@@ -39,6 +39,8 @@ type class struct {
 }
 
 var (
+	// tidy undoes what programs do to a link: a mail filter wraps it in its own address, and a page lets it break anywhere.
+	tidy = strings.NewReplacer("\r\n", "\n", "\r", "\n", "%23", "#", "\u200b", "", "\ufeff", "")
 	// fragment finds a link's fragment after "#", or alone on its line.
 	fragment = regexp.MustCompile(`#[\w/-]+|^\s*[\w-]{60,}\s*$`)
 	// continuation finds what may be more of a broken link, also in a quoted mail.
@@ -52,7 +54,7 @@ func (c catalogue) gather(ask textRequest) (class, error) {
 	}
 	found := class{Runs: []entry{}, Problems: []problem{}}
 	complain := func(line int, message string) { found.Problems = append(found.Problems, problem{line, message}) }
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(ask.Text), "\n")
+	lines := strings.Split(tidy.Replace(ask.Text), "\n")
 	for i := 0; i < len(lines); i++ {
 		line := i + 1
 		for _, at := range fragment.FindAllStringIndex(lines[i], -1) {

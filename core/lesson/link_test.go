@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"net/url"
 	"os"
 	"reflect"
 	"slices"
@@ -105,7 +106,7 @@ func TestAClassAsItIsPasted(t *testing.T) {
 	nameless := handInOf(begin(t, setup{Lesson: "bandits"}).until(30), "")
 	text := strings.Join([]string{
 		"name,link for group #3",
-		"A," + links[0] + ",late",
+		"A;" + links[0][:70] + "\u200b" + links[0][70:] + ";late",
 		"See <" + links[1] + "> and (" + links[2] + ").",
 		"> " + links[3][:60], "> " + links[3][60:130], "> " + links[3][130:],
 		"",
@@ -116,7 +117,7 @@ func TestAClassAsItIsPasted(t *testing.T) {
 		nameless,
 		"https://example.org/learn.html#" + forge(shared{Setup: setup{Lesson: "bandits"}}),
 		"https://example.org/learn.html#" + handInOf(begin(t, setup{Lesson: "cliff"}), "X"),
-		`"` + links[5] + "\"\t" + links[6],
+		`"` + links[5] + "\"\thttps://filter.example/?url=" + url.QueryEscape(links[6]) + "&data=1",
 		"https://example.org/learn.html#bandits",
 	}, "\r\n")
 	got := ask[class](t, NewPlayer(nil), "lesson_class", textRequest{text})
