@@ -3,8 +3,10 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import type { Locator, Page } from "playwright-core";
+import { audit, tabTo } from "./audit";
 import { browserTest, open, rollscope, serve, staticSite, tempDir } from "./harness";
-import { button, drop, field, file, save, train } from "./user";
+import { enter, savedView } from "./study";
+import { alert, button, drop, field, file, save, train } from "./user";
 
 const HOSTILE = "<img src=x onerror=alert(1)> & $\\x{1}";
 
@@ -35,11 +37,6 @@ async function openExport(page: Page): Promise<Locator> {
 
 const drawn = (page: Page): Promise<void> => page.locator('.export-preview[aria-busy="false"] img').waitFor();
 
-async function type(page: Page, label: string, text: string): Promise<void> {
-  await field(page, label).fill(text);
-  await field(page, label).press("Enter");
-}
-
 /** Downloads every file, and compares each with what the command line writes for the view. */
 async function assertSameFiles(page: Page, logs: string, view: object): Promise<Record<string, Uint8Array>> {
   const files = unzipSync(readFileSync(await save(page, "Download all")));
@@ -66,11 +63,11 @@ browserTest("what is edited and downloaded in the page is what the command line 
   const dialog = await openExport(page);
 
   await button(dialog, "3.25 in").click();
-  await type(page, "Font size (pt)", "7");
+  await enter(page, "Font size (pt)", "7");
   await field(page, "Typeface").selectOption("Serif");
-  await type(page, "Y axis title", HOSTILE);
-  await type(page, "Title of CartPole-v1", "Größe τ");
-  await type(page, "Columns", "2");
+  await enter(page, "Y axis title", HOSTILE);
+  await enter(page, "Title of CartPole-v1", "Größe τ");
+  await enter(page, "Columns", "2");
   await field(page, "Show Acrobot-v1").uncheck();
   await button(dialog, "Move Pendulum-v1 earlier").click();
   await button(dialog, "SVG").click();
@@ -98,7 +95,7 @@ browserTest("what is edited and downloaded in the page is what the command line 
   const plotted = readFileSync(await save(page, "Plotted data"));
 
   await button(dialog, "Close").click();
-  const view = JSON.parse(readFileSync(await save(page, "Save view"), "utf8"));
+  const view = await savedView(page);
   assert.deepEqual(view.export, { width: 3.25, font_size: 7, serif: true });
   await openExport(page);
   const files = await assertSameFiles(page, logs, view);
@@ -124,6 +121,35 @@ browserTest("figures from the server's logs, and from an HTML file, are exported
   await openExport(shared);
   const pdf = readFileSync(await save(shared, "Download PDF"));
   assert.ok(pdf.equals(files["rollscope_figure_curves_return.pdf"] ?? assert.fail()));
+});
+
+browserTest("the dialog can be used by everyone, and says what it could not draw", async (t) => {
+  const page = await open(t, await staticSite(t));
+  await drop(page, runs());
+  const dialog = await openExport(page);
+  await tabTo(page, field(page, "Title of CartPole-v1"));
+  await page.keyboard.type("実験\n");
+  await dialog.getByRole("status").getByText("code points such as [5B9F] stand in").waitFor();
+  await audit(page, "exporting a figure");
+  await page.setViewportSize({ width: 360, height: 700 });
+  assert.ok(await dialog.evaluate((element) => element.scrollWidth <= element.clientWidth));
+
+  await button(dialog, "PNG").click();
+  await enter(page, "Resolution (dpi)", "1200");
+  await enter(page, "Panel height (in)", "10");
+  await alert(page, "lower the resolution");
+  await enter(page, "Resolution (dpi)", "72");
+  const png = readFileSync(await save(page, "Download PNG"));
+  assert.equal(png.readUInt32BE(16), 5.5 * 72);
+
+  await button(dialog, "Tables").click();
+  await button(dialog, "Markdown").click();
+  await enter(page, "Title", "Final return");
+  assert.match(readFileSync(await save(page, "Download Markdown"), "utf8"), /^\| ppo \|.*^Table: Final return\./ms);
+  await audit(page, "exporting a table");
+  await page.keyboard.press("Escape");
+  await dialog.waitFor({ state: "detached" });
+  assert.ok(await button(page, "Export").evaluate((element) => element === document.activeElement));
 });
 
 browserTest("a downloaded run has the graphs that the command line draws", async (t) => {

@@ -137,7 +137,7 @@ func (c *canvas) entries(entries []entry, area box) float64 {
 	}
 	y := area.top
 	for row := range slices.Chunk(entries, max(1, len(widths))) {
-		x, height := area.left+(area.width()-total)/2, 0.0
+		x, height := area.left+(area.width()-total)/2, lineHeight*c.small
 		for i, e := range row {
 			centre := y + (baseline-middle)*c.small
 			e.sign(box{x, centre - 0.4*c.small, x + c.signWidth(), centre + 0.4*c.small})
