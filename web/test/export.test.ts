@@ -81,7 +81,7 @@ browserTest("what is edited and downloaded in the page is what the command line 
     texts.filter((text) => /-v1|τ/.test(text)),
     ["Pendulum-v1", "Größe τ"],
   );
-  assert.ok(texts.join(" ").includes(HOSTILE));
+  assert.ok(texts.join("").replaceAll(" ", "").includes(HOSTILE.replaceAll(" ", "")), texts.join("\n")); // it is wrapped
   await drawn(page);
   const picture = dialog.getByRole("img", { name: /^Preview/ });
   assert.equal(await picture.evaluate((image: HTMLImageElement) => image.decode().then(() => image.naturalWidth)), 312);

@@ -192,3 +192,14 @@ func TestAnyFigureStaysOnItsPage(t *testing.T) {
 		}
 	})
 }
+
+func TestTheLegendTakesTheRoomThatAShortRowLeaves(t *testing.T) {
+	height := func(name string) float64 {
+		c := newCanvas(chart.Layout{}, SVG)
+		c.plate(chart.Plate{Figures: slices.Repeat(named(name).Figures, 5)}, chart.Layout{})
+		return c.height
+	}
+	if none, short, long := height(""), height("PPO"), height(strings.Repeat("long ", 10)); short != none || long <= none {
+		t.Errorf("%g points with no legend, %g with a short name and %g with a long one", none, short, long)
+	}
+}

@@ -16,6 +16,7 @@ type grid struct {
 	columns        int
 	xTitle, yTitle string // shared
 	sameCategories bool
+	spare          box // what a short last row leaves empty
 }
 
 // plate draws all of a figure, and sets the canvas's height.
@@ -32,10 +33,13 @@ func (c *canvas) plate(plate chart.Plate, layout chart.Layout) {
 		c.paragraph(heading, 1.2*c.em, point{c.width / 2, area.top}, false)
 		area.top += heightOf(heading, 1.2*c.em) + c.em/2
 	}
+	var spare box
 	if len(figures) > 0 {
-		area.top = newGrid(c, figures, plate.Columns).draw(area, layout.Height*inch)
+		g := newGrid(c, figures, plate.Columns)
+		area.top = g.draw(area, layout.Height*inch)
+		spare = g.spare
 	}
-	c.height = snap(c.legend(figures, area) + margin)
+	c.height = snap(c.legend(figures, spare, area) + margin)
 }
 
 func newGrid(c *canvas, figures []chart.Figure, columns int) *grid {
@@ -128,6 +132,7 @@ func (g *grid) draw(area box, height float64) float64 {
 			top, bottom := p.setX(width)
 			above, below = max(above, top), max(below, bottom)
 		}
+		g.spare.top = y
 		if y += above; i == 0 {
 			plots.top = y
 		}
@@ -138,15 +143,17 @@ func (g *grid) draw(area box, height float64) float64 {
 			p.draw(x - gutters[j])
 			x += width + gap
 		}
-		plots.bottom = y + heights[i]
-		y = plots.bottom + below + g.em/2
+		plots.right, plots.bottom = x-gap, y+heights[i]
+		y = plots.bottom + below + 0.7*g.em
 	}
-	y -= g.em / 3
+	y -= g.em / 2
 
 	half := g.font.widest(yTitle, g.em) / 2
 	g.paragraph(yTitle, g.em, point{area.left, max((plots.top+plots.bottom)/2, area.top+half)}, true)
-	left, right := plots.left+gutters[0], area.right-overhang
-	xTitle := g.font.wrap(g.xTitle, g.em, right-left, 3)
-	g.paragraph(xTitle, g.em, point{(left + right) / 2, y}, false)
-	return y + heightOf(xTitle, g.em)
+	left := plots.left + gutters[0]
+	xTitle := g.font.wrap(g.xTitle, g.em, plots.right-left+g.em, 3)
+	g.paragraph(xTitle, g.em, point{(left + plots.right) / 2, y}, false)
+	y += heightOf(xTitle, g.em)
+	g.spare.left, g.spare.right, g.spare.bottom = plots.right+1.5*g.em, area.right, y
+	return y
 }

@@ -7,7 +7,10 @@ import (
 	"github.com/rollscope/rollscope/core/chart"
 )
 
-const maxLegend = 40
+const (
+	maxLegend = 40
+	rowGap    = 0.2 // of the font size
+)
 
 // An entry of the legend draws its sign in a box, and has its text beside that.
 type entry struct {
@@ -19,19 +22,28 @@ var markNames = map[chart.MarkKind]string{
 	chart.Gap: "value not finite", chart.Restart: "restart", chart.Drop: "a run ends", chart.Above: "above the axis", chart.Below: "below the axis",
 }
 
-// legend draws one legend for all panels at the top of the area, and returns where it ends.
-func (c *canvas) legend(figures []chart.Figure, area box) float64 {
+// legend draws one legend for all panels: in the grid's spare room if it fits, or else at the top of the area.
+// It returns where the figure then ends.
+func (c *canvas) legend(figures []chart.Figure, spare, area box) float64 {
 	lines := c.lineEntries(figures)
 	if len(lines) > maxLegend {
 		c.warn("The legend names %d of %d lines. Group or filter the runs.", maxLegend-1, len(lines))
 		lines = append(lines[:maxLegend-1], entry{fmt.Sprintf("and %d more", len(lines)-maxLegend+1), func(box) {}})
 	}
 	notes := c.noteEntries(figures)
-	if len(lines)+len(notes) == 0 {
+	all := slices.Concat(lines, notes)
+	if len(all) == 0 {
+		return area.top
+	}
+	widths, _ := c.columnsOf(all, spare.width())
+	height := float64((len(all)+len(widths)-1)/len(widths)) * (lineHeight + rowGap) * c.small
+	if height <= spare.height() && !slices.ContainsFunc(all, func(e entry) bool { return c.entryWidth(e) > spare.width() }) {
+		spare.top += (spare.height() - height) / 2
+		c.entries(all, spare)
 		return area.top
 	}
 	area.top += c.em / 2
-	if all := slices.Concat(lines, notes); c.rowWidth(all) <= area.width() {
+	if widths, _ := c.columnsOf(all, area.width()); len(widths) == len(all) {
 		return c.entries(all, area)
 	}
 	area.top = c.entries(lines, area)
@@ -111,30 +123,26 @@ func (c *canvas) entryWidth(e entry) float64 {
 	return c.indent() + c.font.width(c.font.spell(e.label), c.small)
 }
 
-func (c *canvas) rowWidth(entries []entry) float64 {
-	width := -c.spacing()
-	for _, e := range entries {
-		width += c.entryWidth(e) + c.spacing()
-	}
-	return width
-}
-
-// entries sets a centred table with as few rows as fit, and returns where it ends.
-func (c *canvas) entries(entries []entry, area box) float64 {
-	var widths []float64
-	total := 0.0
+// columnsOf returns the widths of the columns of the table with the fewest rows that fits the room, and its whole width.
+func (c *canvas) columnsOf(entries []entry, room float64) (widths []float64, total float64) {
 	for rows := 1; rows <= len(entries); rows++ {
 		widths, total = make([]float64, (len(entries)+rows-1)/rows), -c.spacing()
 		for i, e := range entries {
-			widths[i%len(widths)] = max(widths[i%len(widths)], min(c.entryWidth(e), area.width()))
+			widths[i%len(widths)] = max(widths[i%len(widths)], min(c.entryWidth(e), room))
 		}
 		for _, width := range widths {
 			total += width + c.spacing()
 		}
-		if total <= area.width() {
+		if total <= room {
 			break
 		}
 	}
+	return widths, total
+}
+
+// entries sets a centred table at the top of the area, and returns where it ends.
+func (c *canvas) entries(entries []entry, area box) float64 {
+	widths, total := c.columnsOf(entries, area.width())
 	y := area.top
 	for row := range slices.Chunk(entries, max(1, len(widths))) {
 		x, height := area.left+(area.width()-total)/2, lineHeight*c.small
@@ -147,7 +155,7 @@ func (c *canvas) entries(entries []entry, area box) float64 {
 			}
 			x, height = x+widths[i]+c.spacing(), max(height, heightOf(lines, c.small))
 		}
-		y += height + c.small/5
+		y += height + rowGap*c.small
 	}
 	return y
 }

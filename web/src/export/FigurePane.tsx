@@ -24,7 +24,8 @@ export interface PaneProps extends Editing {
 }
 
 export function FigurePane({ paper, stale, original, ...editing }: PaneProps): JSX.Element {
-  const [chosen, choose] = useState<string>();
+  const first = { compare: "aggregates", lab: "lab:" }[editing.view.section as string] ?? "";
+  const [chosen, choose] = useState(original.figures.find(({ id }) => id.startsWith(first))?.id);
   const [format, setFormat] = useState("pdf");
   const unedited = original.figures.find(({ id }) => id === chosen) ?? original.figures[0];
   const edited = (id?: string) => paper.figures.find((figure) => figure.id === id);
@@ -35,6 +36,7 @@ export function FigurePane({ paper, stale, original, ...editing }: PaneProps): J
     dpi: PREVIEW_DPI,
   });
   const file = useFile(paper, figure && `${figure.stem}.${format}`, layout);
+  const latex = useFile(paper, figure && `${figure.stem}.tex`);
   const picture = format === "pdf" ? drawing : file;
   const busy = stale || file.busy || picture.busy;
   const inches = layout?.width ?? USUAL_WIDTH;
@@ -64,6 +66,10 @@ export function FigurePane({ paper, stale, original, ...editing }: PaneProps): J
               busy={busy}
             />
             <Copyable label="Caption" text={figure.caption} />
+            <details>
+              <summary>The figure and its caption in LaTeX</summary>
+              <Copyable source label="LaTeX" text={new TextDecoder().decode(latex.value?.data)} />
+            </details>
           </>
         ) : (
           <p class="hint">Every panel of this figure is hidden.</p>

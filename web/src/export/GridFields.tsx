@@ -29,28 +29,26 @@ export function GridFields({ original, ...editing }: Editing & { original: Item 
         checked={view.export?.heading ?? false}
         onChange={(heading) => onChange(withLayout(view, { heading }))}
       />
-      <div class="fields">
-        {axes.filter(shared).map((axis) => (
-          <Title
-            key={axis}
-            label={`${axis.toUpperCase()} axis title`}
-            of={id}
-            part={axis}
-            original={panels[0]?.[axis] ?? ""}
-            {...editing}
-          />
-        ))}
-        {panels.length > 1 && (
-          <Size
-            label="Columns"
-            whole
-            value={columns}
-            min={1}
-            max={12}
-            onChange={(columns) => onChange(withGrid(view, id, { columns }))}
-          />
-        )}
-      </div>
+      {axes.filter(shared).map((axis) => (
+        <Title
+          key={axis}
+          label={`${axis.toUpperCase()} axis title`}
+          of={id}
+          part={axis}
+          original={panels[0]?.[axis] ?? ""}
+          {...editing}
+        />
+      ))}
+      {panels.length > 1 && (
+        <Size
+          label="Columns"
+          whole
+          value={columns}
+          min={1}
+          max={12}
+          onChange={(columns) => onChange(withGrid(view, id, { columns }))}
+        />
+      )}
       <ul class="export-panels" aria-label="Panels">
         {listed.map((panel, i) => {
           const name = panel.title || panel.x || `panel ${panels.indexOf(panel) + 1}`;

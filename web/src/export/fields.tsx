@@ -100,7 +100,7 @@ export function Copyable({ label, text, source }: { label: string; text: string;
         ref={field}
         class={source ? "export-source" : "export-caption"}
         readOnly
-        rows={source ? 16 : 4}
+        rows={source ? Math.min(16, text.split("\n").length + 1) : 4}
         value={text}
       />
     </div>
