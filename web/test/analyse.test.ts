@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { zipSync } from "fflate";
 import type { Page } from "playwright-core";
 import type { Report, Session, Trial } from "../src/protocol/report";
+import { audit } from "./audit";
 import { browserTest, lacksShared, open, rollscope, shared, staticSite } from "./harness";
 import { charts, enter, legend, log, points, runNames, section, settled, shown, until } from "./study";
 import { alert, button, card, drop, field, file, number, pick, save, table } from "./user";
@@ -55,7 +56,7 @@ for (const name of ["v4.1-search", "v4.2-complete", "v4.2-interrupted"]) {
       await field(page, "Trial").selectOption(String(trial));
       if (await field(page, "Log").isVisible()) await field(page, "Log").selectOption(kind);
       await settled(page);
-      const rows = await table(page, /^Table of Sessions/);
+      const rows = (await table(page, /^Table of Trial /)).filter(({ Session }) => Session !== "Trial");
       const sessions = want.sessions.filter((row) => row.trial === trial && row.kind === kind);
       assert.equal(rows.length, sessions.length);
       for (const [i, { metrics }] of sessions.entries()) {
@@ -69,6 +70,7 @@ for (const name of ["v4.1-search", "v4.2-complete", "v4.2-interrupted"]) {
         .filter({ hasText: /random/ })
         .first()
         .waitFor();
+      if (name === "v4.1-search") await audit(page, "a trial");
       await field(page, "Session").selectOption({ index: 1 });
       await settled(page);
       await page.locator(".chart-panel").first().scrollIntoViewIfNeeded();
@@ -195,10 +197,9 @@ browserTest("a table of baselines normalises the aggregates, and a bad one is ex
 browserTest("a table whose columns are not recognised can be read by naming them", async (t) => {
   const page = await open(t, await staticSite(t));
   await drop(page, file("versuch.csv", "Zeitpunkt;Ertrag;Fehler\n1;2,5;7\n2;3,5;6\n3;4,5;5\n"));
-  await alert(page, /No training log was found|no return/);
+  await page.getByText("say below which columns to read").waitFor();
   await field(page, "Steps column").selectOption("Zeitpunkt");
   await field(page, "Return column").selectOption("Ertrag");
-  await section(page, "Curves").click();
   await button(page, "Table").click();
   await until(page, () => points(page, "Raw"), ["2.5", "3.5", "4.5"]);
 });

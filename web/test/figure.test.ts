@@ -7,7 +7,7 @@ import type { Locator, Page } from "playwright-core";
 import { audit, tabTo } from "./audit";
 import { browserTest, open, PLAIN_HOST, rollscope, serve, staticSite, tempDir } from "./harness";
 import { charts, legend, plateau, section, settled, shown, study, TASKS, until } from "./study";
-import { button, card, drop, field, file, number, table } from "./user";
+import { button, drop, field, file, number, table } from "./user";
 
 /** A way to work the page. */
 interface Hands {
@@ -195,9 +195,8 @@ async function job(t: TestContext, page: Page, hands: Hands): Promise<void> {
   const out = tempDir();
   const view = file("view.json", await saved(button(page, "Save view")));
   rollscope("analyze", logs, "--view", view, "--out", out);
-  assert.equal(readFileSync(join(out, "tables/scores.tex"), "utf8"), latex.toString());
-  assert.ok(readFileSync(join(out, "figures/curves.pdf")).equals(pdf));
-  assert.ok(await card(page, "Settings of the view").isVisible());
+  assert.equal(readFileSync(join(out, "rollscope_table_scores.tex"), "utf8"), latex.toString());
+  assert.ok(readFileSync(join(out, "rollscope_figure_curves_return.pdf")).equals(pdf));
 }
 
 browserTest(

@@ -60,23 +60,23 @@ browserTest(
     );
     await drop(page, first);
     await shown(page, "5 of 5");
-    await drop(page, folder("first", { "sac_seed1.csv": log(10, (i) => -i) }));
+    await drop(page, folder("second", { "a2c_seed1.csv": log(10, (i) => -i) }));
     await shown(page, "6 of 6");
 
     const address = page.url();
     await field(page, "Filter runs").fill("sac");
-    await shown(page, "4 of 6");
+    await shown(page, "3 of 6");
     await page.waitForURL((now) => now.href !== address);
     await settled(page);
     rmSync(first, { recursive: true });
     await page.goto("about:blank");
     await page.goto(url); // with no view in the address
-    await shown(page, "4 of 6");
+    await shown(page, "3 of 6");
     await until(page, () => colours(page), { sac });
 
     await section(page, "Import").click();
     await button(page, "Close second").click();
-    await shown(page, "4 of 4");
+    await shown(page, "3 of 4");
     await button(page, "Close all logs").click();
     await button(page, "Open sample data").waitFor();
     await until(page, () => page.evaluate(() => location.hash), "#analyse");

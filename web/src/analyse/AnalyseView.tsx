@@ -76,8 +76,8 @@ function Analysis({ workspace, visible }: { workspace: Workspace; visible: boole
   }, [runs.failure]);
 
   function cancel(): void {
-    if (workspace.undo()) return;
-    (runs.busy ? runs : drawings).cancel();
+    if (state.cancelStage) state.cancelStage();
+    else if (!workspace.undo()) (runs.busy ? runs : drawings).cancel();
   }
   const stopped = [runs, drawings].find(({ failure, cancelled }) => failure || cancelled);
   const busy = !!state.stage || runs.busy || drawings.busy || (!!open && !ready);

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Peer } from "../protocol/peer";
-import type { View } from "../protocol/view";
+import type { Stage, View } from "../protocol/view";
 import { Button, FileButton } from "../ui/controls";
 import { download } from "../ui/download";
 import type { Desk } from "./desk";
@@ -25,8 +25,11 @@ export function ViewFile({ desk, workspace }: { desk: Desk; workspace: Workspace
     );
   const save = (name: string, content: () => Promise<unknown>) => () =>
     trying(`${name} cannot be saved.`, async () => download(name, `${JSON.stringify(await content(), null, 2)}\n`));
-  const report = async (): Promise<unknown> =>
-    (await source.peer.request("report", { source: source.id(), view }).result).body;
+  async function report(): Promise<unknown> {
+    const progress = ({ body }: { body: Stage }): void => workspace.progress(body, call.cancel);
+    const call = source.peer.request("report", { source: source.id(), view }, { progress });
+    return (await call.result.finally(() => workspace.progress())).body;
+  }
   return (
     <div class="side-foot">
       <Button look="quiet" icon="download" onClick={save("view.json", () => checkView(source.peer, view))}>

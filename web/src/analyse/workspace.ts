@@ -39,8 +39,9 @@ export interface State {
   local?: Source;
   served?: Source & { folders: string[] };
   prefersLocal?: boolean;
-  /** Work that comes before any request about the logs. */
+  /** Work other than listing and drawing the runs. */
   stage?: Stage;
+  cancelStage?(): void;
   /** Files are being copied into the browser's storage. */
   storing?: boolean;
   notice?: string;
@@ -82,6 +83,11 @@ export class Workspace {
 
   say(notice?: string): void {
     this.set({ notice });
+  }
+
+  /** Shows the progress of other work on the logs or, with no stage, that it has ended. */
+  progress(stage?: Stage, cancelStage?: () => void): void {
+    this.set({ stage, cancelStage });
   }
 
   private sourceOver(files: DroppedFile[]): Source | undefined {
@@ -196,8 +202,7 @@ export class Workspace {
         .map(({ file }) => file),
     );
     const fresh = source.files.map(({ path }) => path).filter((path) => !before.has(path));
-    const skipped = new Set(list.import.files.filter(({ status }) => status === "skipped").map(({ file }) => file));
-    if (list.runs.length > 0 && fresh.length > 0 && fresh.every((path) => unused.has(path) || skipped.has(path))) {
+    if (list.runs.length > 0 && fresh.length > 0 && fresh.every((path) => unused.has(path))) {
       this.say("No training log was found in those files. The import report gives the reasons.");
     }
     this.kept = source;

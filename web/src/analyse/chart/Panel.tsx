@@ -9,6 +9,8 @@ import { Chart, type ChartProps } from "./Chart";
 import { bandAt } from "./Tooltip";
 
 interface PanelProps extends ChartProps {
+  plate: string;
+  /** Empty for the only panel of a plate. */
   title: string;
   /** What is shown with the chart when it fills the screen. */
   legend: ComponentChildren;
@@ -17,7 +19,7 @@ interface PanelProps extends ChartProps {
 }
 
 /** A titled chart, which can also be read as a table or fill the screen. It is drawn only while it is near the screen. */
-export function Panel({ title, legend, onSight, ...chart }: PanelProps): JSX.Element {
+export function Panel({ plate, title, legend, onSight, ...chart }: PanelProps): JSX.Element {
   const element = useRef<HTMLElement>(null);
   const [near, setNear] = useState(false);
   const [asTable, setAsTable] = useState(false);
@@ -43,20 +45,21 @@ export function Panel({ title, legend, onSight, ...chart }: PanelProps): JSX.Ele
   }, [drawn, full]);
 
   const { figure } = chart;
+  const name = title ? `${plate}: ${title}` : plate;
   const rows = figure.y_axis?.categories?.length;
   const reset = (chart.x || chart.y) && (
     <Button look="quiet" icon="restart" label="Reset zoom" shortcut="0" onClick={chart.onReset} />
   );
   return (
-    <section
+    <figure
       ref={element}
       class="chart-panel"
-      aria-label={title}
+      aria-label={name}
       onFocusIn={() => setFocused(true)}
       onFocusOut={() => setFocused(false)}
     >
       <div class="chart-head">
-        {figure.title && <h3 title={figure.title}>{figure.title}</h3>}
+        {title && <h3 title={title}>{title}</h3>}
         {reset}
         <Button
           look="quiet"
@@ -67,10 +70,10 @@ export function Panel({ title, legend, onSight, ...chart }: PanelProps): JSX.Ele
         <Button look="quiet" icon="expand" label="Full screen" shortcut="f" onClick={() => setFull(true)} />
       </div>
       <div class="chart-room" style={rows && !asTable ? { height: `${1.6 * rows + 3.5}rem` } : undefined}>
-        {asTable ? <Points figure={figure} title={title} /> : drawn && !full && <Chart {...chart} />}
+        {asTable ? <Points figure={figure} title={name} /> : drawn && !full && <Chart {...chart} />}
       </div>
       {full && (
-        <Dialog title={title} full onClose={() => setFull(false)}>
+        <Dialog title={name} full onClose={() => setFull(false)}>
           <div class="chart-head">
             {legend}
             {reset}
@@ -80,7 +83,7 @@ export function Panel({ title, legend, onSight, ...chart }: PanelProps): JSX.Ele
           </div>
         </Dialog>
       )}
-    </section>
+    </figure>
   );
 }
 

@@ -79,11 +79,10 @@ export class Scale {
   /** A tick's text, which keeps every digit: a deep zoom needs them. */
   label(tick: number): string {
     if (this.categories) return this.categories[Math.round(tick)] ?? "";
-    const size = Math.abs(tick);
-    if (size === 0) return "0";
+    if (tick === 0) return "0";
+    const size = this.log ? tick : Math.max(...this.extent.map(Math.abs));
     if (size < 1e-3 || size >= 1e15) return tick.toExponential();
-    const thousands = Math.max(...this.extent.map(Math.abs)) >= 1e4;
-    return (thousands ? compact : plain).format(tick).replace("K", "k");
+    return (size >= 1e4 ? compact : plain).format(tick).replace("K", "k");
   }
 }
 

@@ -62,7 +62,7 @@ export function Import({ desk, workspace }: { desk: Desk; workspace: Workspace }
   );
 }
 
-function Columns({ desk: { list, view, change, attempt } }: { desk: Desk }): JSX.Element {
+export function Columns({ desk: { list, view, change, attempt } }: { desk: Desk }): JSX.Element {
   const offer = (columns: string[], value: string, detected = "Detected"): Options =>
     including([{ value: "", label: detected }, ...named(columns)], value);
   const everywhere = [...list.formats, ...list.import.files].flatMap(({ columns }) => columns ?? []);

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Figure, Limits } from "../../protocol/data";
 import type { Plate } from "../../protocol/view";
 import type { ChartProps } from "../chart/Chart";
+import { isScattered } from "../chart/frame";
 import type { Zoom } from "../chart/gestures";
 import { Legend } from "../chart/Legend";
 import { Panel } from "../chart/Panel";
@@ -54,9 +55,13 @@ export function ResultPlate({ plate }: { plate: Plate }): JSX.Element {
 
 function Panels({ plate, zooming }: { plate: Plate; zooming: Zooming }): JSX.Element {
   const { title, about, figures, columns } = plate;
-  const labelsItself = figures.every(({ y_axis }) => y_axis?.categories);
+  const labelsItself = figures.every(
+    ({ y_axis, lines }) => y_axis?.categories || (lines.length === 1 && isScattered(lines[0] ?? {})),
+  );
+  // Panels that have no titles are named by what differs between them.
+  const distinct = figures.some(({ y_label }) => y_label !== figures[0]?.y_label) ? "y_label" : "x_label";
   return (
-    <section class={figures.length > 1 ? "card plate" : "card plate single"} aria-label={title}>
+    <section class={figures.length > 1 ? "card plate" : "card plate single"}>
       <div class="plate-head">
         <h2>{title}</h2>
         {!labelsItself && <Legend figures={figures} />}
@@ -65,7 +70,8 @@ function Panels({ plate, zooming }: { plate: Plate; zooming: Zooming }): JSX.Ele
         {figures.map((figure) => (
           <Panel
             key={figure.id}
-            title={`${title}: ${figure.title || "chart"}`}
+            plate={title}
+            title={figure.title || (figures.length > 1 ? figure[distinct] : "")}
             figure={figure}
             legend={<Legend figures={[figure]} />}
             {...zooming(figure)}

@@ -7,11 +7,13 @@ import { Card, Invitation, Notice } from "../../ui/parts";
 import { Table } from "../../ui/Table";
 import type { Desk } from "../desk";
 import type { Drawings, Drawn } from "../useDrawing";
+import { Columns } from "./Import";
 import { CurvePlate, ResultPlate } from "./Plates";
 
 export function Results({ drawn, desk, see }: { drawn: Drawn; desk: Desk; see: Drawings["see"] }): JSX.Element {
   const { section, plates, tables, warnings, notes } = drawn;
   const [first, ...others] = tables;
+  const empty = plates.length + tables.length === 0;
   return (
     <>
       {warnings.length > 0 && (
@@ -22,15 +24,16 @@ export function Results({ drawn, desk, see }: { drawn: Drawn; desk: Desk; see: D
         </Notice>
       )}
       <Exclusions drawn={drawn} />
-      {plates.length + tables.length === 0 && (
+      {empty && (
         <Invitation icon="curve" title="Nothing to show">
           <p class="muted">
             {desk.used.length === 0
               ? "No run is shown. Clear the filter, or tick some runs."
-              : "The runs that are shown have no such data. Choose another metric or axis, or correct the columns under Import."}
+              : "The runs that are shown have no such data. Choose another metric or axis, or say below which columns to read."}
           </p>
         </Invitation>
       )}
+      {empty && desk.used.length > 0 && <Columns desk={desk} />}
       {first && <TableCard table={first} />}
       {plates.length > 0 && (
         <div class="plates" data-section={section}>
