@@ -39,13 +39,13 @@ var looks = map[string]look{
 		goal: "it reached the flag", truncated: "time ran out",
 	},
 	"Acrobot": {
-		stepsPerSecond: 15, actions: demo.Choices("Twist clockwise", "Rest", "Twist anticlockwise"),
+		stepsPerSecond: 15, actions: demo.Choices("Clockwise", "Rest", "Anticlockwise"),
 		x: demo.Axis{Label: "Upper link's spin (rad/s)", Low: -4, High: 4, Index: 2}, y: demo.Axis{Label: "Elbow's spin (rad/s)", Low: -8, High: 8, Index: 3},
 		slice: ", as both links hang straight down",
 		goal:  "it crossed the line", truncated: "time ran out",
 	},
 	"Pendulum": {
-		stepsPerSecond: 20, actions: []demo.Action{{Label: "Twist clockwise", Value: -2}, {Label: "Rest"}, {Label: "Twist anticlockwise", Value: 2}},
+		stepsPerSecond: 20, actions: []demo.Action{{Label: "Clockwise", Value: -2}, {Label: "Rest"}, {Label: "Anticlockwise", Value: 2}},
 		x: demo.Axis{Label: "Angle from upright (rad)", Low: -math.Pi, High: math.Pi}, y: demo.Axis{Label: "Spin (rad/s)", Low: -8, High: 8, Index: 1},
 		truncated: "time is up",
 	},
