@@ -1,7 +1,7 @@
 //go:build js
 
 // Lessons is the module of the teaching page. It speaks the protocol's frames without package protocol, whose handlers would
-// double what a hall of students downloads at once. Each request here has one result, and no data.
+// add half to what a hall of students downloads at once. Each request here has one result, and no data.
 package main
 
 import (
