@@ -46,9 +46,15 @@ async function run(program: WebAssembly.Module): Promise<void> {
   }
 }
 
+/** Go knows an unchanged file by its date. A mere Blob has none, and takes the present one. */
+const dated = ({ path, file }: DroppedFile): DroppedFile => ({
+  path,
+  file: file instanceof File ? file : new File([file], path),
+});
+
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if ("program" in data) void run(data.program);
-  else if ("source" in data) offer = data;
+  else if ("source" in data) offer = { source: data.source, files: data.files.map(dated) };
   else if ("ticket" in data) takers[data.ticket]?.(data.content);
   else receive(data.frame);
 });
