@@ -4,9 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/exchange"
@@ -48,22 +48,9 @@ func (c *Conn) policies(ctx context.Context, r *request) (reply, error) {
 	return reply{body: found}, err
 }
 
-// holdsPolicy goes by the name where it can, so that a damaged file gets its error, and reads only what may be a zip.
+// holdsPolicy opens only what is named like a policy, since a drop can have 50,000 logs and a browser reads each slowly.
 func holdsPolicy(folder fs.FS, name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case snapshot.Extension, ".onnx":
-		return true
-	case ".zip", "":
-		file, err := folder.Open(name)
-		if err != nil {
-			return false
-		}
-		defer file.Close()
-		info, err := file.Stat()
-		content, seekable := file.(io.ReaderAt)
-		return err == nil && seekable && exchange.Recognise(content, info.Size())
-	}
-	return false
+	return slices.Contains([]string{snapshot.Extension, ".onnx", ".zip", ""}, strings.ToLower(path.Ext(name))) && exchange.Holds(folder, name)
 }
 
 type importRequest struct {

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import type { TestContext } from "node:test";
+import { zipSync } from "fflate";
 import type { Page } from "playwright-core";
 import type { Device } from "../src/protocol/messages";
-import { browserTest, open, rollscope, serve, staticSite, trainNatively } from "./harness";
+import { browserTest, lacksShared, open, rollscope, serve, shared, staticSite, trainNatively } from "./harness";
+import { leaning } from "./policies";
 import {
   alert,
   button,
@@ -32,22 +34,6 @@ interface Evaluated {
 const { devices } = rollscope<{ devices: Device[] }>("devices");
 
 const usable = (name: string): boolean => devices.some(({ backend, usable }) => usable && backend === name);
-
-/** A small network that mostly pushes the way that the pole leans, so that its returns differ from episode to episode. */
-function leaning(env = "CartPole-v1"): Buffer {
-  const noise = (length: number): number[] => Array.from({ length }, (_, i) => Math.sin(i * i) / 50);
-  const weights = [0, 0, 20, 0, ...noise(28), ...noise(8), -2, ...noise(7), 2, ...noise(7), 0, 0];
-  const header = JSON.stringify({
-    __metadata__: { format: "rollscope-policy", version: "1", env, head: "categorical", activation: "tanh" },
-    "layers.0.weight": { dtype: "F32", shape: [8, 4], data_offsets: [0, 128] },
-    "layers.0.bias": { dtype: "F32", shape: [8], data_offsets: [128, 160] },
-    "layers.1.weight": { dtype: "F32", shape: [2, 8], data_offsets: [160, 224] },
-    "layers.1.bias": { dtype: "F32", shape: [2], data_offsets: [224, 232] },
-  });
-  const length = Buffer.alloc(8);
-  length.writeUInt32LE(header.length);
-  return Buffer.concat([length, Buffer.from(header), Buffer.from(Float32Array.from(weights).buffer)]);
-}
 
 const learner = file("learner.safetensors", leaning());
 
@@ -158,7 +144,7 @@ browserTest("a bad policy or job is explained, and the page keeps its policy and
   await alert(page, /^cut\.safetensors cannot be opened\..*cut/i);
   await pick(page, "Open a policy file", file("notes.safetensors", "These are my notes on the policy."));
   await alert(page, /^notes\.safetensors cannot be opened/);
-  await drop(page, file("alien.safetensors", leaning("MoonWalk-v9")));
+  await drop(page, file("alien.safetensors", leaning(0, "MoonWalk-v9")));
   await alert(page, /^alien\.safetensors cannot be opened\..*MoonWalk-v9.*CartPole-v1/);
   await startEvaluation(page, { on: "Server: auto", episodes: 4e9 });
   await alert(page, /^learner\.safetensors was not evaluated\..*limit/);
@@ -167,26 +153,92 @@ browserTest("a bad policy or job is explained, and the page keeps its policy and
   assert.equal(await headline(await evaluate(page, { on: "Server: auto", episodes: 7 }), "Episodes"), "7");
 });
 
-browserTest("a lost connection is named, loses nothing, and mends by itself", async (t) => {
+browserTest("an evaluation outlasts a reload and a killed server, and the page loses nothing", async (t) => {
   const server = await serve(t);
-  const { host } = new URL(server.url);
   const page = await withPolicy(t, server.url);
-  await drop(page, file("ppo.csv", "step,reward\n1,2\n2,3\n"));
-  const runs = await table(page, "Table of runs");
-  await goTo(page, "Evaluate");
   const mean = await headline(await evaluate(page, { on: "Server: auto", episodes: 100 }), "Mean return");
+  await page.reload();
+  assert.equal(await headline(card(page, "Result"), "Mean return"), mean);
 
+  await drop(page, learner);
+  await card(page, "Policy").getByText(basename(learner)).waitFor();
+  await startEvaluation(page, { on: "Server: auto", episodes: ENDLESS, seed: 5 });
+  await underWay(page);
+  await server.kill();
+  await page.getByText(`No connection to ${new URL(server.url).host}`).waitFor();
+  assert.equal(await headline(card(page, "Result"), "Mean return"), mean);
+  await server.restart();
+  await page.getByText("Server connected").waitFor();
+  await page.reload();
+  await underWay(page);
+  await button(page, "Cancel").click();
+  await card(page, "Result")
+    .filter({ hasText: "learner.safetensors, seed 5" })
+    .getByText(/^Partial: cancelled after/)
+    .waitFor();
+});
+
+browserTest("the browser evaluates while the server is away", async (t) => {
+  const server = await serve(t);
+  const page = await withPolicy(t, server.url);
+  const mean = await headline(await evaluate(page, { on: "Server: auto", episodes: 100 }), "Mean return");
   await startEvaluation(page, { on: "Server: auto", episodes: ENDLESS });
   await underWay(page);
   await server.kill();
-  await alert(page, new RegExp(`stopped after .* connection to the server at ${host} was lost`));
   await page.getByText("Reconnecting…").waitFor();
-  assert.equal(await headline(card(page, "Result"), "Mean return"), mean);
-  assert.equal(await headline(await evaluate(page, { on: "This browser", episodes: 100 }), "Mean return"), mean);
+  await button(page, "Cancel").click();
+  const result = await evaluate(page, { on: "This browser", episodes: 100 });
+  assert.deepEqual([await headline(result, "Mean return"), await headline(result, "Back end")], [mean, "wasm"]);
 
   await server.restart();
-  await page.getByText("Server connected").waitFor();
-  assert.equal(await headline(await evaluate(page, { on: "Server: auto", episodes: 100 }), "Mean return"), mean);
-  await goTo(page, "Analyse");
-  assert.deepEqual(await table(page, "Table of runs"), runs);
+  await goTo(page, "Jobs");
+  await card(page, "Jobs")
+    .getByText(/^Stopped/)
+    .waitFor();
 });
+
+browserTest(
+  "Stable-Baselines3 and ONNX files give the command line's returns, as does an exported policy",
+  async (t) => {
+    const job = { episodes: 60, seed: 3 };
+    const page = await open(t, await staticSite(t));
+    for (const name of ["sac_pendulum.onnx", "sac_pendulum.zip"]) {
+      await drop(page, shared(`envs/${name}`));
+      await card(page, "Policy").getByText(name).waitFor();
+      await card(page, "Policy").getByText("taken to be for Pendulum-v1").waitFor();
+      const want = nativeReturns(job, "reference", shared(`envs/${name}`));
+      assert.deepEqual(await returns(page, { ...job, on: "This browser" }, "wasm"), want, name);
+      const exported = await save(page, "Export as ONNX");
+      assert.equal(basename(exported), "sac_pendulum.onnx");
+      assert.deepEqual(nativeReturns(job, "reference", exported), want, `${name}, exported`);
+    }
+  },
+  lacksShared,
+);
+
+browserTest(
+  "VecNormalize statistics are applied and named, whether they come with the model or after it",
+  async (t) => {
+    const sample = (name: string): string => resolve("../core/exchange/testdata", name);
+    const [model, statistics] = [sample("ppo.zip"), sample("ppo_vecnormalize.pkl")];
+    const job = { episodes: 200, seed: 1, sampled: true };
+    const want = nativeReturns(job, "reference", model);
+    const page = await open(t, (await serve(t)).url);
+    const applied = card(page, "Policy").getByText("normalised by the VecNormalize statistics in ppo_vecnormalize.pkl");
+    await drop(page, statistics, model);
+    await applied.waitFor();
+    assert.deepEqual(await returns(page, { ...job, on: "Server: reference" }, "reference"), want);
+
+    await drop(page, model);
+    await card(page, "Policy").getByText("may be wrong").waitFor();
+    assert.notDeepEqual(await returns(page, { ...job, on: "This browser" }, "wasm"), want);
+    await drop(page, statistics);
+    await applied.waitFor();
+    assert.deepEqual(await returns(page, { ...job, on: "This browser" }, "wasm"), want);
+
+    await drop(page, sample("gelu.zip"));
+    await alert(page, /^gelu\.zip cannot be opened\..*GELU/);
+    await drop(page, file("logs.zip", zipSync({ "ppo.csv": Buffer.from("step,reward\n1,2\n2,3\n") })));
+    await page.getByRole("link", { name: "Analyse" }).and(page.locator("[aria-current]")).waitFor();
+  },
+);

@@ -54,6 +54,10 @@ export function Plan({
     const timer = setTimeout(read, ESTIMATE_AFTER_MS);
     return () => clearTimeout(timer);
   }, [typed, mimics]);
+  function edited(): void {
+    setRules(undefined); // so that no estimate is shown for other settings
+    setTyped({});
+  }
   const asked = visible && ready && rules ? { backend: runOn.where, evaluation: { ...rules, policies } } : undefined;
   const estimate = useAnswer(server, "estimate", asked);
 
@@ -70,7 +74,7 @@ export function Plan({
   const { episodes, seconds } = estimate.body ?? {};
   return (
     <Card title="Comparison">
-      <form ref={form} class="stack snug" onSubmit={start} onInput={() => setTyped({})}>
+      <form ref={form} class="stack snug" onSubmit={start} onInput={edited}>
         {runOn.field}
         <EpisodeFields mimics={mimics} />
         <div>
