@@ -15,7 +15,7 @@ import { type Board, hasEnded, type Job, NOTABLE, type Notable, type Row } from 
 import { Replay } from "./Replay";
 import { settingsOf, useOutcome, useStoredPolicy } from "./requests";
 import { Hash } from "./Standings";
-import { NOTABLE_NAMES } from "./words";
+import { NOTABLE_NAMES, scoreWriter } from "./words";
 
 export type Tab = Notable | "all";
 
@@ -41,6 +41,7 @@ export function CheckpointDialog({ server, job, board, row, tab, onTab, onClose 
     ...(hasEnded(job) ? [{ value: "all" as const, label: "All" }] : []),
   ];
   const trouble = failure ?? result.failure ?? (row.error && sentence(row.error));
+  const write = scoreWriter([row]);
   const settings = settingsOf(board, row);
   const replay = policy && chosen && { policy, settings, episode: chosen.episode, earned: chosen.return };
   return (
@@ -62,6 +63,8 @@ export function CheckpointDialog({ server, job, board, row, tab, onTab, onClose 
       {result.outcome && <OutcomeCards outcome={result.outcome} />}
       <div class="stack tight checkpoint-file">
         <p class="hint">
+          {row.episodes > 1 &&
+            `${board.lower_is_better ? "Pose error" : "Mean return"} ${write(row.score)} on ${count(row.episodes)} episodes, 95% interval ${write(row.low)} to ${write(row.high)}. `}
           {row.env}
           {row.frames > 0 && `, trained for ${count(row.frames)} steps`}. {row.notices?.map(sentence).join(" ")}
         </p>

@@ -90,14 +90,15 @@ function Machines({ server, listing }: { server: ServerPeer; listing: Listing })
       <ul aria-label="Workers">
         {workers?.map(({ name, cores, backends }, i) => (
           <li key={i}>
-            {name} <span class="hint">{`${plural(cores, "core")} · ${backends.join(", ")}`}</span>
+            {name}
+            <p class="hint">{`${plural(cores, "core")} · ${backends.join(", ")}`}</p>
           </li>
         ))}
       </ul>
       {!workers?.length && <Notice>No worker is connected, so jobs wait.</Notice>}
       <div class="meter">
         {limit > 0 && <progress aria-label="Disk use" value={used} max={limit} />}
-        <p class="hint">{`${diskSize(used)} of ${limit > 0 ? `${diskSize(limit)} on ` : ""}disk used`}</p>
+        <p class="hint">{`Disk: ${diskSize(used)}${limit > 0 ? ` of ${diskSize(limit)}` : ""} used`}</p>
       </div>
       {ended.length > 1 && (
         <Button icon="bin" disabled={busy} onClick={tidy}>

@@ -19,7 +19,7 @@ const scales = [
 
 const tags: Partial<Record<Row["state"], string>> = {
   winner: "winner",
-  tied: "not distinguishable",
+  tied: "tied",
   dropped: "dropped",
   failed: "failed",
 };
@@ -36,7 +36,13 @@ function ticksOver(rows: Row[]): number[] {
   return Array.from({ length: Math.ceil(high / step) - first + 1 }, (_, i) => (first + i) * step);
 }
 
-export function Leaderboard({ board, total = board.rows.length, onOpen, actions }: StandingsProps): JSX.Element {
+export function Leaderboard({
+  board,
+  total = board.rows.length,
+  running,
+  onOpen,
+  actions,
+}: StandingsProps): JSX.Element {
   const { rows, settings, race, round, rounds, verdict } = board;
   const [scale, setScale] = useState<"leaders" | "all">("leaders");
   const [most, setMost] = useState(PAGE);
@@ -108,8 +114,8 @@ export function Leaderboard({ board, total = board.rows.length, onOpen, actions 
                   index: row.index,
                   rank: row.episodes > 0 ? count(rank) : "",
                   name: short(row.name),
-                  state: row.state,
-                  tag: tags[row.state] ?? (row.partial && row.state !== "playing" ? "partial" : ""),
+                  state: row.state === "done" && verdict ? "beaten" : row.state,
+                  tag: tags[row.state] ?? (row.partial && !running ? "partial" : ""),
                   error: row.error && sentence(row.error),
                   score: write(row.score),
                   interval: Number.isFinite(Number(row.low)) ? `${write(row.low)} to ${write(row.high)}` : "",
@@ -124,6 +130,7 @@ export function Leaderboard({ board, total = board.rows.length, onOpen, actions 
       </section>
       <p class="hint">
         {total > 1 && "All play the same episodes, so paired tests can tell apart two whose intervals overlap. "}
+        {!!verdict?.indistinguishable?.length && "Tied means not distinguishable from the winner. "}
         {board.lower_is_better && "Lower is better. "}
         {onOpen && "Choose a checkpoint, or its worst, median or best episode, to replay it."}
       </p>
@@ -132,8 +139,8 @@ export function Leaderboard({ board, total = board.rows.length, onOpen, actions 
 }
 
 interface LineProps extends Pick<StandingsProps, "onOpen"> {
-  cells: Pick<Row, "index" | "state" | "error"> &
-    Record<"rank" | "name" | "tag" | "score" | "interval" | "episodes", string> & {
+  cells: Pick<Row, "index" | "error"> &
+    Record<"state" | "rank" | "name" | "tag" | "score" | "interval" | "episodes", string> & {
       /** Of the interval's ends and the mean between them, in per cent of the axis. */
       places: number[];
       notable: (string | undefined)[];

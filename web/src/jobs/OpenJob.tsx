@@ -105,7 +105,7 @@ function Comparison({ server, job, board }: { server: ServerPeer; job: Job; boar
   return (
     <>
       {failure && <Notice error>{failure}</Notice>}
-      <Standings board={board} onOpen={onOpen} actions={actions} />
+      <Standings board={board} running={!hasEnded(job)} onOpen={onOpen} actions={actions} />
       {outcome && <OutcomeCards outcome={outcome} />}
       {opened && row && (
         <CheckpointDialog

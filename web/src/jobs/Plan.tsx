@@ -11,7 +11,7 @@ import type { Candidate, Contest } from "./messages";
 import { useRunOn } from "./RunOn";
 import { openJob, submit, useAnswer } from "./requests";
 import { type Entry, MAX_POLICIES } from "./useSelection";
-import { shortener } from "./words";
+import { commonFolder } from "./words";
 
 const ESTIMATE_AFTER_MS = 200;
 
@@ -25,7 +25,9 @@ const readRules = (form: HTMLFormElement): Rules => ({
 function titleOf(policies: Candidate[]): string {
   const { name = "", env = "" } = policies[0] ?? {};
   if (policies.length === 1) return name;
-  const folder = name.slice(0, name.length - shortener(policies)(name).length).split("/")[0];
+  const folder = commonFolder(policies)
+    .split("/")
+    .findLast((part) => !/^(models?|checkpoints?|snapshots?|)$/i.test(part));
   return `${plural(policies.length, "checkpoint")} of ${folder || env}`;
 }
 

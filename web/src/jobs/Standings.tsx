@@ -14,6 +14,8 @@ export interface StandingsProps {
   board: Board;
   /** How many checkpoints played, if the board has only the best of them. */
   total?: number;
+  /** Whether its job is still under way. */
+  running?: boolean;
   /** Makes names and episodes buttons. */
   onOpen?(index: number, episode: Notable): void;
   /** Buttons for the leaderboard's heading. */
@@ -39,7 +41,6 @@ function VerdictCard(props: StandingsProps & { verdict: Verdict; winner: Row }):
   const { board, total = board.rows.length, onOpen, verdict, winner } = props;
   const { fresh, undecided, confidence, episodes_played: played } = verdict;
   const [write, short] = [scoreWriter(board.rows), shortener(board.rows)];
-  const measure = board.lower_is_better ? "pose error" : "mean return";
   const unit = board.lower_is_better ? " m" : "";
   const others = total - board.rows.filter(({ state }) => state === "failed").length - 1;
   const indexes = new Set(verdict.indistinguishable ?? []);
@@ -59,9 +60,9 @@ function VerdictCard(props: StandingsProps & { verdict: Verdict; winner: Row }):
     <Card title="Verdict" actions={open}>
       <div class="verdict" role="status">
         <p>
-          <strong>{short(winner.name)}</strong>{" "}
-          {tied === 0 ? "is the best" : `has the ${board.lower_is_better ? "lowest" : "highest"} ${measure}`} of{" "}
-          {plural(others + 1, "checkpoint")}.
+          <strong>{short(winner.name)}</strong> {tied === 0 ? "is the best of" : "wins among"}{" "}
+          {plural(others + 1, "checkpoint")}
+          {tied === 0 ? "." : ", but not clearly."}
         </p>
         <p class="muted">
           {tied === 0
@@ -76,7 +77,7 @@ function VerdictCard(props: StandingsProps & { verdict: Verdict; winner: Row }):
           {
             name: "Score on fresh seeds",
             value: write(fresh.score) + unit,
-            detail: `the one to report: standard error ${write(fresh.standard_error)}, ${plural(fresh.episodes, "episode")}, seed ${fresh.seed}`,
+            detail: `the one to report; standard error ${write(fresh.standard_error)} on ${plural(fresh.episodes, "episode")} of seed ${fresh.seed}`,
           },
           {
             name: "Score that won",

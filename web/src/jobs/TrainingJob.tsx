@@ -4,6 +4,7 @@ import type { DroppedFile } from "../../worker/messages";
 import { MIMIC_ENV } from "../policy";
 import type { ServerPeer } from "../protocol/server";
 import { useAction } from "../share/useResult";
+import { Waiting } from "../share/Waiting";
 import { MimicPlayer } from "../train/MimicPlayer";
 import { Player } from "../train/Player";
 import { downloadRun, measureOf, sessionName } from "../train/Progress";
@@ -43,6 +44,7 @@ export function TrainingJob({ server, job, sessions, onAnalyse, onCompare }: Tra
       fetching.current = control;
       try {
         const files = await fetchRun(server, job.id, wanted, control.signal, setWork);
+        setWork(undefined);
         if (!control.signal.aborted) await use(files);
       } catch (error) {
         if (!control.signal.aborted) throw error;
@@ -83,6 +85,7 @@ export function TrainingJob({ server, job, sessions, onAnalyse, onCompare }: Tra
       <Learning key={nameOf(shown)} server={server} job={job} session={shown} />
       <Card title="Sessions" actions={actions}>
         {failure && <Notice error>{failure}</Notice>}
+        {busy && !work && <Waiting>Preparing the files…</Waiting>}
         {work && (
           <div class="row fetching">
             <Meter label="Fetching the run" work={work} />

@@ -54,10 +54,15 @@ export function scoreWriter(rows: Row[]): (score: Float) => string {
   };
 }
 
-/** Returns a function that drops the folders which all these names share. */
-export function shortener(named: { name: string }[]): (name: string) => string {
+export function commonFolder(named: { name: string }[]): string {
   const parent = (path: string): string => path.replace(/[^/]*\/?$/, "");
   let folder = parent(named[0]?.name ?? "");
   for (const { name } of named) while (!name.startsWith(folder)) folder = parent(folder);
-  return (name) => name.slice(folder.length);
+  return folder;
+}
+
+/** Returns a function that drops the folders which all these names share. */
+export function shortener(named: { name: string }[]): (name: string) => string {
+  const { length } = commonFolder(named);
+  return (name) => name.slice(length);
 }
