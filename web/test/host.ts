@@ -42,16 +42,16 @@ function link(bitsPerSecond: number): (response: ServerResponse, body: Buffer) =
   };
 }
 
-interface Hosting {
+export interface Hosting {
   folder?: string;
   port?: number;
+  prefix?: string;
   bitsPerSecond?: number;
 }
 
 /** Serves site/ as a plain static host might: under a prefix, with no headers of ours and no type for wasm. */
 export async function hostSite(hosting: Hosting = {}): Promise<{ url: string; close(): void }> {
-  const { folder = "../site", port = 0, bitsPerSecond } = hosting;
-  const prefix = "/~course/week 3/";
+  const { folder = "../site", port = 0, prefix = "/~course/week 3/", bitsPerSecond } = hosting;
   const send = bitsPerSecond ? link(bitsPerSecond) : (response: ServerResponse, body: Buffer) => response.end(body);
   const server = createServer((request, response) => {
     const [path = ""] = decodeURI(request.url ?? "").split("?");

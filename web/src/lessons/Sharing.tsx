@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
 import { copyField } from "../share/copy";
+import { isLocal } from "../share/page";
 import { Button, Check } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { download } from "../ui/download";
@@ -67,6 +68,12 @@ export function Editor({ session, onClose }: Props): JSX.Element {
           {address.value && (
             <>
               <Copyable label="Link" text={address.value} />
+              {isLocal(address.value) && (
+                <Notice>
+                  This address opens only on your own computer. For a class, make the lesson on a hosted copy of the
+                  page.
+                </Notice>
+              )}
               <Code text={address.value} savable />
               <Copyable label="For a course page" text={frameOf(address.value, title || lesson.title)} />
               <a href={address.value} target="_blank" rel="noopener">

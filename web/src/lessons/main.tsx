@@ -69,6 +69,6 @@ function Page(): JSX.Element {
   );
 }
 
-// The lessons' worker starts at once, and has the link to itself until it has answered.
+// Any request starts the worker. Until it has answered, nothing else is downloaded.
 void keepOffline(ask("lesson_class", { text: "" }).catch(() => {}));
 render(<Page />, document.body.appendChild(document.createElement("div")));

@@ -1,0 +1,154 @@
+// The lessons' player: every lesson's views, the grid's editor, and playing by hand.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import type { Page } from "playwright-core";
+import { scaleOf } from "../src/lessons/scale";
+import { audit, tabTo } from "./audit";
+import { finish, inputs, openLesson, phase, steps } from "./classroom";
+import { browserTest } from "./harness";
+import { button, card, field } from "./user";
+
+const FOLDER = "../core/lesson/lessons";
+const lessons: { id: string; question: string }[] = readdirSync(FOLDER).map((name) =>
+  JSON.parse(readFileSync(`${FOLDER}/${name}`, "utf8")),
+);
+
+/** Whatever keeps the page from being read in a hall. */
+const projectorFaults = (page: Page): Promise<string[]> =>
+  page.evaluate(async () => {
+    await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+    const { scrollWidth, scrollHeight } = document.documentElement;
+    const faults = scrollWidth > innerWidth || scrollHeight > innerHeight ? ["it scrolls"] : [];
+    for (const element of document.querySelectorAll("main *")) {
+      const written = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+      if (!written || element.getBoundingClientRect().height <= 1) continue;
+      const scale = element instanceof SVGTextElement ? (element.getScreenCTM()?.a ?? 1) : 1;
+      const size = scale * Number.parseFloat(getComputedStyle(element).fontSize);
+      if (size < 19.8) faults.push(`“${element.textContent}” is ${size} px`);
+    }
+    for (const line of document.querySelectorAll(".series:not(.faint) .stroke")) {
+      if (Number.parseFloat(getComputedStyle(line).strokeWidth) < 3) faults.push("a line is thin");
+    }
+    for (const view of document.querySelectorAll(".views > .card")) {
+      if (view.scrollHeight > view.clientHeight + 1) faults.push(`${view.ariaLabel} overflows`);
+    }
+    return faults;
+  });
+
+browserTest("every lesson takes a step, fills its three views and fits a projector", async (t) => {
+  const page = await openLesson(t, "?projector#sandbox", { viewport: { width: 1280, height: 720 } });
+  for (const { id, question } of lessons) {
+    await page.evaluate((id) => location.assign(`#${id}`), id);
+    await page.getByRole("heading", { name: question }).waitFor();
+    await phase(page, "Ready");
+    await page.keyboard.press(".");
+    await phase(page, "Paused");
+    assert.ok((await steps(page)) > 0, id);
+    await card(page, "Environment")
+      .getByText(/^(Training step|The agent after [1-9])/)
+      .waitFor();
+    await card(page, "Learning curve").getByRole("img").first().waitFor();
+    await card(page, "What it has learned").getByRole("img").waitFor();
+    assert.deepEqual(await projectorFaults(page), [], id);
+  }
+  await page.evaluate(() => location.assign("#cliff"));
+  await field(page, "Method").waitFor();
+  await finish(page);
+  await button(page, "Try 5 seeds").click();
+  await button(page, "Hide the bands").waitFor();
+  assert.deepEqual(await projectorFaults(page), [], "five seeds");
+  await page.keyboard.press("Escape");
+  await page.getByRole("banner").waitFor();
+});
+
+browserTest("each kind of view passes axe-core", async (t) => {
+  const page = await openLesson(t, "#bandits", { reducedMotion: "reduce" });
+  await finish(page);
+  await button(page, "Take the controls").click();
+  await audit(page, "bandits");
+  for (const id of ["dqn", "humanoid"]) {
+    await page.evaluate((id) => location.assign(`#${id}`), id);
+    await page.getByRole("heading", { name: lessons.find((lesson) => lesson.id === id)?.question }).waitFor();
+    await phase(page, "Ready");
+    await audit(page, id);
+  }
+});
+
+const startIsWorth = (page: Page, value: string): Promise<void> =>
+  page.locator(`dt:text-is("Value of the start") + dd:text-is("${value}")`).waitFor();
+
+/** The middle of a cell, in the picture of a grid of 9 by 6 cells that is centred in its box. */
+async function cell(page: Page, column: number, row: number): Promise<{ position: { x: number; y: number } }> {
+  const { width = 0, height = 0 } = (await page.getByRole("application").boundingBox()) ?? {};
+  const size = Math.min(width / 9, height / 6);
+  return { position: { x: width / 2 + (column - 4) * size, y: height / 2 + (row - 2.5) * size } };
+}
+
+browserTest("redrawing the grid updates the values at once, by mouse, keyboard and touch", async (t) => {
+  const page = await openLesson(t, "#values", { hasTouch: true });
+  const grid = page.getByRole("application");
+  await finish(page);
+  await startIsWorth(page, "3.14"); // the treasure: 10 × 0.9¹¹
+  await grid.click(await cell(page, 3, 2)); // a wall in the nearest gap, which leaves the way by the bottom row
+  await grid.click(await cell(page, 3, 5));
+  await startIsWorth(page, "0.9"); // and with that shut, the coin
+  await button(page, "Treasure").tap();
+  await grid.tap(await cell(page, 2, 3));
+  await startIsWorth(page, "9");
+  await tabTo(page, grid);
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("Enter");
+  await startIsWorth(page, "10");
+  await page.getByText("Column 2, row 4: Treasure").waitFor({ state: "attached" });
+  await audit(page, "a grid");
+  await button(page, "Restore the grid").click();
+  await startIsWorth(page, "3.14");
+  assert.equal(await card(page, "Learning curve").getByText("earlier").count(), 0);
+});
+
+browserTest("a student takes the controls, and compares returns with the agent", async (t) => {
+  const page = await openLesson(t, "#cliff", inputs.touch.options);
+  await finish(page);
+  await button(page, "Take the controls").tap();
+  for (const key of ["Up", "Up", ...Array(11).fill("Right"), "Down", "Down"]) await page.keyboard.press(`Arrow${key}`);
+  await page.getByText(/Your return: −15\. The agent's: −\d+\./).waitFor();
+  await button(page, "Try again").tap();
+  await button(page, "Right").tap();
+  await page.getByText("Your return: −100.").waitFor();
+
+  // Here time runs by itself, and a pole that is only ever pushed one way falls within a dozen steps.
+  await page.evaluate(() => location.assign("#baseline"));
+  await field(page, "Baseline").waitFor();
+  await button(page, "Take the controls").tap();
+  await button(page, "Push left").tap();
+  await page.getByText(/pole fell.* Your return: (8|9|10|11)\./).waitFor();
+  await button(page, "Play").tap();
+  await button(page, "Take the controls").waitFor();
+});
+
+browserTest("with reduced motion, an episode is shown at its end until animation is asked for", async (t) => {
+  const page = await openLesson(t, "#cliff", { reducedMotion: "reduce" });
+  await finish(page);
+  const world = card(page, "Environment");
+  await world.getByText("The agent after 30,000 steps").waitFor();
+  assert.equal(await world.getByText(/^Return /).count(), 1);
+  await button(page, "Animate the episodes").click();
+  await world.getByText(/^Step \d+, return/).waitFor();
+});
+
+test("an axis keeps given limits, rounds the others, and has room for a flat line", () => {
+  assert.deepEqual(scaleOf([3, 87], 5, {}).ticks, [0, 20, 40, 60, 80, 100]);
+  assert.deepEqual(scaleOf([-900], 4, { low: -205, high: -80 }).ticks, [-200, -150, -100]);
+  assert.deepEqual(scaleOf([0, 20, 30_000], 4, { log: true }).ticks, [10, 100, 1000, 10_000, 100_000]);
+  for (const values of [[], [0], [5, 5], [-1e-9], [1e30, -1e30]]) {
+    for (const axis of [{}, { low: 0 }, { high: 0 }, { log: true }]) {
+      const { at, ticks } = scaleOf(values, 4, axis);
+      const places = ticks.map(at);
+      assert.ok(
+        places.length >= 2 && places.every((place) => place > -1e-6 && place < 1 + 1e-6),
+        `${values}: ${ticks}`,
+      );
+    }
+  }
+});
