@@ -14,7 +14,7 @@ export async function buildLessons(page) {
     ...page,
     entryPoints: [
       { in: "src/lessons/main.tsx", out: "learn" },
-      { in: "src/style/lessons.css", out: "learn" },
+      { in: "src/lessons/style/all.css", out: "learn" },
     ],
     format: "iife",
     define: { LESSONS: JSON.stringify(lessons) },

@@ -68,10 +68,10 @@ export class Tab {
     return String(await this.send("GetElementProperty", { id: await this.find(xpath), name }));
   }
 
-  /** Runs a function in the page. Its argument and its result must survive JSON. */
-  evaluate<Argument, Result>(run: (argument: Argument) => Result, argument: Argument): Promise<Awaited<Result>> {
+  /** Runs a function, or its source, in the page. Its argument and its result must survive JSON. */
+  evaluate<Argument>(run: string | ((argument: Argument) => unknown), argument: Argument): Promise<unknown> {
     const script = `return (${run})(arguments[0])`;
-    return this.send("ExecuteScript", { script, args: [argument] }) as Promise<Awaited<Result>>;
+    return this.send("ExecuteScript", { script, args: [argument] });
   }
 
   async screenshot(path: string): Promise<void> {

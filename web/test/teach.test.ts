@@ -137,6 +137,7 @@ browserTest("the class view draws the hand-ins together, checks them and saves t
     `10:02 Ada: here <${links[0]}>, thanks\n\n${links[1]}\t${links[2]}\n${links[0]?.slice(0, -40)}\n${other}`,
   );
   await page.getByText(/^Line 4: .*cut/).waitFor();
+  await page.getByText(/^Line 5: .*lesson/).waitFor();
   await card(page, "Curves").getByText("Exploration ε: 0.5").first().waitFor();
   await button(page, "Check by training again").click();
   await page.getByText("3 of 3 checked").waitFor();
@@ -157,9 +158,8 @@ browserTest("the class view draws the hand-ins together, checks them and saves t
   assert.equal(saved.length, ada.length);
   for (const [i, row] of ada.entries()) assert.ok(Math.abs(number(Object.values(row)[1]) - (saved[i] ?? 0)) < 1e-3);
 
-  await field(page, "Lesson").selectOption("cliff");
-  await button(page, "Open the run on line 5").click();
-  await page.getByText("This is the run that Zoë handed in, reproduced bit for bit.").waitFor();
+  await button(page, "Open the run on line 1").click();
+  await page.getByText("This is the run that =Ada() handed in, reproduced bit for bit.").waitFor();
 });
 
 browserTest("the snippet shows the lesson in a course page, with the lecturer's title as text", async (t) => {

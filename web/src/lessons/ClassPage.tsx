@@ -1,14 +1,14 @@
 // The class's curves together, from the links that the students handed in.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Button, Choice } from "../ui/controls";
+import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { count, decimal, plural, sentence } from "../ui/format";
 import { Card, Invitation, Notice } from "../ui/parts";
 import { type Column, Table } from "../ui/Table";
 import { addressOf } from "./address";
 import { bandsOf, Chart, ChartTable, Legend } from "./Chart";
-import { lessons } from "./catalogue";
+import { lessonCalled } from "./catalogue";
 import { ask, type Lesson, type Pasted, type Point } from "./protocol";
 import { trainAll } from "./run";
 import { useAnswer } from "./store";
@@ -22,16 +22,10 @@ let lastText = "";
 
 export function ClassPage(): JSX.Element {
   const [text, setText] = useState(lastText);
-  const [chosen, choose] = useState("");
   lastText = text;
   const { value, failure } = useAnswer(text.trim() ? text : undefined, (text) => ask("lesson_class", { text }));
   const { runs = [], problems = [] } = value ?? {};
-  const sets = lessons
-    .map((lesson) => ({ lesson, runs: runs.filter(({ setup }) => setup.lesson === lesson.id) }))
-    .filter(({ runs }) => runs.length > 0)
-    .sort((a, b) => b.runs.length - a.runs.length);
-  const set = sets.find(({ lesson }) => lesson.id === chosen) ?? sets[0];
-  const options = sets.map(({ lesson, runs }) => ({ value: lesson.id, label: `${lesson.title} (${runs.length})` }));
+  const lesson = lessonCalled(runs[0]?.setup.lesson ?? ""); // links of any other are among the problems
   return (
     <main class="lesson">
       <div class="heading">
@@ -62,12 +56,9 @@ export function ClassPage(): JSX.Element {
               </ul>
             </Notice>
           )}
-          {set && sets.length > 1 && (
-            <Choice label="Lesson" value={set.lesson.id} options={options} onChange={choose} />
-          )}
         </Card>
-        {set ? (
-          <Results {...set} />
+        {lesson ? (
+          <Results lesson={lesson} runs={runs} />
         ) : (
           <Invitation icon="curve" title="No runs yet">
             <p class="muted">
