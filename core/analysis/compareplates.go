@@ -64,7 +64,7 @@ func (c *comparison) profilePlate() chart.Plate {
 }
 
 func aboutBands(reps int) string {
-	return fmt.Sprintf("Bands are pointwise 95%% percentile bootstrap intervals over seeds, stratified by task (%d repetitions).", min(reps, fewerReps))
+	return fmt.Sprintf("Bands are pointwise 95%% percentile bootstrap intervals over seeds, stratified by task (%s repetitions).", readable(min(reps, fewerReps)))
 }
 
 func (c *comparison) efficiencyPlate() chart.Plate {

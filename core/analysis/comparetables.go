@@ -45,7 +45,7 @@ func (c *comparison) scoreTable() chart.Table {
 		reps = min(reps, fewerReps)
 	}
 	t.About = c.aboutScores() + " Each cell is the mean over a group's n runs, not normalised, with its 95% percentile bootstrap interval over seeds (" +
-		strconv.Itoa(reps) + " repetitions)."
+		readable(reps) + " repetitions)."
 	scores := map[string][]TaskScore{}
 	for _, g := range c.Groups {
 		scores[g.Name] = g.Tasks

@@ -84,6 +84,15 @@ func sentence(message string) string {
 	return strings.ToUpper(message[:1]) + strings.TrimSuffix(message[1:], ".") + "."
 }
 
+// readable writes a number for a sentence, with commas between its thousands.
+func readable[T ~int | ~float64](v T) string {
+	text := plain(float64(v))
+	for end := strings.IndexByte(text+".", '.') - 3; end > 0 && text[end-1] != '-'; end -= 3 {
+		text = text[:end] + "," + text[end:]
+	}
+	return text
+}
+
 func addOnce(list *[]string, text string) {
 	if !slices.Contains(*list, text) {
 		*list = append(*list, text)

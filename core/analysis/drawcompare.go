@@ -122,7 +122,7 @@ func (c *comparison) advise(d *document) {
 func (c *comparison) aboutScores() string {
 	var budgets, byTask []string
 	for _, p := range panels(c.members) {
-		budget := plain(float64(c.Scoring.Budgets[p.name])) + " " + p.members[0].used.Unit
+		budget := readable(c.Scoring.Budgets[p.name]) + " " + p.members[0].used.Unit
 		addOnce(&budgets, budget)
 		byTask = append(byTask, budget+onTask(p.name))
 	}
@@ -142,7 +142,7 @@ func (c *comparison) aboutPooling() string {
 }
 
 func aboutIntervals(reps int) string {
-	return fmt.Sprintf("Intervals are 95%% percentile bootstrap intervals over seeds, stratified by task (%d repetitions).", reps)
+	return fmt.Sprintf("Intervals are 95%% percentile bootstrap intervals over seeds, stratified by task (%s repetitions).", readable(reps))
 }
 
 func (c *comparison) scoreLabel() string {

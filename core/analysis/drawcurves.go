@@ -233,6 +233,10 @@ func (s *scene) drawPanel(f *chart.Figure, lines [][]drawn, pen *trace.Pen, pixe
 	trace.Fit(f, frame, s.view.ClipOutliers)
 }
 
+var intervalMethods = map[stats.Center]string{
+	stats.MeanCenter: "by Student's t", stats.MedianCenter: "by order statistics", stats.IQMCenter: "by Yuen's t for a trimmed mean",
+}
+
 func (s *scene) aboutCurves(pen *trace.Pen, plate chart.Plate) string {
 	var bands []string
 	several := false
@@ -248,7 +252,11 @@ func (s *scene) aboutCurves(pen *trace.Pen, plate chart.Plate) string {
 		about = "Each line is the " + trace.CenterName(pen.Summary.Center) + " of a group's runs, interpolated at common x and never beyond their ends."
 	}
 	if bands != nil {
-		about += " Bands: " + strings.Join(bands, "; ") + "."
+		about += " Bands: " + strings.Join(bands, "; ")
+		if slices.ContainsFunc(bands, func(band string) bool { return strings.HasPrefix(band, "95%") }) {
+			about += " (pointwise, over seeds, " + intervalMethods[pen.Summary.Center] + ")"
+		}
+		about += "."
 	}
 	if s.view.EpisodeMean > 0 && plate.Figures[0].Metric == returnMetric {
 		about += fmt.Sprintf(" Returns of single episodes are averaged over the last %d.", s.view.EpisodeMean)
@@ -262,6 +270,9 @@ func (s *scene) aboutCurves(pen *trace.Pen, plate chart.Plate) string {
 	if pen.Members && several {
 		about += " Thin lines are single runs."
 	}
+	if zoom := s.view.Zoom; len(zoom) == 2 {
+		about += " Only x from " + readable(stats.Round(zoom[0], 4)) + " to " + readable(stats.Round(zoom[1], 4)) + " is shown."
+	}
 	if s.view.ClipOutliers {
 		about += " Outliers are clipped, and marked at the edge."
 	}
@@ -271,7 +282,7 @@ func (s *scene) aboutCurves(pen *trace.Pen, plate chart.Plate) string {
 func (v View) smoothingText() string {
 	switch s := v.smoother(); {
 	case s.Window > 0:
-		return "a centred mean over a window of " + plain(s.Window) + " in x"
+		return "a centred mean over a window of " + readable(s.Window) + " in x"
 	case s.Weight > 0:
 		return "an exponential moving average of weight " + plain(s.Weight)
 	}

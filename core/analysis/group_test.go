@@ -25,7 +25,7 @@ func TestRunsAreGroupedByTheirNames(t *testing.T) {
 		"0.csv 1.csv 2.csv":                                                 "runs:×3",
 		"ppo-1.csv ppo-2.csv td3-1.csv td3-2.csv":                           "ppo:×2 td3:×2",
 		"run3/ours_1.csv run3/ours_2.csv run3/base_1.csv":                   "base:×1 ours:×2",
-		"lr_0.1/s1/log.csv lr_0.1/s2/log.csv lr_0.01/s1/log.csv":            "lr_0.1:×2 lr_0.01:×1",
+		"lr_0.1/s1/log.csv lr_0.1/s2/log.csv lr_0.01/s1/log.csv":            "lr_0.01:×1 lr_0.1:×2",
 		"ppo_batch_64.csv ppo_batch_128.csv":                                "ppo_batch_64:×1 ppo_batch_128:×1",
 		"a_2024-01-31_10-00-00/log.csv a_2024-02-01_11-30-00/log.csv":       "a:×2",
 		"sac/Ant-v4_1/log.csv sac/Ant-v4_2/log.csv sac/Hopper-v4_1/log.csv": "sac:Ant-v4×2,Hopper-v4×1",

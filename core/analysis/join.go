@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 
@@ -38,7 +39,13 @@ func (s *splice) add(part stats.Curve, gaps, restarts []float64) (replaced int) 
 		s.gaps, s.restarts = s.gaps[:sort.SearchFloat64s(s.gaps, first+s.offset)], s.restarts[:sort.SearchFloat64s(s.restarts, first+s.offset)]
 		restarts = append([]float64{first}, restarts...)
 	}
-	shifted := func(x []float64) []float64 { return collect(x, func(x float64) float64 { return x + s.offset }) }
+	floor := math.Inf(-1) // which only rounding could pass
+	if len(s.points.X) > 0 {
+		floor = s.points.Last()
+	}
+	shifted := func(x []float64) []float64 {
+		return collect(x, func(x float64) float64 { return max(x+s.offset, floor) })
+	}
 	s.points = stats.Curve{X: append(s.points.X, shifted(part.X)...), Y: append(s.points.Y, part.Y...)}
 	s.gaps, s.restarts, s.last = append(s.gaps, shifted(gaps)...), append(s.restarts, shifted(restarts)...), part.Last()
 	return replaced

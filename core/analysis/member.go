@@ -105,7 +105,7 @@ func curvesOf(run *logs.Run, fix Correction, aliases aliases) (curves []*curve) 
 				if x == nil {
 					continue
 				}
-				columns = columns.Against(x)
+				columns = columns.Against(x, aliases.of(x).name)
 			}
 			if c := newCurve(sheet, columns); c != nil {
 				curves = append(curves, c)

@@ -36,10 +36,10 @@ func runsOf(tracks []*track) []*trace.Run {
 	return collect(tracks, func(t *track) *trace.Run { return &t.Run })
 }
 
-// returnLabel is the column's name, if all the tracks have the same and it says anything.
+// returnLabel is "return", unless all the tracks come from one column that holds something else.
 func returnLabel(tracks []*track) string {
 	name := tracks[0].column
-	if len(name) < 2 || strings.HasPrefix(name, "(") || slices.ContainsFunc(tracks, func(t *track) bool { return t.column != name }) {
+	if logs.IsReturn(name) || strings.HasPrefix(name, "(") || slices.ContainsFunc(tracks, func(t *track) bool { return t.column != name }) {
 		return "return"
 	}
 	return name
@@ -144,7 +144,7 @@ func (a *arrangement) candidates(m, part *member, metric string) iter.Seq2[*logs
 			}
 			columns := sheet.CurveOf(y)
 			if x := a.column(sheet, part.fix.X); x != nil {
-				columns = columns.Against(x)
+				columns = columns.Against(x, a.aliases.of(x).name)
 			}
 			if !yield(sheet, columns) {
 				return

@@ -29,3 +29,20 @@ func TestEChartsKeepsPointsApartFromOptions(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", text, want)
 	}
 }
+
+func TestCellsAreRoundedToTheirIntervals(t *testing.T) {
+	nan := math.NaN()
+	for want, v := range map[string][3]float64{
+		"123.5 120.1 126.9":        {123.456, 120.06, 126.9},
+		"5430 5000 5860":           {5432.1, 4999, 5861},
+		"0.000 -0.012 0.011":       {-0.0001, -0.012, 0.011},
+		"200 200 200":              {200, 200, 200},
+		"1.23e-09 1.1e-09 1.4e-09": {1.234e-9, 1.1e-9, 1.4e-9},
+		"0.1235  ":                 {0.123456, nan, nan},
+		"123457  ":                 {123456.7, nan, nan},
+	} {
+		if c := NumberCell(v[0], v[1], v[2], 5); c.Text+" "+c.LowText+" "+c.HighText != want {
+			t.Errorf("%v gives %+v, want %s", v, c, want)
+		}
+	}
+}

@@ -156,14 +156,14 @@ func (l Line) BandOutlines() [][]float64 {
 	var outlines [][]float64
 	for start := 0; start < len(l.Low) && l.Shape != Bars; start++ {
 		end := start
-		var outline []float64
-		for ; end < len(l.Low) && stats.Finite(l.Low[end]) && stats.Finite(l.High[end]); end++ {
-			outline = append(outline, l.X[end], l.High[end])
+		for end < len(l.Low) && stats.Finite(l.Low[end]-l.High[end]) {
+			end++
 		}
-		for i := end - 1; i >= start; i-- {
-			outline = append(outline, l.X[i], l.Low[i])
-		}
-		if outline != nil {
+		if end > start {
+			outline := appendPairs(make([]float64, 0, 4*(end-start)), l.X[start:end], l.High[start:end])
+			for i := end - 1; i >= start; i-- {
+				outline = append(outline, l.X[i], l.Low[i])
+			}
 			outlines = append(outlines, outline)
 		}
 		start = end

@@ -3,8 +3,8 @@ package protocol
 import (
 	"encoding/binary"
 	"encoding/json"
-	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/rollscope/rollscope/core/chart"
 )
@@ -22,19 +22,36 @@ type attachments []byte
 func attach[T byte | float32 | float64](data *attachments, values []T) span {
 	*data = append(*data, make([]byte, -len(*data)&7)...)
 	at := len(*data)
-	*data, _ = binary.Append(*data, binary.LittleEndian, values) // it fails only for types of no fixed size
+	if raw, ok := any(values).([]byte); ok {
+		*data = append(*data, raw...)
+	} else {
+		*data, _ = binary.Append(*data, binary.LittleEndian, values) // it fails only for types of no fixed size
+	}
 	return span{at, len(*data) - at}
 }
 
-// attachNumbers is attach for the points of a chart. They are many, and package binary is slow in WebAssembly.
+// attachNumbers is attach for the points of a chart. They are many, and in WebAssembly package binary takes
+// ten times as long as a copy.
 func attachNumbers(data *attachments, values []float64) span {
-	*data = append(*data, make([]byte, -len(*data)&7)...)
-	at := len(*data)
-	*data = slices.Grow(*data, 8*len(values))[:at+8*len(values)]
-	for i, v := range values {
-		binary.LittleEndian.PutUint64((*data)[at+8*i:], math.Float64bits(v))
+	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+		return attach(data, values)
 	}
-	return span{at, 8 * len(values)}
+	return attach(data, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 8*len(values)))
+}
+
+// reserve makes room for the figures, so that the data is not copied as it grows.
+func (data *attachments) reserve(figures []chart.Figure) {
+	const perPoint = 14 // as a line's six arrays, and in the series of its band, its raw values and itself
+	numbers := 0
+	for _, f := range figures {
+		for _, l := range f.Lines {
+			numbers += perPoint*len(l.X) + 16
+			for _, m := range l.Members {
+				numbers += 2*len(m.X) + 2
+			}
+		}
+	}
+	*data = slices.Grow(*data, 8*numbers)
 }
 
 // A figure is a chart.Figure as it travels. Its spans hold float64 numbers.
@@ -81,6 +98,7 @@ type member struct {
 }
 
 func attachFigures(data *attachments, figures []chart.Figure) (attached []*figure, err error) {
+	data.reserve(figures)
 	attached = make([]*figure, len(figures))
 	for i, f := range figures {
 		if attached[i], err = attachFigure(data, f); err != nil {

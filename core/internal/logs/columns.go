@@ -117,6 +117,12 @@ func asReturn(name string) (candidate, bool) {
 	return c, found >= 0
 }
 
+// IsReturn reports whether a column's name says that it holds returns.
+func IsReturn(name string) bool {
+	c, ok := asReturn(name)
+	return ok && !c.lowerIsBetter || slices.Contains(valueKeys, table.Key(name))
+}
+
 // findReturns returns the best column of each role, evaluation first.
 func (s *Sheet) findReturns() []candidate {
 	var all []candidate
@@ -255,10 +261,10 @@ func (s *Sheet) CurveOf(y *table.Column) Curve {
 	return curve
 }
 
-// Against returns the curve with another x.
-func (c Curve) Against(x *table.Column) Curve {
-	if x != c.X {
-		c.X, c.Unit = x, unitOf(x.Name)
+// Against returns the curve with another x, which counts what its name says.
+func (c Curve) Against(x *table.Column, name string) Curve {
+	if x != c.X || name != x.Name {
+		c.X, c.Unit = x, unitOf(name)
 	}
 	return c
 }

@@ -39,8 +39,16 @@ var (
 	consoleOutput = regexp.MustCompile(`(?i)\.(log|out|err)$|(^|/)(log|debug|std(out|err)|out(put)?|error|command|cmd|requirements|git\w*|checkpoint|params|args)[-\w]*(\.txt)?$|\.data-\d+-of-\d+$`)
 )
 
+// OutputPrefix starts the names of the results that are not SLM Lab's, so that they are never read as logs.
+const OutputPrefix = "rollscope_"
+
+var outputName = regexp.MustCompile(`^` + OutputPrefix + `(report$|scores$|table_|figure_|plotted|inputs|captions)`)
+
 // screenName returns why a file need not be opened, going by its name.
 func screenName(e entry) error {
+	if outputName.MatchString(e.stem()) {
+		return ignored("it is the result of an earlier analysis")
+	}
 	for reason, extensions := range byProducts {
 		if slices.Contains(strings.Fields(extensions), e.extension()) {
 			return reason

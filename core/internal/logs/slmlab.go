@@ -15,7 +15,6 @@ var (
 	labLogName    = regexp.MustCompile(`(?i)^(.*)_t(\d{1,9})_s(\d{1,9})(_a\d+_e\d+_b\d+)?(_ckpt-?[a-z0-9-]*)?_(train)?session_df(?:_(train|eval))?$`)
 	labDocument   = regexp.MustCompile(`_(spec|trial_data|trial_data_dict|session_metrics_scalar_(train|eval))$`)
 	labResultName = regexp.MustCompile(`_t\d+_(.*session_(fitness_df|metrics_(train|eval))|trial_(fitness_df|df|metrics|metrics_scalar))$|_experiment_df$`)
-	outputName    = regexp.MustCompile(`^` + OutputPrefix + `(report$|scores$|table_|figure_|plotted|inputs|captions)`)
 )
 
 func isLabDocument(e entry) bool { return labDocument.MatchString(e.stem()) }
@@ -24,14 +23,8 @@ func screenLabFile(e entry) error {
 	if labResultName.MatchString(e.stem()) {
 		return ignored("it is a stored result, and results are recomputed from the logs")
 	}
-	if outputName.MatchString(e.stem()) {
-		return ignored("it is the result of an earlier analysis")
-	}
 	return nil
 }
-
-// OutputPrefix starts the names of the results that are not SLM Lab's, so that they are never read as logs.
-const OutputPrefix = "rollscope_"
 
 var labSession = register(&format{
 	name: "slm-lab",

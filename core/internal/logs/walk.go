@@ -139,14 +139,18 @@ func withoutPath(err error) error {
 	return err
 }
 
-// Compare orders names as people do, with 2 before 10.
+// Compare orders names as people do, with 2 before 10 and 0.001 before 0.01.
 func Compare(a, b string) int {
 	digits := func(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
 	for x, y := a, b; x != "" && y != ""; {
 		switch {
 		case x[0]-'0' < 10 && y[0]-'0' < 10:
 			n, m := digits(x), digits(y)
-			if c := cmp.Or(cmp.Compare(n, m), strings.Compare(x[:n], y[:m])); c != 0 {
+			longer := cmp.Compare(n, m)
+			if whole, isFraction := strings.CutSuffix(a[:len(a)-len(x)], "0."); isFraction && (whole == "" || whole[len(whole)-1]-'0' >= 10) {
+				longer = 0
+			}
+			if c := cmp.Or(longer, strings.Compare(x[:n], y[:m])); c != 0 {
 				return c
 			}
 			x, y = x[n:], y[m:]

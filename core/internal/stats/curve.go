@@ -39,10 +39,8 @@ func Average(values []float64) float64 {
 }
 
 // At interpolates linearly. It returns NaN beyond the curve's ends.
-func (c Curve) At(x float64) float64 { return c.before(c.after(x), x) }
-
-// before interpolates at x, given the index of the first point beyond it.
-func (c Curve) before(i int, x float64) float64 {
+func (c Curve) At(x float64) float64 {
+	i := c.after(x)
 	switch {
 	case i > 0 && c.X[i-1] == x:
 		return c.level(i - 1)
@@ -51,17 +49,6 @@ func (c Curve) before(i int, x float64) float64 {
 	}
 	left := c.level(i - 1)
 	return left + (c.level(i)-left)*(x-c.X[i-1])/(c.X[i]-c.X[i-1])
-}
-
-// SampleInto is At for each x of a rising grid.
-func (c Curve) SampleInto(values, grid []float64) {
-	i := 0
-	for j, x := range grid {
-		for i < len(c.X) && c.X[i] <= x {
-			i++
-		}
-		values[j] = c.before(i, x)
-	}
 }
 
 // Final returns the mean of the points in the last share of the way to budget, or if there is none

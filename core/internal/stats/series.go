@@ -31,27 +31,34 @@ func Pick[T any](values []T, indices []int) []T {
 //
 // A value that is not finite passes through and changes nothing.
 func Smooth(y []float64, w float64) []float64 {
-	smoothed := make([]float64, len(y))
-	SmoothInto(smoothed, y, w)
+	finite := slices.DeleteFunc(slices.Clone(y), func(v float64) bool { return !Finite(v) })
+	Curve{Y: finite}.SmoothInto(finite, w)
+	smoothed := slices.Clone(y)
+	for i, v := range y {
+		if Finite(v) {
+			smoothed[i], finite = finite[0], finite[1:]
+		}
+	}
 	return smoothed
 }
 
-// SmoothInto is Smooth into a slice as long as y.
-func SmoothInto(smoothed, y []float64, w float64) {
+// SmoothInto is Smooth into a slice as long as the curve.
+func (c Curve) SmoothInto(smoothed []float64, w float64) {
 	// Updating the debiased value itself is the same formula, and keeps a constant series exact.
 	mean, power, gain := 0.0, 1.0, 0.0
-	smoothed = smoothed[:len(y)]
-	for i, v := range y {
-		if v-v != 0 {
-			smoothed[i] = v
-			continue
+	for i := 0; i < len(c.Y); i++ {
+		// Once 1 − power is 1 the gain is settled, and four points can share a turn of the loop, which is dear in WebAssembly.
+		for ; power < 1e-17 && i+4 < len(c.Y); i += 4 {
+			y, s := (*[4]float64)(c.Y[i:]), (*[4]float64)(smoothed[i:])
+			s[0] = mean + float64((y[0]-mean)*gain)
+			s[1] = s[0] + float64((y[1]-s[0])*gain)
+			s[2] = s[1] + float64((y[2]-s[1])*gain)
+			mean = s[2] + float64((y[3]-s[2])*gain)
+			s[3] = mean
 		}
-		// Past this, 1 − power is 1. Going on would reach subnormal numbers, which are very slow.
-		if power > 1e-17 {
-			power *= w
-			gain = (1 - w) / (1 - power)
-		}
-		mean += float64((v - mean) * gain)
+		power *= w
+		gain = (1 - w) / (1 - power)
+		mean += float64((c.Y[i] - mean) * gain)
 		smoothed[i] = mean
 	}
 }

@@ -57,10 +57,10 @@ type Summary struct {
 	Center Center
 	Band   Band
 
-	critical map[int]float64
+	critical []float64 // by n; 0 where it is not known yet
 }
 
-// Of returns the centre of the values, which it reorders, and the band. That is NaN for fewer than two.
+// Of returns the centre of the values, which it may change, and the band. That is NaN for fewer than two.
 func (s *Summary) Of(values []float64) Estimate {
 	e, n := Estimate{s.Center.Of(values), math.NaN(), math.NaN()}, len(values)
 	around := func(half float64) { e.Low, e.High = e.Point-half, e.Point+half }
@@ -71,33 +71,34 @@ func (s *Summary) Of(values []float64) Estimate {
 	case s.Band == Quartiles:
 		e.Low, e.High = Quantile(values, 0.25), Quantile(values, 0.75)
 	case s.Band == Deviation:
-		around(math.Sqrt(squares(values, math.Inf(-1), math.Inf(1)) / float64(n-1)))
+		around(math.Sqrt(squares(values, Average(values)) / float64(n-1)))
 	case s.Center == MedianCenter:
-		k := int(s.remember(n, medianRank))
+		k := int(s.remember(n, medianRank)) - 1
 		selectNth(values, k)
 		selectNth(values[k+1:], n-2*k-2)
 		e.Low, e.High = values[k], values[n-1-k]
 	default:
 		// Tukey and McLaughlin's interval of a trimmed mean, with Yuen's standard error. Untrimmed, it is Student's.
-		kept, low, high := n, math.Inf(-1), math.Inf(1)
-		if s.Center == IQMCenter {
-			middle := trim(values)
-			kept, low, high = len(middle), middle[0], middle[len(middle)-1]
+		kept, mean := n, e.Point
+		if cut := n / 4; s.Center == IQMCenter && cut > 0 {
+			for i := range cut { // the centre has left the trimmed values at the ends
+				values[i], values[n-1-i] = values[cut], values[n-1-cut]
+			}
+			kept, mean = n-2*cut, Average(values)
 		}
-		around(s.remember(kept, studentCritical) * math.Sqrt(squares(values, low, high)/float64(kept*(kept-1))))
+		around(s.remember(kept, studentCritical) * math.Sqrt(squares(values, mean)/float64(kept*(kept-1))))
 	}
 	return e
 }
 
 func (s *Summary) remember(n int, critical func(n int) float64) float64 {
-	v, ok := s.critical[n]
-	if !ok {
-		if v = critical(n); s.critical == nil {
-			s.critical = map[int]float64{}
-		}
-		s.critical[n] = v
+	if n >= len(s.critical) {
+		s.critical = append(s.critical, make([]float64, n+1-len(s.critical))...)
 	}
-	return v
+	if s.critical[n] == 0 {
+		s.critical[n] = critical(n)
+	}
+	return s.critical[n]
 }
 
 // studentCritical is rounded, as the last digits of a quantile differ between processors.
@@ -105,33 +106,20 @@ func studentCritical(n int) float64 {
 	return Round(distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile((1+Confidence)/2), 12)
 }
 
-// medianRank returns how many of n values can be left off each end, so that the rest still span the
+// medianRank returns the highest rank, from each end of n values, such that those two still span the
 // median with the stated confidence, whatever their distribution.
 func medianRank(n int) float64 {
 	below, k := distuv.Binomial{N: float64(n), P: 0.5}, 0.0
 	for below.CDF(k+1) <= (1-Confidence)/2 {
 		k++
 	}
-	return k
+	return k + 1
 }
 
-// squares returns the sum of squared deviations from the mean, of the values moved into [low, high].
-func squares(values []float64, low, high float64) (sum float64) {
-	within := func(v float64) float64 {
-		if v < low {
-			return low
-		} else if v > high {
-			return high
-		}
-		return v
-	}
-	mean := 0.0
+// squares returns the sum of squared deviations from the mean.
+func squares(values []float64, mean float64) (sum float64) {
 	for _, v := range values {
-		mean += within(v)
-	}
-	mean /= float64(len(values))
-	for _, v := range values {
-		sum += float64((within(v) - mean) * (within(v) - mean))
+		sum += float64((v - mean) * (v - mean))
 	}
 	return sum
 }

@@ -2,7 +2,9 @@ package trace
 
 import (
 	"math"
+	"math/bits"
 	"sort"
+	"unsafe"
 
 	"github.com/rollscope/rollscope/core/internal/stats"
 )
@@ -76,16 +78,24 @@ func extremes(y []float64, starts []int, stride int) []int {
 	return keep
 }
 
+// lowAndHigh returns the indices of the least and the greatest value. Nearly all of a panel's time is spent
+// here, so it avoids branches, which noise defeats: each value becomes an integer of the same order, whose
+// last few bits are its index.
 func lowAndHigh(y []float64) (low, high int) {
-	least, most := y[0], y[0]
-	for i, v := range y {
-		if v < least {
-			least, low = v, i
-		} else if v > most {
-			most, high = v, i
-		}
+	index := int64(1)<<bits.Len(uint(len(y))) - 1
+	words := unsafe.Slice((*int64)(unsafe.Pointer(&y[0])), len(y))
+	key := func(word int64, i int) int64 { return (word^int64(uint64(word>>63)>>1))&^index | int64(i) }
+	least := key(words[0], 0)
+	most, i := least, 1
+	for ; i+4 <= len(words); i += 4 {
+		w := (*[4]int64)(words[i:])
+		a, b, c, d := key(w[0], i), key(w[1], i+1), key(w[2], i+2), key(w[3], i+3)
+		least, most = min(least, min(a, b), min(c, d)), max(most, max(a, b), max(c, d))
 	}
-	return low, high
+	for ; i < len(words); i++ {
+		least, most = min(least, key(words[i], i)), max(most, key(words[i], i))
+	}
+	return int(least & index), int(most & index)
 }
 
 // union merges two rising lists without repeats.

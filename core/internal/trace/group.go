@@ -10,93 +10,135 @@ import (
 
 // group summarises runs at common values of x. Every statistic is of all the runs' own points, interpolated;
 // only the choice of x is thinned.
-func (p *Pen) group(views []view, f Frame) chart.Line {
-	line := chart.Line{Runs: len(views), Band: BandName(p.Summary, len(views))}
+func (p *Pen) group(runs []*Run, f Frame) chart.Line {
+	views := make([]view, len(runs))
+	for i, run := range runs {
+		views[i] = look(run, f)
+	}
+	line := chart.Line{Runs: len(runs), Band: BandName(p.Summary, len(runs))}
 	var keep []int
-	if sameX(views) && p.Summary.Center == stats.MeanCenter && p.Summary.Band != stats.Range {
-		if keep = p.meanExtremes(views, func(v view) []float64 { return v.shown.Y }); p.showsRaw() {
-			keep = union(keep, p.meanExtremes(views, func(v view) []float64 { return v.raw.Y }))
-		}
+	if sameX(runs) && p.Summary.Center == stats.MeanCenter && p.Summary.Band != stats.Range {
+		keep = p.meanExtremes(views)
 		line.X = stats.Pick(views[0].raw.X, keep)
 	} else {
-		line.X = p.grid(views, f)
+		line.X = grid(views, f)
 	}
-	n := len(line.X)
-	line.Y, line.Low, line.High, line.Counts = make([]float64, n), make([]float64, n), make([]float64, n), make([]int, n)
-	p.across(views, line.X, keep, func(v view) stats.Curve { return v.shown }, func(i int, values []float64) {
-		e := p.Summary.Of(values)
-		line.Y[i], line.Low[i], line.High[i], line.Counts[i] = e.Point, e.Low, e.High, len(values)
-	})
+
+	// For each x, shown and raw have the values of the runs that are there.
+	n, points := len(runs), len(line.X)
+	shown, raw := p.shown.of(n*points), p.raw.of(n*points)
+	line.Counts = make([]int, points)
+	for _, v := range views {
+		y, member := p.smooth(v, v.Y), chart.Member{Run: v.Name}
+		if keep != nil {
+			for i, index := range keep {
+				at := i*n + line.Counts[i]
+				shown[at], raw[at], line.Counts[i] = y[index], v.raw.Y[index], line.Counts[i]+1
+			}
+		} else {
+			v.sample(y, line.X, func(i int, smoothed, logged float64) {
+				at := i*n + line.Counts[i]
+				shown[at], raw[at], line.Counts[i] = smoothed, logged, line.Counts[i]+1
+			})
+		}
+		if p.Members {
+			// Many faint lines need less detail each. Their extremes are kept all the same.
+			own := v.withGaps(f, extremes(y, v.starts, 2+n/8), y)
+			member.X, member.Y = own[0], own[1]
+		}
+		line.Members = append(line.Members, member)
+	}
+
+	line.Y, line.Low, line.High = make([]float64, points), make([]float64, points), make([]float64, points)
+	if p.showsRaw() {
+		line.Raw = make([]float64, points)
+	}
+	for i, count := range line.Counts {
+		e := p.Summary.Of(shown[i*n : i*n+count])
+		if line.Y[i], line.Low[i], line.High[i] = e.Point, e.Low, e.High; line.Raw != nil {
+			line.Raw[i] = p.Summary.Center.Of(raw[i*n : i*n+count])
+		}
+	}
 	if line.Band == "" {
 		line.Low, line.High = nil, nil
-	}
-	if p.showsRaw() {
-		line.Raw = make([]float64, n)
-		p.across(views, line.X, keep, func(v view) stats.Curve { return v.raw }, func(i int, values []float64) { line.Raw[i] = p.Summary.Center.Of(values) })
 	}
 	return line
 }
 
 // sameX reports whether the runs share one slice of x, and have no gaps.
-func sameX(views []view) bool {
-	first := views[0].X
-	return !slices.ContainsFunc(views, func(v view) bool { return len(v.X) != len(first) || &v.X[0] != &first[0] || len(v.Gaps) > 0 })
+func sameX(runs []*Run) bool {
+	first := runs[0].X
+	return !slices.ContainsFunc(runs, func(r *Run) bool { return len(r.X) != len(first) || &r.X[0] != &first[0] || len(r.Gaps) > 0 })
 }
 
-// meanExtremes thins the mean of runs that have the same x.
-func (p *Pen) meanExtremes(views []view, of func(view) []float64) []int {
-	sum := p.take(len(views[0].raw.X))
-	copy(sum, of(views[0]))
+// meanExtremes thins the mean of runs that have the same x. Smoothing is linear, so their sum can be smoothed in their place.
+func (p *Pen) meanExtremes(views []view) []int {
+	first := views[0]
+	sum := p.sum.of(len(first.Y))
+	copy(sum, first.Y)
 	for _, v := range views[1:] {
-		for i, y := range of(v)[:len(sum)] {
-			sum[i] += y
-		}
+		addTo(sum, v.Y)
 	}
-	return extremes(sum, views[0].starts, 1)
+	keep := extremes(p.smooth(first, sum), first.starts, 1)
+	if p.showsRaw() {
+		keep = union(keep, extremes(sum[first.offset:first.offset+len(first.raw.X)], first.starts, 1))
+	}
+	return keep
 }
 
-// across calls each with the values that the runs have at each x of the grid. keep, unless it is nil, has the grid's indices in every run.
-func (p *Pen) across(views []view, grid []float64, keep []int, of func(view) stats.Curve, each func(i int, values []float64)) {
-	n, sampled := len(views), p.take(len(grid))
-	table, counts := p.take(n*len(grid)), make([]int, len(grid))
-	for _, v := range views {
-		if c := of(v); keep == nil {
-			c.SampleInto(sampled, grid)
-			v.blankGaps(sampled, grid)
-		} else {
-			for i, index := range keep {
-				sampled[i] = c.Y[index]
-			}
-		}
-		for i, y := range sampled {
-			if !math.IsNaN(y) {
-				table[i*n+counts[i]] = y
-				counts[i]++
-			}
-		}
+// addTo takes four at a time, since a turn of a loop costs more than the sums in WebAssembly.
+func addTo(sum, y []float64) {
+	i := 0
+	for ; i+4 <= len(y); i += 4 {
+		s, v := (*[4]float64)(sum[i:]), (*[4]float64)(y[i:])
+		s[0], s[1], s[2], s[3] = s[0]+v[0], s[1]+v[1], s[2]+v[2], s[3]+v[3]
 	}
-	for i, count := range counts {
-		each(i, table[i*n:i*n+count])
+	for ; i < len(y); i++ {
+		sum[i] += y[i]
 	}
 }
 
-// blankGaps takes out the values that were interpolated across a gap.
-func (v view) blankGaps(values, grid []float64) {
-	for _, gap := range v.Gaps {
-		after, exact := slices.BinarySearch(v.X, gap)
-		if exact || after == 0 || after == len(v.X) {
+// sample interpolates the smoothed and the logged values at each x of the grid where the run is, and has no gap.
+func (v view) sample(smoothed, grid []float64, each func(i int, smoothed, logged float64)) {
+	x, y, gaps := v.raw.X, v.raw.Y, v.Gaps
+	last, density := len(x)-1, 0.0
+	after, from := 0, x[0]
+	for i, at := range grid {
+		if at < x[0] || at > x[last] {
 			continue
 		}
-		i, _ := slices.BinarySearch(grid, math.Nextafter(v.X[after-1], math.Inf(1)))
-		for ; i < len(grid) && grid[i] < v.X[after]; i++ {
-			values[i] = math.NaN()
+		// Guess the first point beyond from how closely the last ones lay, and walk from there.
+		guess := after + int(min((at-from)*density, float64(len(x)-after)))
+		for guess > after && x[guess-1] > at {
+			guess--
+		}
+		for guess <= last && x[guess] <= at {
+			guess++
+		}
+		if guess > after+4 && at > from {
+			density = min(float64(guess-after)/(at-from), math.MaxFloat32)
+		}
+		after, from = guess, at
+		left := after - 1
+		for len(gaps) > 0 && gaps[0] <= x[left] {
+			gaps = gaps[1:]
+		}
+		switch {
+		case x[left] < at && len(gaps) > 0 && gaps[0] < x[after]:
+		case left > 0 && x[left-1] == x[left] || after < last && x[after] == x[after+1]: // several points share an x
+			each(i, stats.Curve{X: x, Y: smoothed}.At(at), v.raw.At(at))
+		case x[left] == at:
+			each(i, smoothed[left], y[left])
+		default:
+			share := (at - x[left]) / (x[after] - x[left])
+			each(i, smoothed[left]+float64((smoothed[after]-smoothed[left])*share), y[left]+float64((y[after]-y[left])*share))
 		}
 	}
 }
 
 // grid returns the x at which to summarise: all of the runs' if they are few. Otherwise it has, for each pixel,
 // where any run leaps furthest up and furthest down, and where runs start, end and break.
-func (p *Pen) grid(views []view, f Frame) (grid []float64) {
+func grid(views []view, f Frame) (grid []float64) {
 	for i, v := range views {
 		if len(grid)+len(v.raw.X) > 8*len(f) {
 			break
@@ -105,18 +147,15 @@ func (p *Pen) grid(views []view, f Frame) (grid []float64) {
 			return union(grid, landmarks(views, f))
 		}
 	}
-	if grid = leaps(views, len(f)-1, func(v view) []float64 { return v.shown.Y }); p.showsRaw() {
-		grid = union(grid, leaps(views, len(f)-1, func(v view) []float64 { return v.raw.Y }))
-	}
-	return union(grid, landmarks(views, f))
+	return union(leaps(views, len(f)-1), landmarks(views, f))
 }
 
-func leaps(views []view, pixels int, of func(view) []float64) (grid []float64) {
+func leaps(views []view, pixels int) (grid []float64) {
 	type leap struct{ size, x float64 }
 	none := leap{math.Inf(-1), math.NaN()}
 	up, down := slices.Repeat([]leap{none}, pixels), slices.Repeat([]leap{none}, pixels)
 	for _, v := range views {
-		y := of(v)
+		y := v.raw.Y
 		for pixel := range pixels {
 			start, end := v.starts[pixel], v.starts[pixel+1]
 			if start == end {

@@ -27,7 +27,7 @@ func (s Smoothing) Into(smoothed []float64, c stats.Curve) {
 	if s.Window > 0 {
 		c.WindowInto(smoothed, s.Window)
 	} else {
-		stats.SmoothInto(smoothed, c.Y, s.Weight)
+		c.SmoothInto(smoothed, s.Weight)
 	}
 }
 
@@ -38,56 +38,29 @@ type Pen struct {
 	// Raw asks for the line before smoothing too, and Members for each run's.
 	Raw, Members bool
 
-	scratch []float64
+	smoothed, sum, shown, raw buffer
 }
 
-// take returns working memory, which lasts until the next line.
-func (p *Pen) take(n int) []float64 {
-	if used := len(p.scratch); used+n > cap(p.scratch) {
-		p.scratch = make([]float64, 0, max(n, min(2*cap(p.scratch), 1<<21)))
+// buffer is working memory.
+type buffer []float64
+
+// of returns room for n numbers, which lasts until the next call.
+func (b *buffer) of(n int) []float64 {
+	if n > len(*b) {
+		*b = make([]float64, n+n/4)
 	}
-	p.scratch = p.scratch[:len(p.scratch)+n]
-	return p.scratch[len(p.scratch)-n:]
+	return (*b)[:n]
 }
 
 // view is the part of a run that a frame shows, with one more point on each side.
 type view struct {
 	*Run
-	raw, shown stats.Curve
-	offset     int   // of the first point, in the run
-	starts     []int // for each pixel its first point, and then the end of the last
+	raw    stats.Curve
+	offset int   // of the first point, in the run
+	starts []int // for each pixel its first point, and then the end of the last
 }
 
-// Line returns the points, band, members and marks of the line through some runs.
-func (p *Pen) Line(runs []*Run, f Frame) chart.Line {
-	p.scratch = p.scratch[:0]
-	views := make([]view, len(runs))
-	for i, run := range runs {
-		views[i] = p.look(run, f)
-	}
-	var line chart.Line
-	if len(runs) == 1 {
-		line = p.single(views[0], f)
-	} else {
-		line = p.group(views, f)
-	}
-	// Many faint lines need less detail each. Their extremes are kept all the same.
-	stride := 1 + len(runs)/25
-	for _, v := range views {
-		member := chart.Member{Run: v.Name}
-		if p.Members && len(runs) > 1 {
-			own := v.withGaps(f, extremes(v.shown.Y, v.starts, max(2, stride)), v.shown.Y)
-			member.X, member.Y = own[0], own[1]
-		}
-		line.Members = append(line.Members, member)
-	}
-	line.Marks = marks(line, runs, f)
-	return line
-}
-
-func (p *Pen) showsRaw() bool { return p.Raw && p.Smoothing != Smoothing{} }
-
-func (p *Pen) look(run *Run, f Frame) view {
+func look(run *Run, f Frame) view {
 	v := view{Run: run, starts: f.starts(run.X)}
 	end := min(v.starts[len(v.starts)-1]+1, len(run.X))
 	v.offset = max(0, v.starts[0]-1)
@@ -95,25 +68,44 @@ func (p *Pen) look(run *Run, f Frame) view {
 		v.starts[i] -= v.offset
 	}
 	v.raw = stats.Curve{X: run.X[v.offset:end], Y: run.Y[v.offset:end]}
-	if v.shown = v.raw; p.Smoothing != (Smoothing{}) {
-		needed := run.Curve
-		if p.Window == 0 {
-			needed = stats.Curve{X: run.X[:end], Y: run.Y[:end]}
-		}
-		smoothed := p.take(len(needed.X))
-		p.Into(smoothed, needed)
-		v.shown.Y = smoothed[v.offset:end]
-	}
 	return v
 }
 
+// Line returns the points, band, members and marks of the line through some runs.
+func (p *Pen) Line(runs []*Run, f Frame) (line chart.Line) {
+	if len(runs) == 1 {
+		line = p.single(look(runs[0], f), f)
+	} else {
+		line = p.group(runs, f)
+	}
+	line.Marks = marks(line, runs, f)
+	return line
+}
+
+func (p *Pen) smooths() bool  { return p.Smoothing != Smoothing{} }
+func (p *Pen) showsRaw() bool { return p.Raw && p.smooths() }
+
+// smooth returns the smoothed values in view, given all those of the run. They last until the next call.
+func (p *Pen) smooth(v view, y []float64) []float64 {
+	end, needed := v.offset+len(v.raw.X), stats.Curve{X: v.X, Y: y}
+	if !p.smooths() {
+		return y[v.offset:end]
+	}
+	if p.Window == 0 {
+		needed = stats.Curve{X: v.X[:end], Y: y[:end]}
+	}
+	smoothed := p.smoothed.of(len(needed.X))
+	p.Into(smoothed, needed)
+	return smoothed[v.offset:end]
+}
+
 func (p *Pen) single(v view, f Frame) chart.Line {
-	keep := extremes(v.shown.Y, v.starts, 1)
-	series := [][]float64{v.shown.Y, nil, nil, nil}
+	series := [][]float64{p.smooth(v, v.Y), nil, nil, nil}
+	keep := extremes(series[0], v.starts, 1)
 	if p.showsRaw() {
 		keep, series[1] = union(keep, extremes(v.raw.Y, v.starts, 1)), v.raw.Y
 	}
-	line := chart.Line{Runs: 1}
+	line := chart.Line{Runs: 1, Members: []chart.Member{{Run: v.Name}}}
 	if v.Low != nil {
 		if line.Runs = 0; p.Summary.Band != stats.NoBand {
 			series[2], series[3], line.Band = v.Low[v.offset:], v.High[v.offset:], BandName(stats.Summary{Band: stats.Range}, 0)

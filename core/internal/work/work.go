@@ -2,6 +2,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync/atomic"
@@ -35,11 +36,11 @@ func Each(ctx context.Context, n int, report func(done int64), job func(i int, t
 		return worker(ctx, func() { report(done.Load()) })
 	}
 
-	group, ctx := errgroup.WithContext(ctx)
+	group, shared := errgroup.WithContext(ctx)
 	advanced := make(chan struct{}, 1)
 	for range workers {
 		group.Go(func() error {
-			return worker(ctx, func() {
+			return worker(shared, func() {
 				select {
 				case advanced <- struct{}{}:
 				default:
@@ -55,5 +56,5 @@ func Each(ctx context.Context, n int, report func(done int64), job func(i int, t
 	for range advanced {
 		report(done.Load())
 	}
-	return err
+	return cmp.Or(err, ctx.Err()) // the last report may have cancelled it
 }
