@@ -23,9 +23,10 @@ func source(id string) (fs.FS, error) {
 	for i := range files {
 		entry := offered.Index(i)
 		file := entry.Get("file")
-		files[i] = drop.File{
-			Path: entry.Get("path").String(), Size: int64(file.Get("size").Float()),
-			Changed: time.UnixMilli(int64(file.Get("lastModified").Float())), Content: browserFile{file},
+		files[i] = drop.File{Path: entry.Get("path").String(), Size: int64(file.Get("size").Float()), Content: browserFile{file}}
+		// A Blob has no time, and so is never taken for one that was read before.
+		if at := file.Get("lastModified"); at.Type() == js.TypeNumber && at.Float() > 0 {
+			files[i].Changed = time.UnixMilli(int64(at.Float()))
 		}
 	}
 	return drop.FS(files), nil

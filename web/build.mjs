@@ -33,6 +33,7 @@ if (process.argv[2] === "tests") {
   await buildLessons(page);
   copyFileSync("../index.html", "../site/index.html");
   copyFileSync("icon.svg", "../site/icon.svg");
+  copyFileSync("sample/sample.zip", "../site/sample.zip");
   await import("./shell.mjs");
   cpSync("../core/lab/shipped", "../site/shipped", { recursive: true });
   // Only the packed form ships. Its name does not end in .gz, which some hosts would have the browser unpack.

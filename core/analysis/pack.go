@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/internal/logs"
@@ -53,7 +55,7 @@ type packing struct {
 	*scene
 	PackOptions
 	chosen []int // the runs in use, and those that are excluded
-	// scrub takes the folders above the sources out of a name.
+	// scrub takes hosts, and the folders above the sources, out of a name.
 	scrub    func(string) string
 	newNames map[string]string
 	taken    map[string]bool
@@ -97,20 +99,34 @@ func (l *Logs) Pack(ctx context.Context, view View, options PackOptions) (*Pack,
 	return pack, err
 }
 
+// eventHost matches the host in the name of an event file. PyTorch names its run folders for that host too.
+var eventHost = regexp.MustCompile(`tfevents\.\d+\.([^/]{3,}?)(\.\d+\.\d+|\.\d+)?(\.v2)?$`)
+
 func (l *Logs) scrubber() func(string) string {
-	var parents []string
+	var parents, hosts, replacements []string
 	for _, parent := range l.parents {
 		// A name may have lost leading folders that all runs share.
 		for ok := true; ok; _, parent, ok = strings.Cut(parent, "/") {
 			parents = append(parents, parent+"/")
 		}
 	}
-	slices.SortFunc(parents, func(a, b string) int { return len(b) - len(a) })
+	for _, f := range l.drop.Files {
+		if m := eventHost.FindStringSubmatch(f.Name); m != nil {
+			addOnce(&hosts, m[1])
+		}
+	}
+	longestFirst := func(a, b string) int { return len(b) - len(a) }
+	slices.SortStableFunc(parents, longestFirst)
+	slices.SortStableFunc(hosts, longestFirst)
+	for i, host := range hosts {
+		replacements = append(replacements, host, "host"+strconv.Itoa(i+1))
+	}
+	anonymous := strings.NewReplacer(replacements...)
 	return func(name string) string {
 		if i := slices.IndexFunc(parents, func(parent string) bool { return strings.HasPrefix(name, parent) }); i >= 0 {
 			name = name[len(parents[i]):]
 		}
-		return logs.Portable(name)
+		return anonymous.Replace(logs.Portable(name))
 	}
 }
 

@@ -189,3 +189,20 @@ func TestADamagedPackIsRefusedOrHarmless(t *testing.T) {
 		checkDrawable(r, logs.draw(`"metrics": ["(return)", "train/loss"]`))
 	})
 }
+
+func TestAPackHidesTheHostOfEventFiles(t *testing.T) {
+	var events string
+	for name, content := range sharedCase(t, "logs", nil) {
+		if strings.Contains(name, "tfevents") && len(content) > len(events) {
+			events = content
+		}
+	}
+	logs := files{
+		"runs/Dec25_17-00-00_ada-laptop/events.out.tfevents.1700000000.ada-laptop.4242.0": events,
+		"events.out.tfevents.1700000000.gpu7.example.org":                                 events,
+	}.open(t)
+	again, pack := logs.repack(View{}, PackOptions{Points: 3})
+	if bytes.Contains(pack.Data, []byte("ada-laptop")) || bytes.Contains(pack.Data, []byte("gpu7")) || len(again.list("").Runs) != 2 {
+		t.Errorf("the pack is %.900s", pack.Data)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"hash/crc32"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -64,6 +65,7 @@ func (s *scene) groupOf(m *member) GroupRow { return s.groups[s.places[m.Group]]
 
 func (s *scene) arrangeGroups() {
 	keys, inEach := by(s.runs, byGroup)
+	s.followKeys(keys, inEach)
 	labels := func(of func(*member) string) []string {
 		all, _ := by(keys, func(key string) string { return of(inEach[key][0]) })
 		return all
@@ -90,6 +92,31 @@ func (s *scene) arrangeGroups() {
 		}
 		s.groups, s.places[key] = append(s.groups, row), first[row.Name]
 	}
+}
+
+// followKeys carries the view's choices over to groups whose keys have gained or lost leading folders, as
+// guessed ones do when more runs come.
+func (s *scene) followKeys(keys []string, inEach map[string][]*member) {
+	colors, _ := by(keys, func(key string) string { return inEach[key][0].color })
+	s.view.Styles, s.view.Names = followed(s.view.Styles, colors), followed(s.view.Names, keys)
+	if len(s.view.Order) > 0 {
+		s.view.Order = collect(newNameIndex(keys).all(s.view.Order), func(i int) string { return keys[i] })
+	}
+}
+
+func followed[T any](stored map[string]T, keys []string) map[string]T {
+	if len(stored) == 0 {
+		return nil
+	}
+	index, all := newNameIndex(keys), maps.Clone(stored)
+	for _, old := range slices.Sorted(maps.Keys(stored)) {
+		if i, ok := index.find(old); ok {
+			if _, taken := all[keys[i]]; !taken {
+				all[keys[i]] = stored[old]
+			}
+		}
+	}
+	return all
 }
 
 func nthStyle(n int) Style {

@@ -139,6 +139,12 @@ func TestColoursStayWithTheirGroups(t *testing.T) {
 	}
 }
 
+func TestChoicesFollowAGroupWhoseKeyGrows(t *testing.T) {
+	logs := files{"first/mine/seed1.csv": "step,return\n1,2\n", "a/other/seed1.csv": "step,return\n1,2\n"}.open(t)
+	g := logs.list(`"names": {"mine": "Ours"}, "order": ["mine"], "styles": {"mine": {"color": "#112233"}}`).Groups[0]
+	checkTexts(t, "group", []string{g.Key, g.Name, g.Color}, "first/mine", "Ours", "#112233")
+}
+
 func TestGroupsOntoColourDashAndPanel(t *testing.T) {
 	logs := sweep(2, 5).open(t)
 	l := logs.panel(`"dash_by": ["lr"]`).Lines

@@ -25,24 +25,9 @@ func Pick[T any](values []T, indices []int) []T {
 	return picked
 }
 
-// Smooth is TensorBoard's debiased moving average with weight w in [0, 1):
+// SmoothInto fills a slice as long as the curve with TensorBoard's debiased moving average, of weight w in [0, 1):
 //
-//	s ← w·s + (1 − w)·y, shown as s / (1 − wᵏ) after k finite points
-//
-// A value that is not finite passes through and changes nothing.
-func Smooth(y []float64, w float64) []float64 {
-	finite := slices.DeleteFunc(slices.Clone(y), func(v float64) bool { return !Finite(v) })
-	Curve{Y: finite}.SmoothInto(finite, w)
-	smoothed := slices.Clone(y)
-	for i, v := range y {
-		if Finite(v) {
-			smoothed[i], finite = finite[0], finite[1:]
-		}
-	}
-	return smoothed
-}
-
-// SmoothInto is Smooth into a slice as long as the curve.
+//	s ← w·s + (1 − w)·y, shown as s / (1 − wᵏ) after k points
 func (c Curve) SmoothInto(smoothed []float64, w float64) {
 	// Updating the debiased value itself is the same formula, and keeps a constant series exact.
 	mean, power, gain := 0.0, 1.0, 0.0

@@ -139,14 +139,12 @@ func TestQuantileInterpolatesLikeNumPy(t *testing.T) {
 	})
 }
 
-func TestSmoothingIsDebiasedAndPassesGaps(t *testing.T) {
-	got := Smooth([]float64{1, math.NaN(), 2, 3}, 0.6)
+func TestSmoothingIsDebiased(t *testing.T) {
+	got := make([]float64, 3)
+	Curve{Y: []float64{1, 2, 3}}.SmoothInto(got, 0.6)
 	check(t, "first", got[0], 1)
-	check(t, "second", got[2], 1.625)
-	check(t, "third", got[3], 1.824/0.784)
-	if !math.IsNaN(got[1]) {
-		t.Errorf("the gap became %v", got[1])
-	}
+	check(t, "second", got[1], 1.625)
+	check(t, "third", got[2], 1.824/0.784)
 }
 
 func TestTrailingMeanMatchesItsDefinition(t *testing.T) {
