@@ -159,7 +159,7 @@ func TestNamesStayTextInMarkdown(t *testing.T) {
 }
 
 func TestNamesStayTextInCSV(t *testing.T) {
-	for given, want := range map[string]string{"=1+1": "'=1+1", "+a": "'+a", "-2+3": "'-2+3", "@SUM(A1)": "'@SUM(A1)", "\t=1": "'\t=1", " =1": "' =1", "-1.5": "-1.5", "a=b": "a=b", "": ""} {
+	for given, want := range map[string]string{"=1+1": "'=1+1", "+a": "'+a", "-2+3": "'-2+3", "@SUM(A1)": "'@SUM(A1)", "\t=1": "'\t=1", "  =1": "'  =1", "-1.5": "-1.5", "a=b": "a=b", "": ""} {
 		if got := plain.Cell(given); got != want {
 			t.Errorf("%q, want %q", got, want)
 		}

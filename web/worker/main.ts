@@ -27,6 +27,8 @@ const shell = {
   files: (source: string): DroppedFile[] | undefined => (source === offer?.source ? offer.files : undefined),
   /** Returns the bytes, or the reason why they cannot be read. */
   read(file: Blob, from: number, to: number): Uint8Array | string {
+    const bytes = offer?.files[0]?.file === file && offer.files[0].bytes;
+    if (bytes) return bytes.subarray(from, to);
     try {
       return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(from, to)));
     } catch {
@@ -47,10 +49,8 @@ async function run(program: WebAssembly.Module): Promise<void> {
 }
 
 /** Go knows an unchanged file by its date. A mere Blob has none, and takes the present one. */
-const dated = ({ path, file }: DroppedFile): DroppedFile => ({
-  path,
-  file: file instanceof File ? file : new File([file], path),
-});
+const dated = (entry: DroppedFile): DroppedFile =>
+  entry.file instanceof File ? entry : { ...entry, file: new File([entry.file], entry.path) };
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if ("program" in data) void run(data.program);

@@ -2,6 +2,8 @@
 export interface DroppedFile {
   path: string;
   file: Blob;
+  /** The same content, for a file that is offered alone. At a file: address, WebKit lets no worker read a Blob. */
+  bytes?: Uint8Array;
 }
 
 /** A worker is sent its program first. Files cannot travel in frames, so requests name them by a source's id. */
