@@ -139,10 +139,11 @@ func (cmd *analyzeCommand) view() (view analysis.View, err error) {
 	return view, view.Validate()
 }
 
-// sources opens the paths. A view was made on dropped folders, so it knows each by its last name.
+// sources opens the paths. A view was made on dropped folders, so it knows each by its last name,
+// and an HTML file is for others, who should not see the rest.
 func (cmd *analyzeCommand) sources() ([]analysis.Source, error) {
 	sources, err := logSources(cmd.Paths)
-	if err != nil || cmd.View == "" {
+	if err != nil || cmd.View == "" && (cmd.HTML == "" || len(sources) == 1) {
 		return sources, err
 	}
 	folders := map[string]int{}

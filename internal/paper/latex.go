@@ -68,7 +68,7 @@ func (t *tex) table(item Item, s setting) {
 		return
 	}
 	t.line(`%% Needs \usepackage{booktabs,graphicx}. A table that is wider than the line shrinks to it.`)
-	t.line("\\begin{table}[tbp]\n\\centering\n%s\n\\smallskip\\small", t.caption(item))
+	t.line("\\begin{table}[tbp]\n\\centering\n%s\n\\medskip\\small", t.caption(item))
 	t.line(`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%`)
 	t.line("\\begin{tabular}{@{}%s@{}}\n%s\n%s\\bottomrule\n\\end{tabular}}\n\\end{table}", alignment, head, &body)
 }

@@ -159,10 +159,13 @@ func TestNamesStayTextInMarkdown(t *testing.T) {
 }
 
 func TestNamesStayTextInCSV(t *testing.T) {
-	for given, want := range map[string]string{"=1+1": "'=1+1", "+a": "'+a", "-2+3": "'-2+3", "@SUM(A1)": "'@SUM(A1)", "\t=1": "'\t=1", "  =1": "'  =1", "-1.5": "-1.5", "a=b": "a=b", "": ""} {
+	for given, want := range map[string]string{"=1+1": "'=1+1", "+a": "'+a", "-2+3": "'-2+3", "@SUM(A1)": "'@SUM(A1)", "\t=1": "'\t=1", "-1.5": "-1.5", "a=b": "a=b", "": ""} {
 		if got := plain.Cell(given); got != want {
 			t.Errorf("%q, want %q", got, want)
 		}
+	}
+	if got := plain.Cell(" =1"); got != "' =1" {
+		t.Errorf("after a space: %q", got)
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		name := strings.ReplaceAll(rapid.OneOf(rapid.String(), rapid.SampledFrom(hostile)).Draw(t, "name"), "\r", "") // Go's reader drops those

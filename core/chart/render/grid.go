@@ -103,7 +103,7 @@ func (g *grid) draw(area box, height float64) float64 {
 	yTitle := g.font.wrap(g.yTitle, g.em, total+2*g.em, 3)
 	plots := area
 	if yTitle != nil {
-		plots.left += heightOf(yTitle, g.em) + g.em/4
+		plots.left += heightOf(yTitle, g.em) + 0.4*g.em
 	}
 
 	// Each column has a gutter for the widest of its y axes.

@@ -49,7 +49,7 @@ func (p *panel) setY(height, namesWidth float64, named bool) (gutter float64) {
 		gutter = p.tickLength() + p.font.widest(slices.Concat(p.yNames...), p.small)
 	}
 	if p.yTitle = p.font.wrap(p.YLabel, p.em, height+p.em, 3); p.yTitle != nil {
-		gutter += heightOf(p.yTitle, p.em) + p.em/4
+		gutter += heightOf(p.yTitle, p.em) + 0.4*p.em
 	}
 	return gutter
 }
@@ -187,6 +187,7 @@ func (p *panel) drawRules() {
 		}))]
 		at.x = max(b.left, min(at.x, b.right-w))
 		taken = append(taken, around(at))
+		p.fill(faded(p.paper, 0.7), box{at.x, at.y + h/8, at.x + w, at.y + h - h/8}.corners()) // for any curve behind it
 		p.write(text{color: p.ink, size: p.small, content: label[0], at: point{at.x, at.y + baseline*p.small}})
 	}
 }
