@@ -1,6 +1,6 @@
 // The three columns: runs, results and settings.
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { ExportDialog } from "../export/ExportDialog";
 import type { Section } from "../protocol/view";
 import { ShareAnalysis } from "../share/analysis";
@@ -19,6 +19,7 @@ import { unzoomed } from "./settings/Curves";
 import { Settings } from "./settings/Settings";
 import type { Drawings } from "./useDrawing";
 import { enlargeChart, useKeys } from "./useKeys";
+import { listedIn } from "./useRoster";
 import { ViewFile } from "./ViewFile";
 import { Pickers } from "./Welcome";
 import type { State, Workspace } from "./workspace";
@@ -88,6 +89,8 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
     desk.replace({});
   }
 
+  // The list is long, and smoothing and zooming should not wait for it.
+  const runs = useMemo(() => <Runs desk={desk} />, [list, desk.used, listedIn(view)]);
   const hasRuns = list.runs.length > 0;
   const sections = (Object.keys(sectionNames) as Section[])
     .filter((name) => (name === "lab" ? list.labs.length > 0 : hasRuns || name === "import"))
@@ -138,7 +141,7 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
         </div>
       </div>
       <section hidden={!sides.runs || projector} class={wide ? "side runs wide" : "side runs"} aria-label="Run list">
-        <Runs desk={desk} />
+        {runs}
         <div class="side-foot">
           {!workspace.shared && <Pickers workspace={workspace} adds />}
           {!workspace.shared && source.files && (

@@ -7,6 +7,12 @@ import type { Source } from "./workspace";
 /** The fields that only the page reads, or that have no bearing on what it draws. */
 const UNDRAWN = { section: undefined, sort: undefined, metric_filter: undefined, export: undefined };
 
+/** Curves are thinned to a panel's width less its axes, which is rounded up so that resizing seldom asks again. */
+const AXES_PIXELS = 80;
+const PIXEL_STEP = 50;
+/** The width until a panel has been seen. */
+const FIRST_PIXELS = 600;
+
 export interface Drawn extends Drawing {
   section: Section;
   source: Source;
@@ -24,8 +30,9 @@ export function useDrawing(source: Source | undefined, view: View, section: Sect
   const inSight = useRef(new Map<string, number>()).current;
   const last = useRef<{ drawn: Drawn; pixels: number } | undefined>(undefined);
   const [looks, setLooks] = useState(0);
-  const see = useCallback((id: string, width?: number): void => {
-    if (width === undefined) return void inSight.delete(id);
+  const see = useCallback((id: string, whole?: number): void => {
+    if (whole === undefined) return void inSight.delete(id);
+    const width = PIXEL_STEP * Math.max(1, Math.ceil((whole - AXES_PIXELS) / PIXEL_STEP));
     inSight.set(id, width);
     const { drawn, pixels = 0 } = last.current ?? {};
     if (!drawn || drawn.stale.has(id) || width > pixels) setLooks((n) => n + 1);
@@ -41,7 +48,7 @@ export function useDrawing(source: Source | undefined, view: View, section: Sect
   const answer = useAnswer(section === "import" ? undefined : question, async (run) => {
     const from = source as Source;
     const panels = quick ? [...inSight.keys()] : [];
-    const pixels = Math.max(600, ...(quick ? inSight.values() : []));
+    const pixels = panels.length > 0 ? Math.max(...inSight.values()) : FIRST_PIXELS;
     const asked = { source: from.id(), view, sections: [section], pixels, panels };
     const { body, data } = await run((on) => from.peer.request("draw", asked, on));
 

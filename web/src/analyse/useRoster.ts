@@ -35,6 +35,9 @@ export interface Roster {
 const fieldsOf = (view: View, names: readonly (keyof View)[]): string =>
   JSON.stringify(names.map((name) => view[name]));
 
+/** Changes whenever the run list has something else to show. */
+export const listedIn = (view: View): string => fieldsOf(view, [...LISTED, ...SELECTED, "sort"]);
+
 /** The runs of a source, as the view arranges and selects them. The colours that they are given are kept in the view. */
 export function useRoster(source: Source | undefined, { view, change }: Viewing): Answer<Roster> {
   const last = useRef<{ key: string; list: RunList } | undefined>(undefined);

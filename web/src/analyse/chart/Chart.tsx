@@ -1,19 +1,17 @@
-import type { ECharts } from "echarts/core";
 import type { JSX } from "preact";
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Figure, Limits } from "../../protocol/data";
-import { createChart } from "../../ui/echarts";
 import { useTheme } from "../../ui/theme";
 import { type Aim, aim, at, cursor, highlight, indexAt, keyOf } from "./cursor";
-import { type Frame, frameOf, type Size } from "./frame";
+import { type Frame, frameOf, type Painter, type Size } from "./frame";
 import { type Box, followGestures, type Handlers, type Spot, type Zoom } from "./gestures";
 import { stepped, zoomedBy } from "./keys";
 import { Overlay } from "./Overlay";
-import { paint } from "./paint";
 import { spoken, Tooltip } from "./Tooltip";
 
 export interface ChartProps {
   figure: Figure;
+  painter(element: HTMLElement): Painter;
   /** Charts with the same link share the crosshair. */
   link: string;
   /** These replace the figure's limits, so that a zoom shows at once, before the points that were thinned for it. */
@@ -50,20 +48,20 @@ export function Chart({ figure, x, y, ...rest }: ChartProps): JSX.Element {
 }
 
 function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: boolean }): JSX.Element {
-  const { figure, frame, link, yIsFixed, onZoom, onReset } = props;
+  const { figure, frame, painter, link, yIsFixed, onZoom, onReset } = props;
   const id = useId();
   const canvas = useRef<HTMLDivElement>(null);
-  const chart = useRef<ECharts | undefined>(undefined);
+  const chart = useRef<Painter | undefined>(undefined);
   const [selection, select] = useState<Box>();
   const [said, say] = useState("");
 
   const { dark } = useTheme();
   useLayoutEffect(() => {
-    const made = createChart(canvas.current as HTMLDivElement);
+    const made = painter(canvas.current as HTMLDivElement);
     chart.current = made;
     return () => made.dispose();
   }, [dark]);
-  useLayoutEffect(() => paint(chart.current as ECharts, figure, frame), [figure, frame, dark]);
+  useLayoutEffect(() => chart.current?.paint(figure, frame), [figure, frame, dark]);
 
   const own = (): typeof cursor.value => (cursor.value?.chart === id ? cursor.value : undefined);
   function put(to: Aim | undefined, pinned?: boolean): void {

@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Figure, Line, Mark } from "../../protocol/data";
 import { useSignal } from "../../ui/signal";
 import { at, cursor, indexAt, keyOf, spotlight } from "./cursor";
-import { CHARACTER, type Frame, isScattered } from "./frame";
+import { CHARACTER, type Frame, isScattered, PLAIN_EM } from "./frame";
 import type { Box } from "./gestures";
 
 /** Beyond so many lines, only the nearest gets a dot on the crosshair. */
@@ -24,22 +24,27 @@ interface OverlayProps extends Props {
 export function Overlay({ id, link, selection, figure, frame }: OverlayProps): JSX.Element {
   const { x, y, width, height } = frame;
   const area = { x: x.from, y: Math.min(y.from, y.to), width: x.to - x.from, height: Math.abs(y.to - y.from) };
+  // The crosshair has a layer of its own, so that its moves leave the emphasised line as it was drawn.
   return (
-    <svg class="overlay" width={width} height={height} aria-hidden="true">
-      <svg {...area} viewBox={`${area.x} ${area.y} ${area.width} ${area.height}`} aria-hidden="true">
-        <Emphasis figure={figure} frame={frame} />
-        <Rules figure={figure} frame={frame} />
+    <>
+      <svg class="overlay" width={width} height={height} aria-hidden="true">
+        <svg {...area} viewBox={`${area.x} ${area.y} ${area.width} ${area.height}`} aria-hidden="true">
+          <Emphasis figure={figure} frame={frame} />
+          <Rules figure={figure} frame={frame} />
+        </svg>
+        <Marks figure={figure} frame={frame} />
+        {frame.endLabels && <EndLabels figure={figure} frame={frame} />}
       </svg>
-      <Marks figure={figure} frame={frame} />
-      {frame.endLabels && <EndLabels figure={figure} frame={frame} />}
-      <Crosshair id={id} link={link} figure={figure} frame={frame} />
-      {selection && (
-        <path
-          class="selection"
-          d={`M${selection.from.x} ${selection.from.y}H${selection.to.x}V${selection.to.y}H${selection.from.x}z`}
-        />
-      )}
-    </svg>
+      <svg class="overlay moving" width={width} height={height} aria-hidden="true">
+        <Crosshair id={id} link={link} figure={figure} frame={frame} />
+        {selection && (
+          <path
+            class="selection"
+            d={`M${selection.from.x} ${selection.from.y}H${selection.to.x}V${selection.to.y}H${selection.from.x}z`}
+          />
+        )}
+      </svg>
+    </>
   );
 }
 
@@ -126,7 +131,7 @@ function Marks({ figure, frame: { x, y, em } }: Props): JSX.Element {
               d={glyphs[mark.kind]}
               data-kind={mark.kind}
               stroke={color}
-              transform={`translate(${x.pixel(mark.x)} ${y.clamp(y.pixel(mark.y))}) scale(${em / 12})`}
+              transform={`translate(${x.pixel(mark.x)} ${y.clamp(y.pixel(mark.y))}) scale(${em / PLAIN_EM})`}
             />
           )),
       )}

@@ -36,7 +36,7 @@ export function Panel({ plate, title, legend, onSight, ...chart }: PanelProps): 
   useEffect(() => {
     if (!drawn) return undefined;
     const target = element.current as HTMLElement;
-    const sizes = new ResizeObserver(() => onSight?.(200 * Math.ceil((full ? innerWidth : target.clientWidth) / 200)));
+    const sizes = new ResizeObserver(() => onSight?.(full ? innerWidth : target.clientWidth));
     sizes.observe(target);
     return () => {
       sizes.disconnect();

@@ -5,6 +5,9 @@ import { type Extent, fit, Scale } from "./scale";
 /** The width of an average character, in ems. */
 export const CHARACTER = 0.58;
 
+/** The size of text at which lines have their plain widths. */
+export const PLAIN_EM = 12;
+
 export interface Size {
   width: number;
   height: number;
@@ -19,12 +22,25 @@ export interface Frame extends Size {
   endLabels: boolean;
 }
 
+/** Paints figures into an element, in the theme's colours of the moment that it was made. */
+export interface Painter {
+  paint(figure: Figure, frame: Frame): void;
+  dispose(): void;
+}
+
+export const yTicks = ({ y, em }: Pick<Frame, "y" | "em">): number[] => y.ticks(3.5 * em);
+
+/** Long labels get more room. */
+export const xTicks = ({ x, em }: Frame): number[] =>
+  x.ticks(Math.max(6, ...x.ticks(6 * em).map((tick) => x.label(tick).length)) * em);
+
 export const isScattered = ({ shape }: { shape?: number }): boolean => shape === Shape.dots || shape === Shape.bars;
 
 /** The extent of one coordinate (0 for x, 1 for y) of all that is drawn, as far as x lies within `within`. */
-function extent(figure: Figure, coordinate: 0 | 1, log: boolean, within?: Extent): Extent {
+function extent(figure: Figure, coordinate: 0 | 1, axis: Axis, within?: Extent): Extent {
+  if (axis.min !== undefined && axis.max !== undefined) return [axis.min, axis.max];
   const [from, to] = within ?? [-Infinity, Infinity];
-  const floor = log ? 0 : -Infinity;
+  const floor = axis.log ? 0 : -Infinity;
   let [min, max] = [Infinity, -Infinity];
   const take = (value: number): void => {
     if (!(value > floor && value < Infinity)) return;
@@ -55,14 +71,14 @@ export function frameOf(figure: Figure, size: Size, zoom: { x?: Limits; y?: Limi
     { ...figure.y_axis, ...zoom.y },
   ];
   const scattered = figure.lines.some(isScattered);
-  const xExtent = fit(categorical(xAxis) ?? extent(figure, 0, !!xAxis.log), xAxis, scattered ? 0.06 : 0);
-  const yExtent = categorical(yAxis) ?? fit(extent(figure, 1, !!yAxis.log, xExtent), yAxis, 0.04);
+  const xExtent = categorical(xAxis) ?? fit(extent(figure, 0, xAxis), xAxis, scattered ? 0.06 : 0);
+  const yExtent = categorical(yAxis) ?? fit(extent(figure, 1, yAxis, xExtent), yAxis, 0.04);
 
   const [top, bottom] = [0.8 * em, height - (figure.x_label ? 3.4 : 2) * em];
   const [from, to] = yAxis.categories ? [top, bottom] : [bottom, top];
   const y = new Scale(yExtent, !!yAxis.log, from, to, yAxis.categories);
   const longest = (texts: string[]): number => CHARACTER * em * Math.max(0, ...texts.map(({ length }) => length));
-  const labels = Math.max(2.4 * em, longest(y.ticks(4 * em).map((tick) => y.label(tick))));
+  const labels = Math.max(2.4 * em, longest(yTicks({ y, em }).map((tick) => y.label(tick))));
   const left = Math.min(labels, 0.4 * width) + (figure.y_label ? 2.6 : 1) * em;
 
   const { lines } = figure;

@@ -34,6 +34,13 @@ export class Scale {
     return this.from + ((this.flat(value) - this.low) / (this.high - this.low)) * (this.to - this.from);
   }
 
+  /** The pixels of every `stride`-th of some values. */
+  pixels(values: Float64Array, first = 0, stride = 1): Float64Array {
+    const pixels = new Float64Array(values.length / stride);
+    for (let i = 0; i < pixels.length; i++) pixels[i] = this.pixel(values[first + i * stride] as number);
+    return pixels;
+  }
+
   value(pixel: number): number {
     const flat = this.low + ((pixel - this.from) / (this.to - this.from)) * (this.high - this.low);
     return this.log ? 10 ** flat : flat;

@@ -3,10 +3,12 @@ import { useState } from "preact/hooks";
 import type { Figure, Limits } from "../../protocol/data";
 import type { Plate } from "../../protocol/view";
 import type { ChartProps } from "../chart/Chart";
+import { curvePainter } from "../chart/curves";
 import { isScattered } from "../chart/frame";
 import type { Zoom } from "../chart/gestures";
 import { Legend } from "../chart/Legend";
 import { Panel } from "../chart/Panel";
+import { resultPainter } from "../chart/results";
 import type { Extent } from "../chart/scale";
 import { type Desk, entry, withEntry } from "../desk";
 import type { Drawings } from "../useDrawing";
@@ -19,6 +21,7 @@ const limits = (extent?: Extent): Limits | undefined => extent && { min: extent[
 export function CurvePlate({ plate, desk, see }: { plate: Plate; desk: Desk; see: Drawings["see"] }): JSX.Element {
   const { view, change } = desk;
   const zooming: Zooming = ({ id = "", y_axis }) => ({
+    painter: curvePainter,
     link: "curves",
     x: limits(view.zoom),
     y: entry(view.y_scales, id),
@@ -42,6 +45,7 @@ export function ResultPlate({ plate }: { plate: Plate }): JSX.Element {
   const zooming: Zooming = ({ id = "", x_label, y_axis }) => {
     const now = entry(zooms, id);
     return {
+      painter: resultPainter,
       link: `${plate.id} ${x_label}`,
       x: limits(now?.x),
       y: limits(now?.y),

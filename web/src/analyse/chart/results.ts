@@ -1,15 +1,17 @@
-// Draws a figure's axes and series with ECharts, in a frame of our own choosing, so that the overlay lines up with them.
+// Paints the figures of results with ECharts, in a frame of our own choosing, so that the overlay lines up with them.
 import type { ECharts } from "echarts/core";
 import type { Figure } from "../../protocol/data";
-import type { Frame } from "./frame";
+import { createChart } from "../../ui/echarts";
+import { type Frame, type Painter, PLAIN_EM, xTicks, yTicks } from "./frame";
 import type { Scale } from "./scale";
 
-/** The size of text at which lines have the widths that Go gave them. */
-const PLAIN_EM = 12;
+export function resultPainter(element: HTMLElement): Painter {
+  const chart = createChart(element);
+  return { paint: (figure, frame) => paint(chart, figure, frame), dispose: () => chart.dispose() };
+}
 
 /** A log axis is a plain one over logarithms, whose ticks are ours. */
-function axis(scale: Scale, name: string, em: number, apart: number, room: number): object {
-  const ticks = scale.ticks(apart);
+function axis(scale: Scale, name: string, em: number, ticks: number[], room: number): object {
   const places = ticks.map((tick) => scale.flat(tick));
   return {
     type: "value",
@@ -30,7 +32,7 @@ function axis(scale: Scale, name: string, em: number, apart: number, room: numbe
   };
 }
 
-export function paint(chart: ECharts, figure: Figure, frame: Frame): void {
+function paint(chart: ECharts, figure: Figure, frame: Frame): void {
   const { x, y, em, width, height } = frame;
   if (chart.getWidth() !== width || chart.getHeight() !== height) chart.resize({ width, height });
   const series = figure.option.series?.map((one, i) => {
@@ -44,7 +46,6 @@ export function paint(chart: ECharts, figure: Figure, frame: Frame): void {
       data: x.log || y.log ? pairs?.map((value, j) => (j % 2 ? y : x).flat(value)) : pairs,
     };
   });
-  const longestX = Math.max(...x.ticks(6 * em).map((tick) => x.label(tick).length));
   const [top, bottom] = [Math.min(y.from, y.to), Math.max(y.from, y.to)];
   chart.setOption(
     {
@@ -52,11 +53,11 @@ export function paint(chart: ECharts, figure: Figure, frame: Frame): void {
       tooltip: undefined,
       grid: { left: x.from, right: width - x.to, top, bottom: height - bottom, outerBoundsMode: "none" },
       xAxis: {
-        ...axis(x, figure.x_label, em, Math.max(6, longestX) * em, (x.to - x.from) / (x.categories?.length ?? 1)),
+        ...axis(x, figure.x_label, em, xTicks(frame), (x.to - x.from) / (x.categories?.length ?? 1)),
         nameGap: 2.2 * em,
       },
       yAxis: {
-        ...axis(y, figure.y_label, em, 4 * em, x.from - em),
+        ...axis(y, figure.y_label, em, yTicks(frame), x.from - em),
         nameGap: x.from - 1.3 * em,
         inverse: y.from < y.to,
       },
