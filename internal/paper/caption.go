@@ -16,9 +16,27 @@ const (
 	maxNamed = 12
 )
 
-// caption follows the given sentences with the runs that were used, and what is needed to make the result again.
-func caption(document *chart.Document, sentences ...string) string {
-	m := document.Method
+// caption follows the given sentences with what is needed to make the result of the given ID again.
+func caption(m chart.Method, id string, sentences ...string) string {
+	if strings.HasPrefix(id, "lab:") { // those take every session of an experiment, whichever runs are chosen
+		sentences = append(sentences, m.Reduced, "Rollscope "+version())
+	} else {
+		sentences = append(sentences, provenance(m)...)
+	}
+	var all []string
+	for _, s := range sentences {
+		if s = plain.Line(s); s == "" {
+			continue
+		}
+		if !strings.ContainsAny(s[len(s)-1:], ".?!") {
+			s += "."
+		}
+		all = append(all, s)
+	}
+	return strings.Join(all, " ")
+}
+
+func provenance(m chart.Method) []string {
 	used := fmt.Sprintf("Based on %d of %d runs", m.Runs, m.Total)
 	if m.Runs == m.Total {
 		used = "Based on " + count(m.Runs, "run")
@@ -46,17 +64,7 @@ func caption(document *chart.Document, sentences ...string) string {
 	if m.Digest != "" {
 		origin += fmt.Sprintf("; SHA-256 of the inputs %.16s", m.Digest)
 	}
-
-	var all []string
-	for _, s := range append(sentences, used, listed("Excluded", excluded), listed("Joined into one run each", joined), m.Reduced, origin) {
-		if s = plain.Line(s); s != "" && !strings.ContainsAny(s[len(s)-1:], ".?!") {
-			s += "."
-		}
-		if s != "" {
-			all = append(all, s)
-		}
-	}
-	return strings.Join(all, " ")
+	return []string{used, listed("Excluded", excluded), listed("Joined into one run each", joined), m.Reduced, origin}
 }
 
 func count(n int, thing string) string {

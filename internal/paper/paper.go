@@ -67,7 +67,7 @@ func New(document *chart.Document, layout chart.Layout) *Paper {
 	}
 	taken := map[string]bool{}
 	for _, plate := range document.Plates {
-		item := Item{ID: plate.ID, Title: plate.Title, Stem: stem("figure", plate.ID, taken), Caption: caption(document, plate.Title, plate.About)}
+		item := Item{ID: plate.ID, Title: plate.Title, Stem: stem("figure", plate.ID, taken), Caption: caption(document.Method, plate.ID, plate.Title, plate.About)}
 		if len(plate.Figures) == 0 {
 			continue
 		}
@@ -85,7 +85,7 @@ func New(document *chart.Document, layout chart.Layout) *Paper {
 			continue
 		}
 		set := typeset(table)
-		item := Item{ID: table.ID, Title: table.Title, Stem: stem("table", table.ID, taken), Caption: caption(document, table.Title, table.About, set.key)}
+		item := Item{ID: table.ID, Title: table.Title, Stem: stem("table", table.ID, taken), Caption: caption(document.Method, table.ID, table.Title, table.About, set.key)}
 		p.Tables = append(p.Tables, item)
 		latex(item.Stem+".tex", func(t *tex) { t.table(item, set) })
 		text(item.Stem+".md", func() string { return markdownTable(item, set) })

@@ -66,6 +66,14 @@ func TestTheFilesOfASmallDocument(t *testing.T) {
 	}
 }
 
+func TestTheCaptionOfALabResultClaimsNoChoiceOfRuns(t *testing.T) {
+	document := documentOf("PPO")
+	document.Plates[0].ID = "lab:trials"
+	if got := New(document, chart.Layout{}).Figures[0].Caption; got != "Return. Lines are means. Rollscope 0.1.0." {
+		t.Error(got)
+	}
+}
+
 // manyTasks is a table of two groups by so many tasks, which differ in n.
 func manyTasks(tasks int) chart.Table {
 	table := chart.Table{ID: "scores", Title: "Many", Columns: []chart.Column{{Name: "Group"}}, Rows: [][]chart.Cell{{{Text: "PPO"}}, {{Text: "DQN"}}}}
