@@ -1,14 +1,29 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Stage } from "../protocol/view";
 import { Button } from "../ui/controls";
 import { Card, Meter } from "../ui/parts";
 import { paceMeter } from "../ui/work";
 
-/** The progress of the work in hand. The style sheet holds it back a moment, so that quick work shows nothing. */
-export function Busy({ stage, where, onCancel }: { stage?: Stage; where: string; onCancel?(): void }): JSX.Element {
+/** Work that ends sooner than this shows nothing. */
+const QUICK_MS = 600;
+
+interface Props {
+  stage?: Stage;
+  where: string;
+  onCancel?(): void;
+}
+
+/** The progress of the work in hand. */
+export function Busy({ stage, where, onCancel }: Props): JSX.Element | null {
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(true), QUICK_MS);
+    return () => clearTimeout(timer);
+  }, []);
   const meter = useMemo(paceMeter, [stage?.stage]);
   const work = useMemo(() => meter(stage?.done ?? 0, stage?.total ?? 0), [stage]);
+  if (!slow) return null;
   return (
     <div class="busy">
       <Card

@@ -9,7 +9,7 @@ import { storedView, storeView } from "./store";
 import type { Workspace } from "./workspace";
 
 /** A gesture reaches the address once it has rested for so long. Safari limits how often a page may write there. */
-const REST_MS = 300;
+const REST_MS = 200;
 /** Typing and sliding make one step for Back, unless they pause for longer. */
 const PAUSE_MS = 1500;
 const SLIDING = ["filter", "metric_filter", "smoothing"];
@@ -21,6 +21,24 @@ export interface Viewing {
   /** Makes the change if the core accepts it, and otherwise throws the reason. */
   attempt(patch: View): Promise<void>;
   replace(view: View): void;
+}
+
+interface Resting {
+  replaces: boolean;
+  timer: number;
+}
+
+/** What the callbacks need to be current. */
+interface Live {
+  view: View;
+  core?: Peer;
+  /** Which fields the last change set, and when. */
+  fields: string;
+  at: number;
+  /** How often the address has brought a view. */
+  reads: number;
+  resting?: Resting;
+  queue: Promise<void>;
 }
 
 const utf8 = (text: string): Uint8Array<ArrayBuffer> => new TextEncoder().encode(text);
@@ -37,7 +55,7 @@ export function useView(workspace: Workspace, core: Peer | undefined): Viewing &
   const first = shared?.view ?? {};
   const [view, setView] = useState<View>();
   const [address, setAddress] = useState({ text: "" });
-  const live = useRef({ view: first, core, fields: "", at: 0, reads: 0, timer: 0, queue: Promise.resolve() }).current;
+  const live = useRef<Live>({ view: first, fields: "", at: 0, reads: 0, queue: Promise.resolve() }).current;
   live.core = core;
   const write = useFragment(shared?.place ?? "analyse", (text) => {
     live.reads++; // what was on its way to the address is out of date
@@ -66,27 +84,27 @@ export function useView(workspace: Workspace, core: Peer | undefined): Viewing &
       .catch(() => {}); // the requests that draw this view report what is wrong with it
   }
 
-  const commit = useCallback((next: View, continues: boolean): void => {
-    const resting = live.timer !== 0 && live.view;
-    clearTimeout(live.timer);
-    live.timer = 0;
+  /** Takes back the change that was waiting to be recorded. */
+  function interrupt(): Resting | undefined {
+    const { resting } = live;
+    clearTimeout(resting?.timer);
+    live.resting = undefined;
+    return resting;
+  }
+
+  function commit(next: View, continues: boolean, rests: boolean): void {
+    const before = interrupt();
+    if (before && !continues) record(live.view, before.replaces);
+    const replaces = continues && (before?.replaces ?? true);
     show(next);
-    if (continues) {
-      live.timer = window.setTimeout(() => {
-        live.timer = 0;
-        record(next, true);
-      }, REST_MS);
-      return;
-    }
-    if (resting) record(resting, true);
-    record(next, false);
-  }, []);
+    if (!rests) record(next, replaces);
+    else live.resting = { replaces, timer: window.setTimeout(() => interrupt() && record(next, replaces), REST_MS) };
+  }
 
   useEffect(() => {
     if (!core) return undefined;
     let wanted = true;
-    clearTimeout(live.timer);
-    live.timer = 0;
+    interrupt();
     async function read(core: Peer): Promise<void> {
       const restores = !view && !shared && core === workspace.worker;
       const stored = async (): Promise<View> => {
@@ -120,7 +138,7 @@ export function useView(workspace: Workspace, core: Peer | undefined): Viewing &
     const slides = fields.some((field) => SLIDING.includes(field));
     const again = slides && fields.join() === live.fields && at - live.at < PAUSE_MS;
     Object.assign(live, { fields: fields.join(), at });
-    commit({ ...live.view, ...patch }, continues ?? again);
+    commit({ ...live.view, ...patch }, continues ?? again, slides || "zoom" in patch);
   }, []);
 
   const attempts = useRef(0);
@@ -131,6 +149,6 @@ export function useView(workspace: Workspace, core: Peer | undefined): Viewing &
     if (turn === attempts.current || !("filter" in patch)) change(patch);
   }, []);
 
-  const replace = useCallback((next: View) => commit(next, false), []);
+  const replace = useCallback((next: View) => commit(next, false, false), []);
   return { view: view ?? live.view, ready: !!view, change, attempt, replace };
 }

@@ -61,7 +61,11 @@ function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: bo
     chart.current = made;
     return () => made.dispose();
   }, [dark]);
-  useLayoutEffect(() => chart.current?.paint(figure, frame), [figure, frame, dark]);
+  // Painting waits for the next frame, so that the request for a zoom's points is on its way first.
+  useLayoutEffect(() => {
+    const next = requestAnimationFrame(() => chart.current?.paint(figure, frame));
+    return () => cancelAnimationFrame(next);
+  }, [figure, frame, dark]);
 
   const own = (): typeof cursor.value => (cursor.value?.chart === id ? cursor.value : undefined);
   function put(to: Aim | undefined, pinned?: boolean): void {

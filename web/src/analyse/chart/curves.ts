@@ -22,11 +22,9 @@ export function curvePainter(element: HTMLElement): Painter {
   return {
     paint(figure, frame) {
       const { width, height, x, y } = frame;
-      // Setting the size also clears the canvas and its state.
-      Object.assign(canvas, {
-        width: Math.round(width * devicePixelRatio),
-        height: Math.round(height * devicePixelRatio),
-      });
+      const size = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+      if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+      context.reset();
       context.scale(canvas.width / width, canvas.height / height);
       paintAxes(context, figure, frame, theme);
       context.beginPath();
