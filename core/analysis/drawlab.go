@@ -95,7 +95,7 @@ func textCells(texts ...string) []chart.Cell {
 }
 
 func (v labView) aboutMetrics(kind string) string {
-	return fmt.Sprintf("SLM Lab's metrics by the formulas of %s, recomputed from the %s logs.", v.Generation, kind)
+	return fmt.Sprintf("SLM Lab's metrics by the formulas of %s, recomputed from the %s logs of every session, whichever runs are shown elsewhere.", v.Generation, kind)
 }
 
 func (v labView) drawExperiment(metric string) {

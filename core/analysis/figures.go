@@ -27,6 +27,7 @@ func (r *Report) Curves(options CurveOptions) ([]chart.Figure, error) {
 	}
 	var figures []chart.Figure
 	pen := View{Smoothing: &options.Smoothing, Band: options.Band}.pen()
+	defer pens.Put(pen)
 	for _, p := range panels(r.members) {
 		tracks := func(members []*member) []*track {
 			return collect(members, func(m *member) *track { return m.used.track(m.Name) })

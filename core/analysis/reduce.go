@@ -91,12 +91,14 @@ func finalSheet(m *member) *logs.Sheet {
 // reducer makes the curves of one panel small: at common x, which then cost nothing, and in about 200 steps of y.
 type reducer struct {
 	trace.Smoothing
-	grid  []float64
-	round func(y float64) float64
+	grid     []float64
+	round    func(y float64) float64
+	smoothed []float64 // has room for any of the curves
 }
 
 func (p *packing) newReducer(tracks []*track, metric string, drawn bool, smoothing trace.Smoothing) reducer {
-	r := reducer{Smoothing: smoothing}
+	longest := slices.Max(collect(tracks, func(t *track) int { return len(t.X) }))
+	r := reducer{Smoothing: smoothing, smoothed: make([]float64, longest)}
 	log := drawn && p.view.XScale.Log
 	from, to := span(tracks, log)
 	if !stats.Finite(to - from) {
@@ -108,7 +110,7 @@ func (p *packing) newReducer(tracks []*track, metric string, drawn bool, smoothi
 		spent = p.Points * 2 / 3
 		r.grid = roundGrid(max(low, from), min(high, to), spent, log)
 	}
-	r.grid = append(r.grid, roundGrid(from, to, min(p.Points-spent, slices.Max(collect(tracks, func(t *track) int { return max(2, len(t.X)) }))), log)...)
+	r.grid = append(r.grid, roundGrid(from, to, min(p.Points-spent, max(2, longest)), log)...)
 	slices.Sort(r.grid)
 	r.grid = slices.Compact(r.grid)
 
@@ -156,7 +158,7 @@ func roundGrid(from, to float64, n int, log bool) []float64 {
 func (r reducer) points(t *track) [][]float64 {
 	series := [][]float64{t.Y}
 	if r.Smoothing != (trace.Smoothing{}) {
-		series[0] = make([]float64, len(t.Y))
+		series[0] = r.smoothed[:len(t.Y)]
 		r.Into(series[0], t.Curve)
 	}
 	if t.Low != nil {

@@ -20,8 +20,10 @@ func Fit(figure *chart.Figure, f Frame, clip bool) {
 		_, high = roundOut(*y.Min, max(high, *y.Min), y.Log)
 	case y.Min == nil && y.Max != nil:
 		low, _ = roundOut(min(low, *y.Max), *y.Max, y.Log)
+	case y.Log:
+		low, high = roundOut(low, high, true)
 	default:
-		low, high = roundOut(low, high, y.Log)
+		low, high = roundOut(low, high+(high/200-low/200), false) // a line that stays at a round maximum would be cut in half
 	}
 	if y.Min == nil {
 		y.Min = &low
