@@ -103,8 +103,8 @@ func (l *Logs) Report(ctx context.Context, view View) (*Report, error) {
 	r, labs := *compared, l.labReport(view)
 	r.Import, r.labs = s.found.Import, labs.labs
 	r.Sessions, r.Trials, r.Experiment, r.Experiments = labs.Sessions, labs.Trials, labs.Experiment, labs.Experiments
-	r.Warnings = append([]Warning{}, slices.Concat(s.found.Warnings, compared.Warnings, labs.Warnings)...)
-	r.Notes = append([]string{}, slices.Concat(compared.Notes, labs.Notes)...)
+	r.Warnings = append([]Warning{}, slices.Concat(s.found.Warnings, r.Warnings[:r.scoreWarnings], labs.Warnings, r.Warnings[r.scoreWarnings:])...)
+	r.Notes = append([]string{}, slices.Concat(r.Notes[:r.scoreNotes], labs.Notes, r.Notes[r.scoreNotes:])...)
 	return &r, nil
 }
 

@@ -38,6 +38,7 @@ func (s *scene) compare(ctx context.Context) (*Report, error) {
 		for _, m := range a.members {
 			a.Runs = append(a.Runs, m.Run)
 		}
+		a.scoreWarnings, a.scoreNotes = len(a.Warnings), len(a.Notes)
 		return a.Report, a.estimate(ctx)
 	})
 }

@@ -35,6 +35,8 @@ type Report struct {
 
 	members []*member
 	labs    []*lab
+	// scoreWarnings and scoreNotes count those that come from scoring. SLM Lab's are listed after them.
+	scoreWarnings, scoreNotes int
 }
 
 // Warning says what is wrong and where. Line counts from 1, and is 0 where no line is to blame.

@@ -15,9 +15,8 @@ var dashes = []string{"solid", "dashed", "dotted"}
 // its series as x, y pairs. They are kept apart because JSON is slow to write in WebAssembly:
 // the caller sets series[i].data to a Float64Array of points[i].
 //
-// The id of a series is "members-", "band-", "raw-" or "line-" and then its index in f.Lines. Those of
-// members come first, each run followed by one pair whose y is NaN. The band of Bars is their bars.
-// The title, the legend, rules, marks and the names of categories are left to the caller.
+// The id of a series is "band-", "raw-" or "line-" and then its index in f.Lines. The band of Bars is their bars.
+// The title, the legend, members, rules, marks and the names of categories are left to the caller.
 func (f Figure) ECharts() (option json.RawMessage, points [][]float64, err error) {
 	c := charts.NewLine()
 	filled := len(f.Lines) > 0 && f.Lines[0].Shape == Filled
@@ -41,11 +40,6 @@ func (f Figure) ECharts() (option json.RawMessage, points [][]float64, err error
 			style(s)
 		})
 		points = append(points, pairs)
-	}
-	for i, line := range f.Lines {
-		if pairs := line.memberPairs(); len(pairs) > 0 {
-			add("members", i, pairs, func(s *charts.SingleSeries) { s.LineStyle = &opts.LineStyle{Width: 1, Opacity: opts.Float(0.35)} })
-		}
 	}
 	for i, line := range f.Lines {
 		if line.Shape == Bars && line.Low != nil {
@@ -112,20 +106,6 @@ func end(at *float64) any {
 		return nil
 	}
 	return *at
-}
-
-func (l Line) memberPairs() []float64 {
-	size := 0
-	for _, m := range l.Members {
-		size += 2*len(m.X) + 2
-	}
-	pairs := make([]float64, 0, size)
-	for _, m := range l.Members {
-		if len(m.X) > 0 {
-			pairs = append(appendPairs(pairs, m.X, m.Y), m.X[len(m.X)-1], math.NaN())
-		}
-	}
-	return pairs
 }
 
 func (l Line) barPairs() (pairs []float64) {

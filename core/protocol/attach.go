@@ -41,7 +41,7 @@ func attachNumbers(data *attachments, values []float64) span {
 
 // reserve makes room for the figures, so that the data is not copied as it grows.
 func (data *attachments) reserve(figures []chart.Figure) {
-	const perPoint = 14 // as a line's six arrays, and in the series of its band, its raw values and itself
+	const perPoint = 6 // a line's arrays
 	numbers := 0
 	for _, f := range figures {
 		for _, l := range f.Lines {
@@ -54,7 +54,8 @@ func (data *attachments) reserve(figures []chart.Figure) {
 	*data = slices.Grow(*data, 8*numbers)
 }
 
-// A figure is a chart.Figure as it travels. Its spans hold float64 numbers.
+// A figure is a chart.Figure as it travels. Its spans hold float64 numbers. A view's panels of curves have no
+// option or series: the page paints their lines itself, as ECharts is too slow to follow a slider.
 type figure struct {
 	ID     string          `json:"id,omitempty"`
 	Metric string          `json:"metric,omitempty"`
@@ -91,7 +92,7 @@ type line struct {
 	Marks   []chart.Mark `json:"marks,omitempty"`
 }
 
-// A member's points are x, y pairs within the series that draws all the members of its line.
+// A member's points are x, y pairs.
 type member struct {
 	Run    string `json:"run"`
 	Points span   `json:"points,omitzero"`
@@ -109,41 +110,40 @@ func attachFigures(data *attachments, figures []chart.Figure) (attached []*figur
 }
 
 func attachFigure(data *attachments, f chart.Figure) (*figure, error) {
-	option, points, err := f.ECharts()
-	if err != nil {
-		return nil, err
-	}
 	attached := &figure{
 		ID: f.ID, Metric: f.Metric, Task: f.Task, Title: f.Title, XLabel: f.XLabel, YLabel: f.YLabel, X: f.X, Y: f.Y, Rules: f.Rules,
-		Option: option, Series: []span{}, Lines: []line{},
+		Option: json.RawMessage("{}"), Series: []span{}, Lines: []line{},
 	}
-	for _, pairs := range points {
-		attached.Series = append(attached.Series, attachNumbers(data, pairs))
+	if f.Metric == "" {
+		option, points, err := f.ECharts()
+		if err != nil {
+			return nil, err
+		}
+		attached.Option, attached.Series = option, make([]span, len(points))
+		for i, pairs := range points {
+			attached.Series[i] = attachNumbers(data, pairs)
+		}
 	}
-	memberSeries := attached.Series // they come first
+	var numbers []float64
 	for _, l := range f.Lines {
-		counts := make([]float64, len(l.Counts))
-		for i, n := range l.Counts {
-			counts[i] = float64(n)
+		numbers = numbers[:0]
+		for _, n := range l.Counts {
+			numbers = append(numbers, float64(n))
 		}
 		sent := line{
 			Name: l.Name, Legend: l.Legend(), Group: l.Group, Color: l.Color, Dash: l.Dash, Shape: l.Shape, Band: l.Band, Runs: l.Runs,
 			X: attachNumbers(data, l.X), Y: attachNumbers(data, l.Y), Raw: attachNumbers(data, l.Raw),
-			Low: attachNumbers(data, l.Low), High: attachNumbers(data, l.High), Counts: attachNumbers(data, counts),
+			Low: attachNumbers(data, l.Low), High: attachNumbers(data, l.High), Counts: attachNumbers(data, numbers),
 			Labels: l.Labels, Marks: l.Marks,
 		}
-		const pair = 16
-		at := -1
 		for _, m := range l.Members {
-			sent.Members = append(sent.Members, member{Run: m.Run})
-			if len(m.X) == 0 {
-				continue
+			numbers = numbers[:0]
+			for i, x := range m.X {
+				numbers = append(numbers, x, m.Y[i])
 			}
-			if at < 0 {
-				at, memberSeries = memberSeries[0].At, memberSeries[1:]
+			if sent.Members = append(sent.Members, member{Run: m.Run}); len(numbers) > 0 {
+				sent.Members[len(sent.Members)-1].Points = attachNumbers(data, numbers)
 			}
-			sent.Members[len(sent.Members)-1].Points = span{at, pair * len(m.X)}
-			at += pair * (len(m.X) + 1)
 		}
 		attached.Lines = append(attached.Lines, sent)
 	}

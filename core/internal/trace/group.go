@@ -11,13 +11,17 @@ import (
 // group summarises runs at common values of x. Every statistic is of all the runs' own points, interpolated;
 // only the choice of x is thinned.
 func (p *Pen) group(runs []*Run, f Frame) chart.Line {
-	views := make([]view, len(runs))
+	views, aligned := make([]view, len(runs)), sameX(runs)
 	for i, run := range runs {
-		views[i] = look(run, f)
+		if first := views[0]; aligned && i > 0 {
+			views[i] = view{run, stats.Curve{X: first.raw.X, Y: run.Y[first.offset:][:len(first.raw.X)]}, first.offset, first.starts}
+		} else {
+			views[i] = look(run, f)
+		}
 	}
 	line := chart.Line{Runs: len(runs), Band: BandName(p.Summary, len(runs))}
 	var keep []int
-	if sameX(runs) && p.Summary.Center == stats.MeanCenter && p.Summary.Band != stats.Range {
+	if aligned && p.Summary.Center == stats.MeanCenter && p.Summary.Band != stats.Range {
 		keep = p.meanExtremes(views)
 		line.X = stats.Pick(views[0].raw.X, keep)
 	} else {

@@ -18,8 +18,8 @@ const blockSize = 1 << 20
 type File struct {
 	Path    string // with slashes
 	Size    int64
-	Changed time.Time
 	Content io.ReaderAt
+	Changed time.Time // zero if it is not known
 }
 
 // FS returns the tree that holds files. Its open files are also an io.ReaderAt and an io.Seeker, as archives need.

@@ -14,9 +14,9 @@ import (
 
 func TestBehavesLikeAFileSystem(t *testing.T) {
 	names := []string{"run/seed 2/log.csv", "top.csv", "run/seed 1/log.csv", "run/spéc.json"}
-	files := []File{{"run/empty", 0, strings.NewReader("")}}
+	files := []File{{Path: "run/empty", Content: strings.NewReader("")}}
 	for _, name := range names {
-		files = append(files, File{name, int64(len(name)), strings.NewReader(name)})
+		files = append(files, File{Path: name, Size: int64(len(name)), Content: strings.NewReader(name)})
 	}
 	if err := fstest.TestFS(FS(files), append(names, "run/empty")...); err != nil {
 		t.Fatal(err)
@@ -28,7 +28,7 @@ func TestReadsAnyRangeAcrossBlocks(t *testing.T) {
 	for i := range content {
 		content[i] = byte(i % 251)
 	}
-	f, err := FS([]File{{"big", int64(len(content)), bytes.NewReader(content)}}).Open("big")
+	f, err := FS([]File{{Path: "big", Size: int64(len(content)), Content: bytes.NewReader(content)}}).Open("big")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +48,7 @@ func (s source) ReadAt(p []byte, _ int64) (int, error) { return s(p) }
 
 func TestReadsNothingUntilAskedAndPassesFailuresOn(t *testing.T) {
 	moved, reads := errors.New("moved"), 0
-	files := FS([]File{{"a/log.csv", 10, source(func([]byte) (int, error) { reads++; return 0, moved })}})
+	files := FS([]File{{Path: "a/log.csv", Size: 10, Content: source(func([]byte) (int, error) { reads++; return 0, moved })}})
 	if info, err := fs.Stat(files, "a/log.csv"); err != nil || info.Size() != 10 || reads != 0 {
 		t.Fatalf("stat gave %v, %v after %d reads", info, err, reads)
 	}
