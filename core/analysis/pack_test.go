@@ -103,6 +103,20 @@ func TestAReducedPackKeepsTheTables(t *testing.T) {
 	}
 }
 
+func TestEverySharedCaseKeepsItsScoresWhenReduced(t *testing.T) {
+	check := func(t *testing.T, logs opened) {
+		view := viewOf(t, "")
+		again, pack := logs.repack(view, PackOptions{Points: 10})
+		got := must(again.Draw(t.Context(), pack.View, DrawOptions{}))(t)
+		checkDrawable(t, got)
+		checkTexts(t, "scores", printed(tableOf(t, got, "scores")), printed(tableOf(t, logs.draw(""), "scores"))...)
+	}
+	for _, pattern := range []string{"logs/*/*", "slm-lab/*"} {
+		eachCase(t, pattern, func(t *testing.T, name string) { check(t, sharedCase(t, name, nil).open(t)) })
+	}
+	check(t, files{"a.csv": sharedCase(t, "statistics", nil)["atari100k_scores.csv"]}.open(t))
+}
+
 func TestAnyViewCanBeReduced(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		logs, view := anyLogs(r).open(t), viewOf(t, anyView(r))

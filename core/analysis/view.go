@@ -3,6 +3,7 @@ package analysis
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
@@ -183,6 +184,9 @@ func (v *View) UnmarshalJSON(data []byte) error {
 	}
 	var head struct{ Version int }
 	if err := json.Unmarshal(data, &head); err != nil {
+		if fault, ok := errors.AsType[*json.SyntaxError](err); ok {
+			err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:max(0, fault.Offset-1)], []byte("\n")), err)
+		}
 		return fmt.Errorf("%w: this is not a saved view: %w", ErrOptions, err)
 	}
 	if head.Version > viewVersion {

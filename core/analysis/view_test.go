@@ -6,6 +6,7 @@ import (
 	"os"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -51,6 +52,8 @@ func TestBadViewsAreRefusedByName(t *testing.T) {
 		`[1]`:                                       "not a saved view",
 		`{"filter": "ppo"`:                          "not a saved view",
 		`{"filter": "ppo("}`:                        "the filter is not a regular expression: missing closing )",
+		"{\n\"reps\": 100,\n}":                      "line 3",
+		"":                                          "not a saved view",
 		`{"smoothing": 1}`:                          "below 1",
 		`{"zoom": [2, 1]}`:                          "lower and a higher",
 		`{"x_scale": {"log": true, "min": 0}}`:      "above 0",
@@ -265,4 +268,27 @@ func TestCachedFilesGiveTheSameReport(t *testing.T) {
 			}
 		})
 	}
+}
+
+// A server's connections share one Logs, and the next reading shares its numbers.
+func TestLogsServeSeveralViewsAtOnce(t *testing.T) {
+	tree, how := sweep(2, 50).fs(), LoadOptions{Cache: &Cache{}}
+	for _, f := range tree {
+		f.ModTime = time.Unix(1, 0)
+	}
+	load := func() opened { return opened{t, must(Load(t.Context(), []Source{{FS: tree}}, how))(t)} }
+	shared := load()
+	var clients sync.WaitGroup
+	for _, fields := range []string{"", `"filter": "ppo"`, `"episode_mean": 5`, `"group_by": ["lr"]`, `"axis": "(time)", "center": "iqm"`} {
+		view, want := viewOf(t, fields), picture(sweep(2, 50).open(t).draw(fields))
+		for range 3 {
+			clients.Go(func() {
+				if d, err := shared.Draw(t.Context(), view, DrawOptions{Hashes: true}); err != nil || picture(d) != want {
+					t.Errorf("%s differs when it is not alone: %v", fields, err)
+				}
+			})
+		}
+	}
+	load()
+	clients.Wait()
 }
