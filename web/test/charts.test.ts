@@ -62,6 +62,14 @@ const tooltip = (page: Page): Promise<string[][]> =>
     .getByRole("tooltip")
     .evaluate((tip) => [...tip.querySelectorAll("tr")].map((tr) => [...tr.cells].map((c) => c.textContent)));
 
+/** Counts the separate strokes in the line's blue, however faint, halfway up the chart. */
+const spikesPainted = (page: Page): Promise<number> =>
+  page.locator(".canvas > canvas").evaluate((canvas: HTMLCanvasElement) => {
+    const row = canvas.getContext("2d")?.getImageData(0, 0.5 * canvas.height, canvas.width, 1).data ?? [];
+    const blue = (x: number): boolean => (row[4 * x + 2] ?? 0) > (row[4 * x] ?? 0) + 40;
+    return Array.from({ length: canvas.width }, (_, x) => blue(x) && !blue(x - 1)).filter(Boolean).length;
+  });
+
 test("ticks are round, keep every digit of a deep zoom, and stay within the axis", () => {
   const labels = (min: number, max: number, log = false): string[] => {
     const scale = new Scale([min, max], log, 0, 400);
@@ -107,7 +115,7 @@ browserTest("the crosshair is shared, lights the nearest line and its rows, and 
   await page.mouse.move(...(await spot(page, 0.5, 0.75)));
   // Three seeds that lie 1 apart have a t interval of 4.303 / √3 on either side.
   await until(page, () => tooltip(page), [
-    ["5,000 environment steps", "Value", "Band", "n"],
+    ["Line", "Value", "Band", "n"],
     ["sac", "100", "97.516 to 102.48", "3"],
     ["ppo", "50", "47.516 to 52.484", "3"],
   ]);
@@ -118,7 +126,7 @@ browserTest("the crosshair is shared, lights the nearest line and its rows, and 
 
   await page.mouse.click(...(await spot(page, 0.5, 0.75)));
   await page.mouse.move(5, 5);
-  assert.equal((await tooltip(page))[0]?.[0], "5,000 environment steps");
+  assert.match(await page.getByRole("tooltip").innerText(), /^5,000 environment steps/);
   await page.keyboard.press("ArrowUp");
   await page.keyboard.press("End");
   await page.getByText(/^sac: 200 at environment steps 10,000/).waitFor({ state: "attached" });
@@ -173,7 +181,7 @@ browserTest("a zoom is made by drag, wheel or keys, survives a reload, and is un
 browserTest("on a phone a tap pins the values and a pinch zooms", async (t) => {
   const page = await opened(t, ramps(), { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
   await page.touchscreen.tap(...(await spot(page, 0.5, 0.5)));
-  assert.match((await tooltip(page))[0]?.[0] ?? "", /^5,000/);
+  assert.match(await page.getByRole("tooltip").innerText(), /^5,000/);
   const box = await page.getByRole("tooltip").boundingBox();
   assert.ok(box && box.x >= 0 && box.x + box.width <= 360);
   const input = await page.context().newCDPSession(page);
@@ -194,9 +202,13 @@ browserTest("smoothing changes the curve and no table, and every spike stays", a
     t,
     file(
       "ppo.csv",
-      log(20_000, (i) => (spikes.includes(i) ? 1000 + i : Math.min(i, 3))),
+      log(20_000, (i) => (spikes.includes(i) ? 1e5 + i : Math.min(i, 3))),
     ),
   );
+  await field(page, "Smoothing").fill("0.99");
+  await settled(page);
+  await until(page, () => spikesPainted(page), spikes.length);
+
   await button(page, "Table").click();
   await field(page, "Smoothing").fill("0.5");
   await unfold(page, "Axes");
@@ -209,7 +221,7 @@ browserTest("smoothing changes the curve and no table, and every spike stays", a
   await until(
     page,
     async () => (await points(page, "Raw")).map(number).filter((y) => y > 3),
-    spikes.map((i) => 1000 + i),
+    spikes.map((i) => 1e5 + i),
   );
 
   const scores = async (): Promise<unknown> => {
@@ -273,6 +285,19 @@ browserTest(
       .waitFor();
   },
 );
+
+browserTest("panels are drawn as they come into sight, under a legend that covers them all", async (t) => {
+  const tasks = Array.from({ length: 20 }, (_, i) => `Task${i + 1}-v0`);
+  const runs = [...tasks.flatMap((task) => [`ppo,${task}`, `a2c,${task}`]), "sac,Task20-v0"];
+  const rows = runs.flatMap((run) => [1, 2].map((step) => `${run},${step},${step}\n`));
+  const page = await opened(t, file("all.csv", `algorithm,task,step,reward\n${rows.join("")}`));
+  assert.ok((await charts(page).count()) < 10);
+  await field(page, "Filter runs").fill("ppo|sac");
+  await until(page, () => legend(page), ["ppo n = 1", "sac n = 1"]);
+  const last = page.getByRole("figure", { name: /Task20/ });
+  await last.scrollIntoViewIfNeeded();
+  await until(page, () => last.locator(".ends text").allTextContents(), ["ppo", "sac"]);
+});
 
 browserTest("a gap, a restart and a run that ends early are marked", async (t) => {
   const page = await opened(

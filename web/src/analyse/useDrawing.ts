@@ -1,6 +1,6 @@
 import { useCallback, useRef, useState } from "preact/hooks";
 import { type Figure, figure } from "../protocol/data";
-import type { Drawing, Section, View } from "../protocol/view";
+import type { Drawing, Plate, Section, View } from "../protocol/view";
 import { type Answer, useAnswer } from "./useAnswer";
 import type { Source } from "./workspace";
 
@@ -13,7 +13,13 @@ const PIXEL_STEP = 50;
 /** The width until a panel has been seen. */
 const FIRST_PIXELS = 600;
 
+export interface DrawnPlate extends Plate {
+  /** The figures as they came: right in their lines, where `figures` may keep older points for panels out of sight. */
+  current: Figure[];
+}
+
 export interface Drawn extends Drawing {
+  plates: DrawnPlate[];
   section: Section;
   source: Source;
   /** The panels that were out of sight, and so still hold older lines or none. */
@@ -54,14 +60,15 @@ export function useDrawing(source: Source | undefined, view: View, section: Sect
 
     const earlier = new Map(last.current?.drawn.plates.flatMap(({ figures }) => figures.map((one) => [one.id, one])));
     const stale = new Set<string>();
-    const plates = body.plates.map((plate) => ({
-      ...plate,
-      figures: plate.figures.map((sent): Figure => {
-        if (panels.length === 0 || panels.includes(sent.id ?? "")) return figure(data, sent);
-        stale.add(sent.id ?? "");
-        return earlier.get(sent.id) ?? figure(data, sent);
-      }),
-    }));
+    const plates = body.plates.map((plate) => {
+      const current = plate.figures.map((sent) => figure(data, sent));
+      const figures = current.map((one): Figure => {
+        if (panels.length === 0 || panels.includes(one.id ?? "")) return one;
+        stale.add(one.id ?? "");
+        return earlier.get(one.id) ?? one;
+      });
+      return { ...plate, figures, current };
+    });
     const drawn = { ...body, plates, section, source: from, stale };
     if (quick) last.current = { drawn, pixels };
     if (quick && [...inSight].some(([id, width]) => stale.has(id) || width > pixels)) setLooks((n) => n + 1);

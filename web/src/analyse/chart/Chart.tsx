@@ -97,6 +97,7 @@ function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: bo
   const latest = useRef(handlers);
   latest.current = handlers;
   useEffect(() => {
+    if (canvas.current?.closest("dialog")) canvas.current.focus();
     const stop = followGestures(canvas.current as HTMLDivElement, () => latest.current);
     return () => {
       stop();

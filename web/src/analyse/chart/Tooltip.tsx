@@ -30,7 +30,9 @@ function place(tip: HTMLElement, crosshair: number, em: number): void {
   const below = room.height - 1.4 * em;
   const fitsBelow = room.top + below + height <= screenHeight;
   if (room.width > 2.2 * width || (!fitsBelow && room.top < height)) {
-    put(crosshair < room.width / 2 ? crosshair + em : crosshair - em - width, em);
+    // Learning curves rise, which leaves room at the lower right and the upper left.
+    if (crosshair < room.width / 2) put(crosshair + em, Math.max(em, room.height - height - 4 * em));
+    else put(crosshair - em - width, em);
   } else put(Math.max(Math.min(crosshair - width / 2, room.width - width), 0), fitsBelow ? below : -height);
 }
 
@@ -78,13 +80,14 @@ function Values({ figure, frame, now }: Props): JSX.Element {
   );
   return (
     <>
+      <p>
+        {now.pinned && <Icon name="pin" />}
+        <b>{decimal(now.x)}</b> {figure.x_label}
+      </p>
       <table>
         <thead>
           <tr>
-            <th scope="col">
-              {now.pinned && <Icon name="pin" />}
-              <b>{decimal(now.x)}</b> {figure.x_label}
-            </th>
+            <th scope="col">Line</th>
             <th scope="col">{has("raw") ? "Smoothed" : "Value"}</th>
             {has("raw") && <th scope="col">Raw</th>}
             {has("low") && <th scope="col">Band</th>}

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Figure, Limits } from "../../protocol/data";
-import type { Plate } from "../../protocol/view";
 import type { ChartProps } from "../chart/Chart";
 import { curvePainter } from "../chart/curves";
 import { isScattered } from "../chart/frame";
@@ -11,14 +10,14 @@ import { Panel } from "../chart/Panel";
 import { resultPainter } from "../chart/results";
 import type { Extent } from "../chart/scale";
 import { type Desk, entry, withEntry } from "../desk";
-import type { Drawings } from "../useDrawing";
+import type { Drawings, DrawnPlate } from "../useDrawing";
 
 type Zooming = (figure: Figure) => Omit<ChartProps, "figure"> & { onSight?(width?: number): void };
 
 const limits = (extent?: Extent): Limits | undefined => extent && { min: extent[0], max: extent[1] };
 
 /** Curves share their x axis, and the view keeps their zoom. */
-export function CurvePlate({ plate, desk, see }: { plate: Plate; desk: Desk; see: Drawings["see"] }): JSX.Element {
+export function CurvePlate({ plate, desk, see }: { plate: DrawnPlate; desk: Desk; see: Drawings["see"] }): JSX.Element {
   const { view, change } = desk;
   const zooming: Zooming = ({ id = "", y_axis }) => ({
     painter: curvePainter,
@@ -40,7 +39,7 @@ export function CurvePlate({ plate, desk, see }: { plate: Plate; desk: Desk; see
 }
 
 /** A zoom into a result is a closer look, and no part of the view. */
-export function ResultPlate({ plate }: { plate: Plate }): JSX.Element {
+export function ResultPlate({ plate }: { plate: DrawnPlate }): JSX.Element {
   const [zooms, setZooms] = useState<Record<string, Zoom>>();
   const zooming: Zooming = ({ id = "", x_label, y_axis }) => {
     const now = entry(zooms, id);
@@ -57,7 +56,7 @@ export function ResultPlate({ plate }: { plate: Plate }): JSX.Element {
   return <Panels plate={plate} zooming={zooming} />;
 }
 
-function Panels({ plate, zooming }: { plate: Plate; zooming: Zooming }): JSX.Element {
+function Panels({ plate, zooming }: { plate: DrawnPlate; zooming: Zooming }): JSX.Element {
   const { title, about, figures, columns } = plate;
   const labelsItself = figures.every(
     ({ y_axis, lines }) => y_axis?.categories || (lines.length === 1 && isScattered(lines[0] ?? {})),
@@ -68,7 +67,7 @@ function Panels({ plate, zooming }: { plate: Plate; zooming: Zooming }): JSX.Ele
     <section class={figures.length > 1 ? "card plate" : "card plate single"}>
       <div class="plate-head">
         <h2>{title}</h2>
-        {!labelsItself && <Legend figures={figures} />}
+        {!labelsItself && <Legend figures={plate.current} />}
       </div>
       <div class="panels" style={columns ? { "--columns": columns } : undefined}>
         {figures.map((figure) => (
