@@ -21,7 +21,7 @@ type DrawOptions struct {
 	Sections []string `json:"sections,omitempty"`
 	// Pixels is the width of a panel, to which curves are thinned. The default is 600.
 	Pixels int `json:"pixels,omitempty"`
-	// Panels, if it is not empty, holds the IDs of the curves' figures that are in sight. The others come without lines.
+	// Panels, if it is not empty, holds the IDs of the curves' figures that are in sight. The others' lines come without points.
 	Panels []string `json:"panels,omitempty"`
 	// Hashes asks for the hashes of the inputs.
 	Hashes bool `json:"hashes,omitempty"`

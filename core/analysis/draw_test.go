@@ -42,6 +42,14 @@ func TestGapsRestartsAndDropsAreMarked(t *testing.T) {
 	checkValues(t, "where NaN means that nothing was measured", l[3].Y, 1, 1, 1, 1, 1)
 }
 
+func TestPanelsOutOfSightHaveOnlyTheirLegends(t *testing.T) {
+	d := must(sweep(2, 5).open(t).Draw(t.Context(), View{}, DrawOptions{Sections: []string{"curves"}, Panels: []string{"(return)|Ant-v4"}}))(t)
+	seen, unseen := d.Plates[0].Figures[0].Lines, d.Plates[0].Figures[1].Lines
+	if checkTexts(t, "legends", collect(unseen, chart.Line.Legend), collect(seen, chart.Line.Legend)...); len(seen[0].X) != 5 || unseen[0].X != nil {
+		t.Errorf("the lines are %v and %v", seen[0], unseen[0])
+	}
+}
+
 func TestLimitsLogScalesAndOutliers(t *testing.T) {
 	rows := "step,return\n0,-1\n"
 	for i := 1; i <= 100; i++ {

@@ -109,6 +109,8 @@ func (s *scene) drawCurves(ctx context.Context, d *document, pixels int, inSight
 			f, lines := s.newFigure(metric, p), s.linesOf(p.runs)
 			if len(inSight) == 0 || slices.Contains(inSight, f.ID) {
 				s.drawPanel(&f, lines, pen, pixels)
+			} else {
+				f.Lines = collect(lines, func(runs []drawn) chart.Line { return s.named(pen.Blank(runsOf(tracksIn(runs))), runs) })
 			}
 			for _, runs := range lines {
 				if runs[0].track.Low == nil {
@@ -219,18 +221,20 @@ func (v View) rules(f chart.Figure) (rules []chart.Rule) {
 func (s *scene) drawPanel(f *chart.Figure, lines [][]drawn, pen *trace.Pen, pixels int) {
 	detail := max(min(pixels, fewestPixels), min(pixels, pixels*detailedLines/len(lines)))
 	frame := trace.NewFrame(*f.X.Min, *f.X.Max, detail, f.X.Log)
-	for _, runs := range lines {
-		group := s.groupOf(runs[0].member)
-		line := group.styled(pen.Line(runsOf(tracksIn(runs)), frame))
-		if group.Name == group.Key && runs[0].panel != "" {
-			line.Name = words(runs[0].color, runs[0].dash) // the panel's title says the rest
-		}
-		for i := range line.Members {
-			line.Members[i].Run = runs[i].Name
-		}
-		f.Lines = append(f.Lines, line)
-	}
+	f.Lines = collect(lines, func(runs []drawn) chart.Line { return s.named(pen.Line(runsOf(tracksIn(runs)), frame), runs) })
 	trace.Fit(f, frame, s.view.ClipOutliers)
+}
+
+// named gives the line of some runs their group's name and style.
+func (s *scene) named(line chart.Line, runs []drawn) chart.Line {
+	group := s.groupOf(runs[0].member)
+	if line = group.styled(line); group.Name == group.Key && runs[0].panel != "" {
+		line.Name = words(runs[0].color, runs[0].dash) // the panel's title says the rest
+	}
+	for i := range line.Members {
+		line.Members[i].Run = runs[i].Name
+	}
+	return line
 }
 
 var intervalMethods = map[stats.Center]string{

@@ -19,7 +19,7 @@ func (p *Pen) group(runs []*Run, f Frame) chart.Line {
 			views[i] = look(run, f)
 		}
 	}
-	line := chart.Line{Runs: len(runs), Band: BandName(p.Summary, len(runs))}
+	line := p.Blank(runs)
 	var keep []int
 	if aligned && p.Summary.Center == stats.MeanCenter && p.Summary.Band != stats.Range {
 		keep = p.meanExtremes(views)

@@ -82,6 +82,19 @@ func (p *Pen) Line(runs []*Run, f Frame) (line chart.Line) {
 	return line
 }
 
+// Blank returns the line of some runs with what its legend needs, and no points.
+func (p *Pen) Blank(runs []*Run) chart.Line {
+	switch {
+	case len(runs) > 1:
+		return chart.Line{Runs: len(runs), Band: BandName(p.Summary, len(runs))}
+	case runs[0].Low == nil:
+		return chart.Line{Runs: 1}
+	case p.Summary.Band == stats.NoBand:
+		return chart.Line{}
+	}
+	return chart.Line{Band: BandName(stats.Summary{Band: stats.Range}, 0)}
+}
+
 func (p *Pen) smooths() bool  { return p.Smoothing != Smoothing{} }
 func (p *Pen) showsRaw() bool { return p.Raw && p.smooths() }
 
@@ -105,11 +118,9 @@ func (p *Pen) single(v view, f Frame) chart.Line {
 	if p.showsRaw() {
 		keep, series[1] = union(keep, extremes(v.raw.Y, v.starts, 1)), v.raw.Y
 	}
-	line := chart.Line{Runs: 1, Members: []chart.Member{{Run: v.Name}}}
-	if v.Low != nil {
-		if line.Runs = 0; p.Summary.Band != stats.NoBand {
-			series[2], series[3], line.Band = v.Low[v.offset:], v.High[v.offset:], BandName(stats.Summary{Band: stats.Range}, 0)
-		}
+	line := p.Blank([]*Run{v.Run})
+	if line.Members = []chart.Member{{Run: v.Name}}; line.Band != "" {
+		series[2], series[3] = v.Low[v.offset:], v.High[v.offset:]
 	}
 	points := v.withGaps(f, keep, series...)
 	line.X, line.Y, line.Raw, line.Low, line.High = points[0], points[1], points[2], points[3], points[4]
