@@ -63,10 +63,11 @@ browserTest(
     await drop(page, folder("second", { "a2c_seed1.csv": log(10, (i) => -i) }));
     await shown(page, "6 of 6");
 
-    const address = page.url();
+    const steps = (): Promise<number> => page.evaluate(() => history.length);
+    const before = await steps();
     await field(page, "Filter runs").fill("sac");
     await shown(page, "3 of 6");
-    await page.waitForURL((now) => now.href !== address);
+    await until(page, steps, before + 1);
     await settled(page);
     rmSync(first, { recursive: true });
     await page.goto("about:blank");
