@@ -20,7 +20,11 @@ export const PLAIN_HOST = "rollscope.test";
 let browser: Promise<Browser> | undefined;
 const scratch = mkdtempSync(join(tmpdir(), "rollscope-"));
 
+/** A test's later hooks are not run once one has failed, and a server that is left would keep the process alive. */
+const killers: (() => Promise<void>)[] = [];
+
 after(async () => {
+  await Promise.all(killers.map((kill) => kill()));
   await (await browser)?.close();
   rmSync(scratch, { recursive: true });
 });
@@ -52,7 +56,10 @@ export async function open(t: TestContext, url: string, options: BrowserContextO
   page.on("websocket", (socket) => ownHost(socket.url()));
   page.on("pageerror", (error) => faults.push(String(error)));
   page.on("console", (message) => {
-    if (message.type() === "error" && !message.text().startsWith("WebSocket connection")) faults.push(message.text());
+    // Chromium asks for the tab's icon after each change of the address, also of a server that a test has ended.
+    const iconOfGoneHost = message.location().url.endsWith("/icon.svg") && message.text().includes("ERR_CONNECTION");
+    const expected = iconOfGoneHost || message.text().startsWith("WebSocket connection");
+    if (message.type() === "error" && !expected) faults.push(`${message.text()} ${message.location().url}`);
   });
   t.after(async () => {
     await context.close();
@@ -89,6 +96,7 @@ async function start(t: TestContext, home: string, address: string, args: string
     child.kill("SIGKILL");
     await closed;
   };
+  killers.push(kill);
   t.after(kill);
   let url: string | undefined;
   for await (const line of createInterface({ input: child.stdout })) {

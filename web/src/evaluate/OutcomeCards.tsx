@@ -55,7 +55,7 @@ export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
           ]}
         />
         <p class="hint" role="status">
-          {`${policy.name}, seed ${settings.seed}, ${settings.stochastic ? "sampled" : "greedy"} actions`}
+          {`${policy.name}, seed ${settings.seed ?? 0}, ${settings.stochastic ? "sampled" : "greedy"} actions`}
           {motions && `, following ${someNames(motions)}`}
         </p>
         {result.notices?.map((notice) => (

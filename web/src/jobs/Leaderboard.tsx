@@ -12,10 +12,12 @@ import { LEADERS, NOTABLE_NAMES, scoreWriter, shortener } from "./words";
 
 const PAGE = 500;
 
+/** How many of the first rows the axis spans. */
 const scales = [
-  { value: "leaders", label: `Top ${LEADERS}` },
-  { value: "all", label: "All" },
-] as const;
+  { value: "5", label: "Top 5" },
+  { value: String(LEADERS), label: `Top ${LEADERS}` },
+  { value: "Infinity", label: "All" },
+];
 
 const tags: Partial<Record<Row["state"], string>> = {
   winner: "winner",
@@ -44,12 +46,12 @@ export function Leaderboard({
   actions,
 }: StandingsProps): JSX.Element {
   const { rows, settings, race, round, rounds, verdict } = board;
-  const [scale, setScale] = useState<"leaders" | "all">("leaders");
+  const [scale, setScale] = useState(String(LEADERS));
   const [most, setMost] = useState(PAGE);
   const filter = useFilter();
   const passing = rows.map((row, i) => ({ row, rank: i + 1 })).filter(({ row }) => filter.passes(row.name));
   const shown = passing.slice(0, most);
-  const ticks = ticksOver((scale === "all" ? shown : shown.slice(0, LEADERS)).map(({ row }) => row));
+  const ticks = ticksOver(shown.slice(0, Number(scale)).map(({ row }) => row));
   const [from = 0, to = 1] = [ticks[0], ticks.at(-1)];
   const place = (value: unknown): number => Math.round((1000 * (Number(value) - from)) / (to - from)) / 10;
   const [write, short] = [scoreWriter(rows), shortener(rows)];
@@ -63,7 +65,7 @@ export function Leaderboard({
   ];
   return (
     <Card title="Leaderboard" note={note.filter(Boolean).join(" · ")} actions={actions}>
-      {total > LEADERS && (
+      {total > 5 && (
         <div class="row board-tools">
           {filter.field}
           <p class="hint">{`${count(shown.length)} of ${count(total)} shown`}</p>

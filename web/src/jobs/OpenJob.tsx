@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useCallback, useState } from "preact/hooks";
+import { useCallback, useRef, useState } from "preact/hooks";
 import { OutcomeCards } from "../evaluate/OutcomeCards";
 import type { ServerPeer } from "../protocol/server";
 import { ShareVerdict } from "../share/results";
@@ -9,7 +9,7 @@ import { download } from "../ui/download";
 import { count, sentence } from "../ui/format";
 import { Notice } from "../ui/parts";
 import { CheckpointDialog, type Tab } from "./CheckpointDialog";
-import { type Board, hasEnded, type Job } from "./messages";
+import { type Board, hasEnded, type Job, type Watched } from "./messages";
 import { ask, useAnswer, useOutcome, useStoredPolicy } from "./requests";
 import { Standings } from "./Standings";
 import { TrainingJob, type TrainingProps } from "./TrainingJob";
@@ -21,9 +21,13 @@ type Props = Omit<TrainingProps, "job" | "sessions"> & { id: string };
 export function OpenJob({ id, ...props }: Props): JSX.Element {
   const { server } = props;
   const { body, failure } = useAnswer(server, "watch", { id });
+  // A report lacks the standing while the job has no leader, as after a restart. The last one then stays.
+  const last = useRef<Omit<Watched, "job">>({});
+  last.current = { board: body?.board ?? last.current.board, sessions: body?.sessions ?? last.current.sessions };
   if (failure) return <Notice error>{failure}</Notice>;
   if (!body) return <p class="muted">Opening the job…</p>;
-  const { job, board, sessions } = body;
+  const { job } = body;
+  const { board, sessions } = last.current;
   return (
     <>
       <Heading server={server} job={job} board={board} />
