@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import type { TestContext } from "node:test";
 import { pathToFileURL } from "node:url";
+import { inflateRawSync } from "node:zlib";
 import type { Locator, Page } from "playwright-core";
 import { open, PLAIN_HOST } from "./harness";
 import { button, field, save } from "./user";
@@ -45,4 +46,11 @@ export async function read(t: TestContext, url: string): Promise<Page> {
 export async function assertUnharmed(page: Page): Promise<void> {
   assert.equal(await page.locator("img[src=x]").count(), 0);
   assert.notEqual(await page.title(), "hit");
+}
+
+/** Unpacks the last text of a link or a file as docs/sharing.md describes, without Rollscope's own code. */
+export function payloadOf(holder: string): string {
+  const sealed = Buffer.from(/[\w-]+/.exec(holder.split("#link/").at(-1) ?? "")?.[0] ?? "", "base64url");
+  const lengthEnd = sealed.findIndex((byte, i) => i > 0 && byte < 0x80) + 1;
+  return inflateRawSync(sealed.subarray(lengthEnd + 4 + 3)).toString("latin1");
 }

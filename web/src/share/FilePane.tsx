@@ -7,17 +7,17 @@ import { inFile } from "./embedded";
 import { htmlFile } from "./htmlFile";
 import { encodeLink } from "./link";
 import { size } from "./size";
-import { core, type Subject } from "./subject";
+import { core, type WholeProps } from "./subject";
 import { useAction } from "./useResult";
 import { Waiting } from "./Waiting";
 
-export function FilePane({ subject }: { subject: Subject }): JSX.Element {
+export function FilePane({ subject, more, children }: WholeProps): JSX.Element {
   const { busy, failure, run } = useAction();
   const [saved, setSaved] = useState("");
   if (inFile) return <p>You are reading such a file. Pass it on as it is: it opens as its sender left it.</p>;
 
   async function save(): Promise<void> {
-    const { payload } = await subject.pack();
+    const { payload } = await subject.pack({ more });
     const file = await htmlFile(await encodeLink(core, subject.kind, payload), subject.assets);
     const name = `${
       subject.title
@@ -35,6 +35,7 @@ export function FilePane({ subject }: { subject: Subject }): JSX.Element {
         One file holds {subject.holds}, in full, and Rollscope itself. It opens offline in any browser, and can reach no
         network.
       </p>
+      {children}
       <div class="row">
         <Button look="primary" icon="download" disabled={busy} onClick={() => run(save)}>
           Save the HTML file

@@ -27,7 +27,7 @@ export function LinkPane({ subject }: { subject: Subject }): JSX.Element {
   const start = `${page ?? ""}#link/`;
   const room = subject.reducible ? Number(length) - start.length : undefined;
   const { value: made, failure } = useResult(async () => {
-    const { payload, reduced } = await subject.pack(room);
+    const { payload, reduced } = await subject.pack({ room });
     return { text: await encodeLink(core, subject.kind, payload), reduced };
   }, [subject, room]);
   const url = made && start + made.text;

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Button } from "../ui/controls";
+import { Button, Check } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Tabs } from "../ui/Tabs";
 import { FilePane } from "./FilePane";
@@ -15,20 +15,22 @@ const ways = [
 ] as const;
 
 /** Opens the Share dialog on what `subject` returns at that moment. */
-export function ShareButton({ subject, label }: { subject: () => Subject; label?: string }): JSX.Element {
+export function ShareButton({ subject }: { subject: () => Subject }): JSX.Element {
   const [shared, setShared] = useState<Subject>();
   const [way, setWay] = useState<(typeof ways)[number]["value"]>("link");
+  const [more, setMore] = useState(false);
+  const adding = shared?.more && <Check label={shared.more} checked={more} onChange={setMore} />;
   return (
     <>
-      <Button look="quiet" icon="share" label={label} onClick={() => setShared(subject())}>
+      <Button look="quiet" icon="share" onClick={() => setShared(subject())}>
         Share
       </Button>
       {shared && (
         <Dialog title={`Share this ${shared.kind}`} onClose={() => setShared(undefined)}>
           <Tabs label="Way to share" value={way} options={ways} onChange={setWay} />
           {way === "link" && <LinkPane subject={shared} />}
-          {way === "file" && <FilePane subject={shared} />}
-          {way === "short" && <ShortPane subject={shared} />}
+          {way === "file" && <FilePane subject={shared} more={more}>{adding}</FilePane>}
+          {way === "short" && <ShortPane subject={shared} more={more}>{adding}</ShortPane>}
         </Dialog>
       )}
     </>

@@ -6,7 +6,7 @@ import { Notice } from "../ui/parts";
 import { CopyLink } from "./CopyLink";
 import { isLocal } from "./page";
 import { size } from "./size";
-import { core, ShareServer, type Subject } from "./subject";
+import { core, ShareServer, type WholeProps } from "./subject";
 import { useAction, useResult } from "./useResult";
 import { Waiting } from "./Waiting";
 
@@ -31,9 +31,9 @@ const MAX_TITLE = 100;
 const addressOf = (id: string): string => new URL(`s/${id}`, location.href).href;
 const date = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
-export function ShortPane({ subject }: { subject: Subject }): JSX.Element {
+export function ShortPane(props: WholeProps): JSX.Element {
   const server = useContext(ShareServer);
-  if (server) return <ShortLinks subject={subject} server={server} />;
+  if (server) return <ShortLinks {...props} server={server} />;
   return (
     <p>
       A short link is kept on a server of your own, and this page is not connected to one. Run{" "}
@@ -42,7 +42,7 @@ export function ShortPane({ subject }: { subject: Subject }): JSX.Element {
   );
 }
 
-function ShortLinks({ subject, server }: { subject: Subject; server: Peer }): JSX.Element {
+function ShortLinks({ subject, more, children, server }: WholeProps & { server: Peer }): JSX.Element {
   const { busy, failure, run } = useAction();
   const titleID = useId();
   const title = useRef<HTMLInputElement>(null);
@@ -51,7 +51,7 @@ function ShortLinks({ subject, server }: { subject: Subject; server: Peer }): JS
   const list = useResult(async () => (await server.request("shares", {}).result).body.shares, [server, change]);
 
   async function store(): Promise<void> {
-    const { payload } = await subject.pack();
+    const { payload } = await subject.pack({ more });
     const { data } = await core.request("seal", { kind: subject.kind, text: false }, { data: payload }).result;
     if (data.length > MAX_BYTES) {
       throw new Error(`this takes ${size(data.length)}, past the limit of ${size(MAX_BYTES)}: save an HTML file`);
@@ -76,6 +76,7 @@ function ShortLinks({ subject, server }: { subject: Subject; server: Peer }): JS
   return (
     <>
       <p>Your server keeps {subject.holds}, in full. Whoever has the link can read that, and nothing else there.</p>
+      {children}
       <form class="field" onSubmit={submit}>
         <label for={titleID}>Name in your list</label>
         <div class="copy-link">

@@ -7,7 +7,7 @@ import { core, type Packed } from "./subject";
 
 declare module "../protocol/messages" {
   interface Requests {
-    pack: Exchange<{ source: string; view: View; points?: number }, { longest: number; reduced?: string }>;
+    pack: Exchange<{ source: string; view: View; points: number; all_metrics?: boolean }, { longest: number; reduced?: string }>;
   }
 }
 
@@ -23,9 +23,9 @@ interface Props {
 }
 
 /** The pack with the most points whose link fits the room. */
-async function packWithin({ peer, source, view }: Props, room?: number): Promise<Packed> {
+async function packWithin({ peer, source, view }: Props, room?: number, more?: boolean): Promise<Packed> {
   async function pack(points: number): Promise<Packed & { longest: number; fits: boolean }> {
-    const { body, data: payload } = await peer.request("pack", { source, view, points }).result;
+    const { body, data: payload } = await peer.request("pack", { source, view, points, all_metrics: more }).result;
     return { ...body, payload, fits: !room || (await encodeLink(core, "analysis", payload)).length <= room };
   }
   if (!room) return pack(0);
@@ -54,7 +54,8 @@ export function ShareAnalysis(props: Props): JSX.Element {
         holds: "this view and the runs that it shows",
         reducible: true,
         assets: ["export.wasmz"],
-        pack: (room) => packWithin(props, room),
+        more: "Add the metrics and settings that the view does not show",
+ pack: ({ room, more }) => packWithin(props, room, more),
       })}
     />
   );

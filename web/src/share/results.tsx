@@ -31,7 +31,7 @@ export function ShareEvaluation({ outcome }: { outcome: Outcome }): JSX.Element 
 
 export function ShareVerdict({ board, title }: { board: Board; title: string }): JSX.Element {
   const kind = "verdict";
-  async function pack(room?: number): Promise<Packed> {
+  async function pack({ room }: { room?: number }): Promise<Packed> {
     const { body, data } = await core.request("pack_outcome", { kind, content: { title, board }, room }).result;
     const reduced = body.rows && `It lists the best ${count(body.rows)}, and only the winner's hash.`;
     return { payload: data, reduced: reduced || undefined };

@@ -1,4 +1,4 @@
-import { createContext } from "preact";
+import { type ComponentChildren, createContext } from "preact";
 import type { Bytes } from "../protocol/frames";
 import type { Peer } from "../protocol/peer";
 import { WorkerPeer } from "../protocol/worker";
@@ -19,10 +19,19 @@ export interface Subject {
   holds: string;
   /** Whether `pack` can trade detail for length. */
   reducible?: boolean;
+  /** Names what the sender may add to a whole payload. */
+  more?: string;
   /** The page's files that a reader needs beside the core. */
   assets?: string[];
   /** Returns the whole payload or, given the room in characters, one reduced towards that. */
-  pack(room?: number): Promise<Packed>;
+  pack(how: { room?: number; more?: boolean }): Promise<Packed>;
+}
+
+/** For the two ways that share a whole payload. The children ask whether to add more. */
+export interface WholeProps {
+  subject: Subject;
+  more: boolean;
+  children: ComponentChildren;
 }
 
 /** Seals and opens shares, apart from the workers that may be busy with the user's own work. */
