@@ -6,7 +6,6 @@ import type { Page } from "playwright-core";
 import { audit } from "./audit";
 import { browserTest, open, PLAIN_HOST, serve, staticSite, trainNatively } from "./harness";
 import { assertUnharmed, dialog, htmlFile, link, payloadOf, plain, read, shortLink, startSharing } from "./sharing";
-import { folder } from "./study";
 import { button, card, drop, evaluate, field, file, goTo, headline, stage, table } from "./user";
 
 const NAME = "<img src=x onerror=alert(1)>";
@@ -31,21 +30,44 @@ async function shareEachWay(t: TestContext, page: Page, see: (page: Page) => Pro
 }
 
 browserTest("an evaluation, a verdict and a replay open as their sender saw them, and start no job", async (t) => {
-  const checkpoints = folder("checkpoints", {});
   const files = [1, 2, 3].map((seed) => file(`${NAME}${seed}.safetensors`, policy(seed)));
   const page = await open(t, plain((await serve(t, "--allow-host", PLAIN_HOST)).url));
   await drop(page, files[0] as string);
   await evaluate(page, { on: "Server: auto", episodes: 200, seed: 7, sampled: true });
-  await shareEachWay(t, page, async (p) => [await headline(card(p, "Result"), "Mean return"), await table(p, /metrics/)]);
+  await shareEachWay(t, page, async (p) => [
+    await headline(card(p, "Result"), "Mean return"),
+    await table(p, /metrics/),
+  ]);
 
   await goTo(page, "Jobs");
   await drop(page, ...files);
+  await page.getByText("3 of ").filter({ hasText: "chosen" }).waitFor();
   await field(page, "Episodes").fill("100");
   await button(page, "Start").click();
   await shareEachWay(t, page, (p) => card(p, "Verdict").locator(".verdict, .figures").first().textContent());
 
   await button(page, "Replay or download").click();
   await shareEachWay(t, page, (p) => p.getByText("to the last bit").textContent());
+});
+
+browserTest("a character's replay is too large for a link, and plays in 3D from an HTML file", async (t) => {
+  const page = await open(t, (await serve(t)).url);
+  await goTo(page, "Jobs");
+  await drop(
+    page,
+    ...["a", "b"].map((name) => file(`${name}.safetensors`, readFileSync("../core/lab/shipped/walk.safetensors"))),
+  );
+  await page.getByText("2 of ").filter({ hasText: "chosen" }).waitFor();
+  await field(page, "Episodes").fill("2");
+  await field(page, "Episode length").fill("20");
+  await button(page, "Start").click();
+  await button(page, "Replay or download").click();
+  const proof = await page.getByText("to the last bit").textContent();
+  await startSharing(page, "Link");
+  await dialog(page).getByText("too large for a link").waitFor();
+  const phone = await read(t, await htmlFile(page));
+  assert.equal(await phone.getByText("to the last bit").textContent(), proof);
+  await stage(phone).locator("canvas").waitFor();
 });
 
 browserTest("results that the first release shared still open", async (t) => {

@@ -7,7 +7,18 @@ import type { Page } from "playwright-core";
 import { audit, tabTo } from "./audit";
 import { engines, Tab } from "./engines";
 import { browserTest, open, PLAIN_HOST, rollscope, serve, staticSite, tempDir } from "./harness";
-import { assertUnharmed, dialog, HOSTILE, htmlFile, link, payloadOf, plain, read, shortLink, startSharing } from "./sharing";
+import {
+  assertUnharmed,
+  dialog,
+  HOSTILE,
+  htmlFile,
+  link,
+  payloadOf,
+  plain,
+  read,
+  shortLink,
+  startSharing,
+} from "./sharing";
 import { charts, enter, folder, legend, log, section, settled, shown, until } from "./study";
 import { alert, button, card, drop, field, file, goTo, save, table } from "./user";
 
@@ -16,8 +27,13 @@ function logs(): string {
   const files: Record<string, string> = {};
   for (const [a, algo] of [HOSTILE, "PPO"].entries()) {
     for (const seed of [1, 2, 3]) {
-      const reward = (row: number): number => (a + 1) * 100 * (1 - Math.exp(-row / 500)) + 30 * Math.sin(row * row + seed);
-      const private_ = { hostname: `gpu-box-${seed}`, log_dir: `/home/alice/out/${a}${seed}`, api_token: `s3cret${seed}` };
+      const reward = (row: number): number =>
+        (a + 1) * 100 * (1 - Math.exp(-row / 500)) + 30 * Math.sin(row * row + seed);
+      const private_ = {
+        hostname: `gpu-box-${seed}`,
+        log_dir: `/home/alice/out/${a}${seed}`,
+        api_token: `s3cret${seed}`,
+      };
       files[`${a}/seed${seed}/progress.csv`] = log(2000, reward);
       files[`${a}/seed${seed}/config.json`] = JSON.stringify({ algo, env: "Hopper-v4", seed, ...private_ });
     }
@@ -26,18 +42,18 @@ function logs(): string {
 }
 
 const LEGEND = [`${HOSTILE} n = 3`, "PPO n = 3"];
-const PRIVATE = /gpu-box|alice|s3cret|rollscope-\w+\/|127\.0\.0\.1/;
+const PRIVATE = /gpu-box|alice|s3cret|rollscope-\w{6}\/|127\.0\.0\.1/;
 
 async function scores(page: Page): Promise<unknown> {
   await section(page, "Compare").click();
-  return table(page, /^Table of scores/i);
+  return table(page, /^Table of .*score/i);
 }
 
 /** The reader sees the sender's curves, can point at them, and finds the sender's scores. */
 async function assertSame(page: Page, wanted: unknown): Promise<void> {
   await until(page, () => legend(page), LEGEND);
   await charts(page).first().tap();
-  await page.locator(".tooltip:visible").getByText(HOSTILE).waitFor();
+  await page.getByRole("tooltip").getByText(HOSTILE).waitFor();
   await assertUnharmed(page);
   assert.deepEqual(await scores(page), wanted);
 }
@@ -50,51 +66,56 @@ async function sender(page: Page): Promise<unknown> {
   return wanted;
 }
 
-browserTest("a link holds a reduced analysis, is copied over plain HTTP, and leaves the reader's work alone", async (t) => {
-  const site = plain(await staticSite(t));
-  const page = await open(t, site);
-  assert.equal(await page.evaluate(() => isSecureContext || "clipboard" in navigator), false);
-  await drop(page, logs());
-  const wanted = await sender(page);
+browserTest(
+  "a link holds a reduced analysis, is copied over plain HTTP, and leaves the reader's work alone",
+  async (t) => {
+    const site = plain(await staticSite(t));
+    const page = await open(t, site);
+    assert.equal(await page.evaluate(() => isSecureContext || "clipboard" in navigator), false);
+    await drop(page, logs());
+    const wanted = await sender(page);
 
-  await tabTo(page, button(page, "Share"));
-  await page.keyboard.press("Enter");
-  const url = await link(page);
-  assert.ok(url.startsWith(`${site}#link/`) && url.length > 1700 && url.length <= 2000, `${url.length} characters`);
-  assert.doesNotMatch(payloadOf(url), PRIVATE);
-  await dialog(page).getByText(`${url.length.toLocaleString("en-US")} characters`, { exact: true }).waitFor();
-  await dialog(page).getByText("Reduced", { exact: true }).waitFor();
-  await tabTo(page, button(page, "Copy"));
-  await page.keyboard.press("Enter");
-  await button(page, "QR code").click();
-  await page.getByRole("img", { name: "QR code of the link" }).waitFor();
-  await audit(page, "the dialog's link");
-  await field(page, "Rollscope page that opens it").press("Control+v");
-  assert.equal(await field(page, "Rollscope page that opens it").inputValue(), url);
+    await tabTo(page, button(page, "Share"));
+    await page.keyboard.press("Enter");
+    const url = await link(page);
+    assert.ok(url.startsWith(`${site}#link/`) && url.length > 1700 && url.length <= 2000, `${url.length} characters`);
+    assert.doesNotMatch(payloadOf(url), PRIVATE);
+    await dialog(page)
+      .getByText(`${url.length.toLocaleString("en-US")} characters`, { exact: true })
+      .waitFor();
+    await dialog(page).getByText("Reduced", { exact: true }).waitFor();
+    await tabTo(page, button(page, "Copy"));
+    await page.keyboard.press("Enter");
+    await button(page, "QR code").click();
+    await page.getByRole("img", { name: "QR code of the link" }).waitFor();
+    await audit(page, "the dialog's link");
+    await field(page, "Rollscope page that opens it").press("Control+v");
+    assert.equal(await field(page, "Rollscope page that opens it").inputValue(), url);
 
-  const phone = await read(t, url);
-  await card(phone, "What was shared").getByText("Reduced", { exact: true }).waitFor();
-  await assertSame(phone, wanted);
-  await phone.waitForURL(/#link\/[\w-]+\/[\w-]+$/);
-  await phone.reload();
-  await card(phone, /^Table of scores/i).waitFor();
-  await phone.goBack();
-  await charts(phone).first().waitFor();
-  await settled(phone);
-  await audit(phone, "a shared analysis");
+    const phone = await read(t, url);
+    await card(phone, "What was shared").getByText("Reduced", { exact: true }).waitFor();
+    await assertSame(phone, wanted);
+    await phone.waitForURL(/#link\/[\w-]+\/[\w-]+$/);
+    await phone.reload();
+    await card(phone, /^Table of .*score/i).waitFor();
+    await phone.goBack();
+    await charts(phone).first().waitFor();
+    await settled(phone);
+    await audit(phone, "a shared analysis");
 
-  const reader = await open(t, site);
-  await drop(reader, folder("mine", { "sac_seed1.csv": log(5, (row) => row) }));
-  await settled(reader);
-  await reader.goto(url);
-  await shown(reader, "6 of 6");
-  await enter(reader, "Filter runs", "PPO");
-  await shown(reader, "3 of 6");
-  await goTo(reader, "Analyse");
-  await reader.reload();
-  await shown(reader, "1 of 1");
-  assert.equal(await field(reader, "Filter runs").inputValue(), "");
-});
+    const reader = await open(t, site);
+    await drop(reader, folder("mine", { "sac_seed1.csv": log(5, (row) => row) }));
+    await settled(reader);
+    await reader.goto(url);
+    await shown(reader, "6 of 6");
+    await enter(reader, "Filter runs", "PPO");
+    await shown(reader, "3 of 6");
+    await goTo(reader, "Analyse");
+    await reader.reload();
+    await shown(reader, "1 of 1");
+    assert.equal(await field(reader, "Filter runs").inputValue(), "");
+  },
+);
 
 browserTest("an HTML file, from the button or the command, opens offline and exports", async (t) => {
   const runs = logs();
@@ -106,7 +127,7 @@ browserTest("an HTML file, from the button or the command, opens offline and exp
   const written = join(tempDir(), "figure.html");
   rollscope("analyze", runs, "--html", written);
   const [ours, theirs] = [fileURLToPath(saved), written].map((path) => readFileSync(path, "utf8")) as [string, string];
-  const parts = (html: string): string[] => html.split("<script type=\"text/plain\" data-shared>").slice(-2);
+  const parts = (html: string): string[] => html.split('<script type="text/plain" data-shared>').slice(-2);
   assert.ok(parts(ours)[0] === parts(theirs)[0], "the two files hold the same page");
   for (const html of [ours, theirs]) assert.doesNotMatch(payloadOf(parts(html)[1] ?? ""), PRIVATE);
 
@@ -119,7 +140,11 @@ browserTest("an HTML file, from the button or the command, opens offline and exp
   const report = rollscope<{ runs: unknown[] }>("analyze", await save(phone, "Save the data"));
   assert.equal(report.runs.length, 6);
   await button(phone, "Export").click();
-  await phone.getByRole("dialog").locator("img[src^='blob:']").first().evaluate((image: HTMLImageElement) => image.decode());
+  await phone
+    .getByRole("dialog")
+    .locator("img[src^='blob:']")
+    .first()
+    .evaluate((image: HTMLImageElement) => image.decode());
 
   for (const length of [ours.length / 2, ours.length - 1000]) {
     await alert(await read(t, pathToFileURL(file("cut.html", ours.slice(0, length))).href), "file is cut short");

@@ -29,8 +29,16 @@ export function ShareButton({ subject }: { subject: () => Subject }): JSX.Elemen
         <Dialog title={`Share this ${shared.kind}`} onClose={() => setShared(undefined)}>
           <Tabs label="Way to share" value={way} options={ways} onChange={setWay} />
           {way === "link" && <LinkPane subject={shared} />}
-          {way === "file" && <FilePane subject={shared} more={more}>{adding}</FilePane>}
-          {way === "short" && <ShortPane subject={shared} more={more}>{adding}</ShortPane>}
+          {way === "file" && (
+            <FilePane subject={shared} more={more}>
+              {adding}
+            </FilePane>
+          )}
+          {way === "short" && (
+            <ShortPane subject={shared} more={more}>
+              {adding}
+            </ShortPane>
+          )}
         </Dialog>
       )}
     </>

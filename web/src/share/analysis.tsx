@@ -7,7 +7,10 @@ import { core, type Packed } from "./subject";
 
 declare module "../protocol/messages" {
   interface Requests {
-    pack: Exchange<{ source: string; view: View; points: number; all_metrics?: boolean }, { longest: number; reduced?: string }>;
+    pack: Exchange<
+      { source: string; view: View; points: number; all_metrics?: boolean },
+      { longest: number; reduced?: string }
+    >;
   }
 }
 
@@ -55,7 +58,7 @@ export function ShareAnalysis(props: Props): JSX.Element {
         reducible: true,
         assets: ["export.wasmz"],
         more: "Add the metrics and settings that the view does not show",
- pack: ({ room, more }) => packWithin(props, room, more),
+        pack: ({ room, more }) => packWithin(props, room, more),
       })}
     />
   );
