@@ -40,6 +40,8 @@ export type Content = { notice?: string; reduced?: string } & (
   | { kind: "replay"; policy: Policy; settings: Settings; episode: number; earned: Float }
 );
 
+const DATA = "shared.rollscope";
+
 export const isShared = (place: string): boolean => /^(link|shared)(\/|$)/.test(place);
 
 export async function openShared(place: string): Promise<Content> {
@@ -73,7 +75,7 @@ function ofFile(error: Error): never {
 }
 
 async function openAnalysis(worker: WorkerPeer, { payload }: Opened): Promise<Content> {
-  const files = [{ path: "shared.rollscope", file: new Blob([payload]) }];
+  const files = [{ path: DATA, file: new File([payload], DATA) }];
   const { body } = await worker.request("runs", { source: worker.offer(files), view: {} }).result;
   if (!body.view) throw new Error(body.warnings[0]?.message ?? "it holds no analysis");
   return { kind: "analysis", files, view: body.view, reduced: body.reduced };
