@@ -32,16 +32,19 @@ function logs(): string {
       const private_ = {
         hostname: `gpu-box-${seed}`,
         log_dir: `/home/alice/out/${a}${seed}`,
-        api_token: `s3cret${seed}`,
+        api_token: "s3cret",
       };
-      files[`${a}/seed${seed}/progress.csv`] = log(2000, reward);
-      files[`${a}/seed${seed}/config.json`] = JSON.stringify({ algo, env: "Hopper-v4", seed, ...private_ });
+      files[`${a}/seed${seed}/progress.csv`] = log(2000, reward).replace(
+        /^(?=.)/gm,
+        (_, at) => `${at ? algo : "algorithm"},`,
+      );
+      files[`${a}/seed${seed}/config.json`] = JSON.stringify({ env: "Hopper-v4", seed, ...private_ });
     }
   }
   return folder("runs", files);
 }
 
-const LEGEND = [`${HOSTILE} n = 3`, "PPO n = 3"];
+const LEGEND = [`${HOSTILE} n = 3`, "PPO n = 3", "95% interval of the mean"];
 const PRIVATE = /gpu-box|alice|s3cret|rollscope-\w{6}\/|127\.0\.0\.1/;
 
 async function scores(page: Page): Promise<unknown> {

@@ -8,7 +8,7 @@ import { open, PLAIN_HOST } from "./harness";
 import { button, field, save } from "./user";
 
 /** A name that would act if it were ever taken for markup. */
-export const HOSTILE = `</script><img src=x onerror="document.title='hit'"><!--&amp;`;
+export const HOSTILE = "</script><img src=x onerror=document.title='hit'><!--&amp;";
 
 export const plain = (url: string): string => url.replace("127.0.0.1", PLAIN_HOST);
 

@@ -59,7 +59,7 @@ export function LinkPane({ subject }: { subject: Subject }): JSX.Element {
           {url.length > SAFE && (
             <Notice>
               Mail and chat programs may cut a link of over {count(SAFE)} characters. Its reader is then told so.
-{made.reduced && length === `${SAFE}` && " To shorten it, show less."}
+              {made.reduced && length === `${SAFE}` && " To shorten it, show less."}
             </Notice>
           )}
         </>

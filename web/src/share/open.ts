@@ -75,7 +75,7 @@ function ofFile(error: Error): never {
 }
 
 async function openAnalysis(worker: WorkerPeer, { payload }: Opened): Promise<Content> {
-  const files = [{ path: DATA, file: new File([payload], DATA) }];
+  const files = [{ path: DATA, file: new File([payload], DATA), bytes: inFile ? payload : undefined }];
   const { body } = await worker.request("runs", { source: worker.offer(files), view: {} }).result;
   if (!body.view) throw new Error(body.warnings[0]?.message ?? "it holds no analysis");
   return { kind: "analysis", files, view: body.view, reduced: body.reduced };
