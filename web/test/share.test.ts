@@ -49,7 +49,7 @@ const PRIVATE = /gpu-box|alice|s3cret|rollscope-\w{6}\/|127\.0\.0\.1/;
 
 async function scores(page: Page): Promise<unknown> {
   await section(page, "Compare").click();
-  return table(page, /^Table of .*score/i);
+  return table(page, "Table of Mean score on each task");
 }
 
 /** The reader sees the sender's curves, can point at them, and finds the sender's scores. */
@@ -100,7 +100,7 @@ browserTest(
     await assertSame(phone, wanted);
     await phone.waitForURL(/#link\/[\w-]+\/[\w-]+$/);
     await phone.reload();
-    await card(phone, /^Table of .*score/i).waitFor();
+    await card(phone, "Table of Mean score on each task").waitFor();
     await phone.goBack();
     await charts(phone).first().waitFor();
     await settled(phone);
