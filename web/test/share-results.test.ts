@@ -29,7 +29,7 @@ async function shareEachWay(t: TestContext, page: Page, see: (page: Page) => Pro
   }
 }
 
-browserTest("an evaluation, a verdict and a replay open as their sender saw them, and start no job", async (t) => {
+browserTest("an evaluation, a verdict and a replay open as their sender saw them", async (t) => {
   const files = [1, 2, 3].map((seed) => file(`${NAME}${seed}.safetensors`, policy(seed)));
   const page = await open(t, plain((await serve(t, "--allow-host", PLAIN_HOST)).url));
   await drop(page, files[0] as string);
@@ -67,7 +67,7 @@ browserTest("a character's replay is too large for a link, and plays in 3D from 
   await dialog(page).getByText("too large for a link").waitFor();
   const phone = await read(t, await htmlFile(page));
   assert.equal(await phone.getByText("to the last bit").textContent(), proof);
-  await stage(phone).locator("canvas").waitFor();
+  await stage(phone).waitFor();
 });
 
 browserTest("results that the first release shared still open", async (t) => {

@@ -6,7 +6,7 @@ import { Tabs } from "../ui/Tabs";
 import { FilePane } from "./FilePane";
 import { LinkPane } from "./LinkPane";
 import { ShortPane } from "./ShortPane";
-import type { Subject } from "./subject";
+import { core, type Subject } from "./subject";
 
 const ways = [
   { value: "link", label: "Link" },
@@ -20,13 +20,17 @@ export function ShareButton({ subject }: { subject: () => Subject }): JSX.Elemen
   const [way, setWay] = useState<(typeof ways)[number]["value"]>("link");
   const [more, setMore] = useState(false);
   const adding = shared?.more && <Check label={shared.more} checked={more} onChange={setMore} />;
+  function close(): void {
+    setShared(undefined);
+    core.close(); // which ends its work, and frees what a large payload took
+  }
   return (
     <>
       <Button look="quiet" icon="share" onClick={() => setShared(subject())}>
         Share
       </Button>
       {shared && (
-        <Dialog title={`Share this ${shared.kind}`} onClose={() => setShared(undefined)}>
+        <Dialog title={`Share this ${shared.kind}`} onClose={close}>
           <Tabs label="Way to share" value={way} options={ways} onChange={setWay} />
           {way === "link" && <LinkPane subject={shared} />}
           {way === "file" && (

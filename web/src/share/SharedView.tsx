@@ -39,8 +39,16 @@ export function SharedView({ place }: { place: string }): JSX.Element {
           Shared {content.kind}
           {content.kind === "verdict" && `: ${content.title}`}
         </h2>
-        {content.reduced && <span class="badge">Reduced</span>}
-        <p class="hint">{content.reduced ?? `What you do here changes neither the sender's copy nor your own work.`}</p>
+        {content.reduced ? (
+          <details class="hint">
+            <summary>
+              <span class="badge">Reduced</span> to fit a link
+            </summary>
+            {content.reduced}
+          </details>
+        ) : (
+          <p class="hint">What you do here changes only your own copy.</p>
+        )}
         {saved && (
           <Button look="quiet" icon="download" onClick={() => download(saved.path, saved.file)}>
             Save the data
