@@ -53,7 +53,7 @@ for (const name of ["v4.1-search", "v4.2-complete", "v4.2-interrupted"]) {
 
       await section(page, "SLM Lab").click();
       const { trial, kind } = want.sessions.at(-1) as Session;
-      await field(page, "Trial").selectOption(String(trial));
+      if (await field(page, "Trial").isEnabled()) await field(page, "Trial").selectOption(String(trial));
       if (await field(page, "Log").isVisible()) await field(page, "Log").selectOption(kind);
       await settled(page);
       const rows = (await table(page, /^Table of Trial /)).filter(({ Session }) => Session !== "Trial");

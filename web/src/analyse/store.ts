@@ -10,6 +10,8 @@ const UNFINISHED = "unfinished";
 /** About so much is in memory at once while files are stored. */
 const BATCH_BYTES = 16e6;
 const BATCH_FILES = 200;
+/** More than this is left for the browser to copy, since a private window keeps its storage in memory. */
+const MAX_COPIED_BYTES = 200e6;
 
 export function storedFiles(): Promise<{ files: DroppedFile[]; unfinished: boolean }> {
   return transact("readonly", async ({ files, state }) => {
@@ -45,12 +47,14 @@ export async function storeFiles(added: DroppedFile[], removed: string[]): Promi
     state.put(true, UNFINISHED);
   });
   const stored = new Set<string>();
+  const small = added.reduce((sum, { file }) => sum + file.size, 0) <= MAX_COPIED_BYTES;
   for (let from = 0; from < added.length; ) {
     let to = from;
     for (let bytes = 0; to < Math.min(added.length, from + BATCH_FILES) && bytes < BATCH_BYTES; to++) {
       bytes += added[to]?.file.size ?? 0;
     }
-    const copies = (await Promise.all(added.slice(from, to).map(copyOf))).flat();
+    const batch = added.slice(from, to);
+    const copies = small ? (await Promise.all(batch.map(copyOf))).flat() : batch;
     await transact("readwrite", async ({ files }) => {
       for (const { path, file } of copies) files.put(file, path);
     });

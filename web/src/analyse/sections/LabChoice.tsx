@@ -9,7 +9,7 @@ export function LabChoice({ desk: { list, view, change } }: { desk: Desk }): JSX
   const choice = view.lab ?? {};
   const lab = list.labs.find(({ id }) => id === choice.experiment) ?? list.labs[0];
   if (!lab) return null;
-  const trial = lab.trials.find(({ trial }) => trial === choice.trial);
+  const trial = lab.trials.find(({ trial }) => trial === choice.trial || lab.trials.length === 1);
   const kinds = named((trial ? [trial] : lab.trials).flatMap(({ kinds }) => kinds));
   const choose = (next: View["lab"]): void => change({ lab: { ...choice, ...next } });
   const numbered = (all: string, name: string, numbers: number[]): Options => [
@@ -33,6 +33,7 @@ export function LabChoice({ desk: { list, view, change } }: { desk: Desk }): JSX
           "Trial",
           lab.trials.map(({ trial }) => trial),
         )}
+        disabled={lab.trials.length === 1}
         onChange={(text) => choose({ trial: number(text), session: undefined })}
       />
       <Choice
