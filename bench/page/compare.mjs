@@ -129,6 +129,7 @@ async function responses(page, repeats) {
   const times = {};
   for (const action of ["filtering", "smoothing", "zooming"]) {
     const each = [];
+    if (action === "zooming") await page.locator(".results .canvas").first().hover();
     for (let i = 0; i < repeats; i++) {
       await page.locator('.results [aria-busy="false"]:not([data-storing="true"])').waitFor();
       await pause(400); // the address is written once a gesture rests

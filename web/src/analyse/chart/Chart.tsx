@@ -9,6 +9,8 @@ import { stepped, zoomedBy } from "./keys";
 import { Overlay } from "./Overlay";
 import { spoken, Tooltip } from "./Tooltip";
 
+const FOLLOW_MS = 80;
+
 export interface ChartProps {
   figure: Figure;
   painter(element: HTMLElement): Painter;
@@ -61,9 +63,21 @@ function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: bo
     chart.current = made;
     return () => made.dispose();
   }, [dark]);
-  // Painting waits for the next frame, so that the request for a zoom's points is on its way first.
+  // Painting waits for the next frame, so that the request for a zoom's points is on its way first. The charts that only
+  // follow a zoom wait a little longer, which mostly spares them painting it with the old points too.
+  const painted = useRef<{ figure?: Figure; frame?: Frame }>({});
   useLayoutEffect(() => {
-    const next = requestAnimationFrame(() => chart.current?.paint(figure, frame));
+    const paint = (): void => {
+      chart.current?.paint(figure, frame);
+      painted.current = { figure, frame };
+    };
+    const last = painted.current;
+    const zoomed = last.figure === figure && last.frame !== frame && last.frame?.width === frame.width;
+    if (zoomed && !canvas.current?.matches(":hover, :focus")) {
+      const timer = setTimeout(paint, FOLLOW_MS);
+      return () => clearTimeout(timer);
+    }
+    const next = requestAnimationFrame(paint);
     return () => cancelAnimationFrame(next);
   }, [figure, frame, dark]);
 
