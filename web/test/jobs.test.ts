@@ -165,47 +165,54 @@ browserTest("a running job's intervals narrow, it reattaches, and stopping it ke
   await alert(page, /job/);
 });
 
-browserTest("a run trains on the server to the same bytes, and its checkpoints replay to the last bit", async (t) => {
-  const page = await open(t, (await serve(t)).url);
-  await goTo(page, "Train");
-  await page.getByText("Server connected").waitFor();
-  await field(page, "Spec").selectOption({ label: "ppo-pendulum" });
-  await field(page, "Seed").fill("4");
-  await field(page, "Run on").selectOption("Server: auto");
-  await page.getByText("Sessions, search and snapshots").click();
-  await field(page, "Sessions").fill("2");
-  await field(page, "Steps in each").fill("4096");
-  await button(page, "Train").click();
-  await state(page, "Finished");
-  assert.deepEqual(
-    (await table(page, "Table of sessions of the job")).map((row) => row.Steps),
-    ["4,096", "4,096"],
-  );
-  await card(page, "Learning curve").locator("canvas").waitFor();
-  await button(card(page, "Learning curve"), "Table").click();
-  assert.ok((await table(page, /^Table of points/)).some((row) => row["environment steps"] === "4,096"));
-  await audit(page, "a training job");
+browserTest(
+  "a search trains on the server to the same bytes, and its checkpoints replay to the last bit",
+  async (t) => {
+    const page = await open(t, (await serve(t)).url);
+    await goTo(page, "Train");
+    await page.getByText("Server connected").waitFor();
+    const [preset] = Object.values<object>(JSON.parse(readFileSync("../core/lab/presets/ppo-pendulum.json", "utf8")));
+    const search = { "agent.algorithm.gamma__grid_search": [0.5, 0.9] };
+    const spec = file("search.json", JSON.stringify({ swing: { ...preset, search } }));
+    await drop(page, spec);
+    await field(page, "Spec").locator("option:checked", { hasText: "swing" }).waitFor({ state: "attached" });
+    await field(page, "Seed").fill("4");
+    await field(page, "Run on").selectOption("Server: auto");
+    await page.getByText("Sessions, search and snapshots").click();
+    await page.getByLabel("Run the spec's search").check();
+    await field(page, "Steps in each").fill("4096");
+    await button(page, "Train").click();
+    await state(page, "Finished");
+    assert.deepEqual(
+      (await table(page, "Table of sessions of the job")).map((row) => row.Steps),
+      ["4,096", "4,096"],
+    );
+    await card(page, "Learning curve").locator("canvas").waitFor();
+    await button(card(page, "Learning curve"), "Table").click();
+    assert.ok((await table(page, /^Table of points/)).some((row) => row["environment steps"] === "4,096"));
+    await audit(page, "a training job");
 
-  const want = trainNatively("ppo-pendulum", "--seed", "4", "--sessions", "2", "--frames", "4096");
-  const zipped = Object.entries(unzipSync(readFileSync(await save(page, "Download run"))));
-  for (const { best } of want) assert.ok(zipped.some(([, content]) => best.equals(content)));
-  await button(page, "Analyse").click();
-  await page.locator("canvas:visible").first().waitFor();
-  assert.match(page.url(), /#analyse/);
+    const want = trainNatively(spec, "--seed", "4", "--search", "--frames", "4096");
+    const zipped = Object.entries(unzipSync(readFileSync(await save(page, "Download run"))));
+    for (const { best } of want) assert.ok(zipped.some(([, content]) => best.equals(content)));
+    await button(page, "Analyse").click();
+    await page.locator("canvas:visible").first().waitFor();
+    assert.match(page.url(), /#analyse/);
 
-  await goTo(page, "Jobs");
-  await button(page, "Pick a checkpoint").click();
-  await plan(page, 4, 300, false);
-  await page.getByLabel("Sample their actions").check();
-  await button(page, "Start").click();
-  await button(card(page, "Verdict"), "Replay or download").click();
-  const policy = await save(page, "Download policy");
-  const { results } = rollscope<Picked>("eval", policy, "--episodes", "300", "--stochastic", "--per-episode");
-  const { episode, bits: shown } = await replayed(page, "Median");
-  assert.equal(shown, bits(results[0]?.returns[episode] ?? 0));
-  await button(page.getByRole("dialog"), "All").click();
-  assert.equal(await headline(card(page, "Result"), "Episodes"), "300");
-});
+    await goTo(page, "Jobs");
+    await button(page, "Pick a checkpoint").click();
+    await plan(page, 4, 300, false);
+    await page.getByLabel("Sample their actions").check();
+    await button(page, "Start").click();
+    await button(card(page, "Verdict"), "Replay or download").click();
+    const policy = await save(page, "Download policy");
+    const { results } = rollscope<Picked>("eval", policy, "--episodes", "300", "--stochastic", "--per-episode");
+    const { episode, bits: shown } = await replayed(page, "Median");
+    assert.equal(shown, bits(results[0]?.returns[episode] ?? 0));
+    await button(page.getByRole("dialog"), "All").click();
+    assert.equal(await headline(card(page, "Result"), "Episodes"), "300");
+  },
+);
 
 browserTest("an episode of a policy that mimics replays in 3D, to the last bit", async (t) => {
   const page = await open(t, `${(await serve(t)).url}#mimic`, { reducedMotion: "reduce" });

@@ -34,7 +34,10 @@ export async function findPolicies(files: DroppedFile[]): Promise<PolicyFile[]> 
   const { body } = await policyWorker.request("policies", { source: policyWorker.offer(files) }).result;
   const paths = new Set(body.paths);
   const among = files.filter(({ path }) => paths.has(path) || isPickle(path));
-  return files.filter(({ path }) => paths.has(path)).map((file) => ({ ...file, among }));
+  // Reading takes longer with each file on offer, and only Stable-Baselines3's models have others that matter.
+  return files
+    .filter(({ path }) => paths.has(path))
+    .map((file) => ({ ...file, among: /\.(safetensors|onnx)$/i.test(file.path) ? [file] : among }));
 }
 
 /**

@@ -90,6 +90,10 @@ function List({ selection }: { selection: Selection }): JSX.Element {
   const refused = entries.filter(({ error }) => error);
   const short = shortener(entries);
   const chosen = entries.filter((entry) => entry.chosen).length;
+  const read = entries.flatMap(({ candidate }) => candidate ?? []);
+  const common =
+    (read.length > 1 && read[0]?.notices?.filter((notice) => read.every(({ notices }) => notices?.includes(notice)))) ||
+    [];
   function only(): void {
     selection.choose(entries, false);
     selection.choose(passing, true);
@@ -119,6 +123,7 @@ function List({ selection }: { selection: Selection }): JSX.Element {
             ` So ${refused.length === 2 ? "is 1" : `are ${count(refused.length - 1)}`} more, marked below.`}
         </Notice>
       )}
+      {common.length > 0 && <Notice>Each of these: {common.map(sentence).join(" ")}</Notice>}
       <ul class="scroll entries" aria-label="Checkpoints to compare">
         {passing.slice(0, most).map((entry) => (
           <li key={entry.name}>
@@ -126,7 +131,7 @@ function List({ selection }: { selection: Selection }): JSX.Element {
               <input type="checkbox" checked={entry.chosen} onChange={() => selection.choose([entry], !entry.chosen)} />
               {short(entry.name)}
             </label>
-            <About entry={entry} />
+            <About entry={entry} said={common} />
           </li>
         ))}
       </ul>
@@ -142,10 +147,11 @@ function List({ selection }: { selection: Selection }): JSX.Element {
   );
 }
 
-function About({ entry: { candidate, error, chosen } }: { entry: Entry }): JSX.Element {
+function About({ entry: { candidate, error, chosen }, said }: { entry: Entry; said: string[] }): JSX.Element {
   if (error) return <small class="fault">{error}</small>;
   if (!candidate) return <span class="hint">{chosen && "reading…"}</span>;
-  const { env, frames, notices } = candidate;
+  const { env, frames } = candidate;
+  const notices = candidate.notices?.filter((notice) => !said.includes(notice));
   return (
     <>
       <span class="hint">{frames > 0 ? `${env}, ${count(frames)} steps` : env}</span>
