@@ -6,6 +6,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/internal/outcome"
+	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/internal/link"
 )
 
@@ -78,12 +79,8 @@ func openOutcome(r *request) (reply, error) {
 		if err != nil {
 			return reply{}, err
 		}
-		counts := make([]float64, len(e.Result.Histogram.Counts))
-		for i, count := range e.Result.Histogram.Counts {
-			counts[i] = float64(count)
-		}
 		var data attachments
-		drawn, err := attachFigure(&data, chart.Histogram("Distribution of returns", "Return", "Episodes", e.Result.Histogram.Edges, counts))
+		drawn, err := attachDistribution(&data, e.Result.Histogram)
 		return reply{openOutcomeResult{Evaluation: e, Figure: drawn}, data}, err
 	case link.Verdict:
 		c, err := outcome.OpenContest(r.Data)
@@ -96,6 +93,14 @@ func openOutcome(r *request) (reply, error) {
 		return reply{openOutcomeResult{Replay: episode, Described: new(describe(policy))}, file}, nil
 	}
 	return reply{}, noOutcome(ask.Kind)
+}
+
+func attachDistribution(data *attachments, h rollout.Histogram) (*figure, error) {
+	counts := make([]float64, len(h.Counts))
+	for i, count := range h.Counts {
+		counts[i] = float64(count)
+	}
+	return attachFigure(data, chart.Histogram("Distribution of returns", "Return", "Episodes", h.Edges, counts))
 }
 
 func noOutcome(kind link.Kind) error {
