@@ -165,7 +165,10 @@ browserTest("an evaluation outlasts a reload and a killed server, and the page l
   await startEvaluation(page, { on: "Server: auto", episodes: ENDLESS, seed: 5 });
   await underWay(page);
   await server.kill();
-  await page.getByText(`No connection to ${new URL(server.url).host}`).waitFor();
+  await page
+    .getByText(`No connection to ${new URL(server.url).host}`)
+    .filter({ visible: true })
+    .waitFor();
   assert.equal(await headline(card(page, "Result"), "Mean return"), mean);
   await server.restart();
   await page.getByText("Server connected").waitFor();

@@ -146,7 +146,7 @@ browserTest("a running job's intervals narrow, it reattaches, and stopping it ke
   const [first, early] = [await width(), await donePast(page, 0)];
 
   await server.kill();
-  await page.getByText("the page reattaches by itself").waitFor();
+  await page.getByText("the page reattaches by itself").filter({ visible: true }).waitFor();
   assert.equal((await table(page, "Table of checkpoints")).length, 3);
   await server.restart();
   await page.getByText("Server connected").waitFor();
@@ -236,7 +236,7 @@ browserTest("the token is asked for until it is right, and kept, also under a pa
   const url = await behindProxy(t, () => printed.host, "/lab/rollscope/");
   const printed: URL = new URL((await serve(t, "--public-url", url)).url);
   const page = await openJobs(t, url);
-  await page.getByText("need its token").waitFor();
+  await page.getByText("need its token").filter({ visible: true }).waitFor();
   await field(page, "Token").fill("wrong ключ");
   await button(page, "Connect").click();
   await alert(page, "refused this page's token");

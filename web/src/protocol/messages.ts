@@ -25,7 +25,6 @@ export interface Requests {
   train: Exchange<{ source: string; trial: number; session: number }, TrainState, TrainState>;
   learning_curve: Exchange<{ env: string; checkpoints?: Checkpoint[]; eval_at?: number }, { figure: Figure<Span> }>;
   archive: Exchange<{ source: string; folder: string; graphs?: boolean }, { zip: number }>;
-  inspect: Exchange<Empty, Described>;
   evaluate: Exchange<{ backend?: string; settings: Settings } & WithTask, Evaluated, { done: number; total: number }>;
   replay: Exchange<
     { settings: Settings; episode: number },
