@@ -98,6 +98,27 @@ browserTest("the empty page offers the sample, which makes way for the user's ow
   await shown(page, "1 of 1");
 });
 
+browserTest("a workspace of version 1 opens, and says if storing it was cut off", async (t) => {
+  const page = await open(t, await staticSite(t));
+  await button(page, "Open sample data").waitFor();
+  await page.evaluate(
+    async (text) => {
+      const opening = indexedDB.open("rollscope-workspace", 1);
+      await new Promise((opened) => opening.addEventListener("success", opened));
+      const writing = opening.result.transaction(["files", "state"], "readwrite");
+      for (const path of ["logs/ppo_1.csv", "logs/sac_1.csv"])
+        writing.objectStore("files").put(new File([text], ""), path);
+      writing.objectStore("state").put('{"version":1,"filter":"sac"}', "view");
+      writing.objectStore("state").put(true, "unfinished");
+      await new Promise((written) => writing.addEventListener("complete", written));
+    },
+    log(3, (i) => i),
+  );
+  await page.reload();
+  await shown(page, "1 of 2");
+  await alert(page, "Drop them again");
+});
+
 browserTest("a view is saved to a file and opened again, and a bad file or address loses nothing", async (t) => {
   const page = await open(t, await staticSite(t));
   await drop(page, folder("logs", { ...seeds("ppo", 1, 2), ...seeds("sac", 1, 2) }));

@@ -75,6 +75,10 @@ function Analysis({ workspace, visible }: { workspace: Workspace; visible: boole
     if (runs.failure && !listed && workspace.undo()) workspace.say(`${runs.failure} Those files were not added.`);
   }, [runs.failure]);
 
+  useEffect(() => {
+    if (!open) for (const answer of [runs, drawings]) answer.forget();
+  }, [!open]);
+
   function cancel(): void {
     if (state.cancelStage) state.cancelStage();
     else if (!workspace.undo()) (runs.busy ? runs : drawings).cancel();
@@ -115,7 +119,7 @@ function Analysis({ workspace, visible }: { workspace: Workspace; visible: boole
   );
 
   if (roster) {
-    const desk = { ...viewing, ...roster };
+    const desk = { ...viewing, ...roster, current: listed };
     return <Studio {...{ workspace, state, desk, section, drawings, status, busy, visible }} />;
   }
   if (open || starting || workspace.shared) return <div class="welcome">{status}</div>;

@@ -111,7 +111,7 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
         />
         {!projector && <Summary desk={desk} state={state} workspace={workspace} />}
         <div class="tools">
-          {!projector && hasRuns && (
+          {!projector && hasRuns && desk.current && (
             <>
               <Button look="quiet" icon="download" onClick={() => setDialog("export")}>
                 Export
@@ -167,7 +167,7 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
           {drawn && <Results drawn={drawn} desk={desk} see={drawings.see} />}
         </div>
       </div>
-      {dialog === "export" && (
+      {dialog === "export" && desk.current && (
         <ExportDialog peer={source.peer} source={source.id()} view={view} onChange={desk.replace} onClose={close} />
       )}
       {dialog === "help" && <Help shortcuts={shortcuts} onShortcuts={setShortcuts} onClose={close} />}
@@ -184,14 +184,15 @@ function Summary({
   const problems = problemsOf(list).length;
   const { served, local } = state;
   const kept = workspace.shared ? "" : state.storing ? "Storing a copy in this browser…" : "Kept in this browser.";
+  const text = `${sentence(list.import.summary)} ${source.files ? kept : `Following ${served?.folders.join(", ")} on the server.`}`;
   const attention = [
     problems > 0 && plural(problems, "problem"),
     list.joinable.length > 0 && `${list.joinable.length} to join`,
   ];
   return (
     <div class="summary">
-      <p class="hint" role="status">
-        {sentence(list.import.summary)} {source.files ? kept : `Following ${served?.folders.join(", ")} on the server.`}
+      <p class="hint" role="status" title={text}>
+        {text}
       </p>
       {attention.some(Boolean) && (
         <button type="button" class="badge" onClick={() => change({ section: "import" })}>

@@ -46,7 +46,7 @@ export function ViewFile({ desk, workspace }: { desk: Desk; workspace: Workspace
       >
         Open view
       </FileButton>
-      <Button look="quiet" icon="download" onClick={save("report.json", report)}>
+      <Button look="quiet" icon="download" disabled={!desk.current} onClick={save("report.json", report)}>
         Report as JSON
       </Button>
       <Button look="quiet" icon="restart" onClick={() => replace(workspace.shared?.view ?? {})}>

@@ -3,7 +3,10 @@ import type { Correction, RunRow, View } from "../protocol/view";
 import type { Roster } from "./useRoster";
 import type { Viewing } from "./useView";
 
-export type Desk = Viewing & Roster;
+export interface Desk extends Viewing, Roster {
+  /** Not so while other logs are being read. A worker holds one source at a time, so this one cannot then be asked about. */
+  current: boolean;
+}
 
 /** A record's own entry. Its keys are users' names, and one of those may be "constructor". */
 export const entry = <T>(record: Record<string, T> | undefined, key: string): T | undefined =>

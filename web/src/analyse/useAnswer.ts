@@ -21,6 +21,7 @@ export interface Answer<T> {
   cancelled?: boolean;
   cancel(): void;
   retry(): void;
+  forget(): void;
 }
 
 type Ended<T> = Pick<Answer<T>, "value" | "failure" | "cancelled"> & Partial<Question>;
@@ -74,6 +75,7 @@ export function useAnswer<T>(question: Question | undefined, ask: (run: Run) => 
       running.current?.control.abort();
       end({ ...question, cancelled: true });
     },
+    forget: () => setEnded({}),
     retry: () => setEnded(({ value }) => ({ value })),
   };
 }

@@ -26,8 +26,8 @@ export function useKeys(enabled: boolean, actions: Record<string, () => void>): 
 
 /** Fills the screen with the chart that has the focus, or else the one under the pointer, or else the first. */
 export function enlargeChart(within: HTMLElement | null): void {
-  const panel = [":focus-within", ":hover", ":has(canvas)"]
-    .map((state) => within?.querySelector(`.chart-panel${state}`))
-    .find(Boolean);
-  panel?.querySelector<HTMLElement>("[aria-keyshortcuts=f]")?.click();
+  const found = [".chart-panel:focus-within", ".chart-panel:hover", ".chart"].map((what) =>
+    within?.querySelector(what),
+  );
+  found.find(Boolean)?.closest(".chart-panel")?.querySelector<HTMLElement>("[aria-keyshortcuts=f]")?.click();
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 import { Icon, type IconName } from "./Icon";
 
 interface ButtonProps {
@@ -199,40 +199,6 @@ export function Text({ label, initial, placeholder, onChange }: TextProps): JSX.
           defaultValue={initial}
           placeholder={placeholder}
           onChange={(event) => onChange(event.currentTarget.value)}
-        />
-      )}
-    </Field>
-  );
-}
-
-interface AmountProps {
-  label: string;
-  value?: number;
-  min?: number;
-  /** Called on Enter or on leaving the field, with nothing if it is empty. */
-  onChange: (value?: number) => void;
-}
-
-/** A number that overrides a detected one. */
-export function Amount({ label, value, min, onChange }: AmountProps): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
-  // Setting it at every redraw would undo what is being typed.
-  useEffect(() => {
-    if (input.current) input.current.value = String(value ?? "");
-  }, [value]);
-  return (
-    <Field label={label}>
-      {(id) => (
-        <input
-          id={id}
-          ref={input}
-          type="number"
-          step="any"
-          min={min}
-          placeholder="Detected"
-          onChange={({ currentTarget: field }) =>
-            field.reportValidity() && onChange(field.value === "" ? undefined : field.valueAsNumber)
-          }
         />
       )}
     </Field>

@@ -47,8 +47,12 @@ export function Panel({ plate, title, legend, onSight, ...chart }: PanelProps): 
   const { figure } = chart;
   const name = title ? `${plate}: ${title}` : plate;
   const rows = figure.y_axis?.categories?.length;
-  const reset = (chart.x || chart.y) && (
-    <Button look="quiet" icon="restart" label="Reset zoom" shortcut="0" onClick={chart.onReset} />
+  function reset(): void {
+    chart.onReset();
+    element.current?.querySelector<HTMLElement>(".canvas")?.focus(); // the button is about to go
+  }
+  const resetter = (chart.x || chart.y) && (
+    <Button look="quiet" icon="restart" label="Reset zoom" shortcut="0" onClick={reset} />
   );
   return (
     <figure
@@ -60,7 +64,7 @@ export function Panel({ plate, title, legend, onSight, ...chart }: PanelProps): 
     >
       <div class="chart-head">
         {title && <h3 title={title}>{title}</h3>}
-        {reset}
+        {resetter}
         <Button
           look="quiet"
           icon={asTable ? "curve" : "table"}
@@ -76,7 +80,7 @@ export function Panel({ plate, title, legend, onSight, ...chart }: PanelProps): 
         <Dialog title={name} full onClose={() => setFull(false)}>
           <div class="chart-head">
             {legend}
-            {reset}
+            {resetter}
           </div>
           <div class="chart-room">
             <Chart {...chart} />
