@@ -1,6 +1,6 @@
 // Slows a whole browser down. Chromium's own CPU throttling holds back only a page's main thread, and not its workers.
 import { once } from "node:events";
-import { Worker } from "node:worker_threads";
+import { Worker as Thread } from "node:worker_threads";
 import type { Browser, Page } from "playwright-core";
 
 const RUN_MS = 2;
@@ -23,7 +23,7 @@ export async function slowed<Result>(browser: Browser, times: number, work: () =
   if (!group) throw new Error("Chromium did not name its process.");
   const flag = new Int32Array(new SharedArrayBuffer(4));
   const script = `import("node:worker_threads").then(({ workerData }) => (${dutyCycle})(...workerData))`;
-  const ended = once(new Worker(script, { eval: true, workerData: [group, times, RUN_MS, flag] }), "exit");
+  const ended = once(new Thread(script, { eval: true, workerData: [group, times, RUN_MS, flag] }), "exit");
   try {
     return await work();
   } finally {

@@ -20,7 +20,6 @@ const routes = {
   ElementSendKeys: "POST /element/:id/value",
   GetElementProperty: "GET /element/:id/property/:name",
   ExecuteScript: "POST /execute/sync",
-  TakeScreenshot: "GET /screenshot",
 };
 
 type Send = (command: keyof typeof routes, parameters?: Record<string, unknown>) => Promise<unknown>;
@@ -72,10 +71,6 @@ export class Tab {
   evaluate<Argument>(run: string | ((argument: Argument) => unknown), argument: Argument): Promise<unknown> {
     const script = `return (${run})(arguments[0])`;
     return this.send("ExecuteScript", { script, args: [argument] });
-  }
-
-  async screenshot(path: string): Promise<void> {
-    writeFileSync(path, String(await this.send("TakeScreenshot")), "base64");
   }
 
   private async find(xpath: string): Promise<unknown> {

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/parts";
@@ -85,6 +85,7 @@ export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Lin
     "?": () => setDialog("help"),
   });
 
+  const reading = useMemo(() => <Reading lesson={lesson} shown={shownIn(lesson, link)} />, []);
   const Open = dialog && dialogs[dialog];
   const stage = { session, reel, hand: training ? undefined : hand };
   return (
@@ -136,7 +137,7 @@ export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Lin
         {trial && <Verdict trial={trial} onClose={() => setTrial(undefined)} />}
         <Findings session={session} />
       </div>
-      {!projector && <Reading lesson={lesson} shown={shownIn(lesson, link)} />}
+      {!projector && reading}
       {!projector && !link.shown && <Neighbours lesson={lesson} />}
       {Open && <Open session={session} onClose={() => setDialog(undefined)} />}
     </main>

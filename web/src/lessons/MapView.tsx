@@ -99,7 +99,7 @@ function Position({ stage, x, y }: { stage: Stage; x: Axis; y: Axis }): JSX.Elem
 }
 
 function Outputs(stage: Stage): JSX.Element | null {
-  const { outputs = [] } = useShot(stage);
+  const { outputs = [] } = useShot(stage, true);
   const kind = stage.reel.episode?.outputKind;
   if (!kind || kind === "none") return null;
   const best = Math.max(...outputs);

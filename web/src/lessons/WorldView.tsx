@@ -1,9 +1,10 @@
 // The environment: the agent's episodes, the newest step of its training, or the student's own attempt.
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { HOME } from "../mimic/orbit";
 import type { Take } from "../mimic/take";
 import { Viewport } from "../mimic/Viewport";
+import { importAsset } from "../protocol/assets";
 import { Bandits, banditsBox } from "../scenes/Bandits";
 import { brief, type Still, signed } from "../scenes/film";
 import { momentOf, sceneFor } from "../scenes/scenes";
@@ -32,9 +33,9 @@ export interface Shot extends Still {
   outputs?: number[];
 }
 
-/** What is on show at this moment. The component that calls it is drawn again for every frame. */
-export function useShot({ session, reel, hand }: Stage): Shot {
-  useStore(reel);
+/** What is on show at this moment. The component that calls it is drawn again for every frame, unless it is `calm`. */
+export function useShot({ session, reel, hand }: Stage, calm = false): Shot {
+  useStore(calm ? reel.subtitles : reel);
   useStore(hand);
   const { run, lesson, showing } = session;
   if (hand) {
@@ -75,6 +76,7 @@ export function WorldView({ onHand, ...stage }: Props): JSX.Element {
   return (
     <Card title="Environment" actions={actions}>
       <World {...stage} />
+      <Caption {...stage} />
       {hand && <HandControls hand={hand} onAgain={() => onHand(true)} />}
       {!hand && matchMedia("(prefers-reduced-motion: reduce)").matches && <Animate reel={reel} />}
     </Card>
@@ -82,13 +84,9 @@ export function WorldView({ onHand, ...stage }: Props): JSX.Element {
 }
 
 function Animate({ reel }: { reel: Reel }): JSX.Element {
-  const [, redraw] = useState({});
-  const toggle = (): void => {
-    reel.set({ animated: !reel.animated });
-    redraw({});
-  };
+  useStore(reel.subtitles);
   return (
-    <Button look="quiet" icon="film" onClick={toggle}>
+    <Button look="quiet" icon="film" onClick={() => reel.set({ animated: !reel.animated })}>
       {reel.animated ? "Show only how episodes end" : "Animate the episodes"}
     </Button>
   );
@@ -98,25 +96,24 @@ function World(stage: Stage): JSX.Element {
   const { session, hand } = stage;
   const shot = useShot(stage);
   const scene = session.run?.started.scene ?? session.lesson.scene;
+  if (scene === "grid") return <GridWorld session={session} still={shot} locked={!!hand} />;
+  if (scene.startsWith("Mimic")) return <Humanoid {...stage} step={shot.step} />;
+  if (scene !== "bandits") return <Machine id={scene} {...shot} />;
   const arms = session.run?.started.actions.length ?? 0;
   return (
-    <>
-      {scene === "bandits" ? (
-        <Easel box={banditsBox(arms || 8)} label="A row of slot machines" largestText={16}>
-          <Bandits arms={arms} {...shot} />
-        </Easel>
-      ) : scene === "grid" ? (
-        <GridWorld session={session} still={shot} locked={!!hand} />
-      ) : scene.startsWith("Mimic") ? (
-        <Humanoid {...stage} step={shot.step} />
-      ) : (
-        <Machine id={scene} {...shot} />
-      )}
-      <p class="hint caption">
-        <span>{shot.caption[0]}</span>
-        <span>{shot.caption[1]}</span>
-      </p>
-    </>
+    <Easel box={banditsBox(arms || 1)} label="A row of slot machines" largestText={16}>
+      <Bandits arms={arms} {...shot} />
+    </Easel>
+  );
+}
+
+function Caption(stage: Stage): JSX.Element {
+  const [who, how] = useShot(stage, true).caption;
+  return (
+    <p class="hint caption">
+      <span>{who}</span>
+      <span title={how}>{how}</span>
+    </p>
   );
 }
 
@@ -148,6 +145,8 @@ const policies = [
 function Humanoid({ session, reel, step }: Stage & { step: number }): JSX.Element {
   const [orbit, setOrbit] = useState(HOME);
   const { episode } = reel;
+  // The 3D view would ask for its code only when the first episode has come, and reports any failure then.
+  useEffect(() => void importAsset("stage.js").catch(() => {}), []);
   const character = session.run?.started.character;
   const take = useMemo((): Take | undefined => {
     const frames = episode?.states.map((pose, i) => ({

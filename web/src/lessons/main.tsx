@@ -11,7 +11,7 @@ import { Contents } from "./Contents";
 import { lessonCalled } from "./catalogue";
 import { LessonPage } from "./LessonPage";
 import { ask } from "./protocol";
-import { useAnswer } from "./store";
+import { delay, useAnswer } from "./store";
 
 function Linked({ fragment }: { fragment: string }): JSX.Element {
   const { value, failure } = useAnswer(fragment, (text) => ask("lesson_open", { text }));
@@ -69,6 +69,6 @@ function Page(): JSX.Element {
   );
 }
 
-// Any request starts the worker. Until it has answered, nothing else is downloaded.
-void keepOffline(ask("lesson_class", { text: "" }).catch(() => {}));
+// Any request starts the worker. The rest of the site is fetched once the lesson has had the link to itself.
+void keepOffline(Promise.allSettled([ask("lesson_class", { text: "" })]).then(() => delay(2000)));
 render(<Page />, document.body.appendChild(document.createElement("div")));

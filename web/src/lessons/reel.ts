@@ -27,6 +27,8 @@ export class Reel extends Store {
   shipped = false;
   /** Without it, each episode is shown at its end. */
   animated = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  /** Changes with the reel, but calmly enough for words and numbers to be read. */
+  readonly subtitles = new Store();
   private next: Filmed | undefined;
   private loading = false;
   private episodes = 0;
@@ -48,6 +50,7 @@ export class Reel extends Store {
     Object.assign(this, options);
     this.wake();
     this.changed();
+    this.subtitles.changed();
   }
 
   private get moving(): boolean {
@@ -85,6 +88,7 @@ export class Reel extends Store {
     this.clock = clock;
     if (!episode || this.frame === undefined) return;
     const { started, progress } = episode.run;
+    const resting = this.time >= this.length;
     this.time += (started.stepsPerSecond * elapsed) / 1000;
     const lagging = outdated(episode) && (progress.done || this.time > LAG_SECONDS * started.stepsPerSecond);
     // A still picture changes only with the policy.
@@ -92,12 +96,16 @@ export class Reel extends Store {
     if (session.playing && (lagging || (this.time >= this.length && this.animated)) && !this.next) void this.load();
     if ((over || !this.animated) && this.current(episode)) session.replayed();
     if ((lagging || over) && this.current(this.next)) this.cut();
-    else if (this.animated) this.changed();
+    else if (this.animated && !resting) {
+      this.changed();
+      this.subtitles.changing();
+    }
   };
 
   private cut(): void {
     [this.episode, this.next, this.time] = [this.next, undefined, 0];
     this.changed();
+    this.subtitles.changed();
   }
 
   private async load(): Promise<void> {

@@ -8,7 +8,7 @@ import { delay, Store } from "./store";
 const MAX_GHOSTS = 4;
 /** A run of fewer points was only passed through on the way to another setting. */
 const GHOST_POINTS = 3;
-const TICK_MS = 50;
+const TICK_MS = 80;
 /** How much training may be owed, in seconds. A slow machine falls behind, and does not rush later. */
 const BACKLOG = 0.5;
 const STEPS_TO_WATCH = 4; // a second, at the slowest speed
@@ -64,7 +64,7 @@ export class Session extends Store {
     trainAll(this.ghosts, this.life.signal, (ghost, { points }) => {
       if (ghost.points === points) return;
       ghost.points = points;
-      this.changed();
+      this.changing();
     }).catch(this.fail);
   }
 
@@ -196,7 +196,7 @@ export class Session extends Store {
     this.training = true;
     this.changed();
     if (!idle) return;
-    let [then, drawn] = [performance.now(), 0];
+    let then = performance.now();
     for (let run = this.run; run && !run.progress.done; run = this.run) {
       const now = performance.now();
       if (this.playing && this.reproduced !== "pending") this.owe(run, (now - then) / 1000);
@@ -205,12 +205,9 @@ export class Session extends Store {
       if (run.short(goal)) {
         await run.advance(goal).catch((error) => run === this.run && this.fail(error));
         void this.look();
+        this.changing();
       } else if (!this.playing) break;
       this.verify();
-      if (now - drawn >= TICK_MS) {
-        drawn = now;
-        this.changed();
-      }
       if (this.playing && !run.short(goal)) await delay(TICK_MS);
     }
     this.verify();
@@ -246,8 +243,11 @@ export class Session extends Store {
         if (run === this.run) this.fail(error);
       });
       if (learned && run === this.run) this.learned = learned;
-      this.changed();
-      if (this.training) await delay(Math.min(1000, Math.max(2 * TICK_MS, 4 * (performance.now() - began))));
+      if (!this.training) this.changed();
+      else {
+        this.changing();
+        await delay(Math.min(1000, Math.max(2 * TICK_MS, 4 * (performance.now() - began))));
+      }
     }
     this.looking = "no";
   }

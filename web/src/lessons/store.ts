@@ -1,9 +1,13 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { sentence } from "../ui/format";
 
+/** Ten times a second is often enough for numbers and curves, and leaves a slow machine time for the animation. */
+const CALM_MS = 100;
+
 /** State that changes by itself, and tells whatever draws it. */
 export class Store {
   private readonly listeners = new Set<() => void>();
+  private timer: ReturnType<typeof setTimeout> | undefined;
 
   /** Returns what ends the subscription. */
   subscribe(listener: () => void): () => void {
@@ -11,8 +15,15 @@ export class Store {
     return () => this.listeners.delete(listener);
   }
 
-  protected changed(): void {
+  changed(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
     for (const listener of this.listeners) listener();
+  }
+
+  /** Tells of a change shortly, together with any that follow. */
+  changing(): void {
+    this.timer ??= setTimeout(() => this.changed(), CALM_MS);
   }
 }
 

@@ -70,7 +70,7 @@ export class Trial extends Store {
       const done = shares.reduce((sum, share) => sum + share);
       if (done === this.done) return;
       this.done = done;
-      this.changed();
+      this.changing();
       if (!whole) return;
       finished[i] = { ...job, points };
       const curves = finished.filter((curve) => curve !== undefined);
