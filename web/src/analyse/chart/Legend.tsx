@@ -5,7 +5,7 @@ import { Swatch } from "../../ui/Swatch";
 import { highlight, keyOf } from "./cursor";
 import { glyphs } from "./Overlay";
 
-const ENTRIES = 24;
+const ENTRIES = 12;
 
 const meanings: Record<Mark["kind"], string> = {
   gap: "not a number",
@@ -45,7 +45,7 @@ export function Legend({ figures }: { figures: Figure[] }): JSX.Element {
           </span>
         </li>
       ))}
-      {named.size > ENTRIES && <li class="muted">and {count(named.size - ENTRIES)} more</li>}
+      {named.size > ENTRIES && <li class="muted">and {count(named.size - ENTRIES)} more, in the list of groups</li>}
       {[...bands].map((band) => (
         <li key={band} class="keyed muted">
           <span class="swatch band" />

@@ -13,6 +13,9 @@ interface Trace {
   y: Float64Array;
 }
 
+/** More lines than this are drawn thinner. */
+const MANY_LINES = 16;
+
 const dashes = [[], [4, 2], [1, 1.2]];
 
 export function curvePainter(element: HTMLElement): Painter {
@@ -84,7 +87,9 @@ function paintLines(context: Context, lines: Line[], frame: Frame): void {
     }
   });
   layer(0.3, ({ raw }, trace) => raw.length > 0 && curve(context, columns, trace(raw), weight));
-  layer(1, ({ y, dash }, trace) => curve(context, columns, trace(y), 2 * weight, dashes[dash % dashes.length]));
+  layer(1, ({ y, dash }, trace) =>
+    curve(context, columns, trace(y), (lines.length > MANY_LINES ? 1.25 : 2) * weight, dashes[dash % dashes.length]),
+  );
 }
 
 /**

@@ -82,7 +82,7 @@ export function frameOf(figure: Figure, size: Size, zoom: { x?: Limits; y?: Limi
   const left = Math.min(labels, 0.4 * width) + (figure.y_label ? 2.6 : 1) * em;
 
   const { lines } = figure;
-  const endLabels = !scattered && lines.length > 1 && 1.2 * em * lines.length < bottom - top && width > 28 * em;
+  const endLabels = !scattered && lines.length > 1 && 1.2 * em * lines.length < bottom - top && width > 26 * em;
   const names = endLabels ? Math.min(longest(lines.map(({ name }) => name)) + 0.4 * em, 0.24 * width) : 0;
   const x = new Scale(xExtent, !!xAxis.log, left, width - 1.4 * em - names, xAxis.categories);
   return { ...size, x, y, endLabels };

@@ -19,9 +19,9 @@ const limits = (extent?: Extent): Limits | undefined => extent && { min: extent[
 /** Curves share their x axis, and the view keeps their zoom. */
 export function CurvePlate({ plate, desk, see }: { plate: DrawnPlate; desk: Desk; see: Drawings["see"] }): JSX.Element {
   const { view, change } = desk;
-  const zooming: Zooming = ({ id = "", y_axis }) => ({
+  const zooming: Zooming = ({ id = "", x_label, y_axis }) => ({
     painter: curvePainter,
-    link: "curves",
+    link: `curves ${x_label}`,
     x: limits(view.zoom),
     y: entry(view.y_scales, id),
     onZoom: ({ x, y }, continues) =>
