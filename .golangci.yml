@@ -24,11 +24,12 @@ linters:
           deny:
             - { pkg: github.com/rollscope/rollscope$, desc: only the command line embeds the page }
             - { pkg: github.com/rollscope/rollscope/cli, desc: shells import the core and never the reverse }
-            - { pkg: github.com/rollscope/rollscope/server, desc: shells import the core and never the reverse }
+            - { pkg: github.com/rollscope/rollscope/internal/server, desc: shells import the core and never the reverse }
             - { pkg: github.com/rollscope/rollscope/wasm, desc: shells import the core and never the reverse }
         core-is-portable:
           files:
             - ${base-path}/core/**
+            - ${base-path}/internal/core/**
             - "!$test"
           deny:
             - { pkg: os, desc: the core reads files through io/fs }

@@ -36,7 +36,7 @@ test-web: build
 	cd web && npm test
 
 # The detector slows the interpreter tenfold, so it runs only the packages that start goroutines, on fewer random cases.
-CONCURRENT := ./cli ./server ./core/analysis ./core/pick ./core/protocol ./core/rollout ./gpu-bridge/... ./internal/device \
+CONCURRENT := ./cli ./internal/server ./internal/core/analysis ./internal/core/pick ./internal/core/protocol ./internal/core/rollout ./gpu-bridge/... ./internal/device \
 	./internal/jobs ./internal/engine/wasm ./internal/engine/x86
 race:
 	CGO_ENABLED=1 RAPID_CHECKS=15 go test -race -timeout 30m -skip JobsOutlive $(GO_TEST_FLAGS) $(CONCURRENT)

@@ -17,7 +17,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/internal/core/analysis"
 	"github.com/rollscope/rollscope/internal/paper"
 )
 

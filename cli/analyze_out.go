@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rollscope/rollscope/core/analysis"
-	"github.com/rollscope/rollscope/core/chart/render"
+	"github.com/rollscope/rollscope/internal/core/analysis"
+	"github.com/rollscope/rollscope/internal/core/chart/render"
 	"github.com/rollscope/rollscope/internal/paper"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/jobs"
 	"github.com/rollscope/rollscope/internal/remote"
 )

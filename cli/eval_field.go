@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/internal/jobs"
 )

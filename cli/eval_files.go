@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rollscope/rollscope/core/exchange"
-	"github.com/rollscope/rollscope/core/lab"
-	"github.com/rollscope/rollscope/core/motion"
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/core/exchange"
+	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/internal/core/motion"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 )
 
 // findPolicies replaces each folder among paths by the policy files under it.

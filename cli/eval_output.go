@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/jobs"
 	"github.com/rollscope/rollscope/internal/jsonnum"
 )

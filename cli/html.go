@@ -8,7 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/rollscope/rollscope"
-	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/internal/core/analysis"
 	"github.com/rollscope/rollscope/internal/link"
 )
 

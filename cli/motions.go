@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rollscope/rollscope/core/character"
-	"github.com/rollscope/rollscope/core/lab"
-	"github.com/rollscope/rollscope/core/motion"
+	"github.com/rollscope/rollscope/internal/core/character"
+	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/internal/core/motion"
 )
 
 // motionFlags give the references of a policy that mimics.

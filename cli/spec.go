@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/lab"
+	"github.com/rollscope/rollscope/internal/core/lab"
 )
 
 // specFlags choose and edit a spec.

@@ -11,9 +11,9 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/rollscope/rollscope/core/character"
-	"github.com/rollscope/rollscope/core/lab"
-	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/core/character"
+	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/folder"

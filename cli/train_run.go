@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rollscope/rollscope/core/lab"
+	"github.com/rollscope/rollscope/internal/core/lab"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/internal/folder"
 	"github.com/rollscope/rollscope/internal/jobs"

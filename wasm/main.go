@@ -9,10 +9,10 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/rollscope/rollscope/core/protocol"
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/asset"
+	"github.com/rollscope/rollscope/internal/core/protocol"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/engine/wasm"
 	"github.com/rollscope/rollscope/wasm/internal/worker"
 )

@@ -11,8 +11,8 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/rollscope/rollscope/core/pick"
-	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/pick"
+	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/jsonnum"
 )
 

@@ -9,9 +9,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rollscope/rollscope/core/pick"
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/core/pick"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/jsonnum"
 )
 

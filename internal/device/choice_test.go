@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rollscope/rollscope/core/lab"
-	"github.com/rollscope/rollscope/core/rollout"
 	gpu "github.com/rollscope/rollscope/gpu-bridge"
+	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/device/check"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 )
 
 // Evaluate is rollout.Evaluate on the named back end, with all of its cores or GPUs. The result names what played it.

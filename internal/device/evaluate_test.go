@@ -12,9 +12,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
 	gpu "github.com/rollscope/rollscope/gpu-bridge"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device/check"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/engine/reference"

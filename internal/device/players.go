@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )

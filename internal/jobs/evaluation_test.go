@@ -10,8 +10,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"pgregory.net/rapid"
 
-	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/device"
 )
 

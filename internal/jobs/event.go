@@ -3,8 +3,8 @@ package jobs
 import (
 	"time"
 
-	"github.com/rollscope/rollscope/core/lab"
-	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/internal/core/rollout"
 )
 
 // A shard is a range of one policy's episodes, or a turn of one training session. Doing it twice is harmless.

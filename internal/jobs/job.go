@@ -12,9 +12,9 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/rollscope/rollscope/core/lab"
-	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/internal/core/rollout"
 )
 
 // The kinds of job.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/rollscope/rollscope/core/lab"
-	"github.com/rollscope/rollscope/core/snapshot"
 	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )

@@ -9,7 +9,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/rollscope/rollscope/core/lab"
+	"github.com/rollscope/rollscope/internal/core/lab"
 	"github.com/rollscope/rollscope/internal/jsonnum"
 )
 

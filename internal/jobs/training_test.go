@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rollscope/rollscope/core/lab"
-	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device"
 )
 

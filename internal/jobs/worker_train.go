@@ -14,7 +14,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/rollscope/rollscope/core/lab"
+	"github.com/rollscope/rollscope/internal/core/lab"
 	"github.com/rollscope/rollscope/internal/device"
 )
 

@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/internal/core/chart"
 	"github.com/rollscope/rollscope/internal/plain"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/internal/core/chart"
 	"github.com/rollscope/rollscope/internal/plain"
 )
 

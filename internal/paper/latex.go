@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/internal/core/chart"
 	"github.com/rollscope/rollscope/internal/plain"
 )
 

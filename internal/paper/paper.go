@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/chart"
-	"github.com/rollscope/rollscope/core/chart/render"
+	"github.com/rollscope/rollscope/internal/core/chart"
+	"github.com/rollscope/rollscope/internal/core/chart/render"
 )
 
 // prefix tells the readers of logs that a file is a result.

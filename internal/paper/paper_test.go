@@ -14,7 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/internal/core/chart"
 	"github.com/rollscope/rollscope/internal/plain"
 )
 

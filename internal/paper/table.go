@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/internal/core/chart"
 	"github.com/rollscope/rollscope/internal/plain"
 )
 

@@ -5,9 +5,9 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/rollscope/rollscope/core/protocol"
-	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/internal/core/protocol"
+	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/jobs"
 )
 

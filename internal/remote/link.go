@@ -12,7 +12,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/internal/core/protocol"
 )
 
 const (

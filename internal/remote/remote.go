@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/internal/core/protocol"
 	"github.com/rollscope/rollscope/internal/token"
 )
 

@@ -3,7 +3,7 @@
 //
 //	go run ./internal/ship POLICY NAME CYCLES
 //
-// The clip is the cycle that follows the first CYCLES, and the file goes to core/lab/shipped.
+// The clip is the cycle that follows the first CYCLES, and the file goes to internal/core/lab/shipped.
 package main
 
 import (
@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/rollscope/rollscope/core/motion"
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/core/motion"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device"
 )
 
@@ -49,6 +49,6 @@ func main() {
 	}
 	policy.Task.Clips, policy.Training = []*motion.Clip{clip}, nil
 	policy.Score = must(rollout.Evaluate(ctx, backend, policy, rollout.Settings{Episodes: 1}, nil)).Score()
-	must(0, os.WriteFile("core/lab/shipped/"+name+snapshot.Extension, policy.Encode(), 0o666))
+	must(0, os.WriteFile("internal/core/lab/shipped/"+name+snapshot.Extension, policy.Encode(), 0o666))
 	fmt.Printf("%s: pose error %.4f m on its own clip\n", name, policy.Score)
 }

@@ -55,7 +55,7 @@ browserTest("a character's replay is too large for a link, and plays in 3D from 
   await goTo(page, "Jobs");
   await drop(
     page,
-    ...["a", "b"].map((name) => file(`${name}.safetensors`, readFileSync("../core/lab/shipped/walk.safetensors"))),
+    ...["a", "b"].map((name) => file(`${name}.safetensors`, readFileSync("../internal/core/lab/shipped/walk.safetensors"))),
   );
   await page.getByText("2 of ").filter({ hasText: "chosen" }).waitFor();
   await field(page, "Episodes").fill("2");
@@ -73,7 +73,7 @@ browserTest("a character's replay is too large for a link, and plays in 3D from 
 browserTest("results that the first release shared still open", async (t) => {
   const site = await staticSite(t);
   const sample = (kind: string): string =>
-    `${site}#link/${readFileSync(`../core/internal/outcome/testdata/${kind}1.txt`, "utf8").trim()}`;
+    `${site}#link/${readFileSync(`../internal/core/outcome/testdata/${kind}1.txt`, "utf8").trim()}`;
   const page = await read(t, sample("evaluation"));
   assert.equal(await headline(card(page, "Result"), "Mean return"), "-1,568.8");
   await page.goto(sample("verdict"));

@@ -12,11 +12,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/rollscope/rollscope/core/lab"
-	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/emit"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/gputest"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/nvrtc"
+	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/device/check"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/engine/reference"

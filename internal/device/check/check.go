@@ -8,8 +8,8 @@ import (
 	"math"
 
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/engine/conform"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/engine/reference"

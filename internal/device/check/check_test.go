@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/engine/wasm"
 )

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rollscope/rollscope/core/lab"
-	"github.com/rollscope/rollscope/core/motion"
-	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/internal/core/motion"
+	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 

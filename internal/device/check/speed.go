@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/snapshot"
+	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 

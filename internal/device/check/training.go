@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rollscope/rollscope/core/lab"
+	"github.com/rollscope/rollscope/internal/core/lab"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/engine/reference"
 )
