@@ -44,7 +44,7 @@ func checkSnapshots(t *testing.T, s *Store, id string, want map[string][]byte) {
 func TestSessionsTakeTurnsAndAStoppedRunIsSaved(t *testing.T) {
 	s := openIn(t, t.TempDir())
 	work(t, s)
-	_, long := runOf(1e10, "")
+	_, long := runOf(5e7, "", "meta.eval_frequency=100000")
 	huge := must(s.Submit(t.Context(), long))
 	await(t, s, huge.ID, begun)
 
@@ -97,7 +97,7 @@ func TestARunThatFillsTheStoreFailsAndSaysSo(t *testing.T) {
 	s := must(Open(t.Context(), Options{Dir: t.TempDir(), Limit: 100_000}))
 	t.Cleanup(s.Close)
 	work(t, s)
-	_, sub := runOf(1e10, snapshot.All, "meta.eval_frequency=200")
+	_, sub := runOf(1e7, snapshot.All, "meta.eval_frequency=200")
 	job := must(s.Watch(t.Context(), must(s.Submit(t.Context(), sub)).ID, nil)).Job
 	if job.State != Failed || !job.Partial || !strings.Contains(job.Error, "--max-data") {
 		t.Errorf("the job is %+v", job)

@@ -24,7 +24,7 @@ type Contest struct {
 	Board Board `json:"board"`
 }
 
-// A Board is a job's leaderboard. docs/server.md describes its fields.
+// A Board is a job's leaderboard. docs/protocol.md describes its fields.
 type Board struct {
 	Settings      rollout.Settings `json:"settings"`
 	Race          bool             `json:"race"`

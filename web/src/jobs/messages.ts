@@ -1,4 +1,4 @@
-// The bodies of the server's requests about jobs. docs/server.md describes each field.
+// The bodies of the server's requests about jobs. docs/protocol.md describes each field.
 import type { Span } from "../protocol/data";
 import type { Settings } from "../protocol/messages";
 import type { Float } from "../ui/format";
