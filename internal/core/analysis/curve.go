@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -88,6 +89,20 @@ func gapsBetween(gaps []gap, start, end int) (x []float64) {
 
 // ranges returns the minimum and maximum over runs, for a curve that is already their mean.
 func (c *curve) ranges() [2]*table.Column { return c.sheet.Ranges[c.Y] }
+
+// beside returns another column's value at each of the curve's points, or NaN.
+func (c *curve) beside(column *table.Column) []float64 {
+	at := map[float64]float64{}
+	for _, pair := range table.Pairs(c.X, column) {
+		at[pair[0]] = pair[1]
+	}
+	return collect(c.points.X, func(x float64) float64 {
+		if v, ok := at[x]; ok {
+			return v
+		}
+		return math.NaN()
+	})
+}
 
 // finitePoints returns the columns' own cells where it can, so they must not be changed.
 func (c *curve) finitePoints() (x, y []float64, gaps []gap) {

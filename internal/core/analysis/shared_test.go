@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rollscope/rollscope/internal/core/chart"
 )
 
 func TestEveryLogFormatMatchesItsReference(t *testing.T) {
@@ -122,15 +124,16 @@ func TestEveryAwkwardLogHasTheRightOutcome(t *testing.T) {
 }
 
 func (want awkwardCase) checkFigures(t *testing.T, drop files, r *Report) {
+	firstLine := func(view string) chart.Line { return drop.open(t).panel(view).Lines[0] }
 	if w := want.MeanCurve; w != nil {
-		line := firstLine(t, r, CurveOptions{})
+		line := firstLine("")
 		for i, x := range w.X {
 			at := slices.Index(line.X, x)
 			checkValues(t, "mean and runs", []float64{line.Y[at], float64(line.Counts[at])}, w.Mean[i], w.Runs[i])
 		}
 	}
 	if w := want.MustBeDrawn; w != nil {
-		line := firstLine(t, r, CurveOptions{})
+		line := firstLine("")
 		for i, x := range w.X {
 			if at := slices.Index(line.X, x); at < 0 || line.Y[at] != w.Y[i] || len(line.X) > 2000 {
 				t.Errorf("(%v, %v) is not among the %d points drawn", x, w.Y[i], len(line.X))
@@ -138,10 +141,10 @@ func (want awkwardCase) checkFigures(t *testing.T, drop files, r *Report) {
 		}
 	}
 	if w := want.Smoothing; w != nil {
-		checkValues(t, "smoothed", firstLine(t, r, CurveOptions{Smoothing: w.Weight}).Y, w.Y...)
+		checkValues(t, "smoothed", firstLine(`"smoothing": `+plain(w.Weight)).Y, w.Y...)
 	}
 	if w := want.TrailingMean; w != nil {
-		checkValues(t, "trailing mean", firstLine(t, drop.analyze(t, Options{EpisodeMean: w.Window}), CurveOptions{}).Y, w.Y...)
+		checkValues(t, "trailing mean", firstLine(`"episode_mean": `+plain(float64(w.Window))).Y, w.Y...)
 	}
 	got := r.Aggregates[r.Groups[0].Name]
 	if w := want.Mean; w != nil {
@@ -150,7 +153,7 @@ func (want awkwardCase) checkFigures(t *testing.T, drop files, r *Report) {
 			t.Errorf("interval = %v to %v, want %+v", *got.Mean.Low, *got.Mean.High, w)
 		}
 	}
-	if want.Interval != nil && (got.Mean.Low != nil || firstLine(t, r, CurveOptions{}).Low != nil || !strings.Contains(r.Notes[0], "more runs")) {
+	if want.Interval != nil && (got.Mean.Low != nil || firstLine("").Low != nil || !strings.Contains(r.Notes[0], "more runs")) {
 		t.Errorf("one run has an interval, or no note says why not: %+v, %q", got, r.Notes)
 	}
 }

@@ -6,18 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"testing"
-
-	"github.com/rollscope/rollscope/internal/core/chart"
 )
-
-func firstLine(t *testing.T, r *Report, options CurveOptions) chart.Line {
-	t.Helper()
-	figures, err := r.Curves(options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return figures[0].Lines[0]
-}
 
 // checkEstimate allows the ends of an interval a share of its width, and at least floor.
 func checkEstimate(t *testing.T, what string, got, want Estimate, share, floor float64) {

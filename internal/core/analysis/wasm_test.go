@@ -17,24 +17,23 @@ const resultsFile = "ROLLSCOPE_TEST_RESULTS"
 // everyKindOfResult returns reports and drawn curves that between them use every statistic.
 func everyKindOfResult(t *testing.T) []byte {
 	tables := sharedCase(t, "statistics", nil)
-	reports := []*Report{
-		files{"a.csv": tables["atari100k_scores.csv"]}.analyze(t, Options{Baselines: tables["atari100k_reference.csv"], Reps: 500}),
-		files{"a.csv": tables["drqv2_curves.csv"]}.analyze(t, Options{Normalize: "minmax", Score: "auc"}),
-	}
-	for _, name := range []string{"slm-lab/v2.2-search", "slm-lab/v3.2-space", "slm-lab/v4.2-interrupted", "slm-lab/v5-search", "logs/sb3", "logs/monitor"} {
-		reports = append(reports, sharedCase(t, name, nil).analyze(t, Options{EpisodeMean: 100}))
-	}
+	var reports []*Report
 	var lines [][]Number
-	for _, r := range reports {
-		figures, err := r.Curves(CurveOptions{Smoothing: 0.6})
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, f := range figures {
-			for _, line := range f.Lines {
-				lines = append(lines, numbers(line.X), numbers(line.Y), numbers(line.Low), numbers(line.High))
+	add := func(drop files, options Options) {
+		logs := drop.open(t)
+		reports = append(reports, must(logs.Analyze(t.Context(), options))(t))
+		for _, plate := range must(logs.Draw(t.Context(), View{Options: options}, DrawOptions{Sections: []string{"curves"}}))(t).Plates {
+			for _, f := range plate.Figures {
+				for _, line := range f.Lines {
+					lines = append(lines, numbers(line.X), numbers(line.Y), numbers(line.Low), numbers(line.High))
+				}
 			}
 		}
+	}
+	add(files{"a.csv": tables["atari100k_scores.csv"]}, Options{Baselines: tables["atari100k_reference.csv"], Reps: 500})
+	add(files{"a.csv": tables["drqv2_curves.csv"]}, Options{Normalize: "minmax", Score: "auc"})
+	for _, name := range []string{"slm-lab/v2.2-search", "slm-lab/v3.2-space", "slm-lab/v4.2-interrupted", "slm-lab/v5-search", "logs/sb3", "logs/monitor"} {
+		add(sharedCase(t, name, nil), Options{EpisodeMean: 100})
 	}
 	results, err := json.Marshal([]any{reports, lines})
 	if err != nil {

@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"io/fs"
 	"slices"
 	"testing"
@@ -26,25 +25,17 @@ func TestLogsAreReadOncePerSourceWhateverTheOptions(t *testing.T) {
 		return fstest.MapFS{"ppo.csv": {Data: []byte(logs[id])}}, nil
 	}})
 	for _, c := range []struct {
-		requestType, body string
-		want              []float64
+		body string
+		want []float64
 	}{
-		{"analyze", `{"source":"first"}`, []float64{10, 20}},
-		{"analyze", `{"source":"first","options":{"y":"loss"}}`, []float64{3, 2}},
-		{"curves", `{"source":"first","options":{"y":"loss"},"curves":{"band":"none"}}`, []float64{3, 2}},
-		{"curves", `{"source":"first"}`, []float64{10, 20}},
-		{"analyze", `{"source":"second"}`, []float64{7, 8}},
+		{`{"source":"first","view":{"smoothing":0}}`, []float64{10, 20}},
+		{`{"source":"first","view":{"smoothing":0,"y":"loss"}}`, []float64{3, 2}},
+		{`{"source":"second","view":{"smoothing":0}}`, []float64{7, 8}},
 	} {
-		var result struct {
-			Report  json.RawMessage
-			Figures []figure
-		}
-		data := p.ask(c.requestType, c.body, nil, &result)
-		if got := numbers[float64](t, data, result.Figures[0].Lines[0].Y); !slices.Equal(got, c.want) {
-			t.Errorf("%s %s drew %v, want %v", c.requestType, c.body, got, c.want)
-		}
-		if (result.Report != nil) != (c.requestType == "analyze") {
-			t.Errorf("%s came with the report %.40s", c.requestType, result.Report)
+		var drawn struct{ Plates []struct{ Figures []figure } }
+		data := p.ask("draw", c.body, nil, &drawn)
+		if got := numbers[float64](t, data, drawn.Plates[0].Figures[0].Lines[0].Y); !slices.Equal(got, c.want) {
+			t.Errorf("%s drew %v, want %v", c.body, got, c.want)
 		}
 	}
 	if !slices.Equal(opened, []string{"first", "second"}) {

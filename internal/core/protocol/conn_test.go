@@ -74,11 +74,11 @@ func TestABadRequestEndsOnlyItself(t *testing.T) {
 	p := connect(t, Host{Source: func(string) (fs.FS, error) { panic("a bug") }})
 	for _, c := range []struct{ requestType, body, want string }{
 		{"evalute", `{}`, `no request of type "evalute"`},
-		{"analyze", `{"sorce":"a"}`, `unknown field "sorce"`},
-		{"analyze", `[]`, "the analyze request cannot be read"},
-		{"analyze", `{"options":{"score":"worst"}}`, `score is "worst"`},
-		{"analyze", `{}`, "a fault in Rollscope: a bug"},
-		{"curves", `{}`, "a fault in Rollscope: a bug"}, // the panic has left no lock held
+		{"report", `{"sorce":"a"}`, `unknown field "sorce"`},
+		{"report", `[]`, "the report request cannot be read"},
+		{"report", `{"view":{"score":"worst"}}`, `score is "worst"`},
+		{"report", `{}`, "a fault in Rollscope: a bug"},
+		{"draw", `{}`, "a fault in Rollscope: a bug"}, // the panic has left no lock held
 	} {
 		p.send(5, c.requestType, c.body, nil)
 		p.wantError(5, c.want)

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rollscope/rollscope/internal/core/chart"
 	"github.com/rollscope/rollscope/internal/core/mimic"
 	"github.com/rollscope/rollscope/internal/core/motion"
 	"github.com/rollscope/rollscope/internal/core/rollout"
@@ -128,13 +127,9 @@ func (c *Conn) evaluate(ctx context.Context, r *request) (reply, error) {
 
 // ResultAnswer gives the body and the data with which "evaluate" answers.
 func ResultAnswer(result *rollout.Result) (body any, _ []byte, err error) {
-	counts := make([]float64, len(result.Histogram.Counts))
-	for i, count := range result.Histogram.Counts {
-		counts[i] = float64(count)
-	}
 	var data attachments
 	answer := evaluateResult{Result: result}
-	answer.Figure, err = attachFigure(&data, chart.Histogram("Distribution of returns", "Return", "Episodes", result.Histogram.Edges, counts))
+	answer.Figure, err = attachDistribution(&data, result.Histogram)
 	answer.attachArrays(&data)
 	return answer, data, err
 }

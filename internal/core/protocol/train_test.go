@@ -153,7 +153,7 @@ func TestAPlanPastTheLimitIsRefused(t *testing.T) {
 
 func TestAHostRefusesWhatItDoesNotOffer(t *testing.T) {
 	p := connect(t, Host{})
-	for _, requestType := range []string{"train", "replay", "analyze", "archive", "evaluate"} {
+	for _, requestType := range []string{"train", "replay", "report", "archive", "evaluate"} {
 		p.send(1, requestType, `{}`, nil)
 		p.wantError(1, " here")
 	}

@@ -1,8 +1,6 @@
 // The bodies of internal/core/protocol's messages. docs/protocol.md describes each field.
 import type { Float } from "../ui/format";
 import type { Figure, Span } from "./data";
-import type { Bytes } from "./frames";
-import type { Report } from "./report";
 
 export const MAX_SEED = 2 ** 32 - 1;
 
@@ -17,8 +15,6 @@ export interface Exchange<Body, Result, Progress = never> {
 export interface Requests {
   ping: Exchange<Empty, Empty>;
   devices: Exchange<Empty, { devices: Device[] }>;
-  analyze: Exchange<AnalyzeRequest, { report: Report; figures: Figure<Span>[] }, Stage>;
-  curves: Exchange<AnalyzeRequest, { figures: Figure<Span>[] }, Stage>;
   presets: Exchange<Empty, { specs: NamedSpec[] }>;
   specs: Exchange<Empty, { specs: NamedSpec[] }>;
   plan: Exchange<RunOptions & WithTask, Plan>;
@@ -82,35 +78,6 @@ export interface Simulated extends Record<"poses" | "references" | "metrics" | "
   setting?: { character: Character; steps: number; policy: Described };
   first: number;
   means: Record<"pose_error" | "root_drift" | "fall", Float>;
-}
-
-/** How logs are read, analysed and drawn. Whatever is absent or empty is detected, or takes its default. */
-export interface Choices {
-  decimal?: string;
-  options: Options;
-  /** A file, which travels as the request's data. */
-  baselines?: Bytes;
-  curves: { smoothing?: number; band?: string };
-}
-
-export interface Options {
-  x?: string;
-  y?: string;
-  role?: string;
-  group_by?: string[];
-  task_by?: string[];
-  score?: string;
-  normalize?: string;
-  budget?: number;
-  lab_baselines?: Record<string, number[]>;
-}
-
-type AnalyzeRequest = Omit<Choices, "baselines"> & { source: string };
-
-interface Stage {
-  stage: string;
-  done: number;
-  total: number;
 }
 
 export interface Device {
