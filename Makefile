@@ -1,4 +1,9 @@
-# Needs Go, Node and make. `make lint` also needs micromamba once, for the Python checkers.
+# Needs Go, Node and make. `make dist` also needs GNU tar, zip and sha256sum, and `make lint` needs micromamba once.
+
+PREFIX ?= /usr/local
+INSTALL ?= install
+VERSION := $(shell sed -n 's/^[[:space:]]*number = "\(.*\)"/\1/p' internal/release/release.go)
+TARGETS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .cache/bin/golangci-lint
@@ -13,7 +18,8 @@ export CGO_ENABLED := 0
 # Property tests draw the same cases on every run. `make test RAPID_SEED=0` draws new ones.
 export RAPID_SEED ?= 1
 
-.PHONY: run build site test test-go test-web race lint lint-go lint-web lint-python bench gpu-check cuda-toolkit clean
+.PHONY: run build site install uninstall dist version test test-long test-all test-go test-web race fuzz \
+	lint lint-go lint-web lint-python bench gpu-check cuda-toolkit clean
 
 run: build
 	bin/rollscope serve
@@ -22,24 +28,68 @@ build: site
 	go build -trimpath -tags page -o bin/rollscope ./cmd/rollscope
 
 site: $(NODE_MODULES)
-	mkdir -p site
+	rm -rf site && mkdir site
 	$(BROWSER) go build -trimpath -ldflags='-s -w' -o site/rollscope.wasm ./wasm
 	set -e; for module in $(MODULES); do $(BROWSER) go build -trimpath -ldflags='-s -w' -o site/$$module.wasm ./wasm/$$module; done
 	cd web && node build.mjs
 
-test: test-go test-web
+# Each is a file of the checkout, its mode, and its place under PREFIX.
+INSTALLED := bin/rollscope:755:bin/rollscope \
+	LICENSE:644:share/doc/rollscope/LICENSE \
+	bin/NOTICES.txt:644:share/doc/rollscope/NOTICES.txt \
+	cli/completion/bash:644:share/bash-completion/completions/rollscope \
+	cli/completion/zsh:644:share/zsh/site-functions/_rollscope \
+	cli/completion/fish:644:share/fish/vendor_completions.d/rollscope.fish
+EACH_INSTALLED = set -e; printf '%s\n' $(INSTALLED) | while IFS=: read -r file mode place; do place="$(DESTDIR)$(PREFIX)/$$place";
+
+install: build
+	node web/notices/binary.mjs > bin/NOTICES.txt
+	@$(EACH_INSTALLED) [ -d "$${place%/*}" ] || $(INSTALL) -d "$${place%/*}"; \
+		$(INSTALL) -m $$mode $$file "$$place"; echo "installed $$place"; done
+
+uninstall:
+	@$(EACH_INSTALLED) rm -f "$$place"; done
+
+dist: site
+	bash .ci/dist $(VERSION) $(TARGETS)
+
+version:
+	@echo $(VERSION)
+
+# `make test` runs all but what .ci/long-tests lists, and `make test-long` the rest. The Go tests are told apart by name.
+LONG := $(wildcard $(shell grep '^[a-z]' .ci/long-tests))
+LONG_NAMES = $(shell sed -n 's/^func \(Test[[:alnum:]_]*\).*/\1/p' $(filter %.go,$(LONG)) | paste -s -d '|' -)
+LONG_PACKAGES = $(addprefix ./,$(sort $(dir $(shell grep -rlE --include='*_test.go' '^func ($(LONG_NAMES))\>' *))))
+PAGE_TESTS := $(wildcard web/test/*.test.ts)
+# With the flag of the builds, the tests and the programs that they build reuse the compiled packages. The linter runs vet.
+test test-long test-go test-web: export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+GO_TEST = go test -vet=off -timeout 30m $(GO_TEST_FLAGS)
+page_test = cd web && TESTS='$(patsubst web/test/%.ts,.cache/%.mjs,$(1))' npm test
+
+test: build
+	@$(GO_TEST) -skip '^($(LONG_NAMES))$$' ./...
+	$(call page_test,$(filter-out $(LONG),$(PAGE_TESTS)))
+
+test-long: build dist
+	@$(GO_TEST) -count=1 -run '^($(LONG_NAMES))$$' $(LONG_PACKAGES)
+	$(call page_test,$(filter $(LONG),$(PAGE_TESTS)))
+
+test-all: test test-long
 
 test-go:
-	go test -timeout 30m $(GO_TEST_FLAGS) ./...
+	$(GO_TEST) ./...
 
 test-web: build
-	cd web && npm test
+	$(call page_test,$(PAGE_TESTS))
 
 # The detector slows the interpreter tenfold, so it runs only the packages that start goroutines, on fewer random cases.
 CONCURRENT := ./cli ./internal/server ./internal/core/analysis ./internal/core/pick ./internal/core/protocol ./internal/core/rollout ./gpu-bridge/... ./internal/device \
 	./internal/jobs ./internal/engine/wasm ./internal/engine/x86
 race:
 	CGO_ENABLED=1 RAPID_CHECKS=15 go test -race -timeout 30m -skip JobsOutlive $(GO_TEST_FLAGS) $(CONCURRENT)
+
+fuzz:
+	bash .ci/fuzz
 
 lint: lint-go lint-web lint-python
 
@@ -68,7 +118,7 @@ gpu-check: build
 cuda-toolkit: $(CUDA_TOOLKIT)/lib/libnvrtc.so
 
 clean:
-	rm -rf bin site
+	rm -rf bin dist site
 
 $(NODE_MODULES): web/package-lock.json
 	cd web && npm ci --no-audit --no-fund

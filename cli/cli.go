@@ -1,4 +1,5 @@
-// Package cli is the rollscope command line: flags and printing only.
+// Package cli is the rollscope command line: flags and printing only. Another module calls [Main] to build a command that
+// also knows the environments that it has registered with package env.
 package cli
 
 import (
@@ -29,6 +30,10 @@ type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Show the page, and run jobs for it and for --server."`
 	Worker  workerCommand  `cmd:"" help:"Take a share of the jobs in a NATS cluster."`
 	Jobs    jobsCommand    `cmd:"" help:"List, wait for, stop or delete a server's jobs."`
+
+	Completion completionCommand `cmd:"" help:"Print the script that completes commands in bash, zsh or fish."`
+	Complete   completeCommand   `cmd:"" name:"__complete" hidden:"" passthrough:""`
+	Version    kong.VersionFlag  `help:"Print the version."`
 }
 
 // Main runs the command named by the process's arguments and exits with its status.
@@ -55,15 +60,27 @@ func (c console) warn(format string, args ...any) {
 // wrongCall marks an error in the arguments, as opposed to one in the work.
 type wrongCall struct{ error }
 
-func run(ctx context.Context, args []string, c console) int {
-	parser := kong.Must(&commands{},
+func newParser(options ...kong.Option) *kong.Kong {
+	return kong.Must(&commands{}, append(options,
 		kong.Name("rollscope"),
 		kong.Description("Analyse training logs, train small agents and evaluate policies."),
+		kong.Vars{"version": version()},
+		kong.Help(printHelp),
+		kong.HelpOptions{Compact: true, NoExpandSubcommands: true},
+	)...)
+}
+
+func run(ctx context.Context, args []string, c console) int {
+	answered := false // by --help or --version
+	call, err := newParser(
 		kong.Writers(c.out, c.err),
+		kong.Exit(func(int) { answered = true }),
 		kong.Bind(c),
 		kong.BindTo(ctx, (*context.Context)(nil)),
-	)
-	call, err := parser.Parse(args)
+	).Parse(args)
+	if answered {
+		return 0
+	}
 	if err != nil {
 		fmt.Fprintf(c.err, "rollscope: %v\nRun rollscope --help for the commands and their flags.\n", err)
 		return exitWrongCall

@@ -22,6 +22,7 @@ type Device struct {
 	// Problem gives the reason why the device cannot be used, and the cure.
 	Problem error
 	// Open starts a device that has no problem, which can take a second and some of its memory for good. Call it once.
+	// The back end is for Rollscope's own engine: its methods are not promised to other modules.
 	Open func() (ir.Backend, error)
 }
 

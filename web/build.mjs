@@ -4,6 +4,7 @@ import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync 
 import { join } from "node:path";
 import { build } from "esbuild";
 import { buildLessons, buildServiceWorker } from "./build-lessons.mjs";
+import { recordBundled, writePageNotices } from "./notices/page.mjs";
 import { packWasm } from "./pack-wasm.mjs";
 
 if (process.argv[2] === "tests") {
@@ -22,7 +23,8 @@ if (process.argv[2] === "tests") {
 } else {
   // Go's JavaScript glue has to come from the very toolchain that built the WebAssembly.
   const goRoot = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
-  const page = { outdir: "../site", bundle: true, minify: true, target: ["chrome123", "firefox120", "safari17.5"] };
+  const target = ["chrome123", "firefox120", "safari17.5"];
+  const page = { outdir: "../site", bundle: true, minify: true, target, plugins: [recordBundled] };
   await build({
     ...page,
     entryPoints: { main: "src/main.tsx", style: "src/style/all.css", worker: "worker/main.ts" },
@@ -34,6 +36,7 @@ if (process.argv[2] === "tests") {
   copyFileSync("../index.html", "../site/index.html");
   copyFileSync("icon.svg", "../site/icon.svg");
   copyFileSync("sample/sample.zip", "../site/sample.zip");
+  writePageNotices();
   await import("./shell.mjs");
   cpSync("../internal/core/lab/shipped", "../site/shipped", { recursive: true });
   // Only the packed form ships. Its name does not end in .gz, which some hosts would have the browser unpack.

@@ -9,6 +9,8 @@ const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base
 // esbuild escapes "</script", but "<!--" can also keep an HTML parser from seeing the script's end.
 const script = read("main.js").replaceAll("<!--", "\\x3C!--");
 const style = read("style.css");
+// The file is a copy of the page, so it carries the notices of what the page is made from.
+const notices = read("notices.txt").replaceAll("-->", "-- >");
 const policy = [
   "default-src 'none'",
   `script-src ${hash(script)} 'wasm-unsafe-eval' blob:`,
@@ -28,6 +30,8 @@ writeFileSync(
 <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
 <title>Rollscope</title>
 <link rel="icon" href="data:image/svg+xml,${encodeURIComponent(read("icon.svg"))}">
+<!--
+${notices}-->
 <style>${style}</style>
 <script type="module">${script}</script>
 <body>

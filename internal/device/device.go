@@ -42,6 +42,9 @@ func (d Device) Open() (ir.Backend, error) {
 
 var processorNames = []string{"cpu", "wasm", "reference"}
 
+// Names lists what Open takes.
+func Names() []string { return slices.Concat([]string{Auto}, processorNames, gpuNames) }
+
 // List describes every back end, and each device of those that have several. It starts no GPU, so one that has had no job yet
 // is listed as usable before its self-test.
 func List() []Device {
@@ -96,7 +99,7 @@ func Open(name string, threads int) (ir.Backend, error) {
 		return reference.Backend{}, nil
 	}
 	if !IsGPU(name) {
-		return nil, fmt.Errorf("%w %q; the back ends are %s", ErrUnknown, name, strings.Join(slices.Concat([]string{Auto}, processorNames, gpuNames), ", "))
+		return nil, fmt.Errorf("%w %q; the back ends are %s", ErrUnknown, name, strings.Join(Names(), ", "))
 	}
 	var problems []string
 	for _, c := range candidates(name) {

@@ -2,24 +2,20 @@ package paper
 
 import (
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/rollscope/rollscope/internal/core/chart"
 	"github.com/rollscope/rollscope/internal/plain"
+	"github.com/rollscope/rollscope/internal/release"
 )
 
-const (
-	module  = "github.com/rollscope/rollscope"
-	release = "0.1.0"
-	// maxNamed is how many runs a caption names. The table of inputs names them all.
-	maxNamed = 12
-)
+// maxNamed is how many runs a caption names. The table of inputs names them all.
+const maxNamed = 12
 
 // caption follows the given sentences with what is needed to make the result of the given ID again.
 func caption(m chart.Method, id string, sentences ...string) string {
 	if strings.HasPrefix(id, "lab:") { // those take every session of an experiment, whichever runs are chosen
-		sentences = append(sentences, m.Reduced, "Rollscope "+version())
+		sentences = append(sentences, m.Reduced, "Rollscope "+release.Version())
 	} else {
 		sentences = append(sentences, provenance(m)...)
 	}
@@ -57,7 +53,7 @@ func provenance(m chart.Method) []string {
 	if excluded == nil {
 		used += ", with none excluded"
 	}
-	origin := "Rollscope " + version()
+	origin := "Rollscope " + release.Version()
 	if m.Reps > 0 {
 		origin += fmt.Sprintf("; bootstrap seed %d", m.Seed)
 	}
@@ -83,16 +79,4 @@ func listed(heading string, names []string) string {
 		text += fmt.Sprintf("; and %d more, listed in %s", len(names)-maxNamed, inputsName)
 	}
 	return text
-}
-
-// version is the release, with the commit if Go stamped one on the program.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path == module {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				return fmt.Sprintf("%s (commit %.12s)", release, setting.Value)
-			}
-		}
-	}
-	return release
 }

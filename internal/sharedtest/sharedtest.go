@@ -1,20 +1,48 @@
-// Package sharedtest finds the public reference data that tests read from beside the checkout.
+// Package sharedtest gives tests the checkout, its manual, its promises, and the public reference data that lies beside it.
 package sharedtest
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
+	"strings"
 	"testing"
 )
+
+// Root is the checkout. It is found from the folder that a test starts in, since -trimpath leaves no path in the binary.
+var Root = func() string {
+	dir, _ := os.Getwd() // without one, nothing is found
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}()
 
 // Path returns the named file or folder under ../shared/data. It skips the test where that folder is absent.
 func Path(t testing.TB, name string) string {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	data := filepath.Join(filepath.Dir(here), "..", "..", "..", "shared", "data")
+	data := filepath.Join(Root, "..", "shared", "data")
 	if _, err := os.Stat(data); err != nil {
 		t.Skipf("needs ../shared/data/%s", name)
 	}
 	return filepath.Join(data, filepath.FromSlash(name))
+}
+
+// Manual returns the paths of the README, CONTRIBUTING.md and every page under docs, from Root.
+func Manual(t testing.TB) []string {
+	t.Helper()
+	pages := []string{"README.md", "CONTRIBUTING.md"}
+	err := fs.WalkDir(os.DirFS(Root), "docs", func(name string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(name, ".md") {
+			pages = append(pages, name)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pages
 }

@@ -6,16 +6,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"testing"
+
+	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
 // Toolkit is the conda environment that `make cuda-toolkit` installs.
 func Toolkit(t testing.TB) string {
 	t.Helper()
-	_, file, _, _ := runtime.Caller(0)
-	root := filepath.Join(filepath.Dir(file), "..", "..", "..", ".cache", "cuda")
+	root := filepath.Join(sharedtest.Root, ".cache", "cuda")
 	if _, err := os.Stat(root); err != nil {
 		t.Skip("NVIDIA's headers and NVRTC are missing: run make cuda-toolkit")
 	}

@@ -31,6 +31,9 @@ const (
 	None         Mode = "none"
 )
 
+// Modes lists them.
+var Modes = []Mode{All, Last, Gap, GapAndLast, GapOverwrite, LastBest, LastAllBest, None}
+
 // Plan is a mode and its gap, in iterations.
 type Plan struct {
 	Mode Mode `json:"mode"`
@@ -41,10 +44,9 @@ func (m Mode) hasGap() bool { return m == Gap || m == GapAndLast || m == GapOver
 
 // Check refuses an unknown mode, a gap below 1, and a gap that the mode would ignore.
 func (p Plan) Check() error {
-	modes := []Mode{All, Last, Gap, GapAndLast, GapOverwrite, LastBest, LastAllBest, None}
 	switch {
-	case !slices.Contains(modes, p.Mode):
-		return fmt.Errorf("unknown snapshot mode %q; the modes are %v", p.Mode, modes)
+	case !slices.Contains(Modes, p.Mode):
+		return fmt.Errorf("unknown snapshot mode %q; the modes are %v", p.Mode, Modes)
 	case p.Gap < 1:
 		return fmt.Errorf("the snapshot gap must be at least 1, not %d", p.Gap)
 	case p.Gap > 1 && !p.Mode.hasGap():
