@@ -11,7 +11,7 @@ import (
 
 	"github.com/rollscope/rollscope/internal/core/exchange"
 	"github.com/rollscope/rollscope/internal/core/lab"
-	"github.com/rollscope/rollscope/internal/core/motion"
+	"github.com/rollscope/rollscope/internal/core/npy"
 	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/core/snapshot"
 )
@@ -80,7 +80,7 @@ func (e *evalCommand) saveRecording(result *rollout.Result) (err error) {
 		case array == nil:
 			err = errors.Join(err, fmt.Errorf("%s was not written: only a policy with an encoder has latents", *path))
 		default:
-			err = errors.Join(err, saveFile(*path, motion.NPY(array.Shape, array.Values)))
+			err = errors.Join(err, saveFile(*path, npy.Encode(array.Shape, array.Values)))
 		}
 	}
 	return err

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/rollscope/rollscope/internal/core/motion"
+	"github.com/rollscope/rollscope/internal/core/npy"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -36,7 +37,7 @@ func TestAnotherCharacterTrainsFromFilesAndResumesWithoutThem(t *testing.T) {
 		}, make([]float32, 24)...))...)
 	}
 	clip, run, latents := filepath.Join(dir, "stand.npy"), filepath.Join(dir, "run"), filepath.Join(dir, "latents.npy")
-	must(0, os.WriteFile(clip, motion.NPY([]int{6, 65}, standing), 0o600))
+	must(0, os.WriteFile(clip, npy.Encode([]int{6, 65}, standing), 0o600))
 	if status, _, stderr := call(t, "train", "apg-mimic", "--motion", clip, "--out", run); status != exitWrongCall || !strings.Contains(stderr, "stand.npy") {
 		t.Errorf("a clip of another skeleton gave status %d and %q", status, stderr)
 	}

@@ -19,7 +19,7 @@ func (c *Character) check() error {
 	w := c.World
 	switch {
 	case c.Version > version:
-		return fmt.Errorf("the character has format version %d, and this Rollscope reads up to %d: upgrade it", c.Version, version)
+		return newerError(float64(c.Version))
 	case len(c.Bodies) < 2 || len(c.Bodies) > maxBodies:
 		return fmt.Errorf("a character has from 2 to %d bodies, not %d", maxBodies, len(c.Bodies))
 	case len(c.Joints) != len(c.Bodies)-1:

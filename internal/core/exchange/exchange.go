@@ -39,14 +39,12 @@ type Imported struct {
 	Greedy bool
 }
 
-var errTooLarge = fmt.Errorf("the policy is over the limit of %d parameters", snapshot.MaxParameters)
-
 // Read reads a Stable-Baselines3 file, an ONNX file or one of our own, whichever its content is. It runs no code from it.
 // Its errors are worded for users, and leave it to the caller to name the file.
 func Read(source Source) (*Imported, error) {
 	switch {
 	case len(source.File) > snapshot.MaxBytes:
-		return nil, errTooLarge
+		return nil, snapshot.ErrTooLarge
 	case isZip(source.File):
 		return readSB3(source)
 	case isONNX(source.File):

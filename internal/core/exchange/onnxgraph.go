@@ -151,13 +151,14 @@ func (g *onnxGraph) constant(n *node, i int) (values []float32, rows int) {
 	if g.err != nil {
 		return nil, 0
 	}
-	values = floats(bytes.Join(slices.Concat(tensor[tensorRaw], tensor[tensorFloats], tensor[tensorDouble]), nil), width)
+	parts := slices.Concat(tensor[tensorRaw], tensor[tensorFloats], tensor[tensorDouble])
+	values = floats(bytes.Join(parts, nil), width)
 	dims, size := tensor.integers(tensorDims), 1.0
 	for _, n := range dims {
 		size *= float64(max(0, n))
 	}
-	if g.numbers += len(values); g.numbers > snapshot.MaxParameters {
-		g.fail("%w", errTooLarge)
+	if g.numbers += max(len(values), len(parts)); g.numbers > snapshot.MaxParameters {
+		g.fail("%w", snapshot.ErrTooLarge)
 	}
 	if len(dims) > 2 || len(values) == 0 || size != float64(len(values)) {
 		g.fail("its tensor %q has the shape %v and %d numbers, so it is no part of a linear layer", n.input(i), dims, len(values))

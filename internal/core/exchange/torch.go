@@ -112,9 +112,9 @@ func (d *stateDict) take(name string) (values []float32, rows, columns int) {
 	}
 	size := shape[0] * shape[1]
 	if size > int64(snapshot.MaxParameters-d.parameters) {
-		d.fail("%w", errTooLarge)
+		d.fail("%w", snapshot.ErrTooLarge)
 	}
-	if size < 1 || offset+(shape[0]-1)*stride[0]+(shape[1]-1)*stride[1] >= int64(len(storage)) {
+	if size < 1 || size > int64(len(storage)) || offset+(shape[0]-1)*stride[0]+(shape[1]-1)*stride[1] >= int64(len(storage)) {
 		d.fail("its tensor %s is cut short", name)
 	}
 	if d.err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/rollscope/rollscope/internal/core/agent"
 	"github.com/rollscope/rollscope/internal/core/character"
 	"github.com/rollscope/rollscope/internal/core/motion"
+	"github.com/rollscope/rollscope/internal/core/npy"
 	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/engine/ir"
@@ -113,7 +114,7 @@ func TestShippedPoliciesScoreAsDocumented(t *testing.T) {
 		policy, settings := must(Shipped(name)), rollout.Settings{Episodes: 1, EpisodeLength: c.steps, Record: true}
 		own := must(rollout.Evaluate(t.Context(), fastest(), policy, settings, nil))
 		// If only the hash fails, the arithmetic has changed: undo that, or raise ir.NumericsVersion.
-		if hash := fmt.Sprintf("%.8x", sha256.Sum256(motion.NPY(own.States.Shape, own.States.Values))); hash != c.states || ir.NumericsVersion != 1 {
+		if hash := fmt.Sprintf("%.8x", sha256.Sum256(npy.Encode(own.States.Shape, own.States.Values))); hash != c.states || ir.NumericsVersion != 1 {
 			t.Errorf("%s: the states have the hash %s, want %s under version 1", name, hash, c.states)
 		}
 		file := must(os.ReadFile(sharedtest.Path(t, "mimic/deepmimic/humanoid3d_"+name+".txt")))

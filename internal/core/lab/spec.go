@@ -59,18 +59,20 @@ func ParseSpec(file []byte, name string) (*Spec, error) {
 	s := &Spec{name: name, tree: tree}
 	for _, variable := range spec.Variables(tree) {
 		if choices := spec.Choices(tree, variable); len(choices) == 1 {
-			s.fill(variable, choices[0])
+			if err := s.fill(variable, choices[0]); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return s, nil
 }
 
 // fill gives a variable its value. As in SLM Lab, one of spec_params also joins the name.
-func (s *Spec) fill(variable, value string) {
+func (s *Spec) fill(variable, value string) error {
 	if spec.Choices(s.tree, variable) != nil {
 		s.name += "_" + value
 	}
-	spec.Fill(s.tree, variable, value)
+	return spec.Fill(s.tree, variable, value)
 }
 
 // Seed is the seed that a run's saved spec records, and otherwise 0.
@@ -99,8 +101,7 @@ func (s *Spec) Set(assignment string) error {
 		return fmt.Errorf("%q should have the form key=value, as in agent.algorithm.gamma=0.9", assignment)
 	}
 	if slices.Contains(spec.Variables(s.tree), key) {
-		s.fill(key, value)
-		return nil
+		return s.fill(key, value)
 	}
 	paths, err := spec.Set(s.tree, key, spec.ParseValue(value))
 	s.set = append(s.set, paths...)

@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 )
@@ -48,6 +49,9 @@ func listsAsColumns(object map[string]any) *records {
 	return t
 }
 
+// maxCurveKeys bounds the keys beside xs and ys, which are repeated at every point.
+const maxCurveKeys = 100
+
 // addPoints adds a record, or a row for each point of Dreamer's {task, method, seed, xs, ys}.
 func (t *records) addPoints(item map[string]any) {
 	xs, _ := item["xs"].([]any)
@@ -56,6 +60,9 @@ func (t *records) addPoints(item map[string]any) {
 		t.addRecord(t.NewRow(0), "", item)
 	}
 	keys := slices.Sorted(maps.Keys(item))
+	if isCurve && len(keys) > maxCurveKeys {
+		keys, t.lost = keys[:maxCurveKeys], fmt.Sprintf("a curve's keys past the limit of %d", maxCurveKeys)
+	}
 	for i := range min(len(xs), len(ys)) {
 		row := t.NewRow(0)
 		for _, key := range keys {

@@ -10,14 +10,14 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/titanous/json5"
-
+	"github.com/rollscope/rollscope/internal/core/loosejson"
 	"github.com/rollscope/rollscope/internal/core/table"
 )
 
 const (
-	maxDepth         = 100
 	maxDocumentBytes = 256 << 20
+	// maxNameBytes bounds the keys above a value, which are repeated in the name of each value under them.
+	maxNameBytes = 1000
 )
 
 var (
@@ -29,36 +29,9 @@ var (
 			{name: "episode/score", role: Train, kind: Episode},
 		},
 	})
-	startsArray = regexp.MustCompile(`^\[\s*([\[{\]]|$)`)
-	errTooDeep  = limitError{fmt.Errorf("it nests deeper than the limit of %d levels", maxDepth)}
+	errLongDocument = tooLarge("it is larger than", maxDocumentBytes, "a JSON document that is not JSON Lines")
+	startsArray     = regexp.MustCompile(`^\[\s*([\[{\]]|$)`)
 )
-
-// decodeJSON accepts what Python writes and people type: bare NaN, and trailing commas.
-func decodeJSON(text []byte) (value any, err error) {
-	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxDepth && nestsTooDeep(text) {
-		return nil, errTooDeep
-	}
-	err = json5.Unmarshal(text, &value)
-	return value, err
-}
-
-func nestsTooDeep(text []byte) bool {
-	depth, quoted := 0, false
-	for i := 0; i < len(text) && depth <= maxDepth; i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '[' || c == '{':
-			depth++
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return depth > maxDepth
-}
 
 func (f *file) readJSON(text *bufio.Reader, size int64) error {
 	lines := table.NewLines(text)
@@ -66,7 +39,7 @@ func (f *file) readJSON(text *bufio.Reader, size int64) error {
 		return f.readJSONLines(lines, size)
 	}
 	if size > maxDocumentBytes {
-		return tooLarge("it is larger than", maxDocumentBytes, "a JSON document that is not JSON Lines")
+		return errLongDocument
 	}
 	var whole []byte
 	at := 1
@@ -75,15 +48,17 @@ func (f *file) readJSON(text *bufio.Reader, size int64) error {
 		for ; at < line.Number; at++ {
 			whole = append(whole, '\n')
 		}
-		whole = append(whole, line.Text...)
+		if whole = append(whole, line.Text...); len(whole) > maxDocumentBytes { // the size of a gzip file's content is an estimate
+			return errLongDocument
+		}
 	}
 	if lines.Err() != nil {
 		return lines.Err()
 	}
-	value, err := decodeJSON(whole)
-	if syntax, ok := errors.AsType[*json5.SyntaxError](err); ok {
-		line := 1 + bytes.Count(whole[:min(int(syntax.Offset), len(whole))], []byte("\n"))
-		return lineError{line, fmt.Errorf("it is not valid JSON: %w", err)}
+	var value any
+	err := loosejson.Unmarshal(whole, &value)
+	if syntax, ok := errors.AsType[*loosejson.SyntaxError](err); ok {
+		return lineError{syntax.Line, fmt.Errorf("it is not valid JSON: %w", syntax.Err)}
 	} else if err != nil {
 		return err
 	}
@@ -120,10 +95,11 @@ func (f *file) readJSONLines(lines *table.Lines, size int64) error {
 	t := newRecords()
 	reserveAt := table.FirstReserve
 	for line, ok := lines.Next(); ok; line, ok = lines.Next() {
-		value, err := decodeJSON(line.Text)
+		var value any
+		err := loosejson.Unmarshal(line.Text, &value)
 		record, isObject := value.(map[string]any)
 		switch {
-		case errors.Is(err, errTooDeep):
+		case errors.Is(err, loosejson.ErrTooDeep):
 			f.problems.Lose(line.Number, "%v; the line is left out", err)
 		case err != nil && !line.Ended:
 			f.problems.Lose(line.Number, "the last line is incomplete and is left out")
@@ -149,14 +125,21 @@ func (f *file) readJSONLines(lines *table.Lines, size int64) error {
 type records struct {
 	*table.Table
 	columns map[string]*table.Column
-	full    bool
+	// lost says which keys were left out for a limit, if any were.
+	lost string
 }
+
+var tooManyKeys = fmt.Sprintf("keys past the limit of %d", table.MaxColumns)
 
 func newRecords() *records {
 	return &records{Table: &table.Table{}, columns: map[string]*table.Column{}}
 }
 
 func (t *records) addRecord(row int, prefix string, record map[string]any) {
+	if len(prefix) > maxNameBytes {
+		t.lost = fmt.Sprintf("keys whose names pass the limit of %d bytes", maxNameBytes)
+		return
+	}
 	for _, key := range slices.Sorted(maps.Keys(record)) {
 		if inner, ok := record[key].(map[string]any); ok {
 			t.addRecord(row, prefix+key+"/", inner)
@@ -182,7 +165,8 @@ func (t *records) set(row int, name string, value any) {
 		return
 	}
 	if column == nil {
-		if t.full = len(t.Columns) == table.MaxColumns; t.full {
+		if len(t.Columns) == table.MaxColumns {
+			t.lost = tooManyKeys
 			return
 		}
 		column = t.Add(name)
@@ -196,8 +180,8 @@ func (t *records) set(row int, name string, value any) {
 }
 
 func (f *file) addRecords(t *records) error {
-	if t.Trim(); t.full {
-		f.problems.Lose(0, "keys past the limit of %d are left out", table.MaxColumns)
+	if t.Trim(); t.lost != "" {
+		f.problems.Lose(0, "%s are left out", t.lost)
 	}
 	t.CheckText(0, &f.problems)
 	return f.addTable(t.Table, jsonLines)

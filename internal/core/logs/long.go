@@ -11,7 +11,13 @@ import (
 	"github.com/rollscope/rollscope/internal/core/table"
 )
 
-const maxRunsInTable = 100_000
+const (
+	maxRunsInTable = 100_000
+	// maxRunColumns bounds runs times columns. Each run gets every column, however few cells it has.
+	maxRunColumns = 5_000_000
+)
+
+var errRunColumns = errors.New("its runs times its columns are more than the limit of 5,000,000 for a table; save fewer columns")
 
 // The columns that tell the runs of a long table apart, best first.
 var (
@@ -129,7 +135,7 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 	x, _ := s.findCounter(nil)
 	keyed := t.algorithm != nil || t.task != nil || t.seed != nil || t.metric != nil
 	if !keyed && (x == nil || s.format != plain || !slices.ContainsFunc(s.Columns, (*table.Column).IsText)) {
-		return splitColumns(s), nil
+		return splitColumns(s, maxRunColumns)
 	}
 	whole := partition{of: make([]int32, s.Rows), first: []int{0}}
 	if x != nil && s.Rows > 1 && whole.disorder(x) == 0 {
@@ -143,7 +149,7 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 	t.runs = whole.by(t.algorithm).by(t.task).by(t.seed)
 	t.splitByOthers(x)
 	if !keyed && t.others == nil {
-		return splitColumns(s), nil
+		return splitColumns(s, maxRunColumns)
 	}
 	parts := t.runs.by(t.metric)
 	// A table of final scores has a row for each run. It may lack a seed column, or repeat a seed.
@@ -157,7 +163,10 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 	if len(parts.first) > maxRunsInTable {
 		return nil, errors.New("it holds more runs than the limit of 100,000 for a table")
 	}
-	return t.sheets(parts, final, &f.problems), nil
+	if len(parts.first)*len(s.Columns) > maxRunColumns {
+		return nil, errRunColumns
+	}
+	return t.sheets(parts, final, &f.problems)
 }
 
 // splitByOthers divides the runs further where x repeats within them and some column explains it,
@@ -189,7 +198,7 @@ func fewValues(c *table.Column) bool {
 	return true
 }
 
-func (t *longTable) sheets(parts partition, final bool, problems *table.Problems) []*Sheet {
+func (t *longTable) sheets(parts partition, final bool, problems *table.Problems) ([]*Sheet, error) {
 	texts := slices.DeleteFunc([]*category{t.algorithm, t.task, t.seed}, func(c *category) bool { return c == nil })
 	for _, c := range t.Columns {
 		if c.IsText() && !slices.ContainsFunc(texts, func(key *category) bool { return key.column == c }) && len(texts) < 20 {
@@ -221,10 +230,14 @@ func (t *longTable) sheets(parts partition, final bool, problems *table.Problems
 			s.part.name += "#" + strconv.Itoa(copies[s.part.name])
 		}
 		if len(s.Columns) > 0 {
-			sheets = append(sheets, splitColumns(s)...)
+			split, err := splitColumns(s, maxRunColumns/len(tables))
+			if err != nil {
+				return nil, err
+			}
+			sheets = append(sheets, split...)
 		}
 	}
-	return sheets
+	return sheets, nil
 }
 
 // partAt describes the run that starts at a row.

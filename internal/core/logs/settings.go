@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/rollscope/rollscope/internal/core/loosejson"
 	"github.com/rollscope/rollscope/internal/core/stats"
 )
 
@@ -25,12 +26,16 @@ func (f *file) readYAML(text io.Reader) error {
 	if !isSettingsName(f.entry) && !isLabDocument(f.entry) {
 		return ignored("it is YAML, but not named like a run's settings")
 	}
-	if f.size > maxYAMLBytes {
+	whole, err := io.ReadAll(io.LimitReader(text, maxYAMLBytes+1))
+	if err != nil {
+		return err
+	}
+	if len(whole) > maxYAMLBytes {
 		return tooLarge("it is larger than", maxYAMLBytes, "a YAML file")
 	}
 	// A tree of nodes is only data, whatever Python objects its tags name.
 	var root yaml.Node
-	if err := yaml.NewDecoder(io.LimitReader(text, maxYAMLBytes)).Decode(&root); err != nil {
+	if err := yaml.Unmarshal(whole, &root); err != nil {
 		return fmt.Errorf("its settings cannot be read: %w", err)
 	}
 	settings, ok := fromYAML(&root, 0).(map[string]any)
@@ -43,7 +48,7 @@ func (f *file) readYAML(text io.Reader) error {
 
 func fromYAML(node *yaml.Node, depth int) any {
 	switch {
-	case depth > maxDepth:
+	case depth > loosejson.MaxDepth, node.IsZero():
 		return nil
 	case node.Kind == yaml.DocumentNode && len(node.Content) > 0:
 		return fromYAML(node.Content[0], depth)
@@ -103,6 +108,8 @@ func Flatten(settings map[string]any) map[string]any {
 		list, _ := value.([]any)
 		isNested := func(item any) bool { _, ok := item.(map[string]any); return ok }
 		switch wrapped, ok := object["value"]; {
+		case len(key) > maxNameBytes:
+			flat[key] = Printable(value)
 		case ok && (len(object) == 1 || len(object) == 2 && slices.Contains(slices.Collect(maps.Keys(object)), "desc")):
 			add(key, wrapped) // as Weights & Biases saves each setting
 		case isObject:

@@ -13,6 +13,9 @@ import (
 	"github.com/rollscope/rollscope/internal/core/table"
 )
 
+// maxPackedCurves is more than a sheet has: one for each role. Each costs a pass over its columns, and no room in the pack.
+const maxPackedCurves = 16
+
 var errPackDamaged = errors.New("it is a Rollscope pack, but is cut short or damaged")
 
 func (f *file) readPack(in content) error {
@@ -70,7 +73,7 @@ func (u *unpacker) sheet() *Sheet {
 		return s
 	}
 	p := u.sheets[0]
-	if !u.require(p.Rows >= 0 && p.Rows <= u.rowsLeft && len(p.Columns) > 0 && len(p.Columns) <= table.MaxColumns+4) {
+	if !u.require(p.Rows >= 0 && p.Rows <= u.rowsLeft && len(p.Columns) > 0 && len(p.Columns) <= table.MaxColumns+4 && len(p.Curves) <= maxPackedCurves) {
 		return s
 	}
 	u.sheets, u.rowsLeft = u.sheets[1:], u.rowsLeft-p.Rows

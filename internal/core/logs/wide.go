@@ -9,7 +9,8 @@ import (
 )
 
 // splitColumns divides a sheet that has a column for each seed or algorithm. It returns any other as it is.
-func splitColumns(s *Sheet) []*Sheet {
+// The sheets may have room columns in all.
+func splitColumns(s *Sheet, room int) ([]*Sheet, error) {
 	var runs, rest []*table.Column
 	for _, c := range s.Columns {
 		if (s.format == plain || s.format == jsonLines) && !s.Headerless && c.Len() > 0 && !isKey(c) && namesRun(c.Name) {
@@ -23,7 +24,7 @@ func splitColumns(s *Sheet) []*Sheet {
 		found, ok := asReturn(c.Name)
 		return ok && found.kind == Unstated
 	}) {
-		return []*Sheet{s}
+		return []*Sheet{s}, nil
 	}
 	// A column beside known algorithms, such as "ours", is another.
 	if !slices.ContainsFunc(runs, func(c *table.Column) bool {
@@ -39,6 +40,9 @@ func splitColumns(s *Sheet) []*Sheet {
 		})
 	}
 	rest = slices.DeleteFunc(rest, func(c *table.Column) bool { _, ok := asReturn(c.Name); return ok })
+	if len(runs)*(len(rest)+1) > room {
+		return nil, errRunColumns
+	}
 	var sheets []*Sheet
 	for _, c := range runs {
 		name, id := "return", identify(c.Name)
@@ -50,7 +54,7 @@ func splitColumns(s *Sheet) []*Sheet {
 		sheet.part.Label = path.Join(s.part.Label, id.Label)
 		sheets = append(sheets, sheet)
 	}
-	return sheets
+	return sheets, nil
 }
 
 func isOther(name string) bool {

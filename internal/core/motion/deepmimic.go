@@ -1,14 +1,12 @@
 package motion
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/titanous/json5"
-
 	"github.com/rollscope/rollscope/internal/core/character"
+	"github.com/rollscope/rollscope/internal/core/loosejson"
 )
 
 // A DeepMimic frame holds the seconds to the next frame, the root's position and then these rotations, with y up.
@@ -102,30 +100,14 @@ func spell(cell any) string {
 	return fmt.Sprintf("%#v", cell)
 }
 
-// maxDepth bounds the nesting of JSON, which the decoder follows by recursion.
-const maxDepth = 100
-
-// unmarshal reads JSON that may have comments, trailing commas and bare NaN.
+// unmarshal reads JSON, and names what was wanted if it is of another shape.
 func unmarshal(text []byte, wanted string, into any) error {
-	depth := 0
-	for _, b := range text {
-		switch b {
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth = max(0, depth-1)
-		}
-		if depth > maxDepth {
-			return fmt.Errorf("its JSON nests more than %d deep", maxDepth)
-		}
+	err := loosejson.Unmarshal(text, into)
+	if syntax, ok := errors.AsType[*loosejson.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: the JSON is cut short or damaged: %w", syntax.Line, syntax.Err)
 	}
-	err := json5.Unmarshal(text, into)
-	if err == nil {
-		return nil
-	}
-	if syntax, ok := errors.AsType[*json5.SyntaxError](err); ok {
-		line := 1 + bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n"))
-		return fmt.Errorf("line %d: the JSON is cut short or damaged: %w", line, err)
+	if err == nil || errors.Is(err, loosejson.ErrTooDeep) {
+		return err
 	}
 	return fmt.Errorf("it is JSON, but not %s: %w", wanted, err)
 }

@@ -58,7 +58,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"its header is cut short":                                 {file: npy[:60]},
 		"needs 22568 bytes, and it has 22567":                     {file: npy[:len(npy)-1]},
 		"the mask's shape is [30], but it must be [31]":           {npy, Options{Mask: zeros("|b1", 30)}},
-		"the mask: it is not a whole .npy":                        {npy, Options{Mask: []byte("1 1 0")}},
+		"the mask: it is not a whole NumPy array":                 {npy, Options{Mask: []byte("1 1 0")}},
 		"a mask goes only with":                                   {mixamo, Options{Mask: zeros("|b1", 31)}},
 
 		"frame 1 has NaN in column 9":                                  {file: replaced(deep(1, 9, "?"), `"?"`, "NaN")},
@@ -70,7 +70,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"it lasts 0.01 s":                                              {file: deepMimicOf(2, 0.01, nil)},
 		"the limit is 100000":                                          {file: deepMimicOf(3400, 1, nil)},
 		"line 9: the JSON is cut short":                                {file: bytes.Join(bytes.Split(deep(0, 1, 0), []byte("\n"))[:9], []byte("\n"))},
-		"nests more than 100 deep":                                     {file: []byte(`{"Frames": ` + strings.Repeat("[", 101))},
+		"limit of 100 levels":                                          {file: []byte(`{"Frames": ` + strings.Repeat("[", 101))},
 		`2 rows in "Frames"`:                                           {file: humanoid.JSON()},
 
 		"line 119: the frame time is 30":                             {file: replaced(mixamo, "Time: 0.0333", "Time: 30")},

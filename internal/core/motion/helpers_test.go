@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rollscope/rollscope/internal/core/character"
+	"github.com/rollscope/rollscope/internal/core/npy"
 )
 
 var humanoid = character.Humanoid()
@@ -100,8 +101,8 @@ func checkPossible(t failer, clip *Clip, c *character.Character) {
 
 // npyOf writes a file as NumPy does. at gives the element at an index.
 func npyOf(descr string, fortran bool, shape []int, at func(index []int) float64) []byte {
-	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s,), }\n", descr, map[bool]string{true: "True", false: "False"}[fortran], joined(shape))
-	file := append(binary.LittleEndian.AppendUint32([]byte(npyMagic+"\x02\x00"), uint32(len(header))), header...)
+	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s,), }\n", descr, map[bool]string{true: "True", false: "False"}[fortran], strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", "))
+	file := append(binary.LittleEndian.AppendUint32([]byte(npy.Magic+"\x02\x00"), uint32(len(header))), header...)
 	total := 1
 	for _, n := range shape {
 		total *= n

@@ -49,13 +49,13 @@ func parseJointMap(file []byte) (jointMap, error) {
 		Up      string
 		Bodies  map[string]any
 	}
-	if err := unmarshal(decode(file), "a joint map", &given); err != nil {
-		return jointMap{}, err
-	}
+	err := unmarshal(decode(file), "a joint map", &given)
 	m := jointMap{title: "the joint map", up: upAxes[strings.ToLower(given.Up)], bodies: map[string][]string{}}
 	switch {
 	case given.Version > jointMapVersion:
 		return m, fmt.Errorf("it has format version %g, and this Rollscope reads up to %d: upgrade it", given.Version, jointMapVersion)
+	case err != nil:
+		return m, err
 	case given.Up != "" && m.up == vec{}:
 		return m, fmt.Errorf(`"up" is %.20q, and must be x, y, z, -x, -y or -z`, given.Up)
 	case len(given.Bodies) == 0:

@@ -92,12 +92,17 @@ func resample(times []float64, key func(int) pose, c *character.Character) ([][]
 		return nil, err
 	}
 	frames, k := make([][]float32, count), 0
+	from, to := key(0), key(1)
 	for i := range frames {
 		now := float64(i) * c.World.Step
+		last := k
 		for k+2 < len(times) && times[k+1] <= now {
 			k++
 		}
-		frames[i] = key(k).towards(key(k+1), min(1, (now-times[k])/(times[k+1]-times[k]))).state(c)
+		if k != last { // a key can take far longer than a step
+			from, to = key(k), key(k+1)
+		}
+		frames[i] = from.towards(to, min(1, (now-times[k])/(times[k+1]-times[k]))).state(c)
 	}
 	return frames, nil
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/rollscope/rollscope/internal/core/character"
+	"github.com/rollscope/rollscope/internal/core/npy"
 )
 
 const (
@@ -61,7 +62,7 @@ func (r *reader) read(file []byte) ([]*Clip, error) {
 	switch {
 	case max(len(file), len(r.Mask), len(r.JointMap)) > MaxBytes:
 		return nil, fmt.Errorf("a motion file, mask or joint map may have at most %d MiB", MaxBytes>>20)
-	case bytes.HasPrefix(file, []byte(npyMagic)):
+	case bytes.HasPrefix(file, []byte(npy.Magic)):
 		return r.trajectories(file)
 	case len(r.Mask) > 0:
 		return nil, errors.New("a mask goes only with a .npy trajectory")

@@ -55,16 +55,6 @@ func TestWrittenBVHIsUprightAndSmooth(t *testing.T) {
 	}
 }
 
-func TestNPYIsWhatNumPyWrites(t *testing.T) {
-	want := "\x93NUMPY\x01\x00v\x00{'descr': '<f4', 'fortran_order': False, 'shape': (2,), }" + strings.Repeat(" ", 60) + "\n\x00\x00\x80\x3f\x00\x00\x00\xc0"
-	if got := NPY([]int{2}, []float32{1, -2}); string(got) != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	if got := NPY([]int{1, 2, 1}, []float32{1, -2}); !bytes.Contains(got, []byte("(1, 2, 1)")) || len(got) != 128+8 {
-		t.Errorf("got %q", got)
-	}
-}
-
 func TestEveryLayoutOfATrajectory(t *testing.T) {
 	want := walk()
 	rows := rowsOf(want.Frames)

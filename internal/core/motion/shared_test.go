@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/internal/core/npy"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -26,19 +27,19 @@ func deepMimic(t testing.TB, name string) *Clip {
 
 func TestDeepMimicGivesTheReferenceTrajectories(t *testing.T) {
 	for _, name := range []string{"walk", "backflip"} {
-		want, err := parseNPY(shared(t, name+".npy"))
+		want, err := npy.Parse(shared(t, name+".npy"))
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, clip := range []*Clip{deepMimic(t, name), read(t, shared(t, name+".npy"))} {
-			if len(clip.Frames) != want.shape[0] {
-				t.Fatalf("%s has %d frames, want %d", name, len(clip.Frames), want.shape[0])
+			if len(clip.Frames) != want.Shape[0] {
+				t.Fatalf("%s has %d frames, want %d", name, len(clip.Frames), want.Shape[0])
 			}
 			var worst [4]float64
 			for i, frame := range clip.Frames {
 				for column, v := range WithFloor(frame) {
 					block, _ := slices.BinarySearch([]int{3 * 14, 7 * 14, 10 * 14}, column+1)
-					worst[block] = max(worst[block], math.Abs(float64(v)-want.at(i, column)))
+					worst[block] = max(worst[block], math.Abs(float64(v)-want.At(i, column)))
 				}
 			}
 			if max(worst[0], worst[1]) > 1e-6 || max(worst[2], worst[3]) > 2e-5 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/internal/core/character"
+	"github.com/rollscope/rollscope/internal/core/npy"
 )
 
 const (
@@ -30,20 +31,20 @@ func (c *Clip) NPY() []byte {
 	for _, frame := range c.Frames {
 		values = append(values, WithFloor(frame)...)
 	}
-	return NPY([]int{len(c.Frames), width}, values)
+	return npy.Encode([]int{len(c.Frames), width}, values)
 }
 
 func (r *reader) trajectories(file []byte) ([]*Clip, error) {
-	a, err := parseNPY(file)
+	a, err := npy.Parse(file)
 	if err != nil {
 		return nil, err
 	}
 	if err := checkShape(a, r.character); err != nil {
 		return nil, err
 	}
-	batch := len(a.shape) == 3
+	batch := len(a.Shape) == 3
 	if !batch {
-		a.repeat(1)
+		a = a.Repeated(1)
 	}
 	r.checkTime(a)
 	lengths, err := r.lengths(a)
@@ -70,13 +71,12 @@ func (r *reader) trajectories(file []byte) ([]*Clip, error) {
 
 // checkTime uses the root's stated velocities, which nothing else does, as evidence of what the file leaves unsaid:
 // which axis of a batch is time, and how far apart the frames are.
-func (r *reader) checkTime(a *array) {
-	swapped := *a
-	swapped.shape, swapped.strides = []int{a.shape[1], a.shape[0], a.shape[2]}, []int{a.strides[1], a.strides[0], a.strides[2]}
+func (r *reader) checkTime(a *npy.Array) {
+	swapped := a.Swapped()
 	seconds, ok := impliedStep(a)
-	if other, fits := impliedStep(&swapped); fits && !ok && len(r.Mask) == 0 {
-		r.notice("it is read as [frames, clips, %d], as evaluations are saved, because its velocities follow its first axis", a.shape[2])
-		*a, seconds, ok = swapped, other, true
+	if other, fits := impliedStep(swapped); fits && !ok && len(r.Mask) == 0 {
+		r.notice("it is read as [frames, clips, %d], as evaluations are saved, because its velocities follow its first axis", a.Shape[2])
+		*a, seconds, ok = *swapped, other, true
 	}
 	if step := r.character.World.Step; ok && math.Abs(seconds-step) > 0.15*step {
 		r.notice("its velocities suggest a frame time of %.3g s, but a trajectory's frames are taken to be %g s apart: resample it if they are right", seconds, step)
@@ -84,12 +84,12 @@ func (r *reader) checkTime(a *array) {
 }
 
 // impliedStep is the time in which the root's stated velocities make its moves, if they agree in direction with most.
-func impliedStep(a *array) (seconds float64, ok bool) {
+func impliedStep(a *npy.Array) (seconds float64, ok bool) {
 	var ratios []float64
-	moves, velocities := 0, 7*a.shape[2]/13
-	for n := range min(a.shape[0], 32) {
-		read := func(t, column int) vec { return vec{a.at(n, t, column), a.at(n, t, column+1), a.at(n, t, column+2)} }
-		for t := 1; t < min(a.shape[1], 200); t++ {
+	moves, velocities := 0, 7*a.Shape[2]/13
+	for n := range min(a.Shape[0], 32) {
+		read := func(t, column int) vec { return vec{a.At(n, t, column), a.At(n, t, column+1), a.At(n, t, column+2)} }
+		for t := 1; t < min(a.Shape[1], 200); t++ {
 			move, velocity := read(t, 0).minus(read(t-1, 0)), read(t, velocities).plus(read(t-1, velocities)).times(0.5)
 			if move.length() > slack {
 				moves++
@@ -106,26 +106,26 @@ func impliedStep(a *array) (seconds float64, ok bool) {
 	return ratios[len(ratios)/2], true
 }
 
-func checkShape(a *array, c *character.Character) error {
+func checkShape(a *npy.Array, c *character.Character) error {
 	width := c.Width() + 13
-	if len(a.shape) != 2 && len(a.shape) != 3 {
+	if len(a.Shape) != 2 && len(a.Shape) != 3 {
 		return fmt.Errorf("its shape is %s, but a trajectory is [frames, %d] or [clips, frames, %[2]d]", a, width)
 	}
-	switch columns := a.shape[len(a.shape)-1]; {
+	switch columns := a.Shape[len(a.Shape)-1]; {
 	case columns != width && columns%13 == 0:
 		return fmt.Errorf("wrong skeleton: its shape %s is that of %d bodies and the floor, but %q has %d bodies, which need %d columns",
 			a, columns/13-1, c.Name, len(c.Bodies), width)
 	case columns != width:
 		return fmt.Errorf("its shape is %s, but %q needs %d columns: 13 for each body and for the floor", a, c.Name, width)
-	case a.kind != 'f':
+	case !a.IsFloat():
 		return fmt.Errorf("its elements are whole numbers, but a trajectory of shape %s is float32 or float64", a)
 	}
 	return nil
 }
 
 // lengths is how many frames of each clip come before its padding.
-func (r *reader) lengths(a *array) ([]int, error) {
-	clips, rows := a.shape[0], a.shape[1]
+func (r *reader) lengths(a *npy.Array) ([]int, error) {
+	clips, rows := a.Shape[0], a.Shape[1]
 	lengths := slices.Repeat([]int{rows}, clips)
 	if len(r.Mask) == 0 {
 		for n := range lengths {
@@ -136,21 +136,21 @@ func (r *reader) lengths(a *array) ([]int, error) {
 		}
 		return lengths, nil
 	}
-	mask, err := parseNPY(r.Mask)
+	mask, err := npy.Parse(r.Mask)
 	if err != nil {
 		return nil, fmt.Errorf("the mask: %w", err)
 	}
 	shape := mask.String()
-	if len(mask.shape) == 1 {
-		mask.repeat(clips)
+	if len(mask.Shape) == 1 {
+		mask = mask.Repeated(clips)
 	}
-	if !slices.Equal(mask.shape, a.shape[:2]) {
+	if !slices.Equal(mask.Shape, a.Shape[:2]) {
 		return nil, fmt.Errorf("the mask's shape is %s, but it must be [%d] or [%d, %[2]d]", shape, rows, clips)
 	}
 	for n := range lengths {
 		for t := 2; t < lengths[n]; t++ {
-			switch v := mask.at(n, t); {
-			case !usable(v):
+			switch v := mask.At(n, t); {
+			case mask.IsFloat() && !usable(v):
 				return nil, fmt.Errorf("the mask has %v at frame %d of clip %d", v, t, n)
 			case v == 0:
 				lengths[n] = t
@@ -160,9 +160,9 @@ func (r *reader) lengths(a *array) ([]int, error) {
 	return lengths, nil
 }
 
-func blank(a *array, clip, t int) bool {
-	for column := range a.shape[2] {
-		if a.at(clip, t, column) != 0 {
+func blank(a *npy.Array, clip, t int) bool {
+	for column := range a.Shape[2] {
+		if a.At(clip, t, column) != 0 {
 			return false
 		}
 	}
@@ -170,7 +170,7 @@ func blank(a *array, clip, t int) bool {
 }
 
 // trajectory is the first frames of one clip of a batch.
-func trajectory(a *array, clip, length int, c *character.Character) ([][]float32, error) {
+func trajectory(a *npy.Array, clip, length int, c *character.Character) ([][]float32, error) {
 	if length < 2 {
 		return nil, fmt.Errorf("its shape %s leaves 1 frame, and a clip needs at least 2", a)
 	}
@@ -181,7 +181,7 @@ func trajectory(a *array, clip, length int, c *character.Character) ([][]float32
 	frames, row := make([][]float32, length), make(state, 13*b)
 	for t := range frames {
 		for column := range row {
-			v := a.at(clip, t, column)
+			v := a.At(clip, t, column)
 			if !usable(v) {
 				return nil, fmt.Errorf("frame %d has %v in column %d, where a finite number belongs", t, v, column)
 			}

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/internal/core/mimic"
-	"github.com/rollscope/rollscope/internal/core/motion"
+	"github.com/rollscope/rollscope/internal/core/npy"
 	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/jsonnum"
@@ -142,7 +142,7 @@ func (a *evaluateResult) attachArrays(data *attachments) {
 	}
 	for at, array := range a.recorded() {
 		if array != nil {
-			*at = attach(data, motion.NPY(array.Shape, array.Values))
+			*at = attach(data, npy.Encode(array.Shape, array.Values))
 		}
 	}
 }

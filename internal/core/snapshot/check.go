@@ -35,7 +35,7 @@ func checkNetwork(name string, n *Normaliser, layers []Layer, parameters *int) e
 		case i > 0 && l.In != layers[i-1].Out:
 			return fmt.Errorf("layer %d of the %s takes %d numbers, and the one before gives %d", i, name, l.In, layers[i-1].Out)
 		case *parameters > MaxParameters:
-			return errTooLarge
+			return ErrTooLarge
 		case !finite(l.Weights) || !finite(l.Bias):
 			return fmt.Errorf("layer %d of the %s holds NaN or an infinity", i, name)
 		}

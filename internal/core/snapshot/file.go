@@ -64,22 +64,20 @@ func putNetwork(f safetensors.File, prefix string, n *Normaliser, layers []Layer
 	}
 }
 
-var errTooLarge = fmt.Errorf("the policy is over the limit of %d million parameters", MaxParameters/1_000_000)
+// ErrTooLarge is the error for a policy past MaxParameters.
+var ErrTooLarge = fmt.Errorf("the policy is over the limit of %d million parameters", MaxParameters/1_000_000)
 
 // Decode reads a policy's file. Its errors are worded for users, and leave it to the caller to name the file.
 func Decode(file []byte) (*Policy, error) {
 	if len(file) > MaxBytes {
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	f, err := safetensors.Decode(file)
 	if err != nil {
 		return nil, err
 	}
-	if f.Metadata["format"] != formatName {
-		return nil, fmt.Errorf("it is a safetensors file but no Rollscope policy: its metadata lacks format=%s", formatName)
-	}
-	if version := f.Metadata["version"]; version != strconv.Itoa(formatVersion) {
-		return nil, fmt.Errorf("the policy has format version %q, and this Rollscope reads up to %d: upgrade it", version, formatVersion)
+	if err := checkFormat(f, formatName, "policy"); err != nil {
+		return nil, err
 	}
 
 	r := &reader{File: f}
@@ -116,6 +114,19 @@ func Decode(file []byte) (*Policy, error) {
 		return nil, err
 	}
 	return p, nil
+}
+
+func checkFormat(f safetensors.File, format, noun string) error {
+	if f.Metadata["format"] != format {
+		return fmt.Errorf("it is a safetensors file but no Rollscope %s: its metadata lacks format=%s", noun, format)
+	}
+	switch version, _ := strconv.Atoi(f.Metadata["version"]); {
+	case version > formatVersion:
+		return fmt.Errorf("the %s has format version %d, and this Rollscope reads up to %d: upgrade it", noun, version, formatVersion)
+	case version < 1:
+		return fmt.Errorf("the %s's metadata lacks version=%d", noun, formatVersion)
+	}
+	return nil
 }
 
 // reader keeps its first error.

@@ -100,8 +100,8 @@ func DecodeTask(file []byte) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.Metadata["format"] != taskFormat || f.Metadata["version"] != fmt.Sprint(formatVersion) {
-		return nil, fmt.Errorf("it is not a task of format version %d", formatVersion)
+	if err := checkFormat(f, taskFormat, "task"); err != nil {
+		return nil, err
 	}
 	r := &reader{File: f}
 	t := r.task()

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rollscope/rollscope/internal/core/loosejson"
 )
 
 // ParseValue reads the value of an assignment: JSON or Python's spelling of it, and otherwise the text itself.
@@ -15,8 +17,9 @@ func ParseValue(text string) any {
 	if python, ok := map[string]any{"True": true, "False": false, "None": nil}[text]; ok {
 		return python
 	}
-	if value, err := parseJSON([]byte(text)); err == nil {
-		if value, err = plain(value, 0); err == nil {
+	var value any
+	if loosejson.Unmarshal([]byte(text), &value) == nil {
+		if value, err := plain(value, 0); err == nil {
 			return value
 		}
 	}
@@ -37,7 +40,9 @@ func Set(t Tree, path string, value any) ([]string, error) {
 
 func set(node any, at string, keys []string, value any, paths *[]string) (_ any, err error) {
 	if len(keys) == 0 {
-		*paths = append(*paths, at)
+		if *paths = append(*paths, at); len(*paths)*(weight(value)+16*len(at)) > maxWeight { // a list repeats it, and the way to it
+			return nil, errTooHeavy
+		}
 		return plain(value, 0)
 	}
 	index, notNumber := strconv.Atoi(keys[0])
@@ -74,6 +79,8 @@ func set(node any, at string, keys []string, value any, paths *[]string) (_ any,
 }
 
 func join(path, key string) string { return strings.TrimPrefix(path+"."+key, ".") }
+
+const maxVariables = 100
 
 var placeholder = regexp.MustCompile(`\$\{([^}]*)\}`)
 
@@ -117,11 +124,19 @@ func Choices(t Tree, name string) (choices []string) {
 }
 
 // Fill gives a variable its value. A string that is nothing but the variable takes the value's type.
-func Fill(t Tree, name, value string) {
+func Fill(t Tree, name, value string) error {
+	variable, room, each := "${"+name+"}", maxWeight-weight(t), len(value)+weight(ParseValue(value))
 	replaceStrings(t, func(text string) any {
-		if text == "${"+name+"}" {
+		switch room -= strings.Count(text, variable) * each; {
+		case room < 0:
+			return text
+		case text == variable:
 			return ParseValue(value)
 		}
-		return strings.ReplaceAll(text, "${"+name+"}", value)
+		return strings.ReplaceAll(text, variable, value)
 	})
+	if room < 0 {
+		return errTooHeavy
+	}
+	return nil
 }

@@ -10,16 +10,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/titanous/json5"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/rollscope/rollscope/internal/core/loosejson"
 )
 
 // MaxBytes is the size of the largest spec file.
 const MaxBytes = 1 << 20
 
-const maxDepth = 100
+const maxDepth = loosejson.MaxDepth
+
+// maxWeight bounds what a spec can grow to through aliases, variables and assignments.
+const maxWeight = 16 << 20
+
+var errTooHeavy = fmt.Errorf("the spec expands past the limit of %d MiB", maxWeight>>20)
 
 // Tree is a spec as JSON holds it: objects, lists, strings, float64s, bools and nil.
 type Tree = map[string]any
@@ -47,6 +53,9 @@ func Parse(file []byte, name string) (string, Tree, error) {
 	case specs[name] == nil:
 		return "", nil, fmt.Errorf("the file has no spec named %q; it has %s", name, strings.Join(names, ", "))
 	}
+	if len(Variables(specs[name])) > maxVariables {
+		return "", nil, fmt.Errorf("the spec has more than the limit of %d variables", maxVariables)
+	}
 	return name, specs[name], nil
 }
 
@@ -60,9 +69,12 @@ func parseAll(file []byte) (map[string]Tree, error) {
 	}
 	var value any
 	if first := bytes.TrimSpace(text); len(first) > 0 && (first[0] == '{' || first[0] == '/') {
-		value, err = parseJSON(text)
+		err = loosejson.Unmarshal(text, &value)
 	} else {
 		err = yaml.Unmarshal(text, &value)
+	}
+	if err == nil && weight(value) > maxWeight { // an alias repeats what it names
+		err = errTooHeavy
 	}
 	if err == nil {
 		value, err = plain(value, 0)
@@ -87,24 +99,19 @@ func parseAll(file []byte) (map[string]Tree, error) {
 	return specs, nil
 }
 
-// parseJSON allows what SLM Lab's own files have: trailing commas, and comments.
-func parseJSON(text []byte) (value any, err error) {
-	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > 10_000 {
-		return nil, errors.New("a spec file may have at most 10,000 lists and objects")
-	}
-	err = json5.Unmarshal(text, &value)
-	if syntax, ok := errors.AsType[*json5.SyntaxError](err); ok {
-		err = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n")), err)
-	}
-	return value, err
-}
-
 // plain copies a value, giving it the types of a Tree.
 func plain(value any, depth int) (_ any, err error) {
-	if depth > maxDepth {
-		return nil, fmt.Errorf("a spec may nest at most %d deep", maxDepth)
+	switch value.(type) {
+	case Tree, []any:
+		if depth >= maxDepth {
+			return nil, loosejson.ErrTooDeep
+		}
 	}
 	switch v := value.(type) {
+	case nil, bool:
+		return v, nil
+	case string:
+		return strings.ToValidUTF8(v, "\ufffd"), nil
 	case Tree:
 		tree := Tree{}
 		for key, inner := range v {
@@ -132,10 +139,43 @@ func plain(value any, depth int) (_ any, err error) {
 	return value, err
 }
 
+// weight is roughly the bytes that a value takes.
+func weight(value any) int {
+	total := 16
+	switch v := value.(type) {
+	case string:
+		total += len(v)
+	case Tree:
+		for key, inner := range v {
+			total += len(key) + weight(inner)
+		}
+	case []any:
+		for _, inner := range v {
+			total += weight(inner)
+		}
+	}
+	return total
+}
+
 // Clone copies a tree.
-func Clone(t Tree) Tree {
-	clone, _ := plain(t, -maxDepth) // it is plain already
-	return clone.(Tree)
+func Clone(t Tree) Tree { return clone(t).(Tree) }
+
+func clone(value any) any {
+	switch v := value.(type) {
+	case Tree:
+		tree := make(Tree, len(v))
+		for key, inner := range v {
+			tree[key] = clone(inner)
+		}
+		return tree
+	case []any:
+		list := make([]any, len(v))
+		for i, inner := range v {
+			list[i] = clone(inner)
+		}
+		return list
+	}
+	return value
 }
 
 // JSON writes a tree, with its keys in order.

@@ -14,7 +14,12 @@ import (
 	"github.com/rollscope/rollscope/internal/core/nn"
 )
 
-const maxTrials = 10_000
+const (
+	maxTrials       = 10_000
+	maxSearchWeight = 128 << 20 // of all trials together
+)
+
+var errSearchTooHeavy = fmt.Errorf("the search's trials together are past the limit of %d MiB: use fewer, or a smaller spec", maxSearchWeight>>20)
 
 // dimension is one leaf of a search, written "<key>__<kind>": [arguments].
 type dimension struct {
@@ -51,6 +56,10 @@ func Search(t Tree, seed uint32) ([]Trial, error) {
 		return nil, err
 	}
 
+	room := maxSearchWeight - count*weight(t)
+	if room < 0 {
+		return nil, errSearchTooHeavy
+	}
 	trials := make([]Trial, count)
 	for i := range trials {
 		trial, place, random := &trials[i], i, rand.New(rand.NewPCG(uint64(seed), 1<<63|uint64(i)))
@@ -65,6 +74,9 @@ func Search(t Tree, seed uint32) ([]Trial, error) {
 			paths, err := Set(trial.Tree, d.path, value)
 			if err != nil {
 				return nil, fmt.Errorf("search: %w", err)
+			}
+			if room -= len(paths) * (len(d.path) + weight(value)); room < 0 {
+				return nil, errSearchTooHeavy
 			}
 			trial.Paths = append(trial.Paths, paths...)
 		}

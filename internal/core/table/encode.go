@@ -17,8 +17,8 @@ const (
 
 const maxDecimals = 22 // the last power of ten that a float64 holds exactly
 
-// ErrDamaged is the error for bytes that AppendCells did not write.
-var ErrDamaged = errors.New("its numbers are cut short or damaged")
+// errDamaged is the error for bytes that AppendCells did not write.
+var errDamaged = errors.New("its numbers are cut short or damaged")
 
 // AppendCells writes the column's numbers and NaNs, with their rows.
 func (c *Column) AppendCells(data []byte) []byte {
@@ -39,7 +39,7 @@ func (c *Column) ReadCells(data []byte, tableRows int) ([]byte, error) {
 	c.numbers.values = d.numbers()
 	c.numbers.rows, c.nans = d.rows(tableRows), d.rows(tableRows)
 	if d.failed || c.Len() > tableRows || !c.Complete() && len(c.numbers.rows) != c.Len() || slices.ContainsFunc(c.Values(), math.IsNaN) {
-		return nil, ErrDamaged
+		return nil, errDamaged
 	}
 	return d.data, nil
 }

@@ -21,6 +21,8 @@ const (
 	FirstReserve = 256
 )
 
+var errTooWide = fmt.Errorf("it has more than the limit of %d columns", MaxColumns)
+
 // Options says how a table is read.
 type Options struct {
 	Size    int64 // of the text in bytes, or 0 if unknown
@@ -53,7 +55,7 @@ func Read(lines *Lines, options Options, problems *Problems) (*Table, error) {
 		first = slices.IndexFunc(s.cells, func(cells []cell) bool { return slices.ContainsFunc(cells, cell.isNumber) })
 	}
 	if len(s.fields[first]) > MaxColumns {
-		return nil, fmt.Errorf("it has more than the limit of %d columns", MaxColumns)
+		return nil, errTooWide
 	}
 	for i := range first {
 		lines.Next()
@@ -77,7 +79,9 @@ func Read(lines *Lines, options Options, problems *Problems) (*Table, error) {
 
 	reserveAt := FirstReserve
 	for line, ok := lines.Next(); ok; line, ok = lines.Next() {
-		r.readLine(line)
+		if r.readLine(line); len(r.Columns) > MaxColumns { // a later header can add some
+			return nil, errTooWide
+		}
 		if r.Rows >= reserveAt {
 			reserveAt = r.Reserve(lines.read, options.Size)
 		}
