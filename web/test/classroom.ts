@@ -97,3 +97,25 @@ export const storedLinks = (): string[] =>
     .trim()
     .split("\n")
     .map((link) => new URL(link).hash);
+
+/** Whatever keeps the page from being read in a hall. */
+export const projectorFaults = (page: Page): Promise<string[]> =>
+  page.evaluate(async () => {
+    await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+    const { scrollWidth, scrollHeight } = document.documentElement;
+    const faults = scrollWidth > innerWidth || scrollHeight > innerHeight ? ["it scrolls"] : [];
+    for (const element of document.querySelectorAll("main *")) {
+      const written = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+      if (!written || element.getBoundingClientRect().height <= 1) continue;
+      const scale = element instanceof SVGTextElement ? (element.getScreenCTM()?.a ?? 1) : 1;
+      const size = scale * Number.parseFloat(getComputedStyle(element).fontSize);
+      if (size < 19.8) faults.push(`“${element.textContent}” is ${size} px`);
+    }
+    for (const line of document.querySelectorAll(".series:not(.faint) .stroke")) {
+      if (Number.parseFloat(getComputedStyle(line).strokeWidth) < 3) faults.push("a line is thin");
+    }
+    for (const view of document.querySelectorAll(".views > .card")) {
+      if (view.scrollHeight > view.clientHeight + 1) faults.push(`${view.ariaLabel} overflows`);
+    }
+    return faults;
+  });

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import type { Page } from "playwright-core";
 import { scaleOf } from "../src/lessons/scale";
 import { audit, tabTo } from "./audit";
-import { finish, inputs, openLesson, phase, steps } from "./classroom";
+import { finish, inputs, openLesson, phase, projectorFaults, steps } from "./classroom";
 import { browserTest } from "./harness";
 import { button, card, field } from "./user";
 
@@ -13,28 +13,6 @@ const FOLDER = "../internal/core/lesson/lessons";
 const lessons: { id: string; question: string }[] = readdirSync(FOLDER).map((name) =>
   JSON.parse(readFileSync(`${FOLDER}/${name}`, "utf8")),
 );
-
-/** Whatever keeps the page from being read in a hall. */
-const projectorFaults = (page: Page): Promise<string[]> =>
-  page.evaluate(async () => {
-    await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
-    const { scrollWidth, scrollHeight } = document.documentElement;
-    const faults = scrollWidth > innerWidth || scrollHeight > innerHeight ? ["it scrolls"] : [];
-    for (const element of document.querySelectorAll("main *")) {
-      const written = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
-      if (!written || element.getBoundingClientRect().height <= 1) continue;
-      const scale = element instanceof SVGTextElement ? (element.getScreenCTM()?.a ?? 1) : 1;
-      const size = scale * Number.parseFloat(getComputedStyle(element).fontSize);
-      if (size < 19.8) faults.push(`“${element.textContent}” is ${size} px`);
-    }
-    for (const line of document.querySelectorAll(".series:not(.faint) .stroke")) {
-      if (Number.parseFloat(getComputedStyle(line).strokeWidth) < 3) faults.push("a line is thin");
-    }
-    for (const view of document.querySelectorAll(".views > .card")) {
-      if (view.scrollHeight > view.clientHeight + 1) faults.push(`${view.ariaLabel} overflows`);
-    }
-    return faults;
-  });
 
 browserTest("every lesson takes a step, fills its three views and fits a projector", async (t) => {
   const page = await openLesson(t, "?projector#sandbox", { viewport: { width: 1280, height: 720 } });
@@ -125,6 +103,18 @@ browserTest("a student takes the controls, and compares returns with the agent",
   await page.getByText(/pole fell.* Your return: (8|9|10|11)\./).waitFor();
   await button(page, "Play").tap();
   await button(page, "Take the controls").waitFor();
+});
+
+browserTest("the guide leads from Play through the lesson's change to five seeds, and to the text", async (t) => {
+  const page = await openLesson(t, "#bandits", { reducedMotion: "reduce" });
+  await page.getByText("Press Play").waitFor();
+  await finish(page);
+  await button(page, "Exploration ε: 0").click();
+  await card(page, "Learning curve").getByText("Exploration ε: 0.1 (earlier)").waitFor();
+  await page.getByText("Could the difference be luck?").waitFor();
+  assert.equal(await field(page, "Exploration ε").inputValue(), "0");
+  await button(page, "Read the lesson").click();
+  assert.ok(await card(page, "The lesson").evaluate((text) => text.getBoundingClientRect().top < innerHeight / 2));
 });
 
 browserTest("with reduced motion, an episode is shown at its end until animation is asked for", async (t) => {

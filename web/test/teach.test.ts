@@ -2,7 +2,18 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { audit } from "./audit";
-import { curve, finish, handIn, inputs, madeLink, openLesson, phase, steps, storedLinks } from "./classroom";
+import {
+  curve,
+  finish,
+  handIn,
+  inputs,
+  madeLink,
+  openLesson,
+  phase,
+  projectorFaults,
+  steps,
+  storedLinks,
+} from "./classroom";
 import { browserTest, open, staticSite } from "./harness";
 import { assertUnharmed, HOSTILE, plain } from "./sharing";
 import { alert, button, card, field, number, save, table } from "./user";
@@ -160,6 +171,34 @@ browserTest("the class view draws the hand-ins together, checks them and saves t
 
   await button(page, "Open the run on line 1").click();
   await page.getByText("This is the run that =Ada() handed in, reproduced bit for bit.").waitFor();
+});
+
+browserTest("a lecturer can keep the answer back, and give each student a seed of their own", async (t) => {
+  const page = await openLesson(t, "#bandits", { reducedMotion: "reduce" });
+  await button(page, "Make a lesson").click();
+  await page.getByLabel("Show the lesson's text").uncheck();
+  await page.getByLabel("a seed of their own").check();
+  const link = await madeLink(page);
+  const links = [];
+  for (const name of ["Ada", "Bo"]) {
+    await page.goto("about:blank");
+    await page.goto(link);
+    await phase(page, "Ready");
+    assert.equal(await card(page, "The lesson").count(), 0);
+    await finish(page);
+    links.push(await handIn(page, name));
+  }
+  await page.goto(links[0] ?? "");
+  await page.getByText("This is the run that Ada handed in, reproduced bit for bit.").waitFor();
+  await page.getByRole("link", { name: "Class results" }).click();
+  await field(page, "The students' links").fill(links.join("\n"));
+  const [ada, bo] = await table(page, "Table of students");
+  assert.notEqual(ada?.Seed, bo?.Seed);
+
+  await button(page, "Projector").click();
+  await card(page, "Students").waitFor({ state: "hidden" });
+  await card(page, "Curves").locator(".band").waitFor();
+  assert.deepEqual(await projectorFaults(page), []);
 });
 
 browserTest("the snippet shows the lesson in a course page, with the lecturer's title as text", async (t) => {

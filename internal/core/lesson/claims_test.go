@@ -3,6 +3,7 @@ package lesson
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -97,6 +98,9 @@ func TestClaimsOfCliff(t *testing.T) {
 	beats(t, "exploring return of SARSA and Q-learning", late("exploring"), sarsa, q)
 	atFirstSight(t, sarsa, q, true)
 	beats(t, "greedy return of Q-learning and SARSA", late("greedy"), q, sarsa)
+	between(t, "SARSA's runs whose best moves go round in a circle at some time in the second half", 0.5, sarsa.share(func(r *run) bool {
+		return slices.Min(r.curve["greedy"][50:]) == -100
+	}), 1)
 	for _, method := range []string{"q", "sarsa"} {
 		between(t, "runs that take 13 moves with ε = 0", 1, seeds(t, "cliff", 5, settings{"method": method, "epsilon": 0.0}).share(byTheEdge), 1)
 	}
@@ -117,6 +121,8 @@ func TestClaimsOfBaseline(t *testing.T) {
 	cut := func(r *run) float64 { return over("variance", 0.1, 1)(r) / over("baseline_variance", 0.1, 1)(r) }
 	between(t, "the least factor by which the baseline cuts the variance", 3, slices.Min(with.each(cut)), unbounded)
 	between(t, "the median factor", 5, stats.Quantile(slices.Sorted(slices.Values(with.each(cut))), 0.5), 7)
+	figures := with[0].Remark(with[0].curve, true).Figures
+	between(t, "the factor on show with the lesson's own seed", 5, must(strconv.ParseFloat(figures[len(figures)-1].Text, 64)), 8)
 	between(t, "the final return with no baseline", 170, without.mean(late("return")), 200)
 	beats(t, "mean return with and without", whole("return"), with, without)
 	atFirstSight(t, with, without, true)

@@ -28,6 +28,8 @@ type shared struct {
 	Title    string   `json:"title,omitempty"`
 	Question string   `json:"question,omitempty"`
 	Shown    []string `json:"shown,omitzero"` // nil for the lesson's own
+	HideText bool     `json:"hideText,omitempty"`
+	OwnSeed  bool     `json:"ownSeed,omitempty"` // the page draws a seed for each visit, in place of the setup's
 	Ghosts   []setup  `json:"ghosts,omitempty"`
 	Run      *handIn  `json:"run,omitempty"`
 }

@@ -58,7 +58,8 @@ func TestALinkKeepsWhatItIsGiven(t *testing.T) {
 		want := shared{
 			Setup: anySetup.Draw(t, "main"), Ghosts: append([]setup(nil), rapid.SliceOfN(anySetup, 0, maxGhosts).Draw(t, "ghosts")...),
 			Title: rapid.StringN(0, maxTitle, -1).Draw(t, "title"), Question: rapid.StringN(0, maxQuestion, -1).Draw(t, "question"),
-			Shown: rapid.SampledFrom([][]string{nil, {}, {"seed", f.Controls[0].Key}}).Draw(t, "shown"),
+			Shown:    rapid.SampledFrom([][]string{nil, {}, {"seed", f.Controls[0].Key}}).Draw(t, "shown"),
+			HideText: rapid.Bool().Draw(t, "hideText"), OwnSeed: rapid.Bool().Draw(t, "ownSeed"),
 		}
 		fragment := ask[sealed](t, p, "lesson_link", sealRequest{want}).Fragment
 		if got := ask[unsealed](t, p, "lesson_open", textRequest{"https://example.org/a/learn.html#" + fragment}).Link; !reflect.DeepEqual(got, want) {

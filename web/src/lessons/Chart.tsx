@@ -61,7 +61,7 @@ export function Chart({ lines, measure, unit, end, marks = [], cursor, onPick }:
   const xs = scaleOf([], Math.min(last, width / (5.5 * em || 1)), { low: 0, high: last });
   const values = lines.flatMap(({ y }) => y).filter((value) => value !== null);
   const ys = scaleOf(values, height / (3.5 * em || 1), measure);
-  const left = em * (0.9 + 0.6 * Math.max(3, ...ys.ticks.map((value) => written(value).length)));
+  const left = em * (0.9 + 0.6 * Math.max(4, ...ys.ticks.map((value) => written(value).length)));
   const [right, top, bottom] = [width - 1.3 * em, 0.6 * em, height - 1.6 * em];
   const px = (x: number): number => Math.round(10 * (left + xs.at(x) * (right - left))) / 10;
   const within = (y: number): number => Math.max(0, Math.min(1, ys.at(y)));

@@ -9,6 +9,7 @@ import { type Column, Table } from "../ui/Table";
 import { addressOf } from "./address";
 import { bandsOf, Chart, ChartTable, Legend } from "./Chart";
 import { lessonCalled } from "./catalogue";
+import { ProjectorButton, useProjector } from "./Projector";
 import { ask, type Lesson, type Pasted, type Point } from "./protocol";
 import { trainAll } from "./run";
 import { useAnswer } from "./store";
@@ -24,6 +25,7 @@ export function ClassPage(): JSX.Element {
   const [text, setText] = useState(lastText);
   lastText = text;
   const { value, failure } = useAnswer(text.trim() ? text : undefined, (text) => ask("lesson_class", { text }));
+  const [projector, setProjector] = useProjector();
   const { runs = [], problems = [] } = value ?? {};
   const lesson = lessonCalled(runs[0]?.setup.lesson ?? ""); // links of any other are among the problems
   return (
@@ -31,6 +33,7 @@ export function ClassPage(): JSX.Element {
       <div class="heading">
         <p class="topic">For the lecturer</p>
         <h1>The class's runs, together</h1>
+        <div class="tools">{(lesson || projector) && <ProjectorButton on={projector} onChange={setProjector} />}</div>
       </div>
       <div class="classroom">
         <Card title="Hand-ins" note={value && plural(runs.length, "run")}>
@@ -117,7 +120,7 @@ function Results({ lesson, runs }: { lesson: Lesson; runs: Entry[] }): JSX.Eleme
   }
 
   const columns: Column<Entry>[] = [
-    { name: "Student", kind: "prose", cell: ({ name, line }) => name || `Line ${line}` },
+    { name: "Student", kind: "prose", cell: ({ name }) => name },
     { name: "Settings", kind: "prose", cell: (run) => groups.find((g) => g.runs.includes(runs.indexOf(run)))?.label },
     { name: "Seed", kind: "number", cell: ({ setup }) => String(setup.seed) },
     { name: "Reached", kind: "number", cell: ({ steps }) => `${count(steps)} ${lesson.unit}` },

@@ -1,5 +1,6 @@
 // What there is to say about the run and the trial, in words and a few figures.
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "../ui/controls";
 import { duration, sentence } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -45,8 +46,11 @@ export function Verdict({ trial, onClose }: { trial: Trial; onClose: () => void 
   const { state, comparison, curves, done, total, failure } = trial;
   const running = state === "running";
   const left = done > 0.5 ? `, about ${duration(Math.ceil(trial.secondsLeft))} left` : "";
+  const box = useRef<HTMLElement>(null);
+  // On a phone it lies two screens below its button.
+  useLayoutEffect(() => void box.current?.scrollIntoView({ block: "nearest" }), [trial]);
   return (
-    <section class="verdict" aria-label="Five seeds">
+    <section ref={box} class="verdict" aria-label="Five seeds">
       <div>
         {running && <progress aria-label="Trying seeds" value={done} max={total} />}
         {running && <p class="hint">{`${curves.length} of ${total} runs${left}`}</p>}

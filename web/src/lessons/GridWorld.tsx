@@ -92,7 +92,15 @@ export function GridWorld(props: { session: Session; still: Still; locked: boole
             <span>{tile.label}</span>
           </button>
         ))}
-        <Button look="quiet" icon="bin" label="Restore the grid" onClick={() => session.edit(boardOf(session).rows)} />
+        <div class="draw">
+          <span class="hint">Draw on the grid</span>
+          <Button
+            look="quiet"
+            icon="restart"
+            label="Restore the grid"
+            onClick={() => session.edit(boardOf(session).rows)}
+          />
+        </div>
       </fieldset>
     ),
     [brush],

@@ -1,6 +1,6 @@
 // What the agent has learned: its values and its policy, and what it makes of the state on show.
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { brief } from "../scenes/film";
 import { type Board, cellsOf, centre, gridBox, square, Tiles } from "../scenes/Grid";
 import { Button } from "../ui/controls";
@@ -88,7 +88,7 @@ function ValuesView({ stage, board, learned }: { stage: Stage; board: Board; lea
         return (
           <g key={i} transform={centre(column, row)}>
             <rect {...square} class={value < 0 ? "loss" : "gain"} fill-opacity={depth} />
-            <text class="value" y={exact ? -9 : 0}>
+            <text class="value" y={-9}>
               {brief(value)}
             </text>
             {typeof truth === "number" && (
@@ -97,7 +97,7 @@ function ValuesView({ stage, board, learned }: { stage: Stage; board: Board; lea
               </text>
             )}
             {TURNS.filter((_, move) => !exact && !undecided && favoured(moves, move)).map((turn) => (
-              <path key={turn} class="arrow" d="M17 -6l7 6l-7 6z" transform={`rotate(${turn})`} />
+              <path key={turn} class="arrow" d="M-3 0H4M4 -4l5 4l-5 4z" transform={`translate(0 12) rotate(${turn})`} />
             ))}
           </g>
         );
@@ -127,6 +127,12 @@ function ArmsView({ estimates, means, counts, probabilities }: Arms): JSX.Elemen
   return (
     <>
       <div class="arms" role="img" aria-label="Each machine's estimated and true payout, and how it is pulled">
+        <div class="names">
+          <i />
+          <span>Estimate</span>
+          <span>Pulls</span>
+          <span>Next</span>
+        </div>
         {estimates.map((estimate, i) => (
           <div key={i} class={favoured(probabilities, i) ? "favoured" : undefined}>
             <div class="gauge">
@@ -139,14 +145,17 @@ function ArmsView({ estimates, means, counts, probabilities }: Arms): JSX.Elemen
           </div>
         ))}
       </div>
-      <p class="hint">Estimate (the line is the truth), pulls so far, and chance of the next</p>
+      <p class="hint">Each bar is an estimate of a machine's payout, and its line the truth</p>
     </>
   );
 }
 
 function BarsView({ caption, labels, values }: Bars): JSX.Element {
   const [frame, { width, height, em }] = useSize();
-  const scale = scaleOf(values, height / (3.5 * em || 1), { low: 0 });
+  // The axis never shrinks, or the bars would stay as tall while their values fall.
+  const highest = useRef(0);
+  highest.current = Math.max(highest.current, ...values);
+  const scale = scaleOf([highest.current], height / (3.5 * em || 1), { low: 0 });
   const [left, top, bottom] = [2.8 * em, 0.6 * em, height - 1.6 * em];
   const y = (value: number): number => bottom + scale.at(value) * (top - bottom);
   const pitch = (width - left) / values.length;

@@ -3,13 +3,15 @@ import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/parts";
-import { useProjector, useRecorded } from "./address";
+import { useRecorded } from "./address";
 import { CurveView } from "./CurveView";
 import { sameSetup, shownIn } from "./catalogue";
 import { Deck } from "./Deck";
 import { Findings, Verdict } from "./Findings";
+import { Guide } from "./Guide";
 import { Hand } from "./hand";
 import { LearnedView } from "./LearnedView";
+import { ProjectorButton, useProjector } from "./Projector";
 import type { Lesson, Link } from "./protocol";
 import { Neighbours, Reading } from "./Reading";
 import { Reel } from "./reel";
@@ -49,10 +51,6 @@ export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Lin
   );
   useLayoutEffect(() => () => hand?.close(), [hand]);
   useLayoutEffect(() => () => trial?.cancel(), [trial]);
-  useLayoutEffect(() => {
-    document.documentElement.classList.toggle("projector", projector);
-    return () => document.documentElement.classList.remove("projector");
-  }, [projector]);
   useEffect(() => {
     document.title = `${title} · Rollscope`;
   }, []);
@@ -108,14 +106,7 @@ export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Lin
                 </Button>
               </>
             )}
-            <Button
-              look="quiet"
-              icon={projector ? "close" : "expand"}
-              label={projector ? "Leave projector mode" : undefined}
-              onClick={() => setProjector(!projector)}
-            >
-              {!projector && "Projector"}
-            </Button>
+            <ProjectorButton on={projector} onChange={setProjector} />
           </div>
         </div>
         {notice && <Notice>{notice}</Notice>}
@@ -129,6 +120,7 @@ export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Lin
             </Button>
           )}
         </Deck>
+        {!projector && <Guide session={session} trial={trial} />}
         <div class={layoutOf(lesson)}>
           <WorldView {...stage} onHand={takeControls} />
           <CurveView session={session} trial={trial} />
@@ -137,7 +129,7 @@ export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Lin
         {trial && <Verdict trial={trial} onClose={() => setTrial(undefined)} />}
         <Findings session={session} />
       </div>
-      {!projector && reading}
+      {!projector && !link.hideText && reading}
       {!projector && !link.shown && <Neighbours lesson={lesson} />}
       {Open && <Open session={session} onClose={() => setDialog(undefined)} />}
     </main>
@@ -168,7 +160,7 @@ const keys = {
   "?": "Show these keys",
 };
 
-function Help({ onClose }: { session: Session; onClose(): void }): JSX.Element {
+function Help({ onClose }: { onClose(): void }): JSX.Element {
   return (
     <Dialog title="Keys" onClose={onClose}>
       <dl class="shortcuts">

@@ -56,6 +56,10 @@ export function MapView({ stage, map }: { stage: Stage; map: StateMap }): JSX.El
     return `M${100 * across - barb / 2} ${100 - 100 * up - 1.6 * Math.abs(Math.sign(side))}${side ? `l${barb} 1.6l${-barb} 1.6` : "h0"}`;
   });
   const ends = layer === "policy" ? [actions[0]?.label, actions.at(-1)?.label] : [brief(low), brief(high)];
+  const caption = [layer === "policy" ? "The preferred action" : "The estimated value", map.slice]
+    .filter(Boolean)
+    .join(", ");
+  const between = layer === "policy" && actions.length === 3 && ` Blank is “${actions[1]?.label}”.`;
   return (
     <>
       <div class="map-key hint">
@@ -64,7 +68,7 @@ export function MapView({ stage, map }: { stage: Stage; map: StateMap }): JSX.El
           {ends[0]} <span class={`shades ${layer}-shades`} /> {ends[1]}
         </p>
       </div>
-      <div class="map hint" role="img" aria-label={map.caption}>
+      <div class="map hint" role="img" aria-label={caption}>
         <Ruler axis={y} />
         <div class="sheet">
           <canvas ref={canvas} width={columns} height={rows} />
@@ -75,7 +79,9 @@ export function MapView({ stage, map }: { stage: Stage; map: StateMap }): JSX.El
         </div>
         <Ruler axis={x} />
       </div>
-      <p class="hint">{map.caption}</p>
+      <p class="hint map-caption">
+        {caption}.{between} The dot is the agent.
+      </p>
       <Outputs {...stage} />
     </>
   );

@@ -14,7 +14,7 @@ function Marked({ text }: { text: string }): JSX.Element {
 export function Reading({ lesson, shown }: { lesson: Lesson; shown: string[] }): JSX.Element {
   const { paragraphs, equation, controls } = lesson;
   return (
-    <section class="reading" aria-label="The lesson">
+    <section id="reading" class="reading" aria-label="The lesson" tabIndex={-1}>
       <div class="paragraphs">
         {paragraphs.map((text) => (
           <p key={text}>

@@ -29,10 +29,14 @@ export function Editor({ session, onClose }: Props): JSX.Element {
   const [title, setTitle] = useState(link.title ?? lesson.title);
   const [question, setQuestion] = useState(link.question ?? lesson.question);
   const [shown, setShown] = useState(shownIn(lesson, link).filter((key) => link.shown || key !== "seed"));
+  const [hideText, setHideText] = useState(!!link.hideText);
+  const [ownSeed, setOwnSeed] = useState(!!link.ownSeed);
   const unlessStock = (text: string, stock: string): string | undefined => (text === stock ? undefined : text);
   const address = useAddress({
     setup,
     shown,
+    hideText,
+    ownSeed,
     title: unlessStock(title, lesson.title),
     question: unlessStock(question, lesson.question),
   });
@@ -48,10 +52,16 @@ export function Editor({ session, onClose }: Props): JSX.Element {
       <div class="editor">
         <div class="stack snug">
           <Writing label="Title" limit={120} value={title} onChange={setTitle} />
-          <Writing label="Question" limit={1000} rows={3} value={question} onChange={setQuestion} />
+          <Writing label="Question" limit={1000} rows={2} value={question} onChange={setQuestion} />
+          <Check
+            label="Show the lesson's text, which gives its answer"
+            checked={!hideText}
+            onChange={(show) => setHideText(!show)}
+          />
+          <Check label="Give each student a seed of their own" checked={ownSeed} onChange={setOwnSeed} />
           <p class="hint">Students start from these settings, and can change only those that you show.</p>
           <div class="offers">
-            <Seed {...{ setup, onChange }} />
+            {ownSeed ? <p>A seed drawn at random</p> : <Seed {...{ setup, onChange }} />}
             {offer("seed", "“Seed”")}
             {lesson.controls.map((control) => [
               <Setting key={control.key} {...{ control, setup, onChange }} />,
@@ -115,7 +125,7 @@ export function HandIn({ session, onClose }: Props): JSX.Element {
 }
 
 export function Join({ session, onClose }: Props): JSX.Element {
-  const { value, failure } = useAddress({ ...session.toLink(), ghosts: undefined });
+  const { value, failure } = useAddress({ ...session.toLink(), ghosts: undefined, ownSeed: session.link.ownSeed });
   return (
     <Dialog title="Scan to open this lesson" onClose={onClose}>
       {failure && <Notice error>{failure}</Notice>}
@@ -144,8 +154,12 @@ function Copyable({ label, text }: { label: string; text: string }): JSX.Element
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState<{ text: string; outcome: string }>();
-  const copy = (): void =>
-    setCopied({ text, outcome: input.current && copyField(input.current) ? "Copied." : "Copy it by hand." });
+  function copy(): void {
+    const button = document.activeElement as HTMLElement | null;
+    const done = input.current && copyField(input.current);
+    if (done) button?.focus();
+    setCopied({ text, outcome: done ? "Copied." : "Selected: copy it with your keyboard." });
+  }
   return (
     <div class="field">
       <label for={id}>{label}</label>

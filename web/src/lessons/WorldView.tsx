@@ -7,6 +7,7 @@ import { Viewport } from "../mimic/Viewport";
 import { importAsset } from "../protocol/assets";
 import { Bandits, banditsBox } from "../scenes/Bandits";
 import { brief, type Still, signed } from "../scenes/film";
+import { reducedMotion } from "../scenes/scene";
 import { momentOf, sceneFor } from "../scenes/scenes";
 import { Button } from "../ui/controls";
 import { count } from "../ui/format";
@@ -68,17 +69,21 @@ interface Props extends Stage {
 export function WorldView({ onHand, ...stage }: Props): JSX.Element {
   const { session, reel, hand } = stage;
   const playable = !!session.run?.started.actions.length;
-  const actions = playable && (
-    <Button look="quiet" icon={hand ? "close" : "target"} onClick={() => onHand(!hand)}>
-      {hand ? "Give back" : "Take the controls"}
-    </Button>
+  const actions = (
+    <>
+      {!hand && reducedMotion() && <Animate reel={reel} />}
+      {playable && (
+        <Button look="quiet" icon={hand ? "close" : "target"} onClick={() => onHand(!hand)}>
+          {hand ? "Give back" : "Take the controls"}
+        </Button>
+      )}
+    </>
   );
   return (
     <Card title="Environment" actions={actions}>
       <World {...stage} />
       <Caption {...stage} />
       {hand && <HandControls hand={hand} onAgain={() => onHand(true)} />}
-      {!hand && matchMedia("(prefers-reduced-motion: reduce)").matches && <Animate reel={reel} />}
     </Card>
   );
 }
@@ -86,9 +91,13 @@ export function WorldView({ onHand, ...stage }: Props): JSX.Element {
 function Animate({ reel }: { reel: Reel }): JSX.Element {
   useStore(reel.subtitles);
   return (
-    <Button look="quiet" icon="film" onClick={() => reel.set({ animated: !reel.animated })}>
-      {reel.animated ? "Show only how episodes end" : "Animate the episodes"}
-    </Button>
+    <Button
+      look="quiet"
+      icon="film"
+      label="Animate the episodes"
+      pressed={reel.animated}
+      onClick={() => reel.set({ animated: !reel.animated })}
+    />
   );
 }
 

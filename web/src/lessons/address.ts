@@ -1,4 +1,4 @@
-// The fragment is a lesson's id, "class" or a link's content. `?projector` opens a lesson in projector mode.
+// The fragment is a lesson's id, "class" or a link's content.
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { ask } from "./protocol";
 import type { Session } from "./session";
@@ -33,14 +33,4 @@ export function useRecorded(session: Session): void {
       // Safari limits how often the address may be written. The next change writes it.
     }
   }, [value]);
-}
-
-export function useProjector(): [boolean, (on: boolean) => void] {
-  const [on, set] = useState(new URLSearchParams(location.search).has("projector"));
-  function change(on: boolean): void {
-    history.replaceState(history.state, "", location.pathname + (on ? "?projector" : "") + location.hash);
-    if (!on && document.fullscreenElement) void document.exitFullscreen();
-    set(on);
-  }
-  return [on, change];
 }

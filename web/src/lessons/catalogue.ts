@@ -28,3 +28,13 @@ export const shownIn = (lesson: Lesson, link: Pick<Link, "shown">): string[] =>
     ...(lesson.grid?.editable ? ["grid"] : []),
     "seed",
   ];
+
+/** The other side of the change that the lesson invites, as far as its controls are on show. */
+export function invitedIn(lesson: Lesson, link: Pick<Link, "shown">, setup: Setup): Setup | undefined {
+  const { controls, contrast = {} } = lesson;
+  const invited = controls.filter(({ key }) => key in contrast && shownIn(lesson, link).includes(key));
+  return [contrast, {}]
+    .map((side: Record<string, Value>) => invited.map(({ key, default: value }) => [key, side[key] ?? value]))
+    .map((settings) => changed(setup, Object.fromEntries(settings)))
+    .find((other) => recipeOf(lesson, other) !== recipeOf(lesson, setup));
+}

@@ -117,7 +117,8 @@ export interface StateMap extends Record<"x" | "y", Axis>, Record<"columns" | "r
   actions: number[];
   confidence?: number[];
   values?: number[];
-  caption: string;
+  /** What holds for the rest of the state. */
+  slice?: string;
 }
 
 export interface Bars {
@@ -184,6 +185,9 @@ export interface Link {
   question?: string;
   /** The keys of the controls on show, with "seed" and "grid". Without it, the lesson decides. */
   shown?: string[];
+  hideText?: boolean;
+  /** Whether each visit draws a seed, in place of the set-up's. */
+  ownSeed?: boolean;
   ghosts?: Setup[];
   run?: HandedIn;
 }

@@ -1,4 +1,5 @@
 // Plays episode after episode of a session's policy, each with the policy of the moment at which it starts.
+import { reducedMotion } from "../scenes/scene";
 import { ask, type Episode } from "./protocol";
 import type { Run } from "./run";
 import type { Session } from "./session";
@@ -26,7 +27,7 @@ export class Reel extends Store {
   /** Whether to show the policy that comes with the lesson, in place of the student's. */
   shipped = false;
   /** Without it, each episode is shown at its end. */
-  animated = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  animated = !reducedMotion();
   /** Changes with the reel, but calmly enough for words and numbers to be read. */
   readonly subtitles = new Store();
   private next: Filmed | undefined;

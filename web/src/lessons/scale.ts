@@ -5,7 +5,7 @@ export interface Scale {
 }
 
 /** The smallest of 1, 2 and 5 times a power of ten that is at least so large. */
-function roundStep(least: number): number {
+export function roundStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * ([1, 2, 5].find((factor) => power * factor >= least) ?? 10);
 }

@@ -8,6 +8,8 @@ import { delay, Store } from "./store";
 const MAX_GHOSTS = 4;
 /** A run of fewer points was only passed through on the way to another setting. */
 const GHOST_POINTS = 3;
+/** Among a hundred students, two share a seed in about one class of 200. */
+const OWN_SEEDS = 1_000_000;
 const TICK_MS = 80;
 /** How much training may be owed, in seconds. A slow machine falls behind, and does not rush later. */
 const BACKLOG = 0.5;
@@ -57,10 +59,10 @@ export class Session extends Store {
     readonly link: Link,
   ) {
     super();
-    this.setup = link.setup;
+    this.setup = link.ownSeed ? { ...link.setup, seed: Math.floor(Math.random() * OWN_SEEDS) } : link.setup;
     this.ghosts = (link.ghosts ?? []).map((setup, i) => ({ setup, points: [], ink: i + 1 }));
     this.reproduced = link.run && "pending";
-    void this.start(link.setup, link.run?.steps ?? 0);
+    void this.start(this.setup, link.run?.steps ?? 0);
     trainAll(this.ghosts, this.life.signal, (ghost, { points }) => {
       if (ghost.points === points) return;
       ghost.points = points;
@@ -150,8 +152,9 @@ export class Session extends Store {
 
   /** The state of the visit, without the run's progress. */
   toLink(): Link {
-    const { title, question, shown } = this.link;
-    return { setup: this.run?.setup ?? this.setup, title, question, shown, ghosts: this.ghosts.map((g) => g.setup) };
+    const { title, question, shown, hideText } = this.link;
+    const ghosts = this.ghosts.map(({ setup }) => setup);
+    return { setup: this.run?.setup ?? this.setup, title, question, shown, hideText, ghosts };
   }
 
   readonly fail = (error: unknown): void => {

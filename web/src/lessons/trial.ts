@@ -1,6 +1,6 @@
 // "Try 5 seeds": the set-up on show and its rival, each on the same five seeds.
 import { sentence } from "../ui/format";
-import { changed, recipeOf, shownIn } from "./catalogue";
+import { invitedIn, recipeOf } from "./catalogue";
 import { ask, type Comparison, type Curve, type Setup } from "./protocol";
 import { trainAll } from "./run";
 import type { Session } from "./session";
@@ -10,15 +10,9 @@ export const SEEDS = 5;
 
 /** The newest ghost with other settings or, failing that, the other side of the change that the lesson invites. */
 function rivalIn({ lesson, link, setup, ghosts }: Session): { setup: Setup; ink: number } | undefined {
-  const shown = shownIn(lesson, link);
-  const invited = lesson.controls.filter(({ key }) => shown.includes(key) && lesson.contrast?.[key] !== undefined);
-  const sides = [
-    Object.fromEntries(invited.map(({ key, default: value }) => [key, value])),
-    Object.fromEntries(invited.map(({ key, default: value }) => [key, lesson.contrast?.[key] ?? value])),
-  ];
-  return [...sides.map((side) => ({ setup: changed(setup, side), ink: 1 })), ...ghosts].findLast(
-    (rival) => recipeOf(lesson, rival.setup) !== recipeOf(lesson, setup),
-  );
+  const ghost = ghosts.findLast((ghost) => recipeOf(lesson, ghost.setup) !== recipeOf(lesson, setup));
+  const invited = invitedIn(lesson, link, setup);
+  return ghost ?? (invited && { setup: invited, ink: 1 });
 }
 
 export class Trial extends Store {

@@ -1,6 +1,7 @@
 // Charts against an episode's time. They grow and carry a playhead at the rate of the screen, so they are drawn directly.
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { roundStep } from "../lessons/scale";
 import { Button } from "../ui/controls";
 import { decimal, seconds } from "../ui/format";
 import { Card } from "../ui/parts";
@@ -74,16 +75,12 @@ function Trace({ episode, playback, title, label, ticks, columns, above, legend,
 
 const metric = ({ metrics }: Frame, i: number): number => metrics?.[i] ?? 0;
 
-/** The least of 0.1, 0.2, 0.5, 1, 2 and so on that is no lower than the value. */
-function ceiling(value: number): number {
-  const power = 10 ** Math.floor(Math.log10(Math.max(value, 0.1)));
-  return power * ([1, 2, 5].find((m) => m * power >= value) ?? 10);
-}
-
 export function ErrorTrace({ children, ...props }: Props & { children: ComponentChildren }): JSX.Element {
   const { frames, shoves, steps } = props.episode;
   const { top, drawing } = useMemo(() => {
-    const top = ceiling(Math.max(...frames.flatMap((f) => [metric(f, 0), metric(f, 1)]).filter(Number.isFinite)));
+    const top = roundStep(
+      Math.max(0.1, ...frames.flatMap((f) => [metric(f, 0), metric(f, 1)]).filter(Number.isFinite)),
+    );
     const line = (i: number): string =>
       frames
         .map((f, t) => (Number.isFinite(metric(f, i)) ? `${t},${(1 - metric(f, i) / top).toFixed(4)} ` : ""))

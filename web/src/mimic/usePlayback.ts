@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { reducedMotion } from "../scenes/scene";
 import { Episode, type Film } from "./take";
 
 /** How far the simulation keeps ahead, in frames at full speed. A shove takes this long to land. */
@@ -18,7 +19,7 @@ export interface Playback {
 
 /** Plays a take again and again, and calls `onEnd` each time that it has run out. */
 export function usePlayback(take: Film | undefined, visible: boolean, onEnd?: () => void): Playback {
-  const [playing, setPlaying] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+  const [playing, setPlaying] = useState(!reducedMotion());
   const [speed, setSpeed] = useState(1);
   const [, redraw] = useState({});
   const now = useRef({ take, time: 0, onEnd }).current;

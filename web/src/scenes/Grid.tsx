@@ -36,6 +36,12 @@ export const centre = (column: number, row: number): string =>
 
 export const square = { x: 1 - CELL / 2, y: 1 - CELL / 2, width: CELL - 2, height: CELL - 2, rx: 5 };
 
+/** The goals that are not flags, by their labels. */
+const prizes: Record<string, JSX.Element> = {
+  Coin: <circle class="prize" cy={-10} r={7} />,
+  Treasure: <path class="prize" d="M-12 -1V-12q0 -7 7 -7h10q7 0 7 7V-1zM-12 -11h24M0 -13v6" />,
+};
+
 /** One tile, around the origin. Its reward is written on it unless plain floor pays the same. */
 export function Ground({ tile, tiles, bare }: { tile?: Tile; tiles: Tile[]; bare?: boolean }): JSX.Element {
   const reward = tile?.reward ?? 0;
@@ -47,7 +53,8 @@ export function Ground({ tile, tiles, bare }: { tile?: Tile; tiles: Tile[]; bare
     <g class={`tile ${look}`}>
       <rect {...square} />
       {look === "start" && !bare && <circle r={17} />}
-      {(look === "goal" || look === "door") && <path d={written ? "M-5 0V-19l14 5l-14 5" : "M-7 14V-14l20 7l-20 7"} />}
+      {(look === "goal" || look === "door") &&
+        (prizes[tile?.label ?? ""] ?? <path d={written ? "M-5 0V-19l14 5l-14 5" : "M-7 14V-14l20 7l-20 7"} />)}
       {look === "pit" && <path d="M-15 -4l5 -12l5 8l5 -10l5 10l5 -8l5 12z" />}
       {written && <text y={tile?.kind === "exit" ? 12 : 0}>{signed(reward)}</text>}
     </g>

@@ -23,6 +23,8 @@ export interface Scene {
   Draw(moment: Moment): JSX.Element;
 }
 
+export const reducedMotion = (): boolean => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
 export const degrees = (radians: number): number => (radians * 180) / Math.PI;
 
 /** A straight arrow from the origin, for a push between −1 (left) and 1. */

@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { contentOf } from "../evaluate/exchange";
 import { float32s } from "../protocol/data";
+import { reducedMotion } from "../scenes/scene";
 import { momentOf, type Recording, sceneFor } from "../scenes/scenes";
 import { Button } from "../ui/controls";
 import { count, decimal, type Float, sentence } from "../ui/format";
@@ -15,7 +17,7 @@ type Episode = Recording & { policy: Blob; frames: number; return: Float };
 async function replay(policy: Blob, episode: number): Promise<Episode> {
   // Actions are sampled, as they are while the agent learns.
   const request = { settings: { stochastic: true }, episode };
-  const file = new Uint8Array(await policy.arrayBuffer());
+  const file = await contentOf(policy);
   const { body, data } = await labWorker.request("replay", request, { data: file }).result;
   return { ...body, policy, states: float32s(data, body.states), actions: float32s(data, body.actions) };
 }
@@ -30,7 +32,7 @@ interface Props {
 
 /** Plays episode after episode, each with the policy of the moment at which it starts. */
 export function Player({ env, hint, policy, visible }: Props): JSX.Element {
-  const [playing, setPlaying] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+  const [playing, setPlaying] = useState(!reducedMotion());
   const [shown, setShown] = useState<{ episode: Episode; step: number }>();
   const [failure, setFailure] = useState<string>();
   const latest = useRef({ policy, shown, episodes: 0 });

@@ -34,14 +34,13 @@ func (b *brain) Learned() (demo.Learned, error) {
 		states[i] = make(demo.Numbers, stage.size)
 		states[i][look.x.Index], states[i][look.y.Index] = centre(look.x, i%mapSide), centre(look.y, i/mapSide)
 	}
-	l := demo.Learned{Kind: "map", X: look.x, Y: look.y, Columns: mapSide, Rows: mapSide, Caption: "The preferred action" + look.slice}
+	l := demo.Learned{Kind: "map", X: look.x, Y: look.y, Columns: mapSide, Rows: mapSide, Slice: look.slice}
 	for _, thought := range stage.consider(b, 0, 0, states...) {
 		if l.Actions = append(l.Actions, thought[preferredRow]); stage.kind == demo.Probability {
 			l.Confidence = append(l.Confidence, slices.Max(thought[outputRows:]))
 		}
 		if stage.kind == demo.Value || b.critic != nil {
 			l.Values = append(l.Values, thought[valueRow]/float32(b.trainer.world.RewardScale))
-			l.Caption = "The estimated value and the preferred action" + look.slice
 		}
 	}
 	l.Low, l.High = l.Values.Span()

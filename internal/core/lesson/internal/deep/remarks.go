@@ -20,8 +20,22 @@ func (t *trainer) Remark(curve demo.Curve, done bool) demo.Remarks {
 	if t.look.goal != "" {
 		remarks.Figures = append(remarks.Figures, demo.Figure{Label: "Reached the goal", Text: demo.Show(float64(t.body.Probe.Terminations))})
 	}
+	if cut := varianceCut(curve); demo.Finite(cut) {
+		remarks.Figures = append(remarks.Figures, demo.Figure{Label: "A baseline divides the variance by", Text: fmt.Sprintf("%.1f", cut)})
+	}
 	remarks.Notice = t.diagnose(curve, done)
 	return remarks
+}
+
+// varianceCut is the ratio of the gradient's mean variances without and with a baseline, or NaN if they have not been measured.
+func varianceCut(curve demo.Curve) float64 {
+	var without, with float64
+	for i, variance := range curve["variance"] {
+		if demo.Finite(variance) {
+			without, with = without+variance, with+curve["baseline_variance"][i]
+		}
+	}
+	return without / with
 }
 
 // diagnose explains a curve that has gone wrong while its numbers are still finite.

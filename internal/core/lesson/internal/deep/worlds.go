@@ -24,7 +24,7 @@ var looks = map[string]look{
 	"CartPole": {
 		stepsPerSecond: 50, actions: demo.Choices("Push left", "Push right"),
 		x: demo.Axis{Label: "Pole's angle (rad)", Low: -0.21, High: 0.21, Index: 2}, y: demo.Axis{Label: "Pole's spin (rad/s)", Low: -2, High: 2, Index: 3},
-		slice:     ", with the cart at rest in the middle",
+		slice:     "with the cart at rest in the middle",
 		truncated: "the pole stayed up",
 		failure: func(state demo.Numbers) string {
 			if max(state[0], -state[0]) > 2.4 {
@@ -41,7 +41,7 @@ var looks = map[string]look{
 	"Acrobot": {
 		stepsPerSecond: 15, actions: demo.Choices("Clockwise", "Rest", "Anticlockwise"),
 		x: demo.Axis{Label: "Upper link's spin (rad/s)", Low: -4, High: 4, Index: 2}, y: demo.Axis{Label: "Elbow's spin (rad/s)", Low: -8, High: 8, Index: 3},
-		slice: ", as both links hang straight down",
+		slice: "as both links hang straight down",
 		goal:  "it crossed the line", truncated: "time ran out",
 	},
 	"Pendulum": {

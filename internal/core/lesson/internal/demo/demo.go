@@ -158,6 +158,7 @@ type Learned struct {
 
 	X          Axis    `json:"x,omitzero"`
 	Y          Axis    `json:"y,omitzero"`
+	Slice      string  `json:"slice,omitempty"` // what holds for the rest of the state
 	Columns    int     `json:"columns,omitempty"`
 	Rows       int     `json:"rows,omitempty"`
 	Actions    Numbers `json:"actions,omitempty"`
