@@ -93,8 +93,11 @@ func (cmd *analyzeCommand) analyze(ctx context.Context, sources []analysis.Sourc
 		return nil, nil, err
 	}
 	view.Progress = progress
-	if report, err = logs.Report(ctx, view); err != nil || len(report.Runs) == 0 {
-		return report, nil, err
+	if report, err = logs.Report(ctx, view); err != nil {
+		return nil, nil, err
+	}
+	if len(report.Runs) == 0 {
+		return report, nil, cmd.whyNoRun(ctx, logs, view)
 	}
 	if cmd.Out != "" {
 		document, err := logs.Draw(ctx, view, analysis.DrawOptions{Hashes: true, Progress: progress})
@@ -109,6 +112,18 @@ func (cmd *analyzeCommand) analyze(ctx context.Context, sources []analysis.Sourc
 		err = writeHTML(ctx, cmd.HTML, logs, view)
 	}
 	return report, remarks, err
+}
+
+// whyNoRun returns an error if it is the view that leaves no run.
+func (cmd *analyzeCommand) whyNoRun(ctx context.Context, logs *analysis.Logs, view analysis.View) error {
+	selection, err := logs.Select(ctx, view)
+	switch {
+	case err != nil || selection.Total == 0 || len(selection.Used) > 0:
+		return err
+	case len(selection.Matched) == 0:
+		return fmt.Errorf("the filter %q of %s matches no run, of %d that were read", view.Filter, cmd.View, selection.Total)
+	}
+	return fmt.Errorf("%s leaves no run: all that pass its filter are unticked (\"only\", \"hidden\") or excluded", cmd.View)
 }
 
 // view returns the saved view, or the first chart's, with each given flag in place of its own setting.

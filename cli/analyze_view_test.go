@@ -90,3 +90,12 @@ func TestABadViewIsAWrongCall(t *testing.T) {
 		t.Errorf("status %d\n%s", status, stderr)
 	}
 }
+
+func TestAViewThatLeavesNoRunIsBlamed(t *testing.T) {
+	logs := seeds(t)
+	for text, says := range map[string]string{`{"filter": "sac"}`: `filter "sac" of `, `{"only": [""]}`: "unticked"} {
+		if status, _, stderr := runAnalyze(t, logs, "--view", viewFile(t, text)); status != 1 || !strings.Contains(stderr, says) {
+			t.Errorf("%s: status %d\n%s", text, status, stderr)
+		}
+	}
+}

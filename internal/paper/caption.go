@@ -14,10 +14,10 @@ const maxNamed = 12
 
 // caption follows the given sentences with what is needed to make the result of the given ID again.
 func caption(m chart.Method, id string, sentences ...string) string {
-	if strings.HasPrefix(id, "lab:") { // those take every session of an experiment, whichever runs are chosen
-		sentences = append(sentences, m.Reduced, "Rollscope "+release.Version())
+	if strings.HasPrefix(id, "lab:") { // those rest on one experiment, and count its sessions themselves
+		sentences = append(sentences, exclusions(m), m.Reduced, "Rollscope "+release.Version())
 	} else {
-		sentences = append(sentences, provenance(m)...)
+		sentences = append(sentences, provenance(m, strings.HasPrefix(id, "curves:"))...)
 	}
 	var all []string
 	for _, s := range sentences {
@@ -32,7 +32,8 @@ func caption(m chart.Method, id string, sentences ...string) string {
 	return strings.Join(all, " ")
 }
 
-func provenance(m chart.Method) []string {
+// provenance says which runs a result rests on. Curves draw no random number, so they need no seed.
+func provenance(m chart.Method, curves bool) []string {
 	used := fmt.Sprintf("Based on %d of %d runs", m.Runs, m.Total)
 	if m.Runs == m.Total {
 		used = "Based on " + count(m.Runs, "run")
@@ -40,27 +41,32 @@ func provenance(m chart.Method) []string {
 	if m.Filter != "" {
 		used += fmt.Sprintf(" (filter “%s”)", m.Filter)
 	}
-	var excluded, joined []string
-	for _, e := range m.Excluded {
-		if e.Reason != "" {
-			e.Run += " (" + e.Reason + ")"
-		}
-		excluded = append(excluded, e.Run)
-	}
+	var joined []string
 	for _, parts := range m.Joined {
 		joined = append(joined, strings.Join(parts, " + "))
 	}
-	if excluded == nil {
+	if len(m.Excluded) == 0 {
 		used += ", with none excluded"
 	}
 	origin := "Rollscope " + release.Version()
-	if m.Reps > 0 {
+	if m.Reps > 0 && !curves {
 		origin += fmt.Sprintf("; bootstrap seed %d", m.Seed)
 	}
 	if m.Digest != "" {
 		origin += fmt.Sprintf("; SHA-256 of the inputs %.16s", m.Digest)
 	}
-	return []string{used, listed("Excluded", excluded), listed("Joined into one run each", joined), m.Reduced, origin}
+	return []string{used, exclusions(m), listed("Joined into one run each", joined), m.Reduced, origin}
+}
+
+func exclusions(m chart.Method) string {
+	var names []string
+	for _, e := range m.Excluded {
+		if e.Reason != "" {
+			e.Run += " (" + e.Reason + ")"
+		}
+		names = append(names, e.Run)
+	}
+	return listed("Excluded", names)
 }
 
 func count(n int, thing string) string {

@@ -29,7 +29,6 @@ type Logs struct {
 	parents []string
 
 	arrangements memo[*arrangement]
-	labs         memo[*Report]
 }
 
 func (p Progress) stage(name string) func(done, total int64) {
@@ -100,22 +99,12 @@ func (l *Logs) Report(ctx context.Context, view View) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, labs := *compared, l.labReport(view)
+	r, labs := *compared, s.labReport()
 	r.Import, r.labs = s.found.Import, labs.labs
 	r.Sessions, r.Trials, r.Experiment, r.Experiments = labs.Sessions, labs.Trials, labs.Experiment, labs.Experiments
 	r.Warnings = append([]Warning{}, slices.Concat(s.found.Warnings, r.Warnings[:r.scoreWarnings], labs.Warnings, r.Warnings[r.scoreWarnings:])...)
 	r.Notes = append([]string{}, slices.Concat(r.Notes[:r.scoreNotes], labs.Notes, r.Notes[r.scoreNotes:])...)
 	return &r, nil
-}
-
-// labReport has only SLM Lab's results, which depend on no choice of runs.
-func (l *Logs) labReport(view View) *Report {
-	r, _ := l.labs.get(keyOf(view.LabBaselines), 2, func() (*Report, error) {
-		a := newAnalyser(view)
-		a.analyseLabs(l.drop.Labs)
-		return a.Report, nil
-	})
-	return r
 }
 
 func (a *analyser) warn(file string, line int, format string, args ...any) {
@@ -125,9 +114,7 @@ func (a *analyser) warn(file string, line int, format string, args ...any) {
 }
 
 func (a *analyser) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(a.Notes, note) {
-		a.Notes = append(a.Notes, note)
-	}
+	addOnce(&a.Notes, fmt.Sprintf(format, args...))
 }
 
 func (a *analyser) summariseImport() {
@@ -186,6 +173,8 @@ func those[T any](items []T, passes func(T) bool) []T {
 func numbers(values []float64) []Number {
 	return collect(values, func(v float64) Number { return Number(v) })
 }
+
+func taskName(task string) string { return cmp.Or(task, "runs with no task") }
 
 // onTask names a task within a sentence.
 func onTask(task string) string {

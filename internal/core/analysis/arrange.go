@@ -24,6 +24,8 @@ type arrangement struct {
 
 	hashes      func() []string // beside runs
 	catalogue   func() *catalogue
+	labRows     func() []LabRow // beside the logs' experiments
+	labReports  memo[*Report]
 	tracks      memo[[]*track]
 	comparisons memo[*Report]
 }
@@ -48,7 +50,7 @@ func (l *Logs) arrange(ctx context.Context, v View) (*arrangement, error) {
 		r := &arrangement{logs: l, found: a.Report, runs: slices.Concat(a.members, a.bare), aliases: v.aliases()}
 		slices.SortStableFunc(r.runs, func(a, b *member) int { return logs.Compare(a.Name, b.Name) })
 		r.names, r.folder = newNameIndex(collect(r.runs, nameOf)), commonFolder(collect(r.runs, nameOf))
-		r.hashes, r.catalogue = sync.OnceValue(r.hashRuns), sync.OnceValue(r.newCatalogue)
+		r.hashes, r.catalogue, r.labRows = sync.OnceValue(r.hashRuns), sync.OnceValue(r.newCatalogue), sync.OnceValue(r.listLabs)
 		return r, nil
 	})
 }

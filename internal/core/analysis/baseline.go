@@ -11,7 +11,7 @@ import (
 
 // findBaselines settles what each of the experiment's environments is measured against.
 func (a *analyser) findBaselines(l *lab) (shown []Baseline) {
-	for _, log := range l.Logs {
+	for _, log := range l.whole.Logs {
 		for _, body := range log.Bodies {
 			if _, done := l.baselines[body.Env]; done {
 				continue
@@ -86,7 +86,7 @@ func wasScoredBy(body logs.LabBody, b slmlab.Baseline) bool {
 // storedBaseline recovers the baseline from a stored session result. The mean and the maximum strength
 // each give it, and they agree unless the log has changed since.
 func (l *lab) storedBaseline(env string) (float64, bool) {
-	for _, log := range l.Logs {
+	for _, log := range l.whole.Logs {
 		result := l.Document("_t%d_s%d%s_session_metrics_scalar_%s", log.Trial, log.Session, log.Suffix, log.Kind)
 		mean, hasMean := result["strength"].(float64)
 		best, hasBest := result["max_strength"].(float64)

@@ -58,7 +58,11 @@ func (c *comparison) scoreTable() chart.Table {
 		t.Rows = append(t.Rows, row)
 	}
 	for i, task := range tasks {
-		t.Columns = append(t.Columns, chart.Column{Name: cmp.Or(task, "Score"), Numeric: true})
+		name := cmp.Or(task, "No task")
+		if len(tasks) == 1 {
+			name = cmp.Or(task, "Score")
+		}
+		t.Columns = append(t.Columns, chart.Column{Name: name, Numeric: true})
 		markBest(t.Rows, 1+i, onEach[task][0].used.LowerIsBetter)
 	}
 	return t

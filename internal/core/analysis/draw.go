@@ -67,7 +67,7 @@ func (l *Logs) Draw(ctx context.Context, view View, options DrawOptions) (*chart
 		return nil, err
 	}
 	if wants("lab") {
-		drawLab(d, l.labReport(view), view.Lab)
+		drawLab(d, s.labReport(), view.Lab)
 	}
 	d.edit(view)
 	return &d.Document, nil
@@ -93,9 +93,9 @@ func readable[T ~int | ~float64](v T) string {
 	return text
 }
 
-func addOnce(list *[]string, text string) {
-	if !slices.Contains(*list, text) {
-		*list = append(*list, text)
+func addOnce[T comparable](list *[]T, item T) {
+	if !slices.Contains(*list, item) {
+		*list = append(*list, item)
 	}
 }
 

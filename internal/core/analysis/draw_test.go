@@ -241,3 +241,13 @@ func TestAnyViewOfAnyLogsCanBeDrawn(t *testing.T) {
 		}
 	})
 }
+
+func TestResultsSayWhatTheReturnsOfTheirRunsAre(t *testing.T) {
+	logs := files{"ppo.csv": "step,eval/mean_reward\n1,1\n2,2\n", "sac.csv": "step,rollout/ep_rew_mean\n1,1\n2,2\n"}.open(t)
+	for view, want := range map[string]string{"": "from evaluation in 1 run and from training in 1 run.", `"filter": "ppo"`: "Returns are from evaluation."} {
+		d := logs.draw(view)
+		if !strings.Contains(d.Plates[0].About, want) || !strings.Contains(tableOf(t, d, "scores").About, want) || says(d.Warnings, "mix returns") != (view == "") {
+			t.Errorf("%s: %s %q", view, d.Plates[0].About, d.Warnings)
+		}
+	}
+}

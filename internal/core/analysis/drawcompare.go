@@ -102,7 +102,12 @@ func (c *comparison) advise(d *document) {
 	if short := c.Scoring.Short; len(short) > 0 {
 		d.warn("no score, as they end before the budget: " + some(collect(short, func(r ShortRun) string { return c.shortName(r.Run) })))
 	}
-	for _, w := range c.Warnings {
+	unlike := newAnalyser(c.view) // the import report says the same of all runs, but these are the ones that are compared
+	tasks, onEach := by(c.members, byTask)
+	for _, task := range tasks {
+		unlike.compareCurves(task, onEach[task])
+	}
+	for _, w := range slices.Concat(unlike.Warnings, c.Warnings) {
 		d.warn(strings.ReplaceAll(w.Message, " "+c.folder, " "))
 	}
 	for _, note := range c.Notes {
@@ -132,7 +137,7 @@ func (c *comparison) aboutScores() string {
 	} else if len(budgets) > 1 {
 		budgets = byTask
 	}
-	return "A run's score is " + c.Scoring.Method + "; the budget is " + some(budgets) + "."
+	return "A run's score is " + c.Scoring.Method + "; the budget is " + some(budgets) + "." + c.aboutReturns(c.members)
 }
 
 func (c *comparison) aboutPooling() string {

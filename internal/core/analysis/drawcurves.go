@@ -262,8 +262,8 @@ func (s *scene) aboutCurves(pen *trace.Pen, plate chart.Plate) string {
 		}
 		about += "."
 	}
-	if s.view.EpisodeMean > 0 && plate.Figures[0].Metric == returnMetric {
-		about += fmt.Sprintf(" Returns of single episodes are averaged over the last %d.", s.view.EpisodeMean)
+	if plate.Figures[0].Metric == returnMetric {
+		about += s.aboutReturns(stats.Pick(s.runs, s.Used))
 	}
 	if smoothing := s.view.smoothingText(); smoothing != "" {
 		if about += " Runs are smoothed by " + smoothing; pen.Raw {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 
@@ -12,27 +11,6 @@ import (
 	"github.com/rollscope/rollscope/internal/core/logs"
 	"github.com/rollscope/rollscope/internal/core/slmlab"
 )
-
-func labID(l *logs.Lab) string { return path.Join(l.Folder, l.Name) }
-
-func labRow(l *logs.Lab) LabRow {
-	row := LabRow{ID: labID(l), Name: l.Name, Generation: string(l.Generation), Metrics: l.Generation.TrialMetrics()}
-	for _, log := range l.Logs {
-		if len(row.Trials) == 0 || row.Trials[len(row.Trials)-1].Trial != log.Trial {
-			row.Trials = append(row.Trials, LabTrialRow{Trial: log.Trial})
-		}
-		trial := &row.Trials[len(row.Trials)-1]
-		trial.Sessions = slices.Compact(append(trial.Sessions, log.Session))
-		addOnce(&trial.Kinds, log.Kind)
-	}
-	return row
-}
-
-// chosenLab returns the index of the experiment that a view opens.
-func chosenLab(labs []*logs.Lab, choice LabChoice) int {
-	i, _ := newNameIndex(collect(labs, labID)).find(choice.Experiment)
-	return max(0, i)
-}
 
 // labView is an experiment with the document that shows it.
 type labView struct {
@@ -95,7 +73,14 @@ func textCells(texts ...string) []chart.Cell {
 }
 
 func (v labView) aboutMetrics(kind string) string {
-	return fmt.Sprintf("SLM Lab's metrics by the formulas of %s, recomputed from the %s logs of every session, whichever runs are shown elsewhere.", v.Generation, kind)
+	return fmt.Sprintf("SLM Lab's metrics by the formulas of %s, recomputed from the sessions' %s logs.", v.Generation, kind) + v.aboutLeftOut()
+}
+
+func (v labView) aboutLeftOut() string {
+	if v.leftOut == 0 {
+		return ""
+	}
+	return " The filter, ticks and exclusions leave out " + count(v.leftOut, "session") + " of the experiment."
 }
 
 func (v labView) drawExperiment(metric string) {
@@ -116,7 +101,7 @@ func (v labView) drawExperiment(metric string) {
 	}
 	if v.d.Tables = append(v.d.Tables, t); len(variables) > 0 {
 		v.d.Plates = append(v.d.Plates, chart.Plate{
-			ID: "lab:search", Title: "Searched settings against " + metric, About: "Each dot is a trial. " + v.Generation.Explain(metric),
+			ID: "lab:search", Title: "Searched settings against " + metric, About: "Each dot is a trial. " + v.Generation.Explain(metric) + v.aboutLeftOut(),
 			Figures: collect(variables, func(name string) chart.Figure { return v.settingFigure(name, shorten(name, variables), metric) }),
 		})
 	}

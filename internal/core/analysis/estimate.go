@@ -182,7 +182,7 @@ func (a *analyser) advise(cohorts []cohort) {
 	partial := those(cohorts, func(c cohort) bool { return len(c.tasks) < len(allTasks) })
 	if len(partial) > 0 {
 		lacking := those(slices.Sorted(maps.Keys(allTasks)), func(task string) bool { return partial[0].members[task] == nil })
-		a.warn("", 0, "the groups do not cover the same tasks, so their aggregates are not comparable: %s has no score on %q; pairs are compared on the tasks that both have",
-			partial[0].name, some(lacking))
+		a.warn("", 0, "the groups do not cover the same tasks, so their aggregates are not comparable: %s has no score on %s; pairs are compared on the tasks that both have",
+			partial[0].name, some(collect(lacking, taskName)))
 	}
 }

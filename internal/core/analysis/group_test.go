@@ -77,3 +77,12 @@ func TestRLZooSettingsAreTunedForEachTask(t *testing.T) {
 		t.Errorf("groups are %q, and runs %+v", groups(r), r.Runs)
 	}
 }
+
+func TestSearchedValuesAreRoundedInNamesUnlessTheyWouldMeet(t *testing.T) {
+	drop := files{}
+	for name, lr := range map[string]string{"a": "0.006795861610959828", "b": "0.12345678901234", "c": "0.12345678909999", "d": "0.005"} {
+		drop[name+"/config.json"], drop[name+"/progress.csv"] = `{"algorithm": "ppo", "lr": `+lr+"}", "step,return\n1,1\n"
+	}
+	names := collect(drop.open(t).list("").Groups, func(g GroupRow) string { return g.Name })
+	checkTexts(t, "groups", names, "ppo lr=0.005", "ppo lr=0.006796", "ppo lr=0.12345678901234", "ppo lr=0.12345678909999")
+}

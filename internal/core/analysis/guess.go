@@ -3,8 +3,13 @@ package analysis
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/rollscope/rollscope/internal/core/logs"
+	"github.com/rollscope/rollscope/internal/core/stats"
 )
 
 // groupByLabel groups runs whose names differ only in seed, task and times.
@@ -69,6 +74,9 @@ func groupBySettings(members []*member, ignored []string) {
 			}
 		}
 		labels, _ := by(members, func(m *member) string { return m.source.Label })
+		shown := collect(telling, func(name string) map[string]string {
+			return abbreviations(collect(members, func(m *member) string { return m.source.Configuration[name] }))
+		})
 		for _, m := range members {
 			if m.Group = algorithm; algorithm == "" && telling == nil {
 				m.Group = allRuns
@@ -76,11 +84,27 @@ func groupBySettings(members []*member, ignored []string) {
 					m.Group = labels[0][strings.LastIndexByte(labels[0], '/')+1:]
 				}
 			}
-			for _, name := range telling {
-				m.Group = strings.TrimSpace(m.Group + " " + shorten(name, telling) + "=" + cmp.Or(m.source.Configuration[name], "(none)"))
+			for i, name := range telling {
+				value := m.source.Configuration[name]
+				m.Group = strings.TrimSpace(m.Group + " " + shorten(name, telling) + "=" + cmp.Or(shown[i][value], value, "(none)"))
 			}
 		}
 	}
+}
+
+// abbreviations rounds the long fractions that a random search draws to four digits, where that confuses none with another value.
+func abbreviations(values []string) map[string]string {
+	const longest = 12 // characters of a value that someone may have typed
+	short, meanings := map[string]string{}, map[string]int{}
+	for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
+		short[value] = value
+		if v, err := strconv.ParseFloat(value, 64); err == nil && len(value) > longest && v != math.Trunc(v) {
+			short[value] = logs.Text(stats.Round(v, 4))
+		}
+		meanings[short[value]]++
+	}
+	maps.DeleteFunc(short, func(_, text string) bool { return meanings[text] > 1 })
+	return short
 }
 
 // shorten returns the last part of a setting's name, or the last two where one would say too little.

@@ -13,7 +13,7 @@ import (
 
 // lab is an SLM Lab experiment with its results.
 type lab struct {
-	*logs.Lab
+	narrowedLab
 	index     int
 	baselines map[string]slmlab.Baseline // by environment
 	sessions  []*labSession
@@ -52,10 +52,10 @@ func columns(body logs.LabBody) (frames, returns []float64) {
 }
 
 // analyseLabs recomputes the sessions, then the trials, then each experiment.
-func (a *analyser) analyseLabs(labs []*logs.Lab) {
+func (a *analyser) analyseLabs(labs []narrowedLab) {
 	search := -1
 	for i, source := range labs {
-		l := &lab{Lab: source, index: i, baselines: map[string]slmlab.Baseline{}}
+		l := &lab{narrowedLab: source, index: i, baselines: map[string]slmlab.Baseline{}}
 		g := l.Generation
 		e := Experiment{
 			Folder: l.Folder, SpecName: l.Name, Generation: string(g), SortedBy: g.RankedBy(),
@@ -86,7 +86,9 @@ func (a *analyser) analyseLabs(labs []*logs.Lab) {
 	}
 }
 
-func (l *lab) isSearch() bool { return l.Searched || len(l.ranked) > 1 }
+func (l *lab) isSearch() bool {
+	return l.Searched || l.whole.Logs[0].Trial != l.whole.Logs[len(l.whole.Logs)-1].Trial
+}
 
 // within returns a file's path within the experiment's folder.
 func (l *lab) within(file string) string { return strings.TrimPrefix(file, l.Folder+"/") }

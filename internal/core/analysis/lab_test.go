@@ -136,3 +136,25 @@ func TestEachBodyOfOurSpaceSessionsHasItsOwnMetrics(t *testing.T) {
 	checkValues(t, "strengths", []Number{r.Sessions[0].Metrics["strength"], r.Sessions[1].Metrics["strength"], trial.Metrics["strength"]}, 10, 50, 31)
 	checkValues(t, "consistency", []Number{trial.Metrics["consistency"], Number(len(trial.Sessions))}, 1-math.Sqrt2/11-math.Sqrt2/51, 2)
 }
+
+func TestLabResultsAreThoseOfTheSessionsInUse(t *testing.T) {
+	drop := sharedCase(t, "slm-lab/v4.1-search", nil)
+	fewer := maps.Clone(drop)
+	maps.DeleteFunc(fewer, func(name, _ string) bool { return strings.Contains(name, "_t0_") || strings.Contains(name, "_t2_s1_") })
+	want := printed(tableOf(t, fewer.open(t).draw("", "lab"), "lab:trials"))
+
+	logs := drop.open(t)
+	view := `"section": "lab", "filter": "_t[12]_", "excluded": {"reinforce_cartpole_t2_s1": ""}`
+	table := tableOf(t, logs.draw(view, "lab"), "lab:trials")
+	if checkTexts(t, "trials", printed(table), want...); len(want) != 2 || !strings.Contains(table.About, "leave out 3 sessions") {
+		t.Errorf("%q: %s", want, table.About)
+	}
+	if d := logs.draw(`"filter": "nothing"`, "lab"); len(d.Tables)+len(d.Plates) > 0 {
+		t.Errorf("no session is in use, but there are %d tables", len(d.Tables))
+	}
+	for _, points := range []int{0, 8} {
+		pack := must(logs.Pack(t.Context(), viewOf(t, view), PackOptions{Points: points}))(t)
+		shared := must(files{"a.rollscope": string(pack.Data)}.open(t).Draw(t.Context(), pack.View, DrawOptions{}))(t)
+		checkTexts(t, "shared trials", printed(tableOf(t, shared, "lab:trials")), want...)
+	}
+}

@@ -61,19 +61,19 @@ func (v labView) series(b sessionBody) map[string][]float64 {
 
 // trialsPlate has a line for each trial, in a panel for each body.
 func (v labView) trialsPlate() chart.Plate {
-	plate := chart.Plate{ID: "lab:trials", Title: "Return of each trial", About: "Each line is the mean of a trial's sessions, row by row, with one standard deviation on each side."}
+	plate := chart.Plate{ID: "lab:trials", Title: "Return of each trial", About: "Each line is the mean of a trial's sessions, row by row, with one standard deviation on each side." + v.aboutLeftOut()}
 	trials := slices.SortedFunc(slices.Values(v.ranked), func(a, b *labTrial) int { return a.number - b.number })
 	names, bodies := bodiesOf(slices.Concat(collect(trials, func(t *labTrial) []*labSession { return t.sessions })...))
 	for _, name := range names {
 		f := chart.Figure{ID: "lab:trials|" + name, Title: name, XLabel: "frames", YLabel: "return"}
-		for style, t := range trials {
+		for _, t := range trials {
 			var xs, ys [][]float64
 			for _, b := range those(bodies[name], func(b sessionBody) bool { return b.session.Trial == t.number }) {
 				frames, returns := columns(b.LabBody)
 				xs, ys = append(xs, frames), append(ys, returns)
 			}
 			if xs != nil {
-				f.Lines = append(f.Lines, v.spreadLine(style, "trial "+strconv.Itoa(t.number), xs, ys))
+				f.Lines = append(f.Lines, v.spreadLine(max(0, t.number), "trial "+strconv.Itoa(t.number), xs, ys))
 			}
 		}
 		plate.Figures = append(plate.Figures, f)

@@ -27,7 +27,7 @@ func (l *Logs) List(ctx context.Context, view View) (*RunList, error) {
 		Warnings: collect(s.found.Warnings, func(w Warning) Warning { return Warning{w.File, w.Line, flags.ReplaceAllString(w.Message, "")} }),
 		Groups:   append([]GroupRow{}, s.groups...), Tasks: append([]string{}, tasks...), Styles: s.newStyles,
 		Settings: append([]string{}, c.settings...), Metrics: c.metrics, Axes: c.axes, Keys: c.keys, Formats: c.formats, Joinable: c.joinable,
-		Labs: collect(l.drop.Labs, labRow),
+		Labs: s.labRows(),
 	}
 	return list, nil
 }

@@ -193,6 +193,25 @@ func (c *curve) average(episodes int) {
 	}
 }
 
+var roleNames = map[logs.Role]string{logs.Train: "training", logs.Eval: "evaluation"}
+
+// aboutReturns says what the runs' returns are, as far as their logs tell. Each sentence has a space before it.
+func (s *scene) aboutReturns(members []*member) (about string) {
+	if slices.ContainsFunc(members, func(m *member) bool { return m.used != nil && m.used.averaged }) {
+		about = fmt.Sprintf(" Returns of single episodes are averaged over the last %d.", s.view.EpisodeMean)
+	}
+	roles, having := by(those(members, func(m *member) bool { return m.used != nil && !m.used.sheet.Final }), func(m *member) string { return roleNames[m.used.Role] })
+	switch {
+	case len(roles) == 0 || len(roles) == 1 && roles[0] == "":
+		return about
+	case len(roles) == 1:
+		return " Returns are from " + roles[0] + "." + about
+	}
+	parts := collect(those(roles, func(role string) bool { return role != "" }), func(role string) string { return role + " in " + count(len(having[role]), "run") })
+	return " Returns are from " + strings.Join(parts, " and from ") + "." + about
+}
+
+// compareCurves warns where the curves of one task are not alike.
 func (a *analyser) compareCurves(task string, members []*member) {
 	members = those(members, func(m *member) bool { return !m.used.sheet.Final })
 	// differ describes the members that have each value of a property, if there are several values.
@@ -208,8 +227,7 @@ func (a *analyser) compareCurves(task string, members []*member) {
 	if units := differ(func(c *curve) string { return c.Unit }); units != "" {
 		a.warn("", 0, "the runs%s count x in different units: %s; they are drawn apart and scored at separate budgets", onTask(task), units)
 	}
-	roles := map[logs.Role]string{logs.Train: "training", logs.Eval: "evaluation"}
-	if mixed := differ(func(c *curve) string { return roles[c.Role] }); mixed != "" {
+	if mixed := differ(func(c *curve) string { return roleNames[c.Role] }); mixed != "" {
 		a.warn("", 0, "the runs%s mix returns from %s", onTask(task), mixed)
 	}
 	kinds := map[logs.Kind]string{logs.Episode: "single episodes", logs.Lagging: "a trailing mean"}

@@ -86,7 +86,7 @@ func (a *analyser) normalise() {
 		case baselines != nil:
 			a.Scoring.Normalisation = "(score − low) / (high − low), by each task's baselines"
 			if s = cmp.Or(baselines[taskKey(task)], baselines[taskKey(taskDressing.ReplaceAllString(task, ""))]); s == (scale{}) {
-				unlisted = append(unlisted, cmp.Or(task, "runs with no task"))
+				unlisted = append(unlisted, taskName(task))
 				continue
 			}
 		case a.options.Normalize == "minmax":
@@ -110,8 +110,8 @@ func (a *analyser) normalise() {
 	if tasks = those(tasks, func(task string) bool { return sizes[task] > 0 }); len(tasks) > 1 {
 		bySize := func(a, b string) int { return cmp.Compare(sizes[a], sizes[b]) }
 		if small, large := slices.MinFunc(tasks, bySize), slices.MaxFunc(tasks, bySize); sizes[large] > 10*sizes[small] {
-			a.warn("", 0, "tasks on very different scales are pooled (scores of about %.3g%s and %.3g%s), so the largest dominate; "+
-				"normalise them (--baselines or --normalize minmax)", sizes[small], onTask(small), sizes[large], onTask(large))
+			a.warn("", 0, "tasks on very different scales are pooled (scores of about %s%s and %s%s), so the largest dominate; "+
+				"normalise them (--baselines or --normalize minmax)", readable(stats.Round(sizes[small], 3)), onTask(small), readable(stats.Round(sizes[large], 3)), onTask(large))
 		}
 	}
 }

@@ -185,14 +185,14 @@ func (p *packing) keeper() func(*logs.Sheet, *table.Column) bool {
 	}
 }
 
-// labs returns the experiment that is open or, with all metrics, those of which any run is packed. They are never reduced.
+// labs returns the experiment that is open or, with all metrics, those of which any run is packed. They hold the
+// sessions of the packed runs, and are never reduced.
 func (p *packing) labs() (labs []*logs.Lab) {
-	all := p.logs.drop.Labs
-	for i, l := range all {
-		inUse := slices.ContainsFunc(p.chosen, func(run int) bool { return p.runs[run].source.Folder == l.Folder || p.runs[run].source.Packed != nil })
-		if p.AllMetrics && p.Points == 0 && inUse || p.view.Section == "lab" && i == chosenLab(all, p.view.Lab) {
-			labs = append(labs, new(*l))
-			labs[len(labs)-1].Folder = p.labFolder(l)
+	used := collect(p.labsOf(p.Used), func(l narrowedLab) *logs.Lab { return l.whole })
+	for _, l := range p.labsOf(p.chosen) {
+		if p.AllMetrics && p.Points == 0 || p.view.Section == "lab" && len(used) > 0 && l.whole == used[chosenLab(used, p.view.Lab)] {
+			l.Folder = p.labFolder(l.whole)
+			labs = append(labs, l.Lab)
 		}
 	}
 	return labs

@@ -76,22 +76,24 @@ type FormatRow struct {
 
 // LabRow is one SLM Lab experiment.
 type LabRow struct {
-	ID         string        `json:"id"` // for LabChoice.Experiment
-	Name       string        `json:"name"`
-	Generation string        `json:"generation"`
-	Metrics    []string      `json:"metrics"` // for LabChoice.Metric
-	Trials     []LabTrialRow `json:"trials"`
+	ID         string          `json:"id"` // for LabChoice.Experiment
+	Name       string          `json:"name"`
+	Generation string          `json:"generation"`
+	Metrics    []string        `json:"metrics"` // for LabChoice.Metric
+	Sessions   []LabSessionRow `json:"sessions"`
 }
 
-// LabTrialRow is one trial of an experiment.
-type LabTrialRow struct {
-	Trial    int      `json:"trial"`
-	Sessions []int    `json:"sessions"`
-	Kinds    []string `json:"kinds"`
+// LabSessionRow is one session of an experiment.
+type LabSessionRow struct {
+	Trial   int      `json:"trial"`
+	Session int      `json:"session"`
+	Kinds   []string `json:"kinds"`
+	Runs    []int    `json:"runs"` // indices into RunList.Runs, one for each body
 }
 
 // Selection holds indices into RunList.Runs.
 type Selection struct {
+	Total   int   `json:"-"`
 	Matched []int `json:"matched"` // those that pass the filter
 	Used    []int `json:"used"`    // those of them that are ticked and not excluded
 }

@@ -160,7 +160,7 @@ func (s *scene) choose() {
 	}
 	filter, _ := parseFilter(s.view.Filter)
 	matches := remembering(filter)
-	s.Matched, s.Used = []int{}, []int{}
+	s.Total, s.Matched, s.Used = len(s.runs), []int{}, []int{}
 	for i, m := range s.runs {
 		passes := s.view.Filter == "" || matches(s.groupOf(m).Name) || matches(m.Task) || filter.MatchString(s.label(i))
 		if !passes && strings.Contains(s.view.Filter, "=") {

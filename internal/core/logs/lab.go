@@ -174,6 +174,15 @@ func (l *Lab) add(f *file, name []string) {
 	l.Logs = append(l.Logs, log)
 }
 
+// RunName returns the name of the run that one body of a log belongs to.
+func (l *Lab) RunName(log *LabLog, body LabBody) string {
+	name := path.Join(l.Folder, fmt.Sprintf("%s_t%d_s%d%s", l.Name, log.Trial, log.Session, log.Suffix))
+	if len(log.Bodies) > 1 {
+		name += " body " + body.Key
+	}
+	return name
+}
+
 // runs returns a run for each body of each session, and names each body's environment.
 func (l *Lab) runs() (runs []*Run) {
 	byName, settings := map[string]*Run{}, map[int]*Run{}
@@ -185,10 +194,7 @@ func (l *Lab) runs() (runs []*Run) {
 		for i, body := range log.Bodies {
 			indices := strings.Split(body.Key, ",")
 			log.Bodies[i].Env = nameIn(spec, "env", indices[1])
-			name := path.Join(l.Folder, fmt.Sprintf("%s_t%d_s%d%s", l.Name, log.Trial, log.Session, log.Suffix))
-			if len(log.Bodies) > 1 {
-				name += " body " + body.Key
-			}
+			name := l.RunName(log, body)
 			run := byName[name]
 			if run == nil {
 				run = new(*settings[log.Trial])

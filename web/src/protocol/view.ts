@@ -159,7 +159,7 @@ export interface Lab {
   name: string;
   generation: string;
   metrics: string[];
-  trials: { trial: number; sessions: number[]; kinds: string[] }[];
+  sessions: { trial: number; session: number; kinds: string[]; runs: number[] }[];
 }
 
 export interface Drawing<Numbers = Float64Array> {
