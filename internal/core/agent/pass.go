@@ -44,49 +44,54 @@ const maxLanes = 256
 
 // pass computes some results for each of any number of rows.
 type pass struct {
-	body    *Body
-	lanes   int
-	in, out sheet // in holds a row and its share of a mean
-	routine program.Routine
+	body          *Body
+	lanes         int
+	in, out       program.View // records; in holds a row and its share of a mean
+	rows, results []float32    // the host's copies of them
+	routine       program.Routine
 }
 
 // trace gives the results for one sample.
 type trace func(k *program.Body, s sample) []graph.Float
 
 func (b *Body) newPass(lanes, results int) *pass {
-	lanes = ir.Blocks(min(lanes, maxLanes)) * ir.Lanes
-	return &pass{body: b, lanes: lanes, in: b.agent.sheet("rows", lanes, b.width+1), out: b.agent.sheet("results", lanes, results)}
+	blocks, builder := ir.Blocks(min(lanes, maxLanes)), &b.agent.builder
+	in, out := builder.Records("rows", blocks, b.width+1), builder.Records("results", blocks, results)
+	return &pass{body: b, lanes: blocks * ir.Lanes, in: in, out: out, rows: make([]float32, in.Buffer.Words), results: make([]float32, out.Buffer.Words)}
+}
+
+// sample turns the block's records into rows, which layers need.
+func (p *pass) sample(k *program.Body) sample {
+	rows := p.body.agent.builder.Scratch("sample", ir.Float, p.in.Len)
+	k.Copy(rows, p.in)
+	return p.body.sample(rows)
 }
 
 // pass compiles f, for about the given number of rows at a time.
 func (b *Body) pass(name string, lanes, results int, f trace) *pass {
 	p := b.newPass(lanes, results)
 	p.routine = program.Routine{b.agent.builder.Kernel(name, ir.Blocks(p.lanes), func(k *program.Body) {
-		values := f(k, b.sample(p.in.View))
-		k.Stage(func(s *program.Stage) { s.Set(p.out.View, values...) })
+		values := f(k, p.sample(k))
+		k.Stage(func(s *program.Stage) { s.Set(p.out, values...) })
 	})}
 	return p
 }
 
 // run calls each with every row's place among rows and its results, which last until the next call.
 func (p *pass) run(rows []row, each func(i int, results []float32)) {
-	var results []float32
-	done, share := 0, 1/float32(len(rows))
+	agent, done, share := p.body.agent, 0, 1/float32(len(rows))
 	for turn := range slices.Chunk(rows, p.lanes) {
-		if len(turn) < p.lanes {
-			clear(p.in.words)
+		rest := p.rows
+		for _, r := range turn {
+			rest[copy(rest, r)], rest = share, rest[p.in.Len:]
 		}
-		for lane, r := range turn {
-			p.in.set(lane, 0, r...)
-			p.in.set(lane, len(r), share)
-		}
-		p.in.upload()
+		clear(rest)
+		agent.write(p.in, ir.Words(p.rows)...)
 		p.body.tick()
-		p.body.agent.run(p.routine...)
-		p.out.download()
+		agent.run(p.routine...)
+		agent.fail(agent.machine.Read(p.out.Buffer, 0, ir.Words(p.results)))
 		for lane := range turn {
-			results = p.out.get(results[:0], lane)
-			each(done+lane, results)
+			each(done+lane, p.results[lane*p.out.Len:][:p.out.Len])
 		}
 		done += len(turn)
 	}
@@ -104,9 +109,10 @@ func (b *Body) learner(n *network, lanes, results int, f trace) learner {
 	gradient := builder.Gradient(program.Objective{
 		Name: n.name + " loss", Blocks: ir.Blocks(p.lanes), Loss: loss, Parameters: []program.View{n.parameters.View},
 		Forward: func(k *program.Body) {
-			values := f(k, b.sample(p.in.View))
+			in := p.sample(k)
+			values := f(k, in)
 			k.Stage(func(s *program.Stage) {
-				s.Set(loss, values[0].Mul(p.in.Float(b.width)))
+				s.Set(loss, values[0].Mul(in.Float(b.width)))
 				for i, x := range values {
 					s.Set(p.out.At(i), x.Detach())
 				}

@@ -1,6 +1,6 @@
 package ir
 
-import "math"
+import "unsafe"
 
 // NumericsVersion names the arithmetic: the traced functions, the random numbers and the order of sums. Stored files carry it,
 // because a seed replays an episode only under the same version.
@@ -34,22 +34,14 @@ type Machine interface {
 	Close() error
 }
 
-// Words returns the bits of floats.
+// Words views floats as their bits, in the same memory.
 func Words(floats []float32) []uint32 {
-	words := make([]uint32, len(floats))
-	for i, f := range floats {
-		words[i] = math.Float32bits(f)
-	}
-	return words
+	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(floats))), len(floats))
 }
 
-// Floats returns the floats whose bits are words.
+// Floats views words as the floats with those bits, in the same memory.
 func Floats(words []uint32) []float32 {
-	floats := make([]float32, len(words))
-	for i, w := range words {
-		floats[i] = math.Float32frombits(w)
-	}
-	return floats
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(words))), len(words))
 }
 
 // Blocks is the number of blocks that hold the given lanes.

@@ -25,6 +25,13 @@ func (b *Builder) PerLane(name string, t ir.Type, blocks, rows int) View {
 	return View{ir.Rows{Ref: ref, Stride: ir.Lanes}, rows}
 }
 
+// Records makes a buffer laid out as [lane][row], which a host fills or reads with plain copies. Kernels reach it word by word.
+func (b *Builder) Records(name string, blocks, rows int) View {
+	ref := ir.Ref{Buffer: b.buffer(name, ir.Float, blocks*rows*ir.Lanes, false), Lane: rows}
+	ref.Strides[ir.BlockCounter] = rows * ir.Lanes
+	return View{ir.Rows{Ref: ref, Stride: 1}, rows}
+}
+
 // Scratch makes rows that last for one run of one kernel. They stay in the cache, whatever the batch.
 func (b *Builder) Scratch(name string, t ir.Type, rows int) View {
 	ref := ir.Ref{Buffer: b.buffer(name, t, rows*ir.Lanes, true), Lane: 1}

@@ -53,7 +53,11 @@ func (b *Builder) Gradient(o Objective) Gradient {
 	forward, backward := r.reverse(steps, place{within: within, next: ir.FirstLoop, taped: ir.FirstLoop}, nil)
 	seed := trace(ir.FirstLoop, func(k *Body) {
 		for _, v := range r.cleared {
-			k.Fill(v, 0)
+			if d := firstWhole(backward, v); d != nil && v.Buffer != r.adjoints[o.Loss.Buffer] {
+				d.Start = ir.Rows{}
+			} else {
+				k.Fill(v, 0)
+			}
 		}
 		k.Fill(r.adjointOf(o.Loss), 1)
 	})
@@ -65,6 +69,17 @@ func (b *Builder) Gradient(o Objective) Gradient {
 		written[s.layer] = true
 	}
 	return g
+}
+
+// firstWhole returns the first of the adjoint steps to write v, if it is a product that adds to all of it. That can start from zero
+// instead, since no step reads an adjoint without its being written before the next product adds to it.
+func firstWhole(steps []step, v View) *ir.Dense {
+	if i := slices.IndexFunc(steps, writes(v.Buffer)); i >= 0 {
+		if d, ok := steps[i].(*ir.Dense); ok && d.Out == v.Rows && d.M == v.Len {
+			return d
+		}
+	}
+	return nil
 }
 
 type reverser struct {
@@ -147,20 +162,25 @@ func (r *reverser) tape(t ir.Type, rows int, at place) View {
 // reverse returns steps as they run when they also record what their adjoints need, and those adjoints, last first.
 // spoiled holds the buffers that change between the end of steps and the start of their adjoints.
 func (r *reverser) reverse(steps []step, at place, spoiled map[*ir.Buffer]bool) (forward, backward []step) {
-	for _, s := range slices.Backward(steps) {
+	for i, s := range slices.Backward(steps) {
 		spoiled = withWrites(spoiled, s)
 		var f, b []step
 		switch s := s.(type) {
 		case *Stage:
 			f, b = r.reverseStage(s, at, spoiled)
 		case *layerUse:
-			f, b = r.reverseLayer(s, at)
+			lastUse := at.next == ir.FirstLoop && s.out.Buffer.Local && !slices.ContainsFunc(steps[:i], writes(s.out.Buffer))
+			f, b = r.reverseLayer(s, at, lastUse)
 		case *loop:
 			f, b = r.reverseLoop(s, at, spoiled)
 		}
 		forward, backward = append(f, forward...), append(backward, b...)
 	}
 	return forward, backward
+}
+
+func writes(b *ir.Buffer) func(step) bool {
+	return func(s step) bool { return withWrites(nil, s)[b] }
 }
 
 func withWrites(buffers map[*ir.Buffer]bool, s step) map[*ir.Buffer]bool {
@@ -173,6 +193,8 @@ func withWrites(buffers map[*ir.Buffer]bool, s step) map[*ir.Buffer]bool {
 		}
 	case *layerUse:
 		all[s.out.Buffer] = true
+	case *ir.Dense:
+		all[s.Out.Buffer] = true
 	case *loop:
 		for _, inner := range s.body {
 			all = withWrites(all, inner)
@@ -229,7 +251,8 @@ func (r *reverser) tapeSlopes(s, recording *Stage, at place) *Stage {
 	return taped
 }
 
-func (r *reverser) reverseLayer(use *layerUse, at place) (forward, backward []step) {
+// reverseLayer clears the adjoint of the output, unless this is its last use.
+func (r *reverser) reverseLayer(use *layerUse, at place, lastUse bool) (forward, backward []step) {
 	if r.adjoints[use.out.Buffer] == nil {
 		return []step{use}, nil
 	}
@@ -245,7 +268,9 @@ func (r *reverser) reverseLayer(use *layerUse, at place) (forward, backward []st
 	if r.adjoints[use.in.Buffer] != nil {
 		b.steps = append(b.steps, use.layer.backward(r.adjointOf(use.in), dOut))
 	}
-	b.Fill(dOut, 0)
+	if !lastUse {
+		b.Fill(dOut, 0)
+	}
 	return f.steps, b.steps
 }
 

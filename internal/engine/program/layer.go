@@ -29,9 +29,12 @@ func (l Layer) Weight(out, in int) int { return l.matrix.Offset + in*l.pitch() +
 // Bias is the word of the buffer that holds an output's bias.
 func (l Layer) Bias(out int) int { return l.Weight(out, l.In) }
 
-// pitch is the distance between rows. An odd number of blocks keeps a long column from crowding into a few sets of the cache.
-func (l Layer) pitch() int {
-	blocks := ir.Blocks(l.Out)
+// pitch is the distance between rows.
+func (l Layer) pitch() int { return padded(l.Out) }
+
+// padded is the room for a row of a matrix. An odd number of blocks keeps a long column from crowding into a few sets of the cache.
+func padded(words int) int {
+	blocks := ir.Blocks(words)
 	if blocks >= 8 {
 		blocks |= 1
 	}
@@ -80,9 +83,9 @@ func (b *Builder) samples(l Layer, within bounds) samples {
 		}
 	}
 	tiles, height := l.tiles()
-	in.Buffer = b.buffer("layer inputs", ir.Float, tiles*height*count, false)
+	in.Buffer = b.buffer("layer inputs", ir.Float, tiles*height*padded(count), false)
 	dOut.Buffer = b.buffer("layer adjoints", ir.Float, count*l.pitch(), false)
-	return samples{l, count, View{ir.Rows{Ref: in, Stride: count}, l.In + 1}, View{ir.Rows{Ref: dOut, Stride: 1}, l.Out}}
+	return samples{l, count, View{ir.Rows{Ref: in, Stride: padded(count)}, l.In + 1}, View{ir.Rows{Ref: dOut, Stride: 1}, l.Out}}
 }
 
 // weightGradient writes, or adds, the layer's part of gradient. Its lanes are the layer's outputs.
@@ -93,11 +96,11 @@ func (b *Builder) weightGradient(s samples, gradient *ir.Buffer, add bool) *ir.K
 		M: height, K: s.count,
 		Out:     ir.Rows{Ref: ir.Ref{Buffer: gradient, Offset: s.layer.matrix.Offset, Lane: 1}, Stride: pitch},
 		In:      ir.Rows{Ref: ir.Ref{Buffer: s.dOut.Buffer, Lane: 1}, Stride: pitch},
-		Weights: ir.Rows{Ref: ir.Ref{Buffer: s.in.Buffer}, Stride: s.count}, Column: 1,
+		Weights: ir.Rows{Ref: ir.Ref{Buffer: s.in.Buffer}, Stride: s.in.Stride}, Column: 1,
 	}
 	d.Out.Strides[ir.BlockCounter], d.Out.Strides[ir.CopyCounter] = ir.Lanes, height*pitch
 	d.In.Strides[ir.BlockCounter] = ir.Lanes
-	d.Weights.Strides[ir.CopyCounter] = height * s.count
+	d.Weights.Strides[ir.CopyCounter] = height * s.in.Stride
 	if add {
 		d.Start = d.Out
 	}

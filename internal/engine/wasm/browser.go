@@ -38,7 +38,7 @@ func (browser) Load(p *ir.Program) (_ ir.Machine, err error) {
 	source := uint8Array.New(len(module))
 	js.CopyBytesToJS(source, module)
 	exports := webAssembly.Get("Instance").New(webAssembly.Get("Module").New(source)).Get("exports")
-	m := &browserMachine{layout, uint8Array.New(exports.Get(memoryName).Get("buffer")), map[*ir.Kernel]js.Value{}}
+	m := &browserMachine{layout, uint8Array.New(exports.Get(memoryName).Get("buffer")), map[int]js.Value{}, map[*ir.Kernel]js.Value{}}
 	for i, k := range p.Kernels {
 		m.kernels[k] = exports.Get(kernelName(i))
 	}
@@ -48,11 +48,19 @@ func (browser) Load(p *ir.Program) (_ ir.Machine, err error) {
 type browserMachine struct {
 	layout  *flat.Layout
 	memory  js.Value
+	views   map[int]js.Value // of memory, from the start of a buffer on; a new one costs more than a small kernel
 	kernels map[*ir.Kernel]js.Value
 }
 
 func (m *browserMachine) from(b *ir.Buffer, offset, n int) js.Value {
-	return m.memory.Call("subarray", m.layout.Span(b, offset, n))
+	start := m.layout.Span(b, offset, n)
+	view, ok := m.views[start]
+	if !ok {
+		if view = m.memory.Call("subarray", start); offset == 0 {
+			m.views[start] = view
+		}
+	}
+	return view
 }
 
 func (m *browserMachine) Write(b *ir.Buffer, offset int, words []uint32) error {

@@ -32,6 +32,7 @@ const (
 	v128Load      simd = 0
 	v128LoadSplat simd = 9
 	v128Store     simd = 11
+	i8x16Shuffle  simd = 13
 	i32x4Splat    simd = 17
 	i32x4Lane     simd = 27
 	i32x4Equal    simd = 55

@@ -3,6 +3,7 @@ package wasm
 import (
 	"fmt"
 
+	"github.com/rollscope/rollscope/internal/engine/flat"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
@@ -31,6 +32,10 @@ type laneMotion struct {
 
 func (c *compiler) stage(f *function, s *ir.Stage) {
 	w := &stageWriter{f, c, s.Code, f.declare(typeI32), make([]local, len(s.Code)), map[laneMotion]local{}}
+	if flat.Transposes(s) {
+		f.count(w.quarter, 0, quarters, 1, w.transpose)
+		return
+	}
 	lastUse := make([]int, len(s.Code))
 	for i := range s.Code {
 		for _, arg := range s.Code[i].Operands() {

@@ -62,11 +62,7 @@ func (c *compiler) steps(steps []ir.Step) {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case *ir.Stage:
-			if c.width == AVX512 {
-				c.stage(step)
-			} else {
-				c.count(counter(halfCounter), 0, 2, 1, func() { c.stage(step) })
-			}
+			c.stage(step)
 		case *ir.Dense:
 			c.dense(step)
 		case *ir.Loop:

@@ -29,6 +29,8 @@ type allocator struct {
 	slots        int
 	freeSlots    []int
 	addresses    []address // most recently used last
+	firstLane    int       // of this vector
+	inLoop       bool      // halfCounter moves it on
 }
 
 // address is a general register and what it follows.
@@ -59,10 +61,10 @@ func (a *allocator) reach(ref ir.Ref) operand {
 }
 
 func (a *allocator) moving(m motion, lane, disp int) operand {
-	if a.width == AVX2 {
+	if a.inLoop {
 		m.strides[halfCounter] = 4 * AVX2.lanes() * lane
 	}
-	o := at(m.base, disp)
+	o := at(m.base, disp+4*a.firstLane*lane)
 	o.broadcast = lane == 0
 	if m == (motion{base: m.base}) {
 		return o

@@ -3,6 +3,7 @@ package x86
 import (
 	"fmt"
 
+	"github.com/rollscope/rollscope/internal/engine/flat"
 	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
@@ -22,10 +23,29 @@ const (
 	maskRegister vreg = 1
 )
 
-// stage compiles s for one vector of lanes.
+// shortStage is the most instructions that are worth writing twice, to save a loop and the working out of its addresses.
+const shortStage = 128
+
+// stage compiles s for a block, which takes AVX2 two vectors.
 func (c *compiler) stage(s *ir.Stage) {
 	a := newAllocator(c, s)
-	if transposes(s) {
+	switch {
+	case c.width == AVX512:
+		a.compile(s)
+	case len(s.Code) <= shortStage:
+		a.compile(s)
+		second := newAllocator(c, s)
+		second.firstLane, second.addresses = AVX2.lanes(), a.addresses
+		second.compile(s)
+	default:
+		a.inLoop = true
+		c.count(counter(halfCounter), 0, 2, 1, func() { a.compile(s) })
+	}
+}
+
+// compile does one vector of lanes.
+func (a *allocator) compile(s *ir.Stage) {
+	if flat.Transposes(s) {
 		a.transpose()
 		return
 	}
