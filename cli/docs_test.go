@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/internal/core/npy"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -147,7 +148,14 @@ func (r *manualReader) supply(role, name string) {
 		copyOf(sharedtest.Root, "internal/core/exchange/testdata/ppo.zip")
 	case "preset-or-spec .json":
 		write([]byte(r.run("spec", "ppo-cartpole")))
-	case "view .json", "joint-map .json":
+	case "joint-map .json":
+		_, rest, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(sharedtest.Root, "docs/motions.md")))), "```json")
+		example, _, _ := strings.Cut(rest, "```")
+		write([]byte(example))
+	case "mask .npy":
+		frames := must(npy.Parse(must(os.ReadFile(sharedtest.Path(r.T, "mimic/walk.npy"))))).Shape[0]
+		write(npy.Encode([]int{frames}, slices.Repeat([]float32{1}, frames)))
+	case "view .json":
 		write([]byte(`{"version": 1}`))
 	case "baselines .csv":
 		write([]byte("task,low,high\nCartPole-v1,22,500\nAcrobot-v1,-500,-80\n"))

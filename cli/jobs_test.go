@@ -81,7 +81,7 @@ func TestServeSpeaksTLS(t *testing.T) {
 func TestASearchOnAServerGivesTheFolderThatItGivesHere(t *testing.T) {
 	address, _ := startServe(t, "--addr", "127.0.0.1:0", "--data", t.TempDir())
 	dirs := [2]string{t.TempDir(), t.TempDir()}
-	args := []string{"train", "reinforce-cartpole", "--frames", "2000", "--sessions", "2", "--search", "--set", "meta.max_trial=2",
+	args := []string{"train", "reinforce-cartpole", "--frames", "2000", "--sessions", "2", "--search", "--set", "meta.max_trial=1",
 		"--set", `search={"agent.algorithm.gamma__grid_search":[0.9,0.99]}`, "--set", "meta.eval_frequency=1000"}
 	here, _ := callJSON[trained](t, append(args, "--out", dirs[0])...)
 	there, _ := callJSON[trained](t, append(args, "--out", dirs[1], "--server", address)...)

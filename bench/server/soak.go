@@ -91,7 +91,7 @@ func gauge(address, when string) {
 	defer response.Body.Close()
 	text := must(io.ReadAll(response.Body))
 	metric := func(name string) float64 {
-		return must(strconv.ParseFloat(string(regexp.MustCompile(`(?m)^`+name+` (.*)`).FindSubmatch(text)[1]), 64))
+		return must(strconv.ParseFloat(string(regexp.MustCompile(`(?m)^` + name + ` (.*)`).FindSubmatch(text)[1]), 64))
 	}
 	fmt.Printf("  %6s: %4.0f goroutines, %4.0f MB resident, heap goal %4.0f MB, %3.0f connections\n", when, metric("go_goroutines"),
 		metric("process_resident_memory_bytes")/1e6, metric("go_memstats_next_gc_bytes")/1e6, metric("rollscope_connections"))

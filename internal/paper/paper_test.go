@@ -50,10 +50,12 @@ func made(t failer, document *chart.Document, name string) string {
 }
 
 func TestTheFilesOfASmallDocument(t *testing.T) {
-	const origin = "Based on 15 of 20 runs (filter “ppo|dqn”). Excluded: PPO (crashed); DQN (crashed). " +
-		"Rollscope 0.1.0; bootstrap seed 7; SHA-256 of the inputs 0123456789abcdef."
+	const origin = "Based on 15 of 20 runs (filter “ppo|dqn”). Excluded: PPO (crashed); DQN (crashed). Rollscope 0.1.0; "
+	const hash = "SHA-256 of the inputs 0123456789abcdef."
 	for name, want := range map[string]string{
-		"captions.txt":     "rollscope_figure_curves_return\nReturn. Lines are means. " + origin + "\n\nrollscope_table_scores\nFinal return. Each number rests on n = 5 runs. Bold",
+		"captions.txt": "rollscope_figure_curves_return\nReturn. Lines are means. " + origin + hash + // curves draw no random number
+			"\n\nrollscope_table_scores\nFinal return. Each number rests on n = 5 runs. Bold marks the best estimate, and is no test of significance. " +
+			origin + "bootstrap seed 7; " + hash,
 		"table_scores.csv": "Group,PPO,PPO low,PPO high,PPO n\nPPO,-123,-131,-101,5\nDQN,-122,-131,-101,5\n",
 		"table_scores.md":  "| Group | PPO |\n| :-- | --: |\n| PPO | **-123** [-131, -101] |\n| DQN | -122 [-131, -101] |\n\nTable: Final return.",
 		"table_scores.tex": "\\toprule\nGroup & \\multicolumn{2}{c}{PPO} \\\\\n\\midrule\nPPO & {\\boldmath$-123$} & {\\scriptsize$[-131, -101]$} \\\\\n",
@@ -66,10 +68,10 @@ func TestTheFilesOfASmallDocument(t *testing.T) {
 	}
 }
 
-func TestTheCaptionOfALabResultClaimsNoChoiceOfRuns(t *testing.T) {
+func TestTheCaptionOfALabResultNamesExclusionsButCountsNoRuns(t *testing.T) {
 	document := documentOf("PPO")
 	document.Plates[0].ID = "lab:trials"
-	if got := New(document, chart.Layout{}).Figures[0].Caption; got != "Return. Lines are means. Rollscope 0.1.0." {
+	if got := New(document, chart.Layout{}).Figures[0].Caption; got != "Return. Lines are means. Excluded: PPO (crashed). Rollscope 0.1.0." {
 		t.Error(got)
 	}
 }

@@ -94,7 +94,7 @@ func TestHostAndOriginAreCheckedOnEveryRoute(t *testing.T) {
 }
 
 func TestPageLearnsOfTheSocketAndIsRevalidated(t *testing.T) {
-	address, _ := start(t, Config{Page: os.DirFS("..")}) // the real index.html
+	address, _ := start(t, Config{Page: os.DirFS("../..")}) // the real index.html
 	status, header, body := get(t, "http://"+address+"/", nil)
 	if status != http.StatusOK || !strings.Contains(body, withSocket) {
 		t.Errorf("status %d, with\n%s", status, body)
@@ -105,7 +105,7 @@ func TestPageLearnsOfTheSocketAndIsRevalidated(t *testing.T) {
 	if status, _, _ := get(t, "http://"+address+"/", http.Header{"If-None-Match": {header.Get("ETag")}}); status != http.StatusNotModified {
 		t.Errorf("a second visit got status %d", status)
 	}
-	for _, route := range []string{"/missing.js", "/server", "/server/"} {
+	for _, route := range []string{"/missing.js", "/docs", "/docs/"} {
 		if status, _, _ := get(t, "http://"+address+route, nil); status != http.StatusNotFound {
 			t.Errorf("%s got status %d", route, status)
 		}

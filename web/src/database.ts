@@ -7,6 +7,13 @@ export function result<T>(request: IDBRequest<T>): Promise<T> {
   });
 }
 
+/** The database is of a later release, and is left as it is. */
+export class Newer extends Error {
+  constructor() {
+    super("A newer Rollscope has stored data in this browser at this address. Open that release to use it.");
+  }
+}
+
 /** `work` may wait only on the stores, or the transaction ends under it. */
 type Transact<Name extends string> = <T>(
   mode: IDBTransactionMode,
@@ -20,7 +27,9 @@ export function database<Name extends string>(name: string, version: number, nam
     opening.onupgradeneeded = () => {
       for (const store of names) opening.result.createObjectStore(store);
     };
-    const opened = await result(opening);
+    const opened = await result(opening).catch((error) => {
+      throw error?.name === "VersionError" ? new Newer() : error;
+    });
     opened.onversionchange = () => opened.close(); // a later release wants to upgrade it
     return opened;
   }

@@ -119,6 +119,16 @@ browserTest("a workspace of version 1 opens, and says if storing it was cut off"
   await alert(page, "Drop them again");
 });
 
+browserTest("a workspace that a newer release stored is refused by name", async (t) => {
+  const site = await staticSite(t);
+  const page = await open(t, `${site}notices.txt`);
+  await page.evaluate(
+    () => new Promise((opened) => indexedDB.open("rollscope-workspace", 2).addEventListener("success", opened)),
+  );
+  await page.goto(site);
+  await alert(page, "A newer Rollscope has stored data");
+});
+
 browserTest("a view is saved to a file and opened again, and a bad file or address loses nothing", async (t) => {
   const page = await open(t, await staticSite(t));
   await drop(page, folder("logs", { ...seeds("ppo", 1, 2), ...seeds("sac", 1, 2) }));

@@ -189,7 +189,7 @@ func OpenRun(folder fs.FS) (*Run, error) {
 	}
 	m := r.manifest
 	switch {
-	case err == nil && m.Version > runVersion:
+	case m.Version > runVersion: // whatever else could not be read
 		err = fmt.Errorf("a later Rollscope wrote it (format %d): upgrade this one", m.Version)
 	case err == nil && (m.Trials < 1 || m.Name != (&Spec{name: m.Name}).Name()):
 		err = errors.New("its name or number of trials is not valid")

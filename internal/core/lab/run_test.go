@@ -13,6 +13,7 @@ import (
 	"testing/fstest"
 
 	"github.com/rollscope/rollscope/internal/core/agent"
+	"github.com/rollscope/rollscope/internal/core/safetensors"
 	"github.com/rollscope/rollscope/internal/core/snapshot"
 )
 
@@ -171,6 +172,27 @@ func TestDamagedStateIsNamed(t *testing.T) {
 	spec.Data = []byte(strings.Replace(string(spec.Data), "  6,", "  7,", 1))
 	if _, err := resume(t.Context(), store, nil); err == nil || !strings.Contains(err.Error(), "does not fit the spec") {
 		t.Errorf("an edited spec gave %v", err)
+	}
+}
+
+func TestALaterFolderOrStateSaysSo(t *testing.T) {
+	for name, later := range map[string]func([]byte) []byte{
+		manifestFile: func([]byte) []byte { return []byte(`{"name": ["of another type"], "version": 2}`) },
+		"model/ppo_cartpole_t0_s0.state": func(state []byte) []byte {
+			file := must(safetensors.Decode(state))
+			file.Metadata["version"] = "2"
+			return file.Encode()
+		},
+	} {
+		store := trained(t, small("ppo-cartpole"), Options{})
+		store.MapFS[name].Data = later(store.MapFS[name].Data)
+		_, err := OpenRun(store)
+		if err == nil {
+			_, err = resume(t.Context(), store, nil)
+		}
+		if err == nil || !strings.Contains(err.Error(), "a later Rollscope wrote it (format 2") {
+			t.Errorf("%s gave %v", name, err)
+		}
 	}
 }
 

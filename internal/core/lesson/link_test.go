@@ -77,6 +77,34 @@ func TestAHandInIsShort(t *testing.T) {
 	}
 }
 
+func TestALinkAtItsLimitsOpens(t *testing.T) {
+	bandits := setup{Lesson: "bandits"}
+	full := shared{
+		Setup: bandits, Title: strings.Repeat("é", 120), Question: strings.Repeat("?", 1000), Ghosts: slices.Repeat([]setup{bandits}, 4),
+		Run: &handIn{Name: strings.Repeat("n", 80), Hash: strings.Repeat("a", 16)},
+	}
+	if _, err := try[any](NewPlayer(nil), "lesson_open", textRequest{forge(full)}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAClassHasAThousandLinksInFourMegabytes(t *testing.T) {
+	links := make([]string, 1001)
+	for i := range links {
+		links[i] = "#" + forge(shared{Setup: setup{Lesson: "bandits", Seed: uint32(i)}, Run: &handIn{Hash: strings.Repeat("a", 16)}}) + "\n"
+	}
+	full := strings.Join(links[:1000], "")
+	full += strings.Repeat("\n", 4_000_000-len(full))
+	if got := must(try[class](NewPlayer(nil), "lesson_class", textRequest{full})); len(got.Runs) != 1000 {
+		t.Errorf("%d runs: %v", len(got.Runs), got.Problems[:1])
+	}
+	for want, text := range map[string]string{"limit is 1000": strings.Join(links, ""), "limit of 4 MB": full + " "} {
+		if _, err := try[any](NewPlayer(nil), "lesson_class", textRequest{text}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v, not %q", err, want)
+		}
+	}
+}
+
 func TestBadLinksAreRefused(t *testing.T) {
 	bandits, hash := setup{Lesson: "bandits"}, strings.Repeat("a", 16)
 	for want, bad := range map[string]any{

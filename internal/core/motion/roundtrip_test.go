@@ -1,7 +1,6 @@
 package motion
 
 import (
-	"bytes"
 	"math"
 	"reflect"
 	"slices"

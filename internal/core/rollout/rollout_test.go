@@ -199,7 +199,7 @@ func TestStableBaselinesPolicyActsAsRecorded(t *testing.T) {
 			}
 			return state
 		}
-		settings := Settings{EpisodeLength: 1, ActionRepeat: 1}
+		settings := Settings{Episodes: 1, EpisodeLength: 1, ActionRepeat: 1}
 		evaluator := must(load(reference.Backend{}, policy, e, settings, unrollShape{1, 1, true}))
 		must(evaluator.Play(t.Context(), 0, 1, nil))
 		if got := must((&Simulation{evaluator: evaluator}).Now()).Action[0]; got != c.Action {
@@ -327,7 +327,7 @@ func BenchmarkCartPole(b *testing.B) {
 				t.Terminated = t.Terminated.And(t.Terminated.Not()) // every episode runs to its limit
 				return t
 			}
-			evaluator := must(load(backend, policy, e, Settings{EpisodeLength: 100, ActionRepeat: 1}, unrollShape{blocks: 16, passes: 100}))
+			evaluator := must(load(backend, policy, e, Settings{Episodes: math.MaxUint32, EpisodeLength: 100, ActionRepeat: 1}, unrollShape{blocks: 16, passes: 100}))
 			for b.Loop() {
 				must(evaluator.Play(b.Context(), 0, 256, nil))
 			}

@@ -1,5 +1,6 @@
 // The logs that are open: files in this browser, or the folders that the server follows.
 import type { DroppedFile } from "../../worker/messages";
+import { Newer } from "../database";
 import { asset } from "../protocol/assets";
 import type { Peer } from "../protocol/peer";
 import type { ServerPeer } from "../protocol/server";
@@ -53,7 +54,11 @@ export const sourceOf = ({ restoring, asking, local, served, prefersLocal }: Sta
 };
 
 /** A browser that forbids storage holds nothing. The first attempt to store says so. */
-const inStore: typeof storedFiles = () => storedFiles().catch(() => ({ files: [], unfinished: false }));
+const inStore = (say: (text: string) => void): ReturnType<typeof storedFiles> =>
+  storedFiles().catch((error) => {
+    if (error instanceof Newer) say(error.message);
+    return { files: [], unfinished: false };
+  });
 
 export class Workspace {
   readonly state: Signal<State>;
@@ -96,7 +101,9 @@ export class Workspace {
   }
 
   private async restore(): Promise<void> {
-    const { files, unfinished } = this.shared ? { files: this.shared.files, unfinished: false } : await inStore();
+    const { files, unfinished } = this.shared
+      ? { files: this.shared.files, unfinished: false }
+      : await inStore((text) => this.say(text));
     if (unfinished) this.say("Not all of the files that were added last could be stored. Drop them again.");
     for (const { path, file } of files) this.stored.set(path, file);
     this.kept = this.sourceOver(files);

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { Newer } from "../database";
 import type { Policy } from "../policy";
 import type { RunOptions } from "../protocol/messages";
 import { sentence } from "../ui/format";
@@ -59,7 +60,8 @@ export function useTraining(spec: Spec, needed: boolean): Training {
   const redraw = useRedraw();
 
   // Where storage is forbidden there is nothing to list, and the first save says so.
-  const refresh = (): Promise<void> => listRuns().then(setKept, () => {});
+  const refresh = (): Promise<void> =>
+    listRuns().then(setKept, (error) => void (error instanceof Newer && setFailure(error.message)));
 
   useEffect(() => {
     if (!needed) return undefined;

@@ -51,7 +51,11 @@ export function LabChoice({ desk: { list, used, view, change } }: { desk: Desk }
         <Choice
           label="Session"
           value={String(session ?? "")}
-          options={numbered("All sessions", "Session", sessions.map((one) => one.session))}
+          options={numbered(
+            "All sessions",
+            "Session",
+            sessions.map((one) => one.session),
+          )}
           onChange={(text) => choose({ session: number(text) })}
         />
       )}

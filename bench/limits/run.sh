@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Tries each limit of docs/limits.md at its value and one past it, under a cap on memory and time. It needs Linux, 12 GB of
+# memory and 9 GB of disk. Give words of the limits' names to try only those.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+go run ./bench/limits "${ROLLSCOPE:-bin/rollscope}" "$@"
