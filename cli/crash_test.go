@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -83,7 +84,7 @@ const slowEpisodes, slowFrames = "8000", "12000"
 
 func (d disturbed) check(t *testing.T, address string) {
 	t.Helper()
-	here := append(d.args[:len(d.args):len(d.args)], "--backend", "auto")
+	here := append(slices.Clone(d.args), "--backend", "auto")
 	if d.args[0] == "train" {
 		dirs := [2]string{t.TempDir(), t.TempDir()}
 		callJSON[trained](t, append(here, "--out", dirs[0])...)

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -99,8 +100,8 @@ func (r *manualReader) supplyInputs(args []string) {
 		if value == nil {
 			continue
 		}
-		names, _ := value.Target.Interface().([]string)
-		if name, is := value.Target.Interface().(string); is {
+		names, _ := reflect.TypeAssert[[]string](value.Target)
+		if name, is := reflect.TypeAssert[string](value.Target); is {
 			names = []string{name}
 		}
 		for _, name := range names {

@@ -28,7 +28,9 @@ def main(rollscope: str, work: Path) -> None:
         folder.mkdir(exist_ok=True)
         for i in range(runs):
             lines = "".join(f"{step},{(step * (i + 7)) % 1009 / 8}\n" for step in range(rows))
-            (folder / f"{('ppo', 'sac')[i % 2]}_Task{i // 2 % 5}-v0_seed{i // 10}.csv").write_text("step,return\n" + lines)
+            (folder / f"{('ppo', 'sac')[i % 2]}_Task{i // 2 % 5}-v0_seed{i // 10}.csv").write_text(
+                "step,return\n" + lines
+            )
         return run(rollscope, "analyze", folder, "--json")
 
     rows: dict[str, tuple[int, Callable[[int], Process]]] = {

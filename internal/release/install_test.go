@@ -180,7 +180,8 @@ func doTheThreeJobs(t *testing.T, rollscope string, hasPage bool) {
 		t.Error("the HTML file lacks the notices")
 	}
 	for _, name := range []string{"", "main.js", "rollscope.wasmz", "export.wasmz", "learn.html", "learn.js", "lessons.wasmz", "notices.txt"} {
-		response := must(http.Get(address + "/" + name))
+		response, err := http.Get(address + "/" + name)
+		must(0, err)
 		if body := must(io.ReadAll(response.Body)); response.StatusCode != http.StatusOK || len(body) < 500 {
 			t.Errorf("/%s: %s, %d bytes", name, response.Status, len(body))
 		}

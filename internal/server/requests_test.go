@@ -104,7 +104,8 @@ func TestAShareIsReadWithoutTheTokenUntilItIsRevoked(t *testing.T) {
 	if _, header, body := get(t, "http://"+address+"/shares/"+share.ID, nil); body != string(content) || header.Get("Content-Type") != "application/octet-stream" {
 		t.Errorf("got %d bytes, with %v", len(body), header)
 	}
-	opened := must(http.DefaultTransport.RoundTrip(must(http.NewRequest(http.MethodGet, "http://"+address+"/s/"+share.ID, nil))))
+	opened, err := http.DefaultTransport.RoundTrip(must(http.NewRequest(http.MethodGet, "http://"+address+"/s/"+share.ID, nil)))
+	must(0, err)
 	if _ = opened.Body.Close(); opened.Header.Get("Location") != "../#shared/"+share.ID || len(share.ID) < 26 {
 		t.Errorf("the short link leads to %q", opened.Header.Get("Location"))
 	}

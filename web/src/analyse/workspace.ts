@@ -54,9 +54,9 @@ export const sourceOf = ({ restoring, asking, local, served, prefersLocal }: Sta
 };
 
 /** A browser that forbids storage holds nothing. The first attempt to store says so. */
-const inStore = (say: (text: string) => void): ReturnType<typeof storedFiles> =>
+const inStore = (say?: (text: string) => void): ReturnType<typeof storedFiles> =>
   storedFiles().catch((error) => {
-    if (error instanceof Newer) say(error.message);
+    if (error instanceof Newer) say?.(error.message);
     return { files: [], unfinished: false };
   });
 
