@@ -85,7 +85,7 @@ browserTest("what is edited and downloaded in the page is what the command line 
   await drawn(page);
   const picture = dialog.getByRole("img", { name: /^Preview/ });
   assert.equal(await picture.evaluate((image: HTMLImageElement) => image.decode().then(() => image.naturalWidth)), 312);
-  assert.match(await field(page, "Caption").inputValue(), /Based on 30 runs.*bootstrap seed.*SHA-256/);
+  assert.match(await field(page, "Caption").inputValue(), /Based on 30 runs.*Rollscope [^;]+; SHA-256/);
 
   await button(dialog, "PDF").click();
   const pdf = readFileSync(await save(page, "Download PDF"));

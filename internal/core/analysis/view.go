@@ -3,14 +3,13 @@ package analysis
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/rollscope/rollscope/internal/core/chart"
+	"github.com/rollscope/rollscope/internal/core/loosejson"
 )
 
 const (
@@ -164,13 +163,25 @@ type Grid struct {
 	Hidden  []string `json:"hidden,omitempty"`
 }
 
-// ParseView reads and checks a saved view.
-func ParseView(data []byte) (View, error) {
-	var v View
-	text, err := io.ReadAll(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	if err == nil {
-		err = v.UnmarshalJSON(text)
+var errLongView = optionError("the view is larger than the limit of %d MB", maxViewBytes>>20)
+
+// ParseView reads and checks a saved view. One that was edited may have comments and trailing commas.
+func ParseView(data []byte) (v View, err error) {
+	if len(data) > maxViewBytes {
+		return v, errLongView
 	}
+	var tree any
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err == nil {
+		err = loosejson.Unmarshal(text, &tree)
+	}
+	if err == nil {
+		text, err = json.Marshal(tree)
+	}
+	if err != nil {
+		return v, fmt.Errorf("%w: this is not a saved view: %w", ErrOptions, err)
+	}
+	err = v.UnmarshalJSON(text)
 	return v, err
 }
 
@@ -180,13 +191,10 @@ type viewFields View
 // UnmarshalJSON refuses a view that is newer than this release, has an unknown field or is not valid.
 func (v *View) UnmarshalJSON(data []byte) error {
 	if len(data) > maxViewBytes {
-		return optionError("the view is larger than the limit of %d MB", maxViewBytes>>20)
+		return errLongView
 	}
 	var head struct{ Version int }
 	if err := json.Unmarshal(data, &head); err != nil {
-		if fault, ok := errors.AsType[*json.SyntaxError](err); ok {
-			err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:max(0, fault.Offset-1)], []byte("\n")), err)
-		}
 		return fmt.Errorf("%w: this is not a saved view: %w", ErrOptions, err)
 	}
 	if head.Version > viewVersion {

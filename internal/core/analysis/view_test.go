@@ -45,6 +45,13 @@ func TestTheFirstViewIsOnlyItsVersion(t *testing.T) {
 	}
 }
 
+func TestAnEditedViewMayHaveCommentsAndTrailingCommas(t *testing.T) {
+	v := must(ParseView([]byte("// figure 2\n{\"version\": 1.0, \"filter\": \"a//b\", \"reps\": 1e3,}")))(t)
+	if v.Filter != "a//b" || v.Reps != 1000 {
+		t.Errorf("%+v", v)
+	}
+}
+
 func TestBadViewsAreRefusedByName(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"version": 2, "shape": "new"}`:            "newer release",
@@ -52,14 +59,15 @@ func TestBadViewsAreRefusedByName(t *testing.T) {
 		`[1]`:                                       "not a saved view",
 		`{"filter": "ppo"`:                          "not a saved view",
 		`{"filter": "ppo("}`:                        "the filter is not a regular expression: missing closing )",
-		"{\n\"reps\": 100,\n}":                      "line 3",
+		"{\n\"reps\": 100\n\"x\": 1}":               "line 3",
 		"":                                          "not a saved view",
 		`{"smoothing": 1}`:                          "below 1",
 		`{"zoom": [2, 1]}`:                          "lower and a higher",
 		`{"x_scale": {"log": true, "min": 0}}`:      "above 0",
 		`{"styles": {"a": {"color": "url(x)"}}}`:    "#0072B2",
 		`{"joined": [["a", "b"], ["b", "c"]]}`:      "joined twice",
-		`{"reps": 1e9}`:                             "cannot be read",
+		`{"reps": 1e9}`:                             "between 100 and",
+		`{"reps": 100.5}`:                           "cannot be read",
 		`{"grids": {"profile": {"columns": 1000}}}`: "from 1 to 12",
 		`{"export": {"width": 900}}`:                "width",
 	} {
