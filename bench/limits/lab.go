@@ -104,16 +104,17 @@ func still(bodies int) string {
 	return string(npy.Encode([]int{30, len(frame)}, slices.Repeat(frame, 30)))
 }
 
-// character starts to train a character to stand still.
+// character trains a character to stand still, for one update.
 func (t *trial) character(text string, bodies int) {
-	t.begin("train", "apg-mimic", "--character", t.write("chain.json", text), "--motion", t.write("still.npy", still(bodies)))
+	t.finish("train", "apg-mimic", "--frames=1", "--set=env.num_envs=16", "--set=agent.algorithm.time_horizon=2",
+		"--character", t.write("chain.json", text), "--motion", t.write("still.npy", still(bodies)))
 }
 
 var motionLimits = []limit{
-	{"motion file, bytes", 256 << 20, "256 M", func(t *trial, n int) { t.mimic(padded(standing(30, 1.0/30), n)) }},
-	{"motion frames", 100_000, "limit is 100000", func(t *trial, n int) { t.mimic(standing(n, 1.0/30)) }},
+	{"motion file, bytes", 256 << 20, "limit of 268435456", func(t *trial, n int) { t.mimic(padded(standing(30, 1.0/30), n)) }},
+	{"motion frames", 100_000, "limit is 100000", func(t *trial, n int) { t.mimic(standing(n, 0.0333)) }},
 	{"motion frame time, in ms", 1000, "to 1 seconds", func(t *trial, n int) { t.mimic(standing(3, float64(n)/1000)) }},
-	{"character, bytes", 1 << 20, "1 M", func(t *trial, n int) { t.character(padded(chain(2, 1), n), 2) }},
+	{"character, bytes", 1 << 20, "at most 1 MiB", func(t *trial, n int) { t.character(padded(chain(2, 1), n), 2) }},
 	{"character bodies", 64, "to 64 bodies", func(t *trial, n int) { t.character(chain(n, 1), n) }},
 	{"character shapes of a body", 16, "16 shapes", func(t *trial, n int) { t.character(chain(2, n), 2) }},
 }

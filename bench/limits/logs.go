@@ -51,7 +51,7 @@ func nestedZips(w io.Writer, depth int) {
 }
 
 var logLimits = []limit{
-	{"log file, bytes", 8e9, "limit of 8 GB", func(t *trial, n int) {
+	{"log file, bytes", 8 << 30, "limit of 8 GB", func(t *trial, n int) {
 		t.analyze(t.create("log.csv", func(w io.Writer) { longLog(w, n) }))
 	}},
 	{"log files", 50_000, "limit of 50", func(t *trial, n int) {
@@ -63,7 +63,7 @@ var logLimits = []limit{
 	{"log archive, expanded bytes", 4 << 30, "limit of 4 GB", func(t *trial, n int) {
 		t.analyze(t.create("logs.zip", func(w io.Writer) { zipped(w, "log.csv", func(w io.Writer) { longLog(w, n) }) }))
 	}},
-	{"log archives, depth", 1, "limit", func(t *trial, n int) {
+	{"log archives, depth", 1, "only one deep", func(t *trial, n int) {
 		t.analyze(t.create("logs.zip", func(w io.Writer) { nestedZips(w, n) }))
 	}},
 	{"log in JSON, depth", 100, "limit of 100", func(t *trial, n int) {

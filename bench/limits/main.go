@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -69,6 +70,9 @@ func (l limit) run(binary string, n int) *trial {
 }
 
 func (t *trial) command(ctx context.Context, args ...string) *exec.Cmd {
+	// A child's peak starts from its parent's, which may have made a large input.
+	debug.FreeOSMemory()
+	must(0, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 	script := fmt.Sprintf(`ulimit -d %d; exec "$@"`, memoryCap)
 	child := exec.CommandContext(ctx, "sh", append([]string{"-c", script, "sh", t.binary}, args...)...)
 	child.Dir, child.Env = t.dir, append(child.Environ(), "XDG_CONFIG_HOME="+t.dir)

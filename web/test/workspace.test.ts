@@ -121,7 +121,7 @@ browserTest("a workspace of version 1 opens, and says if storing it was cut off"
 
 browserTest("a workspace that a newer release stored is refused by name", async (t) => {
   const site = await staticSite(t);
-  const page = await open(t, `${site}notices.txt`);
+  const page = await open(t, `${site}learn.html`);
   await page.evaluate(
     () => new Promise((opened) => indexedDB.open("rollscope-workspace", 2).addEventListener("success", opened)),
   );

@@ -155,6 +155,7 @@ func TestWhatIsWrongOrUnsupportedIsNamed(t *testing.T) {
 		"agent.net.hid_layers=[]":                   "from 1 to 100 layers",
 		"agent.net.hid_layers=[64.5]":               "whole number",
 		"agent.net.hid_layers=[9000,9000]":          "over the limit of 50000000",
+		"agent.net.hid_layers=[7068,7068]":          "makes 50013170 parameters",
 		"agent.memory.name=Replay":                  `"Replay" is not supported`,
 		"agent.algorithm.action_pdtype=Normal":      "does not fit the environment's actions",
 		"env.max_frame=1e12":                        "from 1 to 100000000000",

@@ -42,7 +42,7 @@ func (r *agentReader) readNet(prefix string) (n agent.Net) {
 	if len(n.Hidden) == 1 && len(r.plan.Worlds) > 1 { // what lies between two layers is shared, so one would share nothing
 		n.Hidden = append(n.Hidden, n.Hidden[0])
 	}
-	checkSize(s, n)
+	r.checkSize(s, n)
 
 	if n.Dueling = kind == "DuelingMLPNet"; n.Dueling && r.Algorithm != agent.SARSA && !strings.HasSuffix(string(r.Algorithm), "DQN") {
 		s.fail("type", "DuelingMLPNet gives action values, which %s does not learn", r.Algorithm)
@@ -66,9 +66,17 @@ func (r *agentReader) readNet(prefix string) (n agent.Net) {
 	return n
 }
 
-func checkSize(s section, n agent.Net) {
+// checkSize counts the parameters as far as the spec tells them. A character's sizes come with its file.
+func (r *agentReader) checkSize(s section, n agent.Net) {
+	in, out := 1, 1
+	for _, w := range r.plan.Worlds {
+		if w.Env != nil && w.Env.Reset != nil {
+			_, observation := w.Env.Sizes()
+			in, out = max(in, observation), max(out, w.Env.Actions.Discrete, len(w.Env.Actions.Low))
+		}
+	}
 	layers, parameters := slices.Concat(slices.Concat(n.Heads...), n.Hidden, slices.Concat(n.Tails...)), 0
-	for _, shape := range nn.Chain(append([]int{1}, layers...)...) {
+	for _, shape := range nn.Chain(slices.Concat([]int{in}, layers, []int{out})...) {
 		parameters += (shape.In + 1) * shape.Out
 	}
 	switch {
