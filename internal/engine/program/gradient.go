@@ -52,8 +52,10 @@ func (b *Builder) Gradient(o Objective) Gradient {
 	within[ir.BlockCounter] = o.Blocks
 	forward, backward := r.reverse(steps, place{within: within, next: ir.FirstLoop, taped: ir.FirstLoop}, nil)
 	seed := trace(ir.FirstLoop, func(k *Body) {
+		first := firstWriters(backward)
 		for _, v := range r.cleared {
-			if d := firstWhole(backward, v); d != nil && v.Buffer != r.adjoints[o.Loss.Buffer] {
+			// A product that is the first to add to all of an adjoint can start from zero instead, since no step reads it before.
+			if d, ok := first[v.Buffer].(*ir.Dense); ok && d.Out == v.Rows && d.M == v.Len && v.Buffer != r.adjoints[o.Loss.Buffer] {
 				d.Start = ir.Rows{}
 			} else {
 				k.Fill(v, 0)
@@ -69,17 +71,6 @@ func (b *Builder) Gradient(o Objective) Gradient {
 		written[s.layer] = true
 	}
 	return g
-}
-
-// firstWhole returns the first of the adjoint steps to write v, if it is a product that adds to all of it. That can start from zero
-// instead, since no step reads an adjoint without its being written before the next product adds to it.
-func firstWhole(steps []step, v View) *ir.Dense {
-	if i := slices.IndexFunc(steps, writes(v.Buffer)); i >= 0 {
-		if d, ok := steps[i].(*ir.Dense); ok && d.Out == v.Rows && d.M == v.Len {
-			return d
-		}
-	}
-	return nil
 }
 
 type reverser struct {
@@ -162,14 +153,15 @@ func (r *reverser) tape(t ir.Type, rows int, at place) View {
 // reverse returns steps as they run when they also record what their adjoints need, and those adjoints, last first.
 // spoiled holds the buffers that change between the end of steps and the start of their adjoints.
 func (r *reverser) reverse(steps []step, at place, spoiled map[*ir.Buffer]bool) (forward, backward []step) {
-	for i, s := range slices.Backward(steps) {
+	first := firstWriters(steps)
+	for _, s := range slices.Backward(steps) {
 		spoiled = withWrites(spoiled, s)
 		var f, b []step
 		switch s := s.(type) {
 		case *Stage:
 			f, b = r.reverseStage(s, at, spoiled)
 		case *layerUse:
-			lastUse := at.next == ir.FirstLoop && s.out.Buffer.Local && !slices.ContainsFunc(steps[:i], writes(s.out.Buffer))
+			lastUse := at.next == ir.FirstLoop && s.out.Buffer.Local && first[s.out.Buffer] == s
 			f, b = r.reverseLayer(s, at, lastUse)
 		case *loop:
 			f, b = r.reverseLoop(s, at, spoiled)
@@ -179,28 +171,38 @@ func (r *reverser) reverse(steps []step, at place, spoiled map[*ir.Buffer]bool) 
 	return forward, backward
 }
 
-func writes(b *ir.Buffer) func(step) bool {
-	return func(s step) bool { return withWrites(nil, s)[b] }
+// eachWrite visits the buffers that s writes, some of them many times.
+func eachWrite(s step, visit func(*ir.Buffer)) {
+	switch s := s.(type) {
+	case *Stage:
+		for _, a := range s.assignments {
+			visit(a.Ref.Buffer)
+		}
+	case *layerUse:
+		visit(s.out.Buffer)
+	case *ir.Dense:
+		visit(s.Out.Buffer)
+	case *loop:
+		for _, inner := range s.body {
+			eachWrite(inner, visit)
+		}
+	}
 }
 
 func withWrites(buffers map[*ir.Buffer]bool, s step) map[*ir.Buffer]bool {
 	all := map[*ir.Buffer]bool{}
 	maps.Copy(all, buffers)
-	switch s := s.(type) {
-	case *Stage:
-		for _, a := range s.assignments {
-			all[a.Ref.Buffer] = true
-		}
-	case *layerUse:
-		all[s.out.Buffer] = true
-	case *ir.Dense:
-		all[s.Out.Buffer] = true
-	case *loop:
-		for _, inner := range s.body {
-			all = withWrites(all, inner)
-		}
-	}
+	eachWrite(s, func(b *ir.Buffer) { all[b] = true })
 	return all
+}
+
+// firstWriters has, for each buffer that steps write, the first of them that does.
+func firstWriters(steps []step) map[*ir.Buffer]step {
+	first := map[*ir.Buffer]step{}
+	for _, s := range slices.Backward(steps) {
+		eachWrite(s, func(b *ir.Buffer) { first[b] = s })
+	}
+	return first
 }
 
 func (r *reverser) reverseStage(s *Stage, at place, spoiled map[*ir.Buffer]bool) (forward, backward []step) {
