@@ -9,7 +9,7 @@ import { stepped, zoomedBy } from "./keys";
 import { Overlay } from "./Overlay";
 import { spoken, Tooltip } from "./Tooltip";
 
-const FOLLOW_MS = 80;
+const FOLLOW_MS = 150;
 
 export interface ChartProps {
   figure: Figure;
