@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { Worker as Thread } from "node:worker_threads";
 import type { Browser, Page } from "playwright-core";
 
-const RUN_MS = 2;
+// One burst for each frame of a 60 Hz display. In shorter ones, stopping and waking every thread takes much of the time.
+const RUN_MS = 4;
 
 /** Lets a process group run for one part in so many, until the flag is raised. It runs in a thread of its own. */
 function dutyCycle(group: number, times: number, runMs: number, flag: Int32Array): void {
