@@ -13,7 +13,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/internal/plain"
 )
 
 func (e *evalCommand) report(c console, output evalOutput) error {
@@ -98,7 +98,7 @@ func writeCurves(path string, results []evalResult) error {
 	rows[0] = append(rows[0], own...)
 	for _, r := range results {
 		row := []string{
-			contest.Text(run(r)), contest.Text(r.Env), fmt.Sprint(r.Frames),
+			plain.Cell(run(r)), plain.Cell(r.Env), fmt.Sprint(r.Frames),
 			fmt.Sprint(r.metric("episode_reward")), fmt.Sprint(r.metric("episode_reward_std")), fmt.Sprint(r.metric("avg_episode_length")),
 		}
 		for _, name := range own {

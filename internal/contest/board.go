@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/rollscope/rollscope/internal/core/pick"
 	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/jsonnum"
+	"github.com/rollscope/rollscope/internal/plain"
 )
 
 // Board is the standing of a contest. docs/protocol.md describes its fields.
@@ -127,7 +127,7 @@ func (c *Contest) Board() Board {
 func (b Board) CSV() []byte {
 	table := [][]string{{"rank", "name", "sha256", "frames", "state", "episodes", "partial", "score", "low", "high", "fresh_score", "fresh_standard_error"}}
 	for i, row := range b.Rows {
-		cells := []any{i + 1, Text(row.Name), Text(row.SHA256), row.Frames, row.State, row.Episodes, row.Partial, row.Score, row.Low, row.High, "", ""}
+		cells := []any{i + 1, plain.Cell(row.Name), plain.Cell(row.SHA256), row.Frames, row.State, row.Episodes, row.Partial, row.Score, row.Low, row.High, "", ""}
 		if row.State == Winner && b.Verdict != nil {
 			cells[10], cells[11] = b.Verdict.Fresh.Score, b.Verdict.Fresh.StandardError
 		}
@@ -139,12 +139,4 @@ func (b Board) CSV() []byte {
 	var file bytes.Buffer
 	_ = csv.NewWriter(&file).WriteAll(table) // a buffer takes anything
 	return file.Bytes()
-}
-
-// Text keeps a spreadsheet from reading a cell as a formula.
-func Text(cell string) string {
-	if strings.IndexAny(cell, "=+-@\t\r") == 0 {
-		return "'" + cell
-	}
-	return cell
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rollscope/rollscope/internal/core/lesson/internal/demo"
 	"github.com/rollscope/rollscope/internal/core/stats"
+	"github.com/rollscope/rollscope/internal/plain"
 )
 
 type labelRequest struct{ Setups []setup }
@@ -152,30 +153,22 @@ func table(runs []entry, setups []checked) string {
 	}
 	rows := [][]string{append(header, "hash", f.Unit, f.Measures[0].Key)}
 	for i, s := range setups {
-		row := []string{asText(runs[i].Name), s.Lesson, fmt.Sprint(s.Seed)}
+		row := []string{plain.Cell(runs[i].Name), s.Lesson, fmt.Sprint(s.Seed)}
 		for _, c := range f.Controls {
 			row = append(row, fmt.Sprint(s.Settings[c.Key]))
 		}
 		if f.Grid != nil {
-			row = append(row, asText(strings.Join(s.Grid, "/")))
+			row = append(row, plain.Cell(strings.Join(s.Grid, "/")))
 		}
 		for _, p := range runs[i].Points {
 			y := ""
 			if demo.Finite(p.Y[0]) {
 				y = strconv.FormatFloat(float64(p.Y[0]), 'g', -1, 32)
 			}
-			rows = append(rows, append(slices.Clip(row), asText(runs[i].Hash), strconv.FormatInt(p.X, 10), y))
+			rows = append(rows, append(slices.Clip(row), plain.Cell(runs[i].Hash), strconv.FormatInt(p.X, 10), y))
 		}
 	}
 	var text strings.Builder
 	_ = csv.NewWriter(&text).WriteAll(rows) // a builder takes every write
 	return text.String()
-}
-
-// asText keeps a spreadsheet from taking a cell for a formula.
-func asText(cell string) string {
-	if trimmed := strings.TrimSpace(cell); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
-		return "'" + cell
-	}
-	return cell
 }

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { importPolicy, type PolicyFile } from "../evaluate/exchange";
 import type { ServerPeer } from "../protocol/server";
-import { sentence } from "../ui/format";
+import { natural, sentence } from "../ui/format";
 import { useRedraw } from "../useRedraw";
 import type { Candidate, Offered } from "./messages";
 import { ask, inTurn, upload } from "./requests";
@@ -28,8 +28,6 @@ export interface Selection {
   choose(entries: Entry[], chosen: boolean): void;
   clear(): void;
 }
-
-const natural = new Intl.Collator("en", { numeric: true }).compare;
 
 /** The checkpoints of the next comparison. Each goes to the server once it is chosen, since the estimate needs it there. */
 export function useSelection(server: ServerPeer): Selection {

@@ -1,5 +1,5 @@
 // How jobs and scores are put into words.
-import { count, decimal, duration, type Float, rate } from "../ui/format";
+import { count, decimal, duration, type Float, rate, when } from "../ui/format";
 import { hasEnded, type Job, type Notable, type Row } from "./messages";
 
 /** How many of the best rows set the leaderboard's digits and its close scale. */
@@ -7,10 +7,9 @@ export const LEADERS = 20;
 
 export const NOTABLE_NAMES: Record<Notable, string> = { worst: "Worst", median: "Median", best: "Best" };
 
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const sizes = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 
-export const submitted = ({ created }: Job): string => when.format(new Date(created));
+export const submitted = ({ created }: Job): string => when(created);
 
 export function diskSize(bytes: number): string {
   const power = Math.min(4, Math.max(1, Math.floor(Math.log10(bytes) / 3)));

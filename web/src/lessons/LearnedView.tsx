@@ -97,7 +97,12 @@ function ValuesView({ stage, board, learned }: { stage: Stage; board: Board; lea
               </text>
             )}
             {TURNS.filter((_, move) => !exact && !undecided && favoured(moves, move)).map((turn) => (
-              <path key={turn} class="arrow" d="M-2 0H6M6 -2.5l3.5 2.5l-3.5 2.5z" transform={`translate(0 12) rotate(${turn})`} />
+              <path
+                key={turn}
+                class="arrow"
+                d="M-2 0H6M6 -2.5l3.5 2.5l-3.5 2.5z"
+                transform={`translate(0 12) rotate(${turn})`}
+              />
             ))}
           </g>
         );

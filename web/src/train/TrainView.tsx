@@ -8,7 +8,7 @@ import type { Checkpoint } from "../protocol/messages";
 import type { ServerPeer } from "../protocol/server";
 import { Button, Choice } from "../ui/controls";
 import { download } from "../ui/download";
-import { count, sentence } from "../ui/format";
+import { count, sentence, when } from "../ui/format";
 import { Legend, Plot } from "../ui/Plot";
 import { Card, Invitation, Notice, Panel } from "../ui/parts";
 import { MimicPlayer } from "./MimicPlayer";
@@ -145,12 +145,10 @@ function TrainedPolicy({
   );
 }
 
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-
 function outline({ created, finished, sessions }: RunInfo): string {
   const state =
     sessions > 1 ? `${count(finished)} of ${count(sessions)} finished` : finished ? "finished" : "unfinished";
-  return `${when.format(created)} · ${state}`;
+  return `${when(created)} · ${state}`;
 }
 
 function KeptRuns({ training }: Pick<Props, "training">): JSX.Element | null {

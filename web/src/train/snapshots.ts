@@ -1,5 +1,5 @@
 import { MIMIC_ENV, type Policy, scored } from "../policy";
-import { count } from "../ui/format";
+import { count, natural } from "../ui/format";
 import type { Run } from "./run";
 
 /** A body of a run, by indexes, and perhaps the path of one of its snapshots. */
@@ -10,8 +10,6 @@ export interface Place {
 }
 
 export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-
-const natural = new Intl.Collator("en", { numeric: true }).compare;
 
 /** The paths of a body's snapshots: the best, the last, and then the others in order. */
 export function snapshots(run: Run, place: Place): string[] {

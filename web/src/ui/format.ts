@@ -52,3 +52,10 @@ export function sentence(error: unknown): string {
   const text = error instanceof Error ? error.message : String(error);
   return text.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1)).replace(/\.?$/, ".");
 }
+
+const dated = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const when = (time: number | string): string => dated.format(new Date(time));
+
+/** Orders names with 2 before 10. */
+export const natural = new Intl.Collator("en", { numeric: true }).compare;

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { GroupRow, RunList, RunRow } from "../../protocol/view";
 import { Button } from "../../ui/controls";
+import { natural } from "../../ui/format";
 import { Icon, type IconName } from "../../ui/Icon";
 import { Swatch } from "../../ui/Swatch";
 import { useSignal } from "../../ui/signal";
@@ -21,10 +22,8 @@ interface Column {
   width: number;
 }
 
-const natural = new Intl.Collator("en", { numeric: true });
-
 /** Numbers by their values, so that 1e-4 comes before 0.001, and the rest with 2 before 10. */
-const inOrder = (a: string, b: string): number => (a && b && Number(a) - Number(b)) || natural.compare(a, b);
+const inOrder = (a: string, b: string): number => (a && b && Number(a) - Number(b)) || natural(a, b);
 
 /** The name, the status, and whatever differs between the runs. */
 function columnsOf({ runs, settings }: RunList): Column[] {
