@@ -194,7 +194,7 @@ func TestCorrectionsAndAliases(t *testing.T) {
 	checkValues(t, "loss", append(d.Plates[1].Figures[0].Lines[0].Y, d.Plates[1].Figures[1].Lines[0].Y...), 0.5, 0.3, 0.8, 0.2)
 	checkTexts(t, "group", lineNames(d.Plates[0].Figures[1]), "mine")
 	checkTexts(t, "panel", []string{d.Plates[0].Figures[0].Title}, "Pong (environment steps)")
-	one := logs.panel(fields + `, "column_aliases": {"frames_seen": "env_steps"}, "metrics": ["loss"]`)
+	one := logs.panel(strings.Replace(fields, `{"gain":`, `{"frames_seen": "env_steps", "gain":`, 1) + `, "metrics": ["loss"]`)
 	checkTexts(t, "with x aliased to a known counter", lineNames(one), "a", "mine")
 }
 
