@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import type { Policy } from "../policy";
-import { useAction } from "../share/useResult";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { Notice } from "../ui/parts";
+import { useAction } from "../ui/useResult";
 import { convertPolicy, savedName } from "./exchange";
 
 /** A policy that mimics has no ONNX form, since its observations are made from its motions. */

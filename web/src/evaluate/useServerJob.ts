@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { hasEnded, type Job } from "../jobs/messages";
-import { ask, useAnswer, useOutcome, useStoredPolicy } from "../jobs/requests";
+import { ask, useOutcome, useRequest, useStoredPolicy } from "../jobs/requests";
 import type { ServerPeer } from "../protocol/server";
 import { useFragment } from "../share/address";
 import { sentence } from "../ui/format";
@@ -25,7 +25,7 @@ export function useServerJob(server: ServerPeer, onEnd: (outcome?: Outcome, fail
   const write = useFragment("evaluate", (id) => id && setAttached({ id }));
   const { state } = server.connection;
   const id = state === "none" || state === "locked" ? undefined : attached?.id;
-  const watched = useAnswer(server, "watch", id ? { id } : undefined);
+  const watched = useRequest(server, "watch", id ? { id } : undefined);
   const { job, board } = watched.body ?? {};
   const row = board?.rows[0];
   const stored = useStoredPolicy(server, attached?.policy ? undefined : row);

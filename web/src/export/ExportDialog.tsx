@@ -43,7 +43,7 @@ export function ExportDialog({ peer, source, onClose, ...editing }: Props): JSX.
     return () => exportWorker.close();
   }, []);
 
-  const ready = paper.busy || paper.error ? undefined : paper.value;
+  const ready = paper.value;
   useEffect(() => {
     if (!wanted || !ready) return undefined;
     // A worker of its own leaves the preview alive, and can be ended.
@@ -78,11 +78,11 @@ export function ExportDialog({ peer, source, onClose, ...editing }: Props): JSX.
     };
   }, [wanted, ready, JSON.stringify(view.export)]);
 
-  const error = paper.error ?? original.error;
+  const error = paper.failure ?? original.failure;
   const Pane = kind === "figures" ? FigurePane : TablePane;
   return (
     <Dialog title="Export" wide onClose={onClose}>
-      {paper.value && original.value ? (
+      {paper.last && original.last ? (
         <>
           <div class="export-bar">
             <Tabs label="What to export" value={kind} options={kinds} onChange={setKind} />
@@ -96,8 +96,8 @@ export function ExportDialog({ peer, source, onClose, ...editing }: Props): JSX.
             </div>
           </div>
           {wanted === "all" && <Meter label="Making the files" unit="files" work={packing} />}
-          <Remarks error={error ?? remarks.error} warnings={[...paper.value.warnings, ...(remarks.warnings ?? [])]} />
-          <Pane paper={paper.value} stale={!ready} original={original.value} {...editing} />
+          <Remarks error={error ?? remarks.error} warnings={[...paper.last.warnings, ...(remarks.warnings ?? [])]} />
+          <Pane paper={paper.last} stale={!ready} original={original.last} {...editing} />
           <p class="hint">
             These settings are part of the view. Save it, and <code>rollscope analyze LOGS --view FILE --out DIR</code>{" "}
             makes the same files again.

@@ -55,20 +55,20 @@ export function FigurePane({ paper, stale, original, ...editing }: PaneProps): J
           <Tabs label="Format" value={format} options={formats} onChange={setFormat} />
           {figure && <Save file={{ ...file, busy: stale || file.busy }} format={format.toUpperCase()} />}
         </div>
-        <Remarks error={file.error ?? picture.error} warnings={file.value?.body.warnings} />
+        <Remarks error={file.failure ?? picture.failure} warnings={file.last?.body.warnings} />
         {figure ? (
           <>
             <Preview
-              file={picture.value}
+              file={picture.last}
               title={figure.title}
               inches={inches}
-              bytes={file.value?.data.length}
+              bytes={file.last?.data.length}
               busy={busy}
             />
             <Copyable label="Caption" text={figure.caption} />
             <details>
               <summary>The figure and its caption in LaTeX</summary>
-              <Copyable source label="LaTeX" text={new TextDecoder().decode(latex.value?.data)} />
+              <Copyable source label="LaTeX" text={new TextDecoder().decode(latex.last?.data)} />
             </details>
           </>
         ) : (

@@ -1,32 +1,11 @@
-import { useEffect, useState } from "preact/hooks";
 import type { Bytes } from "../protocol/frames";
 import type { Peer, Reply } from "../protocol/peer";
 import type { Stage, View } from "../protocol/view";
 import { WorkerPeer } from "../protocol/worker";
+import { type Result, useResult } from "../ui/useResult";
 import type { Contents, Layout } from "./requests";
 
-/** The last answer stays while the next is awaited, so that nothing flickers. */
-export interface Answer<Value> {
-  value?: Value;
-  error?: string;
-  busy: boolean;
-}
-
 export const exportWorker = new WorkerPeer("export", "export");
-
-function useAnswer<Value>(ask: ((ended: AbortSignal) => Promise<Value>) | undefined, inputs: unknown[]): Answer<Value> {
-  const [last, setLast] = useState<{ value?: Value; error?: string; inputs?: unknown[] }>({});
-  useEffect(() => {
-    const wanted = new AbortController();
-    ask?.(wanted.signal).then(
-      (value) => wanted.signal.aborted || setLast({ value, inputs }),
-      (error: Error) => wanted.signal.aborted || setLast(({ value }) => ({ value, error: error.message, inputs })),
-    );
-    return () => wanted.abort();
-  }, inputs);
-  const current = inputs.every((input, i) => last.inputs && input === last.inputs[i]);
-  return { value: last.value, error: current ? last.error : undefined, busy: !current };
-}
 
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -45,9 +24,9 @@ export interface Paper extends Contents {
 }
 
 /** The figures and tables of a view, from whichever peer has the logs. */
-export function usePaper(peer: Peer, source: string, view: View, progress?: (stage: Stage) => void): Answer<Paper> {
+export function usePaper(peer: Peer, source: string, view: View, progress?: (stage: Stage) => void): Result<Paper> {
   const drawn = { ...view, export: undefined };
-  return useAnswer(
+  return useResult(
     async (ended) => {
       const call = peer.request(
         "document",
@@ -72,8 +51,8 @@ export async function makeFile(paper: Paper, name: string, layout?: Layout): Pro
 }
 
 /** One of a paper's files, or none without a name. */
-export function useFile(paper: Paper, name: string | undefined, layout?: Layout): Answer<Made> {
-  return useAnswer(name ? (ended) => inTurn(ended, () => makeFile(paper, name, layout)) : undefined, [
+export function useFile(paper: Paper, name: string | undefined, layout?: Layout): Result<Made> {
+  return useResult(name ? (ended) => inTurn(ended, () => makeFile(paper, name, layout)) : undefined, [
     paper,
     name,
     JSON.stringify(layout),

@@ -3,12 +3,12 @@ import { useState } from "preact/hooks";
 import { pickedFiles } from "../analyse/files";
 import { findPolicies, POLICY_FILES } from "../evaluate/exchange";
 import type { ServerPeer } from "../protocol/server";
-import { useAction } from "../share/useResult";
 import { Button, FileButton } from "../ui/controls";
 import { count, plural, sentence } from "../ui/format";
 import { Card, Invitation, Notice } from "../ui/parts";
+import { useAction } from "../ui/useResult";
 import { useFilter } from "./Filter";
-import { useAnswer } from "./requests";
+import { useRequest } from "./requests";
 import type { Entry, Selection } from "./useSelection";
 import { shortener } from "./words";
 
@@ -17,7 +17,7 @@ const PAGE = 500;
 /** The choice of checkpoints for a new comparison. */
 export function Checkpoints({ server, selection }: { server: ServerPeer; selection: Selection }): JSX.Element {
   const { entries, held } = selection;
-  const served = useAnswer(server, "checkpoints", {});
+  const served = useRequest(server, "checkpoints", {});
   const offered = served.body?.checkpoints ?? [];
   const { failure = served.failure, run } = useAction();
   const open = (files: File[]): Promise<void> =>

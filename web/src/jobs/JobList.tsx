@@ -1,21 +1,21 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { ServerPeer } from "../protocol/server";
-import { useAction } from "../share/useResult";
 import { Button } from "../ui/controls";
-import { count, percent, plural } from "../ui/format";
+import { count, percent, plural, size } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Card, Notice } from "../ui/parts";
+import { useAction } from "../ui/useResult";
 import { hasEnded, type Job, type Listing } from "./messages";
-import { ask, inTurn, openJob, useAnswer } from "./requests";
-import { diskSize, paceOf, stateOf, submitted } from "./words";
+import { ask, inTurn, openJob, useRequest } from "./requests";
+import { paceOf, stateOf, submitted } from "./words";
 
 const PAGE = 50;
 
 /** The server's jobs, its workers and its disk. */
 export function JobList({ server, open }: { server: ServerPeer; open: string }): JSX.Element {
   const [limit, setLimit] = useState(PAGE);
-  const { body, failure } = useAnswer(server, "jobs", { follow: true, limit });
+  const { body, failure } = useRequest(server, "jobs", { follow: true, limit });
   const last = useRef(body); // stays on show while a longer list is fetched
   last.current = body ?? last.current;
   const listing = last.current;
@@ -98,7 +98,7 @@ function Machines({ server, listing }: { server: ServerPeer; listing: Listing })
       {!workers?.length && <Notice>No worker is connected, so jobs wait.</Notice>}
       <div class="meter">
         {limit > 0 && <progress aria-label="Disk use" value={used} max={limit} />}
-        <p class="hint">{`Disk: ${diskSize(used)}${limit > 0 ? ` of ${diskSize(limit)}` : ""} used`}</p>
+        <p class="hint">{`Disk: ${size(used)}${limit > 0 ? ` of ${size(limit)}` : ""} used`}</p>
       </div>
       {ended.length > 1 && (
         <Button icon="bin" disabled={busy} onClick={tidy}>

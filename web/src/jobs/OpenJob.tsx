@@ -3,14 +3,14 @@ import { useCallback, useRef, useState } from "preact/hooks";
 import { OutcomeCards } from "../evaluate/OutcomeCards";
 import type { ServerPeer } from "../protocol/server";
 import { ShareVerdict } from "../share/results";
-import { useAction } from "../share/useResult";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { count, sentence } from "../ui/format";
 import { Notice } from "../ui/parts";
+import { useAction } from "../ui/useResult";
 import { CheckpointDialog, type Tab } from "./CheckpointDialog";
 import { type Board, hasEnded, type Job, type Watched } from "./messages";
-import { ask, useAnswer, useOutcome, useStoredPolicy } from "./requests";
+import { ask, useOutcome, useRequest, useStoredPolicy } from "./requests";
 import { Standings } from "./Standings";
 import { TrainingJob, type TrainingProps } from "./TrainingJob";
 import { paceOf, stateOf, submitted, unitOf } from "./words";
@@ -20,7 +20,7 @@ type Props = Omit<TrainingProps, "job" | "sessions"> & { id: string };
 /** The job that the address names, followed for as long as it runs. */
 export function OpenJob({ id, ...props }: Props): JSX.Element {
   const { server } = props;
-  const { body, failure } = useAnswer(server, "watch", { id });
+  const { body, failure } = useRequest(server, "watch", { id });
   // A report lacks the standing while the job has no leader, as after a restart. The last one then stays.
   const last = useRef<Omit<Watched, "job">>({});
   last.current = { board: body?.board ?? last.current.board, sessions: body?.sessions ?? last.current.sessions };

@@ -3,13 +3,13 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { EpisodeFields, readSettings } from "../evaluate/EpisodeFields";
 import { MIMIC_ENV } from "../policy";
 import type { ServerPeer } from "../protocol/server";
-import { useAction } from "../share/useResult";
 import { Button } from "../ui/controls";
 import { count, duration, plural } from "../ui/format";
 import { Card, Figures, Meter, Notice } from "../ui/parts";
+import { useAction } from "../ui/useResult";
 import type { Candidate, Contest } from "./messages";
 import { useRunOn } from "./RunOn";
-import { openJob, submit, useAnswer } from "./requests";
+import { openJob, submit, useRequest } from "./requests";
 import { type Entry, MAX_POLICIES } from "./useSelection";
 import { commonFolder } from "./words";
 
@@ -61,7 +61,7 @@ export function Plan({
     setTyped({});
   }
   const asked = visible && ready && rules ? { backend: runOn.where, evaluation: { ...rules, policies } } : undefined;
-  const estimate = useAnswer(server, "estimate", asked);
+  const estimate = useRequest(server, "estimate", asked);
 
   const { busy, failure, run } = useAction();
   function start(event: Event): void {

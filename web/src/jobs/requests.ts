@@ -69,7 +69,7 @@ export interface Answer<Body> extends Partial<Reply<Body>> {
  * The newest progress or result of a request, which is sent whenever its body or `version` changes, and on each new
  * connection. Meanwhile the last answer to the same body stays. Without a body nothing is asked.
  */
-export function useAnswer<T extends keyof Requests>(
+export function useRequest<T extends keyof Requests>(
   server: ServerPeer,
   type: T,
   body: Requests[T]["body"] | undefined,
@@ -97,7 +97,7 @@ export function useAnswer<T extends keyof Requests>(
 }
 
 export function useStoredPolicy(server: ServerPeer, row?: Row): { policy?: Policy; failure?: string } {
-  const { data, failure } = useAnswer(server, "policy", row && { id: row.policy });
+  const { data, failure } = useRequest(server, "policy", row && { id: row.policy });
   const policy = useMemo(() => {
     if (!row || !data) return undefined;
     return { name: row.name, about: row.env, file: new Blob([data]), mimics: row.env === MIMIC_ENV };
@@ -114,7 +114,7 @@ export function useOutcome(
   policy?: Policy,
 ): { outcome?: Outcome; failure?: string } {
   const wanted = job && row && hasEnded(job) && row.episodes > 0 ? { id: job.id, index: row.index } : undefined;
-  const { body, data, failure } = useAnswer(server, "result", wanted);
+  const { body, data, failure } = useRequest(server, "result", wanted);
   const outcome = useMemo(() => {
     if (!body || !data || !board || !row || !policy) return undefined;
     return { ...readOutcome({ body, data }), policy, settings: settingsOf(board, row), inBrowser: false };

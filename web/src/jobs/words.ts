@@ -7,14 +7,7 @@ export const LEADERS = 20;
 
 export const NOTABLE_NAMES: Record<Notable, string> = { worst: "Worst", median: "Median", best: "Best" };
 
-const sizes = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
-
 export const submitted = ({ created }: Job): string => when(created);
-
-export function diskSize(bytes: number): string {
-  const power = Math.min(4, Math.max(1, Math.floor(Math.log10(bytes) / 3)));
-  return `${sizes.format(bytes / 1000 ** power)} ${" kMGT"[power]}B`;
-}
 
 export const unitOf = ({ kind }: Job): string => (kind === "training" ? "steps" : "episodes");
 

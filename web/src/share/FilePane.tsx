@@ -2,13 +2,13 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
+import { size } from "../ui/format";
 import { Notice } from "../ui/parts";
+import { useAction } from "../ui/useResult";
 import { inFile } from "./embedded";
 import { htmlFile } from "./htmlFile";
 import { encodeLink } from "./link";
-import { size } from "./size";
 import { core, type WholeProps } from "./subject";
-import { useAction } from "./useResult";
 import { Waiting } from "./Waiting";
 
 export function FilePane({ subject, more, children }: WholeProps): JSX.Element {

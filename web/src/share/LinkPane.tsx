@@ -3,11 +3,11 @@ import { useState } from "preact/hooks";
 import { Choice, Text } from "../ui/controls";
 import { count } from "../ui/format";
 import { Notice } from "../ui/parts";
+import { useResult } from "../ui/useResult";
 import { CopyLink } from "./CopyLink";
 import { encodeLink } from "./link";
 import { givenPage, isLocal, keepGivenPage, ownPage, pageAddress } from "./page";
 import { core, type Subject } from "./subject";
-import { useResult } from "./useResult";
 import { Waiting } from "./Waiting";
 
 /** In characters: what mail and chat programs leave whole, and the most that is offered. */

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Peer } from "../protocol/peer";
-import { useResult } from "./useResult";
+import { useResult } from "../ui/useResult";
 
 /** A link as a QR code, dark on white in either theme, since some readers take no other. */
 export function QR({ core, text }: { core: Peer; text: string }): JSX.Element | null {

@@ -8,9 +8,9 @@ import { Standings } from "../jobs/Standings";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { Card, Notice } from "../ui/parts";
+import { useResult } from "../ui/useResult";
 import { inFile } from "./embedded";
 import { type Content, openShared } from "./open";
-import { useResult } from "./useResult";
 import { Waiting } from "./Waiting";
 
 /** Shows what a link, a short link or this HTML file holds, apart from the reader's own work. */

@@ -2,12 +2,12 @@ import type { JSX } from "preact";
 import { useContext, useId, useRef, useState } from "preact/hooks";
 import type { Peer } from "../protocol/peer";
 import { Button } from "../ui/controls";
+import { size, when } from "../ui/format";
 import { Notice } from "../ui/parts";
+import { useAction, useResult } from "../ui/useResult";
 import { CopyLink } from "./CopyLink";
 import { isLocal } from "./page";
-import { size } from "./size";
 import { core, ShareServer, type WholeProps } from "./subject";
-import { useAction, useResult } from "./useResult";
 import { Waiting } from "./Waiting";
 
 interface Stored {
@@ -29,7 +29,6 @@ const MAX_BYTES = 50e6; // the server's limit, checked before the upload
 const MAX_TITLE = 100;
 
 const addressOf = (id: string): string => new URL(`s/${id}`, location.href).href;
-const date = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
 export function ShortPane(props: WholeProps): JSX.Element {
   const server = useContext(ShareServer);
@@ -112,7 +111,7 @@ function ShortLinks({ subject, more, children, server }: WholeProps & { server: 
                 <a href={addressOf(stored.id)} target="_blank" rel="noreferrer">
                   {stored.title || stored.id}
                 </a>
-                <p class="hint">{`${date.format(new Date(stored.created))} · ${size(stored.size)}`}</p>
+                <p class="hint">{`${when(stored.created)} · ${size(stored.size)}`}</p>
               </div>
               <Button look="quiet" label={`Show ${stored.title}`} onClick={() => setShown(stored.id)}>
                 Show

@@ -1,4 +1,5 @@
 // The address of the page at which a link opens.
+import { keep, kept } from "../kept";
 import { inFile } from "./embedded";
 
 const KEY = "rollscope.hosted-page";
@@ -20,18 +21,6 @@ export const isLocal = (address: string): boolean =>
 export const ownPage = inFile ? undefined : pageAddress(location.href);
 
 /** The hosted page that the user last gave. */
-export function givenPage(): string {
-  try {
-    return localStorage.getItem(KEY) ?? "";
-  } catch {
-    return ""; // a browser can forbid storage
-  }
-}
+export const givenPage = (): string => kept(KEY);
 
-export function keepGivenPage(address: string): void {
-  try {
-    localStorage.setItem(KEY, address);
-  } catch {
-    // It then lasts until the dialog closes.
-  }
-}
+export const keepGivenPage = (address: string): void => keep(KEY, address);

@@ -3,11 +3,11 @@ import type { DroppedFile } from "../../worker/messages";
 import { saveWithGraphs } from "../export/graphs";
 import { MIMIC_ENV } from "../policy";
 import { WorkerPeer } from "../protocol/worker";
-import { useAction } from "../share/useResult";
 import { Button } from "../ui/controls";
 import { count, decimal, type Float, metres, sentence } from "../ui/format";
 import { Card, Figures, Meter, Notice } from "../ui/parts";
 import { Table } from "../ui/Table";
+import { useAction } from "../ui/useResult";
 import { lastScore, type Run, type Session } from "./run";
 import type { Training } from "./useTraining";
 

@@ -5,6 +5,7 @@ import type { Figure, Line } from "../protocol/data";
 import { Button } from "./controls";
 import { createChart, draw, type Range } from "./echarts";
 import { count, decimal } from "./format";
+import { at, bandAt, indexAt } from "./line";
 import { Card } from "./parts";
 import { Swatch } from "./Swatch";
 import { type Column, Table } from "./Table";
@@ -99,21 +100,15 @@ interface Point {
   i: number;
 }
 
-const yOf = ({ line, i }: Point): number => line.y[i] ?? Number.NaN;
+const yOf = ({ line, i }: Point): number => at(line.y, i);
 
-const bandOf = ({ line, i }: Point): string =>
-  Number.isFinite(line.low[i]) ? `${decimal(line.low[i])} to ${decimal(line.high[i])}` : "";
-
-/** The point of a line that is nearest to x, unless the line starts later or has ended. */
-function nearest(line: Line, x: number): Point[] {
-  const after = line.x.findIndex((value) => value >= x);
-  const [left, right] = [line.x[after - 1], line.x[after]];
-  if (right === undefined || (left === undefined && right > x)) return [];
-  return [{ line, i: left !== undefined && x - left < right - x ? after - 1 : after }];
-}
+const bandOf = ({ line, i }: Point): string => bandAt(line, i);
 
 function ValuesAt({ figure, x }: { figure: Figure; x: number }): JSX.Element {
-  const points = figure.lines.flatMap((line) => nearest(line, x)).sort((a, b) => yOf(b) - yOf(a));
+  const points = figure.lines
+    .map((line) => ({ line, i: indexAt(line.x, x) }))
+    .filter(({ i }) => i >= 0)
+    .sort((a, b) => yOf(b) - yOf(a));
   return (
     <>
       <p class="muted">{`${figure.x_label}: ${decimal(x)}`}</p>

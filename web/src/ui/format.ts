@@ -39,6 +39,12 @@ export const tick =
 
 export const rate = (perSecond: number): string => rough.format(perSecond).replace("K", "k");
 
+/** A number of bytes, in kB or more. */
+export function size(bytes: number): string {
+  const power = Math.min(4, Math.max(1, Math.floor(Math.log10(Number(bytes.toPrecision(3))) / 3)));
+  return `${rough.format(bytes / 1000 ** power)} ${" kMGT"[power]}B`;
+}
+
 export function duration(seconds: number): string {
   if (seconds < 10) return `${Number(seconds.toPrecision(2))} s`;
   const s = Math.round(seconds);

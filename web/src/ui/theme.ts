@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { keep, kept } from "../kept";
 
 const KEY = "rollscope.theme";
 const themes = ["system", "light", "dark"] as const;
@@ -7,16 +8,7 @@ const changes = new EventTarget();
 
 export type Theme = (typeof themes)[number];
 
-/** A browser can forbid storage, and the choice then lasts until the page closes. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}
-
-let theme: Theme = themes.find((name) => name === withStorage((storage) => storage.getItem(KEY))) ?? "system";
+let theme: Theme = themes.find((name) => name === kept(KEY)) ?? "system";
 
 function apply(): void {
   document.documentElement.dataset.theme = theme;
@@ -28,7 +20,7 @@ systemIsDark.addEventListener("change", apply);
 
 export function nextTheme(): void {
   theme = themes[(themes.indexOf(theme) + 1) % themes.length] ?? "system";
-  withStorage((storage) => storage.setItem(KEY, theme));
+  keep(KEY, theme);
   apply();
 }
 

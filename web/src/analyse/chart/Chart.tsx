@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Figure, Limits } from "../../protocol/data";
+import { at, indexAt } from "../../ui/line";
 import { useTheme } from "../../ui/theme";
-import { type Aim, aim, at, cursor, highlight, indexAt, keyOf } from "./cursor";
+import { type Aim, aim, cursor, highlight, keyOf } from "./cursor";
 import { type Frame, frameOf, type Painter, type Size } from "./frame";
 import { type Box, followGestures, type Handlers, type Spot, type Zoom } from "./gestures";
 import { stepped, zoomedBy } from "./keys";

@@ -2,8 +2,9 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Figure, Line, Mark } from "../../protocol/data";
+import { at, indexAt } from "../../ui/line";
 import { useSignal } from "../../ui/signal";
-import { at, cursor, indexAt, keyOf, spotlight } from "./cursor";
+import { cursor, keyOf, spotlight } from "./cursor";
 import { CHARACTER, type Frame, isScattered, PLAIN_EM } from "./frame";
 import type { Box } from "./gestures";
 

@@ -4,9 +4,9 @@ import { type Figure, type Line, Shape } from "../../protocol/data";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { decimal } from "../../ui/format";
+import { bandAt } from "../../ui/line";
 import { Table } from "../../ui/Table";
 import { Chart, type ChartProps } from "./Chart";
-import { bandAt } from "./Tooltip";
 
 interface PanelProps extends ChartProps {
   plate: string;

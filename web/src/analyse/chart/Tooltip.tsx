@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { type Figure, type Line, Shape } from "../../protocol/data";
+import { type Figure, Shape } from "../../protocol/data";
 import { count, decimal } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
+import { at, bandAt, indexAt } from "../../ui/line";
 import { Swatch } from "../../ui/Swatch";
 import { useSignal } from "../../ui/signal";
-import { at, type Cursor, cursor, indexAt, spotlight } from "./cursor";
+import { type Cursor, cursor, spotlight } from "./cursor";
 import type { Frame } from "./frame";
 
 const ROWS = 10;
@@ -50,9 +51,6 @@ export function Tooltip({ id, ...chart }: Omit<Props, "now"> & { id: string }): 
     </div>
   );
 }
-
-export const bandAt = (line: Line, i: number): string =>
-  Number.isFinite(line.low[i]) ? `${decimal(line.low[i])} to ${decimal(line.high[i])}` : "";
 
 /** A line's value in words, for those who cannot see the chart. */
 export function spoken({ lines, x_label }: Figure, now: Cursor): string {

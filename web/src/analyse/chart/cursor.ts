@@ -1,5 +1,6 @@
 // What the user is pointing at, which all charts and the run list share.
 import type { Figure, Line } from "../../protocol/data";
+import { at } from "../../ui/line";
 import { Signal } from "../../ui/signal";
 import { type Frame, isScattered } from "./frame";
 import type { Spot } from "./gestures";
@@ -27,15 +28,6 @@ export function highlight(group?: string, run?: string): void {
 
 /** The key by which a line is found in other charts. */
 export const keyOf = (line: Line): string => line.group ?? line.name;
-
-export const at = (values: Float64Array, i: number): number => values[i] ?? Number.NaN;
-
-/** The index of the point that is nearest to x, or -1 if the line starts later or has ended. */
-export function indexAt(xs: Float64Array, x: number): number {
-  const after = xs.findIndex((value) => value >= x);
-  if (after < 0 || (after === 0 && at(xs, 0) > x)) return -1;
-  return x - at(xs, after - 1) < at(xs, after) - x ? after - 1 : after;
-}
 
 function least<T>(items: Iterable<T>, cost: (item: T) => number): T | undefined {
   let best: T | undefined;

@@ -1,8 +1,8 @@
 // Paints learning curves straight onto a canvas. They are painted again at every touch of a slider, which through
 // ECharts took several times the 100 ms in which input must be answered.
 import type { Figure, Line } from "../../protocol/data";
+import { at } from "../../ui/line";
 import { themeColour } from "../../ui/theme";
-import { at } from "./cursor";
 import { CHARACTER, type Frame, type Painter, PLAIN_EM, xTicks, yTicks } from "./frame";
 
 type Context = CanvasRenderingContext2D;

@@ -1,6 +1,7 @@
 // The keyboard's way to do all that a pointer does on a chart.
 import type { Figure } from "../../protocol/data";
-import { type Aim, at, indexAt, scatteredPoints } from "./cursor";
+import { at, indexAt } from "../../ui/line";
+import { type Aim, scatteredPoints } from "./cursor";
 import type { Frame } from "./frame";
 import type { Spot, Zoom } from "./gestures";
 
