@@ -93,6 +93,14 @@ func (s *Simulation) Reset() error {
 	return s.evaluator.unroll.start(s.evaluator.machine, s.evaluator.settings, int64(s.episode), 1)
 }
 
+// Use starts the episode again under another policy with the same network and task, without compiling again.
+func (s *Simulation) Use(policy *snapshot.Policy) error {
+	if err := s.evaluator.Use(policy); err != nil {
+		return err
+	}
+	return s.Reset()
+}
+
 // Step takes one decision, unless the episode is over.
 func (s *Simulation) Step() (Moment, error) {
 	if err := s.evaluator.machine.Run(s.evaluator.unroll.advance, 1); err != nil {

@@ -32,11 +32,7 @@ func findEnv(id string, policy *snapshot.Policy) (*env.Env, error) {
 			Actions: env.Actions{Low: slices.Repeat([]float64{-1}, actions), High: slices.Repeat([]float64{1}, actions)},
 		}, nil
 	}
-	e, err := env.Lookup(id)
-	if err != nil {
-		return nil, err
-	}
-	return e, nil
+	return env.Lookup(id)
 }
 
 // world is an environment and a policy in it, as an unroll traces them.
