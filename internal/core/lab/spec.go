@@ -111,7 +111,7 @@ func (s *Spec) Set(assignment string) error {
 // SetFrames sets the length of the run in every environment.
 func (s *Spec) SetFrames(frames int64) error { return s.Set(fmt.Sprintf("env.max_frame=%d", frames)) }
 
-// Check returns an error that names every fault of the spec, one to a line. Its notices name the keys that have no effect.
+// Check returns an error that names the faults of the spec, one to a line. Its notices name the keys that have no effect.
 func (s *Spec) Check() (notices []string, err error) {
 	plan, err := s.plan()
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/rollscope/rollscope/internal/core/agent"
 	"github.com/rollscope/rollscope/internal/core/nn"
 	"github.com/rollscope/rollscope/internal/core/spec"
+	"github.com/rollscope/rollscope/internal/fuzztest"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -226,6 +228,31 @@ func TestBodyProducts(t *testing.T) {
 			t.Errorf("%s: bodies %v, network %s", body, names, network)
 		}
 		must(0, session.Close())
+	}
+}
+
+func TestLongListsAreRefusedInFewWordsAndLittleMemory(t *testing.T) {
+	series := func(n int, item string) string {
+		items := make([]string, n)
+		for i := range items {
+			items[i] = strings.ReplaceAll(item, "#", strconv.Itoa(i))
+		}
+		return strings.Join(items, ",")
+	}
+	for want, spec := range map[string]string{
+		"environments than the limit of 64":      `"agent":[{}],"body":{"num":64},"env":[` + series(20_000, "{}") + "]",
+		"more agents or":                         `"env":[{}],"agent":[` + series(20_000, "{}") + "]",
+		"makes more than the limit of 64 bodies": `"body":{"num":64},"env":[` + series(64, "{}") + `],"agent":[` + series(8, "{}") + "]",
+		"not -50":                                `"env":{},"agent":{"net":{"hid_layers":[` + series(100_000, "-#") + "]}}",
+		"env.k0 is not supported":                `"agent":{},"env":{` + series(50_000, `"k#":1`) + "}",
+	} {
+		file := []byte("{" + spec + "}")
+		fuzztest.Bounded(t, 64<<20, func() {
+			_, err := must(ParseSpec(file, "")).Check()
+			if err == nil || !strings.Contains(err.Error(), want) || strings.Count(err.Error(), "\n") >= 100 {
+				t.Errorf("want %q in at most 100 lines, got %.300v", want, err)
+			}
+		}, file)
 	}
 }
 

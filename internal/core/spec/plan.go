@@ -52,7 +52,7 @@ type Body struct {
 // frameKeys are the names under which the versions of SLM Lab give a run's length.
 var frameKeys = []string{"max_frame", "max_tick", "max_total_t"}
 
-// Read checks a spec and works out its plan. The error names every fault, one to a line.
+// Read checks a spec and works out its plan. The error names the faults, one to a line.
 func Read(t Tree) (*Plan, error) {
 	if names := Variables(t); len(names) > 0 {
 		for i, name := range names {
@@ -70,6 +70,9 @@ func Read(t Tree) (*Plan, error) {
 	}
 	_, book := t["agent"].([]any)
 	agents, envs := root.children("agent"), root.children("env")
+	if len(agents) > maxBodies || len(envs) > maxBodies {
+		return nil, fmt.Errorf("the spec has more agents or environments than the limit of %d bodies", maxBodies)
+	}
 	p := &Plan{}
 	p.readMeta(root.child("meta"))
 	p.Bodies = readBodies(root, len(agents), len(envs))
@@ -220,7 +223,7 @@ func readBodies(root section, agents, envs int) (bodies []Body) {
 		} else {
 			counts = slices.Repeat([]int{s.whole("num", 1, 1, maxBodies)}, envs)
 		}
-		for a := range min(agents, maxBodies+1) {
+		for a := range agents {
 			for e, count := range counts {
 				for b := 0; b < count && (product != "inner" || a == e); b++ {
 					bodies = append(bodies, Body{A: a, E: e, B: b})
@@ -229,13 +232,14 @@ func readBodies(root section, agents, envs int) (bodies []Body) {
 		}
 	}
 
+	if len(bodies) > maxBodies {
+		root.fail("body", "makes more than the limit of %d bodies", maxBodies)
+		bodies = bodies[:maxBodies]
+	}
 	order := func(x, y Body) int { return slices.Compare([]int{x.A, x.E, x.B}, []int{y.A, y.E, y.B}) }
 	slices.SortFunc(bodies, order)
 	if len(slices.CompactFunc(slices.Clone(bodies), func(x, y Body) bool { return order(x, y) == 0 })) < len(bodies) {
 		s.fail("num", "lists a body twice")
-	}
-	if len(bodies) > maxBodies {
-		root.fail("body", "makes more than the limit of %d bodies", maxBodies)
 	}
 	for i := 0; i < max(agents, envs, 1) && len(root.faults) == 0; i++ {
 		if i < max(agents, 1) && !slices.ContainsFunc(bodies, func(b Body) bool { return b.A == i }) {

@@ -21,6 +21,9 @@ type section struct {
 	prefix string
 }
 
+// maxNotes is how many faults are named, and how many notices.
+const maxNotes = 100
+
 type reading struct {
 	faults, notices []string
 	opened          map[string]Tree
@@ -59,6 +62,9 @@ func (s section) resolve(key string) string {
 }
 
 func (s section) note(list *[]string, key, format string, args ...any) {
+	if len(*list) == maxNotes {
+		return
+	}
 	if text := join(s.path, s.resolve(key)) + " " + fmt.Sprintf(format, args...); !slices.Contains(*list, text) {
 		*list = append(*list, text)
 	}
