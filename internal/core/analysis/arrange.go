@@ -75,11 +75,23 @@ type nameIndex struct {
 	ends  map[string]int // names without some leading folders; -1 where several end so
 }
 
+// maxEnds is in how many of their last parts names are compared. Each costs a pass over the name.
+const maxEnds = 32
+
+// endsOf lists a name without some leading folders, longest first.
+func endsOf(name string) (ends []string) {
+	for at := strings.LastIndexByte(name, '/'); at >= 0 && len(ends) < maxEnds; at = strings.LastIndexByte(name[:at], '/') {
+		ends = append(ends, name[at+1:])
+	}
+	slices.Reverse(ends)
+	return ends
+}
+
 func newNameIndex(names []string) nameIndex {
 	index := nameIndex{map[string]int{}, map[string]int{}}
 	for i, name := range names {
 		index.whole[name] = i
-		for _, end, ok := strings.Cut(name, "/"); ok; _, end, ok = strings.Cut(end, "/") {
+		for _, end := range endsOf(name) {
 			if _, taken := index.ends[end]; taken {
 				index.ends[end] = -1
 			} else {
@@ -97,7 +109,7 @@ func (index nameIndex) find(name string) (int, bool) {
 	if i, ok := index.ends[name]; ok {
 		return i, i >= 0
 	}
-	for _, end, ok := strings.Cut(name, "/"); ok; _, end, ok = strings.Cut(end, "/") {
+	for _, end := range endsOf(name) {
 		if i, ok := index.whole[end]; ok {
 			return i, true
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -154,6 +155,17 @@ func TestChoicesFollowAGroupWhoseKeyGrows(t *testing.T) {
 	logs := files{"first/mine/seed1.csv": "step,return\n1,2\n", "a/other/seed1.csv": "step,return\n1,2\n"}.open(t)
 	g := logs.list(`"names": {"mine": "Ours"}, "order": ["mine"], "styles": {"mine": {"color": "#112233"}}`).Groups[0]
 	checkTexts(t, "group", []string{g.Key, g.Name, g.Color}, "first/mine", "Ours", "#112233")
+}
+
+func TestANameIsFoundUnderAnyNumberOfFolders(t *testing.T) {
+	deep := strings.Repeat("a/", 1_000_000)
+	index := newNameIndex([]string{"ppo/seed1.csv", deep + "sac/seed1.csv"})
+	if found := index.all([]string{deep + "ppo/seed1.csv", "a/sac/seed1.csv", "seed1.csv", deep}); !slices.Equal(found, []int{0, 1}) {
+		t.Errorf("found %v", found)
+	}
+	if n := len(endsOf(deep)); n != maxEnds {
+		t.Errorf("%d ends of a name are compared", n)
+	}
 }
 
 func TestGroupsOntoColourDashAndPanel(t *testing.T) {

@@ -256,6 +256,26 @@ func TestLongListsAreRefusedInFewWordsAndLittleMemory(t *testing.T) {
 	}
 }
 
+func TestYAMLKeysAreCountedAndMayNotRepeat(t *testing.T) {
+	numbered := func(n int) (text string) {
+		for i := range n {
+			text += "s" + strconv.Itoa(i) + ": {}\n"
+		}
+		return text
+	}
+	if names := must(SpecNames([]byte(numbered(1000)))); len(names) != 1000 {
+		t.Errorf("%d of 1000 specs are listed", len(names))
+	}
+	for want, text := range map[string]string{
+		"line 1001: an object has more than the limit of 1000 keys": numbered(1001),
+		`line 3: the key "a" is given twice`:                        "spec:\n" + strings.Repeat(" a: 1\n", 100_000),
+	} {
+		if _, err := SpecNames([]byte(text)); err == nil || err.Error() != want {
+			t.Errorf("want %q, got %.200v", want, err)
+		}
+	}
+}
+
 // leaves lists the paths of everything in a tree.
 func leaves(node any, path string) []string {
 	paths := []string{path}

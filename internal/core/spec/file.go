@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -71,7 +70,7 @@ func parseAll(file []byte) (map[string]Tree, error) {
 	if first := bytes.TrimSpace(text); len(first) > 0 && (first[0] == '{' || first[0] == '/') {
 		err = loosejson.Unmarshal(text, &value)
 	} else {
-		err = yaml.Unmarshal(text, &value)
+		value, err = parseYAML(text)
 	}
 	if err == nil && weight(value) > maxWeight { // an alias repeats what it names
 		err = errTooHeavy

@@ -19,12 +19,21 @@ export const withEntry = <T>(record: Record<string, T> | undefined, key: string,
     ...(value === undefined ? [] : [[key, value]]),
   ]);
 
+/** In how many of their last parts names are compared, as in the core. */
+const MAX_ENDS = 32;
+
 /**
  * Finds the name by which a view knows a run. A view that was saved elsewhere may know it by a name that differs in its
  * leading folders.
  */
 export function nameAmong(names: Iterable<string>): (run: RunRow) => string | undefined {
-  const tails = (name: string): string[] => name.split("/").map((_, i, parts) => parts.slice(i).join("/"));
+  const tails = (name: string): string[] => [
+    name,
+    ...name
+      .split("/")
+      .slice(-MAX_ENDS)
+      .map((_, i, parts) => parts.slice(i).join("/")),
+  ];
   const whole = new Set(names);
   const longer = new Map([...whole].flatMap((name) => tails(name).map((tail) => [tail, name])));
   return ({ name }) =>
