@@ -12,12 +12,16 @@ import (
 )
 
 const (
-	maxRunsInTable = 100_000
+	maxRunsInTable = table.MaxLabels
 	// maxRunColumns bounds runs times columns. Each run gets every column, however few cells it has.
 	maxRunColumns = 5_000_000
 )
 
-var errRunColumns = errors.New("its runs times its columns are more than the limit of 5,000,000 for a table; save fewer columns")
+var (
+	errRuns       = errors.New("it holds more runs than the limit of 100,000 for a table")
+	errMetrics    = errors.New("it holds more metrics than the limit of 20,000 for a table")
+	errRunColumns = errors.New("its runs times its columns are more than the limit of 5,000,000 for a table; save fewer columns")
+)
 
 // The columns that tell the runs of a long table apart, best first.
 var (
@@ -132,6 +136,9 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 	if t.value != nil {
 		t.metric = newCategory(s.Table, text(metricKeys))
 	}
+	if err := t.checkKeys(&f.problems); err != nil {
+		return nil, err
+	}
 	x, _ := s.findCounter(nil)
 	keyed := t.algorithm != nil || t.task != nil || t.seed != nil || t.metric != nil
 	if !keyed && (x == nil || s.format != plain || !slices.ContainsFunc(s.Columns, (*table.Column).IsText)) {
@@ -161,12 +168,29 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 		}
 	}
 	if len(parts.first) > maxRunsInTable {
-		return nil, errors.New("it holds more runs than the limit of 100,000 for a table")
+		return nil, errRuns
 	}
 	if len(parts.first)*len(s.Columns) > maxRunColumns {
 		return nil, errRunColumns
 	}
 	return t.sheets(parts, final, &f.problems)
+}
+
+// checkKeys refuses key columns with more names than the limits, and reports names too long to tell runs apart.
+func (t *longTable) checkKeys(problems *table.Problems) error {
+	if t.metric != nil && len(t.metric.labels)-1 > table.MaxColumns {
+		return errMetrics
+	}
+	for _, c := range []*category{t.algorithm, t.task, t.seed, t.metric} {
+		if c == nil {
+			continue
+		}
+		if c.column.Overflowed() {
+			return errRuns
+		}
+		c.column.CheckNames(problems)
+	}
+	return nil
 }
 
 // splitByOthers divides the runs further where x repeats within them and some column explains it,

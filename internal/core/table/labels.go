@@ -9,8 +9,9 @@ import (
 
 // Text is kept because it may name a run. Text that is longer or more varied than this cannot.
 const (
-	maxLabelBytes = 200
-	maxLabels     = 50_000
+	maxLabelBytes = 500
+	// MaxLabels is the most distinct texts that a column keeps.
+	MaxLabels = 100_000
 )
 
 // SetText gives the column text in a row after all of its others.
@@ -21,7 +22,7 @@ func (c *Column) SetText(row int, text []byte) {
 	}
 	code, known := c.codes[string(text)]
 	if !known {
-		if len(text) > maxLabelBytes || len(c.labels) == maxLabels {
+		if len(text) > maxLabelBytes || len(c.labels) == MaxLabels {
 			c.prose++
 			return
 		}
@@ -37,6 +38,16 @@ func (c *Column) SetText(row int, text []byte) {
 
 // IsText reports whether the column holds more text than numbers.
 func (c *Column) IsText() bool { return len(c.texts.values)+c.prose > c.Len() }
+
+// CheckNames reports the text that the column did not keep, for a caller that reads it as names.
+func (c *Column) CheckNames(problems *Problems) {
+	if c.prose > 0 {
+		problems.Lose(0, "in %d of its rows, column %q is read as empty: a name may have at most %d bytes", c.prose, c.Name, maxLabelBytes)
+	}
+}
+
+// Overflowed reports whether the column had more than [MaxLabels] distinct texts.
+func (c *Column) Overflowed() bool { return len(c.labels) == MaxLabels && c.prose > 0 }
 
 // Categories returns the distinct cells of the column as text, and for each of n rows an index into
 // them. The first is always "", for the rows that are empty. Labels that differ only as [Key] allows are one.
