@@ -40,6 +40,16 @@ browserTest("every lesson takes a step, fills its three views and fits a project
   await page.getByRole("banner").waitFor();
 });
 
+browserTest("five seeds go on from the highest seed to the lowest", async (t) => {
+  const page = await openLesson(t, "#bandits");
+  await field(page, "Seed").fill(String(2 ** 32 - 1));
+  await field(page, "Seed").blur();
+  await finish(page);
+  await button(page, "Try 5 seeds").click();
+  await button(page, "Hide the bands").waitFor();
+  assert.equal(await card(page, "Learning curve").locator(".faint").count(), 10);
+});
+
 browserTest("each kind of view passes axe-core", async (t) => {
   const page = await openLesson(t, "#bandits", { reducedMotion: "reduce" });
   await finish(page);

@@ -1,4 +1,5 @@
 // "Try 5 seeds": the set-up on show and its rival, each on the same five seeds.
+import { MAX_SEED } from "../protocol/messages";
 import { sentence } from "../ui/format";
 import { invitedIn, recipeOf } from "./catalogue";
 import { ask, type Comparison, type Curve, type Setup } from "./protocol";
@@ -34,7 +35,7 @@ export class Trial extends Store {
     this.setup = session.setup;
     const sides = [{ setup: this.setup, ink: 0 }, ...(rival ? [rival] : [])];
     const jobs = Array.from({ length: SEEDS }, (_, i) =>
-      sides.map(({ setup, ink }) => ({ setup: { ...setup, seed: this.setup.seed + i }, ink })),
+      sides.map(({ setup, ink }) => ({ setup: { ...setup, seed: (this.setup.seed + i) % (MAX_SEED + 1) }, ink })),
     ).flat();
     this.total = jobs.length;
     this.work(jobs).catch((error) => {
