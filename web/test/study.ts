@@ -69,9 +69,11 @@ export async function until<T>(page: Page, read: () => Promise<T>, wanted: T): P
   }
 }
 
-/** Waits until all that is shown answers to the view, and the files are stored. */
-export const settled = (page: Page): Promise<void> =>
-  page.locator('.results [aria-busy="false"]:not([data-storing="true"]):visible').waitFor();
+/** Waits until what was typed is in the view, all that is shown answers to it, and the files are stored. */
+export async function settled(page: Page): Promise<void> {
+  await page.locator('input[aria-busy="true"]').first().waitFor({ state: "detached" });
+  await page.locator('.results [aria-busy="false"]:not([data-storing="true"]):visible').waitFor();
+}
 
 export const shown = (page: Page, text: string): Promise<void> =>
   page.getByText(`${text} shown`, { exact: true }).waitFor();

@@ -26,6 +26,7 @@ export function Typed(props: TypedProps): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const typed = useRef<string[]>([]);
   const [fault, setFault] = useState("");
+  const [checking, setChecking] = useState(0);
   useEffect(() => {
     // A value that comes back from typing may be behind what has been typed since.
     const echo = typed.current.indexOf(value);
@@ -39,11 +40,13 @@ export function Typed(props: TypedProps): JSX.Element {
     const text = field.value;
     if (filter) typed.current.push(text);
     let reason = "";
+    setChecking((n) => n + 1);
     try {
       await onChange(text);
     } catch (error) {
       reason = refusal(error);
     }
+    setChecking((n) => n - 1);
     if (field.value === text) setFault(reason);
   }
 
@@ -62,6 +65,7 @@ export function Typed(props: TypedProps): JSX.Element {
         placeholder={placeholder}
         list={suggestions && `${id}-list`}
         aria-keyshortcuts={shortcut}
+        aria-busy={checking > 0 || undefined}
         aria-invalid={fault !== ""}
         aria-describedby={`${id}-fault`}
         {...(filter ? { onInput: commit } : { onChange: commit })}
