@@ -74,6 +74,8 @@ func TestBadFilesAreNamedAndTheRestIsRead(t *testing.T) {
 		"large.csv.gz": {gzipped(twoRows + strings.Repeat("3,4\n", 300)), "expands past the limit of 1000 bytes"},
 		"deep.json":    {strings.Repeat("[", 101) + strings.Repeat("]", 101), "limit of 100 levels"},
 		"config.json":  {"{\n\"a\": 1,\n\n\"b\" 2}", "config.json:4: skipped: it is not valid JSON"},
+		"nan.jsonl":    {"{\"return\": NaN}\n{\"return\": null}\n", "nan.jsonl:0: skipped: it holds no data"},
+		"bare.jsonl":   {"{}\n{}\n", "bare.jsonl:0: skipped: it holds no data"},
 		"evals.npz":    {files{"timesteps.npy": npy("<i8", "1,", 8), "results.npy": npy("|O", "1,", 8)}.zipped(), "pickle"},
 		"cut.npz":      {files{"timesteps.npy": npy("<i8", "1,", 8), "results.npy": npy("<f4", "1, 99999999999", 8)}.zipped(), "not a whole NumPy array"},
 	} {

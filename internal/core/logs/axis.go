@@ -113,8 +113,11 @@ func (s *Sheet) findCounter(y *table.Column) (*table.Column, string) {
 			return options[i].column, options[i].unit
 		}
 	}
+	if len(s.Columns) < 2 {
+		return nil, ""
+	}
 	// A first column that rises throughout is x, whatever it is called, unless it is a row index.
-	if x := s.Columns[0]; !s.Headerless && x.Name != "" && x.Len() > 2 && usable(x) && !isKey(x) && len(s.Columns) > 1 && slices.IsSorted(x.Values()) && counts(x, y) {
+	if x := s.Columns[0]; !s.Headerless && x.Name != "" && x.Len() > 2 && usable(x) && !isKey(x) && slices.IsSorted(x.Values()) && counts(x, y) {
 		if _, isReturn := asReturn(x.Name); !isReturn {
 			return x, unitOf(x.Name)
 		}

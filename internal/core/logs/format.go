@@ -65,7 +65,7 @@ func (f *file) addTable(t *table.Table, otherwise *format) error {
 }
 
 func (f *file) addSheet(s *Sheet) error {
-	if f.format = s.format.name; s.Rows == 0 {
+	if f.format = s.format.name; s.Rows == 0 || len(s.Columns) == 0 {
 		return errNoData
 	}
 	prepare := s.format.prepare
