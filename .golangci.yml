@@ -24,12 +24,18 @@ linters:
           deny:
             - { pkg: github.com/rollscope/rollscope$, desc: only the command line embeds the page }
             - { pkg: github.com/rollscope/rollscope/cli, desc: shells import the core and never the reverse }
-            - { pkg: github.com/rollscope/rollscope/internal/server, desc: shells import the core and never the reverse }
+            - { pkg: github.com/rollscope/rollscope/server, desc: shells import the core and never the reverse }
             - { pkg: github.com/rollscope/rollscope/wasm, desc: shells import the core and never the reverse }
+        server-is-below-the-command-line:
+          files:
+            - ${base-path}/server/**
+          deny:
+            - { pkg: github.com/rollscope/rollscope$, desc: only the command line embeds the page }
+            - { pkg: github.com/rollscope/rollscope/cli, desc: the command line starts the server }
+            - { pkg: github.com/rollscope/rollscope/wasm, desc: the shells do not know each other }
         core-is-portable:
           files:
             - ${base-path}/core/**
-            - ${base-path}/internal/core/**
             - "!$test"
           deny:
             - { pkg: os, desc: the core reads files through io/fs }
@@ -39,8 +45,7 @@ linters:
             - { pkg: net$, desc: only the shells use the network }
             - { pkg: net/http, desc: only the shells use the network }
             - { pkg: github.com/gorilla/websocket, desc: only the shells use the network }
-            - { pkg: github.com/rollscope/rollscope/internal/remote, desc: only the shells use the network }
-            - { pkg: github.com/rollscope/rollscope/internal/device, desc: a shell picks the back end }
+            - { pkg: github.com/rollscope/rollscope/internal/, desc: internal holds what the native shells share }
             - { pkg: github.com/rollscope/rollscope/gpu-bridge, desc: a shell picks the back end }
     errcheck:
       exclude-functions:

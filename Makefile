@@ -2,7 +2,7 @@
 
 PREFIX ?= /usr/local
 INSTALL ?= install
-VERSION := $(shell sed -n 's/^[[:space:]]*number = "\(.*\)"/\1/p' internal/release/release.go)
+VERSION := $(shell sed -n 's/^[[:space:]]*number = "\(.*\)"/\1/p' core/release/release.go)
 TARGETS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
 GOLANGCI_VERSION := v2.15.0
@@ -83,8 +83,8 @@ test-web: build
 	$(call page_test,$(PAGE_TESTS))
 
 # The detector slows the interpreter tenfold, so it runs only the packages that start goroutines, on fewer random cases.
-CONCURRENT := ./cli ./internal/server ./internal/core/analysis ./internal/core/pick ./internal/core/protocol ./internal/core/rollout ./gpu-bridge/... ./internal/device \
-	./internal/jobs ./internal/engine/wasm ./internal/engine/x86
+CONCURRENT := ./cli ./server ./core/analysis ./core/rollout/race ./core/protocol ./core/rollout ./gpu-bridge/... ./internal/device \
+	./server/jobs ./core/engine/wasm ./core/engine/x86
 race:
 	CGO_ENABLED=1 RAPID_CHECKS=15 go test -race -timeout 30m -skip JobsOutlive $(GO_TEST_FLAGS) $(CONCURRENT)
 
@@ -95,7 +95,7 @@ lint: lint-go lint-web lint-python
 
 lint-go: $(GOLANGCI)
 	$(GOLANGCI) run ./...
-	$(BROWSER) $(GOLANGCI) run ./wasm/... ./internal/engine/wasm/...
+	$(BROWSER) $(GOLANGCI) run ./wasm/... ./core/engine/wasm/...
 
 lint-web: $(NODE_MODULES)
 	cd web && npm run lint

@@ -17,8 +17,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/rollscope/rollscope/internal/core/analysis"
-	"github.com/rollscope/rollscope/internal/paper"
+	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/chart/paper"
 )
 
 const gcPercent = 40

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rollscope/rollscope/internal/core/analysis"
-	"github.com/rollscope/rollscope/internal/core/chart/render"
-	"github.com/rollscope/rollscope/internal/paper"
+	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/chart/paper"
+	"github.com/rollscope/rollscope/core/chart/render"
 )
 
 // writeRunAnalysis analyses a run folder and writes SLM Lab's results and graphs into it.

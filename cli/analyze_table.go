@@ -14,7 +14,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"github.com/rollscope/rollscope/internal/core/analysis"
+	"github.com/rollscope/rollscope/core/analysis"
 )
 
 // maxReportRows is how many rows of one table are printed. --json has them all.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rollscope/rollscope/internal/core/analysis"
+	"github.com/rollscope/rollscope/core/analysis"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 

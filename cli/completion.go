@@ -9,8 +9,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/internal/core/lab"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/device"
 )
 
@@ -99,13 +99,13 @@ func flagWithValue(command *kong.Node, word string) *kong.Flag {
 func choices(v *kong.Value) (names []string) {
 	switch {
 	case v.Name == "preset-or-spec":
-		return lab.Presets()
+		return train.Presets()
 	case v.Name == "env":
 		return env.IDs()
 	case v.Name == "backend":
 		return device.Names()
 	case v.Name == "snapshot-mode":
-		for _, mode := range snapshot.Modes {
+		for _, mode := range policy.Modes {
 			names = append(names, string(mode))
 		}
 	case v.Enum != "":

@@ -18,8 +18,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/remote"
+	"github.com/rollscope/rollscope/server/client"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 func (p *process) address() string {
@@ -38,7 +38,7 @@ func spawnServer(t *testing.T, args ...string) *process {
 // advance waits until a job has come further than it was, and fails if the job ends first.
 func advance(t *testing.T, address, id string) {
 	t.Helper()
-	client := must(remote.Dial(t.Context(), address, ""))
+	client := must(client.Dial(t.Context(), address, ""))
 	defer client.Close()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -120,7 +120,7 @@ func TestJobsOutliveTheirServer(t *testing.T) {
 	server := spawnServer(t)
 	address := server.address()
 	race, training := slowRace(t, address), slowTraining(t, address)
-	watcher := must(remote.Dial(t.Context(), address, ""))
+	watcher := must(client.Dial(t.Context(), address, ""))
 	defer watcher.Close()
 	losses, watched := 0, make(chan error)
 	watcher.Lost = func(error) { losses++ }

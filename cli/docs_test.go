@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rollscope/rollscope/internal/core/npy"
+	"github.com/rollscope/rollscope/core/format/npy"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -146,7 +146,7 @@ func (r *manualReader) supply(role, name string) {
 	case "policy .onnx":
 		r.run("export", r.policy(), "--out", name)
 	case "policy .zip":
-		copyOf(sharedtest.Root, "internal/core/exchange/testdata/ppo.zip")
+		copyOf(sharedtest.Root, "core/policy/exchange/testdata/ppo.zip")
 	case "preset-or-spec .json":
 		write([]byte(r.run("spec", "ppo-cartpole")))
 	case "joint-map .json":

@@ -7,10 +7,10 @@ import (
 	"fmt"
 
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/remote"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/server/client"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 type evalCommand struct {
@@ -42,7 +42,7 @@ func (e *evalCommand) Validate() error {
 	if err := e.checkLimits(); err != nil {
 		return err
 	}
-	if e.Env != "" && e.Env != snapshot.MimicEnv && e.Server == "" {
+	if e.Env != "" && e.Env != policy.MimicEnv && e.Server == "" {
 		_, err := env.Lookup(e.Env)
 		return err
 	}
@@ -53,14 +53,14 @@ func (e *evalCommand) Validate() error {
 func (e *evalCommand) checkLimits() error {
 	s := e.settings()
 	s.Env, s.Record, s.EpisodeLength = "", false, cmp.Or(s.EpisodeLength, s.ActionRepeat)
-	_, err := s.Resolve(&snapshot.Policy{
-		Env: "CartPole-v1", Head: snapshot.Argmax, Layers: []snapshot.Layer{{In: 4, Out: 2, Weights: make([]float32, 8), Bias: make([]float32, 2)}},
+	_, err := s.Resolve(&policy.Policy{
+		Env: "CartPole-v1", Head: policy.Argmax, Layers: []policy.Layer{{In: 4, Out: 2, Weights: make([]float32, 8), Bias: make([]float32, 2)}},
 	})
 	return err
 }
 
 func (e *evalCommand) Run(ctx context.Context, c console) (err error) {
-	var client *remote.Client
+	var client *client.Client
 	if e.Server != "" {
 		if client, err = connect(ctx, c, e.Server, e.Token); err != nil {
 			return err
@@ -93,7 +93,7 @@ func (e *evalCommand) Run(ctx context.Context, c console) (err error) {
 }
 
 // fetch prints the outcome of a job that is over.
-func (e *evalCommand) fetch(ctx context.Context, c console, notices noticeBoard, client *remote.Client, job jobs.Job) error {
+func (e *evalCommand) fetch(ctx context.Context, c console, notices noticeBoard, client *client.Client, job jobs.Job) error {
 	report, err := client.Report(ctx, job.ID)
 	if err != nil {
 		return err

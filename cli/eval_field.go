@@ -9,11 +9,11 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/internal/contest"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device"
-	"github.com/rollscope/rollscope/internal/jobs"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 // maxKept is how many bytes of policies stay in memory. The others are read again when they are needed.
@@ -24,7 +24,7 @@ type field struct {
 	*evalCommand
 	console
 	entries  contest.Entries
-	policies []*snapshot.Policy // nil where there was no room
+	policies []*policy.Policy // nil where there was no room
 	kept     int
 	notices  noticeBoard
 }
@@ -78,7 +78,7 @@ func (f *field) enter(path string) error {
 	return nil
 }
 
-func (f *field) policy(i int) (*snapshot.Policy, error) {
+func (f *field) policy(i int) (*policy.Policy, error) {
 	if f.policies[i] != nil {
 		return f.policies[i], nil
 	}

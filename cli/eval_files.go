@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rollscope/rollscope/internal/core/exchange"
-	"github.com/rollscope/rollscope/internal/core/lab"
-	"github.com/rollscope/rollscope/internal/core/npy"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
+	"github.com/rollscope/rollscope/core/format/npy"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/policy/exchange"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/train"
 )
 
 // findPolicies replaces each folder among paths by the policy files under it.
@@ -32,7 +32,7 @@ func findPolicies(c console, paths []string) []string {
 			files = append(files, filepath.Join(root, name))
 		}
 		if names == nil {
-			c.warn("%s holds no %s file, Stable-Baselines3 model or ONNX model", root, snapshot.Extension)
+			c.warn("%s holds no %s file, Stable-Baselines3 model or ONNX model", root, policy.Extension)
 		}
 	}
 	return files
@@ -40,9 +40,9 @@ func findPolicies(c console, paths []string) []string {
 
 // readPolicy reads a file, and gives its SHA-256. If there is none of that name, it gives a shipped policy.
 func readPolicy(path, envID string) (_ *exchange.Imported, hash string, err error) {
-	file, err := readFile(path, snapshot.MaxBytes)
-	if errors.Is(err, fs.ErrNotExist) && slices.Contains(lab.ShippedNames(), path) {
-		policy, err := lab.Shipped(path)
+	file, err := readFile(path, policy.MaxBytes)
+	if errors.Is(err, fs.ErrNotExist) && slices.Contains(train.ShippedNames(), path) {
+		policy, err := train.Shipped(path)
 		return &exchange.Imported{Policy: policy}, "", err
 	}
 	if err != nil {
@@ -56,7 +56,7 @@ func readPolicy(path, envID string) (_ *exchange.Imported, hash string, err erro
 }
 
 // retarget gives a policy that mimics the character and the motions of the flags, in place of its own.
-func (e *evalCommand) retarget(c console, policy *snapshot.Policy) error {
+func (e *evalCommand) retarget(c console, policy *policy.Policy) error {
 	if !e.given() {
 		return nil
 	}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/rollscope/rollscope/core/format/jsonnum"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/internal/contest"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/jsonnum"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 type evalOutput struct {
@@ -46,7 +46,7 @@ type evalVerdict struct {
 
 func (r evalResult) metric(name string) float64 { return float64(r.Metrics["eval/"+name]) }
 
-func (r evalResult) mimics() bool { return r.Env == snapshot.MimicEnv }
+func (r evalResult) mimics() bool { return r.Env == policy.MimicEnv }
 
 func numbers(values []float32) (all []jsonnum.Float) {
 	for _, x := range values {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/rollscope/rollscope/internal/plain"
+	"github.com/rollscope/rollscope/core/format/plain"
 )
 
 func (e *evalCommand) report(c console, output evalOutput) error {

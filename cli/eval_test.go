@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rollscope/rollscope/internal/core/snapshot"
+	"github.com/rollscope/rollscope/core/policy"
 )
 
 type evaluated struct {
@@ -23,7 +23,7 @@ type evaluated struct {
 
 // writePolicy saves a CartPole policy that pushes right where weights·state is positive.
 func writePolicy(path string, weights ...float32) string {
-	policy := snapshot.Policy{Env: "CartPole-v1", Head: snapshot.Categorical, Layers: []snapshot.Layer{
+	policy := policy.Policy{Env: "CartPole-v1", Head: policy.Categorical, Layers: []policy.Layer{
 		{In: 4, Out: 2, Weights: append(make([]float32, 4), weights...), Bias: make([]float32, 2)},
 	}}
 	must(0, os.WriteFile(path, policy.Encode(), 0o600))

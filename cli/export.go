@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/internal/core/exchange"
+	"github.com/rollscope/rollscope/core/policy/exchange"
 )
 
 type exportCommand struct {

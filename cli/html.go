@@ -8,8 +8,8 @@ import (
 	"io/fs"
 
 	"github.com/rollscope/rollscope"
-	"github.com/rollscope/rollscope/internal/core/analysis"
-	"github.com/rollscope/rollscope/internal/link"
+	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/share"
 )
 
 // page is the source of an HTML file's parts. It is nil in a binary that was built without them.
@@ -29,7 +29,7 @@ func writeHTML(ctx context.Context, path string, logs *analysis.Logs, view analy
 	if err != nil {
 		return err
 	}
-	text, err := link.Encode(link.Analysis, pack.Data)
+	text, err := share.Encode(share.Analysis, pack.Data)
 	if err != nil {
 		return fmt.Errorf("--html: %w", err)
 	}

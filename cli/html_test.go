@@ -10,7 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/rollscope/rollscope/internal/link"
+	"github.com/rollscope/rollscope/core/share"
 )
 
 func withPage(t *testing.T, files fs.FS) {
@@ -43,7 +43,7 @@ type runSeries struct {
 }
 
 // seriesIn analyses what an opened envelope holds.
-func seriesIn(t *testing.T, opened link.Link) runSeries {
+func seriesIn(t *testing.T, opened share.Link) runSeries {
 	t.Helper()
 	series, _ := callJSON[runSeries](t, "analyze", logFolder(t, "shared.rollscope", string(opened.Payload)))
 	return series
@@ -58,10 +58,10 @@ func TestHTMLFileAndSamplesHoldTheLogs(t *testing.T) {
 	if got, want := sharedInHTML.ReplaceAll(written, nil), sharedInHTML.ReplaceAll(sample, nil); string(got) != string(want) {
 		t.Errorf("the file starts with\n%s\nand the sample with\n%s", got, want)
 	}
-	for name, opened := range map[string]link.Link{
-		"the file":         must(link.Decode(string(sharedInHTML.FindSubmatch(written)[1]))),
-		"the sample file":  must(link.Decode(string(sharedInHTML.FindSubmatch(sample)[1]))),
-		"the sample share": must(link.Open(must(os.ReadFile("testdata/share1.bin")))),
+	for name, opened := range map[string]share.Link{
+		"the file":         must(share.Decode(string(sharedInHTML.FindSubmatch(written)[1]))),
+		"the sample file":  must(share.Decode(string(sharedInHTML.FindSubmatch(sample)[1]))),
+		"the sample share": must(share.Open(must(os.ReadFile("testdata/share1.bin")))),
 	} {
 		if got := seriesIn(t, opened); len(got.Runs) != 2 || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s holds %v, want %v", name, got, want)

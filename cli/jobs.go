@@ -9,8 +9,8 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/remote"
+	"github.com/rollscope/rollscope/server/client"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 type jobsCommand struct {
@@ -39,7 +39,7 @@ type (
 	deleteJobs stopJobs
 )
 
-func (j *jobsCommand) with(ctx context.Context, c console, work func(*remote.Client) error) error {
+func (j *jobsCommand) with(ctx context.Context, c console, work func(*client.Client) error) error {
 	client, err := connect(ctx, c, j.Server, j.Token)
 	if err != nil {
 		return err
@@ -48,8 +48,8 @@ func (j *jobsCommand) with(ctx context.Context, c console, work func(*remote.Cli
 	return work(client)
 }
 
-func (j *jobsCommand) each(ctx context.Context, c console, ids []string, act func(*remote.Client, context.Context, string) error) error {
-	return j.with(ctx, c, func(client *remote.Client) (err error) {
+func (j *jobsCommand) each(ctx context.Context, c console, ids []string, act func(*client.Client, context.Context, string) error) error {
+	return j.with(ctx, c, func(client *client.Client) (err error) {
 		for _, id := range ids {
 			err = errors.Join(err, act(client, ctx, id))
 		}
@@ -58,15 +58,15 @@ func (j *jobsCommand) each(ctx context.Context, c console, ids []string, act fun
 }
 
 func (s *stopJobs) Run(ctx context.Context, c console, j *jobsCommand) error {
-	return j.each(ctx, c, s.IDs, (*remote.Client).Stop)
+	return j.each(ctx, c, s.IDs, (*client.Client).Stop)
 }
 
 func (d *deleteJobs) Run(ctx context.Context, c console, j *jobsCommand) error {
-	return j.each(ctx, c, d.IDs, (*remote.Client).Delete)
+	return j.each(ctx, c, d.IDs, (*client.Client).Delete)
 }
 
 func (w *waitJob) Run(ctx context.Context, c console, j *jobsCommand) error {
-	return j.with(ctx, c, func(client *remote.Client) error {
+	return j.with(ctx, c, func(client *client.Client) error {
 		view, err := watch(ctx, c, client, w.ID)
 		if err != nil {
 			return err
@@ -79,7 +79,7 @@ func (w *waitJob) Run(ctx context.Context, c console, j *jobsCommand) error {
 }
 
 func (l *listJobs) Run(ctx context.Context, c console, j *jobsCommand) error {
-	return j.with(ctx, c, func(client *remote.Client) error {
+	return j.with(ctx, c, func(client *client.Client) error {
 		listing, err := client.List(ctx, l.Limit)
 		if err != nil {
 			return err

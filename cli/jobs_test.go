@@ -15,8 +15,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/token"
+	"github.com/rollscope/rollscope/server/jobs"
+	"github.com/rollscope/rollscope/server/token"
 )
 
 func balancer(t *testing.T) string {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rollscope/rollscope/internal/core/motion"
-	"github.com/rollscope/rollscope/internal/core/npy"
+	"github.com/rollscope/rollscope/core/format/npy"
+	"github.com/rollscope/rollscope/core/sim/motion"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -41,7 +41,7 @@ func TestAnotherCharacterTrainsFromFilesAndResumesWithoutThem(t *testing.T) {
 	if status, _, stderr := call(t, "train", "apg-mimic", "--motion", clip, "--out", run); status != exitWrongCall || !strings.Contains(stderr, "stand.npy") {
 		t.Errorf("a clip of another skeleton gave status %d and %q", status, stderr)
 	}
-	callJSON[trained](t, "train", "cvae-mimic", "--character", "../internal/core/character/testdata/hopper.json", "--motion", clip, "--frames", "1", "--out", run)
+	callJSON[trained](t, "train", "cvae-mimic", "--character", "../core/sim/character/testdata/hopper.json", "--motion", clip, "--frames", "1", "--out", run)
 	must(0, os.Remove(clip))
 	resumed, _ := callJSON[trained](t, "train", "--resume", run, "--frames", "15000")
 	got, _ := callJSON[evaluated](t, "eval", resumed.Sessions[0].Best, "--episodes", "1", "--latents", latents)

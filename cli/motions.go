@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rollscope/rollscope/internal/core/character"
-	"github.com/rollscope/rollscope/internal/core/lab"
-	"github.com/rollscope/rollscope/internal/core/motion"
+	"github.com/rollscope/rollscope/core/sim/character"
+	"github.com/rollscope/rollscope/core/sim/motion"
+	"github.com/rollscope/rollscope/core/train"
 )
 
 // motionFlags give the references of a policy that mimics.
@@ -47,8 +47,8 @@ func (f motionFlags) loadMotions(c console, who *character.Character) (_ *charac
 	}
 	for _, path := range f.Motion {
 		file, err := readFile(path, motion.MaxBytes)
-		if errors.Is(err, fs.ErrNotExist) && slices.Contains(lab.ShippedNames(), path) {
-			policy, err := lab.Shipped(path)
+		if errors.Is(err, fs.ErrNotExist) && slices.Contains(train.ShippedNames(), path) {
+			policy, err := train.Shipped(path)
 			if err != nil {
 				return nil, nil, err
 			}

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rollscope/rollscope/internal/core/snapshot"
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/remote"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/server/client"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 // transfers is how many files travel at once.
@@ -38,15 +38,15 @@ func (s serverFlags) checkServer() error {
 	return nil
 }
 
-func connect(ctx context.Context, c console, address, token string) (*remote.Client, error) {
-	client, err := remote.Dial(ctx, address, token)
-	if errors.Is(err, remote.ErrAddress) {
+func connect(ctx context.Context, c console, address, token string) (*client.Client, error) {
+	conn, err := client.Dial(ctx, address, token)
+	if errors.Is(err, client.ErrAddress) {
 		return nil, wrongCall{err}
 	} else if err != nil {
 		return nil, err
 	}
-	client.Lost = func(cause error) { c.warn("%v; connecting again", cause) }
-	return client, nil
+	conn.Lost = func(cause error) { c.warn("%v; connecting again", cause) }
+	return conn, nil
 }
 
 func printDetached(c console, job jobs.Job, asJSON bool) error {
@@ -58,7 +58,7 @@ func printDetached(c console, job jobs.Job, asJSON bool) error {
 }
 
 // watch shows a job's progress until it ends, or ctx does.
-func watch(ctx context.Context, c console, client *remote.Client, id string) (jobs.View, error) {
+func watch(ctx context.Context, c console, client *client.Client, id string) (jobs.View, error) {
 	bar := c.progress(1, "job "+id, "")
 	defer bar.Clear() //nolint:errcheck // a bar that cannot be drawn is no failure
 	view, err := client.Watch(ctx, id, func(v jobs.View) {
@@ -73,7 +73,7 @@ func watch(ctx context.Context, c console, client *remote.Client, id string) (jo
 }
 
 // seeThrough watches a job of this command's. Ctrl-C stops it, and then waits for what it has.
-func seeThrough(ctx context.Context, c console, client *remote.Client, id string) (view jobs.View, err error) {
+func seeThrough(ctx context.Context, c console, client *client.Client, id string) (view jobs.View, err error) {
 	if view, err = watch(ctx, c, client, id); errors.Is(err, errInterrupted) {
 		after, cancel := context.WithTimeout(context.WithoutCancel(ctx), 15*time.Second)
 		defer cancel()
@@ -99,7 +99,7 @@ func shortfall(job jobs.Job) error {
 }
 
 // submit uploads the policies, and makes them a job.
-func (f *field) submit(ctx context.Context, client *remote.Client) (jobs.Job, error) {
+func (f *field) submit(ctx context.Context, client *client.Client) (jobs.Job, error) {
 	if n := len(f.policies); n > jobs.MaxPolicies {
 		return jobs.Job{}, wrongCall{fmt.Errorf("a job takes at most %d policies, not %d", jobs.MaxPolicies, n)}
 	}
@@ -126,7 +126,7 @@ func (f *field) submit(ctx context.Context, client *remote.Client) (jobs.Job, er
 }
 
 // download copies a training job's folder.
-func download(ctx context.Context, c console, client *remote.Client, id string, store snapshot.Store) error {
+func download(ctx context.Context, c console, client *client.Client, id string, store policy.Store) error {
 	files, err := client.Files(ctx, id)
 	if err != nil {
 		return err

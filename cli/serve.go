@@ -17,11 +17,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rollscope/rollscope"
-	"github.com/rollscope/rollscope/internal/core/protocol"
+	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/internal/device"
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/server"
-	"github.com/rollscope/rollscope/internal/token"
+	"github.com/rollscope/rollscope/server"
+	"github.com/rollscope/rollscope/server/jobs"
+	"github.com/rollscope/rollscope/server/token"
 )
 
 const (

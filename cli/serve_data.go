@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/token"
+	"github.com/rollscope/rollscope/server/jobs"
+	"github.com/rollscope/rollscope/server/token"
 )
 
 func (s *serveCommand) dataDir() (string, error) {

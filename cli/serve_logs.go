@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rollscope/rollscope/internal/core/analysis"
-	"github.com/rollscope/rollscope/internal/core/protocol"
+	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/protocol"
 )
 
 // lendLogs offers the logs under the paths to every connection of the host, and follows them until ctx ends.

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rollscope/rollscope/internal/core/analysis"
+	"github.com/rollscope/rollscope/core/analysis"
 )
 
 const (

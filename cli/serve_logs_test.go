@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rollscope/rollscope/internal/core/analysis"
-	"github.com/rollscope/rollscope/internal/core/protocol"
+	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/protocol"
 )
 
 func writeLog(t *testing.T, name, content string) {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/core/train"
 )
 
 // specFlags choose and edit a spec.
@@ -19,16 +19,16 @@ type specFlags struct {
 	Set      []string `sep:"none" placeholder:"KEY=VALUE" help:"Override one setting, as in agent.algorithm.gamma=0.9."`
 }
 
-func (f specFlags) load() (spec *lab.Spec, err error) {
-	if slices.Contains(lab.Presets(), f.Source) {
-		if spec, err = lab.Preset(f.Source); err == nil && f.SpecName != "" && f.SpecName != spec.Name() {
+func (f specFlags) load() (spec *train.Spec, err error) {
+	if slices.Contains(train.Presets(), f.Source) {
+		if spec, err = train.Preset(f.Source); err == nil && f.SpecName != "" && f.SpecName != spec.Name() {
 			err = fmt.Errorf("the preset has no spec named %q", f.SpecName)
 		}
 	} else {
 		spec, err = readSpec(f.Source, f.SpecName)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, wrongCall{fmt.Errorf("%q is neither a file nor a preset; the presets are %s", f.Source, strings.Join(lab.Presets(), ", "))}
+		return nil, wrongCall{fmt.Errorf("%q is neither a file nor a preset; the presets are %s", f.Source, strings.Join(train.Presets(), ", "))}
 	}
 	if err != nil {
 		return nil, wrongCall{fmt.Errorf("%s: %w", f.Source, err)}
@@ -41,17 +41,17 @@ func (f specFlags) load() (spec *lab.Spec, err error) {
 	return spec, nil
 }
 
-func readSpec(path, name string) (*lab.Spec, error) {
+func readSpec(path, name string) (*train.Spec, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, lab.MaxSpecBytes+1))
+	text, err := io.ReadAll(io.LimitReader(file, train.MaxSpecBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	return lab.ParseSpec(text, name)
+	return train.ParseSpec(text, name)
 }
 
 type specCommand struct {
@@ -60,7 +60,7 @@ type specCommand struct {
 
 func (s *specCommand) Run(c console) error {
 	if s.Source == "" {
-		_, err := fmt.Fprintln(c.out, strings.Join(lab.Presets(), "\n"))
+		_, err := fmt.Fprintln(c.out, strings.Join(train.Presets(), "\n"))
 		return err
 	}
 	spec, err := s.load()

@@ -11,11 +11,11 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/rollscope/rollscope/internal/core/character"
-	"github.com/rollscope/rollscope/internal/core/lab"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/sim/character"
+	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/device"
-	"github.com/rollscope/rollscope/internal/engine/ir"
 	"github.com/rollscope/rollscope/internal/folder"
 )
 
@@ -74,7 +74,7 @@ func (t *trainCommand) Run(ctx context.Context, c console) error {
 	return r.train(ctx, c, t.Backend, t.JSON)
 }
 
-func (t *trainCommand) plan(c console) (*lab.Run, error) {
+func (t *trainCommand) plan(c console) (*train.Run, error) {
 	spec, err := t.load()
 	if err == nil && t.given() {
 		who, clips, failed := t.loadMotions(c, character.Humanoid())
@@ -90,9 +90,9 @@ func (t *trainCommand) plan(c console) (*lab.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return lab.NewRun(spec, lab.Options{
+	return train.NewRun(spec, train.Options{
 		Seed: *cmp.Or(t.Seed, new(spec.Seed())), Search: t.Search,
-		Snapshots: snapshot.Plan{Mode: snapshot.Mode(t.SnapshotMode), Gap: *cmp.Or(t.SnapshotGap, new(int))},
+		Snapshots: policy.Plan{Mode: policy.Mode(t.SnapshotMode), Gap: *cmp.Or(t.SnapshotGap, new(int))},
 	})
 }
 
@@ -129,7 +129,7 @@ func makeRunDir(given, name string) (string, error) {
 }
 
 func (t *trainCommand) reopen() (*runOnDisk, error) {
-	run, err := lab.OpenRun(os.DirFS(t.Resume))
+	run, err := train.OpenRun(os.DirFS(t.Resume))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Resume, err)
 	}
@@ -141,7 +141,7 @@ func (t *trainCommand) reopen() (*runOnDisk, error) {
 	})
 }
 
-func lockRun(dir string, run *lab.Run, prepare func(*folder.Folder) error) (*runOnDisk, error) {
+func lockRun(dir string, run *train.Run, prepare func(*folder.Folder) error) (*runOnDisk, error) {
 	store, err := folder.Open(dir)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)

@@ -10,8 +10,8 @@ import (
 	"testing/fstest"
 
 	"github.com/rollscope/rollscope/internal/folder"
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/remote"
+	"github.com/rollscope/rollscope/server/client"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 // newFolder takes the files of a run that has not begun.
@@ -66,7 +66,7 @@ func checkVacant(dir string) error {
 }
 
 // fetchRun makes the folder of a training that is over, as if it had run here.
-func fetchRun(ctx context.Context, c console, client *remote.Client, view jobs.View, dir string, asJSON bool) error {
+func fetchRun(ctx context.Context, c console, client *client.Client, view jobs.View, dir string, asJSON bool) error {
 	dir, err := makeRunDir(dir, folderName(view.Job.Title))
 	if err != nil {
 		return err

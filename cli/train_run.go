@@ -12,15 +12,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rollscope/rollscope/internal/core/lab"
+	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/internal/folder"
-	"github.com/rollscope/rollscope/internal/jobs"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 // runOnDisk is a run and its locked folder.
 type runOnDisk struct {
-	*lab.Run
+	*train.Run
 	dir   string
 	store *folder.Folder
 }
@@ -75,7 +75,7 @@ func (r *runOnDisk) train(ctx context.Context, c console, backend string, asJSON
 }
 
 func (r *runOnDisk) trainSession(
-	ctx context.Context, backendName string, threads int, id lab.SessionID, count func(frames int64) error,
+	ctx context.Context, backendName string, threads int, id train.SessionID, count func(frames int64) error,
 ) ([]jobs.Session, error) {
 	backend, err := device.Open(backendName, threads)
 	if err != nil {
@@ -87,7 +87,7 @@ func (r *runOnDisk) trainSession(
 	}
 	defer recorder.Close()
 	var counted int64
-	progress := func(p lab.Progress) {
+	progress := func(p train.Progress) {
 		_ = count(p.Frames - counted) // a bar that cannot be drawn is no failure
 		counted = p.Frames
 	}

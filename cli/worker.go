@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"strings"
 
-	"github.com/rollscope/rollscope/internal/jobs"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 // clusterFlags are those that serve and worker share.

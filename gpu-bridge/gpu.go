@@ -3,10 +3,10 @@
 package gpu
 
 import (
+	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/cuda"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/driver"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/opencl"
-	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
 // A back end's errors wrap these, where they apply.

@@ -9,11 +9,11 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/rollscope/rollscope/internal/asset"
-	"github.com/rollscope/rollscope/internal/core/protocol"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
-	"github.com/rollscope/rollscope/internal/engine/wasm"
+	"github.com/rollscope/rollscope/core/asset"
+	"github.com/rollscope/rollscope/core/engine/wasm"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/wasm/internal/worker"
 )
 
@@ -29,7 +29,7 @@ func main() {
 		Devices: func() []protocol.Device {
 			return []protocol.Device{{Backend: info.Backend, Name: info.Device, Usable: true}}
 		},
-		Evaluate: func(ctx context.Context, name string, policy *snapshot.Policy, settings rollout.Settings, progress func(rollout.Progress)) (*rollout.Result, error) {
+		Evaluate: func(ctx context.Context, name string, policy *policy.Policy, settings rollout.Settings, progress func(rollout.Progress)) (*rollout.Result, error) {
 			if name != "auto" && name != info.Backend {
 				return nil, fmt.Errorf("a browser has no back end %q, only %q", name, info.Backend)
 			}

@@ -4,7 +4,7 @@ import { copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { build } from "esbuild";
 
-const LESSONS = "../internal/core/lesson/lessons";
+const LESSONS = "../core/lesson/lessons";
 
 export async function buildLessons(page) {
   const lessons = readdirSync(LESSONS)

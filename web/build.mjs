@@ -38,7 +38,7 @@ if (process.argv[2] === "tests") {
   copyFileSync("sample/sample.zip", "../site/sample.zip");
   writePageNotices();
   await import("./shell.mjs");
-  cpSync("../internal/core/lab/shipped", "../site/shipped", { recursive: true });
+  cpSync("../core/train/shipped", "../site/shipped", { recursive: true });
   // Only the packed form ships. Its name does not end in .gz, which some hosts would have the browser unpack.
   for (const name of readdirSync("../site").filter((name) => name.endsWith(".wasm"))) {
     const path = join("../site", name);

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rollscope/rollscope/internal/core/lab"
-	"github.com/rollscope/rollscope/internal/core/npy"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
+	"github.com/rollscope/rollscope/core/format/npy"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/train"
 )
 
-var smallSpec = string(must(lab.Preset("reinforce-cartpole")).JSON())
+var smallSpec = string(must(train.Preset("reinforce-cartpole")).JSON())
 
 // setting starts a preset with assignments, in which # stands for the number tried.
 func setting(preset string, assignments ...string) func(*trial, int) {
@@ -44,11 +44,11 @@ var specLimits = []limit{
 // widest is the most units in each of two layers that keep a CartPole policy within 50 million parameters.
 const widest = 7067
 
-// policy is a file for CartPole, whose weights are all 0.
-func policy(hidden ...int) []byte {
-	p, in := snapshot.Policy{Env: "CartPole-v1", Activation: "relu", Head: snapshot.Categorical}, 4
+// policyFile is a file for CartPole, whose weights are all 0.
+func policyFile(hidden ...int) []byte {
+	p, in := policy.Policy{Env: "CartPole-v1", Activation: "relu", Head: policy.Categorical}, 4
 	for _, out := range append(hidden, 2) {
-		p.Layers, in = append(p.Layers, snapshot.Layer{In: in, Out: out, Weights: make([]float32, in*out), Bias: make([]float32, out)}), out
+		p.Layers, in = append(p.Layers, policy.Layer{In: in, Out: out, Weights: make([]float32, in*out), Bias: make([]float32, out)}), out
 	}
 	return p.Encode()
 }
@@ -56,14 +56,14 @@ func policy(hidden ...int) []byte {
 // flag starts an evaluation with flags, in which # stands for the number tried.
 func flag(flags string) func(*trial, int) {
 	return func(t *trial, n int) {
-		args := []string{"eval", t.write("p.safetensors", string(policy(8))), "--backend=cpu"}
+		args := []string{"eval", t.write("p.safetensors", string(policyFile(8))), "--backend=cpu"}
 		t.begin(append(args, strings.Fields(strings.ReplaceAll(flags, "#", fmt.Sprint(n)))...)...)
 	}
 }
 
 var policyLimits = []limit{
 	{"policy parameters, as two layers of", widest, "limit of 50 million", func(t *trial, n int) {
-		t.finish("eval", t.write("p.safetensors", string(policy(n, n))), "--episodes=1")
+		t.finish("eval", t.write("p.safetensors", string(policyFile(n, n))), "--episodes=1")
 	}},
 	{"evaluation steps, in 1,000s", 1e8, "limit", flag("--episodes=# --episode-length=1000")},
 	{"evaluation episodes", 1<<32 - 1, "4294967295", flag("--episodes=# --episode-length=20")},

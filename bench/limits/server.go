@@ -10,16 +10,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/internal/contest"
-	"github.com/rollscope/rollscope/internal/core/protocol"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/remote"
+	"github.com/rollscope/rollscope/server/client"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 // A visit is a connection to a new server.
 type visit struct {
-	*remote.Client
+	*client.Client
 	ctx     context.Context
 	address string
 	began   time.Time // of the request that is judged
@@ -33,7 +33,7 @@ func served(ask func(v *visit, n int) error) func(*trial, int) {
 		greeting := bufio.NewReader(must(server.StdoutPipe()))
 		must(0, server.Start())
 		address := strings.Fields(must(greeting.ReadString('\n')))[3]
-		v := &visit{must(remote.Dial(ctx, address, "")), ctx, address, time.Now()}
+		v := &visit{must(client.Dial(ctx, address, "")), ctx, address, time.Now()}
 		if err := ask(v, n); err != nil {
 			t.said, t.failed = err.Error(), true
 		}
@@ -54,7 +54,7 @@ func (v *visit) ask(kind string, body map[string]any, data []byte) error {
 
 // submit sends jobs of copies of one policy, within the limit on their rate.
 func (v *visit) submit(count, policies int, title string, settings rollout.Settings) (err error) {
-	who := must(v.Upload(v.ctx, "p", policy(8)))
+	who := must(v.Upload(v.ctx, "p", policyFile(8)))
 	for ; count > 0 && err == nil; count-- {
 		time.Sleep(10 * time.Millisecond)
 		v.began = time.Now()
@@ -67,7 +67,7 @@ var serverLimits = []limit{
 	{"server connections", 1000, "1000 connections", served(func(v *visit, n int) (err error) {
 		for ; n > 1 && err == nil; n-- {
 			v.began = time.Now()
-			_, err = remote.Dial(v.ctx, v.address, "")
+			_, err = client.Dial(v.ctx, v.address, "")
 		}
 		return err
 	})},

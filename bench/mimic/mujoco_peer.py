@@ -12,7 +12,7 @@ import numpy as np
 from mujoco import rollout
 
 ENVIRONMENTS, STEPS, SUBSTEPS = 256, 53, 4
-CHARACTER = json.loads((Path(__file__).parents[2] / "internal/core/character/humanoid.json").read_text())
+CHARACTER = json.loads((Path(__file__).parents[2] / "core/sim/character/humanoid.json").read_text())
 # DeepMimic's limits, without which so long a substep is unstable.
 TORQUES = {"spine1": 200, "neck": 50, "shoulder": 100, "elbow": 60, "hip": 200, "knee": 150, "ankle": 90}
 

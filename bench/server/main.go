@@ -15,10 +15,10 @@ import (
 
 	nats "github.com/nats-io/nats-server/v2/server"
 
+	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/internal/contest"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/remote"
+	"github.com/rollscope/rollscope/server/client"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 const rounds = 3
@@ -75,7 +75,7 @@ func (b bench) eval(episodes int, more ...string) float64 {
 	return time.Since(began).Seconds()
 }
 
-func (b bench) upload(client *remote.Client) contest.Candidate {
+func (b bench) upload(client *client.Client) contest.Candidate {
 	return must(client.Upload(ctx, "policy", must(os.ReadFile(b.policy))))
 }
 
@@ -86,7 +86,7 @@ func evaluation(who contest.Candidate, episodes int64) jobs.Submission {
 func (b bench) small() {
 	address, stop := b.serve()
 	defer stop()
-	client := must(remote.Dial(ctx, address, ""))
+	client := must(client.Dial(ctx, address, ""))
 	defer client.Close()
 	var times []float64
 	for range 101 {

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/rollscope/rollscope/internal/contest"
-	"github.com/rollscope/rollscope/internal/jobs"
-	"github.com/rollscope/rollscope/internal/remote"
+	"github.com/rollscope/rollscope/server/client"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 func (b bench) soak() {
 	address, stop := b.serve()
 	defer stop()
-	client := must(remote.Dial(ctx, address, ""))
+	client := must(client.Dial(ctx, address, ""))
 	defer client.Close()
 	who := b.upload(client)
 	fmt.Printf("%d clients for %v\n", clients, soakTime)
@@ -66,7 +66,7 @@ func (b bench) soak() {
 
 func visit(address string, who contest.Candidate, manner int) (id string, stopped bool) {
 	const waits, stops = 0, 1
-	client := must(remote.Dial(ctx, address, ""))
+	client := must(client.Dial(ctx, address, ""))
 	defer client.Close()
 	episodes := int64(100)
 	if manner == stops {

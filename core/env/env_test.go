@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/engine/enginetest"
+	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/graph"
-	"github.com/rollscope/rollscope/internal/engine/enginetest"
-	"github.com/rollscope/rollscope/internal/engine/program"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 

@@ -3,7 +3,7 @@ package graph
 import (
 	"math"
 
-	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/ir"
 )
 
 // The elementary functions are polynomials over the basic operations, because each platform's own versions differ in their last

@@ -6,7 +6,7 @@
 // subexpressions are computed once, and unused ones not at all. There are no branches: choose between values with Where.
 package graph
 
-import "github.com/rollscope/rollscope/internal/engine/ir"
+import "github.com/rollscope/rollscope/core/engine/ir"
 
 // Float is a float32.
 type Float ir.Value

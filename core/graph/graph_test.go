@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/rollscope/rollscope/core/engine/enginetest"
+	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/graph"
-	"github.com/rollscope/rollscope/internal/engine/enginetest"
-	"github.com/rollscope/rollscope/internal/engine/program"
 )
 
 func apply(f func(graph.Float) graph.Float, xs ...float64) (ys []float64) {

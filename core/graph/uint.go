@@ -1,6 +1,6 @@
 package graph
 
-import "github.com/rollscope/rollscope/internal/engine/ir"
+import "github.com/rollscope/rollscope/core/engine/ir"
 
 // Uint is a uint32. Its arithmetic wraps around.
 type Uint ir.Value

@@ -10,10 +10,10 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/rollscope/rollscope/internal/core/pick"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/jsonnum"
-	"github.com/rollscope/rollscope/internal/plain"
+	"github.com/rollscope/rollscope/core/format/jsonnum"
+	"github.com/rollscope/rollscope/core/format/plain"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/rollout/race"
 )
 
 // Board is the standing of a contest. docs/protocol.md describes its fields.
@@ -77,12 +77,12 @@ type Fresh struct {
 	StandardError jsonnum.Float `json:"standard_error"`
 }
 
-func sampleOf(r *rollout.Result) *pick.Sample {
+func sampleOf(r *rollout.Result) *race.Sample {
 	name, sign := "eval/episode_reward", 1.0
 	if r.Mimics() {
 		name, sign = "eval/episode_pose_error", -1
 	}
-	sample := &pick.Sample{Episodes: r.Episodes, Mean: sign * r.Score(), Std: float64(r.Metrics[name+"_std"])}
+	sample := &race.Sample{Episodes: r.Episodes, Mean: sign * r.Score(), Std: float64(r.Metrics[name+"_std"])}
 	for _, sum := range r.Blocks {
 		sample.Blocks = append(sample.Blocks, sign*sum)
 	}

@@ -9,10 +9,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rollscope/rollscope/internal/core/pick"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
-	"github.com/rollscope/rollscope/internal/jsonnum"
+	"github.com/rollscope/rollscope/core/format/jsonnum"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/rollout/race"
 )
 
 // ErrUnlike refuses a race that could have no verdict.
@@ -31,7 +31,7 @@ type Candidate struct {
 }
 
 // Mimics reports whether the policy follows a motion, so that its score is its pose error.
-func (c Candidate) Mimics() bool { return c.Env == snapshot.MimicEnv }
+func (c Candidate) Mimics() bool { return c.Env == policy.MimicEnv }
 
 // Spec is what to evaluate.
 type Spec struct {
@@ -46,7 +46,7 @@ func (s Spec) Episodes() int64 {
 	if n == 1 {
 		return s.Settings.Episodes
 	}
-	return pick.Contest{Candidates: n, Episodes: s.Settings.Episodes, Race: s.Race}.MostEpisodes(0, n) + s.Settings.Episodes
+	return race.Contest{Candidates: n, Episodes: s.Settings.Episodes, Race: s.Race}.MostEpisodes(0, n) + s.Settings.Episodes
 }
 
 // Entries checks policies one by one, so that they need not all be in memory.
@@ -59,7 +59,7 @@ type Entries struct {
 }
 
 // Add enters a policy. It takes from who only what the policy does not tell.
-func (e *Entries) Add(who Candidate, p *snapshot.Policy) {
+func (e *Entries) Add(who Candidate, p *policy.Policy) {
 	who.Env, who.Iteration, who.Frames = cmp.Or(e.Settings.Env, p.Env), p.Iteration, p.Frames
 	who.Notices = slices.Clip(who.Notices)
 	task := []byte(who.Env)
@@ -104,7 +104,7 @@ type Contest struct {
 	Results []*rollout.Result
 
 	board   Board
-	rules   pick.Contest
+	rules   race.Contest
 	compare bool
 	latest  []*rollout.Result // of the round in play
 	past    Totals            // of the rounds before it
@@ -124,7 +124,7 @@ func New(e Entries) (*Contest, error) {
 		return nil, ErrUnlike
 	}
 	c := &Contest{Results: make([]*rollout.Result, len(e.Policies)), compare: !e.Unlike && len(e.Policies) > 1}
-	c.rules = pick.Contest{Candidates: len(e.Policies), Episodes: e.Settings.Episodes, Race: e.Race && c.compare}
+	c.rules = race.Contest{Candidates: len(e.Policies), Episodes: e.Settings.Episodes, Race: e.Race && c.compare}
 	c.board = Board{Settings: e.Settings, Race: c.rules.Race, LowerIsBetter: !e.Unlike && e.Policies[0].Mimics(), Round: 1, Rounds: len(c.rules.Rounds())}
 	if e.Unlike {
 		c.board.Notices = []string{"there is no verdict, since the policies are for different environments or motions"}
@@ -157,7 +157,7 @@ func (c *Contest) Progress() (played Totals, most int64) {
 
 // Run plays the contest, and returns the first error of play. It is also an error if no candidate could be evaluated.
 func (c *Contest) Run(play Player) error {
-	c.rules.Play = func(round int, candidates []int, episodes int64) ([]*pick.Sample, error) {
+	c.rules.Play = func(round int, candidates []int, episodes int64) ([]*race.Sample, error) {
 		c.board.Round = round + 1
 		c.expect(round, len(candidates))
 		for i := range c.board.Rows {
@@ -166,7 +166,7 @@ func (c *Contest) Run(play Player) error {
 			}
 		}
 		results, err := c.round(play, candidates, episodes, false)
-		samples := make([]*pick.Sample, len(results))
+		samples := make([]*race.Sample, len(results))
 		for i, r := range results {
 			if r != nil {
 				samples[i] = sampleOf(r)
@@ -190,7 +190,7 @@ func (c *Contest) Run(play Player) error {
 }
 
 // confirm scores the winner on fresh episodes, and gives the verdict.
-func (c *Contest) confirm(play Player, v *pick.Verdict) error {
+func (c *Contest) confirm(play Player, v *race.Verdict) error {
 	c.ahead = c.rules.Episodes
 	winner := &c.board.Rows[v.Winner]
 	results, err := c.round(play, []int{v.Winner}, c.rules.Episodes, true)
@@ -201,7 +201,7 @@ func (c *Contest) confirm(play Player, v *pick.Verdict) error {
 		return err
 	}
 	fresh := Fresh{c.board.Settings.Seed + 1, results[0].Episodes, jsonnum.Float(results[0].Score()), jsonnum.Float(sampleOf(results[0]).StandardError())}
-	c.board.Verdict = &Verdict{v.Winner, append([]int{}, v.Tied...), Grounds{v.Undecided, pick.Confidence, fresh, c.rules.Race, c.past.Episodes}}
+	c.board.Verdict = &Verdict{v.Winner, append([]int{}, v.Tied...), Grounds{v.Undecided, race.Confidence, fresh, c.rules.Race, c.past.Episodes}}
 	for _, i := range v.Tied {
 		c.board.Rows[i].State = Tied
 	}

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/train"
 	gpu "github.com/rollscope/rollscope/gpu-bridge"
-	"github.com/rollscope/rollscope/internal/core/lab"
-	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/device/check"
-	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
 func TestMain(m *testing.M) {
@@ -67,7 +67,7 @@ func TestWhatRepaysAGPU(t *testing.T) {
 }
 
 func TestAHumanoidMustRepayItsCompiling(t *testing.T) {
-	walk, err := lab.Shipped("walk")
+	walk, err := train.Shipped("walk")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rollscope/rollscope/internal/engine/conform"
-	"github.com/rollscope/rollscope/internal/engine/ir"
-	"github.com/rollscope/rollscope/internal/engine/reference"
-	"github.com/rollscope/rollscope/internal/engine/wasm"
-	"github.com/rollscope/rollscope/internal/engine/x86"
+	"github.com/rollscope/rollscope/core/engine/conform"
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/reference"
+	"github.com/rollscope/rollscope/core/engine/wasm"
+	"github.com/rollscope/rollscope/core/engine/x86"
 )
 
 // Auto stands for the back end that suits a job.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
 )
 
 // Evaluate is rollout.Evaluate on the named back end, with all of its cores or GPUs. The result names what played it.
@@ -16,7 +16,7 @@ import (
 // A GPU back end that is named and cannot be used is an error. If a GPU fails later, the others or else the processor play its
 // episodes, and the result's notices say so.
 func Evaluate(
-	ctx context.Context, name string, policy *snapshot.Policy, settings rollout.Settings, progress func(rollout.Progress),
+	ctx context.Context, name string, policy *policy.Policy, settings rollout.Settings, progress func(rollout.Progress),
 ) (*rollout.Result, error) {
 	began := time.Now()
 	j, err := Prepare(name, policy, settings)
@@ -34,7 +34,7 @@ func Evaluate(
 }
 
 // Prepare picks the devices for an evaluation, as [Evaluate] describes, and compiles it for them.
-func Prepare(name string, policy *snapshot.Policy, settings rollout.Settings) (*Evaluation, error) {
+func Prepare(name string, policy *policy.Policy, settings rollout.Settings) (*Evaluation, error) {
 	settings, err := settings.Resolve(policy)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (j *Evaluation) passOver(name string, problems []string) {
 }
 
 // repaysGPU estimates whether a job is wide enough to keep a GPU busier than the cores, and long enough to cover its start.
-func repaysGPU(policy *snapshot.Policy, s rollout.Settings, cores int) bool {
+func repaysGPU(policy *policy.Policy, s rollout.Settings, cores int) bool {
 	const (
 		episodesPerCore = 128
 		characterStart  = 20 // seconds, most of them spent compiling its physics
@@ -88,7 +88,7 @@ func repaysGPU(policy *snapshot.Policy, s rollout.Settings, cores int) bool {
 }
 
 // CoreSeconds is a rough cost of resolved settings on one core. It takes every episode to last to its limit.
-func CoreSeconds(policy *snapshot.Policy, s rollout.Settings) float64 {
+func CoreSeconds(policy *policy.Policy, s rollout.Settings) float64 {
 	const (
 		coreSecond      = 1e11 // operations
 		environmentStep = 300

@@ -12,12 +12,12 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/reference"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
 	gpu "github.com/rollscope/rollscope/gpu-bridge"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
 	"github.com/rollscope/rollscope/internal/device/check"
-	"github.com/rollscope/rollscope/internal/engine/ir"
-	"github.com/rollscope/rollscope/internal/engine/reference"
 )
 
 // fake is a GPU that the interpreter stands in for. After its self-test, one of its calls can fail.
@@ -100,7 +100,7 @@ func install(t tester, cuda, opencl []gpu.Device) {
 	}
 }
 
-func smallPolicy(t tester) *snapshot.Policy {
+func smallPolicy(t tester) *policy.Policy {
 	policy, err := check.RandomPolicy("CartPole-v1", []int{3}, "tanh")
 	if err != nil {
 		t.Fatalf("%v", err)
@@ -109,7 +109,7 @@ func smallPolicy(t tester) *snapshot.Policy {
 }
 
 // wantReference checks that got holds the first episodes of settings, exactly as the reference plays them.
-func wantReference(t tester, got *rollout.Result, policy *snapshot.Policy, settings rollout.Settings) {
+func wantReference(t tester, got *rollout.Result, policy *policy.Policy, settings rollout.Settings) {
 	want, err := rollout.Evaluate(t.Context(), reference.Backend{}, policy, settings, nil)
 	if err != nil {
 		t.Fatalf("%v", err)

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/rollscope/rollscope/core/engine/conform"
+	"github.com/rollscope/rollscope/core/engine/ir"
 	gpu "github.com/rollscope/rollscope/gpu-bridge"
-	"github.com/rollscope/rollscope/internal/engine/conform"
-	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
 // gpuNames are in order of preference.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/rollscope/rollscope/internal/core/rollout"
+	"github.com/rollscope/rollscope/core/rollout"
 )
 
 // Span is a range of episode numbers.

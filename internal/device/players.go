@@ -10,14 +10,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
-	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
 )
 
 // Evaluation is compiled for some devices, which share each range of episodes. It serves one goroutine at a time.
 type Evaluation struct {
-	policy   *snapshot.Policy
+	policy   *policy.Policy
 	settings rollout.Settings
 	players  []*player
 	notices  []string

@@ -3,7 +3,7 @@
 //
 //	go run ./internal/ship POLICY NAME CYCLES
 //
-// The clip is the cycle that follows the first CYCLES, and the file goes to internal/core/lab/shipped.
+// The clip is the cycle that follows the first CYCLES, and the file goes to core/train/shipped.
 package main
 
 import (
@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/rollscope/rollscope/internal/core/motion"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/sim/motion"
 	"github.com/rollscope/rollscope/internal/device"
 )
 
@@ -32,9 +32,9 @@ func main() {
 		log.Fatal("usage: go run ./internal/ship POLICY NAME CYCLES")
 	}
 	ctx, backend := context.Background(), must(device.Open(device.Auto, 1))
-	policy, name, skipped := must(snapshot.Decode(must(os.ReadFile(os.Args[1])))), os.Args[2], must(strconv.Atoi(os.Args[3]))
-	cycle, bodies := policy.Task.Clips[0].Cycle, len(policy.Task.Character.Bodies)
-	states := must(rollout.Replay(ctx, backend, policy, rollout.Settings{EpisodeLength: (skipped + 1) * cycle}, 0)).State[skipped*cycle:]
+	p, name, skipped := must(policy.Decode(must(os.ReadFile(os.Args[1])))), os.Args[2], must(strconv.Atoi(os.Args[3]))
+	cycle, bodies := p.Task.Clips[0].Cycle, len(p.Task.Character.Bodies)
+	states := must(rollout.Replay(ctx, backend, p, rollout.Settings{EpisodeLength: (skipped + 1) * cycle}, 0)).State[skipped*cycle:]
 
 	// The clip starts over the origin, and keeps the cycle by which the policy tells the phase.
 	origin := slices.Clone(states[0][:2])
@@ -47,8 +47,8 @@ func main() {
 	if skipped == 0 {
 		clip.Frames = states[:cycle]
 	}
-	policy.Task.Clips, policy.Training = []*motion.Clip{clip}, nil
-	policy.Score = must(rollout.Evaluate(ctx, backend, policy, rollout.Settings{Episodes: 1}, nil)).Score()
-	must(0, os.WriteFile("internal/core/lab/shipped/"+name+snapshot.Extension, policy.Encode(), 0o666))
-	fmt.Printf("%s: pose error %.4f m on its own clip\n", name, policy.Score)
+	p.Task.Clips, p.Training = []*motion.Clip{clip}, nil
+	p.Score = must(rollout.Evaluate(ctx, backend, p, rollout.Settings{Episodes: 1}, nil)).Score()
+	must(0, os.WriteFile("core/train/shipped/"+name+policy.Extension, p.Encode(), 0o666))
+	fmt.Printf("%s: pose error %.4f m on its own clip\n", name, p.Score)
 }

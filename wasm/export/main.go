@@ -13,9 +13,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rollscope/rollscope/internal/core/chart"
-	"github.com/rollscope/rollscope/internal/core/chart/render"
-	"github.com/rollscope/rollscope/internal/paper"
+	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/chart/paper"
+	"github.com/rollscope/rollscope/core/chart/render"
 	"github.com/rollscope/rollscope/wasm/internal/worker"
 )
 

@@ -11,9 +11,9 @@ import (
 	"fmt"
 	"runtime/debug"
 
-	"github.com/rollscope/rollscope/internal/asset"
-	"github.com/rollscope/rollscope/internal/core/lesson"
-	"github.com/rollscope/rollscope/internal/engine/wasm"
+	"github.com/rollscope/rollscope/core/asset"
+	"github.com/rollscope/rollscope/core/engine/wasm"
+	"github.com/rollscope/rollscope/core/lesson"
 	"github.com/rollscope/rollscope/wasm/internal/worker"
 )
 

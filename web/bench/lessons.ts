@@ -8,7 +8,7 @@ const SLOWDOWN = 4;
 const BITS_PER_SECOND = 10e6;
 const WATCH_MS = 5000; // for how long the frames are counted, at least
 const PATIENCE_MS = 30_000;
-const FOLDER = "../internal/core/lesson/lessons";
+const FOLDER = "../core/lesson/lessons";
 const viewport = { width: 1280, height: 720 };
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });

@@ -89,7 +89,7 @@ export async function curve(page: Page, input: Input = inputs.mouse): Promise<Re
   return rows;
 }
 
-export const sample = (name: string): string => readFileSync(`../internal/core/lesson/testdata/${name}`, "utf8");
+export const sample = (name: string): string => readFileSync(`../core/lesson/testdata/${name}`, "utf8");
 
 /** The fragments of a lecturer's link and of two hand-ins by Zoë, which native Go made. */
 export const storedLinks = (): string[] =>

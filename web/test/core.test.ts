@@ -24,7 +24,7 @@ test("the core stays under 4 MB gzipped", (t) => {
 
 browserTest("the Go tests of the wasm back end, with their random programs, pass in Chromium", async (t) => {
   const path = join(tempDir(), "tests.wasm");
-  go("test", "-c", "-o", path, "./internal/engine/wasm");
+  go("test", "-c", "-o", path, "./core/engine/wasm");
   const page = await open(t, await staticSite(t));
   const printed: string[] = [];
   page.on("console", (message) => printed.push(message.text()));

@@ -222,7 +222,7 @@ browserTest(
 browserTest(
   "VecNormalize statistics are applied and named, whether they come with the model or after it",
   async (t) => {
-    const sample = (name: string): string => resolve("../internal/core/exchange/testdata", name);
+    const sample = (name: string): string => resolve("../core/policy/exchange/testdata", name);
     const [model, statistics] = [sample("ppo.zip"), sample("ppo_vecnormalize.pkl")];
     const job = { episodes: 200, seed: 1, sampled: true };
     const want = nativeReturns(job, "reference", model);

@@ -172,7 +172,7 @@ browserTest(
     await goTo(page, "Train");
     await page.getByText("Server connected").waitFor();
     const [preset] = Object.values<object>(
-      JSON.parse(readFileSync("../internal/core/lab/presets/ppo-pendulum.json", "utf8")),
+      JSON.parse(readFileSync("../core/train/presets/ppo-pendulum.json", "utf8")),
     );
     const search = { "agent.algorithm.gamma__grid_search": [0.5, 0.9] };
     const spec = file("search.json", JSON.stringify({ swing: { ...preset, search } }));

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { file } from "./user";
 
-export const HOPPER = resolve("../internal/core/character/testdata/hopper.json");
+export const HOPPER = resolve("../core/sim/character/testdata/hopper.json");
 
 export function npy(name: string, shape: number[], values: number[]): string {
   const header = `${`{'descr': '<f4', 'fortran_order': False, 'shape': (${shape.join(", ")},), }`.padEnd(117)}\n`;

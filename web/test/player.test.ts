@@ -9,7 +9,7 @@ import { finish, inputs, openLesson, phase, projectorFaults, steps } from "./cla
 import { browserTest } from "./harness";
 import { button, card, field } from "./user";
 
-const FOLDER = "../internal/core/lesson/lessons";
+const FOLDER = "../core/lesson/lessons";
 const lessons: { id: string; question: string }[] = readdirSync(FOLDER).map((name) =>
   JSON.parse(readFileSync(`${FOLDER}/${name}`, "utf8")),
 );

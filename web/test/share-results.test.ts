@@ -56,7 +56,7 @@ browserTest("a character's replay is too large for a link, and plays in 3D from 
   await drop(
     page,
     ...["a", "b"].map((name) =>
-      file(`${name}.safetensors`, readFileSync("../internal/core/lab/shipped/walk.safetensors")),
+      file(`${name}.safetensors`, readFileSync("../core/train/shipped/walk.safetensors")),
     ),
   );
   await page.getByText("2 of ").filter({ hasText: "chosen" }).waitFor();
@@ -75,7 +75,7 @@ browserTest("a character's replay is too large for a link, and plays in 3D from 
 browserTest("results that the first release shared still open", async (t) => {
   const site = await staticSite(t);
   const sample = (kind: string): string =>
-    `${site}#link/${readFileSync(`../internal/core/outcome/testdata/${kind}1.txt`, "utf8").trim()}`;
+    `${site}#link/${readFileSync(`../core/share/outcome/testdata/${kind}1.txt`, "utf8").trim()}`;
   const page = await read(t, sample("evaluation"));
   assert.equal(await headline(card(page, "Result"), "Mean return"), "-1,568.8");
   await page.goto(sample("verdict"));

@@ -12,14 +12,14 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/reference"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/emit"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/gputest"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/nvrtc"
-	"github.com/rollscope/rollscope/internal/core/lab"
-	"github.com/rollscope/rollscope/internal/core/rollout"
 	"github.com/rollscope/rollscope/internal/device/check"
-	"github.com/rollscope/rollscope/internal/engine/ir"
-	"github.com/rollscope/rollscope/internal/engine/reference"
 )
 
 // compiling is a back end that compiles a program with the real NVRTC, as it would for some hardware, and goes no further.
@@ -61,7 +61,7 @@ func cartPole(episodes int64) check.Check {
 
 // wholeHumanoid has what is too slow to compile for a check: a second layout of the evaluation, and the training.
 func wholeHumanoid(t testing.TB) []check.Check {
-	walk, err := lab.Shipped("walk")
+	walk, err := train.Shipped("walk")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,10 +71,10 @@ func wholeHumanoid(t testing.TB) []check.Check {
 			return err
 		}},
 		{Name: "training apg-mimic", Run: func(_ context.Context, b ir.Backend) error {
-			spec, err := lab.Preset("apg-mimic")
+			spec, err := train.Preset("apg-mimic")
 			if err == nil {
 				spec.SetMotions(walk.Task.Character, walk.Task.Clips)
-				_, err = lab.NewSession(b, spec, 1)
+				_, err = train.NewSession(b, spec, 1)
 			}
 			return err
 		}},

@@ -4,9 +4,9 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/driver"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/emit"
-	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
 type device struct {

@@ -14,12 +14,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rollscope/rollscope/core/engine/conform"
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/driver"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/gputest"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/nvrtc"
-	"github.com/rollscope/rollscope/internal/engine/conform"
-	"github.com/rollscope/rollscope/internal/engine/ir"
-	"github.com/rollscope/rollscope/internal/engine/program"
 )
 
 func TestBindingsMatchTheHeader(t *testing.T) {

@@ -7,11 +7,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rollscope/rollscope/core/engine/conform"
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/reference"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/driver"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/nvrtc"
-	"github.com/rollscope/rollscope/internal/engine/conform"
-	"github.com/rollscope/rollscope/internal/engine/ir"
-	"github.com/rollscope/rollscope/internal/engine/reference"
 )
 
 // anyHardware ranges from a GPU that one block fills, with no shared memory to speak of, to an H100.

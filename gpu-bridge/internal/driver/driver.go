@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/emit"
-	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
 // The failures after which a job can go on elsewhere. Errors wrap them.

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/emit"
-	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
 // counting is a device that only compiles. It accepts the binaries of its own generation.

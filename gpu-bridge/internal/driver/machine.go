@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/emit"
-	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
 type machine struct {

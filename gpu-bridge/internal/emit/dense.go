@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/ir"
 )
 
 // A thread keeps a tile of the product in registers. At the largest, three loads feed 64 operations.

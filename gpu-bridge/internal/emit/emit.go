@@ -11,7 +11,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/ir"
 )
 
 // Target is what the emitter needs to know of a device.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/ir"
 )
 
 // maxHeld is how many words a leader may keep in registers from one stage to the next.

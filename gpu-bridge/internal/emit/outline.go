@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/ir"
 )
 
 // A compiler's time grows faster than the function that it is given. So in a heavy kernel, such as a humanoid's, each long stage

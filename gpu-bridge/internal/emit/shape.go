@@ -3,7 +3,7 @@ package emit
 import (
 	"slices"
 
-	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/ir"
 )
 
 // shape is how a group of threads is laid over lanes. Both counts are powers of two.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/ir"
 )
 
 // formulas gives each operation in terms of its arguments $a, $b and $c and its immediate $i.

@@ -3,7 +3,7 @@ package emit
 import (
 	"slices"
 
-	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/ir"
 )
 
 // usage is what one kernel does with one buffer.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/driver"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/emit"
-	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
 type device struct {

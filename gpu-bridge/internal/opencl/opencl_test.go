@@ -11,11 +11,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rollscope/rollscope/core/engine/conform"
+	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/driver"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/gputest"
 	"github.com/rollscope/rollscope/internal/device/check"
-	"github.com/rollscope/rollscope/internal/engine/conform"
-	"github.com/rollscope/rollscope/internal/engine/ir"
 )
 
 func TestMain(m *testing.M) {

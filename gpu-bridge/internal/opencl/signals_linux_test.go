@@ -4,8 +4,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/engine/conform"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/driver"
-	"github.com/rollscope/rollscope/internal/engine/conform"
 )
 
 // Go has one handler for all signals, and no driver wants SIGURG.

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/rollscope/rollscope/core/engine/conform"
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/reference"
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
-	"github.com/rollscope/rollscope/internal/engine/conform"
-	"github.com/rollscope/rollscope/internal/engine/ir"
-	"github.com/rollscope/rollscope/internal/engine/reference"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
 )
 
 // Check is one comparison. Its error names the first difference.
@@ -76,7 +76,7 @@ func (e evaluation) run(ctx context.Context, backend ir.Backend) error {
 	return errors.Join(compare(ctx, got, policy, settings, 0), compare(ctx, got, policy, settings, settings.Episodes-ir.Lanes))
 }
 
-func compare(ctx context.Context, got *rollout.Result, policy *snapshot.Policy, settings rollout.Settings, first int64) error {
+func compare(ctx context.Context, got *rollout.Result, policy *policy.Policy, settings rollout.Settings, first int64) error {
 	evaluator, err := rollout.NewEvaluator(reference.Backend{}, policy, settings)
 	if err != nil {
 		return err

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/wasm"
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/engine/ir"
-	"github.com/rollscope/rollscope/internal/engine/wasm"
+	"github.com/rollscope/rollscope/core/rollout"
 )
 
 func TestEveryEnvironmentIsChecked(t *testing.T) {

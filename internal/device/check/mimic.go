@@ -4,16 +4,16 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rollscope/rollscope/internal/core/lab"
-	"github.com/rollscope/rollscope/internal/core/motion"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/sim/motion"
+	"github.com/rollscope/rollscope/core/train"
 )
 
 // humanoid plays the shipped walk, from a frame of its own in each episode.
 func humanoid() Check {
 	return Check{"humanoid", func(ctx context.Context, backend ir.Backend) error {
-		policy, err := lab.Shipped("walk")
+		policy, err := train.Shipped("walk")
 		if err != nil {
 			return err
 		}
@@ -28,8 +28,8 @@ func humanoid() Check {
 }
 
 // withOneLeg has a spec follow the shipped walk with only the pelvis, a thigh and a shin, whose gradient compiles in seconds.
-func withOneLeg(spec *lab.Spec) error {
-	policy, err := lab.Shipped("walk")
+func withOneLeg(spec *train.Spec) error {
+	policy, err := train.Shipped("walk")
 	if err != nil {
 		return err
 	}

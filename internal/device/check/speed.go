@@ -6,22 +6,22 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/internal/core/rollout"
-	"github.com/rollscope/rollscope/internal/core/snapshot"
-	"github.com/rollscope/rollscope/internal/engine/ir"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
 )
 
 // RandomPolicy is an untrained policy, the same on every call.
-func RandomPolicy(id string, hidden []int, activation string) (*snapshot.Policy, error) {
+func RandomPolicy(id string, hidden []int, activation string) (*policy.Policy, error) {
 	e, err := env.Lookup(id)
 	if err != nil {
 		return nil, err
 	}
-	p := &snapshot.Policy{Env: id, Activation: activation, Head: snapshot.Categorical}
+	p := &policy.Policy{Env: id, Activation: activation, Head: policy.Categorical}
 	outputs := e.Actions.Discrete
 	if outputs == 0 {
-		p.Head, p.Rescale, outputs = snapshot.TanhNormal, true, 2*e.Actions.Size()
+		p.Head, p.Rescale, outputs = policy.TanhNormal, true, 2*e.Actions.Size()
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	_, in := e.Sizes()
@@ -33,7 +33,7 @@ func RandomPolicy(id string, hidden []int, activation string) (*snapshot.Policy,
 			}
 			return values
 		}
-		p.Layers = append(p.Layers, snapshot.Layer{In: in, Out: out, Weights: draw(in * out), Bias: draw(out)})
+		p.Layers = append(p.Layers, policy.Layer{In: in, Out: out, Weights: draw(in * out), Bias: draw(out)})
 		in = out
 	}
 	return p, nil
@@ -41,7 +41,7 @@ func RandomPolicy(id string, hidden []int, activation string) (*snapshot.Policy,
 
 // Balancer is a 4-64-64-2 tanh policy that keeps CartPole up, so that every step of a benchmark is a live one. The first unit
 // of each layer carries a linear controller, and the others only cost time.
-func Balancer() *snapshot.Policy {
+func Balancer() *policy.Policy {
 	p, _ := RandomPolicy("CartPole-v1", []int{64, 64}, "tanh") // which is always registered
 	for i, weights := range [][]float32{{0.1, 0.5, 10, 2}, {1}, {-100}} {
 		l := p.Layers[i]

@@ -9,24 +9,24 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rollscope/rollscope/internal/core/lab"
-	"github.com/rollscope/rollscope/internal/engine/ir"
-	"github.com/rollscope/rollscope/internal/engine/reference"
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/reference"
+	"github.com/rollscope/rollscope/core/train"
 )
 
 // trainings checks one preset of each algorithm, so an algorithm joins by having a preset. CartPole's are the quickest.
 func trainings() (checks []Check) {
 	algorithm := func(preset string) string { return strings.Split(preset, "-")[0] }
-	for _, preset := range slices.CompactFunc(lab.Presets(), func(a, b string) bool { return algorithm(a) == algorithm(b) }) {
-		if quick := algorithm(preset) + "-cartpole"; slices.Contains(lab.Presets(), quick) {
+	for _, preset := range slices.CompactFunc(train.Presets(), func(a, b string) bool { return algorithm(a) == algorithm(b) }) {
+		if quick := algorithm(preset) + "-cartpole"; slices.Contains(train.Presets(), quick) {
 			preset = quick
 		}
 		if preset == "apg-mimic" { // cvae-mimic's program holds all of it, and compiling the physics' gradient is slow
 			continue
 		}
-		expected := sync.OnceValues(func() ([]float32, error) { return train(context.Background(), reference.Backend{}, preset) })
+		expected := sync.OnceValues(func() ([]float32, error) { return trainedWeights(context.Background(), reference.Backend{}, preset) })
 		checks = append(checks, Check{"training " + preset, func(ctx context.Context, backend ir.Backend) error {
-			got, err := train(ctx, backend, preset)
+			got, err := trainedWeights(ctx, backend, preset)
 			if err != nil {
 				return err
 			}
@@ -42,10 +42,10 @@ func trainings() (checks []Check) {
 	return checks
 }
 
-// train returns a policy's weights after the first two steps that change them.
-func train(ctx context.Context, backend ir.Backend, preset string) ([]float32, error) {
+// trainedWeights returns a policy's weights after the first two steps that change them.
+func trainedWeights(ctx context.Context, backend ir.Backend, preset string) ([]float32, error) {
 	const updates = 2
-	spec, err := lab.Preset(preset)
+	spec, err := train.Preset(preset)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func train(ctx context.Context, backend ir.Backend, preset string) ([]float32, e
 	if err != nil {
 		return nil, err
 	}
-	session, err := lab.NewSession(backend, spec, 1)
+	session, err := train.NewSession(backend, spec, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func train(ctx context.Context, backend ir.Backend, preset string) ([]float32, e
 	return last, err
 }
 
-func weights(session *lab.Session) (all []float32, err error) {
+func weights(session *train.Session) (all []float32, err error) {
 	policy, err := session.Policy(0)
 	if err != nil {
 		return nil, err

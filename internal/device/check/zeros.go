@@ -3,10 +3,10 @@ package check
 import (
 	"math"
 
+	"github.com/rollscope/rollscope/core/engine/conform"
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/graph"
-	"github.com/rollscope/rollscope/internal/engine/conform"
-	"github.com/rollscope/rollscope/internal/engine/ir"
-	"github.com/rollscope/rollscope/internal/engine/program"
 )
 
 // zeros compares with constant zeros of both signs, which tempts a C compiler to use an instruction that picks the other one.

@@ -1,6 +1,6 @@
 import type { Control, Lesson, Link, Setup, Value } from "./protocol";
 
-/** The files of internal/core/lesson/lessons, which build-lessons.mjs bundles so that a lesson shows before its worker runs. */
+/** The files of core/lesson/lessons, which build-lessons.mjs bundles so that a lesson shows before its worker runs. */
 declare const LESSONS: Lesson[];
 
 export const lessons = LESSONS;

@@ -1,4 +1,4 @@
-// The bodies of internal/core/protocol's messages. docs/protocol.md describes each field.
+// The bodies of core/protocol's messages. docs/protocol.md describes each field.
 import type { Float } from "../ui/format";
 import type { Figure, Span } from "./data";
 

@@ -1,4 +1,4 @@
-// The parts of internal/core/analysis's Report that the page and its tests read.
+// The parts of core/analysis's Report that the page and its tests read.
 import type { Float } from "../ui/format";
 
 export interface Report {

@@ -1,0 +1,75 @@
+package lines
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/stats"
+)
+
+// markPixels is the width of a mark. Marks of one kind that are closer become one.
+const markPixels = 10
+
+func marks(line chart.Line, runs []*Run, f Frame) (all []chart.Mark) {
+	var gaps, restarts []chart.Mark
+	var ends []float64
+	for _, run := range runs {
+		for _, x := range f.sparse(run.Gaps, markPixels) {
+			gaps = append(gaps, chart.Mark{Kind: chart.Gap, X: x, Note: run.Name + " logged a value that is not finite"})
+		}
+		for _, x := range f.sparse(run.Restarts, markPixels) {
+			restarts = append(restarts, chart.Mark{Kind: chart.Restart, X: x, Note: run.Name + " was restarted"})
+		}
+		ends = append(ends, run.Last())
+	}
+	for _, m := range slices.Concat(f.spaced(gaps), f.spaced(restarts), drops(ends, f)) {
+		if m.Y = heightNear(line, m.X); !math.IsNaN(m.Y) {
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
+// spaced keeps the first of the marks that would overlap.
+func (f Frame) spaced(marks []chart.Mark) []chart.Mark {
+	slices.SortStableFunc(marks, func(a, b chart.Mark) int { return cmp.Compare(a.X, b.X) })
+	return slices.CompactFunc(marks, func(a, b chart.Mark) bool { return f.stretch(a.X) == f.stretch(b.X) })
+}
+
+func (f Frame) stretch(x float64) int {
+	pixel, _ := slices.BinarySearch(f, x)
+	return max(0, pixel-1) / markPixels
+}
+
+// drops marks where runs end before the longest does.
+func drops(ends []float64, f Frame) (marks []chart.Mark) {
+	slices.Sort(ends)
+	longest := ends[len(ends)-1]
+	for i := 0; ends[i] < longest; {
+		start := i
+		for ends[i] < longest && f.holds(ends[i]) == f.holds(ends[start]) && f.stretch(ends[i]) == f.stretch(ends[start]) {
+			i++
+		}
+		if f.holds(ends[start]) {
+			marks = append(marks, chart.Mark{Kind: chart.Drop, X: ends[start], Note: fmt.Sprintf("n falls from %d to %d", len(ends)-start, len(ends)-i)})
+		}
+	}
+	return marks
+}
+
+// heightNear returns the line's last finite value up to x, or else its first after, or NaN.
+func heightNear(line chart.Line, x float64) float64 {
+	after, _ := slices.BinarySearch(line.X, math.Nextafter(x, math.Inf(1)))
+	for _, y := range slices.Backward(line.Y[:after]) {
+		if stats.Finite(y) {
+			return y
+		}
+	}
+	if i := slices.IndexFunc(line.Y, stats.Finite); i >= 0 {
+		return line.Y[i]
+	}
+	return math.NaN()
+}

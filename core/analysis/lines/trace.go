@@ -1,0 +1,177 @@
+// Package lines turns the curves of runs into lines that fit a panel: smoothed, summarised across runs and thinned.
+package lines
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/stats"
+)
+
+// Run is one run's values of one metric.
+type Run struct {
+	Name string
+	stats.Curve
+	// Gaps holds the first x of each stretch of values that are not finite. Restarts holds where the log went back or was continued. Both rise.
+	Gaps, Restarts []float64
+	// Low and High are the lowest and highest run at each X, of a curve that is already a mean of runs.
+	Low, High []float64
+}
+
+// Smoothing is a window in units of x or, if that is 0, TensorBoard's weight.
+type Smoothing struct{ Weight, Window float64 }
+
+// Into smooths a curve into a slice of its length.
+func (s Smoothing) Into(smoothed []float64, c stats.Curve) {
+	if s.Window > 0 {
+		c.WindowInto(smoothed, s.Window)
+	} else {
+		c.SmoothInto(smoothed, s.Weight)
+	}
+}
+
+// Pen draws lines. It keeps its working memory from one to the next.
+type Pen struct {
+	Smoothing
+	Summary stats.Summary
+	// Raw asks for the line before smoothing too, and Members for each run's.
+	Raw, Members bool
+
+	smoothed, sum, shown, raw buffer
+}
+
+// buffer is working memory.
+type buffer []float64
+
+// of returns room for n numbers, which lasts until the next call.
+func (b *buffer) of(n int) []float64 {
+	if n > len(*b) {
+		*b = make([]float64, n+n/4)
+	}
+	return (*b)[:n]
+}
+
+// view is the part of a run that a frame shows, with one more point on each side.
+type view struct {
+	*Run
+	raw    stats.Curve
+	offset int   // of the first point, in the run
+	starts []int // for each pixel its first point, and then the end of the last
+}
+
+func look(run *Run, f Frame) view {
+	v := view{Run: run, starts: f.starts(run.X)}
+	end := min(v.starts[len(v.starts)-1]+1, len(run.X))
+	v.offset = max(0, v.starts[0]-1)
+	for i := range v.starts {
+		v.starts[i] -= v.offset
+	}
+	v.raw = stats.Curve{X: run.X[v.offset:end], Y: run.Y[v.offset:end]}
+	return v
+}
+
+// Line returns the points, band, members and marks of the line through some runs.
+func (p *Pen) Line(runs []*Run, f Frame) (line chart.Line) {
+	if len(runs) == 1 {
+		line = p.single(look(runs[0], f), f)
+	} else {
+		line = p.group(runs, f)
+	}
+	line.Marks = marks(line, runs, f)
+	return line
+}
+
+// Blank returns the line of some runs with what its legend needs, and no points.
+func (p *Pen) Blank(runs []*Run) chart.Line {
+	switch {
+	case len(runs) > 1:
+		return chart.Line{Runs: len(runs), Band: BandName(p.Summary, len(runs))}
+	case runs[0].Low == nil:
+		return chart.Line{Runs: 1}
+	case p.Summary.Band == stats.NoBand:
+		return chart.Line{}
+	}
+	return chart.Line{Band: BandName(stats.Summary{Band: stats.Range}, 0)}
+}
+
+func (p *Pen) smooths() bool  { return p.Smoothing != Smoothing{} }
+func (p *Pen) showsRaw() bool { return p.Raw && p.smooths() }
+
+// smooth returns the smoothed values in view, given all those of the run. They last until the next call.
+func (p *Pen) smooth(v view, y []float64) []float64 {
+	end, needed := v.offset+len(v.raw.X), stats.Curve{X: v.X, Y: y}
+	if !p.smooths() {
+		return y[v.offset:end]
+	}
+	if p.Window == 0 {
+		needed = stats.Curve{X: v.X[:end], Y: y[:end]}
+	}
+	smoothed := p.smoothed.of(len(needed.X))
+	p.Into(smoothed, needed)
+	return smoothed[v.offset:end]
+}
+
+func (p *Pen) single(v view, f Frame) chart.Line {
+	series := [][]float64{p.smooth(v, v.Y), nil, nil, nil}
+	keep := extremes(series[0], v.starts, 1)
+	if p.showsRaw() {
+		keep, series[1] = union(keep, extremes(v.raw.Y, v.starts, 1)), v.raw.Y
+	}
+	line := p.Blank([]*Run{v.Run})
+	if line.Members = []chart.Member{{Run: v.Name}}; line.Band != "" {
+		series[2], series[3] = v.Low[v.offset:], v.High[v.offset:]
+	}
+	points := v.withGaps(f, keep, series...)
+	line.X, line.Y, line.Raw, line.Low, line.High = points[0], points[1], points[2], points[3], points[4]
+	return line
+}
+
+// withGaps returns x and then each series at the kept points, with a NaN at each gap.
+func (v view) withGaps(f Frame, keep []int, series ...[]float64) [][]float64 {
+	gaps := f.sparse(v.Gaps, 1)
+	for _, gap := range gaps {
+		after, _ := slices.BinarySearch(v.raw.X, gap)
+		keep = append(keep, max(0, after-1), min(after, len(v.raw.X)-1))
+	}
+	if gaps != nil {
+		slices.Sort(keep)
+		keep = slices.Compact(keep)
+	}
+	picked := [][]float64{stats.Pick(v.raw.X, keep)}
+	for _, values := range series {
+		picked = append(picked, stats.Pick(values, keep))
+	}
+	for _, gap := range gaps {
+		at, _ := slices.BinarySearch(picked[0], gap)
+		for i, fill := 0, gap; i < len(picked); i, fill = i+1, math.NaN() {
+			if picked[i] != nil {
+				picked[i] = slices.Insert(picked[i], at, fill)
+			}
+		}
+	}
+	return picked
+}
+
+// BandName says what the band around n runs is.
+func BandName(s stats.Summary, n int) string {
+	switch {
+	case s.Band == stats.NoBand:
+		return ""
+	case s.Band == stats.Deviation:
+		return "±1 standard deviation"
+	case s.Band == stats.Quartiles:
+		return "lower to upper quartile"
+	case s.Band == stats.Range, s.Center == stats.MedianCenter && n < stats.FewestForMedian:
+		return "lowest to highest run"
+	}
+	return "95% interval of the " + CenterName(s.Center)
+}
+
+// CenterName names a centre in a sentence.
+func CenterName(c stats.Center) string {
+	if c == stats.IQMCenter {
+		return "interquartile mean"
+	}
+	return string(c)
+}

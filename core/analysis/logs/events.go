@@ -1,0 +1,202 @@
+package logs
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/rollscope/rollscope/core/analysis/table"
+)
+
+const (
+	eventStep      = "(step)"
+	eventTime      = "(wall time)"
+	recordHeader   = 12       // the length and its checksum
+	maxRecordBytes = 64 << 20 // a longer record is a video or a graph
+)
+
+var events = register(&format{
+	name: "tfevents",
+	x:    []axis{{eventStep, Steps}},
+	returns: []metric{
+		{name: "eval/episode_pose_error", role: Eval, kind: Batch, unit: Iterations, lowerIsBetter: true}, // DiffMimic
+		{name: "eval/episode_reward", role: Eval, kind: Batch},                                            // Brax
+		{name: "eval/episodic_return", role: Eval, kind: Episode, unit: evaluationEpisodes},               // CleanRL
+		{name: "charts/episodic_return", role: Train, kind: Episode},                                      // CleanRL
+		{name: "Train/mean_reward", role: Train, kind: Lagging, unit: Iterations},                         // rsl_rl
+	},
+	rank:    3,
+	prepare: func(_ *file, s *Sheet) ([]*Sheet, error) { return []*Sheet{s}, nil },
+})
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func checksumMatches(data, sum []byte) bool {
+	return bits.RotateLeft32(crc32.Checksum(data, castagnoli), -15)+0xa282ead8 == binary.LittleEndian.Uint32(sum)
+}
+
+func isRecordHeader(head []byte) bool {
+	return len(head) >= recordHeader && checksumMatches(head[:8], head[8:])
+}
+
+// eventTable gathers scalars into rows. A row lasts until the step changes or a tag repeats.
+type eventTable struct {
+	*table.Table
+	steps, times *table.Column
+	tags         map[string]*table.Column
+	step         int64
+	settings     map[string]any
+	tooManyTags  bool
+}
+
+// readEvents reads a TensorBoard event file. After damage it carries on at the next valid record.
+func (f *file) readEvents(in content) error {
+	t := &eventTable{Table: &table.Table{}, tags: map[string]*table.Column{}, settings: map[string]any{}}
+	t.steps, t.times = t.Add(eventStep), t.Add(eventTime)
+	var offset int64
+	var long []byte
+	for reserveAt := table.FirstReserve; ; {
+		head, err := in.Peek(recordHeader)
+		if len(head) == 0 && errors.Is(err, io.EOF) {
+			break
+		}
+		if err == nil && !isRecordHeader(head) {
+			start := offset
+			for ; err == nil && !isRecordHeader(head); head, err = in.Peek(recordHeader) {
+				_, _ = in.Discard(1)
+				offset++
+			}
+			if err != nil {
+				f.problems.Lose(0, "the file is damaged from byte %d to its end, which is left out", start)
+				break
+			}
+			f.problems.Lose(0, "bytes %d to %d are damaged and are left out", start, offset)
+		}
+		size := 0
+		var record []byte
+		if err == nil {
+			size = recordHeader + int(min(binary.LittleEndian.Uint64(head), 1<<40)) + 4
+			switch {
+			case size <= in.Size():
+				record, err = in.Peek(size)
+			case size <= maxRecordBytes:
+				long = slices.Grow(long[:0], size)[:size]
+				_, err = io.ReadFull(in, long)
+				record = long
+			default:
+				_, err = in.Discard(size)
+			}
+		}
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			f.problems.Lose(0, "the last record, at byte %d, is incomplete and is left out", offset)
+			break
+		} else if err != nil {
+			f.problems.Lose(0, "reading stops at byte %d: %v", offset, err)
+			break
+		}
+		if record != nil && checksumMatches(record[recordHeader:size-4], record[size-4:]) {
+			t.addEvent(record[recordHeader : size-4])
+		} else if record != nil {
+			f.problems.Lose(0, "the record at byte %d is damaged and is left out", offset)
+			if size <= in.Size() {
+				size = nextRecord(record) // a writer may have died within it, and another appended
+			}
+		}
+		if offset += int64(size); size <= in.Size() {
+			_, _ = in.Discard(size)
+		}
+		if t.Rows >= reserveAt {
+			reserveAt = t.Reserve(offset, in.size)
+		}
+	}
+	return f.addEvents(t)
+}
+
+// nextRecord returns where another record starts within a damaged one, or its length.
+func nextRecord(record []byte) int {
+	for i := 1; i < len(record); i++ {
+		if isRecordHeader(record[i:min(i+recordHeader, cap(record))]) {
+			return i
+		}
+	}
+	return len(record)
+}
+
+func (f *file) addEvents(t *eventTable) error {
+	if t.Trim(); t.tooManyTags {
+		f.problems.Lose(0, "tags past the limit of %d are left out", table.MaxColumns)
+	}
+	if f.format = events.name; len(t.settings) > 0 {
+		f.settings = t.settings
+		// PyTorch writes hyperparameters to a file of their own, with one value for each metric.
+		if t.Rows <= 1 {
+			return nil
+		}
+	}
+	if t.Rows == 0 && f.problems.List() == nil {
+		return byProduct("it holds no data: no scalar was logged")
+	}
+	return f.addSheet(&Sheet{Table: t.Table, File: f.name, format: events, role: roleOfFile(f.entry)})
+}
+
+func (t *eventTable) addEvent(event []byte) {
+	var time float64
+	var step int64
+	var summary []byte
+	for f := range fields(event) {
+		switch f.id {
+		case 1:
+			time = math.Float64frombits(f.number)
+		case 2:
+			step = int64(f.number)
+		case 5:
+			summary = f.bytes
+		}
+	}
+	for value := range fields(summary) {
+		if tag, v, ok := t.readValue(value.bytes); ok {
+			t.addScalar(tag, step, time, v)
+		}
+	}
+}
+
+func (t *eventTable) addScalar(tag []byte, step int64, time, v float64) {
+	column := t.tags[string(tag)]
+	if column == nil {
+		if t.tooManyTags = len(t.tags) == table.MaxColumns; t.tooManyTags {
+			return
+		}
+		column = t.Add(string(tag))
+		t.tags[column.Name] = column
+	}
+	if t.Rows == 0 || step != t.step || column.Holds(t.Rows-1) {
+		row := t.NewRow(0)
+		t.step = step
+		t.steps.Set(row, float64(step))
+		t.times.Set(row, time)
+	}
+	column.Log(t.Rows-1, v)
+}
+
+// joinEvents makes one sheet of the event files of each folder, in the order of their names.
+func joinEvents(sheets []*Sheet) []*Sheet {
+	inFolder := map[string][]*Sheet{}
+	sheets = slices.DeleteFunc(sheets, func(s *Sheet) bool {
+		if s.format != events {
+			return false
+		}
+		inFolder[folderOf(s.File)] = append(inFolder[folderOf(s.File)], s)
+		return len(inFolder[folderOf(s.File)]) > 1
+	})
+	for _, parts := range inFolder {
+		if len(parts) > 1 {
+			parts[0].Table = concat(parts)
+			parts[0].findCurves()
+		}
+	}
+	return sheets
+}

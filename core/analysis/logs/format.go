@@ -1,0 +1,91 @@
+package logs
+
+import (
+	"slices"
+
+	"github.com/rollscope/rollscope/core/analysis/table"
+)
+
+// format is how one program lays out a table.
+type format struct {
+	name string
+	// recognise reports whether a table is of this format. No two formats may claim one table.
+	recognise func(*table.Table) bool
+	// x and returns name columns, best first. Other formats know these returns too, as tags and keys.
+	x       []axis
+	returns []metric
+	// noReturn, if set, is said of a table with none of the returns, and no other column is tried.
+	noReturn string
+	// rank orders the sheets of one run; the lowest is preferred.
+	rank int
+	// prepare, if set, adjusts the sheet, or divides it among several runs.
+	prepare func(*file, *Sheet) ([]*Sheet, error)
+}
+
+type axis struct{ name, unit string }
+
+type metric struct {
+	name          string
+	role          Role
+	kind          Kind
+	unit          string // of the event step at which it is logged, unless that is environment steps
+	lowerIsBetter bool
+}
+
+var (
+	formats []*format
+	// plain is the format of a table that no other claims.
+	plain = &format{name: "plain"}
+)
+
+func register(f *format) *format {
+	formats = append(formats, f)
+	return f
+}
+
+// having returns a test for any one of the columns.
+func having(names ...string) func(*table.Table) bool {
+	return func(t *table.Table) bool { return t.Find(names...) != nil }
+}
+
+// addTable recognises a table, and turns it into one sheet for each run in it.
+func (f *file) addTable(t *table.Table, otherwise *format) error {
+	s := &Sheet{Table: t, File: f.name, format: otherwise, role: roleOfFile(f.entry), fromJSON: otherwise == jsonLines}
+	if isBareMonitor(f, t) {
+		s.format = monitor
+	} else if i := slices.IndexFunc(formats, func(format *format) bool { return format.recognise != nil && format.recognise(t) }); i >= 0 {
+		s.format = formats[i]
+	}
+	// Console output can look like a table for a few lines, but a log of that name is one throughout.
+	ragged := len(f.problems.List()) > 3 || len(t.Preamble) > 3
+	if s.format == plain && consoleOutput.MatchString(f.name) && (ragged || len(s.findReturns()) == 0 && len(t.Columns) > 2) {
+		return notLog{"it is a program's console output, not a table"}
+	}
+	return f.addSheet(s)
+}
+
+func (f *file) addSheet(s *Sheet) error {
+	if f.format = s.format.name; s.Rows == 0 || len(s.Columns) == 0 {
+		return errNoData
+	}
+	prepare := s.format.prepare
+	if prepare == nil {
+		prepare = splitRuns
+	}
+	sheets, err := prepare(f, s)
+	s.DropText()
+	for _, sheet := range sheets {
+		if sheet.Format = s.format.name; sheet.Curves == nil {
+			sheet.findCurves()
+		}
+	}
+	f.sheets = append(f.sheets, sheets...)
+	return err
+}
+
+// with returns a sheet of the same file that holds another table.
+func (s *Sheet) with(t *table.Table) *Sheet {
+	other := *s
+	other.Table = t
+	return &other
+}

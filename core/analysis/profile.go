@@ -1,0 +1,106 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rollscope/rollscope/core/stats"
+	"github.com/rollscope/rollscope/core/work"
+)
+
+func (a *analyser) planProfiles(p *plan, cohorts []cohort) (store func()) {
+	tables := collect(cohorts, func(c cohort) stats.Scores { return c.table(c.tasks, normalised) })
+	thresholds := slices.Clone(a.options.Thresholds)
+	if len(thresholds) == 0 && len(cohorts) > 0 {
+		thresholds = spanning(slices.Concat(slices.Concat(tables...)...))
+		if a.Scoring.Normalisation != "none" {
+			thresholds = append(thresholds, 0, 0.25, 0.5, 1)
+		}
+		if a.options.Baselines != "" {
+			thresholds = append(thresholds, 2, 4, 8) // Atari scores are reported up to 8 times a human's
+		}
+	}
+	slices.Sort(thresholds)
+	thresholds = slices.Compact(thresholds)
+	reps, results := min(a.Scoring.Reps, fewerReps), make([][]stats.Estimate, len(cohorts))
+	for i, scores := range tables {
+		p.add(reps, func(tick work.Tick) (err error) {
+			results[i], err = stats.Profile(scores, thresholds, reps, tick)
+			return err
+		}, scores)
+	}
+	return func() {
+		a.Profile = Profile{numbers(thresholds), map[string]Band{}}
+		for i, c := range cohorts {
+			a.Profile.Groups[c.name] = bandOf(results[i])
+		}
+	}
+}
+
+// spanning returns some 20 to 50 evenly spaced round numbers that cover the scores, but for far outliers.
+func spanning(scores []float64) []float64 {
+	low, high := stats.Quantile(scores, 0.01), stats.Quantile(scores, 0.99)
+	if len(scores) < 100 {
+		low, high = slices.Min(scores), slices.Max(scores)
+	}
+	return stats.RoundSteps(low, high, 20)
+}
+
+func (a *analyser) planEfficiency(p *plan, cohorts []cohort) (store func()) {
+	reps := min(a.Scoring.Reps, fewerReps)
+	steps, results := make([][]float64, len(cohorts)), make([][]stats.Estimate, len(cohorts))
+	for i, c := range cohorts {
+		steps[i] = commonSteps(slices.Concat(collect(c.tasks, func(task string) []*member { return c.members[task] })...), a.options.Budget)
+		results[i] = make([]stats.Estimate, len(steps[i]))
+		for j, step := range steps[i] {
+			scores := c.table(c.tasks, func(m *member) float64 { return m.scale.of(m.used.points.At(step)) })
+			p.add(reps, func(tick work.Tick) (err error) {
+				results[i][j], err = stats.IQM(scores, reps, tick)
+				return err
+			}, scores)
+		}
+	}
+	return func() {
+		for i, c := range cohorts {
+			if steps[i] != nil {
+				a.SampleEfficiency[c.name] = Efficiency{numbers(steps[i]), bandOf(results[i])}
+			}
+		}
+	}
+}
+
+// commonSteps returns steps within every run's range: those at which all logged, if they are few, or else
+// evenly spaced ones. It returns nil where there is no such range.
+func commonSteps(members []*member, budget float64) []float64 {
+	first, last, same := math.Inf(-1), math.Inf(1), true
+	if budget > 0 {
+		last = budget
+	}
+	for _, m := range members {
+		if m.used.sheet.Final || m.used.Unit != members[0].used.Unit {
+			return nil
+		}
+		first, last = max(first, m.used.points.First()), min(last, m.used.points.Last())
+	}
+	if first > last {
+		return nil
+	}
+	within := func(m *member) []float64 {
+		x := m.used.points.X
+		start, _ := slices.BinarySearch(x, first)
+		end, _ := slices.BinarySearch(x, math.Nextafter(last, math.Inf(1)))
+		return x[start:end]
+	}
+	steps := within(members[0])
+	for _, m := range members {
+		same = same && len(steps) <= maxSharedSteps && slices.Equal(steps, within(m))
+	}
+	if same && len(steps) > 0 {
+		return slices.Compact(slices.Clone(steps))
+	}
+	steps = make([]float64, efficiencySteps+1)
+	for i := range steps {
+		steps[i] = min(first+(last-first)*float64(i)/efficiencySteps, last)
+	}
+	return slices.Compact(steps)
+}

@@ -1,0 +1,216 @@
+package analysis
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/format/loosejson"
+)
+
+const (
+	viewVersion  = 1
+	maxViewBytes = 4 << 20
+
+	// Names in brackets stand for what was detected in each run, whatever its own column is called.
+	returnMetric  = "(return)"
+	stepsAxis     = "(steps)"
+	episodesAxis  = "(episodes)"
+	iterationAxis = "(iterations)"
+	timeAxis      = "(time)"
+
+	defaultSmoothing = 0.6
+)
+
+// View holds everything that a user chose about some logs. Its JSON is the saved view, and leaves out
+// defaults. The zero value is the first chart. docs/views.md describes each field.
+//
+// Runs are named as in [RunList], and groups by their keys. A name that matches nothing is passed over.
+type View struct {
+	// Version is always written, and may be left out in reading.
+	Version int `json:"version"`
+	// Section is "curves" (the default), "compare", "lab" or "import".
+	Section string `json:"section,omitempty"`
+
+	// Options choose the return's columns, the groups that colours stand for, the tasks and the scoring.
+	Options
+	Decimal     string       `json:"decimal,omitempty"` // for LoadOptions
+	Corrections []Correction `json:"corrections,omitempty"`
+	// ColumnAliases and TaskAliases map a name as logged to the name under which it is shown and pooled.
+	// A column whose alias is "(return)" becomes the return.
+	ColumnAliases map[string]string `json:"column_aliases,omitempty"`
+	TaskAliases   map[string]string `json:"task_aliases,omitempty"`
+	// Joined lists the parts of each pre-empted run, in order. The whole takes the name of the first.
+	Joined [][]string `json:"joined,omitempty"`
+
+	// Filter is a regular expression for a run's name, group or task, or if it holds "=" a setting as name=value. Case does not matter.
+	Filter string `json:"filter,omitempty"`
+	// Only, if it is not empty, lists the runs that are ticked. Hidden lists those that are not.
+	Only   []string `json:"only,omitempty"`
+	Hidden []string `json:"hidden,omitempty"`
+	// Excluded maps a run to the reason, which may be "". Unlike the hidden, these are listed with every result.
+	Excluded map[string]string `json:"excluded,omitempty"`
+	RunNames map[string]string `json:"run_names,omitempty"`
+	// Sort is the column of the run list, with "-" before it for falling order. Only the page reads it.
+	Sort string `json:"sort,omitempty"`
+
+	// DashBy and PanelBy divide the groups further, and are written like GroupBy. Each task has its own panels,
+	// unless GroupBy or DashBy holds "task".
+	DashBy  []string `json:"dash_by,omitempty"`
+	PanelBy []string `json:"panel_by,omitempty"`
+	// Names renames groups. Groups of one name are one group.
+	Names map[string]string `json:"names,omitempty"`
+	// Order lists the groups that come first.
+	Order  []string         `json:"order,omitempty"`
+	Styles map[string]Style `json:"styles,omitempty"`
+
+	// Metrics are drawn after the Pinned. With neither, the "(return)" is.
+	Metrics      []string `json:"metrics,omitempty"`
+	Pinned       []string `json:"pinned,omitempty"`
+	MetricFilter string   `json:"metric_filter,omitempty"` // only the page reads it
+	// Axis is "(steps)" (the default), "(episodes)", "(iterations)", "(time)" or any metric.
+	Axis    string           `json:"axis,omitempty"`
+	XScale  Scale            `json:"x_scale,omitzero"`
+	YScales map[string]Scale `json:"y_scales,omitempty"` // by a figure's ID, or else by metric
+	// Zoom is the lowest and highest x of every panel of curves, in place of the limits of XScale.
+	Zoom []float64 `json:"zoom,omitempty"`
+	// ClipOutliers fits each y axis to the bulk of its values, and marks the rest at its edge.
+	ClipOutliers bool `json:"clip_outliers,omitempty"`
+	// Smoothing is TensorBoard's weight, by default 0.6. SmoothWindow, in units of x, replaces it by a centred mean.
+	Smoothing    *float64 `json:"smoothing,omitempty"`
+	SmoothWindow float64  `json:"smooth_window,omitempty"`
+	// Center is "mean" (the default), "median" or "iqm".
+	Center string `json:"center,omitempty"`
+	// Band is "interval" (the default), "deviation", "quartiles", "range" or "none".
+	Band string `json:"band,omitempty"`
+	// Members draws each run behind its group, and NoRaw leaves out the unsmoothed line.
+	Members    bool        `json:"members,omitempty"`
+	NoRaw      bool        `json:"no_raw,omitempty"`
+	References []Reference `json:"references,omitempty"`
+
+	// Versus is the group to which the probability of improvement is drawn. By default every pair is.
+	Versus string    `json:"versus,omitempty"`
+	Lab    LabChoice `json:"lab,omitzero"`
+
+	// Titles is keyed by the ID of a plate, figure or table. A plate's axis titles go to all of its figures.
+	Titles map[string]Titles `json:"titles,omitempty"`
+	// Grids is keyed by the ID of a plate.
+	Grids  map[string]Grid `json:"grids,omitempty"`
+	Export chart.Layout    `json:"export,omitzero"`
+}
+
+// Correction replaces what was guessed about some runs. A later one wins.
+type Correction struct {
+	// Runs and Format say which runs are meant. Either may be empty, for any.
+	Runs   []string `json:"runs,omitempty"`
+	Format string   `json:"format,omitempty"`
+
+	X     string `json:"x,omitempty"`
+	Y     string `json:"y,omitempty"`
+	Task  string `json:"task,omitempty"`
+	Group string `json:"group,omitempty"`
+	Seed  *int64 `json:"seed,omitempty"`
+}
+
+// Style is how a group is drawn.
+type Style struct {
+	Color string `json:"color"`          // as #RRGGBB
+	Dash  int    `json:"dash,omitempty"` // 0 solid, 1 dashed, 2 dotted
+}
+
+// Scale is the kind of an axis, and the limits that were typed for it.
+type Scale struct {
+	Log bool     `json:"log,omitempty"`
+	Min *float64 `json:"min,omitempty"`
+	Max *float64 `json:"max,omitempty"`
+}
+
+// Reference is a labelled line on the panels of a metric.
+type Reference struct {
+	Label    string  `json:"label,omitempty"`
+	At       float64 `json:"at"`
+	Vertical bool    `json:"vertical,omitempty"` // At is an x
+	Metric   string  `json:"metric,omitempty"`   // by default the return, or for a vertical line every metric
+	Task     string  `json:"task,omitempty"`     // by default every task
+}
+
+// LabChoice opens an SLM Lab experiment, one of its trials, or one of that trial's sessions.
+type LabChoice struct {
+	Experiment string `json:"experiment,omitempty"` // by default the first
+	Trial      *int   `json:"trial,omitempty"`
+	Session    *int   `json:"session,omitempty"`
+	// Kind is "train", "eval" or "ckpt-eval". By default it is the kind by which the trial is ranked.
+	Kind string `json:"kind,omitempty"`
+	// Metric is what the searched settings are drawn against. By default it is the one that ranks the trials.
+	Metric string `json:"metric,omitempty"`
+}
+
+// Titles replaces the texts that are not nil.
+type Titles struct {
+	Title *string `json:"title,omitempty"`
+	X     *string `json:"x,omitempty"`
+	Y     *string `json:"y,omitempty"`
+}
+
+// Grid arranges the panels of a plate, which are named by their IDs.
+type Grid struct {
+	Columns int      `json:"columns,omitempty"`
+	Order   []string `json:"order,omitempty"` // those that come first
+	Hidden  []string `json:"hidden,omitempty"`
+}
+
+var errLongView = optionError("the view is larger than the limit of %d MB", maxViewBytes>>20)
+
+// ParseView reads and checks a saved view. One that was edited may have comments and trailing commas.
+func ParseView(data []byte) (v View, err error) {
+	if len(data) > maxViewBytes {
+		return v, errLongView
+	}
+	var tree any
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err == nil {
+		err = loosejson.Unmarshal(text, &tree)
+	}
+	if err == nil {
+		text, err = json.Marshal(tree)
+	}
+	if err != nil {
+		return v, fmt.Errorf("%w: this is not a saved view: %w", ErrOptions, err)
+	}
+	err = v.UnmarshalJSON(text)
+	return v, err
+}
+
+// viewFields is a View without its methods.
+type viewFields View
+
+// UnmarshalJSON refuses a view that is newer than this release, has an unknown field or is not valid.
+func (v *View) UnmarshalJSON(data []byte) error {
+	if len(data) > maxViewBytes {
+		return errLongView
+	}
+	var head struct{ Version int }
+	if err := json.Unmarshal(data, &head); err != nil {
+		return fmt.Errorf("%w: this is not a saved view: %w", ErrOptions, err)
+	}
+	if head.Version > viewVersion {
+		return optionError("the view has version %d, and this Rollscope reads up to %d: open it with a newer release", head.Version, viewVersion)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode((*viewFields)(v)); err != nil {
+		return fmt.Errorf("%w: the view cannot be read: %w", ErrOptions, err)
+	}
+	v.Version = viewVersion
+	return v.Validate()
+}
+
+// MarshalJSON writes the view with its version.
+func (v View) MarshalJSON() ([]byte, error) {
+	v.Version = viewVersion
+	return json.Marshal(viewFields(v))
+}

@@ -1,0 +1,99 @@
+// Package flat holds what the two back ends that run on a processor share: one flat memory, and a grid spread over threads.
+package flat
+
+import (
+	"fmt"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rollscope/rollscope/core/engine/ir"
+)
+
+// MaxBytes keeps every address within a signed 32-bit displacement, with room for constants and scratch space.
+const MaxBytes = 1920 << 20
+
+// Layout places buffers, each on a cache line of its own.
+type Layout struct {
+	offsets map[*ir.Buffer]int
+	Global  int // bytes of ordinary buffers
+	Local   int // bytes of Local buffers, for each thread
+}
+
+// NewLayout lays out the buffers of p for the given number of threads.
+func NewLayout(p *ir.Program, threads int) (*Layout, error) {
+	l := &Layout{offsets: map[*ir.Buffer]int{}}
+	for _, b := range p.Buffers {
+		end := &l.Global
+		if b.Local {
+			end = &l.Local
+		}
+		l.offsets[b] = *end
+		*end += 4 * ir.Lanes * ir.Blocks(b.Words)
+	}
+	if total := l.Global + threads*l.Local; total > MaxBytes {
+		return nil, fmt.Errorf("the program needs %d MiB of buffers, over the limit of %d MiB: use a smaller batch or network",
+			total>>20, MaxBytes>>20)
+	}
+	return l, nil
+}
+
+// Offset is the byte at which ref starts when all counters are 0, in the global or the local memory.
+func (l *Layout) Offset(ref ir.Ref) int { return l.offsets[ref.Buffer] + 4*ref.Offset }
+
+// Span is the byte at which n words of b start, offset words in. A span that leaves the buffer is a bug in the caller.
+func (l *Layout) Span(b *ir.Buffer, offset, n int) int {
+	start, ok := l.offsets[b]
+	if !ok || b.Local || offset < 0 || offset+n > b.Words {
+		panic(fmt.Sprintf("flat: buffer %s has no words %d to %d", b.Name, offset, offset+n))
+	}
+	return start + 4*offset
+}
+
+// Bytes views words as bytes. Every supported processor is little-endian, as WebAssembly is.
+func Bytes(words []uint32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
+}
+
+// threadWork is the least number of operations on whole blocks, some 0.2 ms of them, that repays waking a thread.
+const threadWork = 500_000
+
+// Spread calls run on ranges of cells that together cover the first blocks blocks of k, from at most threads goroutines.
+// A cell's number is block·k.Copies + copy.
+func Spread(k *ir.Kernel, blocks, threads int, run func(thread, first, end int) error) error {
+	if blocks < 0 || blocks > k.Blocks {
+		panic(fmt.Sprintf("flat: kernel %s has no block %d", k.Name, blocks))
+	}
+	cells, cost := blocks*k.Copies, max(ir.Cost(k.Body), 1)
+	chunk := max(1, threadWork/4/cost)
+	var next atomic.Int64
+	work := func(thread int) error {
+		for {
+			first := int(next.Add(int64(chunk))) - chunk
+			if first >= cells {
+				return nil
+			}
+			if err := run(thread, first, min(first+chunk, cells)); err != nil {
+				return err
+			}
+		}
+	}
+	threads = min(threads, cells, cells*cost/threadWork)
+	if threads <= 1 {
+		return work(0)
+	}
+	var group errgroup.Group
+	for thread := range threads {
+		group.Go(func() error { return work(thread) })
+	}
+	return group.Wait()
+}
+
+// Threads words a thread count for a device's description.
+func Threads(n int) string {
+	if n == 1 {
+		return "1 thread"
+	}
+	return fmt.Sprintf("%d threads", n)
+}

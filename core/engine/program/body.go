@@ -1,0 +1,173 @@
+package program
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/graph"
+)
+
+// step is a *Stage, a *loop, a *layerUse or an *ir.Dense. Unlike an ir.Step it can still be differentiated.
+type step any
+
+type loop struct {
+	counter Counter
+	count   int
+	reverse bool
+	while   ir.Ref
+	carry   []View // not nil if the loop is checkpointed
+	body    []step
+}
+
+type layerUse struct {
+	layer   Layer
+	out, in View
+}
+
+// Body is the part of a kernel that is being traced.
+type Body struct {
+	next  Counter // of a loop that starts here
+	steps []step
+}
+
+func trace(next Counter, body func(*Body)) []step {
+	k := Body{next: next}
+	body(&k)
+	return k.steps
+}
+
+// Stage adds one small graph. All of its reads happen before any of its writes.
+func (k *Body) Stage(assign func(*Stage)) {
+	s := &Stage{}
+	assign(s)
+	k.steps = append(k.steps, s)
+}
+
+// Dense sets out to the layer's bias plus its weights times in.
+func (k *Body) Dense(out, in View, layer Layer) {
+	if in.Len != layer.In || out.Len != layer.Out || in.Buffer == out.Buffer {
+		panic(fmt.Sprintf("program: a %d to %d layer cannot map %s to %s", layer.In, layer.Out, in.Buffer.Name, out.Buffer.Name))
+	}
+	k.steps = append(k.steps, &layerUse{layer, out, in})
+}
+
+func (k *Body) loop(l loop, body func(*Body, Counter)) {
+	if k.next == ir.Counters {
+		panic("program: loops nest too deep")
+	}
+	l.counter = k.next
+	l.body = trace(k.next+1, func(inner *Body) { body(inner, l.counter) })
+	if l.count > 0 {
+		k.steps = append(k.steps, &l)
+	}
+}
+
+// Loop repeats body count times. Its gradient keeps whatever each pass overwrites.
+func (k *Body) Loop(count int, body func(*Body, Counter)) { k.loop(loop{count: count}, body) }
+
+// LoopBack is Loop with the counter running from count − 1 down to 0.
+func (k *Body) LoopBack(count int, body func(*Body, Counter)) {
+	k.loop(loop{count: count, reverse: true}, body)
+}
+
+// LoopWhile is Loop, except that it may stop for lanes whose row live (a Bool) is false. So body must leave their results
+// alone. It has no gradient.
+func (k *Body) LoopWhile(count int, live View, body func(*Body, Counter)) {
+	k.loop(loop{count: count, while: live.Ref}, body)
+}
+
+// LoopCarrying is Loop with a cheaper memory for its gradient, which keeps only carry for each pass and computes the rest
+// again. So carry must hold everything that the loop reads before writing it, unless nothing from there on overwrites it, and
+// every result of the loop that a pass other than the last could overwrite.
+func (k *Body) LoopCarrying(count int, carry []View, body func(*Body, Counter)) {
+	k.loop(loop{count: count, carry: carry}, body)
+}
+
+// mapWidth is how many rows Map treats at a time: enough to hide the latency of a polynomial, few enough for 16 registers.
+const mapWidth = 4
+
+// Map sets each row of out to f of the same row of in.
+func (k *Body) Map(out, in View, f func(graph.Float) graph.Float) {
+	apply := func(k *Body, out, in View) {
+		k.Stage(func(s *Stage) {
+			s.interleave = true
+			for i, x := range in.Floats() {
+				s.Set(out.At(i), f(x))
+			}
+		})
+	}
+	whole := in.Len / mapWidth * mapWidth
+	if whole > 0 {
+		k.Loop(whole/mapWidth, func(k *Body, i Counter) { apply(k, out.Window(i, mapWidth), in.Window(i, mapWidth)) })
+	}
+	if rest := in.Len - whole; rest > 0 {
+		apply(k, out.Slice(whole, rest), in.Slice(whole, rest))
+	}
+}
+
+// Copy sets out to in, of either type.
+func (k *Body) Copy(out, in View) {
+	k.rows(out.Len, func(s *Stage, row func(View) ir.Ref) { s.assign(row(out), ir.Read(row(in))) })
+}
+
+// Fill sets every row of out to value.
+func (k *Body) Fill(out View, value float64) {
+	k.rows(out.Len, func(s *Stage, row func(View) ir.Ref) { s.assign(row(out), ir.Constant(out.Buffer.Type, value)) })
+}
+
+// rows calls assign for each of n rows: within one stage if they are few, which lets a GPU keep them in registers.
+func (k *Body) rows(n int, assign func(s *Stage, row func(View) ir.Ref)) {
+	const unrolled = 16
+	some := func(k *Body, count int, window func(View) View) {
+		k.Stage(func(s *Stage) {
+			for i := range count {
+				assign(s, func(v View) ir.Ref { return window(v).At(i).Ref })
+			}
+		})
+	}
+	done := 0
+	if n > unrolled {
+		done = n / unrolled * unrolled
+		k.Loop(n/unrolled, func(k *Body, i Counter) { some(k, unrolled, func(v View) View { return v.Window(i, unrolled) }) })
+	}
+	if done < n {
+		some(k, n-done, func(v View) View { return v.Slice(done, n-done) })
+	}
+}
+
+// Stage is a set of assignments that happen at once.
+type Stage struct {
+	assignments []ir.Assignment
+	interleave  bool
+}
+
+func (s *Stage) assign(ref ir.Ref, value *ir.Expr) {
+	s.assignments = slices.DeleteFunc(s.assignments, func(a ir.Assignment) bool { return a.Ref == ref && a.Index == nil })
+	s.assignments = append(s.assignments, ir.Assignment{Ref: ref, Value: value})
+}
+
+// Set writes values to the rows of v, one each.
+func (s *Stage) Set(v View, values ...graph.Float) {
+	if len(values) != v.Len {
+		panic(fmt.Sprintf("program: %d values for %d rows of %s", len(values), v.Len, v.Buffer.Name))
+	}
+	for i, x := range values {
+		s.assign(v.Row(i), floatExpr(x))
+	}
+}
+
+// SetUint writes u to the first row of v.
+func (s *Stage) SetUint(v View, u graph.Uint) { s.assign(v.Ref, uintExpr(u)) }
+
+// SetBool writes p to the first row of v, a Uint.
+func (s *Stage) SetBool(v View, p graph.Bool) { s.SetUint(v, graph.Uint(p)) }
+
+// Put writes fields of a record, starting at the field first. No two lanes may name the same record.
+func (s *Stage) Put(t Table, record graph.Uint, first int, values ...graph.Float) {
+	index, limit := t.locate(record)
+	for i, x := range values {
+		ref := ir.Ref{Buffer: t.Buffer, Offset: first + i}
+		s.assignments = append(s.assignments, ir.Assignment{Ref: ref, Value: floatExpr(x), Index: index, Limit: limit})
+	}
+}

@@ -1,0 +1,108 @@
+package program
+
+import "github.com/rollscope/rollscope/core/engine/ir"
+
+// Layer is a dense layer's place in a shared buffer of parameters.
+//
+// It is stored as one matrix with a row for each input, then a row of biases. Rows are padded to whole blocks, and the matrix
+// to whole tiles of rows, so that the gradient is a product of the same kind as the layer. Padding stays zero.
+type Layer struct {
+	In, Out int
+	matrix  ir.Ref
+}
+
+// LayerWords is how many words a layer takes.
+func LayerWords(in, out int) int {
+	l := Layer{In: in, Out: out}
+	tiles, height := l.tiles()
+	return tiles * height * l.pitch()
+}
+
+// NewLayer is the layer stored at the start of a shared view.
+func NewLayer(parameters View, in, out int) Layer {
+	return Layer{In: in, Out: out, matrix: parameters.Slice(0, LayerWords(in, out)).Ref}
+}
+
+// Weight is the word of the buffer that joins an input to an output.
+func (l Layer) Weight(out, in int) int { return l.matrix.Offset + in*l.pitch() + out }
+
+// Bias is the word of the buffer that holds an output's bias.
+func (l Layer) Bias(out int) int { return l.Weight(out, l.In) }
+
+// pitch is the distance between rows.
+func (l Layer) pitch() int { return padded(l.Out) }
+
+// padded is the room for a row of a matrix. An odd number of blocks keeps a long column from crowding into a few sets of the cache.
+func padded(words int) int {
+	blocks := ir.Blocks(words)
+	if blocks >= 8 {
+		blocks |= 1
+	}
+	return blocks * ir.Lanes
+}
+
+// tiles divides the rows among the cells that compute their gradient.
+func (l Layer) tiles() (tiles, height int) {
+	const most = 12
+	tiles = (l.In + most) / most
+	return tiles, (l.In + tiles) / tiles
+}
+
+func (l Layer) forward(out, in View) *ir.Dense {
+	return &ir.Dense{
+		M: l.Out, K: l.In, Out: out.Rows, In: in.Rows,
+		Start:   ir.Rows{Ref: l.matrix.Plus(l.In * l.pitch()), Stride: 1},
+		Weights: ir.Rows{Ref: l.matrix, Stride: 1}, Column: l.pitch(),
+	}
+}
+
+// backward adds to the adjoint of the input.
+func (l Layer) backward(dIn, dOut View) *ir.Dense {
+	return &ir.Dense{
+		M: l.In, K: l.Out, Out: dIn.Rows, In: dOut.Rows, Start: dIn.Rows,
+		Weights: ir.Rows{Ref: l.matrix, Stride: l.pitch()}, Column: 1,
+	}
+}
+
+// samples records, for one use of a layer, its input and its output's adjoint in every lane and every pass of the loops around
+// it. The weights' gradient is then one product, summed over the samples in order.
+type samples struct {
+	layer Layer
+	count int
+	in    View // [row][sample], with a row of ones for the bias
+	dOut  View // [sample][output]
+}
+
+func (b *Builder) samples(l Layer, within bounds) samples {
+	count := ir.Lanes
+	in, dOut := ir.Ref{Lane: 1}, ir.Ref{Lane: l.pitch()}
+	for counter := ir.Counters - 1; counter >= 0; counter-- {
+		if within[counter] > 1 {
+			in.Strides[counter], dOut.Strides[counter] = count, count*l.pitch()
+			count *= within[counter]
+		}
+	}
+	tiles, height := l.tiles()
+	in.Buffer = b.buffer("layer inputs", ir.Float, tiles*height*padded(count), false)
+	dOut.Buffer = b.buffer("layer adjoints", ir.Float, count*l.pitch(), false)
+	return samples{l, count, View{ir.Rows{Ref: in, Stride: padded(count)}, l.In + 1}, View{ir.Rows{Ref: dOut, Stride: 1}, l.Out}}
+}
+
+// weightGradient writes, or adds, the layer's part of gradient. Its lanes are the layer's outputs.
+func (b *Builder) weightGradient(s samples, gradient *ir.Buffer, add bool) *ir.Kernel {
+	pitch := s.layer.pitch()
+	tiles, height := s.layer.tiles()
+	d := &ir.Dense{
+		M: height, K: s.count,
+		Out:     ir.Rows{Ref: ir.Ref{Buffer: gradient, Offset: s.layer.matrix.Offset, Lane: 1}, Stride: pitch},
+		In:      ir.Rows{Ref: ir.Ref{Buffer: s.dOut.Buffer, Lane: 1}, Stride: pitch},
+		Weights: ir.Rows{Ref: ir.Ref{Buffer: s.in.Buffer}, Stride: s.in.Stride}, Column: 1,
+	}
+	d.Out.Strides[ir.BlockCounter], d.Out.Strides[ir.CopyCounter] = ir.Lanes, height*pitch
+	d.In.Strides[ir.BlockCounter] = ir.Lanes
+	d.Weights.Strides[ir.CopyCounter] = height * s.in.Stride
+	if add {
+		d.Start = d.Out
+	}
+	return b.kernel("weight gradient", ir.Blocks(s.layer.Out), tiles, []step{d})
+}

@@ -1,0 +1,96 @@
+package mimic
+
+import (
+	"github.com/rollscope/rollscope/core/engine/program"
+	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/sim/physics"
+)
+
+// An episode's rows are the character's state, and then its cursor.
+
+// Rows is how many an episode has.
+func Rows(t *policy.Task) int { return t.Character.Width() + 1 }
+
+func split(rows program.View) (state program.View, cursor graph.Float) {
+	return rows.Slice(0, rows.Len-1), rows.Float(rows.Len - 1)
+}
+
+// Outcome compares the state after a step with the frame that it should have reached.
+type Outcome struct {
+	Errors
+	// Distance is the bodies' mean distance from their places, and Drift the root's.
+	PoseError, Distance, Drift graph.Float
+	Fallen                     graph.Bool
+
+	references   *References
+	state        []graph.Float
+	bodies, goal []physics.Body
+	cursor       graph.Float // of goal
+}
+
+// Step moves the character in rows. The caller then sets rows to the outcome's Next.
+func (r *References) Step(b *program.Builder, k *program.Body, rows, action program.View) Outcome {
+	state, cursor := split(rows)
+	physics.Step(b, k, r.Task.Character, state, action)
+
+	o := Outcome{references: r, state: state.Floats(), cursor: cursor.Plus(1)}
+	o.bodies, o.goal = physics.Bodies(o.state), r.At(o.cursor).Bodies
+	root, upright := o.bodies[0].Position, r.Task.Character.World.Upright
+	o.Errors, o.PoseError = errorsOf(o.bodies, o.goal), poseError(o.bodies, o.goal)
+	o.Distance, o.Drift = distance(o.bodies, o.goal, physics.Vec{}), root.Sub(o.goal[0].Position).Length()
+	o.Fallen = graph.Const(upright[0]).LessEq(root[2]).And(root[2].LessEq(graph.Const(upright[1]))).Not()
+	return o
+}
+
+// Turn is the mean squared difference of the bodies' quaternions from the reference's. Both change continuously, so it grows until a
+// body is a whole turn behind. An error between rotations fades after half a turn, and so can be lowered by giving up a flip.
+func (o Outcome) Turn() (sum graph.Float) {
+	for i, b := range o.bodies {
+		w, v := b.Rotation.W.Sub(o.goal[i].Rotation.W), b.Rotation.V.Sub(o.goal[i].Rotation.V)
+		sum = sum.Add(w.Square().Add(v.Dot(v)))
+	}
+	return sum.Times(1 / float64(len(o.bodies)))
+}
+
+// Next gives the rows from which the episode goes on. Where replay holds, or the clip has ended and starts again, the character
+// is put on its reference.
+func (o Outcome) Next(replay graph.Bool) []graph.Float {
+	resume := o.references.At(o.cursor).resume
+	replace, next := replay.Or(resume.Less(o.cursor)), o.references.At(resume).State
+	for i, x := range o.state {
+		next[i] = graph.Where(replace, next[i], x)
+	}
+	return append(next[:len(o.state):len(o.state)], resume)
+}
+
+// Reward is InsActor's for a policy with an encoder, and otherwise DiffMimic's.
+func (o Outcome) Reward(encoder bool) graph.Float {
+	if encoder {
+		return o.Roots().Weighted(1, 0.25, 0.08, 0.02).Neg()
+	}
+	return o.Weighted(1, 0.5, 0.01, 0.01).Neg()
+}
+
+// Metrics are those that an evaluation reports.
+func Metrics(encoder bool) (metrics []env.Metric) {
+	names := []string{"pose_error", "root_drift", "fall"}
+	if encoder {
+		names = append(names, "kl_div", "loss_pos", "loss_rot", "loss_vel", "loss_ang")
+	}
+	for _, name := range names {
+		metrics = append(metrics, env.Metric{Name: name, Averaged: true})
+	}
+	return metrics
+}
+
+// Metrics gives a value for each of the function Metrics' names. The losses see each state in its own heading frame.
+func (o Outcome) Metrics(encoder bool, divergence graph.Float) []graph.Float {
+	values := []graph.Float{o.PoseError, o.Drift, o.Fallen.Float()}
+	if encoder {
+		e := errorsOf(seenFrom(o.bodies[0], o.bodies), seenFrom(o.goal[0], o.goal)).Roots()
+		values = append(values, divergence, e.Position, e.Rotation, e.Velocity, e.Spin)
+	}
+	return values
+}

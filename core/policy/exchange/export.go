@@ -1,0 +1,156 @@
+package exchange
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/policy/nn"
+)
+
+// ONNX writes a policy's greedy action, from the raw observation, as an ONNX model. docs/importing.md describes the graph.
+func ONNX(p *policy.Policy) ([]byte, error) {
+	if p.Task != nil {
+		return nil, errors.New("a policy that mimics cannot be exported: its observations are made from its motions")
+	}
+	e, err := env.Lookup(p.Env)
+	if err != nil {
+		return nil, err
+	}
+	if err := nn.Fits(p, e); err != nil {
+		return nil, err
+	}
+	w := &writer{value: "observation", graph: encoded{}.text(graphName, "policy")}
+	w.graph = w.graph.bytes(graphInput, describeValue("observation", elementFloat, p.Layers[0].In))
+	if n := p.Normaliser; n != nil {
+		w.apply("Sub", w.tensor(n.Mean))
+		w.apply("Div", w.tensor(n.Std))
+		if n.Clip > 0 {
+			w.clip([]float32{-n.Clip}, []float32{n.Clip})
+		}
+	}
+	actions := e.Actions.Discrete + len(e.Actions.Low)
+	for i, l := range p.Layers {
+		activation := p.Activation
+		if i == len(p.Layers)-1 {
+			activation, l.Out = p.OutputActivation, actions // without the deviations
+		}
+		w.node("Gemm", "", []string{w.value, w.tensor(l.Weights[:l.Out*l.In], l.Out, l.In), w.tensor(l.Bias[:l.Out])}, map[string]int{"transB": 1})
+		w.activate(activation)
+	}
+	if e.Actions.Discrete > 0 {
+		w.discrete(p, actions)
+	} else {
+		w.continuous(p, e.Actions)
+	}
+	const irVersion, opset = 8, 17
+	model := encoded{}.integer(modelVersion, irVersion).text(modelProducer, "rollscope").bytes(modelGraph, w.graph)
+	model = model.bytes(modelOpset, encoded{}.integer(opsetVersion, opset))
+	for _, entry := range [][2]string{{"rollscope.env", p.Env}, {"rollscope.frames", fmt.Sprint(p.Frames)}} {
+		model = model.bytes(modelMetadata, encoded{}.text(entryKey, entry[0]).text(entryValue, entry[1]))
+	}
+	return model, nil
+}
+
+// writer adds nodes to a graph, each of which takes the value of the last.
+type writer struct {
+	graph encoded
+	value string
+	names int
+}
+
+func (w *writer) name(kind string) string {
+	w.names++
+	return fmt.Sprint(kind, "_", w.names)
+}
+
+// tensor adds a constant, which is a vector unless it is given a shape.
+func (w *writer) tensor(values []float32, shape ...int) string {
+	if shape == nil {
+		shape = []int{len(values)}
+	}
+	var t encoded
+	for _, n := range shape {
+		t = t.integer(tensorDims, n)
+	}
+	name := w.name("constant")
+	raw, _ := binary.Append(nil, binary.LittleEndian, values) // floats have a fixed size
+	w.graph = w.graph.bytes(graphInitializer, t.integer(tensorType, elementFloat).text(tensorName, name).bytes(tensorRaw, raw))
+	return name
+}
+
+// node adds a node, whose output gets a name of its own unless it is given one.
+func (w *writer) node(op, output string, inputs []string, attributes map[string]int) {
+	var n encoded
+	for _, input := range inputs {
+		n = n.text(nodeInput, input)
+	}
+	w.value = cmp.Or(output, w.name(op))
+	n = n.text(nodeOutput, w.value).text(nodeOp, op)
+	for _, key := range slices.Sorted(maps.Keys(attributes)) {
+		n = n.bytes(nodeAttribute, encoded{}.text(attributeName, key).integer(attributeInt, attributes[key]).integer(attributeType, kindInt))
+	}
+	w.graph = w.graph.bytes(graphNode, n)
+}
+
+func (w *writer) apply(op string, more ...string) {
+	w.node(op, "", append([]string{w.value}, more...), nil)
+}
+
+func (w *writer) clip(low, high []float32) {
+	w.apply("Max", w.tensor(low))
+	w.apply("Min", w.tensor(high))
+}
+
+func (w *writer) activate(activation string) {
+	name := strings.ToLower(strings.ReplaceAll(activation, "_", ""))
+	if x := w.value; name == "silu" || name == "swish" {
+		w.apply("Sigmoid")
+		w.apply("Mul", x)
+	} else if name != "" {
+		w.apply(operators[name])
+	}
+}
+
+func (w *writer) discrete(p *policy.Policy, actions int) {
+	scores := "logits"
+	if p.Head == policy.Argmax {
+		scores = "values"
+	}
+	w.node("Identity", scores, []string{w.value}, nil)
+	w.node("ArgMax", "action", []string{scores}, map[string]int{"axis": 1, "keepdims": 0})
+	w.graph = w.graph.bytes(graphOutput, describeValue("action", elementInt64)).bytes(graphOutput, describeValue(scores, elementFloat, actions))
+}
+
+func (w *writer) continuous(p *policy.Policy, space env.Actions) {
+	if p.Head == policy.TanhNormal {
+		w.apply("Tanh")
+	}
+	if p.Rescale {
+		var half, middle []float32
+		for i, low := range space.Low {
+			half, middle = append(half, float32((space.High[i]-low)/2)), append(middle, float32((space.High[i]+low)/2))
+		}
+		w.apply("Mul", w.tensor(half))
+		w.apply("Add", w.tensor(middle))
+	}
+	w.clip(convert[float32](space.Low), convert[float32](space.High))
+	w.node("Identity", "action", []string{w.value}, nil)
+	w.graph = w.graph.bytes(graphOutput, describeValue("action", elementFloat, len(space.Low)))
+}
+
+// describeValue gives the type of an input or an output, whose first dimension is the batch.
+func describeValue(name string, element int, dims ...int) encoded {
+	shape := encoded{}.bytes(shapeDim, encoded{}.text(dimName, "batch"))
+	for _, n := range dims {
+		shape = shape.bytes(shapeDim, encoded{}.integer(dimValue, n))
+	}
+	tensor := encoded{}.integer(typeElement, element).bytes(typeShape, shape)
+	return encoded{}.text(valueName, name).bytes(valueType, encoded{}.bytes(typeTensor, tensor))
+}

@@ -1,0 +1,223 @@
+package protocol
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/train"
+)
+
+func init() {
+	handlers["presets"] = plain(func(*request) (reply, error) { return listSpecs(train.Presets(), train.Preset) })
+	handlers["specs"] = plain(specs)
+	handlers["plan"] = plain(plan)
+	handlers["learning_curve"] = plain(learningCurve)
+	handlers["archive"] = (*Conn).archive
+}
+
+// The peer lists every spec of a file, and every session of a run.
+const (
+	maxSpecs    = 100
+	maxSessions = 2000
+)
+
+// An outbox is the store of a run whose folder the peer keeps. It reads the folder as it was offered, and holds what is
+// written until the next message takes it along. That suffices because a session reads only while it is opened.
+type outbox struct {
+	fs.FS
+	written map[string][]byte
+}
+
+func newOutbox(folder fs.FS) *outbox { return &outbox{folder, map[string][]byte{}} }
+
+func (o *outbox) WriteFile(name string, data []byte) error {
+	o.written[name] = slices.Clone(data)
+	return nil
+}
+
+func (o *outbox) flush(data *attachments) map[string]span {
+	files := map[string]span{}
+	for name, content := range o.written {
+		files[name] = attach(data, content)
+	}
+	clear(o.written)
+	return files
+}
+
+func (c *Conn) source(id string) (fs.FS, error) {
+	if c.host.Source == nil {
+		return nil, errors.New("no files are offered here: the page analyses and trains in the browser")
+	}
+	return c.host.Source(id)
+}
+
+type namedSpec struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+type specsResult struct {
+	Specs []namedSpec `json:"specs"`
+}
+
+// specs lists the specs in the file that is the request's data, each as a file of its own.
+func specs(r *request) (reply, error) {
+	names, err := train.SpecNames(r.Data)
+	if err != nil {
+		return reply{}, err
+	}
+	if len(names) == 0 {
+		names = []string{""} // ParseSpec says what the file lacks
+	}
+	if len(names) > maxSpecs {
+		return reply{}, fmt.Errorf("it holds %d specs, past the page's limit of %d", len(names), maxSpecs)
+	}
+	return listSpecs(names, func(name string) (*train.Spec, error) { return train.ParseSpec(r.Data, name) })
+}
+
+func listSpecs(names []string, open func(name string) (*train.Spec, error)) (reply, error) {
+	var result specsResult
+	for _, name := range names {
+		spec, err := open(name)
+		if err != nil {
+			return reply{}, err
+		}
+		result.Specs = append(result.Specs, namedSpec{name, string(spec.JSON())})
+	}
+	return reply{body: result}, nil
+}
+
+// A planRequest has a file of one spec as its data.
+type planRequest struct {
+	train.Options
+	withTask
+	Set []string `json:"set"`
+}
+
+type planResult struct {
+	Name     string           `json:"name"`
+	Notices  []string         `json:"notices"`
+	Sessions []plannedSession `json:"sessions"`
+	Files    map[string]span  `json:"files"` // the folder of the new run
+}
+
+type plannedSession struct {
+	train.SessionID
+	Total int64 `json:"total"`
+}
+
+// plan checks a spec, and sets up a run of it.
+func plan(r *request) (reply, error) {
+	var ask planRequest
+	if err := r.decode(&ask); err != nil {
+		return reply{}, err
+	}
+	file, task, err := ask.cut(r.Data)
+	if err != nil {
+		return reply{}, err
+	}
+	spec, err := train.ParseSpec(file, "")
+	for i := 0; i < len(ask.Set) && err == nil; i++ {
+		err = spec.Set(ask.Set[i])
+	}
+	if err != nil {
+		return reply{}, err
+	}
+	if task != nil {
+		spec.SetMotions(task.Character, task.Clips)
+	}
+	run, err := train.NewRun(spec, ask.Options)
+	if err != nil {
+		return reply{}, err
+	}
+	ids := run.Sessions()
+	if len(ids) > maxSessions {
+		return reply{}, fmt.Errorf("the run has %d sessions, past the page's limit of %d: train it with `rollscope train`", len(ids), maxSessions)
+	}
+	store := newOutbox(embed.FS{}) // an empty folder
+	if err := run.Create(store); err != nil {
+		return reply{}, err
+	}
+	var data attachments
+	result := planResult{Name: run.Name(), Notices: append([]string{}, run.Notices()...), Files: store.flush(&data)}
+	for _, id := range ids {
+		result.Sessions = append(result.Sessions, plannedSession{id, run.Frames(id)})
+	}
+	return reply{result, data}, nil
+}
+
+type archiveRequest struct {
+	Source string `json:"source"`
+	Folder string `json:"folder"` // within the zip
+	Graphs bool   `json:"graphs"`
+}
+
+type archiveResult struct {
+	Zip int `json:"zip"` // how many bytes of the data it takes
+}
+
+// archive answers with a zip of a run's folder and its analysis. The core cannot draw, so on request the zip
+// is followed by a chart.Document with a plate for each graph, which the page's export module adds to it.
+func (c *Conn) archive(ctx context.Context, r *request) (reply, error) {
+	var ask archiveRequest
+	if err := r.decode(&ask); err != nil {
+		return reply{}, err
+	}
+	folder, err := c.source(ask.Source)
+	if err != nil {
+		return reply{}, err
+	}
+	logs, err := analysis.Load(ctx, []analysis.Source{{FS: folder}}, analysis.LoadOptions{})
+	if err != nil {
+		return reply{}, err
+	}
+	report, err := logs.Analyze(ctx, analysis.Options{})
+	if err != nil {
+		return reply{}, err
+	}
+
+	var file bytes.Buffer
+	zipped := zip.NewWriter(&file)
+	add := func(name string, content []byte) error {
+		header := &zip.FileHeader{Name: path.Join(ask.Folder, name), Modified: time.Now()}
+		if extension := path.Ext(name); extension == ".csv" || extension == ".json" {
+			header.Method = zip.Deflate // weights do not shrink
+		}
+		w, err := zipped.CreateHeader(header)
+		if err == nil {
+			_, err = w.Write(content)
+		}
+		return err
+	}
+	err = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(folder, name)
+		return cmp.Or(err, add(name, content))
+	})
+	var graphs chart.Document
+	for output := range report.LabOutputs() {
+		if output.Figures != nil {
+			graphs.Plates = append(graphs.Plates, chart.Plate{ID: path.Join(ask.Folder, output.Name), Figures: output.Figures})
+		} else if err == nil {
+			err = add(output.Name, output.Data)
+		}
+	}
+	if err = cmp.Or(err, zipped.Close()); err != nil || !ask.Graphs {
+		return reply{archiveResult{file.Len()}, file.Bytes()}, err
+	}
+	points, err := graphs.MarshalBinary()
+	return reply{archiveResult{file.Len()}, append(file.Bytes(), points...)}, err
+}

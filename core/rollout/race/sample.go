@@ -1,0 +1,47 @@
+package race
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Sample sums up one candidate's scores on the first episodes of a seed. Higher is better. Its size does not grow with their number.
+type Sample struct {
+	Episodes  int64
+	Mean, Std float64 // the deviation is the population's
+
+	// Blocks has the sums of runs of consecutive episodes, as a rollout.Result has, so that samples are compared in pairs.
+	Blocks []float64
+}
+
+// edge is the first episode of a block.
+func (s *Sample) edge(block int) int64 { return s.Episodes * int64(block) / int64(len(s.Blocks)) }
+
+// StandardError is that of the mean. It is NaN for one episode.
+func (s *Sample) StandardError() float64 { return s.Std / math.Sqrt(float64(s.Episodes-1)) }
+
+// beats reports whether a is ahead of b, on the same episodes, by a one-sided t-test at the given level.
+func beats(a, b *Sample, level float64) bool {
+	if math.IsNaN(b.Mean) || math.IsInf(b.Mean, -1) {
+		return a.Mean > math.Inf(-1)
+	}
+	n := float64(a.Episodes)
+	// The sum of m differences has the mean m·lead and m times their variance.
+	lead, variance, freedom := 0.0, 0.0, float64(len(a.Blocks)-1)
+	for i := range a.Blocks {
+		lead += a.Blocks[i] - b.Blocks[i]
+	}
+	lead /= n
+	for i := range a.Blocks {
+		m := float64(a.edge(i+1) - a.edge(i))
+		residual := a.Blocks[i] - b.Blocks[i] - m*lead
+		variance += residual * residual / m
+	}
+	variance /= freedom * n
+	if !(lead > 0 && variance >= 0 && freedom > 0) {
+		return false
+	}
+	// A few differences can agree by luck, and then show no variance. No test should be surer than a sign test of n wins.
+	return math.Exp2(-n) < level && (variance == 0 || distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(lead/math.Sqrt(variance)) < level)
+}

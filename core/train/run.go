@@ -1,0 +1,249 @@
+package train
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/train/spec"
+)
+
+const (
+	// manifestFile is written last when a folder is set up, so a folder that has it is whole.
+	manifestFile = "rollscope_run.json"
+	// taskFile holds the character and the clips of a run that mimics, so that it resumes without their files.
+	taskFile   = "rollscope_task.bin"
+	runVersion = 1
+)
+
+// Options say how to run a spec.
+type Options struct {
+	// Seed is that of the first session. Session k of trial t has Seed + 100000·t + 1000·k.
+	Seed   uint32 `json:"seed"`
+	Search bool   `json:"search"`
+	// Snapshots default to the mode last_best and a gap of 1.
+	Snapshots policy.Plan `json:"snapshots"`
+}
+
+type manifest struct {
+	Version int    `json:"version"`
+	Name    string `json:"name"`
+	Trials  int    `json:"trials"`
+	Options
+}
+
+// Run is the sessions of a spec, and the files of their folder, which has SLM Lab v5's layout.
+type Run struct {
+	manifest manifest
+	spec     *Spec
+	trials   []*Spec
+	plans    []*plan
+	notices  []string
+}
+
+// SessionID names a session of a run.
+type SessionID struct {
+	Trial   int `json:"trial"`
+	Session int `json:"session"`
+}
+
+// NewRun expands a spec into trials, and checks them all. It writes nothing.
+func NewRun(s *Spec, options Options) (*Run, error) {
+	options.Snapshots = policy.Plan{Mode: cmp.Or(options.Snapshots.Mode, policy.LastBest), Gap: cmp.Or(options.Snapshots.Gap, 1)}
+	if err := options.Snapshots.Check(); err != nil {
+		return nil, err
+	}
+	trials := []spec.Trial{{Tree: spec.Clone(s.tree)}}
+	if options.Search {
+		var err error
+		if trials, err = spec.Search(s.tree, options.Seed); err != nil {
+			return nil, err
+		}
+	}
+	r := &Run{manifest: manifest{runVersion, s.Name(), len(trials), options}, spec: &Spec{name: s.name, tree: spec.Clone(s.tree)}}
+	for _, trial := range trials {
+		if i := slices.IndexFunc(trial.Paths, func(path string) bool { return slices.Contains(s.set, path) }); i >= 0 {
+			return nil, fmt.Errorf("%s was set, but the search sets it too", trial.Paths[i])
+		}
+		r.trials = append(r.trials, &Spec{name: s.name, tree: trial.Tree, task: s.task, set: s.set})
+	}
+	return r, r.check()
+}
+
+func (r *Run) check() error {
+	r.plans, r.notices = nil, nil
+	for t, trial := range r.trials {
+		plan, err := trial.plan()
+		if err != nil && len(r.trials) > 1 {
+			return fmt.Errorf("trial %d: %w", t, err)
+		}
+		if err != nil {
+			return err
+		}
+		r.plans, r.notices = append(r.plans, plan), append(r.notices, plan.notices()...)
+	}
+	slices.Sort(r.notices)
+	r.notices = slices.Compact(r.notices)
+	return nil
+}
+
+// Name starts the names of the run's files.
+func (r *Run) Name() string { return r.manifest.Name }
+
+// Notices name the keys that have no effect.
+func (r *Run) Notices() []string { return r.notices }
+
+// Sessions lists the sessions, trial by trial.
+func (r *Run) Sessions() (ids []SessionID) {
+	for t, plan := range r.plans {
+		for k := range plan.Sessions {
+			ids = append(ids, SessionID{t, k})
+		}
+	}
+	return ids
+}
+
+// Frames is the length of a session, with all its bodies together.
+func (r *Run) Frames(id SessionID) (frames int64) {
+	for _, b := range r.plans[id.Trial].Bodies {
+		frames += b.MaxFrame
+	}
+	return frames
+}
+
+func (r *Run) seed(id SessionID) uint32 {
+	return r.manifest.Seed + 100_000*uint32(id.Trial) + 1000*uint32(id.Session)
+}
+
+func (r *Run) trialName(t int) string { return fmt.Sprintf("%s_t%d", r.Name(), t) }
+
+func (r *Run) sessionName(id SessionID) string {
+	return fmt.Sprintf("%s_s%d", r.trialName(id.Trial), id.Session)
+}
+
+// Try compiles the first session, to find the faults that only a back end can, before anything is written.
+func (r *Run) Try(backend ir.Backend) error {
+	s, err := NewSession(backend, r.trials[0], 0)
+	if err != nil {
+		return err
+	}
+	return s.Close()
+}
+
+// KeepsState reports whether a session that is stopped can go on from there, and not only from its start.
+func (r *Run) KeepsState() bool { return r.manifest.Snapshots.Mode != policy.None }
+
+// Create sets up the run's folder. It refuses one that holds anything but hidden files.
+func (r *Run) Create(store policy.Store) error {
+	entries, err := fs.ReadDir(store, ".")
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return e.Name()[0] != '.' }); i >= 0 {
+		return fmt.Errorf("the folder is not empty (it has %s), and a new run never overwrites: resume that run or choose another folder",
+			entries[i].Name())
+	}
+	return r.write(store)
+}
+
+func (r *Run) write(store policy.Store) error {
+	save := func(s *Spec, name string, id SessionID) error {
+		tree := spec.Clone(s.tree)
+		tree["name"] = r.Name()
+		seed := r.seed(SessionID{max(0, id.Trial), max(0, id.Session)})
+		for key, value := range map[string]int64{"trial": int64(id.Trial), "session": int64(id.Session), "random_seed": int64(seed)} {
+			if _, err := spec.Set(tree, "meta."+key, value); err != nil {
+				return err
+			}
+		}
+		return store.WriteFile(name+"_spec.json", spec.JSON(tree))
+	}
+	err := save(r.spec, r.Name(), SessionID{-1, -1})
+	for t := 0; t < len(r.trials) && err == nil; t++ {
+		err = save(r.trials[t], r.trialName(t), SessionID{t, -1})
+	}
+	if task := r.plans[0].task; err == nil && task != nil {
+		err = store.WriteFile(taskFile, task.Encode())
+	}
+	if err != nil {
+		return err
+	}
+	text, _ := json.MarshalIndent(r.manifest, "", "  ") // it has only strings and integers
+	return store.WriteFile(manifestFile, append(text, '\n'))
+}
+
+// OpenRun reads the run in a folder, to resume it.
+func OpenRun(folder fs.FS) (*Run, error) {
+	text, err := fs.ReadFile(folder, manifestFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the folder holds no run that Rollscope trained: it has no %s", manifestFile)
+	}
+	r := &Run{}
+	if err == nil {
+		err = json.Unmarshal(text, &r.manifest)
+	}
+	m := r.manifest
+	switch {
+	case m.Version > runVersion: // whatever else could not be read
+		err = fmt.Errorf("a later Rollscope wrote it (format %d): upgrade this one", m.Version)
+	case err == nil && (m.Trials < 1 || m.Name != (&Spec{name: m.Name}).Name()):
+		err = errors.New("its name or number of trials is not valid")
+	}
+	if err := cmp.Or(err, m.Snapshots.Check()); err != nil {
+		return nil, fmt.Errorf("%s: %w", manifestFile, err)
+	}
+
+	var task *policy.Task
+	if text, err = fs.ReadFile(folder, taskFile); err == nil {
+		task, err = policy.DecodeTask(text)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", taskFile, err)
+	}
+	read := func(name string) (s *Spec) {
+		text, failed := fs.ReadFile(folder, name+"_spec.json")
+		if failed == nil {
+			s, failed = ParseSpec(text, "")
+		}
+		if failed != nil {
+			err = fmt.Errorf("%s_spec.json: %w", name, failed)
+		} else {
+			s.task = task
+		}
+		return s
+	}
+	r.spec = read(m.Name)
+	for t := 0; t < m.Trials && err == nil; t++ {
+		r.trials = append(r.trials, read(r.trialName(t)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, r.check()
+}
+
+// SetFrames changes the length of every session, and records it in the folder. Schedules keep the frames that the spec gave them.
+func (r *Run) SetFrames(store policy.Store, frames int64) error {
+	for _, id := range r.Sessions() {
+		state, _ := fs.ReadFile(store, stateFile(r.sessionName(id))) // Open reports one that is damaged
+		if reached := savedFrames(state); frames <= reached && frames < r.plans[id.Trial].Bodies[0].MaxFrame {
+			return fmt.Errorf("session %d of trial %d has already reached frame %d, so it cannot end at %d", id.Session, id.Trial, reached, frames)
+		}
+	}
+	for _, s := range append([]*Spec{r.spec}, r.trials...) {
+		if err := s.SetFrames(frames); err != nil {
+			return err
+		}
+	}
+	if err := r.check(); err != nil {
+		return err
+	}
+	return r.write(store)
+}

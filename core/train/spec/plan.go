@@ -1,0 +1,253 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/train/agent"
+)
+
+// The limits of a spec.
+const (
+	maxFrames   = 100_000_000_000
+	maxSessions = 1000
+	maxBodies   = 64
+	maxRows     = 10_000_000 // transitions in a memory
+	maxLogRows  = 100_000
+
+	defaultEvalEpisodes = 32
+)
+
+// Plan is what a session of a spec does.
+type Plan struct {
+	Agents []Agent
+	Mimic  *Mimic // instead of Agents
+	Bodies []Body // in the order of their indices
+
+	Sessions            int
+	LogEvery, EvalEvery int64 // frames
+	EvalEpisodes        int64
+
+	// Notices say where the session departs from the spec. Unread lists the keys that have no meaning.
+	Notices, Unread []string
+}
+
+// Agent is the arguments of agent.New.
+type Agent struct {
+	Settings agent.Settings
+	Worlds   []agent.World
+	Places   []agent.Place
+}
+
+// Body is one agent's body in one environment.
+type Body struct {
+	A, E, B  int
+	Index    int // among its agent's bodies
+	World    agent.World
+	MaxFrame int64
+}
+
+// frameKeys are the names under which the versions of SLM Lab give a run's length.
+var frameKeys = []string{"max_frame", "max_tick", "max_total_t"}
+
+// Read checks a spec and works out its plan. The error names the faults, one to a line.
+func Read(t Tree) (*Plan, error) {
+	if names := Variables(t); len(names) > 0 {
+		for i, name := range names {
+			if choices := Choices(t, name); choices != nil {
+				names[i] += " (one of " + strings.Join(choices, ", ") + ")"
+			}
+		}
+		return nil, fmt.Errorf("the spec has variables that need values (--set name=value): %s", strings.Join(names, ", "))
+	}
+	root := newRoot(t)
+	root.accept("name", "search", "spec_params", "git_SHA")
+	root.require("agent", "env")
+	if err := root.error(); err != nil {
+		return nil, err
+	}
+	_, book := t["agent"].([]any)
+	agents, envs := root.children("agent"), root.children("env")
+	if len(agents) > maxBodies || len(envs) > maxBodies {
+		return nil, fmt.Errorf("the spec has more agents or environments than the limit of %d bodies", maxBodies)
+	}
+	p := &Plan{}
+	p.readMeta(root.child("meta"))
+	p.Bodies = readBodies(root, len(agents), len(envs))
+	if mimics(agents, envs) {
+		p.readMimic(root, agents, envs)
+	} else {
+		p.readAgents(root, agents, envs, book)
+	}
+	p.Notices, p.Unread = root.notices, root.unread()
+	return p, root.error()
+}
+
+func (p *Plan) readAgents(root section, agents, envs []section, book bool) {
+	worlds, frames := make([]agent.World, len(envs)), make([]int64, len(envs))
+	for e, s := range envs {
+		worlds[e], frames[e] = readWorld(s)
+		p.checkLogs(root, frames[e], worlds[e].Copies)
+	}
+	for a, s := range agents {
+		var plan Agent
+		var mine []int // the agent's environments
+		for number := range p.Bodies {
+			if b := &p.Bodies[number]; b.A == a {
+				if !slices.Contains(mine, b.E) {
+					mine, plan.Worlds = append(mine, b.E), append(plan.Worlds, worlds[b.E])
+				}
+				b.Index, b.World, b.MaxFrame = len(plan.Places), worlds[b.E], frames[b.E]
+				plan.Places = append(plan.Places, agent.Place{World: slices.Index(mine, b.E), Number: number})
+			}
+		}
+		plan.Settings = readAgent(s, plan, book)
+		for _, e := range mine {
+			noticeZeroRate(s, plan.Settings.Actor.Rate, frames[e])
+			m := plan.Settings.Memory
+			first := m.Start + 1
+			if m.Capacity == 0 && !m.Episodic {
+				first = int64(m.Every * worlds[e].Copies)
+			}
+			if first > frames[e] {
+				s.notice("algorithm", "first trains at frame %d, but the run ends at %d and so learns nothing", first, frames[e])
+			}
+		}
+		p.Agents = append(p.Agents, plan)
+	}
+}
+
+// checkLogs takes the length of a run, and how many frames each of its steps makes.
+func (p *Plan) checkLogs(root section, frames int64, step int) {
+	if rows := frames / max(min(p.LogEvery, p.EvalEvery), int64(step)); rows > maxLogRows {
+		root.fail("meta", "asks for %d rows in a log, over the limit of %d: raise log_frequency and eval_frequency", rows, maxLogRows)
+	}
+}
+
+func noticeZeroRate(s section, rate agent.LearningRate, frames int64) {
+	if rate.ZeroAt > 0 && frames > rate.ZeroAt {
+		s.notice("net.lr_scheduler_spec", "brings the learning rate to 0 at frame %d, so the frames after it change nothing", rate.ZeroAt)
+	}
+}
+
+func (p *Plan) readMeta(meta section) {
+	p.Sessions = meta.whole("max_session", 1, 1, maxSessions)
+	p.LogEvery = int64(meta.whole("log_frequency", 10_000, 1, maxFrames))
+	p.EvalEvery = int64(meta.whole("eval_frequency", 10_000, 1, maxFrames))
+	p.EvalEpisodes = defaultEvalEpisodes
+	if _, isSwitch := meta.get("rigorous_eval").(bool); !isSwitch {
+		if n := meta.whole("rigorous_eval", 0, 0, 1_000_000); n > 1 {
+			p.EvalEpisodes = int64(n)
+		}
+	}
+	meta.oneOf("max_tick_unit", "total_t", "total_t")
+	meta.refuse("distributed")
+	if meta.has("search_scheduler") {
+		meta.notice("search_scheduler", "is not supported, so every trial of a search runs to its end")
+	}
+	// How the work is spread, and what a run folder adds.
+	meta.accept("max_trial", "search", "resources", "search_resources", "parallel_eval", "experiment", "trial", "session",
+		"experiment_ts", "git_sha", "random_seed", "random_baseline", "resume", "prepath", "graph_prepath", "info_prepath",
+		"log_prepath", "model_prepath", "ckpt", "eval_model_prepath", "cuda_offset", "dev_mode", "rollscope")
+}
+
+func readWorld(s section) (w agent.World, frames int64) {
+	s.require("name", s.first(frameKeys...))
+	frames = int64(s.whole(s.first(frameKeys...), 1, 1, maxFrames))
+	s.accept(frameKeys...)
+	w.Copies = s.whole("num_envs", 1, 1, agent.MaxCopies)
+	if s.has("name") {
+		var err error
+		if w.Env, err = env.Lookup(s.text("name", "")); err != nil {
+			s.fail("name", "is not supported: %v", err)
+		} else {
+			w.MaxSteps = s.whole("max_t", w.Env.MaxSteps, 1, 1<<24)
+		}
+	}
+	s.refuse("frame_op", "frame_op_len", "max_epi", "max_episode")
+	s.accept("save_frequency", "eval_frequency", "render_mode")
+	s.oneOf("max_tick_unit", "total_t", "total_t")
+
+	w.NormaliseObservations = s.flag(s.first("normalize_obs", "normalize_state"), false)
+	if s.flag("normalize_obs", false) {
+		w.ClipObservations = 10
+	}
+	w.ClipObservations = s.number("clip_obs", w.ClipObservations, 1e-30, 1e30)
+	if w.RewardScale, w.RewardSign = 1, s.get("reward_scale") == "sign"; !w.RewardSign {
+		w.RewardScale = s.number("reward_scale", 1, -unbounded, unbounded)
+	}
+	w.HighReward = unbounded
+	if w.NormaliseRewards = s.flag("normalize_reward", false); w.NormaliseRewards {
+		w.HighReward = 10
+	}
+	if bounds, ok := s.get("clip_reward").([]any); ok && len(bounds) == 2 {
+		w.LowReward = s.within("clip_reward", bounds[0], -unbounded, unbounded)
+		w.HighReward = s.within("clip_reward", bounds[1], w.LowReward, unbounded)
+	} else {
+		w.HighReward = s.number("clip_reward", w.HighReward, 0, unbounded)
+		w.LowReward = -w.HighReward
+	}
+	// SLM Lab passes other keys to the environment, where they would change the task.
+	for _, path := range s.unread() {
+		if key, mine := strings.CutPrefix(path, s.path+"."); mine {
+			s.refuse(key)
+		}
+	}
+	return w, frames
+}
+
+// readBodies lists the (agent, environment, body) triples.
+func readBodies(root section, agents, envs int) (bodies []Body) {
+	s := root.child("body")
+	product := s.oneOf("product", "outer", "outer", "inner", "custom")
+	list, isList := s.get("num").([]any)
+	switch {
+	case product == "custom":
+		for _, item := range list {
+			if n := s.wholes("num", item, 0, maxBodies); len(n) == 3 && n[0] < agents && n[1] < envs {
+				bodies = append(bodies, Body{A: n[0], E: n[1], B: n[2]})
+			} else {
+				s.fail("num", "has %s, which is not [agent, env, body] for %d agents and %d environments", show(item), agents, envs)
+			}
+		}
+	case product == "inner" && agents != envs:
+		s.fail("product", "inner needs as many agents as environments, not %d and %d", agents, envs)
+	case isList && len(list) != envs:
+		s.fail("num", "needs a count for each of the %d environments", envs)
+	default:
+		var counts []int
+		if isList {
+			counts = s.wholes("num", list, 1, maxBodies)
+		} else {
+			counts = slices.Repeat([]int{s.whole("num", 1, 1, maxBodies)}, envs)
+		}
+		for a := range agents {
+			for e, count := range counts {
+				for b := 0; b < count && (product != "inner" || a == e); b++ {
+					bodies = append(bodies, Body{A: a, E: e, B: b})
+				}
+			}
+		}
+	}
+
+	if len(bodies) > maxBodies {
+		root.fail("body", "makes more than the limit of %d bodies", maxBodies)
+		bodies = bodies[:maxBodies]
+	}
+	order := func(x, y Body) int { return slices.Compare([]int{x.A, x.E, x.B}, []int{y.A, y.E, y.B}) }
+	slices.SortFunc(bodies, order)
+	if len(slices.CompactFunc(slices.Clone(bodies), func(x, y Body) bool { return order(x, y) == 0 })) < len(bodies) {
+		s.fail("num", "lists a body twice")
+	}
+	for i := 0; i < max(agents, envs, 1) && len(root.faults) == 0; i++ {
+		if i < max(agents, 1) && !slices.ContainsFunc(bodies, func(b Body) bool { return b.A == i }) {
+			root.fail("body", "gives agent %d no body", i)
+		}
+		if i < envs && !slices.ContainsFunc(bodies, func(b Body) bool { return b.E == i }) {
+			root.fail("body", "puts no body in environment %d", i)
+		}
+	}
+	return bodies
+}

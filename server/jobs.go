@@ -1,0 +1,157 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/server/jobs"
+)
+
+type (
+	submitRequest struct {
+		jobs.Submission
+		Training *struct {
+			Files map[string]span `json:"files"`
+		} `json:"training"`
+	}
+	estimateRequest struct {
+		Backend    string       `json:"backend"`
+		Evaluation contest.Spec `json:"evaluation"`
+	}
+	listRequest struct {
+		Follow bool   `json:"follow"`
+		Limit  int    `json:"limit"`
+		Before string `json:"before"`
+	}
+	resultRequest struct {
+		byID
+		Index int `json:"index"`
+	}
+	fileRequest struct {
+		byID
+		Path string `json:"path"`
+	}
+)
+
+func (s *server) submit(ctx context.Context, ask submitRequest, r protocol.Request) (_ any, _ []byte, err error) {
+	if ask.Training != nil {
+		if ask.Folder, err = cut(r.Data(), ask.Training.Files); err != nil {
+			return nil, nil, err
+		}
+	}
+	job, err := s.Jobs.Submit(ctx, ask.Submission)
+	return jobs.View{Job: job}, nil, err
+}
+
+func (s *server) estimate(ctx context.Context, ask estimateRequest, _ protocol.Request) (any, []byte, error) {
+	s.estimating.Lock() // two would time each other
+	defer s.estimating.Unlock()
+	episodes, seconds, err := s.Jobs.Estimate(ctx, ask.Backend, ask.Evaluation)
+	return map[string]any{"episodes": episodes, "seconds": seconds}, nil, err
+}
+
+func (s *server) list(ctx context.Context, ask listRequest, r protocol.Request) (any, []byte, error) {
+	const defaultLimit, mostListed, interval = 200, 5000, 500 * time.Millisecond
+	var told jobs.Listing
+	for {
+		listing, err := s.Jobs.List(ctx, ask.Before, min(cmp.Or(max(0, ask.Limit), defaultLimit), mostListed))
+		if !ask.Follow || err != nil {
+			return listing, nil, err
+		}
+		if !reflect.DeepEqual(listing, told) {
+			told = listing
+			r.Report(listing)
+		}
+		select {
+		case <-ctx.Done():
+			return listing, nil, nil
+		case <-time.After(interval):
+		}
+	}
+}
+
+func (s *server) watch(ctx context.Context, ask byID, r protocol.Request) (any, []byte, error) {
+	view, err := s.Jobs.Watch(ctx, ask.ID, func(view jobs.View) { r.Report(view) })
+	return view, nil, err
+}
+
+func (s *server) stop(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
+	return empty{}, nil, s.Jobs.Stop(ctx, ask.ID)
+}
+
+func (s *server) delete(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
+	return empty{}, nil, s.Jobs.Delete(ctx, ask.ID)
+}
+
+func (s *server) report(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
+	report, err := s.Jobs.Report(ctx, ask.ID)
+	return report, nil, err
+}
+
+func (s *server) result(ctx context.Context, ask resultRequest, _ protocol.Request) (any, []byte, error) {
+	result, err := s.Jobs.Result(ctx, ask.ID, ask.Index)
+	if err != nil {
+		return nil, nil, err
+	}
+	return protocol.ResultAnswer(result)
+}
+
+func (s *server) table(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
+	report, err := s.Jobs.Report(ctx, ask.ID)
+	if report.Board == nil {
+		return nil, nil, cmp.Or(err, errors.New("the job has no leaderboard"))
+	}
+	return empty{}, report.Board.CSV(), nil
+}
+
+func (s *server) files(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
+	files, err := s.Jobs.Files(ctx, ask.ID)
+	return map[string]any{"files": files}, nil, err
+}
+
+func (s *server) file(ctx context.Context, ask fileRequest, _ protocol.Request) (any, []byte, error) {
+	data, err := s.Jobs.File(ctx, ask.ID, ask.Path)
+	return empty{}, data, err
+}
+
+// evaluate is a job that lasts as long as its request.
+func (s *server) evaluate(
+	ctx context.Context, backend string, policy *policy.Policy, settings rollout.Settings, progress func(rollout.Progress),
+) (*rollout.Result, error) {
+	id, err := s.Jobs.Upload(ctx, policy)
+	if err != nil {
+		return nil, err
+	}
+	spec := contest.Spec{Policies: []contest.Candidate{{Policy: id, Name: "the policy"}}, Settings: settings}
+	job, err := s.Jobs.Submit(ctx, jobs.Submission{Title: "An evaluation that its client waits for", Backend: backend, Evaluation: &spec})
+	if err != nil {
+		return nil, err
+	}
+	view, err := s.Jobs.Watch(ctx, job.ID, func(v jobs.View) {
+		progress(rollout.Progress{Done: v.Job.Done, Total: v.Job.Total, Steps: v.Job.Steps})
+	})
+	after, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	defer cancel()
+	if err != nil {
+		if err = s.Jobs.Stop(after, job.ID); err == nil {
+			view, err = s.Jobs.Watch(after, job.ID, nil)
+		}
+	}
+	defer s.Jobs.Delete(after, job.ID) //nolint:errcheck // or else it stays in the list, where it can be deleted
+	switch {
+	case err != nil:
+		return nil, err
+	case view.Job.State == jobs.Failed:
+		return nil, errors.New(view.Job.Error)
+	case view.Job.Done == 0:
+		return nil, context.Canceled
+	}
+	return s.Jobs.Result(after, job.ID, 0)
+}

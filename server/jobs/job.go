@@ -1,0 +1,146 @@
+package jobs
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/train"
+	"github.com/rollscope/rollscope/internal/contest"
+)
+
+// The kinds of job.
+const (
+	Evaluation = "evaluation"
+	Training   = "training"
+)
+
+// The states of a job.
+const (
+	Queued   = "queued"
+	Running  = "running"
+	Stopping = "stopping"
+	Done     = "done"
+	Stopped  = "stopped"
+	Failed   = "failed"
+)
+
+// ErrNotFound is matched by the error for an id that names nothing.
+var ErrNotFound = errors.New("it was deleted, or never existed")
+
+// Job is what a list shows of a job. docs/protocol.md describes its fields.
+type Job struct {
+	ID          string    `json:"id"`
+	Kind        string    `json:"kind"`
+	Title       string    `json:"title"`
+	State       string    `json:"state"`
+	Error       string    `json:"error,omitempty"`
+	Partial     bool      `json:"partial,omitempty"`
+	Place       int       `json:"place,omitempty"`
+	Created     time.Time `json:"created"`
+	Started     time.Time `json:"started,omitzero"`
+	Ended       time.Time `json:"ended,omitzero"`
+	Done        int64     `json:"done"`
+	Total       int64     `json:"total"`
+	Steps       int64     `json:"steps"`
+	Rate        float64   `json:"rate"`
+	SecondsLeft float64   `json:"seconds_left,omitempty"`
+	Where       []string  `json:"where,omitempty"`
+	Policies    int       `json:"policies,omitempty"`
+	Numerics    int       `json:"numerics"`
+}
+
+// Over reports whether the job has ended, in any way.
+func (j Job) Over() bool { return !j.Ended.IsZero() }
+
+// A record is a job as it is stored.
+type record struct {
+	Job
+	Lane     string `json:"lane"`
+	revision uint64
+}
+
+// An order is all that it takes to do a job, but for its policies.
+type order struct {
+	Backend string            `json:"backend"`
+	Entries *contest.Entries  `json:"entries,omitempty"`
+	Folder  map[string][]byte `json:"folder,omitempty"` // of a run that has not begun
+}
+
+// Standing is how far a job has come.
+type Standing struct {
+	Board    *contest.Board `json:"board,omitempty"`
+	Sessions []Session      `json:"sessions,omitempty"`
+}
+
+// Session is one body of a training session.
+type Session struct {
+	train.Outcome
+	Error string `json:"error,omitempty"` // why it stopped early
+}
+
+// Report is the outcome of a job.
+type Report struct {
+	Standing
+	Results []*rollout.Result `json:"results,omitempty"` // by index, and null where there is none
+	Totals  contest.Totals    `json:"totals,omitzero"`
+}
+
+// The objects of a job.
+func orderObject(job string) string             { return job + "/order" }
+func reportObject(job string) string            { return job + "/report" }
+func policyObject(job string, index int) string { return fmt.Sprint(job, "/policy/", index) }
+func tallyObject(job string, index int) string  { return fmt.Sprint(job, "/tally/", index) }
+func shardObjects(job string) string            { return job + "/shard/" }
+
+// An id is part of a subject, so it has no dot or wildcard.
+var validID = regexp.MustCompile(`^[a-z0-9]{8,64}$`)
+
+// NewID returns an id that cannot be guessed.
+func NewID() string { return strings.ToLower(rand.Text()) }
+
+func missing(what, id string) error {
+	return fmt.Errorf("there is no %s %.70q: %w", what, id, ErrNotFound)
+}
+
+func (s *Store) record(ctx context.Context, id string) (record, error) {
+	if !validID.MatchString(id) {
+		return record{}, missing("job", id)
+	}
+	entry, err := again(ctx, func(ctx context.Context) (jetstream.KeyValueEntry, error) { return s.records.Get(ctx, id) })
+	if errors.Is(err, jetstream.ErrKeyNotFound) {
+		return record{}, missing("job", id)
+	} else if err != nil {
+		return record{}, err
+	}
+	return decodeRecord(entry)
+}
+
+func decodeRecord(entry jetstream.KeyValueEntry) (record, error) {
+	r := record{revision: entry.Revision()}
+	err := json.Unmarshal(entry.Value(), &r)
+	return r, err
+}
+
+// save fails if another process has changed the record since it was read.
+func (s *Store) save(ctx context.Context, r *record) error {
+	revision, err := again(ctx, func(ctx context.Context) (uint64, error) {
+		if r.revision == 0 {
+			return s.records.Create(ctx, r.ID, encode(r))
+		}
+		return s.records.Update(ctx, r.ID, encode(r), r.revision)
+	})
+	if err == nil {
+		r.revision = revision
+		s.index.put(*r)
+	}
+	return err
+}

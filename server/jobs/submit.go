@@ -1,0 +1,258 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/train"
+	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/internal/device"
+)
+
+const (
+	maxOpenJobs = 1000
+	maxJobs     = 100_000
+	// MaxPolicies is the most in one job.
+	MaxPolicies = 5000
+	maxSessions = 2000
+	maxTitle    = 300        // bytes
+	maxListed   = 50_000_000 // returns and metrics of single episodes
+	maxSteps    = 1e11
+
+	uploadsLast = 24 * time.Hour
+	// quickSeconds is the most that a job in the quick lane can cost, on one core.
+	quickSeconds = 2
+)
+
+// Submission is a new job. It has an evaluation, or the folder of a run that has not begun.
+type Submission struct {
+	ID         string            `json:"id,omitempty"`
+	Title      string            `json:"title,omitempty"`
+	Backend    string            `json:"backend,omitempty"`
+	Evaluation *contest.Spec     `json:"evaluation,omitempty"`
+	Folder     map[string][]byte `json:"-"`
+}
+
+// Upload keeps a policy for a day, or until later uploads need its room, and returns its id. A job takes a copy.
+func (s *Store) Upload(ctx context.Context, p *policy.Policy) (string, error) {
+	id, file := NewID(), p.Encode()
+	if _, limit, err := s.Space(ctx); err != nil {
+		return "", err
+	} else if int64(len(file)) > limit/5 {
+		return "", fmt.Errorf("a policy may take a fifth of the server's limit of %g GB: start it with a larger --max-data", float64(limit)/1e9)
+	}
+	return id, s.uploads.put(ctx, id, file)
+}
+
+func policyID(job string, index int) string { return fmt.Sprint(job, "-", index) }
+
+// Policy returns the file of a policy that was uploaded, or that a job has.
+func (s *Store) Policy(ctx context.Context, id string) (file []byte, err error) {
+	owner, number, ofJob := strings.Cut(id, "-")
+	index, _ := strconv.Atoi(number)
+	switch {
+	case !validID.MatchString(owner) || ofJob && id != policyID(owner, index):
+		err = jetstream.ErrObjectNotFound
+	case ofJob:
+		file, err = s.files.get(ctx, policyObject(owner, index))
+	default:
+		file, err = s.uploads.get(ctx, id)
+	}
+	if errors.Is(err, jetstream.ErrObjectNotFound) {
+		return nil, fmt.Errorf("%w; an upload lasts for a day at most, so send it again", missing("policy", id))
+	}
+	return file, err
+}
+
+// Submit accepts a job, or returns the one that already has its id.
+func (s *Store) Submit(ctx context.Context, sub Submission) (Job, error) {
+	if sub.ID = cmp.Or(sub.ID, NewID()); !validID.MatchString(sub.ID) {
+		return Job{}, errors.New("a job's id has 8 to 64 digits and small letters")
+	}
+	r, err := s.record(ctx, sub.ID)
+	if errors.Is(err, ErrNotFound) {
+		r, err = s.create(ctx, sub)
+	}
+	if err == nil && !r.Over() {
+		err = s.enqueue(context.WithoutCancel(ctx), r.ID)
+	}
+	return s.index.placed(r), err
+}
+
+func (s *Store) create(ctx context.Context, sub Submission) (r record, err error) {
+	o := order{Backend: cmp.Or(sub.Backend, device.Auto), Folder: sub.Folder}
+	if err := cmp.Or(s.admit(sub), s.checkBackend(o.Backend)); err != nil {
+		return r, err
+	}
+	r = record{Job: Job{ID: sub.ID, Title: sub.Title, State: Queued, Numerics: ir.NumericsVersion}, Lane: o.Backend}
+	if sub.Evaluation != nil {
+		o.Entries, err = s.enter(ctx, &r, *sub.Evaluation)
+	} else {
+		err = planRun(&r, sub.Folder)
+	}
+	if err == nil {
+		err = s.keep(ctx, orderObject(r.ID), encode(o))
+	}
+	if r.Created = time.Now(); err == nil {
+		err = s.save(context.WithoutCancel(ctx), &r)
+	}
+	if err == nil {
+		slog.Info("job accepted", "job", r.ID, "kind", r.Kind, "total", r.Total)
+		return r, nil
+	}
+	ctx = context.WithoutCancel(ctx)
+	if twin, absent := s.record(ctx, r.ID); absent == nil { // the same submission, sent again meanwhile
+		return twin, nil
+	} else if errors.Is(absent, ErrNotFound) {
+		_ = s.removeObjects(ctx, r) // or else the next sweep does
+	}
+	return r, err
+}
+
+func (s *Store) keep(ctx context.Context, name string, data []byte) error {
+	if err := s.claim(ctx, len(data)); err != nil {
+		return err
+	}
+	return s.files.put(ctx, name, data)
+}
+
+func (s *Store) admit(sub Submission) error {
+	all, open := s.index.count()
+	switch {
+	case (sub.Evaluation == nil) == (sub.Folder == nil):
+		return errors.New("a job is either an evaluation or a training")
+	case len(sub.Title) > maxTitle:
+		return fmt.Errorf("a title is limited to %d bytes", maxTitle)
+	case open >= maxOpenJobs:
+		return fmt.Errorf("the limit is %d unfinished jobs: wait, or stop some", maxOpenJobs)
+	case all >= maxJobs:
+		return fmt.Errorf("the limit is %d jobs: delete old ones", maxJobs)
+	}
+	return nil
+}
+
+// checkBackend refuses a job that no worker could take. One for any back end may wait for the first worker.
+func (s *Store) checkBackend(name string) error {
+	offered := []string{device.Auto}
+	for _, w := range s.Workers() {
+		offered = union(offered, w.Backends...)
+	}
+	if !slices.Contains(offered, name) {
+		return fmt.Errorf("no worker has the back end %.40q; they have %s", name, strings.Join(offered, ", "))
+	}
+	return nil
+}
+
+func checkSpec(spec *contest.Spec) error {
+	if n := len(spec.Policies); n < 1 || n > MaxPolicies {
+		return fmt.Errorf("a job takes from 1 to %d policies, not %d", MaxPolicies, n)
+	}
+	if spec.Settings.Record && len(spec.Policies) > 1 {
+		return errors.New("states and latents are kept for one policy only")
+	}
+	spec.Settings.Episodes = cmp.Or(spec.Settings.Episodes, 1000)
+	return nil
+}
+
+// enter checks an evaluation, and copies its policies to the job.
+func (s *Store) enter(ctx context.Context, r *record, spec contest.Spec) (*contest.Entries, error) {
+	if err := checkSpec(&spec); err != nil {
+		return nil, err
+	}
+	entries := &contest.Entries{Spec: contest.Spec{Settings: spec.Settings, Race: spec.Race}}
+	r.Kind, r.Title = Evaluation, cmp.Or(r.Title, describe(spec.Policies))
+	var seconds float64
+	for i, who := range spec.Policies {
+		file, err := s.Policy(ctx, who.Policy)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", who.Name, err)
+		}
+		policy, cost, err := check(file, spec)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", who.Name, err)
+		}
+		seconds, who.Policy, r.Policies = seconds+cost, policyID(r.ID, i), i+1
+		entries.Add(who, policy)
+		if err := s.keep(ctx, policyObject(r.ID, i), file); err != nil {
+			return nil, err
+		}
+	}
+	c, err := contest.New(*entries)
+	if err != nil {
+		return nil, err
+	}
+	if _, r.Total = c.Progress(); r.Lane == autoLane && seconds <= quickSeconds {
+		r.Lane = quickLane
+	}
+	return entries, nil
+}
+
+// check reads one of spec's policies, and refuses spec if it would be past a limit were all like it. It returns that one's cost.
+func check(file []byte, spec contest.Spec) (_ *policy.Policy, coreSeconds float64, err error) {
+	policy, err := policy.Decode(file)
+	if err != nil {
+		return nil, 0, err
+	}
+	settings, err := spec.Settings.Resolve(policy)
+	if err != nil {
+		return nil, 0, err
+	}
+	listed := settings.Episodes * int64(len(spec.Policies))
+	if policy.Task != nil {
+		const mostMetrics = 9
+		listed *= mostMetrics
+	}
+	episodes := spec.Episodes()
+	switch {
+	case settings.PerEpisode && listed > maxListed:
+		return nil, 0, fmt.Errorf("the limit for keeping each episode's return and metrics is %d numbers, not %d", maxListed, listed)
+	case float64(episodes)*float64(settings.EpisodeLength) > maxSteps:
+		return nil, 0, fmt.Errorf("%d episodes of up to %d steps are over the limit of 10¹¹ steps for a job: play fewer, or race", episodes, settings.EpisodeLength)
+	}
+	return policy, device.CoreSeconds(policy, settings), nil
+}
+
+func describe(policies []contest.Candidate) string {
+	if len(policies) > 1 {
+		return fmt.Sprint(len(policies), " policies")
+	}
+	name := policies[0].Name
+	return strings.ToValidUTF8(name[max(0, len(name)-maxTitle):], "")
+}
+
+func planRun(r *record, folder map[string][]byte) error {
+	for name := range folder {
+		if !fs.ValidPath(name) || strings.ContainsAny(name, `/\`) {
+			return fmt.Errorf("%.70q is not a file of a run that has not begun", name)
+		}
+	}
+	run, err := train.OpenRun(Folder(folder))
+	if err != nil {
+		return err
+	}
+	ids := run.Sessions()
+	if len(ids) > maxSessions {
+		return fmt.Errorf("the run has %d sessions, past the limit of %d for a job", len(ids), maxSessions)
+	}
+	for _, id := range ids {
+		if r.Total += min(run.Frames(id), maxSteps+1); r.Total > maxSteps {
+			return errors.New("the run is over the limit of 10¹¹ steps for a job")
+		}
+	}
+	if r.Kind, r.Title = Training, cmp.Or(r.Title, run.Name()); !device.IsGPU(r.Lane) {
+		r.Lane = trainLane
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"testing/fstest"
+	"time"
+
+	"github.com/rollscope/rollscope/core/format/jsonnum"
+	"github.com/rollscope/rollscope/core/train"
+)
+
+// savingTime is how long a stopped job waits for its sessions to save. One that takes longer keeps its last checkpoint.
+const savingTime = 600 * time.Millisecond
+
+// training hands a run's sessions to the workers.
+type training struct {
+	*leader
+	ids      []train.SessionID
+	bodies   map[train.SessionID][]Session
+	failures map[train.SessionID]string
+	finished map[train.SessionID]bool
+	out      map[train.SessionID]bool // those with a shard; true once a worker has begun it
+}
+
+// Folder holds files in memory, by their paths.
+func Folder(files map[string][]byte) fstest.MapFS {
+	folder := fstest.MapFS{}
+	for name, data := range files {
+		folder[name] = &fstest.MapFile{Data: data}
+	}
+	return folder
+}
+
+func (l *leader) train() error {
+	run, err := train.OpenRun(Folder(l.Folder))
+	if err == nil {
+		l.kind = &training{l, run.Sessions(), map[train.SessionID][]Session{}, map[train.SessionID]string{}, map[train.SessionID]bool{}, map[train.SessionID]bool{}}
+	}
+	return err
+}
+
+func (t *training) run(ctx context.Context) error {
+	for len(t.finished) < len(t.ids) {
+		room := t.slots(t.Lane)
+		for _, id := range t.ids {
+			if _, out := t.out[id]; t.leading() && len(t.out) < room && !out && !t.finished[id] {
+				if err := t.issue(ctx, shard{Session: &id, Sessions: len(t.ids)}); err != nil {
+					return err
+				}
+				t.out[id] = false
+			}
+		}
+		if err := t.read(ctx); errors.Is(err, errStopped) {
+			return t.wind(ctx)
+		} else if err != nil {
+			return err
+		}
+	}
+	if id := t.ids[0]; len(t.failures) == len(t.ids) {
+		return fault{fmt.Errorf("session %d of trial %d: %s", id.Session, id.Trial, t.failures[id])}
+	}
+	return nil
+}
+
+func (t *training) read(ctx context.Context) error {
+	got, err := t.next(ctx)
+	if got.Kind == eventLead {
+		clear(t.out)
+	}
+	if err != nil || got.Shard.Session == nil {
+		return err
+	}
+	id := *got.Shard.Session
+	if got.Sessions != nil {
+		t.bodies[id] = got.Sessions
+	}
+	if t.out[id] = true; got.Kind == eventReturned {
+		delete(t.out, id)
+	}
+	if got.Error != "" {
+		t.failures[id] = got.Error
+	}
+	if got.Error != "" || got.Finished {
+		t.finished[id] = true
+	}
+	return nil
+}
+
+// wind tells the workers to stop, and lets them save.
+func (t *training) wind(ctx context.Context) error {
+	t.State = Stopping
+	if err := t.save(ctx, &t.record); err != nil {
+		return err
+	}
+	busy := func(id train.SessionID) bool { return t.out[id] }
+	for began := time.Now(); time.Since(began) < savingTime && slices.ContainsFunc(t.ids, busy); {
+		if err := t.read(ctx); err != nil && !errors.Is(err, errStopped) {
+			return err
+		}
+	}
+	return errStopped
+}
+
+func (t *training) survey() (s Standing) {
+	t.Done = 0
+	for _, id := range t.ids {
+		bodies := t.bodies[id]
+		if bodies == nil && t.failures[id] != "" {
+			bodies = []Session{{Outcome: train.Outcome{SessionID: id, BestScore: jsonnum.Float(math.NaN())}}}
+		}
+		for _, body := range bodies {
+			body.Error = t.failures[id]
+			s.Sessions, t.Done = append(s.Sessions, body), t.Done+body.Frames
+		}
+	}
+	t.Steps, t.Total = t.Done, max(t.Total, t.Done) // a session ends on a whole step of all its environments
+	return s
+}
+
+func (t *training) report(context.Context) (Report, error) { return Report{Standing: t.survey()}, nil }
