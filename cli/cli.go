@@ -71,6 +71,17 @@ func newParser(options ...kong.Option) *kong.Kong {
 }
 
 func run(ctx context.Context, args []string, c console) int {
+	out := &checkedWriter{w: c.out}
+	c.out = out
+	status := dispatch(ctx, args, c)
+	if status == 0 && out.err != nil {
+		fmt.Fprintf(c.err, "rollscope: the output could not be written: %v\n", out.err)
+		return exitNoResult
+	}
+	return status
+}
+
+func dispatch(ctx context.Context, args []string, c console) int {
 	answered := false // by --help or --version
 	call, err := newParser(
 		kong.Writers(c.out, c.err),

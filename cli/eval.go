@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/policy"
@@ -60,16 +59,16 @@ func (e *evalCommand) checkLimits() error {
 }
 
 func (e *evalCommand) Run(ctx context.Context, c console) (err error) {
+	paths := findPolicies(c, e.Policies)
+	if err := e.checkOutputs(paths); err != nil {
+		return err
+	}
 	var client *client.Client
 	if e.Server != "" {
 		if client, err = connect(ctx, c, e.Server, e.Token); err != nil {
 			return err
 		}
 		defer client.Close()
-	}
-	paths := findPolicies(c, e.Policies)
-	if len(paths) > 1 && e.States+e.Latents != "" {
-		return wrongCall{fmt.Errorf("--states and --latents take one policy, not %d", len(paths))}
 	}
 	f := &field{evalCommand: e, console: c, notices: noticeBoard{}}
 	if err := f.enterAll(ctx, paths); err != nil {

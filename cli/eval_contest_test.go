@@ -92,7 +92,7 @@ func TestAnExportedPolicyPlaysTheSameEpisodes(t *testing.T) {
 	if status, _, stderr := call(t, "export", own, "--out", exported); status != 0 {
 		t.Fatal(stderr)
 	}
-	for out, want := range map[string]string{exported: "own file", own: "must end in .onnx"} {
+	for out, want := range map[string]string{exported: "is an input", own: "must end in .onnx"} {
 		if status, _, stderr := call(t, "export", exported, "--out", out); status != exitWrongCall || !strings.Contains(stderr, want) {
 			t.Errorf("to %s: status %d and %q", out, status, stderr)
 		}

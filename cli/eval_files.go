@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/rollscope/rollscope/core/format/npy"
@@ -70,6 +72,33 @@ func (e *evalCommand) retarget(c console, policy *policy.Policy) error {
 	}
 	policy.Task = &task
 	return err
+}
+
+var (
+	resultsTable = outputKind{"a table from eval", startsWith("run,env,frame,return,return_std,episode_length")}
+	recording    = outputKind{"a recording from eval", recordingHeader.Match}
+
+	recordingHeader = regexp.MustCompile(`(?s)^.NUMPY.{1,4}\{'descr': '<f4', 'fortran_order': False, 'shape': \(\d+, \d+, \d+\), \}`)
+)
+
+// checkOutputs refuses, before any episode is played, what could not be saved after the last.
+func (e *evalCommand) checkOutputs(policies []string) error {
+	if len(policies) > 1 && e.States+e.Latents != "" {
+		return wrongCall{fmt.Errorf("--states and --latents take one policy, not %d", len(policies))}
+	}
+	taken := map[string]bool{}
+	for _, path := range []string{e.Out, e.States, e.Latents} {
+		if path != "" && taken[resolve(path)] {
+			return wrongCall{fmt.Errorf("%s is named for two outputs", path)}
+		}
+		taken[resolve(path)] = true
+	}
+	inputs := slices.Concat(policies, e.Motion, []string{e.Mask})
+	return cmp.Or(
+		checkOutput("--out", e.Out, resultsTable, inputs...),
+		checkOutput("--states", e.States, recording, inputs...),
+		checkOutput("--latents", e.Latents, recording, inputs...),
+	)
 }
 
 // saveRecording writes the states and the latents that were asked for.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -29,9 +28,8 @@ func (e *exportCommand) Validate() (err error) {
 }
 
 func (e *exportCommand) Run(c console) error {
-	from, _ := os.Stat(e.Policy) // reading it gives the error
-	if to, err := os.Stat(e.Out); err == nil && os.SameFile(from, to) {
-		return wrongCall{errors.New("--out is the policy's own file")}
+	if err := checkOutput("--out", e.Out, outputKind{"a model from export", exchange.IsExport}, e.Policy); err != nil {
+		return err
 	}
 	read, _, err := readPolicy(e.Policy, e.Env)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package folder is a run's folder on disk: locked by one process, and written so that a crash damages nothing.
+// Package folder writes files so that a crash damages nothing: single ones, and those of a run's folder, which one process locks.
 package folder
 
 import (
@@ -11,7 +11,6 @@ import (
 	"runtime"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 )
 
 // Folder implements snapshot.Store. Different files may be written at once.
@@ -62,17 +61,8 @@ func (f *Folder) WriteFile(name string, data []byte) error {
 		return err
 	}
 	hidden := filepath.Join(dir, "."+filepath.Base(path)+".tmp")
-	w, err := f.create(hidden)
-	if err == nil {
-		_, err = w.Write(data)
-		err = errors.Join(err, w.Sync(), w.Close())
-	}
-	if err == nil {
-		err = atomic.ReplaceFile(hidden, path)
-	}
-	if err != nil {
-		_ = os.Remove(hidden) // to give a full disk its space back
-		return fmt.Errorf("cannot write %s, which is left as it was: %w", path, err)
+	if err := writeVia(hidden, path, data, f.create); err != nil {
+		return err
 	}
 	return syncDir(dir)
 }

@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -13,6 +14,8 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
+
+const irVersion, opset = 8, 17
 
 // ONNX writes a policy's greedy action, from the raw observation, as an ONNX model. docs/importing.md describes the graph.
 func ONNX(p *policy.Policy) ([]byte, error) {
@@ -49,14 +52,20 @@ func ONNX(p *policy.Policy) ([]byte, error) {
 	} else {
 		w.continuous(p, e.Actions)
 	}
-	const irVersion, opset = 8, 17
-	model := encoded{}.integer(modelVersion, irVersion).text(modelProducer, "rollscope").bytes(modelGraph, w.graph)
+	model := exportHeader().bytes(modelGraph, w.graph)
 	model = model.bytes(modelOpset, encoded{}.integer(opsetVersion, opset))
 	for _, entry := range [][2]string{{"rollscope.env", p.Env}, {"rollscope.frames", fmt.Sprint(p.Frames)}} {
 		model = model.bytes(modelMetadata, encoded{}.text(entryKey, entry[0]).text(entryValue, entry[1]))
 	}
 	return model, nil
 }
+
+func exportHeader() encoded {
+	return encoded{}.integer(modelVersion, irVersion).text(modelProducer, "rollscope")
+}
+
+// IsExport tells from a file's first bytes whether [ONNX] wrote it.
+func IsExport(head []byte) bool { return bytes.HasPrefix(head, exportHeader()) }
 
 // writer adds nodes to a graph, each of which takes the value of the last.
 type writer struct {
