@@ -15,6 +15,8 @@ export interface Line {
   ink: number;
   /** A faint line is one of many, and has no place in the legend. */
   weight: "bold" | "thin" | "faint";
+  /** Whose run a faint line is. The readout names the nearest, and the table has a column for each. */
+  owner?: string;
   x: number[];
   y: Values;
   band?: Record<"low" | "high", Values>;
@@ -26,11 +28,14 @@ export const through = (points: Point[], measure = 0): Pick<Line, "x" | "y"> => 
 });
 
 /** A line and a band for each group, over a faint line for each of its runs. */
-export function bandsOf({ groups }: Comparison, runs: { points: Point[] }[], inks: number[]): Line[] {
+export function bandsOf({ groups }: Comparison, runs: { points: Point[]; name?: string }[], inks: number[]): Line[] {
   return groups.flatMap(({ label, runs: members, x, mean, low, high }, i): Line[] => {
     const ink = inks[i] ?? 0;
     return [
-      ...members.map((run): Line => ({ label, ink, weight: "faint", ...through(runs[run]?.points ?? []) })),
+      ...members.map((run): Line => {
+        const { name, points = [] } = runs[run] ?? {};
+        return { label, ink, weight: "faint", owner: name, ...through(points) };
+      }),
       { label, ink, weight: "bold", x, y: mean, band: { low, high } },
     ];
   });
@@ -49,6 +54,7 @@ interface Props {
 }
 
 const named = (lines: Line[]): Line[] => lines.filter(({ weight }) => weight !== "faint");
+const asOwners = (line: Line): Line => ({ ...line, label: line.owner ?? line.label, weight: "thin" });
 const written = (value: number): string => tick(10_000)(value).replace("-", "−");
 
 export const nearest = (xs: number[], x: number): number =>
@@ -56,7 +62,7 @@ export const nearest = (xs: number[], x: number): number =>
 
 export function Chart({ lines, measure, unit, end, marks = [], cursor, onPick }: Props): JSX.Element {
   const [frame, { width, height, em }] = useSize();
-  const [hover, setHover] = useState<number>();
+  const [hover, setHover] = useState<{ x: number; pixelY: number }>();
   const last = Math.max(end, 1, ...lines.map(({ x }) => x.at(-1) ?? 0));
   const xs = scaleOf([], Math.min(last, width / (5.5 * em || 1)), { low: 0, high: last });
   const values = lines.flatMap(({ y }) => y).filter((value) => value !== null);
@@ -70,10 +76,19 @@ export function Chart({ lines, measure, unit, end, marks = [], cursor, onPick }:
     const offset = event.clientX - (frame.current?.getBoundingClientRect().left ?? 0);
     return last * Math.max(0, Math.min(1, (offset - left) / (right - left)));
   };
+  const point = (event: MouseEvent): void =>
+    setHover({ x: xAt(event), pixelY: event.clientY - (frame.current?.getBoundingClientRect().top ?? 0) });
+  const distance = ({ x, y }: Line): number => {
+    const value = hover && hover.x <= (x.at(-1) ?? 0) ? y[nearest(x, hover.x)] : undefined;
+    return hover && typeof value === "number" ? Math.abs(py(value) - hover.pixelY) : Number.POSITIVE_INFINITY;
+  };
+  const owned = lines.filter((line) => line.owner && Number.isFinite(distance(line)));
+  const least = Math.min(...owned.map(distance));
+  const pointedAt = owned.filter((line) => distance(line) === least).map(asOwners);
   const corners = (x: number[], y: Values): (string | undefined)[] =>
     y.map((value, i) => (value === null ? undefined : `${px(x[i] ?? 0)} ${py(value)}`));
 
-  function draw({ ink, weight, x, y, band }: Line, i: number): JSX.Element {
+  function draw({ ink, weight, owner, x, y, band }: Line, i: number): JSX.Element {
     const path = corners(x, y).map((at, i, all) => (at ? (all[i - 1] ? `L${at}` : `M${at}h0`) : ""));
     const rim = band ? [...corners(x, band.low), ...corners(x, band.high).reverse()].filter(Boolean) : [];
     // A value beyond the axis is drawn at the edge, with a notch that points on.
@@ -84,6 +99,7 @@ export function Chart({ lines, measure, unit, end, marks = [], cursor, onPick }:
     const tip = y.at(-1) ?? null;
     return (
       <g key={i} class={`series ink${ink} ${weight}`}>
+        {owner && <title>{owner}</title>}
         {rim.length > 0 && <path class="band" d={`M${rim.join("L")}z`} />}
         <path class="stroke" d={path.join("")} />
         {notches.some(Boolean) && <path d={notches.join("")} />}
@@ -99,8 +115,9 @@ export function Chart({ lines, measure, unit, end, marks = [], cursor, onPick }:
         <svg
           role="img"
           aria-label={`${measure.label} against ${unit}`}
-          onPointerMove={(event) => setHover(xAt(event))}
-          onPointerLeave={() => setHover(undefined)}
+          onPointerDown={point}
+          onPointerMove={point}
+          onPointerLeave={(event) => (event.pointerType === "mouse" || onPick) && setHover(undefined)}
           onClick={(event) => onPick?.(xAt(event))}
         >
           {ys.ticks.map((value) => (
@@ -116,9 +133,9 @@ export function Chart({ lines, measure, unit, end, marks = [], cursor, onPick }:
               {tick(1000)(value)}
             </text>
           ))}
-          {lines.map(draw)}
+          {[...lines, ...pointedAt].map(draw)}
           {cursor !== undefined && <path class="cursor" d={`M${px(cursor)} ${top}V${bottom}`} />}
-          {hover !== undefined && <path class="crosshair" d={`M${px(hover)} ${top}V${bottom}`} />}
+          {hover !== undefined && <path class="crosshair" d={`M${px(hover.x)} ${top}V${bottom}`} />}
           {marks.map(({ x, y, label }, i) => (
             <g key={label} class="mark" transform={`translate(${px(x)} ${py(y)})`}>
               <circle r={em / 2.5} />
@@ -129,7 +146,14 @@ export function Chart({ lines, measure, unit, end, marks = [], cursor, onPick }:
           ))}
         </svg>
       )}
-      {hover !== undefined && <Readout {...{ lines, unit }} at={hover} side={hover > last / 2 ? "left" : "right"} />}
+      {hover !== undefined && (
+        <Readout
+          lines={[...pointedAt, ...lines]}
+          unit={unit}
+          at={hover.x}
+          side={hover.x > last / 2 ? "left" : "right"}
+        />
+      )}
     </div>
   );
 }
@@ -174,10 +198,11 @@ export function ChartTable({ lines, measure, unit }: Pick<Props, "lines" | "meas
     kind: "number" as const,
     cell: (x: number) => (xs.includes(x) ? decimal(values[xs.indexOf(x)]) : ""),
   });
-  const columns = named(lines).flatMap(({ label, x, y, band }) => [
+  const listed = [...named(lines), ...lines.filter(({ owner }) => owner).map(asOwners)];
+  const columns = listed.flatMap(({ label, x, y, band }) => [
     column(label, x, y),
     ...(band ? [column(`${label}: low`, x, band.low), column(`${label}: high`, x, band.high)] : []),
   ]);
-  const rows = [...new Set(named(lines).flatMap(({ x }) => x))].sort((a, b) => a - b);
+  const rows = [...new Set(listed.flatMap(({ x }) => x))].sort((a, b) => a - b);
   return <Table label={measure.label} rows={rows} columns={[{ name: unit, cell: count }, ...columns]} />;
 }
