@@ -5,6 +5,7 @@ const unstored = new Map<string, string>();
 export function keep(key: string, value: string): void {
   try {
     localStorage.setItem(key, value);
+    unstored.delete(key);
   } catch {
     unstored.set(key, value);
   }

@@ -50,7 +50,7 @@ export async function open(t: TestContext, url: string, options: BrowserContextO
   const page = await context.newPage();
   const ownHost = (address: string): void => {
     if (address.startsWith("blob:null/")) return; // made by a page that was opened as a file
-    if (new URL(address.replace(/^blob:/, "")).host !== new URL(url).host) faults.push(`requested ${address}`);
+    if (new URL(address.replace(/^blob:/, "")).hostname !== new URL(url).hostname) faults.push(`requested ${address}`);
   };
   context.on("request", (request) => ownHost(request.url()));
   page.on("websocket", (socket) => ownHost(socket.url()));

@@ -4,7 +4,6 @@ import { ServerTrouble } from "../jobs/RunOn";
 import type { Section } from "../protocol/view";
 import { Button } from "../ui/controls";
 import { Notice } from "../ui/parts";
-import { useSignal } from "../ui/signal";
 import { Busy } from "./Busy";
 import { Studio } from "./Studio";
 import { useDrawing } from "./useDrawing";
@@ -35,7 +34,7 @@ function sectionOf(wanted: Section = "curves", roster?: Roster): Section {
 
 /** Asks the core about the logs, in order: the view, then the runs, then the figures. */
 function Analysis({ workspace, visible }: { workspace: Workspace; visible: boolean }): JSX.Element {
-  const state = useSignal(workspace.state, (state) => state);
+  const state = workspace.state.value;
   const seen = useRef(false);
   seen.current ||= visible;
   const open = sourceOf(state);

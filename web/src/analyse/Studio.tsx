@@ -79,7 +79,7 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
     p: () => setProjector(!projector),
     Escape() {
       if (!cursor.value) setProjector(false);
-      cursor.set(undefined);
+      cursor.value = undefined;
       highlight();
     },
   });

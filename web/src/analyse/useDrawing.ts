@@ -1,7 +1,7 @@
 import { useCallback, useRef, useState } from "preact/hooks";
 import { type Figure, figure } from "../protocol/data";
 import type { Drawing, Plate, Section, View } from "../protocol/view";
-import { type Answer, useAnswer } from "./useAnswer";
+import { type Answer, type Run, useAnswer } from "../ui/useAnswer";
 import type { Source } from "./workspace";
 
 /** The fields that only the page reads, or that have no bearing on what it draws. */
@@ -47,12 +47,7 @@ export function useDrawing(source: Source | undefined, view: View, section: Sect
   // Curves come quickly, so each answer is worth waiting for. Statistics take long, and are better started afresh.
   const quick = section === "curves";
   const fields = JSON.stringify({ ...view, ...UNDRAWN });
-  const question = source && {
-    topic: `${source.name} ${section} ${quick ? "" : fields}`,
-    detail: `${source.edition} ${quick ? `${looks} ${fields}` : ""}`,
-  };
-  const answer = useAnswer(section === "import" ? undefined : question, async (run) => {
-    const from = source as Source;
+  async function draw(from: Source, run: Run): Promise<Drawn> {
     const panels = quick ? [...inSight.keys()] : [];
     const pixels = panels.length > 0 ? Math.max(...inSight.values()) : FIRST_PIXELS;
     const asked = { source: from.id(), view, sections: [section], pixels, panels };
@@ -73,6 +68,11 @@ export function useDrawing(source: Source | undefined, view: View, section: Sect
     if (quick) last.current = { drawn, pixels };
     if (quick && [...inSight].some(([id, width]) => stale.has(id) || width > pixels)) setLooks((n) => n + 1);
     return drawn;
-  });
+  }
+  const answer = useAnswer(
+    source && section !== "import" ? (run) => draw(source, run) : undefined,
+    [source?.name, section, quick || fields],
+    [source?.edition, quick && looks, fields],
+  );
   return { ...answer, see };
 }

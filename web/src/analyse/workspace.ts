@@ -7,7 +7,7 @@ import type { ServerPeer } from "../protocol/server";
 import type { RunList, Stage, View } from "../protocol/view";
 import { WorkerPeer } from "../protocol/worker";
 import { plural, sentence } from "../ui/format";
-import { Signal } from "../ui/signal";
+import { type Signal, signal } from "../ui/signals";
 import { merged, topOf } from "./files";
 import { storedFiles, storeFiles } from "./store";
 
@@ -78,12 +78,12 @@ export class Workspace {
     readonly server?: ServerPeer,
     readonly shared?: Shared,
   ) {
-    this.state = new Signal<State>({ restoring: true, asking: server?.connection.state === "connecting" });
+    this.state = signal<State>({ restoring: true, asking: server?.connection.state === "connecting" });
     this.adding = this.restore();
   }
 
   private set(change: Partial<State>): void {
-    this.state.set({ ...this.state.value, ...change });
+    this.state.value = { ...this.state.value, ...change };
   }
 
   say(notice?: string): void {

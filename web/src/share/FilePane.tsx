@@ -4,7 +4,7 @@ import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { size } from "../ui/format";
 import { Notice } from "../ui/parts";
-import { useAction } from "../ui/useResult";
+import { useAction } from "../ui/useAction";
 import { inFile } from "./embedded";
 import { htmlFile } from "./htmlFile";
 import { encodeLink } from "./link";

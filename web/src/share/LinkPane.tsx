@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { Choice, Text } from "../ui/controls";
 import { count } from "../ui/format";
 import { Notice } from "../ui/parts";
-import { useResult } from "../ui/useResult";
+import { useAnswer } from "../ui/useAnswer";
 import { CopyLink } from "./CopyLink";
 import { encodeLink } from "./link";
 import { givenPage, isLocal, keepGivenPage, ownPage, pageAddress } from "./page";
@@ -26,7 +26,7 @@ export function LinkPane({ subject }: { subject: Subject }): JSX.Element {
   const page = given.trim() ? pageAddress(given) : ownPage;
   const start = `${page ?? ""}#link/`;
   const room = subject.reducible ? Number(length) - start.length : undefined;
-  const { value: made, failure } = useResult(async () => {
+  const { current: made, failure } = useAnswer(async () => {
     const { payload, reduced } = await subject.pack({ room });
     return { text: await encodeLink(core, subject.kind, payload), reduced };
   }, [subject, room]);

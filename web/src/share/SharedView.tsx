@@ -8,14 +8,14 @@ import { Standings } from "../jobs/Standings";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { Card, Notice } from "../ui/parts";
-import { useResult } from "../ui/useResult";
+import { useAnswer } from "../ui/useAnswer";
 import { inFile } from "./embedded";
 import { type Content, openShared } from "./open";
 import { Waiting } from "./Waiting";
 
 /** Shows what a link, a short link or this HTML file holds, apart from the reader's own work. */
 export function SharedView({ place }: { place: string }): JSX.Element {
-  const { value: content, failure } = useResult(() => openShared(place), [place]);
+  const { current: content, failure } = useAnswer(() => openShared(place), [place]);
   const what = inFile ? "file" : "link";
   if (!content) {
     return (

@@ -4,7 +4,8 @@ import type { Peer } from "../protocol/peer";
 import { Button } from "../ui/controls";
 import { size, when } from "../ui/format";
 import { Notice } from "../ui/parts";
-import { useAction, useResult } from "../ui/useResult";
+import { useAction } from "../ui/useAction";
+import { useAnswer } from "../ui/useAnswer";
 import { CopyLink } from "./CopyLink";
 import { isLocal } from "./page";
 import { core, ShareServer, type WholeProps } from "./subject";
@@ -47,7 +48,7 @@ function ShortLinks({ subject, more, children, server }: WholeProps & { server: 
   const title = useRef<HTMLInputElement>(null);
   const [shown, setShown] = useState<string>();
   const [change, setChange] = useState<{ said?: string }>({});
-  const list = useResult(async () => (await server.request("shares", {}).result).body.shares, [server, change]);
+  const list = useAnswer(async () => (await server.request("shares", {}).result).body.shares, [server, change]);
 
   async function store(): Promise<void> {
     const { payload } = await subject.pack({ more });
@@ -78,7 +79,7 @@ function ShortLinks({ subject, more, children, server }: WholeProps & { server: 
       {children}
       <form class="field" onSubmit={submit}>
         <label for={titleID}>Name in your list</label>
-        <div class="copy-link">
+        <div class="with-button">
           <input
             id={titleID}
             ref={title}
@@ -103,9 +104,9 @@ function ShortLinks({ subject, more, children, server }: WholeProps & { server: 
       )}
       <div class="stack tight">
         <h3>Your short links</h3>
-        {list.value?.length === 0 && <p class="hint">None.</p>}
+        {list.current?.length === 0 && <p class="hint">None.</p>}
         <ul class="short-links">
-          {list.value?.map((stored) => (
+          {list.current?.map((stored) => (
             <li key={stored.id}>
               <div>
                 <a href={addressOf(stored.id)} target="_blank" rel="noreferrer">

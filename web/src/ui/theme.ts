@@ -1,39 +1,30 @@
-import { useEffect, useState } from "preact/hooks";
 import { keep, kept } from "../kept";
+import { computed, effect, signal } from "./signals";
 
 const KEY = "rollscope.theme";
 const themes = ["system", "light", "dark"] as const;
-const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-const changes = new EventTarget();
+const system = matchMedia("(prefers-color-scheme: dark)");
 
 export type Theme = (typeof themes)[number];
 
-let theme: Theme = themes.find((name) => name === kept(KEY)) ?? "system";
+const theme = signal<Theme>(themes.find((name) => name === kept(KEY)) ?? "system");
+const systemIsDark = signal(system.matches);
+const dark = computed(() => (theme.value === "system" ? systemIsDark.value : theme.value === "dark"));
 
-function apply(): void {
-  document.documentElement.dataset.theme = theme;
-  changes.dispatchEvent(new Event("change"));
-}
-
-apply();
-systemIsDark.addEventListener("change", apply);
+system.addEventListener("change", () => {
+  systemIsDark.value = system.matches;
+});
+effect(() => {
+  document.documentElement.dataset.theme = theme.value;
+});
 
 export function nextTheme(): void {
-  theme = themes[(themes.indexOf(theme) + 1) % themes.length] ?? "system";
-  keep(KEY, theme);
-  apply();
+  theme.value = themes[(themes.indexOf(theme.value) + 1) % themes.length] ?? "system";
+  keep(KEY, theme.value);
 }
 
 /** The user's choice, and whether it comes out dark. */
-export function useTheme(): { theme: Theme; dark: boolean } {
-  const [, redraw] = useState({});
-  useEffect(() => {
-    const changed = (): void => redraw({});
-    changes.addEventListener("change", changed);
-    return () => changes.removeEventListener("change", changed);
-  }, []);
-  return { theme, dark: theme === "dark" || (theme === "system" && systemIsDark.matches) };
-}
+export const useTheme = (): { theme: Theme; dark: boolean } => ({ theme: theme.value, dark: dark.value });
 
 /** Resolves one of theme.css's colours, for a canvas, which cannot use CSS variables. */
 export function themeColour(name: string): string {

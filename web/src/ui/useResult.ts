@@ -1,6 +1,8 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { sentence } from "./format";
 
+export { useAction } from "./useAction";
+
 export interface Result<T> {
   /** While the work goes on there is neither a value nor a failure. */
   value?: T;
@@ -24,19 +26,4 @@ export function useResult<T>(work: ((ended: AbortSignal) => Promise<T>) | undefi
     return () => control.abort();
   }, [turn]);
   return known.turn === turn ? { ...known, busy: false } : { last: known.last, busy: true };
-}
-
-/** Work that a button starts. */
-export function useAction(): { busy: boolean; failure?: string; run(work: () => Promise<void>): Promise<void> } {
-  const [state, setState] = useState<{ busy: boolean; failure?: string }>({ busy: false });
-  async function run(work: () => Promise<void>): Promise<void> {
-    setState({ busy: true });
-    try {
-      await work();
-      setState({ busy: false });
-    } catch (error) {
-      setState({ busy: false, failure: sentence(error) });
-    }
-  }
-  return { ...state, run };
 }

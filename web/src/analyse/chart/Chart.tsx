@@ -85,7 +85,7 @@ function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: bo
   const own = (): typeof cursor.value => (cursor.value?.chart === id ? cursor.value : undefined);
   function put(to: Aim | undefined, pinned?: boolean): void {
     const line = to && figure.lines[to.line];
-    cursor.set(to && { chart: id, link, x: to.x, line: to.line, point: to.point, pinned });
+    cursor.value = to && { chart: id, link, x: to.x, line: to.line, point: to.point, pinned };
     highlight(line && keyOf(line), to?.run);
   }
   const inside = (spot?: Spot): Aim | undefined =>

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Figure, Line, Mark } from "../../protocol/data";
 import { at, indexAt } from "../../ui/line";
-import { useSignal } from "../../ui/signal";
+import { useDerived } from "../../ui/signals";
 import { cursor, keyOf, spotlight } from "./cursor";
 import { CHARACTER, type Frame, isScattered, PLAIN_EM } from "./frame";
 import type { Box } from "./gestures";
@@ -65,7 +65,7 @@ function trace({ x, y }: Frame, length: number, point: (i: number) => [number, n
 
 /** Veils the chart, and draws the line in the spotlight again on top. */
 function Emphasis({ figure, frame }: Props): JSX.Element | null {
-  const lit = useSignal(spotlight, (now) => now);
+  const lit = spotlight.value;
   const line = figure.lines.find((line) => keyOf(line) === lit?.group && !isScattered(line));
   const pairs = line?.members?.find(({ run }) => run === lit?.run)?.points;
   const paths = useMemo(
@@ -175,9 +175,10 @@ function EndLabels({ figure, frame: { x, y, em, width } }: Props): JSX.Element {
 }
 
 function Crosshair({ id, link, figure, frame }: Props & { id: string; link: string }): JSX.Element | null {
-  const now = useSignal(cursor, (now) =>
-    now?.link === link && (now.point === undefined || now.chart === id) ? now : undefined,
-  );
+  const now = useDerived(() => {
+    const now = cursor.value;
+    return now?.link === link && (now.point === undefined || now.chart === id) ? now : undefined;
+  }, [id, link]);
   if (!now || !frame.x.holds(now.x)) return null;
   const dot = (line: Line, i: number): JSX.Element | false =>
     frame.y.holds(at(line.y, i)) && (

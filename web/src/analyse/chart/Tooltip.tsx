@@ -5,7 +5,7 @@ import { count, decimal } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { at, bandAt, indexAt } from "../../ui/line";
 import { Swatch } from "../../ui/Swatch";
-import { useSignal } from "../../ui/signal";
+import { useDerived } from "../../ui/signals";
 import { type Cursor, cursor, spotlight } from "./cursor";
 import type { Frame } from "./frame";
 
@@ -39,7 +39,7 @@ function place(tip: HTMLElement, crosshair: number, em: number): void {
 
 /** The values under the cursor, if that is on this chart. */
 export function Tooltip({ id, ...chart }: Omit<Props, "now"> & { id: string }): JSX.Element | null {
-  const now = useSignal(cursor, (now) => (now?.chart === id ? now : undefined));
+  const now = useDerived(() => (cursor.value?.chart === id ? cursor.value : undefined), [id]);
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (element.current && now) place(element.current, chart.frame.x.pixel(now.x), chart.frame.em);
@@ -61,7 +61,7 @@ export function spoken({ lines, x_label }: Figure, now: Cursor): string {
 }
 
 function Values({ figure, frame, now }: Props): JSX.Element {
-  const run = useSignal(spotlight, (lit) => lit?.run);
+  const run = spotlight.value?.run;
   const rank = (y: number): number => (Number.isNaN(y) ? -Number.MAX_VALUE : y);
   const all = figure.lines
     .map((line, index) => ({ line, nearest: index === now.line, i: indexAt(line.x, now.x) }))

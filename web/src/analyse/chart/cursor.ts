@@ -1,7 +1,7 @@
 // What the user is pointing at, which all charts and the run list share.
 import type { Figure, Line } from "../../protocol/data";
 import { at } from "../../ui/line";
-import { Signal } from "../../ui/signal";
+import { signal } from "../../ui/signals";
 import { type Frame, isScattered } from "./frame";
 import type { Spot } from "./gestures";
 
@@ -16,14 +16,14 @@ export interface Cursor {
   pinned?: boolean;
 }
 
-export const cursor = new Signal<Cursor | undefined>(undefined);
+export const cursor = signal<Cursor | undefined>(undefined);
 
 /** What stands out in every chart and list: a group, and perhaps one of its runs. */
-export const spotlight = new Signal<{ group: string; run?: string } | undefined>(undefined);
+export const spotlight = signal<{ group: string; run?: string } | undefined>(undefined);
 
 export function highlight(group?: string, run?: string): void {
   const now = spotlight.value;
-  if (now?.group !== group || now?.run !== run) spotlight.set(group === undefined ? undefined : { group, run });
+  if (now?.group !== group || now?.run !== run) spotlight.value = group === undefined ? undefined : { group, run };
 }
 
 /** The key by which a line is found in other charts. */
