@@ -52,3 +52,5 @@ require (
 	github.com/rivo/uniseg v0.4.7 // indirect
 	golang.org/x/crypto v0.58.0 // indirect
 )
+
+tool github.com/rollscope/rollscope

@@ -3,19 +3,23 @@ package protocol
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
+
+	"github.com/rollscope/rollscope/core/protocol/frame"
 )
 
 // cancelGrace is how long a cancelled request may take to send what it has.
 const cancelGrace = 10 * time.Second
 
+// maxAnswer admits the largest recording of an evaluation, together with maxReturns numbers.
+const maxAnswer = 1_000_000_000
+
 // A Client sends requests to a Conn at the other end of some transport. It is safe for concurrent use.
 type Client struct {
-	in   assembler
-	out  sender
+	in   frame.Assembler
+	out  frame.Sender
 	link context.Context // ends with the connection
 	lose context.CancelCauseFunc
 
@@ -25,18 +29,18 @@ type Client struct {
 }
 
 // A call holds the replies that its request has not taken yet. Neither channel can hold up the transport.
-type call struct{ progress, end chan *message }
+type call struct{ progress, end chan *frame.Message }
 
 // NewClient returns a Client that sends its frames through send. The transport calls Receive and Lose.
 func NewClient(send func(frame []byte) error) *Client {
-	c := &Client{in: assembler{limit: maxAnswer}, out: sender{send: send}, open: map[uint32]call{}}
+	c := &Client{in: frame.Assembler{Limit: maxAnswer}, out: frame.Sender{Send: send}, open: map[uint32]call{}}
 	c.link, c.lose = context.WithCancelCause(context.Background())
 	return c
 }
 
 // Receive takes the next frame from the other end, and keeps it. Calls must not overlap.
-func (c *Client) Receive(frame []byte) {
-	m, refusal := c.in.add(frame)
+func (c *Client) Receive(received []byte) {
+	m, refusal := c.in.Add(received)
 	if refusal != nil {
 		c.Lose(refusal.Err)
 	}
@@ -46,7 +50,7 @@ func (c *Client) Receive(frame []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	replies := c.open[m.ID].end
-	if m.Type == typeProgress {
+	if m.Type == frame.Progress {
 		replies = c.open[m.ID].progress
 	}
 	select {
@@ -78,7 +82,7 @@ func (c *Client) ask(ctx context.Context, requestType string, content reply, pro
 	}
 	id, replies := c.begin()
 	defer c.forget(id)
-	if err := c.out.write(message{id, requestType, body, content.data}); err != nil {
+	if err := c.out.Write(frame.Message{ID: id, Type: requestType, Body: body, Data: content.data}); err != nil {
 		c.Lose(err)
 	}
 	cancelled := ctx.Done()
@@ -90,10 +94,10 @@ func (c *Client) ask(ctx context.Context, requestType string, content reply, pro
 				progress(m.Body)
 			}
 		case m := <-replies.end:
-			return m.Data, m.outcome(result)
+			return m.Data, m.Outcome(result)
 		case <-cancelled:
 			cancelled, overdue = nil, time.After(cancelGrace)
-			_ = c.out.write(message{ID: id, Type: typeCancel}) // a failure shows as a lost link
+			_ = c.out.Write(frame.Message{ID: id, Type: frame.Cancel}) // a failure shows as a lost link
 		case <-overdue:
 			return nil, fmt.Errorf("no answer came to the cancelling: %w", ctx.Err())
 		case <-c.link.Done():
@@ -108,7 +112,7 @@ func (c *Client) begin() (uint32, call) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lastID++
-	c.open[c.lastID] = call{make(chan *message, 1), make(chan *message, 1)}
+	c.open[c.lastID] = call{make(chan *frame.Message, 1), make(chan *frame.Message, 1)}
 	return c.lastID, c.open[c.lastID]
 }
 
@@ -116,19 +120,4 @@ func (c *Client) forget(id uint32) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.open, id)
-}
-
-// outcome reads a result into v, or returns an error message as an error.
-func (m message) outcome(v any) error {
-	var failure errorBody
-	if m.Type == typeError {
-		v = &failure
-	}
-	if err := json.Unmarshal(m.Body, v); err != nil {
-		return fmt.Errorf("the answer cannot be read: %w", err)
-	}
-	if m.Type == typeError {
-		return errors.New(failure.Message)
-	}
-	return nil
 }

@@ -2,13 +2,14 @@ package protocol
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
 	"sync"
 	"time"
+
+	"github.com/rollscope/rollscope/core/protocol/frame"
 )
 
 const (
@@ -20,8 +21,8 @@ const (
 // A Conn answers the requests of one peer, each in a goroutine of its own.
 type Conn struct {
 	host      Host
-	in        assembler
-	out       sender
+	in        frame.Assembler
+	out       frame.Sender
 	workspace workspace
 
 	mu      sync.Mutex
@@ -32,7 +33,7 @@ type Conn struct {
 // NewConn returns a Conn that does its work on host and answers through send.
 // The Conn ignores a failure to send: the transport, which has seen it too, should close the Conn.
 func NewConn(host Host, send func(frame []byte) error) *Conn {
-	return &Conn{host: host, out: sender{send: send}, open: map[uint32]*request{}}
+	return &Conn{host: host, out: frame.Sender{Send: send}, open: map[uint32]*request{}}
 }
 
 // A request is one message being answered.
@@ -62,13 +63,13 @@ type reply struct {
 }
 
 // Receive takes the peer's next frame, and keeps it. It does not wait for the work. Calls must not overlap.
-func (c *Conn) Receive(frame []byte) {
-	m, refusal := c.in.add(frame)
+func (c *Conn) Receive(received []byte) {
+	m, refusal := c.in.Add(received)
 	switch {
 	case refusal != nil:
 		c.fail(refusal.ID, refusal.Err)
 	case m != nil:
-		if err := c.dispatch(*m); err != nil {
+		if err := c.dispatch(message(*m)); err != nil {
 			c.fail(m.ID, err)
 		}
 	}
@@ -89,10 +90,10 @@ func (c *Conn) dispatch(m message) error {
 	defer c.mu.Unlock()
 	r := c.open[m.ID]
 	switch {
-	case r == nil && (m.Type == typeCancel || m.Type == typeStep): // it crossed the request's result on the way
-	case m.Type == typeCancel:
+	case r == nil && (m.Type == frame.Cancel || m.Type == frame.Step): // it crossed the request's result on the way
+	case m.Type == frame.Cancel:
 		r.cancel()
-	case m.Type == typeStep:
+	case m.Type == frame.Step:
 		select {
 		case r.steps <- m:
 		default:
@@ -118,7 +119,7 @@ func (c *Conn) serve(ctx context.Context, r *request) {
 	delete(c.open, r.ID) // before the answer, on which the peer may use the id again
 	c.mu.Unlock()
 	if err == nil {
-		err = r.send(typeResult, last)
+		err = r.send(frame.Result, last)
 	}
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("the request was cancelled before it had a result")
@@ -132,7 +133,7 @@ func (c *Conn) answer(ctx context.Context, r *request) (last reply, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("a request panicked", "type", r.Type, "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("the %s request met a fault in Rollscope: %v", r.Type, cause)
+			err = frame.Message(r.message).Fault(cause)
 		}
 	}()
 	if handle, ok := c.host.Requests[r.Type]; ok {
@@ -146,15 +147,10 @@ func (c *Conn) answer(ctx context.Context, r *request) (last reply, err error) {
 	return handle(c, ctx, r)
 }
 
-func (c *Conn) fail(id uint32, err error) { _ = c.out.write(failed(id, err)) }
+func (c *Conn) fail(id uint32, err error) { _ = c.out.Write(frame.Failed(id, err)) }
 
 func (r *request) send(messageType string, content reply) error {
-	body, err := json.Marshal(content.body)
-	if err != nil {
-		return fmt.Errorf("the answer cannot be written: %w", err)
-	}
-	_ = r.conn.out.write(message{r.ID, messageType, body, content.data})
-	return nil
+	return r.conn.out.Reply(r.ID, messageType, content.body, content.data)
 }
 
 // due says whether the last report of progress is old enough for another.
@@ -162,7 +158,7 @@ func (r *request) due() bool { return time.Since(r.reported) >= progressInterval
 
 // report sends progress, and lets the peer's messages in.
 func (r *request) report(content reply) {
-	_ = r.send(typeProgress, content) // the result matters, and a lost report does not
+	_ = r.send(frame.Progress, content) // the result matters, and a lost report does not
 	if r.conn.host.Yield != nil {
 		r.conn.host.Yield()
 	}

@@ -7,36 +7,40 @@ import (
 	"log/slog"
 	"strings"
 	"testing"
+
+	"github.com/rollscope/rollscope/core/protocol/frame"
 )
 
 // A peer speaks to a Conn in raw messages, as a client in another language would.
 type peer struct {
 	t       *testing.T
-	out     sender
+	out     frame.Sender
 	replies chan *message
 }
 
+func (m message) outcome(v any) error { return frame.Message(m).Outcome(v) }
+
 func connect(t *testing.T, host Host) *peer {
 	p := &peer{t: t, replies: make(chan *message, 1000)}
-	var in assembler
-	conn := NewConn(host, func(frame []byte) error {
-		m, refusal := in.add(frame)
+	var in frame.Assembler
+	conn := NewConn(host, func(sent []byte) error {
+		m, refusal := in.Add(sent)
 		if refusal != nil {
 			t.Errorf("the Conn sent a bad frame: %v", refusal.Err)
 		}
 		if m != nil {
-			p.replies <- m
+			p.replies <- (*message)(m)
 		}
 		return nil
 	})
 	t.Cleanup(conn.Close)
-	p.out.send = func(frame []byte) error { conn.Receive(frame); return nil }
+	p.out.Send = func(frame []byte) error { conn.Receive(frame); return nil }
 	return p
 }
 
 func (p *peer) send(id uint32, messageType, body string, data []byte) {
 	p.t.Helper()
-	if err := p.out.write(message{id, messageType, json.RawMessage(body), data}); err != nil {
+	if err := p.out.Write(frame.Message{ID: id, Type: messageType, Body: json.RawMessage(body), Data: data}); err != nil {
 		p.t.Fatal(err)
 	}
 }

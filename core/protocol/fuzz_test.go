@@ -3,7 +3,7 @@ package protocol
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/json"
+	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"os"
@@ -12,6 +12,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/rollscope/rollscope/core/protocol/frame"
 	"github.com/rollscope/rollscope/core/share"
 	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/fuzztest"
@@ -25,11 +26,19 @@ func readSample(f *testing.F, name string) []byte {
 	return file
 }
 
+func headerOf(requestType, body string, data []byte) string {
+	return fmt.Sprintf(`{"v":1,"id":1,"type":%q,"size":%d,"body":%s}`, requestType, len(data), body)
+}
+
+func framed(header string, data ...byte) []byte {
+	return append(append(binary.LittleEndian.AppendUint32(nil, uint32(len(header))), header...), data...)
+}
+
 // deliver gives frames to a Conn, and waits for its work to end. It fails on an answer that tells of a panic or cannot be written.
 func deliver(t *testing.T, host Host, frames ...[]byte) {
-	var in assembler
-	conn := NewConn(host, func(frame []byte) error {
-		m, refusal := in.add(frame)
+	var in frame.Assembler
+	conn := NewConn(host, func(sent []byte) error {
+		m, refusal := in.Add(sent)
 		if refusal != nil {
 			t.Errorf("the Conn sent a bad frame: %v", refusal.Err)
 		} else if m != nil && m.Type == typeError && (bytes.Contains(m.Body, []byte("met a fault in")) || bytes.Contains(m.Body, []byte("cannot be written"))) {
@@ -69,13 +78,12 @@ func FuzzMessages(f *testing.F) {
 		{"pack_outcome", `{"kind":"replay","content":{"policy":"/a/b","episode":1}}`, policy},
 		{"pack_outcome", `{"kind":"verdict","content":{"board":{"rows":[{}]}},"room":9}`, nil},
 	} {
-		head, _ := json.Marshal(header{version, 1, seed.kind, int64(len(seed.data)), json.RawMessage(seed.body)})
-		f.Add(string(head), seed.data, []byte{})
+		f.Add(headerOf(seed.kind, seed.body, seed.data), seed.data, []byte{})
 	}
-	f.Add(`{"v":1,"id":1,"type":"view","size":2}`, []byte("{"), frame(`{"v":1,"id":1,"type":"chunk"}`, '}'))
+	f.Add(`{"v":1,"id":1,"type":"view","size":2}`, []byte("{"), framed(`{"v":1,"id":1,"type":"chunk"}`, '}'))
 	host := Host{Source: func(string) (fs.FS, error) { return drop, nil }}
 	f.Fuzz(func(t *testing.T, head string, data, next []byte) {
-		fuzztest.Bounded(t, 256e6, func() { deliver(t, host, frame(head, data...), next) }, []byte(head), data, next)
+		fuzztest.Bounded(t, 256e6, func() { deliver(t, host, framed(head, data...), next) }, []byte(head), data, next)
 	})
 }
 
@@ -99,7 +107,7 @@ func FuzzLinks(f *testing.F) {
 			head := binary.LittleEndian.AppendUint32(binary.AppendUvarint([]byte{1}, uint64(len(data))), crc32.ChecksumIEEE(data))
 			_, _ = share.Open(slices.Concat(head, data))
 			for _, kind := range kinds {
-				deliver(t, Host{}, framesOf(t, message{1, "open_outcome", json.RawMessage(`{"kind":"` + kind + `"}`), data})...)
+				deliver(t, Host{}, framed(headerOf("open_outcome", `{"kind":"`+string(kind)+`"}`, data), data...))
 			}
 		}, data)
 	})

@@ -6,6 +6,8 @@ package worker
 import (
 	"errors"
 	"syscall/js"
+
+	"github.com/rollscope/rollscope/core/protocol/frame"
 )
 
 var shell = js.Global().Get("rollscope")
@@ -19,10 +21,14 @@ func Listen(receive func(frame []byte)) {
 	select {}
 }
 
+// Serve answers the page's requests one at a time, and never returns. It is for the small modules, which do without
+// package protocol since its handlers would bring the whole core with them.
+func Serve(answer frame.Answer) { Listen(frame.Serve(answer, Send)) }
+
 // Send passes a frame to the page. It cannot fail.
-func Send(frame []byte) error {
-	array := js.Global().Get("Uint8Array").New(len(frame))
-	js.CopyBytesToJS(array, frame)
+func Send(sent []byte) error {
+	array := js.Global().Get("Uint8Array").New(len(sent))
+	js.CopyBytesToJS(array, sent)
 	shell.Call("send", array)
 	return nil
 }

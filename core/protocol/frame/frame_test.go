@@ -1,4 +1,4 @@
-package protocol
+package frame
 
 import (
 	"bytes"
@@ -13,9 +13,9 @@ func frame(header string, data ...byte) []byte {
 	return append(append(binary.LittleEndian.AppendUint32(nil, uint32(len(header))), header...), data...)
 }
 
-func framesOf(t rapid.TB, m message) (frames [][]byte) {
-	collect := sender{send: func(f []byte) error { frames = append(frames, f); return nil }}
-	if err := collect.write(m); err != nil {
+func framesOf(t rapid.TB, m Message) (frames [][]byte) {
+	collect := Sender{Send: func(f []byte) error { frames = append(frames, f); return nil }}
+	if err := collect.Write(m); err != nil {
 		t.Fatal(err)
 	}
 	return frames
@@ -24,7 +24,7 @@ func framesOf(t rapid.TB, m message) (frames [][]byte) {
 // The sample is spelt out, so that a change of the format cannot pass unnoticed.
 func TestVersion1Sample(t *testing.T) {
 	const sample = "\x3f\x00\x00\x00" + `{"v":1,"id":7,"type":"evaluate","size":3,"body":{"episodes":5}}` + "\x01\x02\x03"
-	m, err := new(assembler).add([]byte(sample))
+	m, err := new(Assembler).Add([]byte(sample))
 	if err != nil || m.ID != 7 || m.Type != "evaluate" || string(m.Body) != `{"episodes":5}` || !bytes.Equal(m.Data, []byte{1, 2, 3}) {
 		t.Fatalf("read %+v, %v", m, err)
 	}
@@ -34,21 +34,21 @@ func TestVersion1Sample(t *testing.T) {
 }
 
 func TestDataOfAnySizeSurvivesChunking(t *testing.T) {
-	pattern := make([]byte, 2*MaxFrame+100)
+	pattern := make([]byte, 2*MaxSize+100)
 	for i := range pattern {
 		pattern[i] = byte(i % 251)
 	}
-	var a assembler
+	var a Assembler
 	rapid.Check(t, func(t *rapid.T) {
-		size := max(0, rapid.IntRange(0, 2).Draw(t, "frames")*MaxFrame+rapid.IntRange(-150, 100).Draw(t, "beyond"))
-		sent := message{ID: rapid.Uint32().Draw(t, "id"), Type: "evaluate", Body: []byte(`{}`), Data: pattern[:size]}
-		var got *message
+		size := max(0, rapid.IntRange(0, 2).Draw(t, "frames")*MaxSize+rapid.IntRange(-150, 100).Draw(t, "beyond"))
+		sent := Message{ID: rapid.Uint32().Draw(t, "id"), Type: "evaluate", Body: []byte(`{}`), Data: pattern[:size]}
+		var got *Message
 		for _, f := range framesOf(t, sent) {
-			if len(f) > MaxFrame || got != nil {
+			if len(f) > MaxSize || got != nil {
 				t.Fatalf("a frame of %d bytes, after the end: %v", len(f), got != nil)
 			}
-			var err *frameError
-			if got, err = a.add(f); err != nil {
+			var err *Refusal
+			if got, err = a.Add(f); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -82,10 +82,10 @@ func TestBadFramesEndOnlyTheirOwnRequest(t *testing.T) {
 		}, 5, "between the chunks of message 4"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var a assembler
-			var refusals []*frameError
+			var a Assembler
+			var refusals []*Refusal
 			for _, f := range c.frames {
-				m, err := a.add(f)
+				m, err := a.Add(f)
 				if m != nil {
 					t.Fatalf("accepted %+v", m)
 				}
@@ -96,7 +96,7 @@ func TestBadFramesEndOnlyTheirOwnRequest(t *testing.T) {
 			if len(refusals) != 1 || refusals[0].ID != c.id || !strings.Contains(refusals[0].Err.Error(), c.want) {
 				t.Fatalf("refusals %v, want one of request %d with %q", refusals, c.id, c.want)
 			}
-			if m, err := a.add(frame(`{"v":1,"id":9,"type":"ping"}`)); err != nil || m.ID != 9 {
+			if m, err := a.Add(frame(`{"v":1,"id":9,"type":"ping"}`)); err != nil || m.ID != 9 {
 				t.Errorf("the next message gave %+v, %v", m, err)
 			}
 		})
