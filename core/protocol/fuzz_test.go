@@ -54,7 +54,7 @@ func deliver(t *testing.T, host Host, frames ...[]byte) {
 
 // FuzzMessages sends a frame of a header and data, and then one of raw bytes. The host has no back end, so no request runs for long.
 func FuzzMessages(f *testing.F) {
-	policy := readSample(f, "snapshot/testdata/version1.safetensors")
+	policy := readSample(f, "policy/testdata/version1.safetensors")
 	drop := fstest.MapFS{
 		"ppo_1.csv": {Data: []byte("step,return\n1,2\n2,3\n")}, "ppo_2.csv": {Data: []byte("step,return\n1,3\n2,5\n")},
 		"a.safetensors": {Data: policy}, "hopper.json": {Data: readSample(f, "character/testdata/hopper.json")},
@@ -91,7 +91,7 @@ func FuzzMessages(f *testing.F) {
 func FuzzLinks(f *testing.F) {
 	kinds := []share.Kind{share.Evaluation, share.Verdict, share.Replay}
 	for _, kind := range kinds {
-		text := readSample(f, "outcome/testdata/"+string(kind)+"1.txt")
+		text := readSample(f, "share/outcome/testdata/"+string(kind)+"1.txt")
 		opened, err := share.Decode(string(text))
 		if err != nil {
 			f.Fatal(err)

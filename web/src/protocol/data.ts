@@ -1,10 +1,10 @@
 // Reads the parts of a message's data that its body points to.
 import type { Bytes } from "./frames";
+import type { Axis } from "./go/chart";
+import type * as sent from "./go/protocol";
 
-export interface Span {
-  at: number;
-  size: number;
-}
+export type { Axis, Mark } from "./go/chart";
+export type Span = sent.Span;
 
 export const float32s = (data: Bytes, { at, size }: Span): Float32Array => new Float32Array(data.buffer, at, size / 4);
 
@@ -23,66 +23,29 @@ export function withTask(file: Bytes, task?: Bytes): { data: Bytes; task_at?: nu
 
 export const Shape = { stroke: 0, filled: 1, dots: 2, bars: 3 } as const;
 
-export interface Line<Numbers = Float64Array> {
-  name: string;
-  legend: string;
-  /** The key of the group that it draws. */
-  group?: string;
-  color: string;
-  dash: number;
-  shape?: (typeof Shape)[keyof typeof Shape];
-  band?: string;
-  runs?: number;
-  x: Numbers;
-  y: Numbers;
-  /** These four are empty where the line has none. The ends of bars are values of x. */
-  raw: Numbers;
-  low: Numbers;
-  high: Numbers;
-  counts: Numbers;
-  /** What each dot is. */
-  labels?: string[];
-  /** The runs behind the line. Those that are drawn have x, y pairs. */
-  members?: { run: string; points?: Numbers }[];
-  marks?: Mark[];
-}
+/** All but x and y are empty where a line has none. The ends of bars are values of x. */
+type Arrays = "x" | "y" | "raw" | "low" | "high" | "counts";
 
-export interface Mark {
-  kind: "gap" | "restart" | "drop" | "above" | "below";
-  x: number;
-  y: number;
-  note: string;
+export interface Line extends Omit<sent.Line, Arrays | "members">, Record<Arrays, Float64Array> {
+  /** The runs behind the line. Those that are drawn have x, y pairs. */
+  members?: { run: string; points?: Float64Array }[];
 }
 
 /** What is asked of an axis. An end that is absent fits the data. */
-export interface Limits {
-  log?: boolean;
-  min?: number;
-  max?: number;
-}
+export type Limits = Omit<Axis, "categories">;
 
-export interface Axis extends Limits {
-  /** The names of the positions 0, 1, 2 and so on. */
-  categories?: string[];
-}
-
-export interface Figure<Numbers = Float64Array> {
-  id?: string;
-  title: string;
-  x_label: string;
-  y_label: string;
-  x_axis?: Axis;
-  y_axis?: Axis;
-  rules?: { label?: string; at: number; vertical?: boolean }[];
+interface ReadFigure extends Omit<sent.Figure, "option" | "series" | "lines"> {
   /** The argument of ECharts' setOption, whose series take their x, y pairs from `series`. */
   option: { series?: { lineStyle?: { width?: number } }[]; xAxis: object[]; yAxis: object[]; tooltip: object };
-  series: Numbers[];
-  lines: Line<Numbers>[];
+  series: Float64Array[];
+  lines: Line[];
 }
 
-export function figure(data: Bytes, sent: Figure<Span>): Figure {
+export type Figure<Numbers = Float64Array> = Numbers extends Span ? sent.Figure : ReadFigure;
+
+export function figure(data: Bytes, given: sent.Figure): Figure {
   const read = (span: Span = { at: 0, size: 0 }): Float64Array => float64s(data, span);
-  const line = (l: Line<Span>): Line => ({
+  const line = (l: sent.Line): Line => ({
     ...l,
     x: read(l.x),
     y: read(l.y),
@@ -92,5 +55,10 @@ export function figure(data: Bytes, sent: Figure<Span>): Figure {
     counts: read(l.counts),
     members: l.members?.map(({ run, points }) => ({ run, points: points && read(points) })),
   });
-  return { ...sent, series: sent.series.map(read), lines: sent.lines.map(line) };
+  return {
+    ...given,
+    option: given.option as Figure["option"],
+    series: given.series.map(read),
+    lines: given.lines.map(line),
+  };
 }

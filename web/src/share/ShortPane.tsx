@@ -1,5 +1,7 @@
 import type { JSX } from "preact";
 import { useContext, useId, useRef, useState } from "preact/hooks";
+import type { Share } from "../protocol/go/jobs";
+import type { ShareRequest } from "../protocol/go/server";
 import type { Peer } from "../protocol/peer";
 import { Button } from "../ui/controls";
 import { size, when } from "../ui/format";
@@ -11,17 +13,10 @@ import { isLocal } from "./page";
 import { core, ShareServer, type WholeProps } from "./subject";
 import { Waiting } from "./Waiting";
 
-interface Stored {
-  id: string;
-  title: string;
-  size: number;
-  created: string;
-}
-
 declare module "../protocol/messages" {
   interface Requests {
-    share: Exchange<{ title: string }, { id: string }>;
-    shares: Exchange<Empty, { shares: Stored[] }>;
+    share: Exchange<ShareRequest, { id: string }>;
+    shares: Exchange<Empty, { shares: Share[] }>;
     unshare: Exchange<{ id: string }, Empty>;
   }
 }
@@ -61,7 +56,7 @@ function ShortLinks({ subject, more, children, server }: WholeProps & { server: 
     setChange({});
   }
 
-  async function revoke(stored: Stored): Promise<void> {
+  async function revoke(stored: Share): Promise<void> {
     await server.request("unshare", { id: stored.id }).result;
     if (shown === stored.id) setShown(undefined);
     setChange({ said: `Revoked: ${stored.title}` });

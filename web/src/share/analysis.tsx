@@ -1,4 +1,6 @@
 import type { JSX } from "preact";
+import type { Pack } from "../protocol/go/analysis";
+import type { ViewRequest } from "../protocol/go/protocol";
 import type { Peer } from "../protocol/peer";
 import type { View } from "../protocol/view";
 import { encodeLink } from "./link";
@@ -7,10 +9,7 @@ import { core, type Packed } from "./subject";
 
 declare module "../protocol/messages" {
   interface Requests {
-    pack: Exchange<
-      { source: string; view: View; points: number; all_metrics?: boolean },
-      { longest: number; reduced?: string }
-    >;
+    pack: Exchange<Omit<ViewRequest, "view"> & { view: View }, Pack>;
   }
 }
 

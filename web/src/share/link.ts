@@ -1,27 +1,20 @@
 import type { Bytes } from "../protocol/frames";
+import type { SealRequest, UnsealResult } from "../protocol/go/protocol";
+import type { Code } from "../protocol/go/qr";
+import type { Kind } from "../protocol/go/share";
 import type { Peer } from "../protocol/peer";
 
-export type Kind = "view" | "analysis" | "lesson" | "evaluation" | "verdict" | "replay";
+export type { Kind };
 
-export interface Opened {
-  kind: Kind;
-  version: number;
+export interface Opened extends UnsealResult {
   payload: Bytes;
-  /** To be shown beside the content. */
-  notice?: string;
-}
-
-/** An SVG path of the dark modules in a square of `size` units. */
-export interface QRCode {
-  size: number;
-  path: string;
 }
 
 declare module "../protocol/messages" {
   interface Requests {
-    seal: { body: { kind: Kind; text: boolean }; progress: never; result: object };
-    unseal: { body: { kind?: Kind; text: boolean }; progress: never; result: Omit<Opened, "payload"> };
-    qr: { body: { text: string }; progress: never; result: QRCode };
+    seal: Exchange<SealRequest, Empty>;
+    unseal: Exchange<SealRequest, UnsealResult>;
+    qr: Exchange<{ text: string }, Code>;
   }
 }
 

@@ -1,5 +1,7 @@
+import type { Float } from "../protocol/go/jsonnum";
+
 /** A number as the protocol carries it: JSON has no spelling for the non-finite ones. */
-export type Float = number | "NaN" | "Infinity" | "-Infinity";
+export type { Float };
 
 const style = (options: Intl.NumberFormatOptions): Intl.NumberFormat => new Intl.NumberFormat("en-US", options);
 const whole = style({ maximumFractionDigits: 0 });

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { AnalyzeProgress as Stage } from "../protocol/go/protocol";
 import type { Call, Reply } from "../protocol/peer";
-import type { Stage } from "../protocol/view";
 import { sentence } from "./format";
 
 /** Runs a request so that its progress is shown and it is cancelled with the question. */

@@ -1,0 +1,69 @@
+// Code generated from server/jobs by `go run ./internal/tsgen`. DO NOT EDIT.
+import type * as contest from "./contest";
+import type * as jsonnum from "./jsonnum";
+
+export interface File {
+  path: string;
+  size: number;
+}
+
+export interface Job {
+  id: string;
+  kind: string;
+  title: string;
+  state: string;
+  error?: string;
+  partial?: boolean;
+  place?: number;
+  created: string;
+  started?: string;
+  ended?: string;
+  done: number;
+  total: number;
+  steps: number;
+  rate: number;
+  seconds_left?: number;
+  where?: string[];
+  policies?: number;
+  numerics: number;
+}
+
+export interface Listing {
+  jobs: Job[];
+  count: number;
+  workers: Worker[];
+  used: number;
+  limit: number;
+}
+
+export interface Session {
+  trial: number;
+  session: number;
+  body?: string;
+  env: string;
+  frames: number;
+  best: string;
+  last: string;
+  best_score: jsonnum.Float;
+  error?: string;
+}
+
+export interface Share {
+  id: string;
+  title: string;
+  size: number;
+  created: string;
+}
+
+export interface View {
+  job: Job;
+  board?: contest.Board;
+  sessions?: Session[];
+}
+
+export interface Worker {
+  id: string;
+  name: string;
+  cores: number;
+  backends: string[];
+}

@@ -1,0 +1,49 @@
+// Code generated from core/rollout by `go run ./internal/tsgen`. DO NOT EDIT.
+import type * as jsonnum from "./jsonnum";
+
+export interface Array {
+  shape: number[];
+}
+
+export interface Histogram {
+  edges: number[];
+  counts: number[];
+}
+
+export interface Notable {
+  worst: Scored;
+  median: Scored;
+  best: Scored;
+}
+
+export interface Result {
+  backend: string;
+  device: string;
+  env: string;
+  episodes: number;
+  steps: number;
+  metrics: Record<string, jsonnum.Float>;
+  histogram: Histogram;
+  partial?: boolean;
+  notices?: string[];
+  notable?: Notable;
+  states?: Array;
+  latents?: Array;
+}
+
+export interface Scored {
+  episode: number;
+  score: jsonnum.Float;
+  return: jsonnum.Float;
+}
+
+export interface Settings {
+  env?: string;
+  episodes?: number;
+  episode_length?: number;
+  action_repeat?: number;
+  seed?: number;
+  stochastic?: boolean;
+  per_episode?: boolean;
+  record?: boolean;
+}

@@ -1,0 +1,50 @@
+// Code generated from server by `go run ./internal/tsgen`. DO NOT EDIT.
+import type * as contest from "./contest";
+
+export type Checkpoints = Record<string, never>;
+
+export interface EstimateRequest {
+  backend: string;
+  evaluation: contest.Spec;
+}
+
+export interface FileRequest {
+  id: string;
+  path: string;
+}
+
+export interface ListRequest {
+  follow: boolean;
+  limit: number;
+  before: string;
+}
+
+export interface ResultRequest {
+  id: string;
+  index: number;
+}
+
+export interface ShareRequest {
+  title: string;
+}
+
+export interface Span {
+  at: number;
+  size: number;
+}
+
+export interface SubmitRequest {
+  id?: string;
+  title?: string;
+  backend?: string;
+  evaluation?: contest.Spec;
+  training: {
+    files: Record<string, Span>;
+  };
+}
+
+export interface UploadRequest {
+  name: string;
+  env: string;
+  beside: Record<string, Span>;
+}

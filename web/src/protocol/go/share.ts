@@ -1,0 +1,3 @@
+// Code generated from core/share by `go run ./internal/tsgen`. DO NOT EDIT.
+
+export type Kind = "analysis" | "evaluation" | "lesson" | "replay" | "verdict" | "view";
