@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"github.com/rollscope/rollscope/core/format/plain"
 )
 
 const (
@@ -72,7 +74,7 @@ func (f *file) readZip(in content) error {
 	for _, member := range archive.File {
 		name := path.Clean("/" + strings.ReplaceAll(member.Name, `\`, "/"))
 		if member.Mode().IsRegular() && !slices.ContainsFunc(strings.Split(name, "/"), hidden) {
-			e := entry{name: f.name + name, size: int64(member.UncompressedSize64), open: member.Open, changed: f.changed, origin: f.origin, depth: f.depth + 1, room: f.room}
+			e := entry{name: f.name + plain.Visible(name), size: int64(member.UncompressedSize64), open: member.Open, changed: f.changed, origin: f.origin, depth: f.depth + 1, room: f.room}
 			if member.Flags&1 != 0 {
 				e.err = errors.New("it is encrypted; unpack the archive first")
 			}

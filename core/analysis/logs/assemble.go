@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -19,7 +20,7 @@ type place struct{ folder, stem, part string }
 
 // placeOf returns where a file's runs belong. With no stem, the run is the folder.
 func placeOf(f *file) place {
-	p := place{folder: folderOf(f.name), stem: f.stem()}
+	p := place{folder: cmp.Or(f.home, folderOf(f.name)), stem: f.stem()}
 	if m := exportName.FindStringSubmatch(p.stem); m != nil && f.format == tensorBoardCSV.name {
 		p.stem = strings.Trim(m[1], ".")
 	}
@@ -75,6 +76,8 @@ func assemble(files []*file) *Drop {
 			f.sheets, f.settings, f.err = nil, nil, ignored("it is the searcher's own copy of an SLM Lab trial")
 		}
 	}
+	applyPurges(files)
+	gatherScalarFolders(files)
 	drafts := adoptEvents(gatherSheets(files))
 	attachSettings(files, drafts)
 	n := newNamer(drafts)
@@ -94,10 +97,11 @@ func assemble(files []*file) *Drop {
 			}
 		}
 	}
-	distinguishNames(drop.Runs)
 	for _, f := range files {
 		drop.Files = append(drop.Files, f.account(runFolders, len(drop.Runs) > 0))
 	}
+	newMask().drop(drop)
+	distinguishNames(drop.Runs)
 	return drop
 }
 
@@ -131,7 +135,7 @@ func gatherSheets(files []*file) (drafts []*draft) {
 			return false
 		}
 		s := d.sheets[0]
-		joins := s.Curves == nil || inFolder[d.folder] == 2 && s.format != plain &&
+		joins := s.Curves == nil || inFolder[d.folder] == 2 && s.format != homeMade &&
 			!slices.ContainsFunc(host.sheets, func(other *Sheet) bool { return other.format.rank == s.format.rank })
 		if joins {
 			host.sheets = append(host.sheets, d.sheets...)
@@ -147,7 +151,7 @@ func adoptEvents(drafts []*draft) []*draft {
 	adopted := map[*draft]bool{}
 	for folder, hosts := range inFolder {
 		if host, guests := hosts[0], below[folder]; len(hosts) == 1 && len(guests) == 1 && host.stem == "" && host.part == "" &&
-			host.sheets[0].format != plain && !slices.ContainsFunc(host.sheets, isEvents) && !slices.ContainsFunc(guests[0].sheets, func(s *Sheet) bool { return !isEvents(s) }) {
+			host.sheets[0].format != homeMade && !slices.ContainsFunc(host.sheets, isEvents) && !slices.ContainsFunc(guests[0].sheets, func(s *Sheet) bool { return !isEvents(s) }) {
 			host.sheets, host.settings = append(host.sheets, guests[0].sheets...), append(host.settings, guests[0].settings...)
 			adopted[guests[0]] = true
 		}

@@ -41,7 +41,7 @@ func (c *Cache) supply(f *file) bool {
 		return false
 	}
 	known := c.files[f.name]
-	if known == nil || known.size != f.size || known.changed != f.changed || known.origin != f.origin {
+	if known == nil || known.size != f.size || known.changed != f.changed || known.origin != f.origin || known.growing != f.isGrowing() {
 		return false
 	}
 	found := f.entry

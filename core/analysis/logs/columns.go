@@ -129,7 +129,7 @@ func (s *Sheet) findReturns() []candidate {
 	strict := s.format.noReturn != ""
 	for _, column := range s.Columns {
 		c, ok := asReturn(column.Name)
-		if !ok || column.Len() == 0 || column.IsText() {
+		if !ok || column.IsText() || column.Len() == 0 && column.NaNs() == nil {
 			continue
 		}
 		if slices.ContainsFunc(s.format.returns, func(m metric) bool { return m.name == c.name }) {
@@ -140,6 +140,10 @@ func (s *Sheet) findReturns() []candidate {
 			c.role = s.role
 		}
 		all = append(all, c)
+	}
+	// A return that is NaN throughout counts only where there is no other.
+	if hasNumbers := func(c candidate) bool { return c.column.Len() > 0 }; slices.ContainsFunc(all, hasNumbers) {
+		all = slices.DeleteFunc(all, func(c candidate) bool { return !hasNumbers(c) })
 	}
 	best := map[Role]candidate{}
 	for _, c := range all {
@@ -176,7 +180,9 @@ func (s *Sheet) findCurves() {
 // curve completes a candidate with its x, and with what the table's other columns say about it.
 func (s *Sheet) curve(c candidate) Curve {
 	curve := Curve{Y: c.column, Role: cmp.Or(c.role, s.role, Unknown), Kind: c.kind, LowerIsBetter: c.lowerIsBetter}
-	curve.X, curve.Unit = s.findX(c.column)
+	if curve.X, curve.Unit = s.findX(c.column); c.column.Len() == 0 {
+		curve.X, curve.Unit = s.findX(nil)
+	}
 	if c.unit != "" && (s.format == events || s.format == tensorBoardCSV) {
 		curve.Unit = c.unit
 	}

@@ -14,7 +14,7 @@ func (f *file) addDocument(value any) error {
 		f.format, f.settings = "settings", object
 		return nil
 	case isObject:
-		if t := listsAsColumns(object); t.Rows > 0 && len((&Sheet{Table: t.Table, format: plain}).findReturns()) > 0 {
+		if t := listsAsColumns(object); t.Rows > 0 && len((&Sheet{Table: t.Table, format: homeMade}).findReturns()) > 0 {
 			return f.addRecords(t)
 		}
 		return ignored("it is JSON, but neither a log nor a run's settings")

@@ -50,6 +50,7 @@ type eventTable struct {
 	tags         map[string]*table.Column
 	step         int64
 	settings     map[string]any
+	purges       []purge
 	tooManyTags  bool
 }
 
@@ -92,7 +93,9 @@ func (f *file) readEvents(in content) error {
 			}
 		}
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			f.problems.Lose(0, "the last record, at byte %d, is incomplete and is left out", offset)
+			if !f.isGrowing() {
+				f.problems.Lose(0, "the last record, at byte %d, is incomplete and is left out", offset)
+			}
 			break
 		} else if err != nil {
 			f.problems.Lose(0, "reading stops at byte %d: %v", offset, err)
@@ -130,7 +133,7 @@ func (f *file) addEvents(t *eventTable) error {
 	if t.Trim(); t.tooManyTags {
 		f.problems.Lose(0, "tags past the limit of %d are left out", table.MaxColumns)
 	}
-	if f.format = events.name; len(t.settings) > 0 {
+	if f.format, f.purges = events.name, t.purges; len(t.settings) > 0 {
 		f.settings = t.settings
 		// PyTorch writes hyperparameters to a file of their own, with one value for each metric.
 		if t.Rows <= 1 {
@@ -146,7 +149,7 @@ func (f *file) addEvents(t *eventTable) error {
 func (t *eventTable) addEvent(event []byte) {
 	var time float64
 	var step int64
-	var summary []byte
+	var summary, sessionLog []byte
 	for f := range fields(event) {
 		switch f.id {
 		case 1:
@@ -155,7 +158,13 @@ func (t *eventTable) addEvent(event []byte) {
 			step = int64(f.number)
 		case 5:
 			summary = f.bytes
+		case 7:
+			sessionLog = f.bytes
 		}
+	}
+	if startsSession(sessionLog) {
+		t.purges = append(t.purges, purge{t.Rows, float64(step)})
+		t.step = math.MinInt64 // the next scalar starts a row
 	}
 	for value := range fields(summary) {
 		if tag, v, ok := t.readValue(value.bytes); ok {
@@ -180,23 +189,4 @@ func (t *eventTable) addScalar(tag []byte, step int64, time, v float64) {
 		t.times.Set(row, time)
 	}
 	column.Log(t.Rows-1, v)
-}
-
-// joinEvents makes one sheet of the event files of each folder, in the order of their names.
-func joinEvents(sheets []*Sheet) []*Sheet {
-	inFolder := map[string][]*Sheet{}
-	sheets = slices.DeleteFunc(sheets, func(s *Sheet) bool {
-		if s.format != events {
-			return false
-		}
-		inFolder[folderOf(s.File)] = append(inFolder[folderOf(s.File)], s)
-		return len(inFolder[folderOf(s.File)]) > 1
-	})
-	for _, parts := range inFolder {
-		if len(parts) > 1 {
-			parts[0].Table = concat(parts)
-			parts[0].findCurves()
-		}
-	}
-	return sheets
 }

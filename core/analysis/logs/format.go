@@ -1,7 +1,7 @@
 package logs
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/rollscope/rollscope/core/analysis/table"
 )
@@ -16,6 +16,8 @@ type format struct {
 	returns []metric
 	// noReturn, if set, is said of a table with none of the returns, and no other column is tried.
 	noReturn string
+	// exported is set for a file that a web page saves. Programs end every line of their logs, but pages may not.
+	exported bool
 	// rank orders the sheets of one run; the lowest is preferred.
 	rank int
 	// prepare, if set, adjusts the sheet, or divides it among several runs.
@@ -34,8 +36,8 @@ type metric struct {
 
 var (
 	formats []*format
-	// plain is the format of a table that no other claims.
-	plain = &format{name: "plain"}
+	// homeMade is the format of a table that no other claims.
+	homeMade = &format{name: "plain"}
 )
 
 func register(f *format) *format {
@@ -48,17 +50,31 @@ func having(names ...string) func(*table.Table) bool {
 	return func(t *table.Table) bool { return t.Find(names...) != nil }
 }
 
+// formatOf returns the format that claims a table, or nil.
+func (f *file) formatOf(t *table.Table) *format {
+	if isBareMonitor(f, t) {
+		return monitor
+	}
+	for _, format := range formats {
+		if format.recognise != nil && format.recognise(t) {
+			return format
+		}
+	}
+	return nil
+}
+
+// endsLines reports whether the table is by a program that ends every line.
+func (f *file) endsLines(t *table.Table) bool {
+	format := f.formatOf(t)
+	return format != nil && !format.exported
+}
+
 // addTable recognises a table, and turns it into one sheet for each run in it.
 func (f *file) addTable(t *table.Table, otherwise *format) error {
-	s := &Sheet{Table: t, File: f.name, format: otherwise, role: roleOfFile(f.entry), fromJSON: otherwise == jsonLines}
-	if isBareMonitor(f, t) {
-		s.format = monitor
-	} else if i := slices.IndexFunc(formats, func(format *format) bool { return format.recognise != nil && format.recognise(t) }); i >= 0 {
-		s.format = formats[i]
-	}
+	s := &Sheet{Table: t, File: f.name, format: cmp.Or(f.formatOf(t), otherwise), role: roleOfFile(f.entry), fromJSON: otherwise == jsonLines}
 	// Console output can look like a table for a few lines, but a log of that name is one throughout.
 	ragged := len(f.problems.List()) > 3 || len(t.Preamble) > 3
-	if s.format == plain && consoleOutput.MatchString(f.name) && (ragged || len(s.findReturns()) == 0 && len(t.Columns) > 2) {
+	if s.format == homeMade && consoleOutput.MatchString(f.name) && (ragged || len(s.findReturns()) == 0 && len(t.Columns) > 2) {
 		return notLog{"it is a program's console output, not a table"}
 	}
 	return f.addSheet(s)

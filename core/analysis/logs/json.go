@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 
@@ -95,6 +94,9 @@ func (f *file) readJSONLines(lines *table.Lines, size int64) error {
 	t := newRecords()
 	reserveAt := table.FirstReserve
 	for line, ok := lines.Next(); ok; line, ok = lines.Next() {
+		if !line.Ended && f.isGrowing() {
+			break
+		}
 		var value any
 		err := loosejson.Unmarshal(line.Text, &value)
 		record, isObject := value.(map[string]any)
@@ -161,7 +163,7 @@ func (t *records) set(row int, name string, value any) {
 		}
 	}
 	column := t.columns[name]
-	if !isText && (!isNumber || column == nil && math.IsNaN(number)) {
+	if !isText && !isNumber {
 		return
 	}
 	if column == nil {

@@ -6,6 +6,7 @@ package logs
 
 import (
 	"io/fs"
+	"time"
 
 	"github.com/rollscope/rollscope/core/analysis/table"
 )
@@ -21,8 +22,10 @@ type Source struct {
 type Options struct {
 	MaxFileBytes int64
 	Decimal      byte // the decimal mark, or 0 to find it in each table
-	HidePaths    bool // in settings
-	Progress     func(done, total int64)
+	HidePaths    bool
+	// Following is set for logs that are still being written. In a file that changed after it, a row waits for its newline.
+	Following time.Time
+	Progress  func(done, total int64)
 	// Cache, if it is not nil, supplies the files that have not changed since it was last used.
 	Cache *Cache
 }
@@ -78,6 +81,8 @@ type Run struct {
 	Configuration map[string]string
 	// Cells holds the columns of a long table that have one value in all of the run's rows.
 	Cells map[string]string
+	// Guesses holds what was settled about the run by a loose match.
+	Guesses []Guess
 	// Packed is set for a run that comes from a pack.
 	Packed *Packed
 }
@@ -101,6 +106,7 @@ type Sheet struct {
 	format   *format
 	role     Role // what the file's name or folder says
 	part     part
+	home     string // the folder whose files it continues, if not its own
 	fromJSON bool
 	start    float64 // of a monitor file: t_start
 }
@@ -156,6 +162,16 @@ type Curve struct {
 	Role          Role
 	Kind          Kind
 	LowerIsBetter bool
+	// Assumed is set where X counts steps, and nothing says that they are the environment's.
+	Assumed bool
+}
+
+// UnitName returns what to call the unit of X.
+func (c Curve) UnitName() string {
+	if c.Assumed && c.Unit == Steps {
+		return "steps"
+	}
+	return c.Unit
 }
 
 // FollowsTraining reports whether x says how far training has come, and does not just count evaluations.

@@ -141,7 +141,7 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 	}
 	x, _ := s.findCounter(nil)
 	keyed := t.algorithm != nil || t.task != nil || t.seed != nil || t.metric != nil
-	if !keyed && (x == nil || s.format != plain || !slices.ContainsFunc(s.Columns, (*table.Column).IsText)) {
+	if !keyed && (x == nil || s.format != homeMade || !slices.ContainsFunc(s.Columns, (*table.Column).IsText)) {
 		return splitColumns(s, maxRunColumns)
 	}
 	whole := partition{of: make([]int32, s.Rows), first: []int{0}}
@@ -153,6 +153,7 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 			}
 		}
 	}
+	t.fillKeys(whole, x)
 	t.runs = whole.by(t.algorithm).by(t.task).by(t.seed)
 	t.splitByOthers(x)
 	if !keyed && t.others == nil {
@@ -199,7 +200,7 @@ func (t *longTable) splitByOthers(x *table.Column) {
 	disorder := t.runs.by(t.metric).disorder(x)
 	for _, c := range t.Columns[:min(len(t.Columns), 40)] {
 		_, isReturn := asReturn(c.Name)
-		if disorder == 0 || isReturn || c == x || c == t.value || c.Name == "" || counterRank(c.Name) >= 0 || !fewValues(c) || t.metric != nil && c == t.metric.column {
+		if disorder == 0 || isReturn || c == x || c == t.value || c.Name == "" || counterRank(c.Name) >= 0 || !fewValues(c) || t.isKey(c) {
 			continue
 		}
 		other := newCategory(t.Table, c)
@@ -209,6 +210,10 @@ func (t *longTable) splitByOthers(x *table.Column) {
 			t.runs, t.others, disorder = finer, append(t.others, other), left
 		}
 	}
+}
+
+func (t *longTable) isKey(c *table.Column) bool {
+	return slices.ContainsFunc([]*category{t.algorithm, t.task, t.seed, t.metric}, func(key *category) bool { return key != nil && key.column == c })
 }
 
 // fewValues reports whether a column could be a setting, without reading all of one that is not.

@@ -59,37 +59,47 @@ func prepareMonitor(f *file, s *Sheet) ([]*Sheet, error) {
 // mergeWorkers makes one sheet of a run's monitor files of each role, with the episodes in the order
 // in which they ended.
 func mergeWorkers(sheets []*Sheet) []*Sheet {
-	workers := map[bool][]*Sheet{}
-	sheets = slices.DeleteFunc(sheets, func(s *Sheet) bool {
-		if s.format == monitor {
-			workers[s.role == Eval] = append(workers[s.role == Eval], s)
+	var merged, training, evaluation []*Sheet
+	for _, s := range sheets {
+		switch {
+		case s.format != monitor:
+			merged = append(merged, s)
+		case s.role == Eval:
+			evaluation = append(evaluation, s)
+		default:
+			training = append(training, s)
 		}
-		return s.format == monitor
-	})
-	for _, eval := range []bool{false, true} {
-		if workers[eval] == nil {
-			continue
-		}
-		s := workers[eval][0]
-		if len(workers[eval]) > 1 {
-			s = s.with(byEndTime(workers[eval]))
-			s.File = path.Join(path.Dir(s.File), "*.monitor.csv")
-		}
-		totals, total := make([]float64, s.Rows), 0.0
-		for row, length := range s.Find("l").Dense(s.Rows) {
-			if length > 0 {
-				total += length
-			}
-			totals[row] = total
-		}
-		curve := Curve{X: s.AddValues(cumulativeLength, totals), Y: s.Find("r"), Unit: Steps, Role: Train, Kind: Episode}
-		if eval {
-			curve.Role, curve.Unit = Eval, evaluationSteps
-		}
-		s.Curves = []Curve{curve}
-		sheets = append(sheets, s)
 	}
-	return sheets
+	if training != nil {
+		merged = append(merged, episodesOf(training, Train, Steps))
+	}
+	if evaluation != nil {
+		merged = append(merged, episodesOf(evaluation, Eval, evaluationSteps))
+	}
+	return merged
+}
+
+func episodesOf(workers []*Sheet, role Role, unit string) *Sheet {
+	s := workers[0]
+	if len(workers) > 1 {
+		s = s.with(byEndTime(workers))
+		s.File = path.Join(path.Dir(s.File), "*.monitor.csv")
+	}
+	x := s.AddValues(cumulativeLength, runningTotal(s.Find("l").Dense(s.Rows)))
+	s.Curves = []Curve{{X: x, Y: s.Find("r"), Unit: unit, Role: role, Kind: Episode}}
+	return s
+}
+
+// runningTotal sums episodes' lengths, of which some may be missing.
+func runningTotal(lengths []float64) []float64 {
+	totals, total := make([]float64, len(lengths)), 0.0
+	for i, length := range lengths {
+		if length > 0 {
+			total += length
+		}
+		totals[i] = total
+	}
+	return totals
 }
 
 func byEndTime(workers []*Sheet) *table.Table {

@@ -68,6 +68,7 @@ type packedCurve struct {
 	Role          Role   `json:"r"`
 	Kind          Kind   `json:"k,omitempty"`
 	LowerIsBetter bool   `json:"l,omitempty"`
+	Assumed       bool   `json:"a,omitempty"`
 }
 
 type packedLab struct {
@@ -143,7 +144,7 @@ func (p *packer) addSheet(s *Sheet, keep func(*table.Column) bool) {
 		}
 	}
 	for _, c := range s.Curves {
-		packed.Curves = append(packed.Curves, packedCurve{place(c.X), place(c.Y), strings.TrimPrefix(c.Unit, Steps), c.Role, c.Kind, c.LowerIsBetter})
+		packed.Curves = append(packed.Curves, packedCurve{place(c.X), place(c.Y), strings.TrimPrefix(c.Unit, Steps), c.Role, c.Kind, c.LowerIsBetter, c.Assumed})
 	}
 	for _, y := range columns {
 		if ends := s.Ranges[y]; ends[0] != nil && ends[1] != nil {

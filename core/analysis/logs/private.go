@@ -44,20 +44,3 @@ func portable(value any) any {
 	}
 	return Printable(value)
 }
-
-// hidePaths blanks each absolute path or address within settings. What is left still reads as a path, so it divides no group.
-func hidePaths(value any) any {
-	switch v := value.(type) {
-	case string:
-		return local.ReplaceAllString(v, "${1}/…")
-	case []any:
-		for i := range v {
-			v[i] = hidePaths(v[i])
-		}
-	case map[string]any:
-		for key := range v {
-			v[key] = hidePaths(v[key])
-		}
-	}
-	return value
-}

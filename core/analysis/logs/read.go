@@ -28,7 +28,10 @@ type file struct {
 
 	sheets   []*Sheet
 	settings map[string]any // nested, as saved
+	purges   []purge        // of an event file
 	pack     *Drop          // of a pack
+	growing  bool           // it was read as one that is still being written
+	home     string         // the folder of its run, where that is not the one in which it lies
 	done     bool           // it was read, now or earlier
 	members  []entry        // of an archive
 	closer   io.Closer      // what the members are read through
@@ -158,14 +161,16 @@ func (f *file) read(tick work.Tick) error {
 	if f.err != nil {
 		f.sheets, f.settings = nil, nil
 	}
-	if f.options.HidePaths {
-		hidePaths(f.settings)
-	}
 	if m.cancelled != nil {
 		return m.cancelled
 	}
-	f.done = true
+	f.done, f.growing = true, f.isGrowing()
 	return tick(m.left)
+}
+
+// isGrowing reports whether a program may still be writing the file.
+func (f *file) isGrowing() bool {
+	return !f.options.Following.IsZero() && f.depth == 0 && f.changed > f.options.Following.UnixNano()
 }
 
 // content is the bytes of a file.
@@ -218,10 +223,11 @@ func (f *file) readText(text *bufio.Reader, size int64) error {
 		return f.readJSON(text, size)
 	}
 	lines := table.NewLines(text)
-	t, err := table.Read(lines, table.Options{Size: size, Decimal: f.options.Decimal}, &f.problems)
+	lines.Growing = f.isGrowing()
+	t, err := table.Read(lines, table.Options{Size: size, Decimal: f.options.Decimal, EndsLines: f.endsLines}, &f.problems)
 	switch {
 	case err == nil:
-		return f.addTable(t, plain)
+		return f.addTable(t, homeMade)
 	case lines.Err() != nil:
 		return lines.Err()
 	case len(start) == 0:

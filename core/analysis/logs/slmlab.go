@@ -82,14 +82,7 @@ func splitBodies(s *Sheet) ([]*Sheet, error) {
 			}
 		}
 		if !body.Has("total_t") {
-			totals, total := make([]float64, body.Rows), 0.0
-			for row, t := range body.Find("t").Dense(body.Rows) {
-				if t > 0 {
-					total += t
-				}
-				totals[row] = total
-			}
-			body.AddValues("total_t", totals)
+			body.AddValues("total_t", runningTotal(body.Find("t").Dense(body.Rows)))
 		}
 		body.setLabCurve("total_t", "reward")
 		body.Curves[0].Kind = Episode

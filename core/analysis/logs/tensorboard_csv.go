@@ -12,6 +12,7 @@ var exportName = regexp.MustCompile(`^(?:run[-_])?(.*?)[-,]tag[-_](.+?)(?: ?\(\d
 var tensorBoardCSV = register(&format{
 	name:      "tensorboard-csv",
 	recognise: func(t *table.Table) bool { return t.Has("Wall time", "Step", "Value") && t.Find(metricKeys...) == nil },
+	exported:  true,
 	x:         []axis{{"Step", Steps}},
 	prepare: func(f *file, s *Sheet) ([]*Sheet, error) {
 		if s.Rows == 1000 {

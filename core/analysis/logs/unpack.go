@@ -91,7 +91,7 @@ func (u *unpacker) sheet() *Sheet {
 		return s.Columns[i]
 	}
 	for _, c := range p.Curves {
-		s.Curves = append(s.Curves, Curve{column(c.X), column(c.Y), cmp.Or(c.Unit, Steps), c.Role, c.Kind, c.LowerIsBetter})
+		s.Curves = append(s.Curves, Curve{column(c.X), column(c.Y), cmp.Or(c.Unit, Steps), c.Role, c.Kind, c.LowerIsBetter, c.Assumed})
 	}
 	s.Ranges = map[*table.Column][2]*table.Column{}
 	for _, r := range p.Ranges {

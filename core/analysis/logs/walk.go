@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"github.com/rollscope/rollscope/core/format/plain"
 )
 
 const maxFiles = 50_000
@@ -119,7 +121,7 @@ func within(name, folder string) bool {
 
 func (w *walker) add(at, name string, info fs.FileInfo, err error) {
 	files := w.FS
-	e := entry{name: name, origin: w.origin, err: withoutPath(err), open: func() (io.ReadCloser, error) { return files.Open(at) }}
+	e := entry{name: plain.Visible(name), origin: plain.Visible(w.origin), err: withoutPath(err), open: func() (io.ReadCloser, error) { return files.Open(at) }}
 	if err == nil {
 		if !info.ModTime().IsZero() {
 			e.changed = info.ModTime().UnixNano()

@@ -13,7 +13,7 @@ var errWandbBinary = errors.New("it is a binary Weights & Biases run, which is n
 	`(after "wandb sync" if it ran offline), or save wandb.Api().run("entity/project/id").scan_history() as CSV or JSON Lines`)
 
 // A history export is one run with plain names.
-var _ = register(&format{name: "wandb", recognise: isWandbHistory})
+var _ = register(&format{name: "wandb", recognise: isWandbHistory, exported: true})
 
 func isWandbHistory(t *table.Table) bool { return t.Has("_step") && !t.Has("training_iteration") }
 
@@ -40,7 +40,8 @@ var wandbChart = register(&format{
 		}
 		return curves > 0 && curves == len(t.Columns)-1 && counterRank(t.Columns[0].Name) >= 0
 	},
-	prepare: splitChart,
+	exported: true,
+	prepare:  splitChart,
 })
 
 // randomName matches what an unnamed run is called. Its number counts the project's runs, and is no seed.

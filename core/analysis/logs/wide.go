@@ -13,7 +13,7 @@ import (
 func splitColumns(s *Sheet, room int) ([]*Sheet, error) {
 	var runs, rest []*table.Column
 	for _, c := range s.Columns {
-		if (s.format == plain || s.format == jsonLines) && !s.Headerless && c.Len() > 0 && !isKey(c) && namesRun(c.Name) {
+		if (s.format == homeMade || s.format == jsonLines) && !s.Headerless && c.Len() > 0 && !isKey(c) && namesRun(c.Name) {
 			runs = append(runs, c)
 		} else {
 			rest = append(rest, c)

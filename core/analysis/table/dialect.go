@@ -93,8 +93,7 @@ func sniff(lines []Line) sample {
 	var best sample
 	for _, separator := range []byte("\t;|,") {
 		if slices.ContainsFunc(lines, func(l Line) bool { return bytes.IndexByte(l.Text, separator) >= 0 }) {
-			s := newSample(lines, separator)
-			if best.separator == 0 || s.numbers > 0 && (best.numbers == 0 || s.numbers-s.texts > best.numbers-best.texts) {
+			if s := newSample(lines, separator); best.separator == 0 || s.beats(best) {
 				best = s
 			}
 		}
@@ -110,6 +109,32 @@ func sniff(lines []Line) sample {
 		}
 	}
 	return best
+}
+
+// beats reports whether the sample is better split than another. Decimal commas also split lines into numbers, but not the header.
+func (s sample) beats(other sample) bool {
+	if s.numbers == 0 || other.numbers == 0 {
+		return s.numbers > 0
+	}
+	if fits := s.fitsHeader(); fits != other.fitsHeader() {
+		return fits
+	}
+	return s.numbers-s.texts > other.numbers-other.texts
+}
+
+// fitsHeader reports whether there is a header of several names, and most lines below it have as many fields.
+func (s sample) fitsHeader() bool {
+	h := s.header()
+	if h < 0 || len(s.fields[h]) < 2 {
+		return false
+	}
+	below, fitting := s.fields[h+1:], 0
+	for _, fields := range below {
+		if len(fields) == len(s.fields[h]) {
+			fitting++
+		}
+	}
+	return 2*fitting > len(below)
 }
 
 // numericColumns reports which columns hold mostly numbers from their first number on.

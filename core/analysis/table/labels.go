@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/rollscope/rollscope/core/format/plain"
 )
 
 // Text is kept because it may name a run. Text that is longer or more varied than this cannot.
@@ -57,7 +59,7 @@ func (c *Column) Categories(n int) (labels []string, codes []int32) {
 	for i, label := range c.labels {
 		key := Key(label)
 		if byKey[key] == 0 {
-			byKey[key], labels = int32(len(labels)), append(labels, norm.NFC.String(label))
+			byKey[key], labels = int32(len(labels)), append(labels, plain.Visible(norm.NFC.String(label)))
 		}
 		merged[i] = byKey[key]
 	}
@@ -97,7 +99,7 @@ func (t *Table) Split(part []int32, n int) []*Table {
 		newRow[row] = int32(tables[p].NewRow(t.Line(row)))
 	}
 	for _, c := range t.Columns {
-		if c.Len() == 0 {
+		if c.Len() == 0 && c.nans == nil {
 			continue
 		}
 		counts := make([]int, n)

@@ -69,6 +69,9 @@ type Line struct {
 
 // Lines reads text line by line, whether lines end in LF, CR LF, CR CR LF or CR.
 type Lines struct {
+	// Growing is set for a file that is still being written. A last line then waits for its newline.
+	Growing bool
+
 	in     *bufio.Reader
 	end    byte
 	number int
@@ -96,7 +99,7 @@ func (l *Lines) Next() (Line, bool) {
 	}
 	for l.err == nil {
 		text := l.slice()
-		if l.err != nil && !errors.Is(l.err, io.EOF) {
+		if l.err != nil && (l.Growing || !errors.Is(l.err, io.EOF)) {
 			break // the line may stop anywhere, even inside a number
 		}
 		l.number++

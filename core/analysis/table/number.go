@@ -204,13 +204,13 @@ func (n *numerals) formatted(text string, line int) (float64, bool) {
 		}
 		text = ungroup.Replace(strings.TrimSuffix(text, fraction)) + fraction
 	} else {
-		v, ok := plain(text, percent)
+		v, ok := parseBare(text, percent)
 		if ok {
 			n.count(text)
 		}
 		return v, ok
 	}
-	return plain(text, percent)
+	return parseBare(text, percent)
 }
 
 func (n *numerals) count(text string) {
@@ -218,7 +218,7 @@ func (n *numerals) count(text string) {
 	n.commas += strings.Count(text, ",")
 }
 
-func plain(text string, percent bool) (float64, bool) {
+func parseBare(text string, percent bool) (float64, bool) {
 	text = strings.Replace(text, ",", ".", 1)
 	if percent {
 		text += "e-2"

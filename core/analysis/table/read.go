@@ -27,6 +27,8 @@ var errTooWide = fmt.Errorf("it has more than the limit of %d columns", MaxColum
 type Options struct {
 	Size    int64 // of the text in bytes, or 0 if unknown
 	Decimal byte  // the decimal mark, or 0 to find it
+	// EndsLines, if set, reports whether the program that writes such a header ends every line.
+	EndsLines func(*Table) bool
 }
 
 type reader struct {
@@ -38,10 +40,15 @@ type reader struct {
 	header   []*Column // by position in the header that is in force
 	cells    []cell
 	values   []float64
+	options  Options
+	first    [][]string // the fields of the first rows, which show how numbers are written
 }
 
 // Read reads delimited text. Lines that cannot be read are left out and recorded in problems.
 func Read(lines *Lines, options Options, problems *Problems) (*Table, error) {
+	if line := lines.partHeader(); line > 0 {
+		problems.Note(line, "the header and the first row share a line, and are read as two")
+	}
 	head := lines.Peek(sampleLines)
 	s := sniff(head)
 	h := s.header()
@@ -49,7 +56,7 @@ func Read(lines *Lines, options Options, problems *Problems) (*Table, error) {
 	if s.numbers == 0 && (h < 0 || h != len(head)-1) {
 		return nil, ErrNotTable
 	}
-	r := &reader{Table: &Table{Headerless: h < 0}, splitter: splitter{separator: s.separator}, lines: lines, problems: problems}
+	r := &reader{Table: &Table{Headerless: h < 0}, splitter: splitter{separator: s.separator}, lines: lines, problems: problems, options: options}
 	first := h
 	if r.Headerless {
 		first = slices.IndexFunc(s.cells, func(cells []cell) bool { return slices.ContainsFunc(cells, cell.isNumber) })
@@ -72,6 +79,7 @@ func Read(lines *Lines, options Options, problems *Problems) (*Table, error) {
 		lines.Next()
 		data = data[1:]
 	}
+	r.first = data
 	sure := true
 	if r.mark = options.Decimal; r.mark == 0 {
 		r.mark, sure = s.decimalMark(data)
@@ -99,7 +107,7 @@ func (r *reader) readLine(line Line) {
 	if c := line.Text[0]; (c == '#' || c == '"') && isComment(line.Text) {
 		return
 	}
-	if r.readNumbers(line) || !r.scanCells(line) && !r.splitCells(line) {
+	if line.Ended && r.readNumbers(line) || !r.scanCells(line) && !r.splitCells(line) {
 		return
 	}
 	numbers, texts := 0, 0
@@ -126,6 +134,9 @@ func (r *reader) readLine(line Line) {
 	switch {
 	case width < len(r.header) && !line.Ended:
 		r.problems.Lose(line.Number, "the last line is incomplete (%d of %d fields) and is left out", width, len(r.header))
+		return
+	case width == len(r.header) && !line.Ended && r.isCut(line):
+		r.problems.Lose(line.Number, "the last line has no newline and seems cut inside its last cell, so it is left out; if it is whole, end the line")
 		return
 	case width != len(r.header):
 		r.problems.Lose(line.Number, "wrong number of fields (%d, but the header has %d); the line is left out", width, len(r.header))

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/rollscope/rollscope/core/format/plain"
 )
 
 // Table is a set of columns over numbered rows.
@@ -95,6 +97,7 @@ func squeeze(key string) string {
 
 // Add appends an empty column, even if one has that name already.
 func (t *Table) Add(name string) *Column {
+	name = plain.Visible(name)
 	c := &Column{Name: name, Key: Key(name), Heading: name}
 	t.Adopt(c)
 	return c
@@ -276,8 +279,10 @@ func Pairs(x, y *Column) iter.Seq2[int, [2]float64] {
 	}
 }
 
-// Holds reports whether the column's last number is in the given row.
-func (c *Column) Holds(row int) bool { return c.Len() > 0 && c.Row(c.Len()-1) == row }
+// Holds reports whether the column's last number, or its last NaN, is in the given row.
+func (c *Column) Holds(row int) bool {
+	return c.Len() > 0 && c.Row(c.Len()-1) == row || len(c.nans) > 0 && int(c.nans[len(c.nans)-1]) == row
+}
 
 // Complete reports whether the column has a number in every row up to its last one.
 func (c *Column) Complete() bool { return c.numbers.rows == nil }
@@ -285,6 +290,7 @@ func (c *Column) Complete() bool { return c.numbers.rows == nil }
 // Renamed returns a column with the same cells and heading under another name.
 func (c *Column) Renamed(name string) *Column {
 	renamed := *c
-	renamed.Name, renamed.Key = name, Key(name)
+	renamed.Name = plain.Visible(name)
+	renamed.Key = Key(renamed.Name)
 	return &renamed
 }

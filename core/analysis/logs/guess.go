@@ -1,0 +1,57 @@
+package logs
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Guess is something that was settled by a loose match, and not by what is known of the program that wrote the log.
+type Guess struct {
+	What   string // one of the constants below
+	Chosen string
+	Others []string // the other candidates, best first
+	Tied   bool     // the first of them is as likely
+}
+
+// What can be guessed.
+const (
+	GuessedReturn = "return"
+	GuessedX      = "x"
+	GuessedUnit   = "unit"
+	GuessedTask   = "task"
+)
+
+// maxOthers is how many other candidates a guess names.
+const maxOthers = 4
+
+// String says in one line what was guessed, and how to correct it.
+func (g Guess) String() string {
+	var others []string
+	for _, other := range g.Others[:min(len(g.Others), maxOthers)] {
+		others = append(others, strconv.Quote(other))
+	}
+	or := ""
+	if others != nil {
+		or = ", and not " + strings.Join(others, ", ")
+	}
+	switch {
+	case g.What == GuessedReturn && g.Tied:
+		return fmt.Sprintf("both %q and %s could be the return; the first is used, unless you choose the y column (--y)", g.Chosen, others[0])
+	case g.What == GuessedReturn:
+		return fmt.Sprintf("the return is guessed to be %q%s; to correct it, choose the y column (--y)", g.Chosen, or)
+	case g.What == GuessedX:
+		return fmt.Sprintf("x is guessed to be %q%s; to correct it, choose the x column (--x)", g.Chosen, or)
+	case g.What == GuessedUnit:
+		return fmt.Sprintf("the log does not say what %q counts, so it is called steps; to use another, choose the x column (--x)", g.Chosen)
+	}
+	return fmt.Sprintf("the task is guessed from %s%s; to correct it, choose what makes a task (--task-by)", g.Chosen, or)
+}
+
+// Guesses returns what was guessed about one of the sheet's curves.
+func (s *Sheet) Guesses(c Curve) (guesses []Guess) {
+	if c.Assumed {
+		guesses = append(guesses, Guess{What: GuessedUnit, Chosen: c.X.Heading})
+	}
+	return guesses
+}
