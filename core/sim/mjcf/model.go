@@ -22,6 +22,15 @@ type Model struct {
 	Keys  []Key
 
 	Qpos0, QposSpring []float64
+
+	// Files are the model's own file and then those that it includes: all that Load needs to compile it again.
+	Files []File
+}
+
+// File is a file of MJCF, with its path from the model's folder.
+type File struct {
+	Name string
+	Data []byte
 }
 
 // Source is where an element was written.
@@ -140,6 +149,15 @@ type Geom struct {
 	Quat      [4]float64
 	RGBA      [4]float64 // its own, or its material's
 	Group     int
+	Mesh      *MeshFile // if Shape is Mesh
+}
+
+// MeshFile says where a mesh is. The file is not read, and may be absent. A vertex v of it lies at Scale × RefQuat⁻¹(v − RefPos) in
+// its geom's frame, which is as written: MuJoCo would move it to the mesh's centre.
+type MeshFile struct {
+	Path          string // from the model's folder, which it may leave; empty if the mesh has no file
+	Scale, RefPos [3]float64
+	RefQuat       [4]float64
 }
 
 // Site is a place on a body.
@@ -156,7 +174,7 @@ type Pair struct {
 	Geoms       [2]int // in the order of their shapes, and then as MuJoCo has them
 	Condim      int
 	Friction    [5]float64
-	Margin, Gap float64
+	Margin, Gap float64 // a contact pushes within Margin; Gap only widens where MuJoCo reports one, and moves nothing
 	Softness
 }
 
