@@ -71,9 +71,6 @@ func differences(path string, got, want any) []string {
 		if len(have) != len(want) {
 			return []string{fmt.Sprintf("%s has %d entries, want %d", path, len(have), len(want))}
 		}
-		if strings.HasSuffix(path, ".Quat") {
-			have = signedLike(have, want)
-		}
 		for i := range want {
 			found = append(found, differences(fmt.Sprintf("%s[%d]", path, i), have[i], want[i])...)
 		}
@@ -102,13 +99,4 @@ func tolerance(path string, want float64) float64 {
 		return 1e-9 * want
 	}
 	return 2e-9 * (1 + math.Abs(want))
-}
-
-// signedLike returns q or −q, which are one rotation.
-func signedLike(q, like []any) []any {
-	a, b := convert[quat](q), convert[quat](like)
-	if a[0]*b[0]+a.vector().dot(b.vector()) >= 0 {
-		return q
-	}
-	return []any{-a[0], -a[1], -a[2], -a[3]}
 }

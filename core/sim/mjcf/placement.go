@@ -125,8 +125,8 @@ func fromZAxis(z vec) quat {
 	return quatOf(sin, across.scale((1-cos)/sin)).unit()
 }
 
-// fromAxes returns the rotation that takes the coordinate axes to the rows of a. Each row of 4qqᵀ is a multiple of q, and that with
-// the largest diagonal entry is the most accurate.
+// fromAxes returns the rotation that takes the coordinate axes to the rows of a. Each row of 4qqᵀ is a multiple of q, and one with
+// a large diagonal entry is accurate. The choice sets the sign, which shows in a free joint's position, so it is made as in MuJoCo.
 func fromAxes(a mat) quat {
 	x, y, z := a[0], a[1], a[2]
 	rows := [4]quat{
@@ -135,8 +135,11 @@ func fromAxes(a mat) quat {
 		{z[0] - x[2], x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1]},
 		{x[1] - y[0], z[0] + x[2], y[2] + z[1], 1 - x[0] - y[1] + z[2]},
 	}
-	best := 0
-	for i := range rows {
+	if rows[0][0] > 1 {
+		return rows[0].unit()
+	}
+	best := 3
+	for _, i := range []int{2, 1} {
 		if rows[i][i] > rows[best][best] {
 			best = i
 		}
