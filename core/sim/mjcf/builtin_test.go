@@ -7,7 +7,7 @@ import (
 
 // physicsOf leaves out of a model what has no effect on a task: colours, sources, and the names of geoms and actuators.
 func physicsOf(m *Model) fields {
-	m.Name, m.Files = "", nil
+	m.Name, m.Files, m.Option.Source = "", nil, Source{}
 	for i := range m.Joints {
 		m.Joints[i].Source = Source{}
 	}

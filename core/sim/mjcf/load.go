@@ -80,6 +80,7 @@ func newCompiler() *compiler {
 // compile reads the sections in the order that they depend on each other, wherever and however often they are written.
 func (c *compiler) compile(root *element) {
 	root.text("model", &c.Name)
+	c.Option.Source = root.Source
 	root.each("compiler", c.readSettings)
 	root.each("option", c.readOption)
 	root.each("default", func(e *element) { c.readDefault(e, nil) })

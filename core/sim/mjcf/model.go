@@ -58,6 +58,7 @@ const (
 // Option holds the settings of the whole simulation. Flags that switch off a part of the model, such as gravity or contacts,
 // are already applied to it.
 type Option struct {
+	Source             // of the <option> that names the integrator, or else of <mujoco>
 	Timestep           float64
 	Integrator         Integrator
 	Gravity, Wind      [3]float64

@@ -67,6 +67,9 @@ func (c *compiler) readOption(e *element) {
 	if o.Timestep <= 0 || o.Impratio <= 0 {
 		e.refuse("timestep and impratio must be positive")
 	}
+	if e.has("integrator") {
+		o.Source = e.Source
+	}
 	e.only("integrator", (*string)(&o.Integrator), string(Euler), string(RK4), string(ImplicitFast))
 	e.numbers("gravity", o.Gravity[:])
 	e.numbers("wind", o.Wind[:])
