@@ -70,6 +70,14 @@ func (c countdown) run(k *program.Body, passes graph.Uint, start graph.Float) {
 			s.SetBool(c.live, live.And(zero.Less(left)))
 			s.Set(c.value, graph.Where(live, value.Times(0.75).Add(i.Uint().Float()), value))
 		})
+		k.If(c.live, 1, func(k *program.Body) {
+			k.If(c.live, 1, func(k *program.Body) {
+				k.Stage(func(s *program.Stage) {
+					value := c.value.Float(0)
+					s.Set(c.value, graph.Where(c.live.Bool(0), value.Sub(i.Uint().Float().Sqrt()), value))
+				})
+			})
+		})
 	})
 }
 

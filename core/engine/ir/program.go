@@ -106,10 +106,15 @@ type Loop struct {
 	// While, unless its Buffer is nil, is a Uint for each lane, read before each pass. Where it is zero, further passes
 	// change nothing that matters, so a back end may stop them for that lane, or wait until the whole block agrees.
 	While Ref
+	// Usual is how many passes a loop with a While is expected to take, or 0 for all of them.
+	Usual float64
 	Body  []Step
 }
 
-// Cost is the number of operations that one lane performs in steps, if no loop stops early.
+// Uncounted is the Counter of a Loop of one pass, which takes up no counter. With a While, it is a branch.
+const Uncounted = -1
+
+// Cost is the number of operations that one lane is expected to perform in steps.
 func Cost(steps []Step) int {
 	total := 0
 	for _, step := range steps {
@@ -120,4 +125,10 @@ func Cost(steps []Step) int {
 
 func (s *Stage) cost() int { return len(s.Code) }
 func (d *Dense) cost() int { return d.M * (2*d.K + 1) }
-func (l *Loop) cost() int  { return l.Count * Cost(l.Body) }
+
+func (l *Loop) cost() int {
+	if l.Usual > 0 {
+		return int(l.Usual * float64(Cost(l.Body)))
+	}
+	return l.Count * Cost(l.Body)
+}

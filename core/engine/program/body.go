@@ -16,6 +16,7 @@ type loop struct {
 	count   int
 	reverse bool
 	while   ir.Ref
+	usual   float64
 	carry   []View // not nil if the loop is checkpointed
 	body    []step
 }
@@ -75,6 +76,17 @@ func (k *Body) LoopBack(count int, body func(*Body, Counter)) {
 // alone. It has no gradient.
 func (k *Body) LoopWhile(count int, live View, body func(*Body, Counter)) {
 	k.loop(loop{count: count, while: live.Ref}, body)
+}
+
+// Converge is LoopWhile for a loop that usually stops after far fewer passes than its limit.
+func (k *Body) Converge(usual float64, limit int, live View, body func(*Body, Counter)) {
+	k.loop(loop{count: limit, usual: usual, while: live.Ref}, body)
+}
+
+// If runs body for the lanes whose row needed (a Bool) is true, and perhaps for others, whose results it must leave alone.
+// chance is how often a block is expected to need it. It takes no counter and has no gradient.
+func (k *Body) If(needed View, chance float64, body func(*Body)) {
+	k.steps = append(k.steps, &loop{counter: ir.Uncounted, count: 1, usual: chance, while: needed.Ref, body: trace(k.next, body)})
 }
 
 // LoopCarrying is Loop with a cheaper memory for its gradient, which keeps only carry for each pass and computes the rest

@@ -27,9 +27,11 @@ func lower(steps []step, within bounds) []ir.Step {
 				within.checkLanes(s.while, 0)
 			}
 			inner := within
-			inner[s.counter] = s.count
+			if s.counter != ir.Uncounted {
+				inner[s.counter] = s.count
+			}
 			lowered = append(lowered, &ir.Loop{
-				Counter: int(s.counter), Count: s.count, Reverse: s.reverse, While: s.while, Body: lower(s.body, inner),
+				Counter: int(s.counter), Count: s.count, Reverse: s.reverse, While: s.while, Usual: s.usual, Body: lower(s.body, inner),
 			})
 		}
 	}

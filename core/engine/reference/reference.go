@@ -131,9 +131,10 @@ func (m *Machine) round(x float64) float64 {
 
 func (m *Machine) loop(l *ir.Loop) {
 	for i := range l.Count {
-		m.counters[l.Counter] = i
 		if l.Reverse {
 			m.counters[l.Counter] = l.Count - 1 - i
+		} else if l.Counter != ir.Uncounted {
+			m.counters[l.Counter] = i
 		}
 		if l.While.Buffer != nil && m.read(l.While) == (block{}) {
 			return

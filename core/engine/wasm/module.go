@@ -148,7 +148,11 @@ func (c *compiler) loop(f *function, l *ir.Loop) {
 	if l.Reverse {
 		first, end, step = l.Count-1, -1, -1
 	}
-	f.count(counter(l.Counter), first, end, step, func() {
+	variable := counter(l.Counter)
+	if l.Counter == ir.Uncounted {
+		variable = f.declare(typeI32)
+	}
+	f.count(variable, first, end, step, func() {
 		if l.While.Buffer != nil {
 			live := c.point(f, l.While)
 			for quarter := range quarters {

@@ -91,7 +91,7 @@ func (c *compiler) loop(l *ir.Loop) {
 		first, end, step = l.Count-1, -1, -1
 	}
 	exit := 0
-	c.count(counter(l.Counter), first, end, step, func() {
+	pass := func() {
 		if l.While.Buffer != nil {
 			c.point(rcx, l.While)
 			c.scalar(load64, rax, at(rcx, 0))
@@ -101,7 +101,12 @@ func (c *compiler) loop(l *ir.Loop) {
 			exit = c.jump(zero, 0)
 		}
 		c.steps(l.Body)
-	})
+	}
+	if l.Counter == ir.Uncounted {
+		pass()
+	} else {
+		c.count(counter(l.Counter), first, end, step, pass)
+	}
 	if exit != 0 {
 		c.retarget(exit)
 	}

@@ -168,6 +168,10 @@ func (w *writer) serial(steps []ir.Step) {
 // loop forbids unrolling unless the body is so short that its loads would wait on each other: the program has already chosen
 // how much code to repeat.
 func (w *writer) loop(l *ir.Loop, body func()) {
+	if l.Counter == ir.Uncounted {
+		w.block("for (int once = 0; once < 1; once++)", body)
+		return
+	}
 	const short = 32
 	if ir.Cost(l.Body) > short || !w.leaderAlone(l) {
 		w.line("#pragma unroll 1")

@@ -78,6 +78,8 @@ func (w *workload) add(steps []ir.Step, times int) {
 		case *ir.Loop:
 			if independent(step) {
 				w.passes = max(w.passes, step.Count)
+			} else if step.Usual > 0 {
+				w.serial += times * ir.Cost([]ir.Step{step})
 			} else {
 				w.add(step.Body, times*step.Count)
 			}

@@ -62,12 +62,15 @@ func (s *survey) steps(steps []ir.Step, byLeader bool) {
 				s.parameters(step.Start.Ref, (step.M-1)*step.Start.Stride)
 			}
 		case *ir.Loop:
-			s.counts[step.Counter] = step.Count
+			outer := s.counts
+			if step.Counter != ir.Uncounted {
+				s.counts[step.Counter] = step.Count
+			}
 			if step.While.Buffer != nil {
 				s.word(step.While, false, true)
 			}
 			s.steps(step.Body, !s.shape.spreads(step))
-			s.counts[step.Counter] = 0
+			s.counts = outer
 		}
 	}
 }
