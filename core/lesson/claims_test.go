@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 	"github.com/rollscope/rollscope/core/stats"
 )
 
@@ -27,15 +28,25 @@ func atFirstSight(t *testing.T, ahead, behind trials, isReal bool) {
 	}
 	score := map[string]statistic{"final": late(f.Measures[0].Key), "mean": whole(f.Measures[0].Key)}[f.Score]
 	between(t, "the lead with the lesson's own seed, as a share", 0.1, (score(ahead[0])-score(behind[0]))/math.Abs(score(ahead[0])), unbounded)
-	if got := ask[comparison](t, NewPlayer(nil), "lesson_compare", compareRequest{slices.Concat(ahead[:5], behind[:5]).entries()}); *got.Real != isReal {
-		t.Errorf("the first five seeds: %s", got.Verdict)
+	fiveSeedsSay(t, ahead, behind, map[bool]string{true: "is real", false: "could be luck"}[isReal])
+}
+
+// fiveSeedsSay checks the verdict of "Try 5 seeds".
+func fiveSeedsSay(t *testing.T, one, other trials, phrases ...string) {
+	t.Helper()
+	verdict := compared(t, one[:5].entries(), other[:5].entries()).Verdict
+	t.Log(verdict)
+	for _, phrase := range phrases {
+		if !strings.Contains(verdict, phrase) {
+			t.Errorf("the first five seeds do not say %q", phrase)
+		}
 	}
 }
 
 func TestClaimsOfBandits(t *testing.T) {
 	const runs = 300
 	some, none := seeds(t, "bandits", runs, nil), seeds(t, "bandits", runs, settings{"epsilon": 0.0})
-	half, hopeful := seeds(t, "bandits", runs, settings{"epsilon": 0.5}), seeds(t, "bandits", runs, settings{"epsilon": 0.0, "optimism": 5.0})
+	half, hopeful := seeds(t, "bandits", runs, settings{"epsilon": 0.5}), seeds(t, "bandits", runs, settings{"epsilon": 0.0, "optimism": 3.0})
 	stuck := func(r *run) bool { return end("expected")(r) < 0.8 }
 	// The first machine to pay is the best with a chance of 0.8 in 2.95, the sum of all. The margin is three standard errors.
 	between(t, "greedy runs that miss the best machine", 0.729-0.077, none.share(stuck), 0.729+0.077)
@@ -44,7 +55,9 @@ func TestClaimsOfBandits(t *testing.T) {
 	beats(t, "winnings of ε = 0.1 and 0", end("average"), some, none)
 	beats(t, "winnings of ε = 0.1 and 0.5", end("average"), some, half)
 	atFirstSight(t, some, none, true)
-	between(t, "optimists that miss the best machine", 0, hopeful.share(stuck), 0.03)
+	between(t, "optimists that miss the best machine", 0, hopeful.share(stuck), 0.05)
+	fiveSeedsSay(t, some, half, "real: “Exploration ε: 0.1”")
+	fiveSeedsSay(t, hopeful, none, "real: “Imaginary wins: 3”")
 }
 
 func TestClaimsOfValues(t *testing.T) {
@@ -143,6 +156,19 @@ func TestClaimsOfDQN(t *testing.T) {
 	between(t, "the lowest without", 1000, slices.Min(chasing.each(end("value"))), unbounded)
 	between(t, "runs that are told so", 1, chasing.share(func(r *run) bool { return says(r, "run away") }), 1)
 	beats(t, "mean return with and without a target network", whole("return"), both, chasing)
+	fiveSeedsSay(t, both, chasing, "real: “Target network: Off”", "That is “Estimated value of the start”")
+	swings := func(r *run) (count float64) {
+		for y := r.curve["return"][10:]; len(y) > 1; y = y[1:] {
+			if math.Abs(y[1]-y[0]) > 100 {
+				count++
+			}
+		}
+		return count
+	}
+	between(t, "swings of over 100 with the lesson's own seed", 0, swings(both[0]), 0)
+	between(t, "and without a target network", 5, swings(chasing[0]), unbounded)
+	neither := seeds(t, "dqn", 1, settings{"memory": 4.0, "target": 1.0})[0]
+	between(t, "its best return with neither device", 0, slices.Max(neither.curve["return"]), 10)
 }
 
 func TestClaimsOfClipping(t *testing.T) {
@@ -156,11 +182,14 @@ func TestClaimsOfClipping(t *testing.T) {
 	between(t, "collapses that go unexplained", 0, free.share(func(r *run) bool { return collapsed(r) && !says(r, "hardly") && !says(r, "fallen") }), 0)
 	beats(t, "mean return with and without", whole("return"), clipped, free)
 	atFirstSight(t, clipped, free, true)
-	for i, once := range seeds(t, "clipping", 3, settings{"passes": 1.0, "clip": 1e9}) {
-		if same := finish(t, setup{Lesson: "clipping", Seed: once.Seed, Settings: settings{"passes": 1.0}}); !slices.Equal(same.curve["return"], once.curve["return"]) {
+	once, onceClipped := seeds(t, "clipping", 5, settings{"passes": 1.0, "clip": 1e9}), seeds(t, "clipping", 5, settings{"passes": 1.0})
+	between(t, "the mean return of a single pass", 100, whole("return")(once[0]), 200)
+	for i := range once {
+		if !slices.Equal(once[i].curve["return"], onceClipped[i].curve["return"]) {
 			t.Errorf("run %d: clipping changed a single pass", i)
 		}
 	}
+	fiveSeedsSay(t, once, onceClipped, "There is no difference")
 }
 
 func TestClaimsOfSeeds(t *testing.T) {
@@ -214,6 +243,7 @@ func TestClaimsOfCheckpoints(t *testing.T) {
 	between(t, "the mean gain", 20, few.mean(gain), unbounded)
 	between(t, "runs whose best score is too high", 0.9, few.share(func(r *run) bool { return curse(r) > 0 }), 1)
 	beats(t, "the gap with 2 and 32 episodes", curse, few, many)
+	fiveSeedsSay(t, few, many, "real: “Episodes in a score: 2” averages "+demo.Show(few[:5].mean(curse)), "That is the gap")
 	between(t, "the gap of a checkpoint that was not picked", -5, few.mean(whole("score"))-few.mean(whole("fresh")), 5)
 }
 
@@ -244,10 +274,15 @@ func TestClaimsOfHumanoid(t *testing.T) {
 	between(t, "runs that flip and land after 120,000 steps", 1, far.share(flips(point)), 1)
 	between(t, "those with no reach", 0, near.share(flips(point)), 0)
 	between(t, "their pose error, as a multiple", 2, near.mean(end("pose_error"))/far.mean(end("pose_error")), unbounded)
+	// Both end alike, so only the whole curve shows which is the slower.
+	if tested := claimOf([]checked{far[0].checked, near[0].checked}); tested.Score != scoreMean {
+		t.Errorf("five seeds test %+v", tested)
+	}
 
 	p := NewPlayer(processor())
 	id := ask[started](t, p, "lesson_start", startRequest{setup{Lesson: "humanoid"}}).Run
-	if e := ask[episode](t, p, "lesson_episode", snapshotRequest{Run: id, Shipped: true}); !lands(e) || len(e.References) != len(e.States) {
+	if e := ask[episode](t, p, "lesson_episode", snapshotRequest{Run: id, Shipped: true}); !lands(e) || len(e.References) != len(e.States) ||
+		!strings.Contains(e.Ending, "its own recording") {
 		t.Errorf("the shipped policy turns %.2f times. %s", turns(e), e.Ending)
 	}
 }

@@ -26,6 +26,10 @@ type entry struct {
 	Setup setup `json:"setup"`
 	handIn
 	Line int `json:"line"`
+	// SameAs names the first other student who handed in this very run.
+	SameAs string `json:"sameAs,omitempty"`
+	// Reproduced says whether training again gave the hash, once that has been tried.
+	Reproduced *bool `json:"reproduced,omitempty"`
 }
 
 type problem struct {
@@ -76,7 +80,7 @@ func (c catalogue) gather(ask textRequest) (class, error) {
 			case len(found.Runs) == maxRuns:
 				return class{}, fmt.Errorf("the limit is %d links at a time", maxRuns)
 			default:
-				found.add(entry{opened.Link.Setup, *opened.Link.Run, line}, opened.Notice)
+				found.add(entry{Setup: opened.Link.Setup, handIn: *opened.Link.Run, Line: line}, opened.Notice)
 			}
 		}
 	}
@@ -108,7 +112,12 @@ func (c *class) add(e entry, notice string) {
 		c.Problems = append(c.Problems, problem{e.Line, fmt.Sprintf("this run is also on line %d, and counts once", c.Runs[i].Line)})
 		return
 	}
-	if e.Name = cmp.Or(e.Name, fmt.Sprint("Line ", e.Line)); notice != "" {
+	e.Name = cmp.Or(e.Name, fmt.Sprint("Line ", e.Line))
+	same := func(other entry) bool { return other.Hash == e.Hash && other.Setup.Seed == e.Setup.Seed }
+	if i := slices.IndexFunc(c.Runs, same); i >= 0 {
+		e.SameAs = c.Runs[i].Name
+	}
+	if notice != "" {
 		c.Problems = append(c.Problems, problem{e.Line, notice})
 	}
 	c.Runs = append(c.Runs, e)

@@ -1,14 +1,11 @@
 package lesson
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/rollscope/rollscope/core/format/plain"
 	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 	"github.com/rollscope/rollscope/core/stats"
 )
@@ -42,6 +39,7 @@ type compareRequest struct{ Runs []entry }
 
 type comparison struct {
 	Groups  []*group `json:"groups"`
+	Measure int      `json:"measure"` // the place of the one that the groups' bands are of
 	Band    string   `json:"band"`
 	Verdict string   `json:"verdict"`
 	Real    *bool    `json:"real,omitempty"` // nil if there is nothing to test
@@ -58,8 +56,9 @@ type group struct {
 	High  demo.Numbers `json:"high"`
 	Score string       `json:"score"`
 
-	scores []float64 // one for each seed
-	early  int       // how many of those runs ended before another
+	scores   map[uint32]float64 // by seed
+	unscored int                // how many more seeds lack the measure that is tested
+	early    int                // how many runs ended before another
 }
 
 func (c catalogue) compare(ask compareRequest) (comparison, error) {
@@ -90,85 +89,62 @@ func (c catalogue) compare(ask compareRequest) (comparison, error) {
 		}
 		result.Groups[at].Runs = append(result.Groups[at].Runs, i)
 	}
+	tested := claimOf(firsts)
+	if !slices.ContainsFunc(ask.Runs, func(e entry) bool { return curveOf(e.Points, tested.plotted(f)).X == nil }) {
+		result.Measure = tested.plotted(f)
+	}
 	for i, label := range labels(firsts, false) {
 		result.Groups[i].Label = label
-		result.Groups[i].summarise(ask.Runs, f)
+		result.Groups[i].summarise(ask.Runs, f, tested, result.Measure)
 	}
-	result.Verdict, result.Real = judge(result.Groups, f)
-	result.CSV = table(ask.Runs, all)
+	if slices.ContainsFunc(firsts, func(s checked) bool { return s.task() != firsts[0].task() }) {
+		result.Verdict = "These runs are of different tasks, so their returns cannot be compared."
+	} else {
+		result.Verdict, result.Real = judge(result.Groups, tested.words(f))
+	}
+	result.CSV = classCSV(ask.Runs, all)
 	return result, nil
 }
 
 // summarise counts each seed once, by its longest run: a hundred students with one seed have made one experiment.
-func (g *group) summarise(runs []entry, f *file) {
-	var seeds []uint32
-	var curves []stats.Curve
+func (g *group) summarise(runs []entry, f *file, tested claim, plotted int) {
+	longest := map[uint32][]point{}
 	for _, i := range g.Runs {
-		var curve stats.Curve
-		for _, p := range runs[i].Points {
-			if demo.Finite(p.Y[0]) {
-				curve.X, curve.Y = append(curve.X, float64(p.X)), append(curve.Y, float64(p.Y[0]))
-			}
+		if run := runs[i]; len(run.Points) > len(longest[run.Setup.Seed]) {
+			longest[run.Setup.Seed] = run.Points
 		}
-		switch at := slices.Index(seeds, runs[i].Setup.Seed); {
-		case curve.X == nil:
-		case at < 0:
-			seeds, curves = append(seeds, runs[i].Setup.Seed), append(curves, curve)
-		case len(curve.X) > len(curves[at].X):
-			curves[at] = curve
+	}
+	var curves []stats.Curve
+	g.scores = map[uint32]float64{}
+	for _, seed := range slices.Sorted(maps.Keys(longest)) {
+		if curve := curveOf(longest[seed], plotted); curve.X != nil {
+			curves = append(curves, curve)
+		}
+		if score := tested.score(f, longest[seed]); demo.Finite(score) {
+			g.scores[seed] = score
+		} else {
+			g.unscored++
 		}
 	}
 	g.X = append([]float64{}, stats.Grid(curves, int(f.Points)+1)...)
 	band := stats.Align(curves, g.X, stats.Interval)
 	g.Mean, g.Low, g.High = demo.Narrow(band.Mean), demo.Narrow(band.Low), demo.Narrow(band.High)
 	for _, curve := range curves {
-		counted := curve.Y
-		if f.Score == "final" {
-			counted = counted[len(counted)-max(1, len(counted)/5):]
-		}
-		if g.scores = append(g.scores, stats.Average(counted)); curve.Last() < g.X[len(g.X)-1] {
+		if curve.Last() < g.X[len(g.X)-1] {
 			g.early++
 		}
 	}
-	switch len(g.scores) {
+	switch scores := g.sample(); len(scores) {
 	case 0:
-		g.Score = "no points yet"
+		g.Score = "no score yet"
 	case 1:
-		g.Score = demo.Show(g.scores[0]) + " (1 seed)"
+		g.Score = demo.Show(scores[0]) + " (1 seed)"
 	default:
 		g.Score = fmt.Sprintf("%s (%d seeds, from %s to %s)",
-			demo.Show(stats.Average(g.scores)), len(g.scores), demo.Show(slices.Min(g.scores)), demo.Show(slices.Max(g.scores)))
+			demo.Show(g.mean()), len(scores), demo.Show(slices.Min(scores)), demo.Show(slices.Max(scores)))
 	}
 }
 
-// table is the CSV of the first measure, with a row for each point of each run.
-func table(runs []entry, setups []checked) string {
-	f := setups[0].file
-	header := []string{"name", "lesson", "seed"}
-	for _, c := range f.Controls {
-		header = append(header, c.Key)
-	}
-	if f.Grid != nil {
-		header = append(header, "grid")
-	}
-	rows := [][]string{append(header, "hash", f.Unit, f.Measures[0].Key)}
-	for i, s := range setups {
-		row := []string{plain.Cell(runs[i].Name), s.Lesson, fmt.Sprint(s.Seed)}
-		for _, c := range f.Controls {
-			row = append(row, fmt.Sprint(s.Settings[c.Key]))
-		}
-		if f.Grid != nil {
-			row = append(row, plain.Cell(strings.Join(s.Grid, "/")))
-		}
-		for _, p := range runs[i].Points {
-			y := ""
-			if demo.Finite(p.Y[0]) {
-				y = strconv.FormatFloat(float64(p.Y[0]), 'g', -1, 32)
-			}
-			rows = append(rows, append(slices.Clip(row), plain.Cell(runs[i].Hash), strconv.FormatInt(p.X, 10), y))
-		}
-	}
-	var text strings.Builder
-	_ = csv.NewWriter(&text).WriteAll(rows) // a builder takes every write
-	return text.String()
-}
+func (g *group) sample() []float64 { return slices.Sorted(maps.Values(g.scores)) }
+
+func (g *group) mean() float64 { return stats.Average(g.sample()) }

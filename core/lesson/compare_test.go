@@ -58,6 +58,13 @@ func TestTheBandIsStudentsInterval(t *testing.T) {
 
 func TestVerdicts(t *testing.T) {
 	low, high := flat(0, 1, 2, 3, 4, 5), flat(0.1, 6, 7, 8, 9, 10)
+	sandbox := func(preset string, runs []entry) []entry {
+		runs = slices.Clone(runs)
+		for i := range runs {
+			runs[i].Setup.Lesson, runs[i].Setup.Settings = "sandbox", settings{"preset": preset}
+		}
+		return runs
+	}
 	short := flat(0.1, 6, 7, 8, 9, 10)
 	short[0].Points = short[0].Points[:1]
 	for _, c := range []struct {
@@ -65,16 +72,20 @@ func TestVerdicts(t *testing.T) {
 		want   string
 		isReal *bool
 	}{
-		{compared(t, low, high), "The difference is real: “Exploration ε: 0.1” averages 8 over the run, and “Exploration ε: 0” 3. Luck alone opens such a gap less than 1%", new(true)},
+		{compared(t, low, high), "The difference is real: “Exploration ε: 0.1” averages 8, and “Exploration ε: 0” 3. " +
+			"That is “Expected reward of the next pull” over the whole run. Luck alone makes such a difference less than 1%", new(true)},
 		{compared(t, low, flat(0.1, 2, 3, 4, 5, 6)), "could be luck", new(false)},
 		{compared(t, low, high, flat(0.2, 3, 4, 5, 6), flat(0.3, 99)), "(1 of them) were left out", new(true)},
 		{compared(t, low, short), "stopped early (1 of them)", new(true)},
 		{compared(t, flat(0, 1, 1, 1, 1, 1), flat(0.1, 2, 2, 2, 2, 2)), "luck plays no part", new(true)},
 		{compared(t, flat(0, 1, 1, 1, 1, 1), flat(0.1, 1, 1, 1, 1, 1)), "luck plays no part", new(false)},
+		{compared(t, low, flat(0.1, 1, 2, 3, 4, 5)), "There is no difference", new(false)},
 		{compared(t, low[:3], high[:3]), "too few seeds", nil},
 		{compared(t, slices.Repeat(low[:1], 50), slices.Repeat(high[:1], 50)), "too few seeds", nil}, // a class with one seed
 		{compared(t, low), "only by their seeds", nil},
 		{compared(t, []entry{{Setup: low[0].Setup}}, high), "too few seeds", nil},
+		{compared(t, sandbox("ppo-cartpole", low), sandbox("dqn-cartpole", high)), "is real", new(true)},
+		{compared(t, sandbox("ppo-cartpole", low), sandbox("ppo-pendulum", high)), "different tasks", nil},
 		{compared(t), "", nil},
 	} {
 		if !strings.Contains(c.got.Verdict, c.want) || (c.got.Real == nil) != (c.isReal == nil) || c.isReal != nil && *c.got.Real != *c.isReal {
@@ -83,13 +94,38 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestTheClaimIsThatOfTheOneControlThatDiffers(t *testing.T) {
+	// Each run's best score is −70, at which its fresh episodes give so much less.
+	runs := func(changed settings, gaps ...float32) (all []entry) {
+		for seed, gap := range gaps {
+			points := []point{{0, []float32{-300, -300}}, {800, []float32{-70, -70 - gap}}, {1600, []float32{-70, -200}}, {2400, []float32{-90, -90}}}
+			all = append(all, entry{Setup: setup{Lesson: "checkpoints", Seed: uint32(seed), Settings: changed}, handIn: handIn{Points: points}})
+		}
+		return all
+	}
+	few, firstVersion := runs(nil, 10, 11, 12, 13, 14), runs(settings{"episodes": 32.0}, 1, 2, 3, 4, 5)
+	for i := range firstVersion[0].Points {
+		firstVersion[0].Points[i].Y = firstVersion[0].Points[i].Y[:1]
+	}
+	for want, other := range map[string][]entry{
+		"real: “Episodes in a score: 2” averages 12, and “Episodes in a score: 32” 3. That is the gap": runs(settings{"episodes": 32.0}, 1, 2, 3, 4, 5),
+		"−90. That is “Checkpoint's score” in the last fifth":                                          runs(settings{"episodes": 32.0, "rate": 0.003}, 1, 2, 3, 4, 5),
+		"Check them by training again": firstVersion,
+	} {
+		if got := compared(t, few, other).Verdict; !strings.Contains(got, want) {
+			t.Errorf("%q, not %q", got, want)
+		}
+	}
+}
+
 func TestTheCSVHoldsNamesAsText(t *testing.T) {
 	runs := flat(0.1, -0.5, 1, float32(math.NaN()))
 	runs[0].Name, runs[1].Name, runs[2].Name = " =SUM(A1)", "Li, \"Wei\"\n", "@x"
+	runs[0].Hash, runs[0].Reproduced, runs[1].Reproduced, runs[2].SameAs = "00000000000000ab", new(true), new(false), "=Li"
 	rows := must(csv.NewReader(strings.NewReader(compared(t, runs).CSV)).ReadAll())
 	for i, want := range map[int]string{
-		0: "name|lesson|seed|epsilon|optimism|hash|pulls|expected", 2: "' =SUM(A1)|bandits|0|0.1|0||20|-0.5",
-		3: "Li, \"Wei\"\n|bandits|1|0.1|0||0|1", 6: "'@x|bandits|2|0.1|0||20|",
+		0: "name|lesson|seed|epsilon|optimism|hash|reproduced|same_as|pulls|expected", 2: "' =SUM(A1)|bandits|0|0.1|0|00000000000000ab|true||20|-0.5",
+		3: "Li, \"Wei\"\n|bandits|1|0.1|0||false||0|1", 6: "'@x|bandits|2|0.1|0|||'=Li|20|",
 	} {
 		if got := strings.Join(rows[i], "|"); got != want {
 			t.Errorf("%q, not %q", got, want)

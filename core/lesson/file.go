@@ -11,8 +11,8 @@ import (
 	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 )
 
-// fileVersion is that of the lesson files' format.
-const fileVersion = 1
+// fileVersion is that of the lesson files' format. Version 1 lacks only the claims of controls and the tasks of choices.
+const fileVersion = 2
 
 //go:embed lessons/*.json
 var files embed.FS
@@ -35,7 +35,7 @@ type file struct {
 	Contrast   map[string]any
 	Grid       *layout
 
-	// Score is what runs are compared by: "final", the last fifth of the first measure, or "mean", all of it.
+	// Score of the first measure is what runs are compared by, unless a control has a claim.
 	Score      string
 	Points     int64 // after the first
 	Experiment string
@@ -56,6 +56,7 @@ type control struct {
 	Min, Max, Step   float64
 	Choices          []choice
 	Sets             string
+	Claim            *claim // for runs that differ in this control alone
 }
 
 // choice may Set further parameters.
@@ -63,6 +64,7 @@ type choice struct {
 	Value any
 	Label string
 	Set   map[string]any
+	Task  string // runs of different tasks are not compared
 }
 
 type layout struct {
@@ -83,8 +85,8 @@ func parseFile(text []byte) (*file, error) {
 	if err := decode(text, f); err != nil {
 		return nil, err
 	}
-	if f.Version != fileVersion {
-		return nil, fmt.Errorf("the lesson's format is version %d, not %d", f.Version, fileVersion)
+	if f.Version < 1 || f.Version > fileVersion {
+		return nil, fmt.Errorf("the lesson's format is version %d, not 1 to %d", f.Version, fileVersion)
 	}
 	return f, nil
 }

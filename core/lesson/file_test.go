@@ -45,6 +45,11 @@ func TestEveryLessonIsComplete(t *testing.T) {
 				t.Errorf("%s: the text %q is empty, or has a broken mark", f.ID, text)
 			}
 		}
+		for _, c := range f.Controls {
+			if c.Claim != nil && (c.Claim.column(f) < 0 || !slices.Contains([]string{scoreMean, scoreFinal, scoreGap}, c.Claim.Score)) {
+				t.Errorf("%s: %+v is no claim", f.ID, c.Claim)
+			}
+		}
 		shows := slices.ContainsFunc(f.Controls, func(c control) bool { return c.Shown })
 		if len(f.Paragraphs) < 3 || !shows || f.Pace <= 0 || f.Points > 100 || f.Score != "final" && f.Score != "mean" {
 			t.Errorf("%s lacks paragraphs, a control to show, a pace or a score, or has too many points", f.ID)
@@ -94,7 +99,7 @@ func TestTheFirstFormatStillReads(t *testing.T) {
 	if got := end("start")(r); got != 0.5*0.5*8 {
 		t.Errorf("the start is worth %v", got)
 	}
-	for old, changed := range map[string]string{`"version": 1`: `"version": 2`, `"question"`: `"quesiton"`} {
+	for old, changed := range map[string]string{`"version": 1`: `"version": 3`, `"question"`: `"quesiton"`} {
 		if _, err := parseFile([]byte(strings.Replace(string(text), old, changed, 1))); err == nil {
 			t.Errorf("it read a file with %s", changed)
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 	"github.com/rollscope/rollscope/core/share"
 	"github.com/rollscope/rollscope/core/share/qr"
 )
@@ -29,9 +28,11 @@ type shared struct {
 	Question string   `json:"question,omitempty"`
 	Shown    []string `json:"shown,omitzero"` // nil for the lesson's own
 	HideText bool     `json:"hideText,omitempty"`
-	OwnSeed  bool     `json:"ownSeed,omitempty"` // the page draws a seed for each visit, in place of the setup's
-	Ghosts   []setup  `json:"ghosts,omitempty"`
-	Run      *handIn  `json:"run,omitempty"`
+	OwnSeed  bool     `json:"ownSeed,omitempty"` // the page draws a seed for each student, in place of the setup's
+	// GivenGrid is the lecturer's, where the setup has the one that a student drew.
+	GivenGrid []string `json:"givenGrid,omitempty"`
+	Ghosts    []setup  `json:"ghosts,omitempty"`
+	Run       *handIn  `json:"run,omitempty"`
 }
 
 // handIn says where a run stood. Its points are only the student's word until the run has been repeated and has the same hash.
@@ -42,14 +43,6 @@ type handIn struct {
 	Points []point `json:"points"`
 }
 
-// payload is a link's stored form. It holds the first measure of the curve, as the gaps between points and their heights,
-// which compress to a third of the points' own size.
-type payload struct {
-	shared
-	Gaps    []int64      `json:"gaps,omitempty"`
-	Heights demo.Numbers `json:"heights,omitempty"`
-}
-
 // admit checks a link as it is made and as it is opened, and passes each setup through form.
 func (c catalogue) admit(s shared, form func(checked) setup) (shared, error) {
 	main, err := c.check(s.Setup)
@@ -57,6 +50,9 @@ func (c catalogue) admit(s shared, form func(checked) setup) (shared, error) {
 		return s, err
 	}
 	s.Setup = form(main)
+	if _, err := c.check(setup{Lesson: main.Lesson, Grid: s.GivenGrid}); err != nil {
+		return s, err
+	}
 	if len(s.Ghosts) > maxGhosts {
 		return s, fmt.Errorf("a link holds at most %d earlier runs, not %d", maxGhosts, len(s.Ghosts))
 	}
@@ -125,11 +121,7 @@ func (c catalogue) seal(ask sealRequest) (sealed, error) {
 	}
 	stored := payload{shared: s}
 	if s.Run != nil {
-		x := int64(0)
-		for _, p := range s.Run.Points {
-			stored.Gaps, x = append(stored.Gaps, p.X-x), p.X
-			stored.Heights = append(stored.Heights, float32(significant(float64(p.Y[0]), 4)))
-		}
+		stored.pack(s.Run.Points, c[s.Setup.Lesson])
 		stored.Run = &handIn{Name: s.Run.Name, Steps: s.Run.Steps, Hash: s.Run.Hash}
 	}
 	text, err := json.Marshal(stored)
@@ -161,13 +153,12 @@ func (c catalogue) open(ask textRequest) (unsealed, error) {
 	if err := decode(opened.Payload, &stored); err != nil || len(stored.Gaps) != len(stored.Heights) {
 		return unsealed{}, fmt.Errorf("%w: its lesson cannot be read", share.ErrDamaged)
 	}
-	if run := stored.Run; run != nil {
-		run.Points = make([]point, len(stored.Gaps))
-		x := int64(0)
-		for i, gap := range stored.Gaps {
-			x += gap
-			run.Points[i] = point{x, stored.Heights[i : i+1]}
-		}
+	f, err := c.find(stored.Setup.Lesson)
+	if err != nil {
+		return unsealed{}, err
+	}
+	if stored.Run != nil {
+		stored.Run.Points = stored.unpack(f)
 	}
 	s, err := c.admit(stored.shared, func(c checked) setup { return c.setup })
 	return unsealed{s, opened.Notice}, err

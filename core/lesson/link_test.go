@@ -46,6 +46,21 @@ func TestLinksOfTheFirstVersionStillOpen(t *testing.T) {
 	}
 }
 
+func TestLinksOfTheSecondVersionStillOpen(t *testing.T) {
+	links := strings.Fields(string(must(os.ReadFile("testdata/links-v2.txt"))))
+	redrawn := must(catalogue{}.open(textRequest{links[0]})).Link
+	if !slices.Equal(redrawn.GivenGrid, []string{"S.T"}) || !slices.Equal(redrawn.Setup.Grid, []string{"ScT"}) {
+		t.Errorf("%+v", redrawn)
+	}
+	got := must(catalogue{}.open(textRequest{links[1]})).Link
+	again := begin(t, got.Setup).until(got.Run.Steps)
+	gap := *again.file.Controls[0].Claim
+	between(t, "the gap in the link, less the run's", -0.01, gap.score(again.file, got.Run.Points)-gap.score(again.file, again.points), 0.01)
+	if hash := must(again.progress(nil)).Hash; hash != got.Run.Hash {
+		t.Errorf("the run has the hash %s, not %s", hash, got.Run.Hash)
+	}
+}
+
 func TestALinkKeepsWhatItIsGiven(t *testing.T) {
 	lessons, p := allLessons(), NewPlayer(nil)
 	rapid.Check(t, func(t *rapid.T) {
@@ -72,7 +87,7 @@ func TestALinkKeepsWhatItIsGiven(t *testing.T) {
 }
 
 func TestAHandInIsShort(t *testing.T) {
-	for _, id := range []string{"bandits", "prediction", "cliff", "baseline"} {
+	for _, id := range []string{"bandits", "prediction", "cliff", "baseline", "dqn", "checkpoints"} {
 		between(t, "characters", 0, float64(len(handInOf(finish(t, setup{Lesson: id}), "A student's name"))), 700)
 	}
 }
@@ -112,13 +127,14 @@ func TestBadLinksAreRefused(t *testing.T) {
 		"question has 1001": shared{Setup: bandits, Question: strings.Repeat("?", 1001)},
 		"name has 81":       shared{Setup: bandits, Run: &handIn{Name: strings.Repeat("n", 81), Hash: hash}},
 		"no control":        shared{Setup: bandits, Shown: []string{"grid"}},
+		"needs one start":   shared{Setup: setup{Lesson: "cliff"}, GivenGrid: []string{".."}},
 		"at most 4":         shared{Setup: bandits, Ghosts: slices.Repeat([]setup{bandits}, 5)},
 		"its own lesson":    shared{Setup: bandits, Ghosts: []setup{{Lesson: "humanoid"}}},
 		"-1 steps":          shared{Setup: bandits, Run: &handIn{Steps: -1, Hash: hash}},
 		"hexadecimal":       shared{Setup: bandits, Run: &handIn{Hash: "aaaaaaa=aaaaaaaa"}},
-		"out of order":      payload{shared{Setup: bandits, Run: &handIn{Steps: 9, Hash: hash}}, []int64{5, -1}, []float32{0, 0}},
-		"at most 101":       payload{shared{Setup: bandits, Run: &handIn{Steps: 999, Hash: hash}}, slices.Repeat([]int64{1}, 102), make([]float32, 102)},
-		"damaged":           payload{shared{Setup: bandits, Run: &handIn{Hash: hash}}, []int64{0}, nil},
+		"out of order":      payload{shared: shared{Setup: bandits, Run: &handIn{Steps: 9, Hash: hash}}, Gaps: []int64{5, -1}, Heights: []float32{0, 0}},
+		"at most 101":       payload{shared: shared{Setup: bandits, Run: &handIn{Steps: 999, Hash: hash}}, Gaps: slices.Repeat([]int64{1}, 102), Heights: make([]float32, 102)},
+		"damaged":           payload{shared: shared{Setup: bandits, Run: &handIn{Hash: hash}}, Gaps: []int64{0}},
 		"cannot be read":    []int{1},
 	} {
 		if _, err := try[any](NewPlayer(nil), "lesson_open", textRequest{forge(bad)}); err == nil || !strings.Contains(err.Error(), want) {
@@ -152,9 +168,9 @@ func TestAClassAsItIsPasted(t *testing.T) {
 	got := ask[class](t, NewPlayer(nil), "lesson_class", textRequest{text})
 	var names []string
 	for _, e := range got.Runs {
-		names = append(names, fmt.Sprint(e.Name, ":", e.Line))
+		names = append(names, fmt.Sprint(e.Name, ":", e.Line, e.SameAs))
 	}
-	if list := strings.Join(names, " "); list != "A:2 B:3 C:3 D:4 Line 11:11 Line 12:12 F:15 G:15" {
+	if list := strings.Join(names, " "); list != "A:2 B:3 C:3 D:4 Line 11:11 Line 12:12Line 11 F:15 G:15" {
 		t.Error(list)
 	}
 	want := []problem{{8, "cut short"}, {10, "also on line 2"}, {13, "no run in it"}, {14, `"cliff"`}, {16, "no run in it"}}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"math"
 	"time"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
@@ -21,6 +22,14 @@ const slice = 20 * time.Millisecond
 type point struct {
 	X int64        `json:"x"`
 	Y demo.Numbers `json:"y"`
+}
+
+// at is NaN for a measure that the point does not hold.
+func (p point) at(column int) float64 {
+	if column >= len(p.Y) {
+		return math.NaN()
+	}
+	return float64(p.Y[column])
 }
 
 type progress struct {

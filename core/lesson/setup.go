@@ -158,6 +158,14 @@ func (c checked) brief() setup {
 	return s
 }
 
+// task is empty in a lesson that has only one.
+func (c checked) task() (task string) {
+	for _, control := range c.file.Controls {
+		task += control.chosen(c.Settings[control.Key]).Task
+	}
+	return task
+}
+
 // alike reports whether two setups differ in nothing but the seed.
 func (c checked) alike(other checked) bool {
 	return c.Lesson == other.Lesson && maps.Equal(c.Settings, other.Settings) && slices.Equal(c.Grid, other.Grid)

@@ -3,6 +3,7 @@ package lesson
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -17,10 +18,13 @@ const (
 	shuffles   = 9999
 )
 
-// judge says in words whether the groups differ by more than their seeds do.
-func judge(groups []*group, f *file) (verdict string, isReal *bool) {
+// judge says in words whether the groups differ by more than their seeds do, in the score that it is given the name of.
+func judge(groups []*group, score string) (text string, isReal *bool) {
 	if len(groups) == 1 {
 		return "These runs share their settings, so they differ only by their seeds. Change a setting to compare.", nil
+	}
+	if slices.ContainsFunc(groups, func(g *group) bool { return g.unscored > 0 }) {
+		return "The test is of " + score + ", which some of these links do not hold. Check them by training again.", nil
 	}
 	tested := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return len(g.scores) < leastSeeds })
 	if len(tested) < 2 {
@@ -29,32 +33,30 @@ func judge(groups []*group, f *file) (verdict string, isReal *bool) {
 	var samples [][]float64
 	early := 0
 	for _, g := range tested {
-		samples, early = append(samples, g.scores), early+g.early
+		samples, early = append(samples, g.sample()), early+g.early
 	}
-	slices.SortStableFunc(tested, func(a, b *group) int { return cmp.Compare(stats.Average(b.scores), stats.Average(a.scores)) })
-	top, bottom, span := tested[0], tested[len(tested)-1], "over the run"
-	if f.Score == "final" {
-		span = "in the last fifth"
-	}
-	gap := fmt.Sprintf("“%s” averages %s %s, and “%s” %s.",
-		top.Label, demo.Show(stats.Average(top.scores)), span, bottom.Label, demo.Show(stats.Average(bottom.scores)))
+	slices.SortStableFunc(tested, func(a, b *group) int { return cmp.Compare(b.mean(), a.mean()) })
+	top, bottom := tested[0], tested[len(tested)-1]
+	means := fmt.Sprintf("“%s” averages %s, and “%s” %s. That is %s.", top.Label, demo.Show(top.mean()), bottom.Label, demo.Show(bottom.mean()), score)
 	p := permutationTest(samples)
-	luck := fmt.Sprintf("Luck alone opens such a gap %s of the time (permutation test).", often(p))
+	luck := fmt.Sprintf("Luck alone makes such a difference %s of the time (permutation test).", often(p))
 	switch {
 	case !slices.ContainsFunc(samples, func(scores []float64) bool { return slices.Min(scores) < slices.Max(scores) }):
-		verdict = gap + " Every seed gives the same result, so luck plays no part."
+		text = means + " Every seed gives the same result, so luck plays no part."
+	case !slices.ContainsFunc(tested, func(g *group) bool { return !maps.Equal(g.scores, top.scores) }):
+		text = "There is no difference: " + means + " Each seed scores the same under either setting."
 	case p < level:
-		verdict = "The difference is real: " + gap + " " + luck
+		text = "The difference is real: " + means + " " + luck
 	default:
-		verdict = "The difference could be luck: " + gap + " " + luck + " More seeds might tell."
+		text = "The difference could be luck: " + means + " " + luck + " More seeds might tell."
 	}
 	if left := len(groups) - len(tested); left > 0 {
-		verdict += fmt.Sprintf(" Settings with fewer than %d seeds (%d of them) were left out.", leastSeeds, left)
+		text += fmt.Sprintf(" Settings with fewer than %d seeds (%d of them) were left out.", leastSeeds, left)
 	}
 	if early > 0 {
-		verdict += fmt.Sprintf(" Runs that stopped early (%d of them) count as they stood.", early)
+		text += fmt.Sprintf(" Runs that stopped early (%d of them) count as they stood.", early)
 	}
-	return verdict, new(p < level)
+	return text, new(p < level)
 }
 
 func often(p float64) string {

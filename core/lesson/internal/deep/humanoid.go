@@ -155,12 +155,20 @@ func (p *performance) Learned() (demo.Learned, error) {
 
 func (p *performance) Play(uint32) (demo.Game, error) {
 	moments, err := p.perform()
-	return &replay{moments: moments}, err
+	if err != nil {
+		return nil, err
+	}
+	ending := fmt.Sprintf("it ends %.2f m off", moments[len(moments)-1].Metrics["pose_error"])
+	if p == p.humanoid.shipped {
+		ending = "the motion is its own recording"
+	}
+	return &replay{moments: moments, ending: ending}, nil
 }
 
 // replay goes through a performance, whatever actions it is given.
 type replay struct {
 	moments []rollout.Moment
+	ending  string
 	at      int
 }
 
@@ -177,7 +185,7 @@ func (r *replay) Step(float32) (reward float32, ending string, _ error) {
 	r.at++
 	m := r.moments[r.at]
 	if r.at == len(r.moments)-1 {
-		ending = fmt.Sprintf("it ends %.2f m off", m.Metrics["pose_error"])
+		ending = r.ending
 	}
 	return m.Reward, ending, nil
 }

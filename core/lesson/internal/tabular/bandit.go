@@ -101,8 +101,8 @@ func (b *bandit) Remark(_ demo.Curve, done bool) demo.Remarks {
 		{Label: "Pulls on the best machine", Text: demo.Percent(b.pulls[best] / max(1, pulls))},
 	}}
 	if favourite := slices.Index(estimates, slices.Max(estimates)); done && estimates[best] < estimates[favourite] {
-		remarks.Notice = fmt.Sprintf("The agent settled on machine %d, which pays %s of the time. Machine %d pays %s of the time, and got only %s of the pulls.",
-			favourite+1, demo.Percent(b.chances[favourite]), best+1, demo.Percent(b.chances[best]), demo.Show(b.pulls[best]))
+		remarks.Notice = fmt.Sprintf("The agent settled on machine %d, which pays %s of the time. Machine %d pays %s of the time, and got %s of the %s pulls.",
+			favourite+1, demo.Percent(b.chances[favourite]), best+1, demo.Percent(b.chances[best]), demo.Show(b.pulls[best]), demo.Show(pulls))
 	}
 	return remarks
 }
