@@ -47,17 +47,22 @@ export interface Hosting {
   port?: number;
   prefix?: string;
   bitsPerSecond?: number;
+  headers?: Record<string, string>;
 }
 
 /** Serves site/ as a plain static host might: under a prefix, with no headers of ours and no type for wasm. */
 export async function hostSite(hosting: Hosting = {}): Promise<{ url: string; close(): void }> {
-  const { folder = "../site", port = 0, prefix = "/~course/week 3/", bitsPerSecond } = hosting;
+  const { folder = "../site", port = 0, prefix = "/~course/week 3/", bitsPerSecond, headers } = hosting;
   const send = bitsPerSecond ? link(bitsPerSecond) : (response: ServerResponse, body: Buffer) => response.end(body);
   const server = createServer((request, response) => {
     const [path = ""] = decodeURI(request.url ?? "").split("?");
     const file = join(folder, path.slice(prefix.length) || "index.html");
     if (!path.startsWith(prefix) || !existsSync(file)) response.writeHead(404).end();
-    else send(response.writeHead(200, { "Content-Type": types[extname(file)] ?? "text/plain" }), readFileSync(file));
+    else
+      send(
+        response.writeHead(200, { ...headers, "Content-Type": types[extname(file)] ?? "text/plain" }),
+        readFileSync(file),
+      );
   }).listen(port, "127.0.0.1");
   await once(server, "listening");
   const url = encodeURI(`http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`);

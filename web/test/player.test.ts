@@ -1,9 +1,7 @@
 // The lessons' player: every lesson's views, the grid's editor, and playing by hand.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { scaleOf } from "../src/lessons/scale";
 import { audit, tabTo } from "./audit";
 import { finish, inputs, openLesson, phase, projectorFaults, steps } from "./classroom";
 import { browserTest } from "./harness";
@@ -135,20 +133,4 @@ browserTest("with reduced motion, an episode is shown at its end until animation
   assert.equal(await world.getByText(/^Return /).count(), 1);
   await button(page, "Animate the episodes").click();
   await world.getByText(/^Step \d+, return/).waitFor();
-});
-
-test("an axis keeps given limits, rounds the others, and has room for a flat line", () => {
-  assert.deepEqual(scaleOf([3, 87], 5, {}).ticks, [0, 20, 40, 60, 80, 100]);
-  assert.deepEqual(scaleOf([-900], 4, { low: -205, high: -80 }).ticks, [-200, -150, -100]);
-  assert.deepEqual(scaleOf([0, 20, 30_000], 4, { log: true }).ticks, [10, 100, 1000, 10_000, 100_000]);
-  for (const values of [[], [0], [5, 5], [-1e-9], [1e30, -1e30]]) {
-    for (const axis of [{}, { low: 0 }, { high: 0 }, { log: true }]) {
-      const { at, ticks } = scaleOf(values, 4, axis);
-      const places = ticks.map(at);
-      assert.ok(
-        places.length >= 2 && places.every((place) => place > -1e-6 && place < 1 + 1e-6),
-        `${values}: ${ticks}`,
-      );
-    }
-  }
 });

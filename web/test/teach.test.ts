@@ -41,7 +41,7 @@ for (const [name, input] of Object.entries(inputs)) {
     const link = await madeLink(page);
     await page.getByRole("img", { name: "QR code of the link" }).waitFor();
     await press(button(editor, "Copy").first());
-    await editor.getByText("Copied.").waitFor();
+    await editor.getByText(/Copied/).waitFor();
     assert.ok(link.length < 400, link);
     await check("the editor");
 
@@ -142,22 +142,25 @@ browserTest("the class view draws the hand-ins together, checks them and saves t
     links.push(await handIn(page, name));
   }
 
+  links.push(await handIn(page, "Di"));
   await page.getByRole("link", { name: "Class results" }).click();
   const other = `https://example.org/learn.html${storedLinks()[1]}`;
   await field(page, "The students' links").fill(
-    `10:02 Ada: here <${links[0]}>, thanks\n\n${links[1]}\t${links[2]}\n${links[0]?.slice(0, -40)}\n${other}`,
+    `10:02 Ada: here <${links[0]}>, thanks\n\n${links[1]}\t${links[2]}\n${links[0]?.slice(0, -40)}\n${other}\n${links[3]}`,
   );
+  await page.reload();
   await page.getByText(/^Line 4: .*cut/).waitFor();
   await page.getByText(/^Line 5: .*lesson/).waitFor();
   await card(page, "Curves").getByText("Exploration ε: 0.5").first().waitFor();
   await button(page, "Check by training again").click();
-  await page.getByText("3 of 3 checked").waitFor();
+  await page.getByText("4 of 4 checked").waitFor();
   assert.deepEqual(
-    (await table(page, "Table of students")).map((row) => [row.Student, row.Seed, row.Check]),
+    (await table(page, "Table of students")).map((row) => [row.Student, row.Seed, row["Same run as"], row.Check]),
     [
-      ["=Ada()", "6", "Reproduced"],
-      [HOSTILE, "11", "Reproduced"],
-      ["Cy", "11", "Reproduced"],
+      ["=Ada()", "6", "", "Reproduced"],
+      [HOSTILE, "11", "", "Reproduced"],
+      ["Cy", "11", "", "Reproduced"],
+      ["Di", "11", "Cy", "Reproduced"],
     ],
   );
   await assertUnharmed(page);
@@ -165,9 +168,20 @@ browserTest("the class view draws the hand-ins together, checks them and saves t
 
   const rows = readFileSync(await save(page, "Save as CSV"), "utf8").split("\n");
   assert.ok(!rows.some((row) => /^"?=/.test(row)), "a name became a formula");
+  assert.match(rows[0] ?? "", /,hash,reproduced,same_as,/);
+  assert.match(rows.at(-2) ?? "", /^Di,.*,[0-9a-f]{16},true,Cy,2000,/);
   const saved = rows.filter((row) => row.includes("=Ada()")).map((row) => Number(row.split(",").at(-1)));
   assert.equal(saved.length, ada.length);
   for (const [i, row] of ada.entries()) assert.ok(Math.abs(number(Object.values(row)[1]) - (saved[i] ?? 0)) < 1e-3);
+
+  const chart = card(page, "Curves").getByRole("img").first();
+  const { width = 0, height = 0 } = (await chart.boundingBox()) ?? {};
+  await chart.hover({ position: { x: 0.8 * width, y: 0.7 * height } }); // nearest to the two with ε = 0.5
+  await card(page, "Curves")
+    .getByText(/^\s*Di [\d.]+$/)
+    .waitFor();
+  await button(page, "Table").click();
+  assert.equal(number((await table(page, "Table of Expected reward of the next pull")).at(-1)?.Cy), 0.58438); // ½ × 0.8, and ½ of the machines' mean
 
   await button(page, "Open the run on line 1").click();
   await page.getByText("This is the run that =Ada() handed in, reproduced bit for bit.").waitFor();

@@ -6,25 +6,24 @@ import { download } from "../ui/download";
 import { count, decimal, plural, sentence } from "../ui/format";
 import { Card, Invitation, Notice } from "../ui/parts";
 import { type Column, Table } from "../ui/Table";
+import { useAnswer } from "../ui/useAnswer";
 import { addressOf } from "./address";
-import { bandsOf, Chart, ChartTable, Legend } from "./Chart";
+import { Chart, ChartTable, Legend } from "./Chart";
 import { lessonCalled } from "./catalogue";
+import { useKeptText } from "./draft";
+import { bandsOf } from "./lines";
 import { ProjectorButton, useProjector } from "./Projector";
 import { ask, type Lesson, type Pasted, type Point } from "./protocol";
 import { trainAll } from "./run";
-import { useAnswer } from "./store";
 
 const INKS = 7;
 
 type Entry = Pasted["runs"][number];
 
-/** What was pasted lasts while the lecturer looks at a lesson. */
-let lastText = "";
-
 export function ClassPage(): JSX.Element {
-  const [text, setText] = useState(lastText);
-  lastText = text;
-  const { value, failure } = useAnswer(text.trim() ? text : undefined, (text) => ask("lesson_class", { text }));
+  const [text, setText] = useKeptText("class");
+  const { value: pasted, failure } = useAnswer(() => ask("lesson_class", { text }), [], [text]);
+  const value = failure || !text.trim() ? undefined : pasted;
   const [projector, setProjector] = useProjector();
   const { runs = [], problems = [] } = value ?? {};
   const lesson = lessonCalled(runs[0]?.setup.lesson ?? ""); // links of any other are among the problems
@@ -48,7 +47,10 @@ export function ClassPage(): JSX.Element {
               onInput={(event) => setText(event.currentTarget.value)}
             />
           </div>
-          <p class="hint">Paste a chat, a column of a sheet or a list. Any text around the links is ignored.</p>
+          <p class="hint">
+            Paste a chat, a column of a sheet or a list. Any text around the links is ignored. This browser keeps it
+            until you delete it.
+          </p>
           {failure && <Notice error>{failure}</Notice>}
           {problems.length > 0 && (
             <Notice>
@@ -100,23 +102,25 @@ function useChecks(runs: Entry[]) {
 function Results({ lesson, runs }: { lesson: Lesson; runs: Entry[] }): JSX.Element {
   const [asTable, setAsTable] = useState(false);
   const { truthOf, checking, setChecking, failure: checkFailure } = useChecks(runs);
-  const curves = runs.map((run) => ({ setup: run.setup, name: run.name, points: truthOf(run)?.points ?? run.points }));
-  const { value, failure } = useAnswer(curves, async (curves) => ({
-    curves,
-    ...(await ask("lesson_compare", { runs: curves })),
-  }));
+  const checked = runs.filter(truthOf).length;
+  async function compare() {
+    const curves = runs.map((run) => {
+      const truth = truthOf(run);
+      return truth ? { ...run, points: truth.points, reproduced: truth.hash === run.hash } : run;
+    });
+    return { curves, ...(await ask("lesson_compare", { runs: curves })) };
+  }
+  const { value, current, failure } = useAnswer(compare, [runs], [checked]);
   const groups = value?.groups ?? [];
   const inks = groups.map((_, i) => i % INKS);
   const chart = {
     lines: value ? bandsOf(value, value.curves, inks) : [],
-    measure: lesson.measures[0],
+    measure: lesson.measures[value?.measure ?? 0] ?? lesson.measures[0],
     unit: lesson.unit,
   };
-  const checked = runs.filter(truthOf).length;
 
   async function open({ setup, name, steps, hash, points }: Entry): Promise<void> {
-    const { fragment } = await ask("lesson_link", { link: { setup, run: { name, steps, hash, points } } });
-    location.href = addressOf(fragment);
+    location.href = await addressOf({ setup, run: { name, steps, hash, points } });
   }
 
   const columns: Column<Entry>[] = [
@@ -125,6 +129,7 @@ function Results({ lesson, runs }: { lesson: Lesson; runs: Entry[] }): JSX.Eleme
     { name: "Seed", kind: "number", cell: ({ setup }) => String(setup.seed) },
     { name: "Reached", kind: "number", cell: ({ steps }) => `${count(steps)} ${lesson.unit}` },
     { name: "Last point", kind: "number", cell: (run) => decimal((truthOf(run) ?? run).points.at(-1)?.y[0]) },
+    { name: "Same run as", kind: "prose", cell: ({ sameAs }) => sameAs },
     {
       name: "Check",
       cell(run) {
@@ -144,7 +149,12 @@ function Results({ lesson, runs }: { lesson: Lesson; runs: Entry[] }): JSX.Eleme
       <Button look="quiet" icon={asTable ? "curve" : "table"} onClick={() => setAsTable(!asTable)}>
         {asTable ? "Chart" : "Table"}
       </Button>
-      <Button look="quiet" icon="download" disabled={!value} onClick={() => download("class.csv", value?.csv ?? "")}>
+      <Button
+        look="quiet"
+        icon="download"
+        disabled={!current}
+        onClick={() => download("class.csv", current?.csv ?? "")}
+      >
         Save as CSV
       </Button>
     </>
@@ -160,7 +170,7 @@ function Results({ lesson, runs }: { lesson: Lesson; runs: Entry[] }): JSX.Eleme
         {failure && <Notice error>{failure}</Notice>}
         <Legend lines={chart.lines} />
         <figure class="graph">
-          <figcaption class="hint">{`${chart.measure.label}, by ${lesson.unit}. ${value?.band ?? ""}`}</figcaption>
+          <figcaption class="hint">{`${chart.measure.label}, by ${lesson.unit}. ${value?.band ?? ""}. Point at a thin curve to see whose it is.`}</figcaption>
           {asTable ? <ChartTable {...chart} /> : <Chart {...chart} end={0} />}
         </figure>
         <p role="status">{value?.verdict}</p>

@@ -3,10 +3,11 @@ import { useState } from "preact/hooks";
 import { Button } from "../ui/controls";
 import { count } from "../ui/format";
 import { Card } from "../ui/parts";
-import { bandsOf, Chart, ChartTable, Legend, type Line, nearest, through } from "./Chart";
+import { useAnswer } from "../ui/useAnswer";
+import { Chart, ChartTable, Legend, type Line, nearest } from "./Chart";
+import { bandsOf, through } from "./lines";
 import { ask, type Measure, type Point } from "./protocol";
 import type { Session } from "./session";
-import { useAnswer } from "./store";
 import type { Trial } from "./trial";
 
 const FIRST_EXTRA_INK = 5; // after the run's and the ghosts'
@@ -17,8 +18,8 @@ export function CurveView({ session, trial }: { session: Session; trial?: Trial 
   const { unit, measures } = lesson;
   const [asTable, setAsTable] = useState(false);
   const setups = run && ghosts.length > 0 ? [run.setup, ...ghosts.map(({ setup }) => setup)] : undefined;
-  const answer = useAnswer(setups, (setups) => ask("lesson_labels", { setups }));
-  const labels = answer.stale ? [] : (answer.value?.labels ?? []);
+  const { current } = useAnswer(setups && (() => ask("lesson_labels", { setups })), [JSON.stringify(setups)]);
+  const labels = current?.labels ?? [];
   const points = run?.points ?? [];
 
   /** A chart of several measures. The first has the ghosts, unless the chart is too small for both. */
@@ -40,7 +41,13 @@ export function CurveView({ session, trial }: { session: Session; trial?: Trial 
   }
   const inks = trial?.comparison?.groups.map(({ runs: [first = 0] }) => trial.curves[first]?.ink ?? 0) ?? [];
   const charts = trial?.comparison
-    ? [{ measure: measures[0], lines: bandsOf(trial.comparison, trial.curves, inks), legend: true }]
+    ? [
+        {
+          measure: measures[trial.comparison.measure] ?? measures[0],
+          lines: bandsOf(trial.comparison, trial.curves, inks),
+          legend: true,
+        },
+      ]
     : [...chartOf(measures.filter(({ apart }) => !apart)), ...chartOf(measures.filter(({ apart }) => apart))];
 
   const marks = (trial?.comparison ? [] : (run?.progress.marks ?? [])).flatMap(({ point, label }) => {

@@ -98,7 +98,7 @@ export function GridWorld(props: { session: Session; still: Still; locked: boole
             look="quiet"
             icon="restart"
             label="Restore the grid"
-            onClick={() => session.edit(boardOf(session).rows)}
+            onClick={() => session.edit(boardOf(session, session.givenGrid).rows)}
           />
         </div>
       </fieldset>

@@ -2,10 +2,10 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { Button } from "../ui/controls";
+import { useAnswer } from "../ui/useAnswer";
 import { invitedIn, recipeOf } from "./catalogue";
 import { ask } from "./protocol";
 import type { Session } from "./session";
-import { useAnswer } from "./store";
 import { SEEDS, type Trial } from "./trial";
 
 export function Guide({ session, trial }: { session: Session; trial?: Trial }): JSX.Element {
@@ -14,7 +14,8 @@ export function Guide({ session, trial }: { session: Session; trial?: Trial }): 
   const done = run?.progress.done;
   const compared = ghosts.some((ghost) => recipeOf(lesson, ghost.setup) !== recipeOf(lesson, setup));
   const invited = done && !compared && !trial ? invitedIn(lesson, link, setup) : undefined;
-  const { value, stale } = useAnswer(invited && [invited, setup], (setups) => ask("lesson_labels", { setups }));
+  const setups = invited && [invited, setup];
+  const { current } = useAnswer(setups && (() => ask("lesson_labels", { setups })), [JSON.stringify(setups)]);
 
   function advice(): string {
     if (trial?.state === "running") return "Each seed is a new run, with other luck.";
@@ -28,14 +29,14 @@ export function Guide({ session, trial }: { session: Session; trial?: Trial }): 
   return (
     <div ref={line} class="guide" tabIndex={-1}>
       <p>{advice()}</p>
-      {invited && value && !stale && (
+      {invited && current && (
         <Button
           onClick={() => {
             line.current?.focus(); // the button is about to go
             session.change(invited);
           }}
         >
-          {value.labels[0]}
+          {current.labels[0]}
         </Button>
       )}
       {!link.hideText && (

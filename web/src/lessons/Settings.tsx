@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { MAX_SEED } from "../protocol/messages";
 import { Choice } from "../ui/controls";
+import { count } from "../ui/format";
 import { changed, settingOf } from "./catalogue";
 import type { Control, Setup } from "./protocol";
 
@@ -13,7 +14,15 @@ interface Props {
   onChange(setup: Setup): void;
 }
 
-export function Setting({ control, setup, onChange }: Props & { control: Control }): JSX.Element {
+export const SEED_RANGE = `A seed is a whole number from 0 to ${count(MAX_SEED)}.`;
+
+/** An `immediate` slider reports each move, without waiting for it to settle. */
+export function Setting({
+  control,
+  setup,
+  immediate,
+  onChange,
+}: Props & { control: Control; immediate?: boolean }): JSX.Element {
   const { key, label, help, choices } = control;
   const value = settingOf(setup, control);
   const latest = useRef(setup); // a slider reports late
@@ -29,13 +38,18 @@ export function Setting({ control, setup, onChange }: Props & { control: Control
           onChange={(text) => set(choices.find((choice) => String(choice.value) === text)?.value ?? text)}
         />
       ) : (
-        <Dial control={control} value={Number(value)} onChange={set} />
+        <Dial control={control} value={Number(value)} immediate={immediate} onChange={set} />
       )}
     </div>
   );
 }
 
-function Dial(props: { control: Control; value: number; onChange(value: number): void }): JSX.Element {
+function Dial(props: {
+  control: Control;
+  value: number;
+  immediate?: boolean;
+  onChange(value: number): void;
+}): JSX.Element {
   const { label, help, min, max, step } = props.control;
   const id = useId();
   const [dragged, setDragged] = useState<number>();
@@ -52,9 +66,10 @@ function Dial(props: { control: Control; value: number; onChange(value: number):
         aria-description={help}
         onInput={(event) => {
           clearTimeout(timer.current);
-          setDragged(event.currentTarget.valueAsNumber);
+          (props.immediate ? props.onChange : setDragged)(event.currentTarget.valueAsNumber);
         }}
         onChange={({ currentTarget: { valueAsNumber } }) => {
+          if (props.immediate) return;
           timer.current = setTimeout(() => {
             setDragged(undefined);
             if (valueAsNumber !== props.value) props.onChange(valueAsNumber);
@@ -65,12 +80,14 @@ function Dial(props: { control: Control; value: number; onChange(value: number):
   );
 }
 
-export function Seed({ setup, onChange }: Props): JSX.Element {
+/** With `onTyping`, each keystroke counts. Otherwise the seed changes when the field is left. */
+export function Seed({ setup, onChange, onTyping }: Props & { onTyping?(valid: boolean): void }): JSX.Element {
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
   // Setting it at every redraw would undo what is being typed.
   useLayoutEffect(() => {
-    if (input.current) input.current.value = String(setup.seed);
+    if (input.current && input.current.valueAsNumber !== setup.seed) input.current.value = String(setup.seed);
+    return () => onTyping?.(true);
   }, [setup.seed]);
   return (
     <div class="field seed" title="The same seed and settings give the same run, on any machine.">
@@ -82,8 +99,12 @@ export function Seed({ setup, onChange }: Props): JSX.Element {
         required
         min={0}
         max={MAX_SEED}
+        onInput={({ currentTarget: field }) => {
+          onTyping?.(field.validity.valid);
+          if (onTyping && field.validity.valid) onChange({ ...setup, seed: field.valueAsNumber });
+        }}
         onChange={({ currentTarget: field }) =>
-          field.reportValidity() && onChange({ ...setup, seed: field.valueAsNumber })
+          !onTyping && field.reportValidity() && onChange({ ...setup, seed: field.valueAsNumber })
         }
       />
     </div>

@@ -5,16 +5,20 @@ import { keepOffline } from "../offline";
 import { Button } from "../ui/controls";
 import { Notice } from "../ui/parts";
 import { nextTheme, useTheme } from "../ui/theme";
+import { useAnswer } from "../ui/useAnswer";
 import { useVisit } from "./address";
 import { ClassPage } from "./ClassPage";
 import { Contents } from "./Contents";
 import { lessonCalled } from "./catalogue";
 import { LessonPage } from "./LessonPage";
 import { ask } from "./protocol";
-import { delay, useAnswer } from "./store";
+import { delay } from "./store";
+
+// Any request starts the worker.
+const workerStarted = ask("lesson_class", { text: "" });
 
 function Linked({ fragment }: { fragment: string }): JSX.Element {
-  const { value, failure } = useAnswer(fragment, (text) => ask("lesson_open", { text }));
+  const { value, failure } = useAnswer(() => ask("lesson_open", { text: fragment }), [fragment]);
   const lesson = value && lessonCalled(value.link.setup.lesson);
   if (lesson) return <LessonPage lesson={lesson} {...value} />;
   return (
@@ -33,6 +37,21 @@ function Place({ fragment }: { fragment: string }): JSX.Element {
   if (lesson) return <LessonPage lesson={lesson} link={{ setup: { lesson: lesson.id, seed: lesson.seed } }} />;
   if (fragment === "class") return <ClassPage />;
   return fragment === "lessons" ? <Contents /> : <Linked fragment={fragment} />;
+}
+
+/** A sandbox without `allow-same-origin` lets the page fetch its own files only if their host allows any origin. */
+function FrameNotice(): JSX.Element | null {
+  const { failure } = useAnswer(() => workerStarted, []);
+  if (!failure || self.origin !== "null" || self === top) return null;
+  return (
+    <Notice error>
+      This course page does not let the lesson load. Its frame needs <code>allow-same-origin</code> in its sandbox.{" "}
+      <a href={location.href} target="_blank" rel="noopener">
+        Open the lesson's link
+      </a>{" "}
+      in a tab of its own instead.
+    </Notice>
+  );
 }
 
 function Page(): JSX.Element {
@@ -64,11 +83,12 @@ function Page(): JSX.Element {
           </div>
         </header>
       )}
+      <FrameNotice />
       <Place key={visit} fragment={fragment} />
     </>
   );
 }
 
-// Any request starts the worker. The rest of the site is fetched once the lesson has had the link to itself.
-void keepOffline(Promise.allSettled([ask("lesson_class", { text: "" })]).then(() => delay(2000)));
+// The rest of the site is fetched once the lesson has had the link to itself.
+void keepOffline(Promise.allSettled([workerStarted]).then(() => delay(2000)));
 render(<Page />, document.body.appendChild(document.createElement("div")));

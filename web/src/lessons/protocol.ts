@@ -155,6 +155,7 @@ export interface Curve {
   setup: Setup;
   name?: string;
   points: Point[];
+  reproduced?: boolean;
 }
 
 export interface Group extends Record<"mean" | "low" | "high", (number | null)[]> {
@@ -166,6 +167,8 @@ export interface Group extends Record<"mean" | "low" | "high", (number | null)[]
 
 export interface Comparison {
   groups: Group[];
+  /** The place of the measure that the bands are of. */
+  measure: number;
   band: string;
   verdict: string;
   real?: boolean;
@@ -188,12 +191,14 @@ export interface Link {
   hideText?: boolean;
   /** Whether each visit draws a seed, in place of the set-up's. */
   ownSeed?: boolean;
+  /** The lecturer's grid, where the set-up has the one that a student drew. */
+  givenGrid?: string[];
   ghosts?: Setup[];
   run?: HandedIn;
 }
 
 export interface Pasted {
-  runs: (HandedIn & { setup: Setup; line: number })[];
+  runs: (HandedIn & { setup: Setup; line: number; sameAs?: string })[];
   problems: { line: number; message: string }[];
 }
 

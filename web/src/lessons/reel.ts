@@ -39,7 +39,7 @@ export class Reel extends Store {
 
   constructor(private readonly session: Session) {
     super();
-    this.unsubscribe = session.subscribe(() => this.wake());
+    this.unsubscribe = session.revision.subscribe(() => this.wake());
   }
 
   close(): void {

@@ -1,5 +1,6 @@
 // A student's visit to one lesson: the run on show, its pace, and the ghosts of those before it.
 import { sentence } from "../ui/format";
+import { ownSeed } from "./address";
 import { sameSetup } from "./catalogue";
 import { ask, type Curve, type Learned, type Lesson, type Link, type Setup } from "./protocol";
 import { Run, trainAll } from "./run";
@@ -8,8 +9,6 @@ import { delay, Store } from "./store";
 const MAX_GHOSTS = 4;
 /** A run of fewer points was only passed through on the way to another setting. */
 const GHOST_POINTS = 3;
-/** Among a hundred students, two share a seed in about one class of 200. */
-const OWN_SEEDS = 1_000_000;
 const TICK_MS = 80;
 /** How much training may be owed, in seconds. A slow machine falls behind, and does not rush later. */
 const BACKLOG = 0.5;
@@ -59,7 +58,7 @@ export class Session extends Store {
     readonly link: Link,
   ) {
     super();
-    this.setup = link.ownSeed ? { ...link.setup, seed: Math.floor(Math.random() * OWN_SEEDS) } : link.setup;
+    this.setup = link.ownSeed ? { ...link.setup, seed: ownSeed() } : link.setup;
     this.ghosts = (link.ghosts ?? []).map((setup, i) => ({ setup, points: [], ink: i + 1 }));
     this.reproduced = link.run && "pending";
     void this.start(this.setup, link.run?.steps ?? 0);
@@ -154,7 +153,15 @@ export class Session extends Store {
   toLink(): Link {
     const { title, question, shown, hideText } = this.link;
     const ghosts = this.ghosts.map(({ setup }) => setup);
-    return { setup: this.run?.setup ?? this.setup, title, question, shown, hideText, ghosts };
+    const setup = this.run?.setup ?? this.setup;
+    const redrawn = shown && setup.grid?.join() !== this.givenGrid?.join();
+    return { setup, title, question, shown, hideText, ghosts, givenGrid: redrawn ? this.givenGrid : undefined };
+  }
+
+  /** The grid as it was before the student drew on it: the lecturer's, or else the lesson's. */
+  get givenGrid(): string[] | undefined {
+    const { givenGrid, shown, setup } = this.link;
+    return givenGrid ?? (shown && setup.grid) ?? this.lesson.grid?.rows;
   }
 
   readonly fail = (error: unknown): void => {

@@ -71,6 +71,8 @@ export class Trial extends Store {
       const curves = finished.filter((curve) => curve !== undefined);
       compared = ask("lesson_compare", { runs: curves.map(({ setup, points }) => ({ setup, points })) }).then(
         (comparison) => {
+          // A lone group's label would list settings that the lecturer may have hidden.
+          if (comparison.groups.length === 1) for (const group of comparison.groups) group.label = "These settings";
           [this.curves, this.comparison] = [curves, comparison];
           this.changed();
         },
