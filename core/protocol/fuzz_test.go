@@ -57,7 +57,7 @@ func FuzzMessages(f *testing.F) {
 	policy := readSample(f, "policy/testdata/version1.safetensors")
 	drop := fstest.MapFS{
 		"ppo_1.csv": {Data: []byte("step,return\n1,2\n2,3\n")}, "ppo_2.csv": {Data: []byte("step,return\n1,3\n2,5\n")},
-		"a.safetensors": {Data: policy}, "hopper.json": {Data: readSample(f, "character/testdata/hopper.json")},
+		"a.safetensors": {Data: policy}, "hopper.json": {Data: readSample(f, "sim/character/testdata/hopper.json")},
 	}
 	spec, err := train.Preset("ppo-cartpole")
 	if err != nil {

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import type { BrowserContextOptions, Page } from "playwright-core";
-import { fit, Scale } from "../src/analyse/chart/scale";
 import { quantity } from "../src/analyse/fields";
+import { fit, Scale } from "../src/chart/scale";
 import type { View } from "../src/protocol/view";
 import { audit } from "./audit";
 import { browserTest, open, staticSite } from "./harness";
@@ -75,11 +75,13 @@ test("ticks are round, keep every digit of a deep zoom, and stay within the axis
     const scale = new Scale([min, max], log, 0, 400);
     return scale.ticks(80).map((tick) => scale.label(tick));
   };
-  assert.deepEqual(labels(0, 1.25e6), ["0", "250k", "500k", "750k", "1M", "1.25M"]);
+  assert.deepEqual(labels(0, 1.25e6), ["0", "200k", "400k", "600k", "800k", "1M", "1.2M"]);
   assert.deepEqual(labels(1_000_050, 1_000_520), ["1.0001M", "1.0002M", "1.0003M", "1.0004M", "1.0005M"]);
   assert.deepEqual(labels(-0.3, 0.2), ["-0.3", "-0.2", "-0.1", "0", "0.1", "0.2"]);
   assert.deepEqual(labels(3e-5, 2, true), ["1e-4", "0.001", "0.01", "0.1", "1"]);
   assert.deepEqual(labels(1, 60, true), ["1", "2", "5", "10", "20", "50"]);
+  assert.deepEqual(labels(400, 900, true), ["400", "500", "600", "700", "800", "900"]);
+  assert.deepEqual(labels(1, 1e10, true), ["1", "100", "10k", "1M", "100M", "10B"]);
 });
 
 test("an axis always has a range, whatever its data and limits", () => {
@@ -321,7 +323,7 @@ browserTest("keys fill the screen, project, and list themselves; they yield to a
   const page = await opened(t, ramps(), { viewport: { width: 1280, height: 720 } });
   const textSize = (): Promise<number> =>
     page
-      .locator(".chart:visible")
+      .locator(".plot:visible")
       .last()
       .evaluate((chart) => Number.parseFloat(getComputedStyle(chart).fontSize));
   await charts(page).last().press("f");

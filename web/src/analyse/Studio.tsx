@@ -1,6 +1,7 @@
 // The three columns: runs, results and settings.
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { cursor, highlight } from "../chart/cursor";
 import { ExportDialog } from "../export/ExportDialog";
 import type { Section } from "../protocol/view";
 import { ShareAnalysis } from "../share/analysis";
@@ -8,7 +9,6 @@ import { Button } from "../ui/controls";
 import { plural, sentence } from "../ui/format";
 import { Notice } from "../ui/parts";
 import { Tabs } from "../ui/Tabs";
-import { cursor, highlight } from "./chart/cursor";
 import type { Desk } from "./desk";
 import { Help } from "./Help";
 import { Runs } from "./runs/Runs";

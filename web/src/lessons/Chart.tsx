@@ -1,11 +1,13 @@
-// A line chart of a few hundred points. It stands in for ECharts, which would take longer to load than a lesson.
+// The lessons' curves, as the page's chart and as a table.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { count, decimal, tick } from "../ui/format";
+import { useMemo } from "preact/hooks";
+import { Chart as Plotted } from "../chart/Chart";
+import { curve, figureOf, floats } from "../chart/figure";
+import type { Figure, Mark } from "../protocol/data";
+import { count, decimal } from "../ui/format";
+import { Swatch as Sample } from "../ui/Swatch";
 import { Table } from "../ui/Table";
-import { useSize } from "./Easel";
 import type { Comparison, Measure, Point } from "./protocol";
-import { scaleOf } from "./scale";
 
 type Values = (number | null)[];
 
@@ -15,7 +17,7 @@ export interface Line {
   ink: number;
   /** A faint line is one of many, and has no place in the legend. */
   weight: "bold" | "thin" | "faint";
-  /** Whose run a faint line is. The readout names the nearest, and the table has a column for each. */
+  /** Whose run a faint line is. The tooltip names the nearest, and the table has a column for each. */
   owner?: string;
   x: number[];
   y: Values;
@@ -55,129 +57,78 @@ interface Props {
 
 const named = (lines: Line[]): Line[] => lines.filter(({ weight }) => weight !== "faint");
 const asOwners = (line: Line): Line => ({ ...line, label: line.owner ?? line.label, weight: "thin" });
-const written = (value: number): string => tick(10_000)(value).replace("-", "−");
 
 export const nearest = (xs: number[], x: number): number =>
   xs.reduce((best, value, i) => (Math.abs(value - x) < Math.abs((xs[best] ?? 0) - x) ? i : best), 0);
 
-export function Chart({ lines, measure, unit, end, marks = [], cursor, onPick }: Props): JSX.Element {
-  const [frame, { width, height, em }] = useSize();
-  const [hover, setHover] = useState<{ x: number; pixelY: number }>();
-  const last = Math.max(end, 1, ...lines.map(({ x }) => x.at(-1) ?? 0));
-  const xs = scaleOf([], Math.min(last, width / (5.5 * em || 1)), { low: 0, high: last });
-  const values = lines.flatMap(({ y }) => y).filter((value) => value !== null);
-  const ys = scaleOf(values, height / (3.5 * em || 1), measure);
-  const left = em * (0.9 + 0.6 * Math.max(4, ...ys.ticks.map((value) => written(value).length)));
-  const [right, top, bottom] = [width - 1.3 * em, 0.6 * em, height - 1.6 * em];
-  const px = (x: number): number => Math.round(10 * (left + xs.at(x) * (right - left))) / 10;
-  const within = (y: number): number => Math.max(0, Math.min(1, ys.at(y)));
-  const py = (y: number): number => Math.round(10 * (bottom + within(y) * (top - bottom))) / 10;
-  const xAt = (event: MouseEvent): number => {
-    const offset = event.clientX - (frame.current?.getBoundingClientRect().left ?? 0);
-    return last * Math.max(0, Math.min(1, (offset - left) / (right - left)));
-  };
-  const point = (event: MouseEvent): void =>
-    setHover({ x: xAt(event), pixelY: event.clientY - (frame.current?.getBoundingClientRect().top ?? 0) });
-  const distance = ({ x, y }: Line): number => {
-    const value = hover && hover.x <= (x.at(-1) ?? 0) ? y[nearest(x, hover.x)] : undefined;
-    return hover && typeof value === "number" ? Math.abs(py(value) - hover.pixelY) : Number.POSITIVE_INFINITY;
-  };
-  const owned = lines.filter((line) => line.owner && Number.isFinite(distance(line)));
-  const least = Math.min(...owned.map(distance));
-  const pointedAt = owned.filter((line) => distance(line) === least).map(asOwners);
-  const corners = (x: number[], y: Values): (string | undefined)[] =>
-    y.map((value, i) => (value === null ? undefined : `${px(x[i] ?? 0)} ${py(value)}`));
+const DASHES = [0, 1, 2, 1, 2, 0, 2];
+const styleOf = (ink: number) => ({
+  color: `var(--ink${ink % DASHES.length})`,
+  dash: DASHES[ink % DASHES.length] ?? 0,
+});
 
-  function draw({ ink, weight, owner, x, y, band }: Line, i: number): JSX.Element {
-    const path = corners(x, y).map((at, i, all) => (at ? (all[i - 1] ? `L${at}` : `M${at}h0`) : ""));
-    const rim = band ? [...corners(x, band.low), ...corners(x, band.high).reverse()].filter(Boolean) : [];
-    // A value beyond the axis is drawn at the edge, with a notch that points on.
-    const notches = y.map((value, i) => {
-      const beyond = value === null || weight === "faint" ? 0 : ys.at(value) - within(value);
-      return Math.abs(beyond) > 0.01 ? `M${px(x[i] ?? 0) - 3} ${py(value ?? 0)}h6l-3 ${-5 * Math.sign(beyond)}z` : "";
-    });
-    const tip = y.at(-1) ?? null;
-    return (
-      <g key={i} class={`series ink${ink} ${weight}`}>
-        {owner && <title>{owner}</title>}
-        {rim.length > 0 && <path class="band" d={`M${rim.join("L")}z`} />}
-        <path class="stroke" d={path.join("")} />
-        {notches.some(Boolean) && <path d={notches.join("")} />}
-        {weight === "bold" && !band && tip !== null && <circle cx={px(x.at(-1) ?? 0)} cy={py(tip)} r={em / 3.5} />}
-      </g>
-    );
-  }
+/** Each value beyond the measure's limits gets a notch at the edge. */
+function notches({ x, y }: Line, { low = -Infinity, high = Infinity }: Measure): Mark[] {
+  return y.flatMap((value, i): Mark[] => {
+    if (value === null || (value >= low && value <= high)) return [];
+    return [{ kind: value > high ? "above" : "below", x: x[i] ?? 0, y: value, note: "beyond the axis" }];
+  });
+}
 
+function figureFor({ lines, measure, unit, end }: Props): Figure {
+  const faint = lines.filter(({ weight }) => weight === "faint");
+  const runsOf = (group: Line) =>
+    faint
+      .filter(({ label, ink }) => label === group.label && ink === group.ink)
+      .map(({ owner, x, y }, i) => ({
+        run: owner ?? String(i + 1),
+        points: floats(x.flatMap((at, j) => [at, y[j] ?? null])),
+      }));
+  return figureOf({
+    title: `${measure.label} against ${unit}`,
+    x_axis: { min: 0, max: Math.max(end, 1, ...lines.map(({ x }) => x.at(-1) ?? 0)) },
+    y_axis: { min: measure.low, max: measure.high, log: measure.log },
+    lines: named(lines).map((line) =>
+      curve({
+        name: line.label,
+        x: line.x,
+        y: line.y,
+        ...line.band,
+        ...styleOf(line.ink),
+        width: line.weight === "bold" ? 2.2 : 1.8,
+        members: runsOf(line),
+        marks: notches(line, measure),
+      }),
+    ),
+  });
+}
+
+export function Chart(props: Props): JSX.Element {
+  const { marks = [], cursor, onPick } = props;
+  const figure = useMemo(() => figureFor(props), [props.lines, props.measure, props.end]);
   return (
-    <div ref={frame} class="chart">
-      {width > 0 && (
-        // biome-ignore lint/a11y/useKeyWithClickEvents: the slider beneath picks the same snapshots
-        <svg
-          role="img"
-          aria-label={`${measure.label} against ${unit}`}
-          onPointerDown={point}
-          onPointerMove={point}
-          onPointerLeave={(event) => (event.pointerType === "mouse" || onPick) && setHover(undefined)}
-          onClick={(event) => onPick?.(xAt(event))}
-        >
-          {ys.ticks.map((value) => (
-            <g key={value} transform={`translate(0 ${py(value)})`}>
-              <path class="rule" d={`M${left} 0H${right}`} />
-              <text x={left - 0.5 * em} text-anchor="end">
-                {written(value)}
-              </text>
-            </g>
-          ))}
-          {xs.ticks.map((value) => (
-            <text key={value} x={px(value)} y={bottom + em} text-anchor="middle">
-              {tick(1000)(value)}
-            </text>
-          ))}
-          {[...lines, ...pointedAt].map(draw)}
-          {cursor !== undefined && <path class="cursor" d={`M${px(cursor)} ${top}V${bottom}`} />}
-          {hover !== undefined && <path class="crosshair" d={`M${px(hover.x)} ${top}V${bottom}`} />}
-          {marks.map(({ x, y, label }, i) => (
-            <g key={label} class="mark" transform={`translate(${px(x)} ${py(y)})`}>
-              <circle r={em / 2.5} />
-              <text x={-0.6 * em} y={em * (within(y) > 0.5 ? 1.1 + i : -1.1 - i)} text-anchor="end">
-                {label}
-              </text>
-            </g>
-          ))}
-        </svg>
-      )}
-      {hover !== undefined && (
-        <Readout
-          lines={[...pointedAt, ...lines]}
-          unit={unit}
-          at={hover.x}
-          side={hover.x > last / 2 ? "left" : "right"}
-        />
-      )}
+    <div class="chart">
+      <Plotted figure={figure} playhead={cursor} onPick={onPick}>
+        {({ x, y, em }) =>
+          marks.map((mark, i) => {
+            const level = y.clamp(y.pixel(mark.y));
+            const side = level < (y.from + y.to) / 2 ? 1 : -1;
+            return (
+              <g key={mark.label} class="mark" transform={`translate(${x.pixel(mark.x)} ${level})`}>
+                <circle r={em / 2.5} />
+                <text x={-0.6 * em} y={side * em * (1.1 + i)} text-anchor="end">
+                  {mark.label}
+                </text>
+              </g>
+            );
+          })
+        }
+      </Plotted>
     </div>
   );
 }
 
-function Readout({ lines, unit, at, side }: Pick<Props, "lines" | "unit"> & { at: number; side: string }): JSX.Element {
-  const reaching = named(lines).filter(({ x }) => x.length > 1 && at <= (x.at(-1) ?? 0));
-  const xs = reaching[0]?.x ?? [];
-  return (
-    <div class={`readout ${side}`} hidden={reaching.length === 0} aria-hidden="true">
-      <p class="muted">{`${count(xs[nearest(xs, at)] ?? 0)} ${unit}`}</p>
-      {reaching.slice(0, 10).map((line, i) => (
-        <p key={i} class="keyed">
-          <Swatch {...line} /> {line.label} <b>{decimal(line.y[nearest(line.x, at)])}</b>
-        </p>
-      ))}
-    </div>
-  );
-}
-
-export const Swatch = ({ ink, weight }: Pick<Line, "ink" | "weight">): JSX.Element => (
-  <svg class={`sample series ink${ink} ${weight}`} aria-hidden="true">
-    <line class="stroke" x1={2} x2="95%" y1="50%" y2="50%" />
-  </svg>
-);
+export const Swatch = ({ ink }: Pick<Line, "ink" | "weight">): JSX.Element => <Sample {...styleOf(ink)} />;
 
 export function Legend({ lines }: Pick<Props, "lines">): JSX.Element {
   return (

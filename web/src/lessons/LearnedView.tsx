@@ -1,6 +1,7 @@
 // What the agent has learned: its values and its policy, and what it makes of the state on show.
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
+import { fit, Scale } from "../chart/scale";
 import { brief } from "../scenes/film";
 import { type Board, cellsOf, centre, gridBox, square, Tiles } from "../scenes/Grid";
 import { Button } from "../ui/controls";
@@ -11,7 +12,6 @@ import { Easel, useSize } from "./Easel";
 import { boardOf } from "./GridWorld";
 import { MapView, mapRows } from "./MapView";
 import type { Arms, Bars, GridValues, Learned } from "./protocol";
-import { scaleOf } from "./scale";
 import { type Stage, useShot } from "./WorldView";
 
 const MOVES = ["left", "right", "up", "down"];
@@ -128,7 +128,8 @@ function Here(stage: Stage): JSX.Element | null {
 }
 
 function ArmsView({ estimates, means, counts, probabilities }: Arms): JSX.Element {
-  const { at } = scaleOf([0, ...estimates, ...means], 2, { low: Math.min(0, ...estimates, ...means) });
+  const [min, max] = [Math.min(0, ...estimates, ...means), Math.max(0, ...estimates, ...means)];
+  const percent = new Scale(fit([min, max], { min }, 0.1), false, 0, 100);
   return (
     <>
       <div class="arms" role="img" aria-label="Each machine's estimated and true payout, and how it is pulled">
@@ -141,8 +142,8 @@ function ArmsView({ estimates, means, counts, probabilities }: Arms): JSX.Elemen
         {estimates.map((estimate, i) => (
           <div key={i} class={favoured(probabilities, i) ? "favoured" : undefined}>
             <div class="gauge">
-              <i style={{ height: `${100 * at(estimate)}%` }} />
-              <u style={{ bottom: `${100 * at(means[i] ?? 0)}%` }} />
+              <i style={{ height: `${percent.pixel(estimate)}%` }} />
+              <u style={{ bottom: `${percent.pixel(means[i] ?? 0)}%` }} />
             </div>
             <b>{brief(estimate)}</b>
             <span>{counts[i]}</span>
@@ -160,9 +161,9 @@ function BarsView({ caption, labels, values }: Bars): JSX.Element {
   // The axis never shrinks, or the bars would stay as tall while their values fall.
   const highest = useRef(0);
   highest.current = Math.max(highest.current, ...values);
-  const scale = scaleOf([highest.current], height / (3.5 * em || 1), { low: 0 });
   const [left, top, bottom] = [2.8 * em, 0.6 * em, height - 1.6 * em];
-  const y = (value: number): number => bottom + scale.at(value) * (top - bottom);
+  const scale = new Scale(fit([0, highest.current], { min: 0 }, 0.04), false, bottom, top);
+  const y = (value: number): number => scale.pixel(value);
   const pitch = (width - left) / values.length;
   const every = Math.ceil((3.5 * em) / pitch);
   return (
@@ -170,11 +171,11 @@ function BarsView({ caption, labels, values }: Bars): JSX.Element {
       <div ref={frame} class="chart">
         {width > 0 && (
           <svg role="img" aria-label={caption}>
-            {scale.ticks.map((value) => (
+            {scale.ticks(3.5 * em).map((value) => (
               <g key={value} transform={`translate(0 ${y(value)})`}>
                 <path class="rule" d={`M${left} 0H${width}`} />
                 <text x={left - 0.5 * em} text-anchor="end">
-                  {decimal(value)}
+                  {scale.label(value)}
                 </text>
               </g>
             ))}

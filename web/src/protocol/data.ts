@@ -1,4 +1,5 @@
 // Reads the parts of a message's data that its body points to.
+import type { Frame } from "../chart/frame";
 import type { Bytes } from "./frames";
 import type { Axis } from "./go/chart";
 import type * as sent from "./go/protocol";
@@ -29,6 +30,8 @@ type Arrays = "x" | "y" | "raw" | "low" | "high" | "counts";
 export interface Line extends Omit<sent.Line, Arrays | "members">, Record<Arrays, Float64Array> {
   /** The runs behind the line. Those that are drawn have x, y pairs. */
   members?: { run: string; points?: Float64Array }[];
+  /** In pixels at the plain size of text, for a line that is not to have the usual. */
+  width?: number;
 }
 
 /** What is asked of an axis. An end that is absent fits the data. */
@@ -36,9 +39,11 @@ export type Limits = Omit<Axis, "categories">;
 
 interface ReadFigure extends Omit<sent.Figure, "option" | "series" | "lines"> {
   /** The argument of ECharts' setOption, whose series take their x, y pairs from `series`. */
-  option: { series?: { lineStyle?: { width?: number } }[]; xAxis: object[]; yAxis: object[]; tooltip: object };
+  option: { series?: { lineStyle?: { width?: number } }[] };
   series: Float64Array[];
   lines: Line[];
+  /** Paints what lies under the lines of a figure that the page made. */
+  backdrop?(context: CanvasRenderingContext2D, frame: Frame): void;
 }
 
 export type Figure<Numbers = Float64Array> = Numbers extends Span ? sent.Figure : ReadFigure;

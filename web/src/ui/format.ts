@@ -6,7 +6,6 @@ export type { Float };
 const style = (options: Intl.NumberFormatOptions): Intl.NumberFormat => new Intl.NumberFormat("en-US", options);
 const whole = style({ maximumFractionDigits: 0 });
 const significant = style({ maximumSignificantDigits: 5 });
-const short = style({ notation: "compact", maximumSignificantDigits: 4 });
 const rough = style({ notation: "compact", maximumSignificantDigits: 3 });
 
 export const count = (n: number): string => whole.format(n);
@@ -32,12 +31,6 @@ export const percent = (share?: Float): string =>
 
 /** A moment of a motion. */
 export const seconds = (value: number): string => `${value.toFixed(1)} s`;
-
-/** Labels an axis, with 250k and 1.5M from the given size on. */
-export const tick =
-  (from: number) =>
-  (n: number): string =>
-    Math.abs(n) < from ? decimal(n) : short.format(n).replace("K", "k");
 
 export const rate = (perSecond: number): string => rough.format(perSecond).replace("K", "k");
 

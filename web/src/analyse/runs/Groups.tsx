@@ -1,12 +1,12 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { highlight, spotlight } from "../../chart/cursor";
 import type { GroupRow, RunRow } from "../../protocol/view";
 import { Button, Choice } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { count } from "../../ui/format";
 import { dashNames, Swatch } from "../../ui/Swatch";
 import { useSignal } from "../../ui/signal";
-import { highlight, spotlight } from "../chart/cursor";
 import { type Desk, tickedIn, ticking, withEntry } from "../desk";
 import { Typed } from "../fields";
 import { columnOf, focusRow, rowAfter } from "./rove";

@@ -1,13 +1,13 @@
 // The runs as a table, of which only the rows in sight exist.
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { highlight, spotlight } from "../../chart/cursor";
 import type { GroupRow, RunList, RunRow } from "../../protocol/view";
 import { Button } from "../../ui/controls";
 import { natural } from "../../ui/format";
 import { Icon, type IconName } from "../../ui/Icon";
 import { Swatch } from "../../ui/Swatch";
 import { useSignal } from "../../ui/signal";
-import { highlight, spotlight } from "../chart/cursor";
 import { type Desk, nameAmong, tickedIn, ticking, withEntry } from "../desk";
 import { columnOf, focusRow, rowAfter } from "./rove";
 

@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { ChartProps } from "../../chart/Chart";
+import { curvePainter } from "../../chart/curves";
+import { isScattered } from "../../chart/frame";
+import type { Zoom } from "../../chart/gestures";
+import { Legend } from "../../chart/Legend";
+import { Panel } from "../../chart/Panel";
+import { resultPainter } from "../../chart/results";
+import type { Extent } from "../../chart/scale";
 import type { Figure, Limits } from "../../protocol/data";
-import type { ChartProps } from "../chart/Chart";
-import { curvePainter } from "../chart/curves";
-import { isScattered } from "../chart/frame";
-import type { Zoom } from "../chart/gestures";
-import { Legend } from "../chart/Legend";
-import { Panel } from "../chart/Panel";
-import { resultPainter } from "../chart/results";
-import type { Extent } from "../chart/scale";
 import { type Desk, entry, withEntry } from "../desk";
 import type { Drawings, DrawnPlate } from "../useDrawing";
 

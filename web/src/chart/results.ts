@@ -1,12 +1,28 @@
 // Paints the figures of results with ECharts, in a frame of our own choosing, so that the overlay lines up with them.
-import type { ECharts } from "echarts/core";
-import type { Figure } from "../../protocol/data";
-import { createChart } from "../../ui/echarts";
+// Only this file imports ECharts, so a page that draws just curves does without it.
+import { LineChart } from "echarts/charts";
+import { GridComponent } from "echarts/components";
+import { type ECharts, init, use } from "echarts/core";
+import { CanvasRenderer } from "echarts/renderers";
+import type { Figure } from "../protocol/data";
+import { themeColour } from "../ui/theme";
 import { type Frame, type Painter, PLAIN_EM, xTicks, yTicks } from "./frame";
 import type { Scale } from "./scale";
 
+use([LineChart, GridComponent, CanvasRenderer]);
+
 export function resultPainter(element: HTMLElement): Painter {
-  const chart = createChart(element);
+  const [muted, line] = ["muted", "line"].map(themeColour);
+  const chart = init(element, {
+    textStyle: { fontFamily: getComputedStyle(element).fontFamily },
+    valueAxis: {
+      axisLine: { show: false },
+      axisTick: { show: false },
+      axisLabel: { color: muted, hideOverlap: true },
+      nameTextStyle: { color: muted },
+      splitLine: { lineStyle: { color: line } },
+    },
+  });
   return { paint: (figure, frame) => paint(chart, figure, frame), dispose: () => chart.dispose() };
 }
 
@@ -50,7 +66,6 @@ function paint(chart: ECharts, figure: Figure, frame: Frame): void {
   chart.setOption(
     {
       ...figure.option,
-      tooltip: undefined,
       grid: { left: x.from, right: width - x.to, top, bottom: height - bottom, outerBoundsMode: "none" },
       xAxis: {
         ...axis(x, figure.x_label, em, xTicks(frame), (x.to - x.from) / (x.categories?.length ?? 1)),

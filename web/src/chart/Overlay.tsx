@@ -1,12 +1,12 @@
 // What is drawn over a chart's canvas. It follows the pointer without the series being painted again.
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Figure, Line, Mark } from "../../protocol/data";
-import { at, indexAt } from "../../ui/line";
-import { useDerived } from "../../ui/signals";
+import type { Figure, Line, Mark } from "../protocol/data";
+import { useDerived } from "../ui/signals";
 import { cursor, keyOf, spotlight } from "./cursor";
-import { CHARACTER, type Frame, isScattered, PLAIN_EM } from "./frame";
+import { CHARACTER, type Frame, isFilled, isScattered, PLAIN_EM } from "./frame";
 import type { Box } from "./gestures";
+import { at, indexAt } from "./line";
 
 /** Beyond so many lines, only the nearest gets a dot on the crosshair. */
 const DOTS = 24;
@@ -20,9 +20,11 @@ interface OverlayProps extends Props {
   id: string;
   link: string;
   selection?: Box;
+  playhead?: number;
+  children?: ComponentChildren;
 }
 
-export function Overlay({ id, link, selection, figure, frame }: OverlayProps): JSX.Element {
+export function Overlay({ id, link, selection, playhead, children, figure, frame }: OverlayProps): JSX.Element {
   const { x, y, width, height } = frame;
   const area = { x: x.from, y: Math.min(y.from, y.to), width: x.to - x.from, height: Math.abs(y.to - y.from) };
   // The crosshair has a layer of its own, so that its moves leave the emphasised line as it was drawn.
@@ -35,8 +37,10 @@ export function Overlay({ id, link, selection, figure, frame }: OverlayProps): J
         </svg>
         <Marks figure={figure} frame={frame} />
         {frame.endLabels && <EndLabels figure={figure} frame={frame} />}
+        {children}
       </svg>
       <svg class="overlay moving" width={width} height={height} aria-hidden="true">
+        {playhead !== undefined && <path class="moment" d={`M${x.pixel(playhead)} ${y.from}V${y.to}`} />}
         <Crosshair id={id} link={link} figure={figure} frame={frame} />
         {selection && (
           <path
@@ -112,7 +116,8 @@ function Rules({ figure, frame: { x, y, em, width, height } }: Props): JSX.Eleme
 }
 
 /** Each within a square from -4 to 4. */
-export const glyphs: Record<Mark["kind"], string> = {
+export const glyphs: Record<Mark["kind"] | "diverged", string> = {
+  diverged: "M-4.5-4.5h9v9h-9zM-4.5-4.5l9 9M4.5-4.5l-9 9",
   gap: "M-3.5-3.5l7 7M3.5-3.5l-7 7",
   restart: "M0-4.5 4.5 0 0 4.5-4.5 0z",
   drop: "M-3 0a3 3 0 1 0 6 0 3 3 0 1 0-6 0",
@@ -181,6 +186,7 @@ function Crosshair({ id, link, figure, frame }: Props & { id: string; link: stri
   }, [id, link]);
   if (!now || !frame.x.holds(now.x)) return null;
   const dot = (line: Line, i: number): JSX.Element | false =>
+    !isFilled(line) &&
     frame.y.holds(at(line.y, i)) && (
       <circle cx={frame.x.pixel(at(line.x, i))} cy={frame.y.pixel(at(line.y, i))} r={frame.em / 3} fill={line.color} />
     );

@@ -26,6 +26,8 @@ export interface Handlers {
   frame: Frame;
   /** Whether y has limits of its own, which a pan then moves too. */
   yIsFixed: boolean;
+  /** If not, a drag only points. */
+  zooms: boolean;
   point(at?: Spot): void;
   pin(at: Spot): void;
   select(box?: Box): void;
@@ -79,7 +81,7 @@ export function followGestures(element: HTMLElement, current: () => Handlers): (
 
   on("pointermove", (event) => {
     const at = spot(event);
-    if (!drag || !pointers.has(event.pointerId)) return current().point(at);
+    if (!drag || !pointers.has(event.pointerId) || !current().zooms) return current().point(at);
     pointers.set(event.pointerId, at);
     const { frame } = drag;
     const [from, second] = drag.start as [Spot, Spot?];
@@ -122,7 +124,7 @@ export function followGestures(element: HTMLElement, current: () => Handlers): (
   on("dblclick", () => current().reset());
 
   on("wheel", (event) => {
-    if (!event.altKey) return;
+    if (!event.altKey || !current().zooms) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     const { x } = current().frame;

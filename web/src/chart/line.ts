@@ -1,6 +1,6 @@
 // Reading values off the line of a figure.
 import type { Line } from "../protocol/data";
-import { decimal } from "./format";
+import { decimal } from "../ui/format";
 
 export const at = (values: Float64Array, i: number): number => values[i] ?? Number.NaN;
 

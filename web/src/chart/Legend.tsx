@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
-import type { Figure, Line, Mark } from "../../protocol/data";
-import { count } from "../../ui/format";
-import { Swatch } from "../../ui/Swatch";
+import type { Figure, Line, Mark } from "../protocol/data";
+import { count } from "../ui/format";
+import { Swatch } from "../ui/Swatch";
 import { highlight, keyOf } from "./cursor";
 import { glyphs } from "./Overlay";
 
 const ENTRIES = 12;
 
-const meanings: Record<Mark["kind"], string> = {
+const meanings: Record<Mark["kind"] | "diverged", string> = {
+  diverged: "a run diverged",
   gap: "not a number",
   restart: "restart",
   drop: "a run ends",

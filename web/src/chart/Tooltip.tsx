@@ -1,13 +1,13 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { type Figure, Shape } from "../../protocol/data";
-import { count, decimal } from "../../ui/format";
-import { Icon } from "../../ui/Icon";
-import { at, bandAt, indexAt } from "../../ui/line";
-import { Swatch } from "../../ui/Swatch";
-import { useDerived } from "../../ui/signals";
+import { type Figure, Shape } from "../protocol/data";
+import { count, decimal } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Swatch } from "../ui/Swatch";
+import { useDerived } from "../ui/signals";
 import { type Cursor, cursor, spotlight } from "./cursor";
 import type { Frame } from "./frame";
+import { at, bandAt, indexAt } from "./line";
 
 const ROWS = 10;
 /** A mark is explained while the crosshair is within so many pixels. */
@@ -17,6 +17,11 @@ interface Props {
   figure: Figure;
   frame: Frame;
   now: Cursor;
+}
+
+interface TooltipProps extends Omit<Props, "now"> {
+  id: string;
+  content?(x: number): ComponentChildren;
 }
 
 /** Puts the tooltip beside the crosshair if it fits in the chart, and otherwise clear of the lines: below or above. */
@@ -38,7 +43,7 @@ function place(tip: HTMLElement, crosshair: number, em: number): void {
 }
 
 /** The values under the cursor, if that is on this chart. */
-export function Tooltip({ id, ...chart }: Omit<Props, "now"> & { id: string }): JSX.Element | null {
+export function Tooltip({ id, content, ...chart }: TooltipProps): JSX.Element | null {
   const now = useDerived(() => (cursor.value?.chart === id ? cursor.value : undefined), [id]);
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -47,17 +52,10 @@ export function Tooltip({ id, ...chart }: Omit<Props, "now"> & { id: string }): 
   if (!now || !chart.frame.x.holds(now.x)) return null;
   return (
     <div ref={element} class="tip" role="tooltip" data-pinned={now.pinned}>
-      {now.point === undefined ? <Values {...chart} now={now} /> : <Point {...chart} now={now} i={now.point} />}
+      {content?.(now.x) ??
+        (now.point === undefined ? <Values {...chart} now={now} /> : <Point {...chart} now={now} i={now.point} />)}
     </div>
   );
-}
-
-/** A line's value in words, for those who cannot see the chart. */
-export function spoken({ lines, x_label }: Figure, now: Cursor): string {
-  const line = lines[now.line];
-  if (!line) return "";
-  const i = now.point ?? indexAt(line.x, now.x);
-  return `${line.labels?.[i] ?? line.name}: ${decimal(line.y[i])} at ${x_label} ${decimal(now.x)}. ${bandAt(line, i)}`;
 }
 
 function Values({ figure, frame, now }: Props): JSX.Element {

@@ -1,7 +1,11 @@
 // Maps values to pixels, and chooses an axis's range and ticks.
-import type { Limits } from "../../protocol/data";
+import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from "d3-scale";
+import type { Limits } from "../protocol/data";
 
 export type Extent = [min: number, max: number];
+
+/** Asked for fewer, d3 may give a single tick. */
+const FEWEST_TICKS = 3;
 
 const plain = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 14 });
 const compact = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 14, notation: "compact" });
@@ -10,6 +14,7 @@ export class Scale {
   /** The ends, as logarithms on a log scale. */
   readonly low: number;
   readonly high: number;
+  private readonly scale: ScaleContinuousNumeric<number, number>;
 
   constructor(
     readonly extent: Extent,
@@ -22,6 +27,7 @@ export class Scale {
   ) {
     this.low = this.flat(extent[0]);
     this.high = this.flat(extent[1]);
+    this.scale = (log ? scaleLog : scaleLinear)(extent, [from, to]).unknown(Number.NaN);
   }
 
   /** The value on a scale that is linear, or NaN if a log scale has no place for it. */
@@ -31,7 +37,7 @@ export class Scale {
   }
 
   pixel(value: number): number {
-    return this.from + ((this.flat(value) - this.low) / (this.high - this.low)) * (this.to - this.from);
+    return this.scale(value);
   }
 
   /** The pixels of every `stride`-th of some values. */
@@ -42,8 +48,7 @@ export class Scale {
   }
 
   value(pixel: number): number {
-    const flat = this.low + ((pixel - this.from) / (this.to - this.from)) * (this.high - this.low);
-    return this.log ? 10 ** flat : flat;
+    return this.scale.invert(pixel);
   }
 
   holds(value: number): boolean {
@@ -71,16 +76,13 @@ export class Scale {
   /** Round values, about `apart` pixels from each other. */
   ticks(apart: number): number[] {
     if (this.categories) return this.categories.map((_, i) => i).filter((tick) => this.holds(tick));
-    const wanted = Math.max(2, Math.abs(this.to - this.from) / apart);
+    const wanted = Math.max(FEWEST_TICKS, Math.abs(this.to - this.from) / apart);
     const decades = this.high - this.low;
-    if (!this.log || decades < 1) return roundValues(this.extent, wanted);
-    const multiples = 3 * decades <= wanted + 1 ? [1, 2, 5] : [1];
-    const every = Math.ceil(decades / wanted);
-    const ticks: number[] = [];
-    for (let power = every * Math.floor(this.low / every); power <= this.high; power += every) {
-      ticks.push(...multiples.map((multiple) => Number(`${multiple}e${power}`)));
-    }
-    return ticks.filter((tick) => this.holds(tick));
+    if (!this.log || decades < 1) return scaleLinear().domain(this.extent).ticks(wanted);
+    // Over few decades d3 offers every leading digit, which is more than there is room for.
+    const digits = 3 * decades <= wanted + 1 ? "125" : "1";
+    const offered = this.scale.ticks(Math.min(wanted, 9 * decades));
+    return offered.filter((tick) => digits.includes(tick.toExponential().charAt(0)));
   }
 
   /** A tick's text, which keeps every digit: a deep zoom needs them. */
@@ -91,15 +93,6 @@ export class Scale {
     if (size < 1e-3 || size >= 1e15) return tick.toExponential();
     return (size >= 1e4 ? compact : plain).format(tick).replace("K", "k");
   }
-}
-
-function roundValues([min, max]: Extent, wanted: number): number[] {
-  const rough = (max - min) / wanted;
-  const unit = 10 ** Math.floor(Math.log10(rough));
-  const step = unit * ([1, 2, 2.5, 5].find((multiple) => multiple * unit >= 0.85 * rough) ?? 10);
-  const first = Math.ceil(min / step - 1e-9);
-  const length = Math.floor(max / step + 1e-9) - first + 1;
-  return Array.from({ length }, (_, i) => Number(((first + i) * step).toPrecision(15)));
 }
 
 /** The range of an axis: the data's, widened by a share of itself, wherever the limits leave an end open. */

@@ -1,9 +1,9 @@
 // The keyboard's way to do all that a pointer does on a chart.
-import type { Figure } from "../../protocol/data";
-import { at, indexAt } from "../../ui/line";
+import type { Figure } from "../protocol/data";
 import { type Aim, scatteredPoints } from "./cursor";
 import type { Frame } from "./frame";
 import type { Spot, Zoom } from "./gestures";
+import { at, indexAt } from "./line";
 
 /** The crosshair crosses a chart in about so many presses, unless the points are fewer. */
 const STEPS = 50;

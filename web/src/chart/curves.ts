@@ -1,9 +1,9 @@
 // Paints learning curves straight onto a canvas. They are painted again at every touch of a slider, which through
 // ECharts took several times the 100 ms in which input must be answered.
-import type { Figure, Line } from "../../protocol/data";
-import { at } from "../../ui/line";
-import { themeColour } from "../../ui/theme";
+import type { Figure, Line } from "../protocol/data";
+import { themeColour } from "../ui/theme";
 import { CHARACTER, type Frame, type Painter, PLAIN_EM, xTicks, yTicks } from "./frame";
+import { at } from "./line";
 
 type Context = CanvasRenderingContext2D;
 
@@ -22,6 +22,12 @@ export function curvePainter(element: HTMLElement): Painter {
   const canvas = element.appendChild(document.createElement("canvas"));
   const context = canvas.getContext("2d") as Context;
   const theme = { text: themeColour("muted"), grid: themeColour("line"), font: getComputedStyle(element).fontFamily };
+  const colours = new Map<string, string>();
+  function colour({ color }: Line): string {
+    const name = color.match(/^var\(--(.+)\)$/)?.[1];
+    if (name && !colours.has(color)) colours.set(color, themeColour(name));
+    return colours.get(color) ?? color;
+  }
   return {
     paint(figure, frame) {
       const { width, height, x, y } = frame;
@@ -33,7 +39,8 @@ export function curvePainter(element: HTMLElement): Painter {
       context.beginPath();
       context.rect(x.from - 1, y.to - 1, x.to - x.from + 2, y.from - y.to + 2);
       context.clip();
-      paintLines(context, figure.lines, frame);
+      figure.backdrop?.(context, frame);
+      paintLines(context, figure.lines, frame, colour);
     },
     dispose: () => canvas.remove(),
   };
@@ -69,14 +76,14 @@ function paintAxes(
   context.restore();
 }
 
-function paintLines(context: Context, lines: Line[], frame: Frame): void {
+function paintLines(context: Context, lines: Line[], frame: Frame, colour: (line: Line) => string): void {
   const weight = frame.em / PLAIN_EM;
   const columns = new Columns(frame);
   const xs = lines.map((line) => frame.x.pixels(line.x));
   const layer = (alpha: number, paint: (line: Line, trace: (y: Float64Array) => Trace) => void): void => {
     context.globalAlpha = alpha;
     for (const [i, line] of lines.entries()) {
-      context.fillStyle = context.strokeStyle = line.color;
+      context.fillStyle = context.strokeStyle = colour(line);
       paint(line, (y) => ({ x: xs[i] as Float64Array, y: frame.y.pixels(y) }));
     }
   };
@@ -87,8 +94,8 @@ function paintLines(context: Context, lines: Line[], frame: Frame): void {
     }
   });
   layer(0.3, ({ raw }, trace) => raw.length > 0 && curve(context, columns, trace(raw), weight));
-  layer(1, ({ y, dash }, trace) =>
-    curve(context, columns, trace(y), (lines.length > MANY_LINES ? 1.25 : 2) * weight, dashes[dash % dashes.length]),
+  layer(1, ({ y, dash, width = lines.length > MANY_LINES ? 1.25 : 2 }, trace) =>
+    curve(context, columns, trace(y), width * weight, dashes[dash % dashes.length]),
   );
 }
 

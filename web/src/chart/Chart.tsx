@@ -1,32 +1,45 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Figure, Limits } from "../../protocol/data";
-import { at, indexAt } from "../../ui/line";
-import { useTheme } from "../../ui/theme";
+import type { Figure, Limits } from "../protocol/data";
+import { useTheme } from "../ui/theme";
 import { type Aim, aim, cursor, highlight, keyOf } from "./cursor";
+import { curvePainter } from "./curves";
 import { type Frame, frameOf, type Painter, type Size } from "./frame";
 import { type Box, followGestures, type Handlers, type Spot, type Zoom } from "./gestures";
 import { stepped, zoomedBy } from "./keys";
+import { at, indexAt } from "./line";
 import { Overlay } from "./Overlay";
-import { spoken, Tooltip } from "./Tooltip";
+import { contents, spoken } from "./spoken";
+import { Tooltip } from "./Tooltip";
 
 const FOLLOW_MS = 150;
 
 export interface ChartProps {
   figure: Figure;
-  painter(element: HTMLElement): Painter;
+  /** By default `curvePainter`. Dots, bars and histograms need `resultPainter`. */
+  painter?(element: HTMLElement): Painter;
   /** Charts with the same link share the crosshair. */
-  link: string;
+  link?: string;
   /** These replace the figure's limits, so that a zoom shows at once, before the points that were thinned for it. */
   x?: Limits;
   y?: Limits;
-  /** `continues` marks the later steps of one gesture. */
-  onZoom(zoom: Zoom, continues: boolean): void;
-  onReset(): void;
+  /** Names each line at its end, where there is room. */
+  named?: boolean;
+  /** The x of the moment that is on show elsewhere. */
+  playhead?: number;
+  /** Replaces the list of each line's value. */
+  tooltip?(x: number): ComponentChildren;
+  /** SVG to draw over the lines. */
+  children?(frame: Frame): ComponentChildren;
+  /** Without it the chart does not zoom. `continues` marks the later steps of one gesture. */
+  onZoom?(zoom: Zoom, continues: boolean): void;
+  onReset?(): void;
+  /** Takes a click or Enter, which otherwise pins the tooltip. */
+  onPick?(x: number): void;
 }
 
-/** A figure that can be explored with a pointer or the keyboard. It fills the element around it. */
-export function Chart({ figure, x, y, ...rest }: ChartProps): JSX.Element {
+/** A figure that can be explored with a pointer or the keyboard. It fills the positioned element around it. */
+export function Chart({ figure, x, y, named, ...rest }: ChartProps): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   const [size, setSize] = useState<Size>();
   useLayoutEffect(() => {
@@ -42,17 +55,20 @@ export function Chart({ figure, x, y, ...rest }: ChartProps): JSX.Element {
     sizes.observe(target);
     return () => sizes.disconnect();
   }, []);
-  const frame = useMemo(() => size && frameOf(figure, size, { x, y }), [figure, size, x?.min, x?.max, y?.min, y?.max]);
+  const frame = useMemo(
+    () => size && frameOf(figure, size, { x, y }, named),
+    [figure, size, x?.min, x?.max, y?.min, y?.max],
+  );
   return (
-    <div ref={element} class="chart">
+    <div ref={element} class="plot">
       {frame && <Drawn figure={figure} frame={frame} yIsFixed={!!y} {...rest} />}
     </div>
   );
 }
 
 function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: boolean }): JSX.Element {
-  const { figure, frame, painter, link, yIsFixed, onZoom, onReset } = props;
   const id = useId();
+  const { figure, frame, painter = curvePainter, link = id, yIsFixed, onZoom, onReset, onPick } = props;
   const canvas = useRef<HTMLDivElement>(null);
   const chart = useRef<Painter | undefined>(undefined);
   const [selection, select] = useState<Box>();
@@ -73,7 +89,7 @@ function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: bo
       painted.current = { figure, frame };
     };
     const last = painted.current;
-    const zoomed = last.figure === figure && last.frame !== frame && last.frame?.width === frame.width;
+    const zoomed = onZoom && last.figure === figure && last.frame !== frame && last.frame?.width === frame.width;
     if (zoomed && !canvas.current?.matches(":hover, :focus")) {
       const timer = setTimeout(paint, FOLLOW_MS);
       return () => clearTimeout(timer);
@@ -94,19 +110,21 @@ function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: bo
   const handlers: Handlers = {
     frame,
     yIsFixed,
+    zooms: !!onZoom,
     select,
     point(spot) {
       if (!cursor.value?.pinned && (spot || own())) put(inside(spot));
     },
     pin(spot) {
       const to = inside(spot);
+      if (onPick) return onPick(frame.x.value(frame.x.clamp(spot.x)));
       const again = own()?.pinned && Math.abs(frame.x.pixel(own()?.x ?? 0) - spot.x) < 2 * frame.em;
       put(again ? undefined : to, true);
     },
-    zoom: (zoom, continues) => void ((zoom.x || zoom.y) && onZoom(zoom, continues)),
+    zoom: (zoom, continues) => void ((zoom.x || zoom.y) && onZoom?.(zoom, continues)),
     reset() {
       put(undefined);
-      onReset();
+      onReset?.();
     },
   };
   const latest = useRef(handlers);
@@ -127,13 +145,14 @@ function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: bo
     const level = line && frame.y.pixel(at(line.y, now.point ?? indexAt(line.x, now.x)));
     const zoom = zoomedBy(event, frame, now && level ? { x: frame.x.pixel(now.x), y: level } : undefined);
     const to = stepped(event.key, figure, frame, now);
-    if (zoom) handlers.zoom(zoom, event.repeat);
+    if (zoom && onZoom) handlers.zoom(zoom, event.repeat);
     else if (to) {
       put(to, now?.pinned);
       say(spoken(figure, { ...to, chart: id, link }));
-    } else if (now && (event.key === "Enter" || event.key === " ")) put(now, !now.pinned);
+    } else if (now && onPick && event.key === "Enter") onPick(now.x);
+    else if (now && !onPick && (event.key === "Enter" || event.key === " ")) put(now, !now.pinned);
     else if (now && event.key === "Escape") put(undefined);
-    else if (event.key === "0") onReset();
+    else if (event.key === "0" && onReset) onReset();
     else return;
     event.preventDefault();
   }
@@ -147,13 +166,16 @@ function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: bo
         role="application"
         aria-roledescription="chart"
         aria-label={`Chart of ${[name, figure.title].filter(Boolean).join(", ")}`}
+        aria-description={contents(figure)}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the arrow keys
         tabIndex={0}
         onKeyDown={onKeyDown}
         onBlur={() => handlers.point()}
       />
-      <Overlay id={id} link={link} figure={figure} frame={frame} selection={selection} />
-      <Tooltip id={id} figure={figure} frame={frame} />
+      <Overlay id={id} link={link} figure={figure} frame={frame} selection={selection} playhead={props.playhead}>
+        {props.children?.(frame)}
+      </Overlay>
+      <Tooltip id={id} figure={figure} frame={frame} content={props.tooltip} />
       <p class="unseen" aria-live="polite">
         {said}
       </p>

@@ -1,9 +1,9 @@
 // What the user is pointing at, which all charts and the run list share.
-import type { Figure, Line } from "../../protocol/data";
-import { at } from "../../ui/line";
-import { signal } from "../../ui/signals";
-import { type Frame, isScattered } from "./frame";
+import type { Figure, Line } from "../protocol/data";
+import { signal } from "../ui/signals";
+import { type Frame, isFilled, isScattered } from "./frame";
 import type { Spot } from "./gestures";
+import { at } from "./line";
 
 export interface Cursor {
   /** The chart that is pointed at, and what it has in common with those that show the same crosshair. */
@@ -57,6 +57,7 @@ export function aim(figure: Figure, frame: Frame, spot: Spot): Aim | undefined {
   if (figure.lines.some(isScattered)) return least(scatteredPoints(figure), ({ x, y }) => far(x, y));
 
   const x = frame.x.value(frame.x.clamp(spot.x));
+  if (figure.lines.some(isFilled)) return { x, line: 0 }; // its points are only the corners of its bars
   const candidates = figure.lines.flatMap((l, line): (Aim & { cost: number })[] => {
     const i = least(l.x.keys(), (i) => Math.abs(at(l.x, i) - x)) ?? 0;
     const members = (l.members ?? []).flatMap(({ run, points }) => {

@@ -1,12 +1,9 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Figure, type Line, Shape } from "../../protocol/data";
-import { Button } from "../../ui/controls";
-import { Dialog } from "../../ui/Dialog";
-import { decimal } from "../../ui/format";
-import { bandAt } from "../../ui/line";
-import { Table } from "../../ui/Table";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Button } from "../ui/controls";
+import { Dialog } from "../ui/Dialog";
 import { Chart, type ChartProps } from "./Chart";
+import { Points } from "./Points";
 
 interface PanelProps extends ChartProps {
   plate: string;
@@ -48,7 +45,7 @@ export function Panel({ plate, title, legend, onSight, ...chart }: PanelProps): 
   const name = title ? `${plate}: ${title}` : plate;
   const rows = figure.y_axis?.categories?.length;
   function reset(): void {
-    chart.onReset();
+    chart.onReset?.();
     element.current?.querySelector<HTMLElement>(".canvas")?.focus(); // the button is about to go
   }
   const resetter = (chart.x || chart.y) && (
@@ -74,7 +71,7 @@ export function Panel({ plate, title, legend, onSight, ...chart }: PanelProps): 
         <Button look="quiet" icon="expand" label="Full screen" shortcut="f" onClick={() => setFull(true)} />
       </div>
       <div class="chart-room" style={rows && !asTable ? { height: `${1.6 * rows + 3.5}rem` } : undefined}>
-        {asTable ? <Points figure={figure} title={name} /> : drawn && !full && <Chart {...chart} />}
+        {asTable ? <Points figure={figure} title={name} /> : drawn && !full && <Chart named {...chart} />}
       </div>
       {full && (
         <Dialog title={name} full onClose={() => setFull(false)}>
@@ -83,35 +80,10 @@ export function Panel({ plate, title, legend, onSight, ...chart }: PanelProps): 
             {resetter}
           </div>
           <div class="chart-room">
-            <Chart {...chart} />
+            <Chart named {...chart} />
           </div>
         </Dialog>
       )}
     </figure>
-  );
-}
-
-function Points({ figure, title }: { figure: Figure; title: string }): JSX.Element {
-  const rows = useMemo(() => figure.lines.flatMap((line) => Array.from(line.x, (_, i) => ({ line, i }))), [figure]);
-  const value = (axis: "x" | "y", line: Line, i: number): string =>
-    figure[`${axis}_axis`]?.categories?.[Math.round(line[axis][i] ?? -1)] ?? decimal(line[axis][i]);
-  return (
-    <Table
-      label={`points in ${title}`}
-      rows={rows}
-      columns={[
-        { name: "Line", cell: ({ line, i }) => line.labels?.[i] ?? line.name },
-        { name: figure.x_label || "Value", kind: "number", cell: ({ line, i }) => value("x", line, i) },
-        { name: figure.y_label || "Row", kind: "number", cell: ({ line, i }) => value("y", line, i) },
-        { name: "Raw", kind: "number", cell: ({ line, i }) => (line.raw.length > 0 ? decimal(line.raw[i]) : "") },
-        {
-          name: figure.lines[0]?.shape === Shape.bars ? "Interval" : "Band",
-          kind: "number",
-          cell: ({ line, i }) => bandAt(line, i),
-        },
-        { name: "n", kind: "number", cell: ({ line, i }) => line.counts[i] },
-        { name: "Note", cell: ({ line, i }) => line.marks?.find(({ x }) => x === line.x[i])?.note },
-      ]}
-    />
   );
 }
