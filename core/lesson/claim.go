@@ -11,8 +11,8 @@ import (
 
 // claim is the one number of a run by which settings are compared: what a lesson's text says will differ.
 type claim struct {
-	Score   string
-	Measure string // a key; the first measure's if it is empty
+	Score   string `json:"score"`
+	Measure string `json:"measure,omitempty"` // a key; the first measure's if it is empty
 }
 
 // The scores of a run.
@@ -26,8 +26,8 @@ const (
 func claimOf(setups []checked) claim {
 	f := setups[0].file
 	varied := maps.Clone(setups[0].Settings)
-	maps.DeleteFunc(varied, func(key string, value any) bool {
-		return !slices.ContainsFunc(setups, func(other checked) bool { return other.Settings[key] != value })
+	maps.DeleteFunc(varied, func(key string, first value) bool {
+		return !slices.ContainsFunc(setups, func(other checked) bool { return other.Settings[key] != first })
 	})
 	for _, c := range f.Controls {
 		if c.Claim != nil && len(varied) == 1 && varied[c.Key] != nil {

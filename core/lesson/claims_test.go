@@ -248,7 +248,7 @@ func TestClaimsOfCheckpoints(t *testing.T) {
 }
 
 // turns is how many times the root rotates backwards in an episode.
-func turns(e episode) (sum float64) {
+func turns(e trajectory) (sum float64) {
 	last := 0.0
 	for _, pose := range e.States {
 		q := pose[len(pose)/7*3:]
@@ -260,7 +260,7 @@ func turns(e episode) (sum float64) {
 }
 
 func TestClaimsOfHumanoid(t *testing.T) {
-	lands := func(e episode) bool { return math.Abs(turns(e)-1) < 0.15 && e.States[len(e.States)-1][2] > 0.75 } // by the root's height
+	lands := func(e trajectory) bool { return math.Abs(turns(e)-1) < 0.15 && e.States[len(e.States)-1][2] > 0.75 } // by the root's height
 	flips := func(point int) func(*run) bool {
 		return func(r *run) bool { return lands(must(play(r.snapshots[point], 0))) }
 	}
@@ -279,9 +279,9 @@ func TestClaimsOfHumanoid(t *testing.T) {
 		t.Errorf("five seeds test %+v", tested)
 	}
 
-	p := NewPlayer(processor())
+	p := NewService(processor())
 	id := ask[started](t, p, "lesson_start", startRequest{setup{Lesson: "humanoid"}}).Run
-	if e := ask[episode](t, p, "lesson_episode", snapshotRequest{Run: id, Shipped: true}); !lands(e) || len(e.References) != len(e.States) ||
+	if e := ask[trajectory](t, p, "lesson_episode", snapshotRequest{Run: id, Shipped: true}); !lands(e) || len(e.References) != len(e.States) ||
 		!strings.Contains(e.Ending, "its own recording") {
 		t.Errorf("the shipped policy turns %.2f times. %s", turns(e), e.Ending)
 	}

@@ -24,7 +24,7 @@ const noRun = "this is the link of a lesson, with no run in it: ask for the one 
 // entry is a run among those of a class, or of a comparison.
 type entry struct {
 	Setup setup `json:"setup"`
-	handIn
+	submission
 	Line int `json:"line"`
 	// SameAs names the first other student who handed in this very run.
 	SameAs string `json:"sameAs,omitempty"`
@@ -80,7 +80,7 @@ func (c catalogue) gather(ask textRequest) (class, error) {
 			case len(found.Runs) == maxRuns:
 				return class{}, fmt.Errorf("the limit is %d links at a time", maxRuns)
 			default:
-				found.add(entry{Setup: opened.Link.Setup, handIn: *opened.Link.Run, Line: line}, opened.Notice)
+				found.add(entry{Setup: opened.Link.Setup, submission: *opened.Link.Run, Line: line}, opened.Notice)
 			}
 		}
 	}
@@ -92,13 +92,15 @@ func (c catalogue) gather(ask textRequest) (class, error) {
 // mend opens a link that may go on in the lines after it, and says how many of those it took.
 func (c catalogue) mend(text string, after []string) (opened unsealed, taken int, err error) {
 	opened, err = c.open(textRequest{text})
-	for i, cut := 0, err; errors.Is(cut, share.ErrCut) && i < min(len(after), maxBreaks); i++ {
-		more := continuation.FindStringSubmatch(after[i])
-		if more == nil {
+	latest := err
+	for i, line := range after[:min(len(after), maxBreaks)] {
+		more := continuation.FindStringSubmatch(line)
+		if more == nil || !errors.Is(latest, share.ErrCut) {
 			break
 		}
 		text += more[1]
-		if opened, cut = c.open(textRequest{text}); cut == nil {
+		opened, latest = c.open(textRequest{text})
+		if latest == nil {
 			return opened, i + 1, nil
 		}
 	}
@@ -126,14 +128,15 @@ func (c *class) add(e entry, notice string) {
 func (c *class) keepOneLesson() {
 	counts, most := map[string]int{}, ""
 	for _, e := range c.Runs {
-		if counts[e.Setup.Lesson]++; counts[e.Setup.Lesson] > counts[most] {
+		counts[e.Setup.Lesson]++
+		if counts[e.Setup.Lesson] > counts[most] {
 			most = e.Setup.Lesson
 		}
 	}
-	c.Runs = slices.DeleteFunc(c.Runs, func(e entry) bool {
+	for _, e := range c.Runs {
 		if e.Setup.Lesson != most {
 			c.Problems = append(c.Problems, problem{e.Line, fmt.Sprintf("this run is of the lesson %q, and the others of %q", e.Setup.Lesson, most)})
 		}
-		return e.Setup.Lesson != most
-	})
+	}
+	c.Runs = slices.DeleteFunc(c.Runs, func(e entry) bool { return e.Setup.Lesson != most })
 }

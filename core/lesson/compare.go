@@ -10,21 +10,27 @@ import (
 	"github.com/rollscope/rollscope/core/stats"
 )
 
-type labelRequest struct{ Setups []setup }
+type labelRequest struct {
+	Setups []setup `json:"setups"`
+}
 
 type labelled struct {
 	Labels []string `json:"labels"`
 }
 
-func (c catalogue) checkAll(setups []setup) (all []checked, err error) {
+func (c catalogue) checkAll(setups []setup) ([]checked, error) {
 	if len(setups) > maxRuns {
 		return nil, fmt.Errorf("the limit is %d runs at a time", maxRuns)
 	}
-	all = make([]checked, len(setups))
-	for i := 0; i < len(all) && err == nil; i++ {
-		all[i], err = c.check(setups[i])
+	var all []checked
+	for _, s := range setups {
+		one, err := c.check(s)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, one)
 	}
-	return all, err
+	return all, nil
 }
 
 func (c catalogue) label(ask labelRequest) (labelled, error) {
@@ -35,7 +41,9 @@ func (c catalogue) label(ask labelRequest) (labelled, error) {
 	return labelled{labels(all, true)}, nil
 }
 
-type compareRequest struct{ Runs []entry }
+type compareRequest struct {
+	Runs []entry `json:"runs"`
+}
 
 type comparison struct {
 	Groups  []*group `json:"groups"`
@@ -85,7 +93,9 @@ func (c catalogue) compare(ask compareRequest) (comparison, error) {
 		}
 		at := slices.IndexFunc(firsts, s.alike)
 		if at < 0 {
-			at, firsts, result.Groups = len(firsts), append(firsts, s), append(result.Groups, &group{})
+			at = len(firsts)
+			firsts = append(firsts, s)
+			result.Groups = append(result.Groups, &group{})
 		}
 		result.Groups[at].Runs = append(result.Groups[at].Runs, i)
 	}

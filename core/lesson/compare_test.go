@@ -16,13 +16,13 @@ import (
 func flat(epsilon float64, heights ...float32) (runs []entry) {
 	for seed, y := range heights {
 		s := setup{Lesson: "bandits", Seed: uint32(seed), Settings: settings{"epsilon": epsilon}}
-		runs = append(runs, entry{Setup: s, handIn: handIn{Points: []point{{0, []float32{y}}, {20, []float32{y}}}}})
+		runs = append(runs, entry{Setup: s, submission: submission{Points: []point{{0, []float32{y}}, {20, []float32{y}}}}})
 	}
 	return runs
 }
 
 func compared(t *testing.T, runs ...[]entry) comparison {
-	return ask[comparison](t, NewPlayer(nil), "lesson_compare", compareRequest{slices.Concat(runs...)})
+	return ask[comparison](t, NewService(nil), "lesson_compare", compareRequest{slices.Concat(runs...)})
 }
 
 func TestThePermutationTestAgreesWithCountingEveryDeal(t *testing.T) {
@@ -99,7 +99,7 @@ func TestTheClaimIsThatOfTheOneControlThatDiffers(t *testing.T) {
 	runs := func(changed settings, gaps ...float32) (all []entry) {
 		for seed, gap := range gaps {
 			points := []point{{0, []float32{-300, -300}}, {800, []float32{-70, -70 - gap}}, {1600, []float32{-70, -200}}, {2400, []float32{-90, -90}}}
-			all = append(all, entry{Setup: setup{Lesson: "checkpoints", Seed: uint32(seed), Settings: changed}, handIn: handIn{Points: points}})
+			all = append(all, entry{Setup: setup{Lesson: "checkpoints", Seed: uint32(seed), Settings: changed}, submission: submission{Points: points}})
 		}
 		return all
 	}
@@ -141,7 +141,7 @@ func TestLabelsSayWhatDiffers(t *testing.T) {
 		"original grid|edited grid 1|edited grid 2|edited grid 1": {cliff, {Lesson: "cliff", Grid: edited}, {Lesson: "cliff", Grid: []string{"SG"}}, {Lesson: "cliff", Grid: edited}},
 		"Method: Q-learning, Exploration ε: 0.1":                  {cliff},
 	} {
-		if got := strings.Join(ask[labelled](t, NewPlayer(nil), "lesson_labels", labelRequest{setups}).Labels, "|"); got != want {
+		if got := strings.Join(ask[labelled](t, NewService(nil), "lesson_labels", labelRequest{setups}).Labels, "|"); got != want {
 			t.Errorf("%q, not %q", got, want)
 		}
 	}

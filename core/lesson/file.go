@@ -19,58 +19,71 @@ var files embed.FS
 
 // file is a lesson, as docs/lessons.md describes it. The page bundles the same files, and reads the fields that are unused here.
 type file struct {
-	Version    int
-	ID, Number string
-	Title      string
-	Summary    string
-	Question   string
-	Paragraphs []string
-	Equation   struct{ Text, Where string }
-	Scene      string
-	Seed       uint32
-	Unit       string
-	Pace       float64
-	Measures   []measure
-	Controls   []control
-	Contrast   map[string]any
-	Grid       *layout
+	Version    int              `json:"version"`
+	ID         string           `json:"id"`
+	Number     string           `json:"number"`
+	Title      string           `json:"title"`
+	Summary    string           `json:"summary"`
+	Question   string           `json:"question"`
+	Paragraphs []string         `json:"paragraphs"`
+	Equation   equation         `json:"equation"`
+	Scene      string           `json:"scene"`
+	Seed       uint32           `json:"seed"`
+	Unit       string           `json:"unit"`
+	Pace       float64          `json:"pace"` // steps a second at normal speed
+	Measures   []measure        `json:"measures"`
+	Controls   []control        `json:"controls"`
+	Contrast   map[string]value `json:"contrast"` // the change that the text invites
+	Grid       *layout          `json:"grid,omitempty"`
 
 	// Score of the first measure is what runs are compared by, unless a control has a claim.
-	Score      string
-	Points     int64 // after the first
-	Experiment string
-	Parameters map[string]any
+	Score      string         `json:"score"`
+	Points     int64          `json:"points"` // after the first
+	Experiment string         `json:"experiment"`
+	Parameters map[string]any `json:"parameters"`
+}
+
+type equation struct {
+	Text  string `json:"text"`
+	Where string `json:"where"`
 }
 
 type measure struct {
-	Key, Label string
-	Low, High  *float64
-	Apart, Log bool
+	Key   string   `json:"key"`
+	Label string   `json:"label"`
+	Low   *float64 `json:"low,omitempty"`
+	High  *float64 `json:"high,omitempty"`
+	Apart bool     `json:"apart,omitempty"` // whether it has a chart of its own
+	Log   bool     `json:"log,omitempty"`
 }
 
 // control is a slider, or a list of choices. Its value goes to the parameter that Sets names, or else to that of its own key.
 type control struct {
-	Key, Label, Help string
-	Shown            bool
-	Default          any
-	Min, Max, Step   float64
-	Choices          []choice
-	Sets             string
-	Claim            *claim // for runs that differ in this control alone
+	Key     string   `json:"key"`
+	Label   string   `json:"label"`
+	Help    string   `json:"help"`
+	Shown   bool     `json:"shown,omitempty"`
+	Default value    `json:"default"`
+	Min     float64  `json:"min,omitempty"`
+	Max     float64  `json:"max,omitempty"`
+	Step    float64  `json:"step,omitempty"`
+	Choices []choice `json:"choices,omitempty"`
+	Sets    string   `json:"sets,omitempty"`
+	Claim   *claim   `json:"claim,omitempty"` // for runs that differ in this control alone
 }
 
 // choice may Set further parameters.
 type choice struct {
-	Value any
-	Label string
-	Set   map[string]any
-	Task  string // runs of different tasks are not compared
+	Value value          `json:"value"`
+	Label string         `json:"label"`
+	Set   map[string]any `json:"set,omitempty"`
+	Task  string         `json:"task,omitempty"` // runs of different tasks are not compared
 }
 
 type layout struct {
-	Rows     []string
-	Editable bool
-	Tiles    []demo.Tile
+	Rows     []string    `json:"rows"`
+	Editable bool        `json:"editable,omitempty"`
+	Tiles    []demo.Tile `json:"tiles"`
 }
 
 // decode refuses a field that v lacks, since a misspelt one would silently take its default.
@@ -102,7 +115,8 @@ func (c catalogue) find(id string) (*file, error) {
 	var ids []string
 	for _, name := range names {
 		_, own, _ := strings.Cut(strings.TrimSuffix(name, ".json"), "-")
-		if ids = append(ids, own); own == id {
+		ids = append(ids, own)
+		if own == id {
 			text, _ := files.ReadFile(name) // it is embedded
 			f, err := parseFile(text)
 			c[id] = f

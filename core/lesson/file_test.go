@@ -16,15 +16,15 @@ import (
 func extremes(f *file) []setup {
 	all := []setup{{Lesson: f.ID}, {Lesson: f.ID, Settings: f.Contrast}}
 	for _, c := range f.Controls {
-		values := []any{c.Min, c.Max}
+		values := []value{c.Min, c.Max}
 		if c.Choices != nil {
 			values = nil
 		}
 		for _, choice := range c.Choices {
 			values = append(values, choice.Value)
 		}
-		for _, value := range values {
-			all = append(all, setup{Lesson: f.ID, Settings: settings{c.Key: value}})
+		for _, v := range values {
+			all = append(all, setup{Lesson: f.ID, Settings: settings{c.Key: v}})
 		}
 	}
 	return all
@@ -135,7 +135,7 @@ func TestBadSetupsAreRefused(t *testing.T) {
 			"lesson_start": startRequest{c.setup}, "lesson_link": sealRequest{shared{Setup: c.setup}}, "lesson_open": textRequest{forge(shared{Setup: c.setup})},
 			"lesson_labels": labelRequest{[]setup{c.setup}}, "lesson_compare": compareRequest{[]entry{{Setup: c.setup}}},
 		} {
-			if _, err := try[any](NewPlayer(nil), request, body); err == nil || !strings.Contains(err.Error(), c.want) {
+			if _, err := try[any](NewService(nil), request, body); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("%s of %v: %v, not %q", request, c.setup, err, c.want)
 			}
 		}

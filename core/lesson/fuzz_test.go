@@ -29,7 +29,7 @@ func FuzzLessons(f *testing.F) {
 				t.Fatalf("a link that opens cannot be made again: %v", err)
 			}
 			if run := opened.Link.Run; run != nil {
-				_, _ = lessons.compare(compareRequest{[]entry{{Setup: opened.Link.Setup, handIn: *run}}})
+				_, _ = lessons.compare(compareRequest{[]entry{{Setup: opened.Link.Setup, submission: *run}}})
 			}
 		}, text)
 	})

@@ -14,7 +14,7 @@ import (
 	"github.com/rollscope/rollscope/internal/device"
 )
 
-type settings = map[string]any
+type settings = map[string]value
 
 // fataler is a *testing.T or a *rapid.T.
 type fataler interface {
@@ -51,7 +51,7 @@ func allLessons() (all []*file) {
 }
 
 // try makes a request as the page does, through JSON both ways.
-func try[Result any](p *Player, request string, body any) (result Result, _ error) {
+func try[Result any](p *Service, request string, body any) (result Result, _ error) {
 	answer, err := p.Answer(request, must(json.Marshal(body)))
 	if err != nil {
 		return result, err
@@ -59,7 +59,7 @@ func try[Result any](p *Player, request string, body any) (result Result, _ erro
 	return result, json.Unmarshal(must(json.Marshal(answer)), &result)
 }
 
-func ask[Result any](t fataler, p *Player, request string, body any) Result {
+func ask[Result any](t fataler, p *Service, request string, body any) Result {
 	t.Helper()
 	result, err := try[Result](p, request, body)
 	if err != nil {
@@ -133,7 +133,7 @@ func (all trials) share(holds func(*run) bool) float64 {
 
 func (all trials) entries() (entries []entry) {
 	for _, r := range all {
-		entries = append(entries, entry{Setup: r.setup, handIn: handIn{Points: r.points}})
+		entries = append(entries, entry{Setup: r.setup, submission: submission{Points: r.points}})
 	}
 	return entries
 }

@@ -30,13 +30,13 @@ type shared struct {
 	HideText bool     `json:"hideText,omitempty"`
 	OwnSeed  bool     `json:"ownSeed,omitempty"` // the page draws a seed for each student, in place of the setup's
 	// GivenGrid is the lecturer's, where the setup has the one that a student drew.
-	GivenGrid []string `json:"givenGrid,omitempty"`
-	Ghosts    []setup  `json:"ghosts,omitempty"`
-	Run       *handIn  `json:"run,omitempty"`
+	GivenGrid []string    `json:"givenGrid,omitempty"`
+	Ghosts    []setup     `json:"ghosts,omitempty"`
+	Run       *submission `json:"run,omitempty"`
 }
 
-// handIn says where a run stood. Its points are only the student's word until the run has been repeated and has the same hash.
-type handIn struct {
+// submission says where a run stood. Its points are only the student's word until the run has been repeated and has the same hash.
+type submission struct {
 	Name   string  `json:"name"`
 	Steps  int64   `json:"steps"`
 	Hash   string  `json:"hash"`
@@ -86,14 +86,14 @@ func checkLength(what, text string, limit int) error {
 	return nil
 }
 
-func (h *handIn) check(f *file) error {
-	if h.Steps < 0 || h.Steps > maxSteps {
-		return fmt.Errorf("no run has %d steps", h.Steps)
+func (s *submission) check(f *file) error {
+	if s.Steps < 0 || s.Steps > maxSteps {
+		return fmt.Errorf("no run has %d steps", s.Steps)
 	}
-	if len(h.Hash) != 16 || strings.Trim(h.Hash, "0123456789abcdef") != "" {
+	if len(s.Hash) != 16 || strings.Trim(s.Hash, "0123456789abcdef") != "" {
 		return errors.New("a run's hash has 16 hexadecimal digits")
 	}
-	return errors.Join(checkLength("name", h.Name, maxName), checkPoints(h.Points, f, h.Steps))
+	return errors.Join(checkLength("name", s.Name, maxName), checkPoints(s.Points, f, s.Steps))
 }
 
 func checkPoints(points []point, f *file, steps int64) error {
@@ -108,7 +108,9 @@ func checkPoints(points []point, f *file, steps int64) error {
 	return nil
 }
 
-type sealRequest struct{ Link shared }
+type sealRequest struct {
+	Link shared `json:"link"`
+}
 
 type sealed struct {
 	Fragment string `json:"fragment"`
@@ -122,7 +124,7 @@ func (c catalogue) seal(ask sealRequest) (sealed, error) {
 	stored := payload{shared: s}
 	if s.Run != nil {
 		stored.pack(s.Run.Points, c[s.Setup.Lesson])
-		stored.Run = &handIn{Name: s.Run.Name, Steps: s.Run.Steps, Hash: s.Run.Hash}
+		stored.Run = &submission{Name: s.Run.Name, Steps: s.Run.Steps, Hash: s.Run.Hash}
 	}
 	text, err := json.Marshal(stored)
 	if err != nil {
@@ -132,7 +134,9 @@ func (c catalogue) seal(ask sealRequest) (sealed, error) {
 	return sealed{fragment}, err
 }
 
-type textRequest struct{ Text string }
+type textRequest struct {
+	Text string `json:"text"`
+}
 
 type unsealed struct {
 	Link   shared `json:"link"`

@@ -18,12 +18,12 @@ import (
 // forge makes a link without its checks.
 func forge(payload any) string { return must(share.Encode(share.Lesson, must(json.Marshal(payload)))) }
 
-func handInOf(r *run, name string) string {
-	return must(catalogue{}.seal(sealRequest{shared{Setup: r.setup, Run: &handIn{name, r.steps, must(r.progress(nil)).Hash, r.points}}})).Fragment
+func submit(r *run, name string) string {
+	return must(catalogue{}.seal(sealRequest{shared{Setup: r.setup, Run: &submission{name, r.steps, must(r.progress(nil)).Hash, r.points}}})).Fragment
 }
 
 func TestLinksOfTheFirstVersionStillOpen(t *testing.T) {
-	links, p := strings.Fields(string(must(os.ReadFile("testdata/links-v1.txt")))), NewPlayer(processor())
+	links, p := strings.Fields(string(must(os.ReadFile("testdata/links-v1.txt")))), NewService(processor())
 	lecture := ask[unsealed](t, p, "lesson_open", textRequest{links[0]})
 	want := shared{
 		Setup: setup{Lesson: "bandits", Seed: 42, Settings: settings{"epsilon": 0.05, "optimism": 0.0}},
@@ -62,7 +62,7 @@ func TestLinksOfTheSecondVersionStillOpen(t *testing.T) {
 }
 
 func TestALinkKeepsWhatItIsGiven(t *testing.T) {
-	lessons, p := allLessons(), NewPlayer(nil)
+	lessons, p := allLessons(), NewService(nil)
 	rapid.Check(t, func(t *rapid.T) {
 		f := rapid.SampledFrom(lessons).Draw(t, "lesson")
 		anySetup := rapid.Custom(func(t *rapid.T) setup {
@@ -88,7 +88,7 @@ func TestALinkKeepsWhatItIsGiven(t *testing.T) {
 
 func TestAHandInIsShort(t *testing.T) {
 	for _, id := range []string{"bandits", "prediction", "cliff", "baseline", "dqn", "checkpoints"} {
-		between(t, "characters", 0, float64(len(handInOf(finish(t, setup{Lesson: id}), "A student's name"))), 700)
+		between(t, "characters", 0, float64(len(submit(finish(t, setup{Lesson: id}), "A student's name"))), 700)
 	}
 }
 
@@ -96,9 +96,9 @@ func TestALinkAtItsLimitsOpens(t *testing.T) {
 	bandits := setup{Lesson: "bandits"}
 	full := shared{
 		Setup: bandits, Title: strings.Repeat("é", 120), Question: strings.Repeat("?", 1000), Ghosts: slices.Repeat([]setup{bandits}, 4),
-		Run: &handIn{Name: strings.Repeat("n", 80), Hash: strings.Repeat("a", 16)},
+		Run: &submission{Name: strings.Repeat("n", 80), Hash: strings.Repeat("a", 16)},
 	}
-	if _, err := try[any](NewPlayer(nil), "lesson_open", textRequest{forge(full)}); err != nil {
+	if _, err := try[any](NewService(nil), "lesson_open", textRequest{forge(full)}); err != nil {
 		t.Error(err)
 	}
 }
@@ -106,15 +106,15 @@ func TestALinkAtItsLimitsOpens(t *testing.T) {
 func TestAClassHasAThousandLinksInFourMegabytes(t *testing.T) {
 	links := make([]string, 1001)
 	for i := range links {
-		links[i] = "#" + forge(shared{Setup: setup{Lesson: "bandits", Seed: uint32(i)}, Run: &handIn{Hash: strings.Repeat("a", 16)}}) + "\n"
+		links[i] = "#" + forge(shared{Setup: setup{Lesson: "bandits", Seed: uint32(i)}, Run: &submission{Hash: strings.Repeat("a", 16)}}) + "\n"
 	}
 	full := strings.Join(links[:1000], "")
 	full += strings.Repeat("\n", 4_000_000-len(full))
-	if got := must(try[class](NewPlayer(nil), "lesson_class", textRequest{full})); len(got.Runs) != 1000 {
+	if got := must(try[class](NewService(nil), "lesson_class", textRequest{full})); len(got.Runs) != 1000 {
 		t.Errorf("%d runs: %v", len(got.Runs), got.Problems[:1])
 	}
 	for want, text := range map[string]string{"limit is 1000": strings.Join(links, ""), "limit of 4 MB": full + " "} {
-		if _, err := try[any](NewPlayer(nil), "lesson_class", textRequest{text}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := try[any](NewService(nil), "lesson_class", textRequest{text}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, not %q", err, want)
 		}
 	}
@@ -125,19 +125,19 @@ func TestBadLinksAreRefused(t *testing.T) {
 	for want, bad := range map[string]any{
 		"title has 121":     shared{Setup: bandits, Title: strings.Repeat("é", 121)},
 		"question has 1001": shared{Setup: bandits, Question: strings.Repeat("?", 1001)},
-		"name has 81":       shared{Setup: bandits, Run: &handIn{Name: strings.Repeat("n", 81), Hash: hash}},
+		"name has 81":       shared{Setup: bandits, Run: &submission{Name: strings.Repeat("n", 81), Hash: hash}},
 		"no control":        shared{Setup: bandits, Shown: []string{"grid"}},
 		"needs one start":   shared{Setup: setup{Lesson: "cliff"}, GivenGrid: []string{".."}},
 		"at most 4":         shared{Setup: bandits, Ghosts: slices.Repeat([]setup{bandits}, 5)},
 		"its own lesson":    shared{Setup: bandits, Ghosts: []setup{{Lesson: "humanoid"}}},
-		"-1 steps":          shared{Setup: bandits, Run: &handIn{Steps: -1, Hash: hash}},
-		"hexadecimal":       shared{Setup: bandits, Run: &handIn{Hash: "aaaaaaa=aaaaaaaa"}},
-		"out of order":      payload{shared: shared{Setup: bandits, Run: &handIn{Steps: 9, Hash: hash}}, Gaps: []int64{5, -1}, Heights: []float32{0, 0}},
-		"at most 101":       payload{shared: shared{Setup: bandits, Run: &handIn{Steps: 999, Hash: hash}}, Gaps: slices.Repeat([]int64{1}, 102), Heights: make([]float32, 102)},
-		"damaged":           payload{shared: shared{Setup: bandits, Run: &handIn{Hash: hash}}, Gaps: []int64{0}},
+		"-1 steps":          shared{Setup: bandits, Run: &submission{Steps: -1, Hash: hash}},
+		"hexadecimal":       shared{Setup: bandits, Run: &submission{Hash: "aaaaaaa=aaaaaaaa"}},
+		"out of order":      payload{shared: shared{Setup: bandits, Run: &submission{Steps: 9, Hash: hash}}, Gaps: []int64{5, -1}, Heights: []float32{0, 0}},
+		"at most 101":       payload{shared: shared{Setup: bandits, Run: &submission{Steps: 999, Hash: hash}}, Gaps: slices.Repeat([]int64{1}, 102), Heights: make([]float32, 102)},
+		"damaged":           payload{shared: shared{Setup: bandits, Run: &submission{Hash: hash}}, Gaps: []int64{0}},
 		"cannot be read":    []int{1},
 	} {
-		if _, err := try[any](NewPlayer(nil), "lesson_open", textRequest{forge(bad)}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := try[any](NewService(nil), "lesson_open", textRequest{forge(bad)}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, not %q", err, want)
 		}
 	}
@@ -146,9 +146,9 @@ func TestBadLinksAreRefused(t *testing.T) {
 func TestAClassAsItIsPasted(t *testing.T) {
 	var links []string
 	for seed := range uint32(7) {
-		links = append(links, "https://example.org/learn.html#"+handInOf(finish(t, setup{Lesson: "bandits", Seed: seed}), string(rune('A'+seed))))
+		links = append(links, "https://example.org/learn.html#"+submit(finish(t, setup{Lesson: "bandits", Seed: seed}), string(rune('A'+seed))))
 	}
-	nameless := handInOf(begin(t, setup{Lesson: "bandits"}).until(30), "")
+	nameless := submit(begin(t, setup{Lesson: "bandits"}).until(30), "")
 	text := strings.Join([]string{
 		"name,link for group #3",
 		"A;" + links[0][:70] + "\u200b" + links[0][70:] + ";late",
@@ -161,11 +161,11 @@ func TestAClassAsItIsPasted(t *testing.T) {
 		"  " + nameless,
 		nameless,
 		"https://example.org/learn.html#" + forge(shared{Setup: setup{Lesson: "bandits"}}),
-		"https://example.org/learn.html#" + handInOf(begin(t, setup{Lesson: "cliff"}), "X"),
+		"https://example.org/learn.html#" + submit(begin(t, setup{Lesson: "cliff"}), "X"),
 		`"` + links[5] + "\"\thttps://filter.example/?url=" + url.QueryEscape(links[6]) + "&data=1",
 		"https://example.org/learn.html#bandits",
 	}, "\r\n")
-	got := ask[class](t, NewPlayer(nil), "lesson_class", textRequest{text})
+	got := ask[class](t, NewService(nil), "lesson_class", textRequest{text})
 	var names []string
 	for _, e := range got.Runs {
 		names = append(names, fmt.Sprint(e.Name, ":", e.Line, e.SameAs))
@@ -177,7 +177,7 @@ func TestAClassAsItIsPasted(t *testing.T) {
 	if !slices.EqualFunc(got.Problems, want, func(a, b problem) bool { return a.Line == b.Line && strings.Contains(a.Message, b.Message) }) {
 		t.Error(got.Problems)
 	}
-	if compared := ask[comparison](t, NewPlayer(nil), "lesson_compare", compareRequest{got.Runs}); !strings.Contains(compared.Groups[0].Score, "(6 seeds") {
+	if compared := ask[comparison](t, NewService(nil), "lesson_compare", compareRequest{got.Runs}); !strings.Contains(compared.Groups[0].Score, "(6 seeds") {
 		t.Error(compared.Groups[0].Score)
 	}
 }

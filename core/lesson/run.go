@@ -53,7 +53,7 @@ type run struct {
 	snapshots []demo.Snapshot
 	sent      int // how many points the page has
 	failure   string
-	hand      *hand
+	manual    *manualEpisode
 }
 
 func newExperiment(backend ir.Backend, kind string, r demo.Recipe) (demo.Experiment, error) {
@@ -107,7 +107,8 @@ func (r *run) record() error {
 	for key, y := range measured {
 		r.curve[key] = append(r.curve[key], y)
 	}
-	r.points, r.snapshots = append(r.points, p), append(r.snapshots, now)
+	r.points = append(r.points, p)
+	r.snapshots = append(r.snapshots, now)
 	return nil
 }
 

@@ -75,7 +75,7 @@ func TestLookingChangesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := rapid.SampledFrom(extremes(rapid.SampledFrom(lessons).Draw(t, "lesson"))).Draw(t, "setup")
 		s.Seed = rapid.Uint32().Draw(t, "seed")
-		p := NewPlayer(processor())
+		p := NewService(processor())
 		start := ask[started](t, p, "lesson_start", startRequest{s})
 		defer ask[any](t, p, "lesson_close", runRequest{start.Run})
 		now, points := start.Progress, start.Progress.Points
@@ -84,7 +84,7 @@ func TestLookingChangesNothing(t *testing.T) {
 			points = append(points, now.Points...)
 			at := snapshotRequest{Run: start.Run, Snapshot: rapid.Ptr(rapid.IntRange(0, len(points)-1), true).Draw(t, "snapshot")}
 			ask[demo.Learned](t, p, "lesson_learned", at)
-			ask[episode](t, p, "lesson_episode", at)
+			ask[trajectory](t, p, "lesson_episode", at)
 		}
 		straight := must(newRun(processor(), must(catalogue{}.check(start.Setup)))).until(now.Steps)
 		defer straight.Close()
@@ -126,7 +126,7 @@ func TestLessonsTrainAsTheLabDoes(t *testing.T) {
 }
 
 func TestEveryViewHasItsShape(t *testing.T) {
-	p := NewPlayer(processor())
+	p := NewService(processor())
 	for _, f := range allLessons() {
 		start := ask[started](t, p, "lesson_start", startRequest{setup{Lesson: f.ID}})
 		step := ask[progress](t, p, "lesson_advance", advanceRequest{start.Run, 1})
@@ -134,7 +134,7 @@ func TestEveryViewHasItsShape(t *testing.T) {
 			(step.Last == nil) != (f.ID == "values" || f.ID == "humanoid") {
 			t.Errorf("%s starts with %+v, and steps to %+v", f.ID, start.Progress, step)
 		}
-		e := ask[episode](t, p, "lesson_episode", snapshotRequest{Run: start.Run})
+		e := ask[trajectory](t, p, "lesson_episode", snapshotRequest{Run: start.Run})
 		if n := len(e.Actions); len(e.States) != n+1 || len(e.Outputs) != n || e.Returns[n-1] != e.Return || e.Ending == "" {
 			t.Errorf("%s has the episode %+v", f.ID, e)
 		}
@@ -167,19 +167,19 @@ func TestASingleStepShowsTheRealMove(t *testing.T) {
 }
 
 func TestAStudentWhoCopiesTheAgentEarnsTheSame(t *testing.T) {
-	p := NewPlayer(processor())
+	p := NewService(processor())
 	for _, s := range []setup{{Lesson: "bandits"}, {Lesson: "values", Settings: settings{"slip": 0.3}}, {Lesson: "cliff"}, {Lesson: "baseline"}} {
 		id := ask[started](t, p, "lesson_start", startRequest{s}).Run
-		e := ask[episode](t, p, "lesson_episode", episodeRequest{snapshotRequest{Run: id}, 5})
-		ask[handState](t, p, "lesson_hand", handRequest{Run: id, Episode: 5, Actions: []float32{1, 0, 1}}) // a false start
+		e := ask[trajectory](t, p, "lesson_episode", episodeRequest{snapshotRequest{Run: id}, 5})
+		ask[manualState](t, p, "lesson_hand", manualRequest{Run: id, Episode: 5, Actions: []float32{1, 0, 1}}) // a false start
 		for n := range len(e.States) + 2 {
-			got := ask[handState](t, p, "lesson_hand", handRequest{Run: id, Episode: 5, Actions: append(e.Actions, 0, 0)[:n]})
+			got := ask[manualState](t, p, "lesson_hand", manualRequest{Run: id, Episode: 5, Actions: append(e.Actions, 0, 0)[:n]})
 			over := n >= len(e.Actions)
 			if !slices.Equal(got.State, e.States[min(n, len(e.Actions))]) || got.Done != over || got.AgentReturn != e.Return || over && got.Return != e.Return {
 				t.Fatalf("%s, after %d actions: %+v", s.Lesson, n, got)
 			}
 		}
-		for _, bad := range []handRequest{{Run: id, Actions: []float32{9}}, {Run: id, Actions: []float32{0.5}}, {Run: id, Snapshot: new(1)}} {
+		for _, bad := range []manualRequest{{Run: id, Actions: []float32{9}}, {Run: id, Actions: []float32{0.5}}, {Run: id, Snapshot: new(1)}} {
 			if _, err := try[any](p, "lesson_hand", bad); err == nil {
 				t.Errorf("%s took %+v", s.Lesson, bad)
 			}
@@ -188,7 +188,7 @@ func TestAStudentWhoCopiesTheAgentEarnsTheSame(t *testing.T) {
 }
 
 func TestADivergedRunExplainsItselfAndStillReplays(t *testing.T) {
-	p := NewPlayer(processor())
+	p := NewService(processor())
 	id := ask[started](t, p, "lesson_start", startRequest{setup{Lesson: "sandbox", Settings: settings{"preset": "sac-pendulum", "optimiser": "sgd", "rate": 1.0}}}).Run
 	var now progress
 	for !now.Done {
@@ -199,5 +199,5 @@ func TestADivergedRunExplainsItselfAndStillReplays(t *testing.T) {
 		t.Errorf("%+v, then %+v", now, again)
 	}
 	ask[demo.Learned](t, p, "lesson_learned", snapshotRequest{Run: id})
-	ask[episode](t, p, "lesson_episode", snapshotRequest{Run: id})
+	ask[trajectory](t, p, "lesson_episode", snapshotRequest{Run: id})
 }

@@ -18,12 +18,15 @@ const (
 	maxRows    = 12
 )
 
+// value is that of a control: a float64 or a string.
+type value any
+
 // setup is all that a run depends on. What is left out takes the lesson's default.
 type setup struct {
-	Lesson   string         `json:"lesson"`
-	Seed     uint32         `json:"seed"`
-	Settings map[string]any `json:"settings,omitempty"`
-	Grid     []string       `json:"grid,omitempty"`
+	Lesson   string           `json:"lesson"`
+	Seed     uint32           `json:"seed"`
+	Settings map[string]value `json:"settings,omitempty"`
+	Grid     []string         `json:"grid,omitempty"`
 }
 
 // checked is a setup within its lesson's limits, with nothing left out.
@@ -39,13 +42,13 @@ func (c catalogue) check(s setup) (checked, error) {
 		return checked{}, err
 	}
 	given := s.Settings
-	s.Settings = map[string]any{}
+	s.Settings = map[string]value{}
 	for _, control := range f.Controls {
-		value, ok := given[control.Key]
+		wanted, ok := given[control.Key]
 		if !ok {
-			value = control.Default
+			wanted = control.Default
 		}
-		if s.Settings[control.Key], err = control.admit(value); err != nil {
+		if s.Settings[control.Key], err = control.admit(wanted); err != nil {
 			return checked{}, err
 		}
 	}
@@ -67,18 +70,20 @@ func (c catalogue) check(s setup) (checked, error) {
 }
 
 // admit returns the value that a control takes for the given one. A slider's has lost any error of the browser's arithmetic.
-func (c control) admit(value any) (any, error) {
+func (c control) admit(given value) (value, error) {
 	var labels []string
 	for _, choice := range c.Choices {
-		if labels = append(labels, choice.Label); choice.Value == value { // a choice is a number or a string, so this cannot panic
+		if choice.Value == given { // a choice is a number or a string, so this cannot panic
 			return choice.Value, nil
 		}
+		labels = append(labels, choice.Label)
 	}
 	if labels != nil {
 		return nil, fmt.Errorf("%q must be one of: %s", c.Label, strings.Join(labels, "; "))
 	}
-	x, isNumber := value.(float64)
-	if x = significant(x, 9); !isNumber || x < c.Min || x > c.Max {
+	x, isNumber := given.(float64)
+	x = significant(x, 9)
+	if !isNumber || x < c.Min || x > c.Max {
 		return nil, fmt.Errorf("%q must be a number from %v to %v", c.Label, c.Min, c.Max)
 	}
 	if steps := (x - c.Min) / c.Step; math.Abs(steps-math.Round(steps)) > 1e-6 {
@@ -93,11 +98,11 @@ func significant(x float64, digits int) float64 {
 }
 
 // chosen is the choice that has an admitted value. A slider's has only a label.
-func (c control) chosen(value any) choice {
-	if i := slices.IndexFunc(c.Choices, func(choice choice) bool { return choice.Value == value }); i >= 0 {
+func (c control) chosen(admitted value) choice {
+	if i := slices.IndexFunc(c.Choices, func(choice choice) bool { return choice.Value == admitted }); i >= 0 {
 		return c.Choices[i]
 	}
-	return choice{Label: fmt.Sprint(value)}
+	return choice{Label: fmt.Sprint(admitted)}
 }
 
 // lay turns rows of symbols into tiles.
@@ -115,7 +120,8 @@ func (l *layout) lay(rows []string) ([][]demo.Tile, error) {
 			if i < 0 {
 				return nil, fmt.Errorf("row %d of the grid has %q, which is no tile of this lesson", y+1, symbol)
 			}
-			if tiles[y] = append(tiles[y], l.Tiles[i]); l.Tiles[i].Kind == demo.Start {
+			tiles[y] = append(tiles[y], l.Tiles[i])
+			if l.Tiles[i].Kind == demo.Start {
 				starts++
 			}
 		}
@@ -129,9 +135,9 @@ func (l *layout) lay(rows []string) ([][]demo.Tile, error) {
 func (c checked) recipe() demo.Recipe {
 	r := demo.Recipe{Parameters: maps.Clone(c.file.Parameters)}
 	for _, control := range c.file.Controls {
-		value := c.Settings[control.Key]
-		r.Parameters[cmp.Or(control.Sets, control.Key)] = value
-		maps.Copy(r.Parameters, control.chosen(value).Set)
+		setting := c.Settings[control.Key]
+		r.Parameters[cmp.Or(control.Sets, control.Key)] = setting
+		maps.Copy(r.Parameters, control.chosen(setting).Set)
 	}
 	r.Seed = c.Seed + uint32(r.Number("seed_offset"))
 	for _, m := range c.file.Measures {
@@ -169,52 +175,4 @@ func (c checked) task() (task string) {
 // alike reports whether two setups differ in nothing but the seed.
 func (c checked) alike(other checked) bool {
 	return c.Lesson == other.Lesson && maps.Equal(c.Settings, other.Settings) && slices.Equal(c.Grid, other.Grid)
-}
-
-// labels names each setup by what sets it apart from the others of its lesson or, if nothing does, by the controls that the
-// lesson shows.
-func labels(setups []checked, withSeeds bool) []string {
-	names := make([]string, len(setups))
-	var grids [][]string // the edited ones
-	for i, s := range setups {
-		differs := func(same func(checked) bool) bool {
-			return slices.ContainsFunc(setups, func(other checked) bool { return other.Lesson == s.Lesson && !same(other) })
-		}
-		var parts, shown []string
-		for _, c := range s.file.Controls {
-			part := c.Label + ": " + c.chosen(s.Settings[c.Key]).Label
-			if differs(func(other checked) bool { return other.Settings[c.Key] == s.Settings[c.Key] }) {
-				parts = append(parts, part)
-			}
-			if c.Shown {
-				shown = append(shown, part)
-			}
-		}
-		if differs(func(other checked) bool { return slices.Equal(other.Grid, s.Grid) }) {
-			parts = append(parts, nameGrid(s, &grids))
-		}
-		if withSeeds && differs(func(other checked) bool { return other.Seed == s.Seed }) {
-			parts = append(parts, fmt.Sprint("seed ", s.Seed))
-		}
-		if parts == nil {
-			parts = shown
-		}
-		if slices.ContainsFunc(setups, func(other checked) bool { return other.Lesson != s.Lesson }) {
-			parts = slices.Insert(parts, 0, s.file.Title)
-		}
-		names[i] = strings.Join(parts, ", ")
-	}
-	return names
-}
-
-// nameGrid numbers edited grids in the order in which it meets them.
-func nameGrid(s checked, met *[][]string) string {
-	if slices.Equal(s.Grid, s.file.Grid.Rows) {
-		return "original grid"
-	}
-	i := slices.IndexFunc(*met, func(grid []string) bool { return slices.Equal(grid, s.Grid) })
-	if i < 0 {
-		i, *met = len(*met), append(*met, s.Grid)
-	}
-	return fmt.Sprint("edited grid ", i+1)
 }

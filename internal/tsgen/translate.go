@@ -19,6 +19,7 @@ var ownJSON = map[string]string{
 	"jsontext.Value":   "unknown",
 	"jsonnum.Float":    `number | "NaN" | "Infinity" | "-Infinity"`,
 	"demo.Numbers":     "(number | null)[]",
+	"lesson.value":     "number | string",
 	"analysis.View":    "",
 	"analysis.Profile": "Record<string, unknown>",
 }

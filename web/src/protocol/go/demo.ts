@@ -5,9 +5,38 @@ export interface Action {
   value: number;
 }
 
+export interface Axis {
+  label: string;
+  low: number;
+  high: number;
+  index: number;
+}
+
 export interface Figure {
   label: string;
   text: string;
+}
+
+export interface Learned {
+  kind: string;
+  caption?: string;
+  values?: Numbers;
+  low: number;
+  high: number;
+  estimates?: Numbers;
+  counts?: Numbers;
+  means?: Numbers;
+  probabilities?: Numbers;
+  policy?: Numbers[];
+  exact?: Numbers;
+  x?: Axis;
+  y?: Axis;
+  slice?: string;
+  columns?: number;
+  rows?: number;
+  actions?: Numbers;
+  confidence?: Numbers;
+  labels?: string[];
 }
 
 export interface Mark {

@@ -2,10 +2,21 @@
 import type * as character from "./character";
 import type * as demo from "./demo";
 
+export interface AdvanceRequest {
+  run: number;
+  steps: number;
+}
+
 export interface Choice {
-  Value: unknown;
-  Label: string;
-  Set: Record<string, unknown>;
+  value: Value;
+  label: string;
+  set?: Record<string, unknown>;
+  task?: string;
+}
+
+export interface Claim {
+  score: string;
+  measure?: string;
 }
 
 export interface Class {
@@ -15,6 +26,7 @@ export interface Class {
 
 export interface Comparison {
   groups: Group[];
+  measure: number;
   band: string;
   verdict: string;
   real?: boolean;
@@ -22,16 +34,17 @@ export interface Comparison {
 }
 
 export interface Control {
-  Key: string;
-  Label: string;
-  Help: string;
-  Shown: boolean;
-  Default: unknown;
-  Min: number;
-  Max: number;
-  Step: number;
-  Choices: Choice[];
-  Sets: string;
+  key: string;
+  label: string;
+  help: string;
+  shown?: boolean;
+  default: Value;
+  min?: number;
+  max?: number;
+  step?: number;
+  choices?: Choice[];
+  sets?: string;
+  claim?: Claim;
 }
 
 export interface Entry {
@@ -41,44 +54,43 @@ export interface Entry {
   hash: string;
   points: Point[];
   line: number;
+  sameAs?: string;
+  reproduced?: boolean;
 }
 
-export interface Episode {
-  states: demo.Numbers[];
-  references?: demo.Numbers[];
-  actions: demo.Numbers;
-  rewards: demo.Numbers;
-  returns: demo.Numbers;
-  return: number;
-  outputs: demo.Numbers[];
-  outputKind: string;
-  ending: string;
+export interface EpisodeRequest {
+  run: number;
+  snapshot?: number;
+  shipped: boolean;
+  episode: number;
+}
+
+export interface Equation {
+  text: string;
+  where: string;
 }
 
 export interface File {
-  Version: number;
-  ID: string;
-  Number: string;
-  Title: string;
-  Summary: string;
-  Question: string;
-  Paragraphs: string[];
-  Equation: {
-    Text: string;
-    Where: string;
-  };
-  Scene: string;
-  Seed: number;
-  Unit: string;
-  Pace: number;
-  Measures: Measure[];
-  Controls: Control[];
-  Contrast: Record<string, unknown>;
-  Grid: Layout;
-  Score: string;
-  Points: number;
-  Experiment: string;
-  Parameters: Record<string, unknown>;
+  version: number;
+  id: string;
+  number: string;
+  title: string;
+  summary: string;
+  question: string;
+  paragraphs: string[];
+  equation: Equation;
+  scene: string;
+  seed: number;
+  unit: string;
+  pace: number;
+  measures: Measure[];
+  controls: Control[];
+  contrast: Record<string, Value>;
+  grid?: Layout;
+  score: string;
+  points: number;
+  experiment: string;
+  parameters: Record<string, unknown>;
 }
 
 export interface Group {
@@ -91,14 +103,28 @@ export interface Group {
   score: string;
 }
 
-export interface HandIn {
-  name: string;
-  steps: number;
-  hash: string;
-  points: Point[];
+export interface LabelRequest {
+  setups: Setup[];
 }
 
-export interface HandState {
+export interface Labelled {
+  labels: string[];
+}
+
+export interface Layout {
+  rows: string[];
+  editable?: boolean;
+  tiles: demo.Tile[];
+}
+
+export interface ManualRequest {
+  run: number;
+  snapshot?: number;
+  episode: number;
+  actions: number[];
+}
+
+export interface ManualState {
   state: demo.Numbers;
   reward: number;
   return: number;
@@ -107,19 +133,13 @@ export interface HandState {
   agentReturn: number;
 }
 
-export interface Layout {
-  Rows: string[];
-  Editable: boolean;
-  Tiles: demo.Tile[];
-}
-
 export interface Measure {
-  Key: string;
-  Label: string;
-  Low: number | null;
-  High: number | null;
-  Apart: boolean;
-  Log: boolean;
+  key: string;
+  label: string;
+  low?: number;
+  high?: number;
+  apart?: boolean;
+  log?: boolean;
 }
 
 export interface Point {
@@ -144,10 +164,22 @@ export interface Progress {
   failure?: string;
 }
 
+export interface RunRequest {
+  run: number;
+}
+
+export interface SealRequest {
+  link: Shared;
+}
+
+export interface Sealed {
+  fragment: string;
+}
+
 export interface Setup {
   lesson: string;
   seed: number;
-  settings?: Record<string, unknown>;
+  settings?: Record<string, Value>;
   grid?: string[];
 }
 
@@ -158,8 +190,19 @@ export interface Shared {
   shown?: string[];
   hideText?: boolean;
   ownSeed?: boolean;
+  givenGrid?: string[];
   ghosts?: Setup[];
-  run?: HandIn;
+  run?: Submission;
+}
+
+export interface SnapshotRequest {
+  run: number;
+  snapshot?: number;
+  shipped: boolean;
+}
+
+export interface StartRequest {
+  setup: Setup;
 }
 
 export interface Started {
@@ -174,7 +217,32 @@ export interface Started {
   progress: Progress;
 }
 
+export interface Submission {
+  name: string;
+  steps: number;
+  hash: string;
+  points: Point[];
+}
+
+export interface TextRequest {
+  text: string;
+}
+
+export interface Trajectory {
+  states: demo.Numbers[];
+  references?: demo.Numbers[];
+  actions: demo.Numbers;
+  rewards: demo.Numbers;
+  returns: demo.Numbers;
+  return: number;
+  outputs: demo.Numbers[];
+  outputKind: string;
+  ending: string;
+}
+
 export interface Unsealed {
   link: Shared;
   notice?: string;
 }
+
+export type Value = number | string;
