@@ -12,6 +12,7 @@ func acrobot() Env {
 	const dt = 0.2
 	return Env{
 		ID: "Acrobot-v1", MaxSteps: 500, Actions: Actions{Discrete: 3},
+		ObservationLow: []float64{-1, -1, -1, -1, -4 * math.Pi, -9 * math.Pi}, ObservationHigh: []float64{1, 1, 1, 1, 4 * math.Pi, 9 * math.Pi},
 		Reset: uniformStart(0.1, 0.1, 0.1, 0.1),
 		Observe: func(state []graph.Float) []graph.Float {
 			sin1, cos1 := state[0].SinCos()

@@ -18,8 +18,10 @@ func cartPole(id string, maxSteps int) Env {
 		maxX       = 2.4
 		maxTheta   = 12 * math.Pi / 180
 	)
+	inf := math.Inf(1)
 	return Env{
 		ID: id, MaxSteps: maxSteps, Actions: Actions{Discrete: 2},
+		ObservationLow: []float64{-2 * maxX, -inf, -2 * maxTheta, -inf}, ObservationHigh: []float64{2 * maxX, inf, 2 * maxTheta, inf},
 		Reset: uniformStart(0.05, 0.05, 0.05, 0.05),
 		Step: func(state, action []graph.Float, _ *graph.Random) Transition {
 			x, speed, theta, spin := state[0], state[1], state[2], state[3]

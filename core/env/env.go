@@ -18,6 +18,8 @@ import (
 type Env struct {
 	ID      string // such as "CartPole-v1"
 	Actions Actions
+	// ObservationLow and ObservationHigh, if given, bound what the agent sees. They only help to recognise other programs' policies.
+	ObservationLow, ObservationHigh []float64
 	// MaxSteps is the time limit. An episode that reaches it is truncated, which is not the same as terminated.
 	MaxSteps int
 	// Metrics are what Step reports besides the reward.
@@ -85,6 +87,8 @@ func (e *Env) check() error {
 	switch t := e.Step(e.Reset(new(graph.Random)), make([]graph.Float, a.Size()), new(graph.Random)); {
 	case seen == 0:
 		return errors.New("its observation is empty")
+	case len(e.ObservationLow) != len(e.ObservationHigh) || e.ObservationLow != nil && len(e.ObservationLow) != seen:
+		return fmt.Errorf("ObservationLow and ObservationHigh need a number for each of the %d that are observed", seen)
 	case len(t.State) != size:
 		return fmt.Errorf("a state has %d numbers after Reset and %d after Step", size, len(t.State))
 	case len(t.Metrics) != len(e.Metrics):

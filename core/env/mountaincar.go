@@ -2,10 +2,13 @@ package env
 
 import "github.com/rollscope/rollscope/core/graph"
 
+var valleyLow, valleyHigh = []float64{-1.2, -0.07}, []float64{0.6, 0.07}
+
 // mountainCar rocks a weak car out of a valley (Moore, 1990). The state is x and x′; the actions push left, not at all, and right.
 func mountainCar() Env {
 	return Env{
 		ID: "MountainCar-v0", MaxSteps: 200, Actions: Actions{Discrete: 3}, Reset: parkInValley,
+		ObservationLow: valleyLow, ObservationHigh: valleyHigh,
 		Step: func(state, action []graph.Float, _ *graph.Random) Transition {
 			t := drive(state, action[0].Plus(-1).Times(0.001), 0.5)
 			t.Reward = graph.Const(-1)
@@ -18,6 +21,7 @@ func mountainCar() Env {
 func mountainCarContinuous() Env {
 	return Env{
 		ID: "MountainCarContinuous-v0", MaxSteps: 999, Actions: Actions{Low: []float64{-1}, High: []float64{1}}, Reset: parkInValley,
+		ObservationLow: valleyLow, ObservationHigh: valleyHigh,
 		Step: func(state, action []graph.Float, _ *graph.Random) Transition {
 			t := drive(state, within(action[0], 1).Times(0.0015), 0.45)
 			t.Reward = t.Terminated.Float().Times(100).Sub(action[0].Square().Times(0.1))

@@ -16,6 +16,7 @@ func pendulum(id string, limitFirst bool) Env {
 	)
 	return Env{
 		ID: id, MaxSteps: 200, Actions: Actions{Low: []float64{-maxTorque}, High: []float64{maxTorque}},
+		ObservationLow: []float64{-1, -1, -maxSpeed}, ObservationHigh: []float64{1, 1, maxSpeed},
 		Reset: uniformStart(math.Pi, 1),
 		Observe: func(state []graph.Float) []graph.Float {
 			sin, cos := state[0].SinCos()

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/lesson/internal/deep"
+	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/core/train/spec"
 )
 
@@ -73,7 +75,7 @@ func TestEveryControlHasAnEffect(t *testing.T) {
 			}
 			if f.Experiment != "lab" {
 				finish(t, s)
-			} else if plan, err := spec.Read(must(deep.Spec(c.recipe()))); err != nil || len(plan.Unread)+len(plan.Notices) > 0 {
+			} else if plan, err := spec.Read(must(deep.Spec(c.recipe())), spec.Sources{Options: envs.Options{Shipped: train.Shipped}}); err != nil || len(plan.Unread)+len(plan.Notices) > 0 {
 				t.Errorf("%v: %v, %+v", s, err, plan)
 			}
 			if plain := must(catalogue{}.check(setup{Lesson: f.ID})); !c.alike(plain) && outcome(t, c) == outcome(t, plain) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/sim/physics"
 )
 
@@ -52,6 +53,24 @@ func seenFrom(root physics.Body, bodies []physics.Body) []physics.Body {
 // observeWithGoal is InsActor's observation: the character and then its next reference frame, both in its heading frame.
 func observeWithGoal(bodies, goal []physics.Body) []graph.Float {
 	return append(describe(seenFrom(bodies[0], bodies)), describe(seenFrom(bodies[0], goal))...)
+}
+
+// Observations is how many numbers a policy observes, and how many its encoder does. The policy's are the first of the encoder's.
+func Observations(t *policy.Task, encoder bool) (ofPolicy, ofEncoder int) {
+	all := 15 * len(t.Character.Bodies)
+	if encoder {
+		return all, 2 * all
+	}
+	return all - 2, 0
+}
+
+// Observe gives what is seen of an episode's rows: the goal if there is an encoder to see it, and otherwise the phase.
+func (r *References) Observe(rows []graph.Float, encoder bool) []graph.Float {
+	bodies, cursor := physics.Bodies(rows[:len(rows)-1]), rows[len(rows)-1]
+	if encoder {
+		return observeWithGoal(bodies, r.At(cursor.Plus(1)).Bodies)
+	}
+	return observe(bodies, r.At(cursor).phase)
 }
 
 // Errors are the mean squared differences between a state and a reference frame.

@@ -2,7 +2,6 @@ package mimic
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
@@ -27,8 +26,8 @@ func Distinct(c *motion.Clip) int {
 	return len(c.Frames) + c.Cycle
 }
 
-// DefaultLength is the number of steps that takes the longest clip to its last frame.
-func DefaultLength(t *policy.Task) (steps int) {
+// defaultLength is the number of steps that takes the longest clip to its last frame.
+func defaultLength(t *policy.Task) (steps int) {
 	for _, c := range t.Clips {
 		steps = max(steps, len(c.Frames)-1)
 	}
@@ -41,18 +40,6 @@ func kept(c *motion.Clip, length int) int {
 		return len(c.Frames)
 	}
 	return Distinct(c) + length + 1
-}
-
-// CheckLength refuses episodes whose reference frames would take too much memory.
-func CheckLength(t *policy.Task, length int) error {
-	frames := 0
-	for _, c := range t.Clips {
-		frames += kept(c, length)
-	}
-	if most := maxValues / t.Character.Width(); frames > most {
-		return fmt.Errorf("episodes of %d steps need %d frames of these motions, over the limit of %d", length, frames, most)
-	}
-	return nil
 }
 
 // References holds the frames of a task's clips, one after the other. A cursor is a frame's place among them.
@@ -128,12 +115,6 @@ func (r *References) Cursor(clip, frame int) int {
 func (r *References) Locate(cursor int) (clip, frame int) {
 	clip, _ = slices.BinarySearch(r.firsts, cursor+1)
 	return clip - 1, cursor - r.firsts[clip-1]
-}
-
-// Frame is the host's copy of the state at a cursor.
-func (r *References) Frame(cursor int) []float32 {
-	clip, frame := r.Locate(cursor)
-	return r.Task.Clips[clip].Frame(frame)
 }
 
 // At reads a frame.

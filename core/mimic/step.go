@@ -73,24 +73,24 @@ func (o Outcome) Reward(encoder bool) graph.Float {
 	return o.Weighted(1, 0.5, 0.01, 0.01).Neg()
 }
 
-// Metrics are those that an evaluation reports.
-func Metrics(encoder bool) (metrics []env.Metric) {
+// metrics are those that an evaluation reports.
+func metrics(goal bool) (all []env.Metric) {
 	names := []string{"pose_error", "root_drift", "fall"}
-	if encoder {
-		names = append(names, "kl_div", "loss_pos", "loss_rot", "loss_vel", "loss_ang")
+	if goal {
+		names = append(names, "loss_pos", "loss_rot", "loss_vel", "loss_ang")
 	}
 	for _, name := range names {
-		metrics = append(metrics, env.Metric{Name: name, Averaged: true})
+		all = append(all, env.Metric{Name: name, Averaged: true})
 	}
-	return metrics
+	return all
 }
 
-// Metrics gives a value for each of the function Metrics' names. The losses see each state in its own heading frame.
-func (o Outcome) Metrics(encoder bool, divergence graph.Float) []graph.Float {
+// metrics gives a value for each of the function metrics' names. The losses see each state in its own heading frame.
+func (o Outcome) metrics(goal bool) []graph.Float {
 	values := []graph.Float{o.PoseError, o.Drift, o.Fallen.Float()}
-	if encoder {
+	if goal {
 		e := errorsOf(seenFrom(o.bodies[0], o.bodies), seenFrom(o.goal[0], o.goal)).Roots()
-		values = append(values, divergence, e.Position, e.Rotation, e.Velocity, e.Spin)
+		values = append(values, e.Position, e.Rotation, e.Velocity, e.Spin)
 	}
 	return values
 }

@@ -17,8 +17,8 @@ func (p *Policy) Check() error {
 	if err == nil && p.Encoder != nil {
 		err = checkNetwork("encoder", p.Encoder.Normaliser, p.Encoder.Layers, &parameters)
 	}
-	if err == nil && p.Task != nil {
-		err = p.Task.Check()
+	if err == nil {
+		err = p.Definition().check()
 	}
 	return err
 }

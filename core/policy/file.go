@@ -16,7 +16,7 @@ import (
 // The format is described in docs/policies.md.
 const (
 	formatName    = "rollscope-policy"
-	formatVersion = 1
+	formatVersion = 2
 
 	encoderPrefix  = "encoder."
 	trainingPrefix = "training/"
@@ -24,24 +24,24 @@ const (
 
 func layerTensor(i int, part string) string { return fmt.Sprintf("layers.%d.%s", i, part) }
 
+func newFile(format string) safetensors.File {
+	return safetensors.File{Metadata: map[string]string{"format": format, "version": "1"}, Tensors: map[string]safetensors.Tensor{}}
+}
+
 // Encode returns the policy's file.
 func (p *Policy) Encode() []byte {
-	f := safetensors.File{
-		Tensors: map[string]safetensors.Tensor{},
-		Metadata: map[string]string{
-			"format": formatName, "version": strconv.Itoa(formatVersion), "numerics": strconv.Itoa(p.Numerics),
-			"env": p.Env, "network": p.Network(), "activation": p.Activation, "output_activation": p.OutputActivation,
-			"head": string(p.Head), "rescale": strconv.FormatBool(p.Rescale),
-			"score": fmt.Sprint(p.Score), "iteration": strconv.Itoa(p.Iteration), "frames": fmt.Sprint(p.Frames),
-		},
-	}
+	f := newFile(formatName)
+	maps.Copy(f.Metadata, map[string]string{
+		"numerics": strconv.Itoa(p.Numerics), "env": p.Env, "network": p.Network(),
+		"activation": p.Activation, "output_activation": p.OutputActivation, "head": string(p.Head), "rescale": strconv.FormatBool(p.Rescale),
+		"score": fmt.Sprint(p.Score), "iteration": strconv.Itoa(p.Iteration), "frames": fmt.Sprint(p.Frames),
+	})
 	putNetwork(f, "", p.Normaliser, p.Layers)
 	if p.Encoder != nil {
 		putNetwork(f, encoderPrefix, p.Encoder.Normaliser, p.Encoder.Layers)
 	}
-	if p.Task != nil {
-		p.Task.put(f)
-	}
+	putSince2(f, "env_args", p.EnvArgs)
+	p.Definition().put(f)
 	for name, value := range p.Training {
 		f.Metadata[trainingPrefix+name] = fmt.Sprint(value)
 	}
@@ -95,9 +95,9 @@ func Decode(file []byte) (*Policy, error) {
 		p.Encoder = &Encoder{}
 		p.Encoder.Normaliser, p.Encoder.Layers = r.network(encoderPrefix)
 	}
-	if p.Env == MimicEnv {
-		p.Task = r.task()
-	}
+	r.unmarshal("env_args", &p.EnvArgs)
+	assets := r.assets()
+	p.EnvFiles, p.Task = assets.Files, assets.Task
 	for key := range f.Metadata {
 		if name, ok := strings.CutPrefix(key, trainingPrefix); ok {
 			var value float64
@@ -124,7 +124,7 @@ func checkFormat(f safetensors.File, format, noun string) error {
 	case version > formatVersion:
 		return fmt.Errorf("the %s has format version %d, and this Rollscope reads up to %d: upgrade it", noun, version, formatVersion)
 	case version < 1:
-		return fmt.Errorf("the %s's metadata lacks version=%d", noun, formatVersion)
+		return fmt.Errorf("the %s's metadata lacks version=1", noun)
 	}
 	return nil
 }

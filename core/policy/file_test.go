@@ -74,7 +74,7 @@ func TestDamageNeverGivesAnotherPolicy(t *testing.T) {
 func TestFaultsAreNamed(t *testing.T) {
 	for want, spoil := range map[string]func(safetensors.File){
 		"no Rollscope policy":                                func(f safetensors.File) { delete(f.Metadata, "format") },
-		"format version 2, and this Rollscope reads up to 1": func(f safetensors.File) { f.Metadata["version"] = "2" },
+		"format version 3, and this Rollscope reads up to 2": func(f safetensors.File) { f.Metadata["version"] = "3" },
 		`score cannot be "high"`:                             func(f safetensors.File) { f.Metadata["score"] = "high" },
 		`tensor "layers.1.bias"`:                             func(f safetensors.File) { delete(f.Tensors, "layers.1.bias") },
 		`"extra" that is no part`:                            func(f safetensors.File) { f.Tensors["extra"] = f.Tensors["layers.0.bias"] },

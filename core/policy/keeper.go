@@ -55,23 +55,29 @@ func (p Plan) Check() error {
 	return nil
 }
 
-// Better reports whether p beats best, which may be nil. A higher return is better, and a lower pose error.
-// NaN beats nothing, and a tie does not count.
-func Better(p, best *Policy) bool {
+// Direction is the way in which a score gets better.
+type Direction int
+
+// The directions. A score times its direction is better where it is higher.
+const (
+	Higher Direction = 1
+	Lower  Direction = -1
+)
+
+// Better reports whether p beats best, which may be nil. NaN beats nothing, and a tie does not count.
+func (d Direction) Better(p, best *Policy) bool {
 	if math.IsNaN(p.Score) || best == nil {
 		return !math.IsNaN(p.Score)
 	}
-	if p.Task != nil {
-		return p.Score < best.Score
-	}
-	return p.Score > best.Score
+	return float64(d)*p.Score > float64(d)*best.Score
 }
 
 // Keeper writes the snapshots of one body into a folder.
 type Keeper struct {
-	store Store
-	dir   string
-	plan  Plan
+	store     Store
+	dir       string
+	plan      Plan
+	direction Direction
 
 	// The policies that the folder's best and latest files hold.
 	best, last         *Policy
@@ -79,8 +85,8 @@ type Keeper struct {
 }
 
 // NewKeeper takes over what dir holds already, so that a resumed run never replaces a better snapshot by a worse one.
-func NewKeeper(store Store, dir string, plan Plan) *Keeper {
-	k := &Keeper{store: store, dir: dir, plan: plan}
+func NewKeeper(store Store, dir string, plan Plan, direction Direction) *Keeper {
+	k := &Keeper{store: store, dir: dir, plan: plan, direction: direction}
 	entries, _ := fs.ReadDir(store, dir) // a new run has no folder yet
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
@@ -119,7 +125,7 @@ func (k *Keeper) note(name string, p *Policy) {
 		k.best, k.bestFile = nil, ""
 	}
 	earlierTie := k.best != nil && p.Score == k.best.Score && p.Frames < k.best.Frames
-	if name == k.bestName(p) && (Better(p, k.best) || earlierTie) {
+	if name == k.bestName(p) && (k.direction.Better(p, k.best) || earlierTie) {
 		k.best, k.bestFile = p, name
 	}
 	if k.last == nil || p.Frames > k.last.Frames || name == k.file("params") && (p.Frames == k.last.Frames || name == k.lastFile) {
@@ -154,7 +160,7 @@ func (k *Keeper) Keep(p, best *Policy) error {
 
 // KeepBest writes best, which may be nil, if the mode keeps the best policy and the folder holds none as good.
 func (k *Keeper) KeepBest(best *Policy) error {
-	if k.plan.Mode != LastBest && k.plan.Mode != LastAllBest || best == nil || !Better(best, k.best) {
+	if k.plan.Mode != LastBest && k.plan.Mode != LastAllBest || best == nil || !k.direction.Better(best, k.best) {
 		return nil
 	}
 	return k.write(k.bestName(best), best)
@@ -170,7 +176,7 @@ func (k *Keeper) KeepLast(p *Policy) error {
 
 // Best is the file with the best score among those kept, and its policy. They are empty if none has a score.
 func (k *Keeper) Best() (string, *Policy) {
-	if k.last != nil && Better(k.last, k.best) && k.plan.Mode != LastBest && k.plan.Mode != LastAllBest {
+	if k.last != nil && k.direction.Better(k.last, k.best) && k.plan.Mode != LastBest && k.plan.Mode != LastAllBest {
 		return k.lastFile, k.last
 	}
 	return k.bestFile, k.best

@@ -19,11 +19,11 @@ func (m memory) WriteFile(name string, data []byte) error {
 
 // keep runs iterations with the given scores, from first on, as a run that knows of no earlier best.
 func keep(t *testing.T, store memory, plan Plan, first int, scores ...float64) *Keeper {
-	k := NewKeeper(store, "m", plan)
+	k := NewKeeper(store, "m", plan, Higher)
 	var best *Policy
 	for i, score := range scores {
 		p := sample()
-		if p.Iteration, p.Frames, p.Score = first+i, int64(first+i), score; Better(p, best) {
+		if p.Iteration, p.Frames, p.Score = first+i, int64(first+i), score; Higher.Better(p, best) {
 			best = p
 		}
 		if err := k.Keep(p, best); err != nil {
@@ -59,7 +59,7 @@ func TestModesKeepTheirFiles(t *testing.T) {
 		if got := listing(store, keep(t, store, plan, 0, 9.5, 3, 100, 100, 20)); got != want || plan.Check() != nil {
 			t.Errorf("%v:\n got %s\nwant %s", plan, got, want)
 		}
-		if got := listing(store, NewKeeper(store, "m", plan)); got != want {
+		if got := listing(store, NewKeeper(store, "m", plan, Higher)); got != want {
 			t.Errorf("%v, taken over:\n got %s\nwant %s", plan, got, want)
 		}
 	}

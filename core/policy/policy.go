@@ -3,6 +3,7 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,7 +19,11 @@ const (
 
 // Policy is a multilayer perceptron that picks actions in one environment.
 type Policy struct {
-	Env string
+	// Env, EnvArgs, EnvFiles and Task are its environment's Definition.
+	Env      string
+	EnvArgs  map[string]any
+	EnvFiles map[string][]byte
+	Task     *Task
 
 	// Normaliser, if not nil, is applied to each observation.
 	Normaliser *Normaliser
@@ -29,11 +34,10 @@ type Policy struct {
 	// Rescale maps continuous actions from between −1 and 1 onto the environment's bounds.
 	Rescale bool
 
-	// Task is set for a policy that mimics motions, whose Env is MimicEnv. Only such a policy can have an Encoder.
-	Task    *Task
+	// Encoder, if not nil, sees the whole observation. Layers then take its first numbers, and the encoder's latent.
 	Encoder *Encoder
 
-	// Score is the mean return of these very weights when they were saved, or NaN. With a Task it is their pose error.
+	// Score is the environment's score of these very weights when they were saved, or NaN.
 	Score     float64
 	Iteration int
 	Frames    int64
@@ -84,4 +88,20 @@ func (p *Policy) Network() string {
 		sizes = append(sizes, strconv.Itoa(l.Out))
 	}
 	return strings.TrimSpace(fmt.Sprint(strings.Join(sizes, "-"), " ", p.Activation))
+}
+
+// AllLayers lists the policy's layers, then the encoder's.
+func (p *Policy) AllLayers() []Layer {
+	if p.Encoder == nil {
+		return p.Layers
+	}
+	return slices.Concat(p.Layers, p.Encoder.Layers)
+}
+
+// Latents is the size of the encoder's latent, or 0.
+func (p *Policy) Latents() int {
+	if p.Encoder == nil {
+		return 0
+	}
+	return p.Encoder.Layers[len(p.Encoder.Layers)-1].Out / 2
 }

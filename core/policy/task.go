@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,8 +13,6 @@ import (
 
 // MimicEnv is the environment in which a character follows reference motions.
 const MimicEnv = "Mimic-v0"
-
-const taskFormat = "rollscope-task"
 
 // Task is a character and the clips that it should follow. A policy carries its task, so its file is all that an evaluation needs.
 type Task struct {
@@ -85,28 +82,11 @@ func (r *reader) task() *Task {
 	return t
 }
 
-// Encode returns a file of the task alone, as a run's folder keeps it.
-func (t *Task) Encode() []byte {
-	f := safetensors.File{
-		Metadata: map[string]string{"format": taskFormat, "version": fmt.Sprint(formatVersion)}, Tensors: map[string]safetensors.Tensor{},
-	}
-	t.put(f)
-	return f.Encode()
-}
+// Encode returns a file of the task alone.
+func (t *Task) Encode() []byte { return Assets{Task: t}.Encode() }
 
 // DecodeTask reads what Task.Encode wrote.
 func DecodeTask(file []byte) (*Task, error) {
-	f, err := safetensors.Decode(file)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkFormat(f, taskFormat, "task"); err != nil {
-		return nil, err
-	}
-	r := &reader{File: f}
-	t := r.task()
-	if err := cmp.Or(r.err, t.Check()); err != nil {
-		return nil, err
-	}
-	return t, nil
+	a, err := DecodeAssets(file)
+	return a.Task, err
 }

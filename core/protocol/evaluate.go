@@ -11,7 +11,6 @@ import (
 
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 	"github.com/rollscope/rollscope/core/format/npy"
-	"github.com/rollscope/rollscope/core/mimic"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 )
@@ -58,22 +57,20 @@ type replayResult struct {
 }
 
 type inspectResult struct {
-	Env       string        `json:"env"`
-	Network   string        `json:"network"`
-	Score     jsonnum.Float `json:"score"`
-	Iteration int           `json:"iteration"`
-	Frames    int64         `json:"frames"`
-	Motions   []string      `json:"motions,omitempty"` // the names of the clips that it follows
+	Env       string         `json:"env"`
+	EnvArgs   map[string]any `json:"env_args,omitempty"`
+	Network   string         `json:"network"`
+	Score     jsonnum.Float  `json:"score"`
+	Iteration int            `json:"iteration"`
+	Frames    int64          `json:"frames"`
+	Motions   []string       `json:"motions,omitempty"` // the names of the clips that it follows
 }
 
 func describe(p *policy.Policy) inspectResult {
-	described := inspectResult{Env: p.Env, Network: p.Network(), Score: jsonnum.Float(p.Score), Iteration: p.Iteration, Frames: p.Frames}
-	if p.Task != nil {
-		for _, clip := range p.Task.Clips {
-			described.Motions = append(described.Motions, clip.Name)
-		}
+	return inspectResult{
+		Env: p.Env, EnvArgs: p.EnvArgs, Network: p.Network(), Score: jsonnum.Float(p.Score), Iteration: p.Iteration, Frames: p.Frames,
+		Motions: p.Definition().Motions(),
 	}
-	return described
 }
 
 // policy reads the request's body into v, and its data as a policy.
@@ -106,11 +103,11 @@ func (c *Conn) evaluate(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	most := int64(maxReturns)
-	if policy.Task != nil {
-		most /= int64(1 + len(mimic.Metrics(policy.Encoder != nil)))
+	_, e, err := ask.Settings.ResolveEnv(policy)
+	if err != nil {
+		return reply{}, err
 	}
-	if ask.Settings.PerEpisode && ask.Settings.Episodes > most {
+	if most := int64(maxReturns / len(rollout.MetricsOf(policy, e))); ask.Settings.PerEpisode && ask.Settings.Episodes > most {
 		return reply{}, fmt.Errorf("the limit for sending each episode's return is %d episodes, not %d", most, ask.Settings.Episodes)
 	}
 	result, err := c.host.Evaluate(ctx, cmp.Or(ask.Backend, "auto"), policy, ask.Settings, func(progress rollout.Progress) {

@@ -5,10 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"math/big"
+	"slices"
 )
 
 // tallyVersion opens an encoded tally. A server keeps those of its unfinished jobs.
-const tallyVersion = 1
+const tallyVersion = 2
 
 var errBadTally = errors.New("the tally is damaged, or of another release")
 
@@ -21,7 +22,7 @@ func (t *Tally) Encode() []byte {
 
 // DecodeTally undoes [Tally.Encode].
 func DecodeTally(data []byte) (*Tally, error) {
-	if len(data) == 0 || data[0] != tallyVersion {
+	if len(data) == 0 || data[0] < 1 || data[0] > tallyVersion {
 		return nil, errBadTally
 	}
 	t, c := &Tally{}, codec{data: data[1:], reading: true}
@@ -29,13 +30,19 @@ func DecodeTally(data []byte) (*Tally, error) {
 	if n := len(t.metrics); c.failed || len(c.data) > 0 || n == 0 || len(t.sums) != n || len(t.perStep) != n || len(t.listed) != n {
 		return nil, errBadTally
 	}
+	if at := slices.Index(t.metrics, divergenceMetric); at >= 0 { // version 1 had it among the environment's metrics
+		t.metrics, t.sums, t.perStep, t.listed = toEnd(t.metrics, at), toEnd(t.sums, at), toEnd(t.perStep, at), toEnd(t.listed, at)
+	}
 	return t, nil
 }
 
+func toEnd[T any](list []T, at int) []T { return slices.Concat(list[:at], list[at+1:], list[at:at+1]) }
+
 // walk visits every field, so that one list serves for writing and for reading.
 func (t *Tally) walk(c *codec) {
-	text, _ := json.Marshal([]any{t.settings, t.metrics, t.notices, t.training}) // none holds a bare NaN
-	if numbers(c, &text); c.reading && json.Unmarshal(text, &[]any{&t.settings, &t.metrics, &t.notices, &t.training}) != nil {
+	header := []any{&t.settings, &t.metrics, &t.notices, &t.training, &t.envArgs, &t.blewUp} // version 1 has the first four
+	text, _ := json.Marshal(header)                                                          // none holds a bare NaN
+	if numbers(c, &text); c.reading && json.Unmarshal(text, &header) != nil {
 		c.failed = true
 	}
 	scale, r := int64(t.bins.scale), &t.ranking
@@ -49,9 +56,9 @@ func (t *Tally) walk(c *codec) {
 		each(c, list, c.moments)
 	}
 	each(c, &t.listed, func(values *[]float32) { numbers(c, values) })
-	each(c, &t.tracks, func(track *track) {
-		numbers(c, &track.states)
-		numbers(c, &track.latents)
+	each(c, &t.trajectories, func(episode *trajectory) {
+		numbers(c, &episode.states)
+		numbers(c, &episode.latents)
 	})
 }
 

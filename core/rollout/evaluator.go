@@ -1,16 +1,14 @@
 package rollout
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"time"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
-	"github.com/rollscope/rollscope/core/engine/program"
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
@@ -32,82 +30,79 @@ func Evaluate(ctx context.Context, backend ir.Backend, policy *policy.Policy, se
 	}
 	defer e.Close()
 	playing := time.Now()
-	tally, err := e.Play(ctx, 0, e.settings.Episodes, progress)
+	tally, err := e.Play(ctx, 0, e.batch.settings.Episodes, progress)
 	return tally.Result(backend.Info(), time.Since(playing), time.Since(began)), err
 }
 
 // Evaluator is a compiled evaluation. It serves one goroutine at a time.
 type Evaluator struct {
-	settings Settings
-	env      *env.Env
-	policy   *policy.Policy
-	shape    unrollShape
-	unroll   *unroll
-	machine  ir.Machine
-	words    []uint32  // for reading a buffer
-	lengths  []float32 // of a batch's episodes
-	values   []float32 // one of their sums
-	tracks   []track   // of a batch that is being recorded
+	env     *envs.Environment
+	policy  *policy.Policy
+	batch   batch
+	pace    pace
+	results results
 }
 
 // NewEvaluator compiles an evaluation, for batches no larger than the back end and the number of episodes call for.
-func NewEvaluator(backend ir.Backend, policy *policy.Policy, settings Settings) (*Evaluator, error) {
-	settings, e, err := settings.resolve(policy)
+func NewEvaluator(backend ir.Backend, p *policy.Policy, settings Settings) (*Evaluator, error) {
+	settings, e, err := settings.ResolveEnv(p)
 	if err != nil {
 		return nil, err
 	}
-	shape := fit(backend.Info(), newUnroll(policy, e, settings, unrollShape{blocks: 1, passes: 1}), settings.Episodes)
-	if settings.Record {
-		shape.passes, shape.recording = 1, true
-	}
-	return load(backend, policy, e, settings, shape)
+	return load(backend, p, e, settings)
 }
 
-// fit sizes the batch and the passes by the cost and the memory of the smallest unroll.
-func fit(info ir.Info, smallest *unroll, episodes int64) unrollShape {
-	cost := ir.Cost(smallest.advance.Body)
-	lanes := min(int64(info.Lanes), int64(info.Lanes)*int64(info.Burst)/int64(cost), episodes)
-	free, perLane := info.Memory, 4*int64(smallest.state.Len+smallest.sums.Len+2)
-	for _, b := range smallest.Program().Buffers {
-		free -= 4 * int64(b.Words)
-	}
-	lanes = max(1, min(lanes, free/2/perLane))
-	return unrollShape{blocks: ir.Blocks(int(lanes)), passes: max(1, info.Burst/cost)}
-}
-
-func load(backend ir.Backend, policy *policy.Policy, e *env.Env, settings Settings, shape unrollShape) (*Evaluator, error) {
-	u := newUnroll(policy, e, settings, shape)
+func load(backend ir.Backend, p *policy.Policy, e *envs.Environment, settings Settings) (*Evaluator, error) {
+	u, info, cost := newUnroll(p, e, settings), backend.Info(), DecisionCost(p, e, settings.ActionRepeat)
+	rows := e.Simulator.StateSize() + len(MetricsOf(p, e)) + statusRows
+	u.trace(p, e, settings, ir.Blocks(fitLanes(info, u, rows, cost, settings.Episodes)))
 	machine, err := backend.Load(u.Program())
 	if err != nil {
 		return nil, err
 	}
-	if err := u.world.upload(machine, policy); err != nil {
+	if err := u.upload(machine, p); err != nil {
 		return nil, errors.Join(err, machine.Close())
 	}
-	return &Evaluator{settings: settings, env: e, policy: policy, shape: shape, unroll: u, machine: machine}, nil
+	worst := max(1, ir.Cost(u.advance.Body)/settings.decisions())
+	return &Evaluator{
+		env: e, policy: p, batch: batch{unroll: u, machine: machine, settings: settings},
+		pace: pace{cost: cost, most: info.Burst / worst, device: info.Lanes},
+	}, nil
 }
 
-// Use switches to another policy with the same network, without compiling again.
-func (e *Evaluator) Use(policy *policy.Policy) error {
-	if err := policy.Check(); err != nil {
+// Takes reports whether Use can switch to a policy: whether it has the same network and environment.
+func (e *Evaluator) Takes(p *policy.Policy) bool {
+	return nn.Signature(p) == nn.Signature(e.policy) && p.Definition().Equal(e.policy.Definition())
+}
+
+// Use switches to another policy that the evaluator Takes, without compiling again.
+func (e *Evaluator) Use(p *policy.Policy) error {
+	if err := nn.CheckFit(p, e.env); err != nil {
 		return err
 	}
-	if nn.Signature(policy) != nn.Signature(e.policy) || policy.Task != e.policy.Task {
-		return fmt.Errorf("the evaluator was compiled for another task, or another network (%s) than this policy's (%s)", e.policy.Network(), policy.Network())
+	if !e.Takes(p) {
+		return fmt.Errorf("the evaluator was compiled for another task, or another network (%s) than this policy's (%s)", e.policy.Network(), p.Network())
 	}
-	e.policy = policy
-	return e.unroll.world.upload(e.machine, policy)
+	e.policy = p
+	return e.batch.actor.Upload(e.batch.machine, p)
 }
 
 // Batch is how many episodes are in flight at a time.
-func (e *Evaluator) Batch() int { return e.shape.blocks * ir.Lanes }
+func (e *Evaluator) Batch() int { return e.batch.advance.Blocks * ir.Lanes }
 
 // Close frees the back end's memory.
-func (e *Evaluator) Close() error { return e.machine.Close() }
+func (e *Evaluator) Close() error { return e.batch.machine.Close() }
 
 // Play plays count episodes, from the number first on. Even with an error, the tally holds those from first on that were finished.
 func (e *Evaluator) Play(ctx context.Context, first, count int64, progress func(Progress)) (*Tally, error) {
-	t := newTally(e.settings, e.env, e.policy, first)
+	return e.PlayWhile(ctx, first, count, progress, func() bool { return true })
+}
+
+// PlayWhile is Play, but after the first batch it starts episodes only while more holds.
+func (e *Evaluator) PlayWhile(ctx context.Context, first, count int64, progress func(Progress), more func() bool) (*Tally, error) {
+	b, t := &e.batch, newTally(e.batch.settings, e.env, e.policy, first)
+	b.open(int(min(count, int64(e.Batch()))))
+	e.results.open(first, int(min(count, int64(e.window()))), len(t.metrics))
 	tick := func() error {
 		if progress != nil {
 			progress(Progress{Done: t.episodes, Total: count, Steps: t.steps})
@@ -118,68 +113,52 @@ func (e *Evaluator) Play(ctx context.Context, first, count int64, progress func(
 		return ctx.Err()
 	}
 	err := ctx.Err()
-	for err == nil && t.episodes < count {
-		batch := int(min(count-t.episodes, int64(e.Batch())))
-		if err = e.finish(first+t.episodes, batch, tick); err == nil {
-			err = e.collect(t, batch)
+	for next := first; err == nil && t.episodes < count; err = cmp.Or(err, tick()) {
+		next = e.fill(next, first+count)
+		if b.settings.Record {
+			err = e.record(t, tick)
+		} else {
+			err = e.advance(t, next == first+count)
 		}
-		if err == nil {
-			err = tick()
+		if !more() {
+			count = next - first
 		}
 	}
 	return t, err
 }
 
-// finish plays a batch to its end, calling tick between runs.
-func (e *Evaluator) finish(first int64, batch int, tick func() error) error {
-	if err := e.unroll.start(e.machine, e.settings, first, batch); err != nil {
+// window is how far the latest episode may be ahead of the earliest that has not ended. It bounds the memory for results.
+func (e *Evaluator) window() int {
+	const turns, most = 128, 1 << 20
+	return max(2*e.Batch(), min(turns*e.Batch(), most))
+}
+
+// fill gives the idle lanes the episodes from next on, and returns the first that is left.
+func (e *Evaluator) fill(next, end int64) int64 {
+	b, end := &e.batch, min(end, e.results.limit())
+	for lane := 0; lane < b.lanes && next < end && b.inFlight < b.lanes; lane++ {
+		if !b.busy[lane] {
+			b.assign(lane, uint32(next))
+			next++
+		}
+	}
+	return next
+}
+
+// advance runs the batch once, and tallies what has ended. If no episode is left to start, it then closes the gaps.
+func (e *Evaluator) advance(t *Tally, draining bool) error {
+	b := &e.batch
+	if err := b.run(e.pace.fit(ir.Blocks(b.lanes))); err != nil {
 		return err
 	}
-	if e.settings.Record {
-		return e.record(batch, tick)
-	}
-	for taken := e.shape.passes; ; taken += e.shape.passes {
-		if err := e.machine.Run(e.unroll.advance, ir.Blocks(batch)); err != nil || taken >= e.settings.decisions() {
-			return err
-		}
-		live, err := e.read(e.unroll.live, batch)
-		if err != nil || slices.Max(live) == 0 {
-			return err
-		}
-		if err := tick(); err != nil {
-			return err
-		}
-	}
-}
-
-// read downloads the blocks of v that hold a batch. The words last until the next call.
-func (e *Evaluator) read(v program.View, batch int) ([]uint32, error) {
-	n := ir.Blocks(batch) * v.Len * ir.Lanes
-	e.words = slices.Grow(e.words[:0], n)[:n]
-	return e.words, e.machine.Read(v.Buffer, 0, e.words)
-}
-
-// collect adds a finished batch to t, or nothing if it fails.
-func (e *Evaluator) collect(t *Tally, batch int) error {
-	steps, err := e.read(e.unroll.steps, batch)
+	waste, err := b.harvest(&e.results)
 	if err != nil {
 		return err
 	}
-	e.lengths = e.lengths[:0]
-	for _, n := range steps[:batch] {
-		e.lengths = append(e.lengths, float32(int(n)*e.settings.ActionRepeat))
+	e.pace.learn(waste)
+	e.results.flush(t)
+	if draining {
+		return b.compact()
 	}
-	sums, err := e.read(e.unroll.sums, batch)
-	if err != nil {
-		return err
-	}
-	t.add(e.lengths, func(row int) []float32 {
-		e.values = e.values[:0]
-		for lane := range batch {
-			e.values = append(e.values, math.Float32frombits(sums[e.unroll.sums.Word(lane, row)]))
-		}
-		return e.values
-	})
-	t.tracks = append(t.tracks, e.tracks...)
 	return nil
 }

@@ -181,7 +181,7 @@ func TestWhatDoesNotFitATaskIsNamed(t *testing.T) {
 		"recording these episodes":  func(_ *policy.Policy, s *Settings) { s.Episodes, s.Record = 100_000, true },
 		"not of a character with 4": func(p *policy.Policy, _ *Settings) { p.Task.Character = hopper },
 		"holds NaN":                 func(p *policy.Policy, _ *Settings) { p.Task.Clips[0].Frames[3][3] = float32(math.NaN()) },
-		"needs 58 and 12": func(p *policy.Policy, _ *Settings) {
+		"needs 58 inputs and 12 outputs": func(p *policy.Policy, _ *Settings) {
 			p.Task = &policy.Task{Character: hopper, Clips: []*motion.Clip{{Frames: [][]float32{make([]float32, 52), make([]float32, 52)}}}}
 		},
 	} {

@@ -15,7 +15,7 @@ const (
 	medianOf = 10_000
 )
 
-// Scored is an episode's number and outcome. Its score is its return or, for a policy that mimics, its pose error.
+// Scored is an episode's number and outcome. Its score is the one that ranks its environment's policies.
 type Scored struct {
 	Episode uint32        `json:"episode"`
 	Score   jsonnum.Float `json:"score"`
@@ -67,12 +67,13 @@ func (r *ranking) consider(s Scored, first bool) {
 	}
 }
 
-func (r *ranking) add(scores, returns []float32) {
+// add takes the next episodes. differ says whether their scores are other than their returns.
+func (r *ranking) add(scores, returns []float32, differ bool) {
 	for i, score := range scores {
 		r.consider(Scored{uint32(r.next) + uint32(i), jsonnum.Float(score), jsonnum.Float(returns[i])}, i == 0 && r.next == r.first)
 	}
 	early := max(0, min(int64(len(scores)), medianOf-r.next))
-	if r.scores = append(r.scores, scores[:early]...); r.sign < 0 {
+	if r.scores = append(r.scores, scores[:early]...); differ {
 		r.returned = append(r.returned, returns[:early]...)
 	}
 	for len(scores) > 0 {
@@ -118,7 +119,7 @@ func (r *ranking) notable() *Notable {
 	middle := ordered[(len(ordered)-1)/2] * float32(r.sign)
 	at := slices.IndexFunc(r.scores, func(score float32) bool { return cmp.Compare(score, middle) == 0 })
 	median := Scored{uint32(at), jsonnum.Float(middle), jsonnum.Float(middle)}
-	if r.sign < 0 {
+	if len(r.returned) > 0 {
 		median.Return = jsonnum.Float(r.returned[at])
 	}
 	return &Notable{r.worst, median, r.best}

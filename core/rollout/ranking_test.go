@@ -11,6 +11,8 @@ import (
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/core/mimic"
 	"github.com/rollscope/rollscope/core/policy"
 )
 
@@ -19,10 +21,12 @@ func TestRankingsAreThoseOfTheListedScores(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pattern := rapid.SliceOfN(rapid.IntRange(-40, 40), 1, 40).Draw(t, "pattern")
 		n := rapid.OneOf(rapid.IntRange(1, 600), rapid.IntRange(medianOf-2, medianOf+300)).Draw(t, "episodes")
-		p, e, sign := &policy.Policy{}, &env.Env{}, float32(1)
+		p, e := &policy.Policy{}, &envs.Environment{}
 		if rapid.Bool().Draw(t, "mimics") {
-			p.Task, e.Metrics, sign = &policy.Task{}, []env.Metric{{Name: "pose_error", Averaged: true}}, -1
+			e.ID, e.Metrics = mimic.ID, []env.Metric{{Name: "pose_error", Averaged: true}}
 		}
+		e.Score = envs.ScoreOf(e.ID)
+		sign := float32(e.Score.Direction)
 		scores, order := make([]float32, n), make([]int, n)
 		for i := range scores {
 			scores[i], order[i] = float32(pattern[i%len(pattern)]+i/medianOf*i%3)/4, i
@@ -31,7 +35,7 @@ func TestRankingsAreThoseOfTheListedScores(t *testing.T) {
 		var whole *Tally
 		for first := 0; first < n; {
 			count := rapid.IntRange(1+(n-first)/8, n-first).Draw(t, "count")
-			part := newTally(Settings{Episodes: int64(n), ActionRepeat: 1}, e, p, int64(first))
+			part := newTally(Settings{Env: e.ID, Episodes: int64(n), ActionRepeat: 1}, e, p, int64(first))
 			part.add(slices.Repeat([]float32{1}, count), func(int) []float32 { return slices.Clone(scores[first : first+count]) })
 			if part, first = must(DecodeTally(part.Encode())), first+count; whole == nil {
 				whole = part

@@ -1,12 +1,6 @@
 package rollout
 
-import (
-	"slices"
-
-	"github.com/rollscope/rollscope/core/engine/ir"
-	"github.com/rollscope/rollscope/core/mimic"
-	"github.com/rollscope/rollscope/core/sim/motion"
-)
+import "slices"
 
 // Array is an array of any shape, in row-major order.
 type Array struct {
@@ -14,53 +8,59 @@ type Array struct {
 	Values []float32 `json:"-"`
 }
 
-// track is one episode's states and latents, decision after decision.
-type track struct{ states, latents []float32 }
+// trajectory is one episode's states and latents, decision after decision.
+type trajectory struct{ states, latents []float32 }
 
-// record plays a batch one decision at a time. It keeps the state before each, and the latent of each.
-func (e *Evaluator) record(batch int, tick func() error) error {
-	u, mimics := e.unroll, e.policy.Task != nil
-	latents := u.last.Slice(u.last.Len-mimic.Latents(e.policy), mimic.Latents(e.policy))
-	e.tracks = make([]track, batch)
-	for range e.settings.decisions() {
-		words, err := e.read(u.state, batch)
+// record plays the batch one decision at a time, to the time limit. It keeps the state before each, and the latent of each.
+func (e *Evaluator) record(t *Tally, tick func() error) error {
+	b := &e.batch
+	latents := b.last.Slice(b.last.Len-e.policy.Latents(), e.policy.Latents())
+	recorded := make([]trajectory, b.inFlight)
+	if err := b.run(0); err != nil {
+		return err
+	}
+	var state []float32
+	for range b.settings.decisions() {
+		words, err := b.read(b.state)
 		if err != nil {
 			return err
 		}
-		for lane := range e.tracks {
-			state := appendLane(e.values[:0], words, u.state, lane)
-			if e.values = state; mimics {
-				state = motion.WithFloor(state[:len(state)-1])
-			}
-			e.tracks[lane].states = append(e.tracks[lane].states, state...)
+		for lane := range recorded {
+			state = appendLane(state[:0], words, b.state, lane)
+			recorded[lane].states = append(recorded[lane].states, e.env.Record(state)...)
 		}
-		if err := e.machine.Run(u.advance, ir.Blocks(batch)); err != nil {
+		if err := b.run(1); err != nil {
 			return err
 		}
-		if words, err = e.read(u.last, batch); err != nil {
+		if words, err = b.read(b.last); err != nil {
 			return err
 		}
-		for lane := range e.tracks {
-			e.tracks[lane].latents = appendLane(e.tracks[lane].latents, words, latents, lane)
+		for lane := range recorded {
+			recorded[lane].latents = appendLane(recorded[lane].latents, words, latents, lane)
 		}
 		if err := tick(); err != nil {
 			return err
 		}
 	}
+	if _, err := b.harvest(&e.results); err != nil {
+		return err
+	}
+	e.results.flush(t)
+	t.trajectories = append(t.trajectories, recorded...)
 	return nil
 }
 
-// timeFirst arranges one part of each track as [decision][episode][number]. It is nil if that part is empty.
-func timeFirst(tracks []track, decisions int, part func(track) []float32) *Array {
-	if len(tracks) == 0 || len(part(tracks[0])) == 0 {
+// timeFirst arranges one part of each trajectory as [decision][episode][number]. It is nil if that part is empty.
+func timeFirst(trajectories []trajectory, decisions int, part func(trajectory) []float32) *Array {
+	if len(trajectories) == 0 || len(part(trajectories[0])) == 0 {
 		return nil
 	}
-	width := len(part(tracks[0])) / decisions
-	a := &Array{Shape: []int{decisions, len(tracks), width}}
-	a.Values = slices.Grow(a.Values, decisions*len(tracks)*width)
+	width := len(part(trajectories[0])) / decisions
+	a := &Array{Shape: []int{decisions, len(trajectories), width}}
+	a.Values = slices.Grow(a.Values, decisions*len(trajectories)*width)
 	for t := range decisions {
-		for _, track := range tracks {
-			a.Values = append(a.Values, part(track)[t*width:][:width]...)
+		for _, episode := range trajectories {
+			a.Values = append(a.Values, part(episode)[t*width:][:width]...)
 		}
 	}
 	return a

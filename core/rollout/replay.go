@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/program"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 )
 
@@ -30,7 +30,7 @@ func Replay(ctx context.Context, backend ir.Backend, policy *policy.Policy, sett
 		return nil, err
 	}
 	defer s.Close()
-	if decisions := s.evaluator.settings.decisions(); decisions > maxReplay {
+	if decisions := s.evaluator.batch.settings.decisions(); decisions > maxReplay {
 		return nil, fmt.Errorf("a replay has at most %d steps, not %d", maxReplay, decisions)
 	}
 	now, err := s.Now()
@@ -56,25 +56,27 @@ type Simulation struct {
 // Moment is a simulation between two decisions.
 type Moment struct {
 	State []float32
-	// Reference is the frame on which a character that mimics should now be.
+	// Reference is the state that it should be in, if its environment follows one.
 	Reference []float32
 	Live      bool // whether the episode goes on
+	BlewUp    bool
 	Return    float32
 
 	// These are of the last decision. Before the first they are zero.
 	Action, Latent []float32
 	Reward         float32
-	Metrics        map[string]float32 // the environment's own
+	Metrics        map[string]float32 // all but the reward
 }
 
 // NewSimulation compiles the episode with the given number, and resets it.
 func NewSimulation(backend ir.Backend, policy *policy.Policy, settings Settings, episode uint32) (*Simulation, error) {
 	settings.Episodes, settings.Record = 1, false
-	settings, environment, err := settings.resolve(policy)
+	settings, environment, err := settings.ResolveEnv(policy)
 	if err != nil {
 		return nil, err
 	}
-	e, err := load(backend, policy, environment, settings, unrollShape{blocks: 1, passes: 1, recording: true})
+	settings.Record = true // only now, since nothing is kept that the limit on recordings would bound
+	e, err := load(backend, policy, environment, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +92,10 @@ func (s *Simulation) Close() error { return s.evaluator.Close() }
 
 // Reset goes back to the start of the episode.
 func (s *Simulation) Reset() error {
-	return s.evaluator.unroll.start(s.evaluator.machine, s.evaluator.settings, int64(s.episode), 1)
+	b := &s.evaluator.batch
+	b.open(1)
+	b.assign(0, s.episode)
+	return b.run(0)
 }
 
 // Use starts the episode again under another policy with the same network and task, without compiling again.
@@ -103,7 +108,7 @@ func (s *Simulation) Use(policy *policy.Policy) error {
 
 // Step takes one decision, unless the episode is over.
 func (s *Simulation) Step() (Moment, error) {
-	if err := s.evaluator.machine.Run(s.evaluator.unroll.advance, 1); err != nil {
+	if err := s.evaluator.batch.run(1); err != nil {
 		return Moment{}, err
 	}
 	return s.Now()
@@ -111,48 +116,45 @@ func (s *Simulation) Step() (Moment, error) {
 
 // Now describes the simulation as it is.
 func (s *Simulation) Now() (m Moment, err error) {
-	e, u := s.evaluator, s.evaluator.unroll
+	e, b := s.evaluator, &s.evaluator.batch
 	rows := func(v program.View) []float32 {
-		words, failed := e.read(v, 1)
+		words, failed := b.read(v)
 		err = cmp.Or(err, failed)
 		return appendLane(nil, words, v, 0)
 	}
-	last := rows(u.last)
-	m = Moment{State: rows(u.state), Live: math.Float32bits(rows(u.live)[0]) != 0, Return: rows(u.sums)[0], Reward: last[0]}
-	m.Metrics = map[string]float32{}
-	for i, metric := range e.env.Metrics {
-		m.Metrics[metric.Name] = last[1+i] / float32(e.settings.ActionRepeat)
+	last, status := rows(b.last), b.statusOf(0)
+	m = Moment{
+		State: rows(b.state), Live: status[liveRow*ir.Lanes] != 0, BlewUp: status[blewUpRow*ir.Lanes] != 0,
+		Return: rows(b.sums)[0], Reward: last[0], Metrics: map[string]float32{},
 	}
-	last = last[u.sums.Len:]
-	m.Action, m.Latent = last[:u.action.Len], last[u.action.Len:]
-	if w, mimics := u.world.(*mimicWorld); mimics && err == nil {
-		cursor := len(m.State) - 1
-		m.State, m.Reference = m.State[:cursor], w.references.Frame(int(m.State[cursor]))
+	for i, metric := range MetricsOf(e.policy, e.env)[1:] {
+		m.Metrics[metric.Name] = last[1+i] / float32(b.settings.ActionRepeat)
+	}
+	last = last[b.sums.Len:]
+	m.Action, m.Latent = last[:b.action.Len], last[b.action.Len:]
+	if follower, ok := b.dynamics.(envs.Follower); ok && err == nil {
+		m.State, m.Reference = follower.Split(m.State)
 	}
 	return m, err
 }
 
-// Shove gives one body of a character an impulse, in newton seconds on world axes.
+// Shove gives one body an impulse, in newton seconds on world axes.
 func (s *Simulation) Shove(body int, impulse [3]float32) error {
-	e, task := s.evaluator, s.evaluator.policy.Task
-	if task == nil || body < 0 || body >= len(task.Character.Bodies) {
+	b := &s.evaluator.batch
+	shover, ok := s.evaluator.env.Simulator.(envs.Shover)
+	if !ok {
 		return fmt.Errorf("there is no body %d to shove", body)
 	}
-	words, err := e.read(e.unroll.state, 1)
+	words, err := b.read(b.state)
 	if err != nil {
 		return err
 	}
-	for axis, push := range impulse {
-		word := &words[e.unroll.state.Word(0, 7*len(task.Character.Bodies)+3*body+axis)]
-		*word = math.Float32bits(math.Float32frombits(*word) + push/float32(task.Character.Bodies[body].Mass))
+	state := appendLane(nil, words, b.state, 0)
+	if err := shover.Shove(state, body, impulse); err != nil {
+		return err
 	}
-	return e.machine.Write(e.unroll.state.Buffer, 0, words)
-}
-
-// appendLane appends a lane's rows of v, given the words of v's buffer.
-func appendLane(values []float32, words []uint32, v program.View, lane int) []float32 {
-	for row := range v.Len {
-		values = append(values, math.Float32frombits(words[v.Word(lane, row)]))
+	for row, word := range ir.Words(state) {
+		words[b.state.Word(0, row)] = word
 	}
-	return values
+	return b.machine.Write(b.state.Buffer, 0, words)
 }

@@ -191,18 +191,17 @@ func TestStableBaselinesPolicyActsAsRecorded(t *testing.T) {
 	if err := json.Unmarshal(must(os.ReadFile(sharedtest.Path(t, "envs/ppo_cartpole.json"))), &recorded); err != nil || len(recorded.Cases) != 200 {
 		t.Fatal(len(recorded.Cases), err)
 	}
+	s := must(NewSimulation(reference.Backend{}, policy, Settings{}, 0))
+	defer s.Close()
 	for i, c := range recorded.Cases {
-		e := must(env.Lookup("CartPole-v1"))
-		e.Reset = func(*graph.Random) (state []graph.Float) {
-			for _, x := range c.Observation {
-				state = append(state, graph.Const(x))
-			}
-			return state
+		must(0, s.Reset())
+		b := &s.evaluator.batch
+		words := must(b.read(b.state))
+		for row, x := range c.Observation {
+			words[b.state.Word(0, row)] = math.Float32bits(float32(x))
 		}
-		settings := Settings{Episodes: 1, EpisodeLength: 1, ActionRepeat: 1}
-		evaluator := must(load(reference.Backend{}, policy, e, settings, unrollShape{1, 1, true}))
-		must(evaluator.Play(t.Context(), 0, 1, nil))
-		if got := must((&Simulation{evaluator: evaluator}).Now()).Action[0]; got != c.Action {
+		must(0, b.machine.Write(b.state.Buffer, 0, words))
+		if got := must(s.Step()).Action[0]; got != c.Action {
 			t.Errorf("case %d: action %v, want %v", i, got, c.Action)
 		}
 	}
@@ -277,8 +276,8 @@ func TestCancellingKeepsTheFinishedEpisodes(t *testing.T) {
 			cancel()
 		}
 	})
-	want := must(Evaluate(t.Context(), backend, policy, Settings{Episodes: 64, PerEpisode: true}, nil))
-	if !errors.Is(err, context.Canceled) || !got.Partial || !slices.Equal(got.Returns, want.Returns) {
+	want := must(Evaluate(t.Context(), backend, policy, Settings{Episodes: got.Episodes, PerEpisode: true}, nil))
+	if !errors.Is(err, context.Canceled) || !got.Partial || got.Episodes < 64 || !slices.Equal(got.Returns, want.Returns) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	if got, err := Evaluate(ctx, backend, policy, Settings{}, nil); got != nil || !errors.Is(err, context.Canceled) {
@@ -316,18 +315,25 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	}
 }
 
+// endlessCartPole runs every episode to its limit.
+var endlessCartPole = func() string {
+	e := must(env.Lookup("CartPole-v1"))
+	step := e.Step
+	e.ID, e.Step = "EndlessCartPole-v0", func(state, action []graph.Float, r *graph.Random) env.Transition {
+		t := step(state, action, r)
+		t.Terminated = t.Terminated.And(t.Terminated.Not())
+		return t
+	}
+	must(0, env.Register(*e))
+	return e.ID
+}()
+
 func BenchmarkCartPole(b *testing.B) {
-	policy := randomPolicy("CartPole-v1", 1, "tanh", 64, 64)
+	policy := randomPolicy(endlessCartPole, 1, "tanh", 64, 64)
 	for _, backend := range backends(1)[1:] {
 		b.Run(backend.Info().Device, func(b *testing.B) {
-			e := must(env.Lookup("CartPole-v1"))
-			step := e.Step
-			e.Step = func(state, action []graph.Float, r *graph.Random) env.Transition {
-				t := step(state, action, r)
-				t.Terminated = t.Terminated.And(t.Terminated.Not()) // every episode runs to its limit
-				return t
-			}
-			evaluator := must(load(backend, policy, e, Settings{Episodes: math.MaxUint32, EpisodeLength: 100, ActionRepeat: 1}, unrollShape{blocks: 16, passes: 100}))
+			evaluator := must(NewEvaluator(backend, policy, Settings{Episodes: 256, EpisodeLength: 100}))
+			defer evaluator.Close()
 			for b.Loop() {
 				must(evaluator.Play(b.Context(), 0, 256, nil))
 			}

@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/core/mimic"
+	"github.com/rollscope/rollscope/core/envs"
+	_ "github.com/rollscope/rollscope/core/mimic" // shipped policies act in it
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
@@ -28,39 +28,43 @@ const (
 
 // Settings say what to evaluate. A zero field takes its default.
 type Settings struct {
-	Env           string `json:"env,omitempty"`            // by default the policy's own
-	Episodes      int64  `json:"episodes,omitempty"`       // by default 1,000
-	EpisodeLength int    `json:"episode_length,omitempty"` // in the environment's steps; by default its time limit
-	ActionRepeat  int    `json:"action_repeat,omitempty"`  // how many of those steps each action lasts; by default 1
-	Seed          uint32 `json:"seed,omitempty"`
-	Stochastic    bool   `json:"stochastic,omitempty"`  // sample actions instead of taking the likeliest
-	PerEpisode    bool   `json:"per_episode,omitempty"` // keep each episode's return and metrics
-	Record        bool   `json:"record,omitempty"`      // keep the state before each decision, and its latent
+	Env           string         `json:"env,omitempty"`            // by default the policy's own
+	EnvArgs       map[string]any `json:"env_args,omitempty"`       // in place of the policy's own of the same keywords
+	Episodes      int64          `json:"episodes,omitempty"`       // by default 1,000
+	EpisodeLength int            `json:"episode_length,omitempty"` // in the environment's steps; by default its time limit
+	ActionRepeat  int            `json:"action_repeat,omitempty"`  // how many of those steps each action lasts; by default 1
+	Seed          uint32         `json:"seed,omitempty"`
+	Stochastic    bool           `json:"stochastic,omitempty"`  // sample actions instead of taking the likeliest
+	PerEpisode    bool           `json:"per_episode,omitempty"` // keep each episode's return and metrics
+	Record        bool           `json:"record,omitempty"`      // keep the state before each decision, and its latent
 }
 
 // Resolve fills in the defaults. It refuses settings past a limit, and a policy that does not fit the environment.
-func (s Settings) Resolve(policy *policy.Policy) (Settings, error) {
-	s, _, err := s.resolve(policy)
+func (s Settings) Resolve(p *policy.Policy) (Settings, error) {
+	s, _, err := s.ResolveEnv(p)
 	return s, err
 }
 
-func (s Settings) resolve(policy *policy.Policy) (Settings, *env.Env, error) {
-	s.Env = cmp.Or(s.Env, policy.Env)
-	e, err := findEnv(s.Env, policy)
+// ResolveEnv is Resolve, and also gives the environment in which the policy then plays.
+func (s Settings) ResolveEnv(p *policy.Policy) (Settings, *envs.Environment, error) {
+	s.Env = cmp.Or(s.Env, p.Env)
+	if _, err := envs.Find(s.Env); err != nil {
+		return s, nil, err
+	}
+	e, err := envs.Make(p.Definition().With(s.Env, s.EnvArgs), envs.Options{Encoder: p.Encoder != nil})
+	if err != nil && s.Env != p.Env {
+		err = fmt.Errorf("a policy for %s cannot act in %s: %w", p.Env, s.Env, err)
+	}
 	if err != nil {
 		return s, nil, err
 	}
 	s.Episodes = cmp.Or(s.Episodes, defaultEpisodes)
 	s.EpisodeLength = cmp.Or(s.EpisodeLength, e.MaxSteps)
 	s.ActionRepeat = cmp.Or(s.ActionRepeat, 1)
-	if err := s.checkLimits(); err != nil {
+	if err := cmp.Or(s.checkLimits(), nn.CheckFit(p, e)); err != nil {
 		return s, nil, err
 	}
-	if policy.Task != nil {
-		return s, e, cmp.Or(mimic.CheckLength(policy.Task, s.EpisodeLength), s.checkRecording(mimic.Rows(policy.Task)+mimic.Latents(policy)))
-	}
-	rows, _ := e.Sizes()
-	return s, e, cmp.Or(nn.Fits(policy, e), s.checkRecording(rows))
+	return s, e, cmp.Or(e.CheckLength(s.EpisodeLength), s.checkRecording(e.Simulator.StateSize()+p.Latents()))
 }
 
 func (s Settings) checkRecording(width int) error {

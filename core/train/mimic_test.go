@@ -138,7 +138,7 @@ func TestMimicFaultsAreNamed(t *testing.T) {
 		"cannot tell several motions apart": preset("apg-mimic", `env.motions=["walk","backflip"]`),
 		`named "dance"`:                     preset("apg-mimic", `env.motions=["dance"]`),
 		"no motion to follow":               preset("apg-mimic", "env.motions=null"),
-		`"PPO" is not supported`:            preset("ppo-cartpole", "env.name=Mimic-v0"),
+		"use cvae-mimic":                    preset("ppo-pendulum", "env.name=Mimic-v0", `env.motions=["walk","backflip"]`),
 		`"CartPole-v1" is not supported`:    preset("apg-mimic", "env.name=CartPole-v1"),
 		"one body":                          preset("apg-mimic", "body.num=2"),
 		"motions are for":                   withMotions,

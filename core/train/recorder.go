@@ -42,11 +42,11 @@ func (r *Run) Open(store policy.Store, backend ir.Backend, id SessionID) (*Recor
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.Join(
-			fmt.Errorf("%s: %w. Delete it, and the session is trained again from its start, to the same result", stateFile(rec.name), err),
+			fmt.Errorf("%s: %w. Delete it with the session's logs and snapshots, and the session is trained again from its start, to the same result", stateFile(rec.name), err),
 			session.Close())
 	}
 	for _, b := range session.bodies {
-		keeper := policy.NewKeeper(store, "model/"+rec.name+b.name, r.manifest.Snapshots)
+		keeper := policy.NewKeeper(store, "model/"+rec.name+b.name, r.manifest.Snapshots, b.direction())
 		if err := keeper.KeepBest(b.best); err != nil { // which mends a file that is lost or damaged
 			return nil, errors.Join(err, session.Close())
 		}
@@ -149,9 +149,10 @@ type Outcome struct {
 	Body   string `json:"body,omitempty"`
 	Env    string `json:"env"`
 	Frames int64  `json:"frames"`
+	BlewUp int64  `json:"blew_up,omitempty"` // training episodes that were ended because the simulation became unstable
 	Best   string `json:"best"`
 	Last   string `json:"last"`
-	// BestScore is the score of Best or, if no snapshot is kept, the highest of any evaluation.
+	// BestScore is the score of Best or, if no snapshot is kept, the best of any evaluation.
 	BestScore jsonnum.Float `json:"best_score"`
 }
 
@@ -159,7 +160,7 @@ type Outcome struct {
 func (r *Recorder) Outcomes() (outcomes []Outcome) {
 	for i, described := range r.Bodies() {
 		o := Outcome{
-			SessionID: r.id, Body: described.Name, Env: described.Env, Frames: r.bodies[i].Report().Frames,
+			SessionID: r.id, Body: described.Name, Env: described.Env, Frames: r.bodies[i].Report().Frames, BlewUp: r.bodies[i].Report().BlewUp,
 			Last: r.keepers[i].Last(), BestScore: jsonnum.Float(math.NaN()),
 		}
 		var best *policy.Policy

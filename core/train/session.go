@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
-	"github.com/rollscope/rollscope/core/format/archive"
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
@@ -22,23 +22,14 @@ const (
 	stepWork = 8_000_000
 	// hostWork is what a step costs besides its kernels, in the same unit.
 	hostWork = 5000
-	// evalSeedBit sets the seed of a session's evaluations apart from the small ones that people type.
-	evalSeedBit = 1 << 31
 )
 
 // Session is one training run. It is advanced in short steps, and can be saved between any two.
 type Session struct {
 	plan    *plan
-	agents  []learner
+	agents  []compiled
 	bodies  []*body
 	elapsed time.Duration // in Advance; it reaches only the logs
-}
-
-// learner is a compiled program and its state: an *agent.Agent or an *agent.APG.
-type learner interface {
-	Work() int64
-	Archive(archive.Archive)
-	Close() error
 }
 
 // body is an agent's body with its evaluations and its logs.
@@ -47,6 +38,7 @@ type body struct {
 	plan      spec.Body
 	name      string // "", or in a space session _a<agent>_e<env>_b<body>
 	evaluator *rollout.Evaluator
+	episodes  int64 // in an evaluation
 
 	train, eval log
 	best        *policy.Policy
@@ -90,26 +82,12 @@ func NewSession(backend ir.Backend, from *Spec, seed uint32) (_ *Session, err er
 			err = errors.Join(err, s.Close())
 		}
 	}()
-	var trainees [][]agent.Trainee // by agent
-	if plan.Mimic != nil {
-		built, err := agent.NewAPG(backend, plan.Mimic.Settings, plan.task, seed)
-		if err != nil {
-			return nil, err
-		}
-		s.agents, trainees = []learner{built}, [][]agent.Trainee{{built}}
+	var trainees []agent.Trainee
+	if s.agents, trainees, err = plan.compile(backend, seed); err != nil {
+		return nil, err
 	}
-	for i, a := range plan.Agents {
-		built, err := agent.New(backend, a.Settings, a.Worlds, a.Places, seed)
-		if err != nil {
-			return nil, err
-		}
-		s.agents, trainees = append(s.agents, built), append(trainees, nil)
-		for _, b := range built.Bodies {
-			trainees[i] = append(trainees[i], b)
-		}
-	}
-	for _, p := range plan.Bodies {
-		b := &body{Trainee: trainees[p.A][p.Index], plan: p}
+	for i, p := range plan.Bodies {
+		b := &body{Trainee: trainees[i], plan: p}
 		if len(plan.Bodies) > 1 {
 			b.name = fmt.Sprintf("_a%d_e%d_b%d", p.A, p.E, p.B)
 		}
@@ -117,7 +95,8 @@ func NewSession(backend ir.Backend, from *Spec, seed uint32) (_ *Session, err er
 		if err != nil {
 			return nil, err
 		}
-		settings := rollout.Settings{Episodes: plan.EvalEpisodes, EpisodeLength: p.World.MaxSteps, Seed: seed ^ evalSeedBit}
+		settings := plan.evalSettings(p.World, seed)
+		b.episodes = settings.Episodes
 		if b.evaluator, err = rollout.NewEvaluator(backend, policy, settings); err != nil {
 			return nil, err
 		}
@@ -127,10 +106,8 @@ func NewSession(backend ir.Backend, from *Spec, seed uint32) (_ *Session, err er
 }
 
 // Close frees the back end's memory.
-func (s *Session) Close() (err error) {
-	for _, a := range s.agents {
-		err = errors.Join(err, a.Close())
-	}
+func (s *Session) Close() error {
+	err := closeAll(s.agents)
 	for _, b := range s.bodies {
 		err = errors.Join(err, b.evaluator.Close())
 	}
@@ -156,8 +133,10 @@ func (s *Session) Policy(body int) (*policy.Policy, error) {
 	return p, err
 }
 
-// Best is a body's policy with the highest score at any evaluation so far, the earliest if several tie. It is nil before the first.
+// Best is a body's policy with the best score at any evaluation so far, the earliest if several tie. It is nil before the first.
 func (s *Session) Best(body int) *policy.Policy { return s.bodies[body].best }
+
+func (b *body) direction() policy.Direction { return b.plan.World.Env.Score.Direction }
 
 func (b *body) done() bool { return b.Report().Frames >= b.plan.MaxFrame }
 
@@ -235,15 +214,13 @@ func (s *Session) evaluate(b *body, elapsed time.Duration, closing bool) (err er
 	if b.scored, result, err = s.score(b); err != nil {
 		return err
 	}
-	if policy.Better(b.scored, b.best) {
+	if b.direction().Better(b.scored, b.best) {
 		b.best = b.scored
 	}
-	status, metric := b.Report(), func(name string) float64 { return float64(result.Metrics["eval/episode_"+name]) }
-	if status.Return = metric("reward"); result.Mimics() {
-		status.PoseError, status.Drift, status.Fall, status.Replay = metric("pose_error"), metric("root_drift"), metric("fall"), math.NaN()
-	}
-	if b.scored.Encoder != nil {
-		status.Divergence = metric("kl_div")
+	status := b.Report()
+	status.Return, status.Replay = float64(result.Metrics["eval/episode_reward"]), math.NaN()
+	for name, value := range result.Metrics {
+		status.SetMetric(strings.TrimPrefix(name, "eval/episode_"), float64(value))
 	}
 	b.eval.add(status, elapsed, closing)
 	return nil
@@ -255,7 +232,7 @@ func (s *Session) score(b *body) (*policy.Policy, *rollout.Result, error) {
 	if err := cmp.Or(err, b.evaluator.Use(policy)); err != nil {
 		return nil, nil, err
 	}
-	tally, err := b.evaluator.Play(context.Background(), 0, s.plan.EvalEpisodes, nil)
+	tally, err := b.evaluator.Play(context.Background(), 0, b.episodes, nil)
 	if err != nil {
 		return nil, nil, err
 	}

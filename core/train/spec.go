@@ -4,7 +4,6 @@ package train
 
 import (
 	"embed"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -118,38 +117,4 @@ func (s *Spec) Check() (notices []string, err error) {
 		return nil, err
 	}
 	return plan.notices(), nil
-}
-
-// plan is a spec's plan, with its task if it mimics.
-type plan struct {
-	*spec.Plan
-	task *policy.Task
-}
-
-func (p *plan) notices() []string {
-	notices := slices.Clone(p.Notices)
-	for _, path := range p.Unread {
-		notices = append(notices, path+" has no effect here")
-	}
-	return notices
-}
-
-func (s *Spec) plan() (*plan, error) {
-	read, err := spec.Read(s.tree)
-	if err != nil {
-		return nil, err
-	}
-	if s.Name() == "" {
-		return nil, errors.New("the spec needs a name")
-	}
-	for _, path := range s.set {
-		if slices.ContainsFunc(read.Unread, func(unread string) bool { return strings.HasPrefix(path+".", unread+".") }) {
-			return nil, fmt.Errorf("%s was set, but this spec's algorithm has no such setting, or another overrides it", path)
-		}
-	}
-	task, err := s.findTask(read)
-	if task != nil {
-		read.EvalEpisodes = windows(task, read.EvalEpisodes)
-	}
-	return &plan{read, task}, err
 }

@@ -78,11 +78,8 @@ type Fresh struct {
 }
 
 func sampleOf(r *rollout.Result) *race.Sample {
-	name, sign := "eval/episode_reward", 1.0
-	if r.Mimics() {
-		name, sign = "eval/episode_pose_error", -1
-	}
-	sample := &race.Sample{Episodes: r.Episodes, Mean: sign * r.Score(), Std: float64(r.Metrics[name+"_std"])}
+	sign := float64(r.RankedBy().Direction)
+	sample := &race.Sample{Episodes: r.Episodes, Mean: sign * r.Score(), Std: r.ScoreStd()}
 	for _, sum := range r.Blocks {
 		sample.Blocks = append(sample.Blocks, sign*sum)
 	}

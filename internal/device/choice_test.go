@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/train"
 	gpu "github.com/rollscope/rollscope/gpu-bridge"
@@ -58,10 +60,10 @@ func TestWhatRepaysAGPU(t *testing.T) {
 	settings := func(episodes int64) rollout.Settings {
 		return rollout.Settings{Episodes: episodes, EpisodeLength: 500, ActionRepeat: 1}
 	}
-	if repaysGPU(check.Balancer(), settings(4096), 2) || !repaysGPU(check.Balancer(), settings(1<<20), 16) {
+	if repays(check.Balancer(), settings(4096), 2) || !repays(check.Balancer(), settings(1<<20), 16) {
 		t.Error("a job of 0.2 s belongs on the processor, and one of several seconds on a GPU")
 	}
-	if repaysGPU(wide, settings(200), 2) || !repaysGPU(wide, settings(4096), 16) {
+	if repays(wide, settings(200), 2) || !repays(wide, settings(4096), 16) {
 		t.Error("few episodes belong on the processor however long they take, and many on a GPU")
 	}
 }
@@ -72,7 +74,7 @@ func TestAHumanoidMustRepayItsCompiling(t *testing.T) {
 		t.Fatal(err)
 	}
 	for episodes, want := range map[int64]bool{1 << 14: false, 1 << 20: true} {
-		if got := repaysGPU(walk, rollout.Settings{Episodes: episodes, EpisodeLength: 1000, ActionRepeat: 1}, 16); got != want {
+		if got := repays(walk, rollout.Settings{Episodes: episodes, EpisodeLength: 1000, ActionRepeat: 1}, 16); got != want {
 			t.Errorf("%d episodes on 16 cores: %v", episodes, got)
 		}
 	}
@@ -156,4 +158,9 @@ func TestTheSelfTestRunsOnce(t *testing.T) {
 			t.Errorf("%d programs were loaded; %v", f.loads.Load(), err)
 		}
 	}
+}
+
+func repays(p *policy.Policy, s rollout.Settings, cores int) bool {
+	e, _ := envs.Of(p)
+	return repaysGPU(p, e, s, cores)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 )
@@ -35,7 +36,7 @@ func Evaluate(
 
 // Prepare picks the devices for an evaluation, as [Evaluate] describes, and compiles it for them.
 func Prepare(name string, policy *policy.Policy, settings rollout.Settings) (*Evaluation, error) {
-	settings, err := settings.Resolve(policy)
+	settings, e, err := settings.ResolveEnv(policy)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +49,7 @@ func Prepare(name string, policy *policy.Policy, settings rollout.Settings) (*Ev
 			return nil, unusable(name, problems)
 		}
 		j.passOver(name, problems)
-	case name == Auto && repaysGPU(policy, settings, runtime.GOMAXPROCS(0)):
+	case name == Auto && repaysGPU(policy, e, settings, runtime.GOMAXPROCS(0)):
 		// One back end at a time, since both may reach the same GPU.
 		for _, name := range gpuNames {
 			if workers == nil {
@@ -75,32 +76,21 @@ func (j *Evaluation) passOver(name string, problems []string) {
 }
 
 // repaysGPU estimates whether a job is wide enough to keep a GPU busier than the cores, and long enough to cover its start.
-func repaysGPU(policy *policy.Policy, s rollout.Settings, cores int) bool {
+func repaysGPU(p *policy.Policy, e *envs.Environment, s rollout.Settings, cores int) bool {
 	const (
 		episodesPerCore = 128
-		characterStart  = 20 // seconds, most of them spent compiling its physics
+		largeStep       = 10_000 // operations
+		largeStart      = 20     // seconds, most of them spent compiling such a step
 	)
 	start := 1.0
-	if policy.Task != nil {
-		start = characterStart
+	if e.Simulator.StepCost() >= largeStep {
+		start = largeStart
 	}
-	return s.Episodes >= int64(episodesPerCore*cores) && CoreSeconds(policy, s) >= start*float64(cores)
+	return s.Episodes >= int64(episodesPerCore*cores) && CoreSeconds(p, e, s) >= start*float64(cores)
 }
 
 // CoreSeconds is a rough cost of resolved settings on one core. It takes every episode to last to its limit.
-func CoreSeconds(policy *policy.Policy, s rollout.Settings) float64 {
-	const (
-		coreSecond      = 1e11 // operations
-		environmentStep = 300
-		activation      = 30
-		bodySubstep     = 1100
-	)
-	decision := float64(environmentStep * s.ActionRepeat)
-	for _, l := range policy.Layers {
-		decision += float64(l.Out * (2*l.In + activation))
-	}
-	if policy.Task != nil {
-		decision += float64(bodySubstep * len(policy.Task.Character.Bodies) * policy.Task.Character.World.Substeps * s.ActionRepeat)
-	}
-	return decision * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes) / coreSecond
+func CoreSeconds(p *policy.Policy, e *envs.Environment, s rollout.Settings) float64 {
+	const coreSecond = 1e11 // operations
+	return float64(rollout.DecisionCost(p, e, s.ActionRepeat)) * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes) / coreSecond
 }

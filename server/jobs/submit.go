@@ -16,6 +16,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/contest"
 	"github.com/rollscope/rollscope/internal/device"
@@ -205,15 +206,11 @@ func check(file []byte, spec contest.Spec) (_ *policy.Policy, coreSeconds float6
 	if err != nil {
 		return nil, 0, err
 	}
-	settings, err := spec.Settings.Resolve(policy)
+	settings, e, err := spec.Settings.ResolveEnv(policy)
 	if err != nil {
 		return nil, 0, err
 	}
-	listed := settings.Episodes * int64(len(spec.Policies))
-	if policy.Task != nil {
-		const mostMetrics = 9
-		listed *= mostMetrics
-	}
+	listed := settings.Episodes * int64(len(spec.Policies)) * int64(len(rollout.MetricsOf(policy, e)))
 	episodes := spec.Episodes()
 	switch {
 	case settings.PerEpisode && listed > maxListed:
@@ -221,7 +218,7 @@ func check(file []byte, spec contest.Spec) (_ *policy.Policy, coreSeconds float6
 	case float64(episodes)*float64(settings.EpisodeLength) > maxSteps:
 		return nil, 0, fmt.Errorf("%d episodes of up to %d steps are over the limit of 10¹¹ steps for a job: play fewer, or race", episodes, settings.EpisodeLength)
 	}
-	return policy, device.CoreSeconds(policy, settings), nil
+	return policy, device.CoreSeconds(policy, e, settings), nil
 }
 
 func describe(policies []contest.Candidate) string {

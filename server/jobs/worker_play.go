@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"time"
 
@@ -45,7 +46,7 @@ func (h *hand) release(which func(*compiled) bool) {
 
 func (h *hand) compile(ctx context.Context, sh shard) (*compiled, error) {
 	for _, c := range h.compiled {
-		if c.job == sh.Job && c.index == sh.Index && c.settings == sh.Settings {
+		if c.job == sh.Job && c.index == sh.Index && reflect.DeepEqual(c.settings, sh.Settings) {
 			return c, nil
 		}
 	}

@@ -65,6 +65,13 @@ func Value[T any](a Archive, name string, value *T) {
 	}
 }
 
+// Optional is Value for a count that is left out while it is 0.
+func Optional(a Archive, name string, count *int64) {
+	if _, stored := a.file.Metadata[a.prefix+name]; stored || *count != 0 {
+		Value(a, name, count)
+	}
+}
+
 // Length is the condition that a loaded array must meet.
 type Length func(n int) bool
 

@@ -7,45 +7,30 @@ import (
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
 )
 
-// Fits reports why a policy cannot act in an environment.
+// Fits reports why a policy cannot act in an environment of package env.
 func Fits(p *policy.Policy, e *env.Env) error {
-	_, hidden := FindActivation(p.Activation)
-	_, output := FindActivation(p.OutputActivation)
-	if err := cmp.Or(p.Check(), hidden, output); err != nil {
+	made, err := envs.Lookup(e.ID)
+	if err != nil {
 		return err
 	}
-	var outputs int
-	switch p.Head {
-	case policy.Categorical, policy.Argmax:
-		if outputs = e.Actions.Discrete; outputs == 0 {
-			return fmt.Errorf("the policy picks discrete actions, and those of %s are continuous", e.ID)
-		}
-	case policy.Normal, policy.TanhNormal:
-		if outputs = 2 * len(e.Actions.Low); outputs == 0 {
-			return fmt.Errorf("the policy picks continuous actions, and those of %s are discrete", e.ID)
-		}
-	default:
-		return fmt.Errorf("the policy has the unknown head %q", p.Head)
-	}
-	if _, inputs := e.Sizes(); p.Layers[0].In != inputs || p.Normaliser != nil && len(p.Normaliser.Mean) != inputs || p.Layers[len(p.Layers)-1].Out != outputs {
-		return fmt.Errorf("the policy's network is %s, and %s needs %d inputs and %d outputs", p.Network(), e.ID, inputs, outputs)
-	}
-	return nil
+	return CheckFit(p, made)
 }
 
 // Actor is a stored policy's place in a program. Its buffers take any policy with the same Signature.
 type Actor struct {
-	policy     *policy.Policy
-	env        *env.Env
-	parameters Parameters
-	normaliser Normaliser
+	Parameters Parameters // the policy's layers, then the encoder's
+
+	head                     policy.Head
+	policy, encoder          Network
+	ownScales, encoderScales Normaliser
 }
 
-// Signature is all of a policy that its program depends on.
+// Signature is all of a policy that its program depends on, besides its environment.
 func Signature(p *policy.Policy) string {
 	signature := fmt.Sprint(p.Network(), "/", p.OutputActivation, "/", p.Head, p.Rescale, p.Normaliser != nil)
 	if p.Encoder != nil {
@@ -54,48 +39,116 @@ func Signature(p *policy.Policy) string {
 	return signature
 }
 
-// NewActor places a policy that Fits.
-func NewActor(b *program.Builder, p *policy.Policy, e *env.Env) Actor {
-	a := Actor{policy: p, env: e, parameters: Allocate(b, "policy", Shapes(p.Layers))}
+// NewActor places a policy that fits its environment.
+func NewActor(b *program.Builder, p *policy.Policy) *Actor {
+	a := &Actor{Parameters: Allocate(b, "policy", Shapes(p.AllLayers())), head: p.Head}
+	hidden, _ := FindActivation(p.Activation)
+	output, _ := FindActivation(p.OutputActivation)
+	a.policy = Network{Layers: a.Parameters.Layers[:len(p.Layers)], Hidden: hidden, Output: output}
+	a.encoder = Network{Layers: a.Parameters.Layers[len(p.Layers):], Hidden: hidden}
 	if p.Normaliser != nil {
-		a.normaliser = NewNormaliser(b, p.Layers[0].In)
+		a.ownScales = NewNormaliser(b, len(p.Normaliser.Mean))
+	}
+	if p.Encoder != nil && p.Encoder.Normaliser != nil {
+		a.encoderScales = NewNormaliser(b, len(p.Encoder.Normaliser.Mean))
 	}
 	return a
 }
 
-// Upload sets the weights.
-func (a Actor) Upload(m ir.Machine, p *policy.Policy) error {
-	if p.Normaliser != nil {
-		if err := a.normaliser.Upload(m, p.Normaliser); err != nil {
-			return err
-		}
-	}
-	return a.parameters.Upload(m, p.Layers)
+// Upload sets the weights and the normalisers.
+func (a *Actor) Upload(m ir.Machine, p *policy.Policy) error {
+	return cmp.Or(a.Parameters.Upload(m, p.AllLayers()), a.UploadNormalisers(m, p))
 }
 
-// Act sets action to what the policy does in state: a sample if random is not nil, and otherwise the likeliest action.
-func (a Actor) Act(b *program.Builder, k *program.Body, action, state program.View, random *graph.Random) {
-	in := b.Scratch("observation", ir.Float, a.parameters.Layers[0].In)
-	k.Stage(func(s *program.Stage) { s.Set(in, a.normaliser.Apply(a.env.Observation(state.Floats()))...) })
-	network := Network{Layers: a.parameters.Layers}
-	network.Hidden, _ = FindActivation(a.policy.Activation)
-	network.Output, _ = FindActivation(a.policy.OutputActivation)
-	outputs := network.Apply(b, k, in).Floats()
+// UploadNormalisers sets those alone.
+func (a *Actor) UploadNormalisers(m ir.Machine, p *policy.Policy) (err error) {
+	if p.Normaliser != nil {
+		err = a.ownScales.Upload(m, p.Normaliser)
+	}
+	if err == nil && p.Encoder != nil && p.Encoder.Normaliser != nil {
+		err = a.encoderScales.Upload(m, p.Encoder.Normaliser)
+	}
+	return err
+}
 
-	var d Distribution = Categorical(outputs)
-	if a.env.Actions.Discrete == 0 {
-		d = NewNormal(outputs, LogStdFloor)
+// Decision is what an actor chose. Its values hold until the actor acts again.
+type Decision struct {
+	Action []graph.Float // before Bound
+	// Latent is the encoder's, if there is one. Divergence is its KL divergence from the standard normal, as a mean over its dimensions.
+	Latent     []graph.Float
+	Divergence graph.Float
+}
+
+// Act samples the latent and the action if random is not nil, and otherwise takes the likeliest.
+func (a *Actor) Act(b *program.Builder, k *program.Body, observation []graph.Float, random *graph.Random) (d Decision) {
+	in := b.Scratch("observation", ir.Float, a.policy.Layers[0].In)
+	if len(a.encoder.Layers) == 0 {
+		k.Stage(func(s *program.Stage) { s.Set(in, a.ownScales.Apply(observation)...) })
+	} else {
+		d.Latent, d.Divergence = a.encode(b, k, in, observation, random)
 	}
-	chosen := d.Mode()
-	if random != nil && a.policy.Head != policy.Argmax {
-		chosen = d.Sample(random)
+	d.Action = a.choose(a.policy.Apply(b, k, in).Floats(), random)
+	return d
+}
+
+// encode sets in to the first part of the observation, and then a latent of all of it.
+func (a *Actor) encode(
+	b *program.Builder, k *program.Body, in program.View, observation []graph.Float, random *graph.Random,
+) (latent []graph.Float, divergence graph.Float) {
+	latents := a.encoder.Layers[len(a.encoder.Layers)-1].Out / 2
+	own, whole := in.Len-latents, b.Scratch("observation and goal", ir.Float, len(observation))
+	k.Stage(func(s *program.Stage) {
+		s.Set(in.Slice(0, own), a.ownScales.Apply(observation[:own])...)
+		s.Set(whole, a.encoderScales.Apply(observation)...)
+	})
+	outputs, kept := a.encoder.Apply(b, k, whole).Floats(), b.Scratch("divergence", ir.Float, 1)
+	k.Stage(func(s *program.Stage) {
+		var sum graph.Float
+		for i := range latents {
+			mean, std, value := drawSoftplus(outputs, i, random)
+			s.Set(in.At(own+i), value)
+			sum = sum.Add(std.Square().Add(mean.Square()).Plus(-1).Times(0.5).Sub(std.Log()))
+		}
+		s.Set(kept, sum.Times(1/float64(latents)))
+	})
+	return in.Slice(own, latents).Floats(), kept.Float(0)
+}
+
+// choose reads the last layer's outputs as the head says.
+func (a *Actor) choose(outputs []graph.Float, random *graph.Random) (action []graph.Float) {
+	pick := func(d Distribution) []graph.Float {
+		if random == nil {
+			return d.Mode()
+		}
+		return d.Sample(random)
 	}
-	if a.policy.Head == policy.TanhNormal {
-		for i := range chosen {
-			chosen[i] = chosen[i].Tanh()
+	switch a.head {
+	case policy.Argmax:
+		return Categorical(outputs).Mode()
+	case policy.Categorical:
+		return pick(Categorical(outputs))
+	case policy.Normal:
+		return pick(NewNormal(outputs, LogStdFloor))
+	case policy.TanhNormal:
+		for _, x := range pick(NewNormal(outputs, LogStdFloor)) {
+			action = append(action, x.Tanh())
+		}
+	case policy.TanhSoftplus:
+		for i := range len(outputs) / 2 {
+			_, _, x := drawSoftplus(outputs, i, random)
+			action = append(action, x.Tanh())
 		}
 	}
-	k.Stage(func(s *program.Stage) { s.Set(action, Bound(chosen, a.env.Actions, a.policy.Rescale)...) })
+	return action
+}
+
+// drawSoftplus reads dimension i of a normal distribution whose deviations pass through softplus.
+func drawSoftplus(outputs []graph.Float, i int, random *graph.Random) (mean, std, value graph.Float) {
+	mean, std = outputs[i], Softplus(outputs[len(outputs)/2+i]).Plus(0.001)
+	if random == nil {
+		return mean, std, mean
+	}
+	return mean, std, mean.Add(std.Mul(random.Normal()))
 }
 
 // Bound holds a continuous action within its space, after mapping it there from between −1 and 1 if rescale is set.

@@ -10,7 +10,7 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 )
 
-// Normaliser is a snapshot.Normaliser in a program. Its zero value changes nothing.
+// Normaliser is a policy.Normaliser in a program. Its zero value changes nothing.
 type Normaliser struct {
 	words program.View // the means, the deviations, the clip
 }

@@ -2,7 +2,7 @@ package agent
 
 import (
 	"github.com/rollscope/rollscope/core/engine/program"
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
@@ -11,10 +11,10 @@ import (
 // are both the baseline and a stand-in for the returns that lie beyond the batch.
 func attachActorCritic(b *Body) {
 	ac := newActorCritic(b, b.onPolicyLanes(), b.policyGradientLoss, b.valueLoss)
-	b.trainOnPolicy(func(rows []row) {
-		ac.estimate(rows)
-		standardise(rows, b.agent.settings)
-		b.Status.Loss, b.Status.Entropy = ac.step(rows)
+	b.trainOnPolicy(func(transitions []transition) {
+		ac.estimate(transitions)
+		standardise(transitions, b.agent.settings)
+		b.Status.Loss, b.Status.Entropy = ac.step(transitions)
 	})
 }
 
@@ -49,9 +49,8 @@ func newActorCritic(
 		critic = b.actor
 	} else {
 		b.actor = b.agent.network("actor", settings.Actor, actionEnds(0))
-		critic = b.agent.network("critic", settings.Critic, func(e *env.Env) (inputs, outputs, logStds int) {
-			_, inputs = e.Sizes()
-			return inputs, 1, 0
+		critic = b.agent.network("critic", settings.Critic, func(e *envs.Environment) (inputs, outputs, logStds int) {
+			return e.Observations, 1, 0
 		})
 	}
 
@@ -79,26 +78,26 @@ func newActorCritic(
 	return ac
 }
 
-// estimate sets each row's advantage, target and oldValue.
-func (ac actorCritic) estimate(rows []row) {
-	values, next := make([]float32, len(rows)), make([]float32, len(rows))
-	ac.values.run(rows, func(i int, results []float32) {
-		values[i], next[i], rows[i][oldValue] = results[0], results[1], results[0]
+// estimate sets each transition's advantage, target and oldValue.
+func (ac actorCritic) estimate(transitions []transition) {
+	values, next := make([]float32, len(transitions)), make([]float32, len(transitions))
+	ac.values.run(transitions, func(i int, results []float32) {
+		values[i], next[i], transitions[i][oldValue] = results[0], results[1], results[0]
 	})
-	estimateAdvantages(rows, values, next, ac.body.agent.settings.Gamma, ac.body.agent.settings.Lambda)
+	estimateAdvantages(transitions, values, next, ac.body.agent.settings.Gamma, ac.body.agent.settings.Lambda)
 }
 
 // step updates the actor and the critic once.
-func (ac actorCritic) step(rows []row) (loss, entropy float64) {
+func (ac actorCritic) step(transitions []transition) (loss, entropy float64) {
 	if b := ac.body; b.agent.settings.NormaliseTargets {
-		for _, r := range rows {
+		for _, r := range transitions {
 			b.targets.add(r[target])
 		}
 		b.variables[targetScaleVariable] = float32(max(b.targets.std(0), 1))
 	}
-	means := ac.learners[0].step(rows, nil)
+	means := ac.learners[0].step(transitions, nil)
 	for _, critic := range ac.learners[1:] {
-		means[0] += critic.step(rows, nil)[0]
+		means[0] += critic.step(transitions, nil)[0]
 	}
 	return means[0], means[1]
 }

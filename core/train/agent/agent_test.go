@@ -16,56 +16,58 @@ import (
 
 func TestAdvantagesMatchTheirSeries(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		n, number := rapid.IntRange(1, 20).Draw(t, "rows"), rapid.Float32Range(-5, 5)
+		n, number := rapid.IntRange(1, 20).Draw(t, "transitions"), rapid.Float32Range(-5, 5)
 		gamma, lambda := rapid.Float64Range(0, 1).Draw(t, "gamma"), rapid.Float64Range(0, 1).Draw(t, "lambda")
-		rows, values, next := make([]row, n), make([]float32, n), make([]float32, n)
-		for i := range rows {
-			rows[i] = make(row, fields)
-			rows[i][reward], values[i], next[i] = number.Draw(t, "reward"), number.Draw(t, "value"), number.Draw(t, "next")
+		transitions, values, next := make([]transition, n), make([]float32, n), make([]float32, n)
+		for i := range transitions {
+			transitions[i] = make(transition, fields)
+			transitions[i][reward], values[i], next[i] = number.Draw(t, "reward"), number.Draw(t, "value"), number.Draw(t, "next")
 			switch rapid.SampledFrom([]string{"goes on", "goes on", "truncated", "terminated"}).Draw(t, "end") {
 			case "terminated":
-				rows[i][terminated], rows[i][ended] = 1, 1
+				transitions[i][terminated], transitions[i][ended] = 1, 1
 			case "truncated":
-				rows[i][ended] = 1
+				transitions[i][ended] = 1
 			}
 		}
-		estimateAdvantages(rows, values, next, gamma, lambda)
-		for i, r := range rows {
+		estimateAdvantages(transitions, values, next, gamma, lambda)
+		for i, r := range transitions {
 			want := 0.0
-			for j := i; j < n && (j == i || rows[j-1][ended] == 0); j++ {
-				delta := float64(rows[j][reward] - values[j])
-				if rows[j][terminated] == 0 {
+			for j := i; j < n && (j == i || transitions[j-1][ended] == 0); j++ {
+				delta := float64(transitions[j][reward] - values[j])
+				if transitions[j][terminated] == 0 {
 					delta += gamma * float64(next[j])
 				}
 				want += math.Pow(gamma*lambda, float64(j-i)) * delta
 			}
 			if math.Abs(float64(r[advantage])-want) > 1e-4 || math.Abs(float64(r[target]-values[i])-want) > 1e-4 {
-				t.Fatalf("row %d has the advantage %v and the target %v, want %v", i, r[advantage], r[target], want)
+				t.Fatalf("transition %d has the advantage %v and the target %v, want %v", i, r[advantage], r[target], want)
 			}
 		}
 	})
 }
 
-func numbered(n, end int) row { return row{reward: float32(n), ended: float32(end), fields - 1: 0} }
+func numbered(n, end int) transition {
+	return transition{reward: float32(n), ended: float32(end), fields - 1: 0}
+}
 
-func rewardsOf(rows []row) (rewards []float32) {
-	for _, r := range rows {
-		rewards = append(rewards, r[reward]*(1-2*r[ended])) // negative where a run of rows ends
+func rewardsOf(transitions []transition) (rewards []float32) {
+	for _, r := range transitions {
+		rewards = append(rewards, r[reward]*(1-2*r[ended])) // negative where a run of transitions ends
 	}
 	return rewards
 }
 
 func TestOnPolicyMemoryKeepsEachCopyInOrder(t *testing.T) {
-	steps := [][]row{{numbered(1, 0), numbered(11, 1)}, {numbered(2, 0), numbered(12, 0)}, {numbered(3, 1), numbered(13, 0)}, {numbered(4, 0), numbered(14, 1)}}
+	steps := [][]transition{{numbered(1, 0), numbered(11, 1)}, {numbered(2, 0), numbered(12, 0)}, {numbered(3, 1), numbered(13, 0)}, {numbered(4, 0), numbered(14, 1)}}
 	for episodic, want := range map[bool][][]float32{
 		false: {{1, -2, -11, -12}, {-3, -4, 13, -14}},
 		true:  {{-11, 1, 2, -3}},
 	} {
-		b := &Body{agent: &Agent{settings: Settings{Memory: Memory{Every: 2, Episodic: episodic}}}, width: fields, world: World{Copies: 2}}
+		b := &Body{agent: &Agent{settings: Settings{Memory: Memory{Every: 2, Episodic: episodic}}}, width: fields, world: World{NumEnvs: 2}}
 		var got [][]float32
-		b.trainOnPolicy(func(rows []row) { got = append(got, rewardsOf(rows)) })
-		for _, rows := range steps {
-			b.memory.add(rows)
+		b.trainOnPolicy(func(transitions []transition) { got = append(got, rewardsOf(transitions)) })
+		for _, transitions := range steps {
+			b.memory.add(transitions)
 			b.learn()
 		}
 		if !slices.EqualFunc(got, want, slices.Equal) {
@@ -74,10 +76,10 @@ func TestOnPolicyMemoryKeepsEachCopyInOrder(t *testing.T) {
 	}
 }
 
-func filledReplay(settings Memory, rows int) (m *replay, triggers []int) {
+func filledReplay(settings Memory, transitions int) (m *replay, triggers []int) {
 	m = newReplay(&Body{agent: &Agent{settings: Settings{Memory: settings}}, width: fields})
-	for i := range rows {
-		if m.add([]row{numbered(i, 0)}); m.due {
+	for i := range transitions {
+		if m.add([]transition{numbered(i, 0)}); m.due {
 			triggers = append(triggers, i)
 		}
 	}
@@ -87,8 +89,8 @@ func filledReplay(settings Memory, rows int) (m *replay, triggers []int) {
 func TestReplayKeepsTheLatestAndCallsForTraining(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	m, triggers := filledReplay(Memory{Capacity: 8, Batch: 200, Every: 4, Start: 5, Fresh: 1}, 19)
-	rows, _ := m.draw(random)
-	drawn := rewardsOf(rows)
+	transitions, _ := m.draw(random)
+	drawn := rewardsOf(transitions)
 	if kept := slices.Compact(slices.Sorted(slices.Values(drawn))); !slices.Equal(kept, []float32{11, 12, 13, 14, 15, 16, 17, 18}) ||
 		drawn[199] != 18 || !slices.Equal(triggers, []int{8, 12, 16}) {
 		t.Errorf("kept %v, drew %v last, trained at %v", kept, drawn[199], triggers)

@@ -46,11 +46,13 @@ func (a *APG) unroll(k *program.Body, loss program.View) {
 	k.Fill(loss, 0)
 	k.Fill(a.totals.View, 0)
 	k.Loop(settings.Horizon, func(k *program.Body, step program.Counter) {
-		decision := a.actor.Act(b, k, a.references, action, rows, a.random(step.Uint(), useAction))
+		observation := a.references.Observe(rows.Floats(), encoder)
+		decision := a.actor.Act(b, k, observation, a.random(step.Uint(), useAction))
+		k.Stage(func(s *program.Stage) { s.Set(action, decision.Action...) })
 		k.Stage(func(s *program.Stage) {
-			for i, x := range decision.Observation {
+			for i, x := range observation {
 				add(s, totalRows+i, x)
-				add(s, totalRows+len(decision.Observation)+i, x.Square())
+				add(s, totalRows+len(observation)+i, x.Square())
 			}
 		})
 		o := a.references.Step(b, k, rows, action)
@@ -60,7 +62,7 @@ func (a *APG) unroll(k *program.Body, loss program.View) {
 				errors = errors.Roots()
 			}
 			cost := graph.Sum(errors.Weighted(w[0], w[1], w[2], w[3]), o.Turn().Times(w[4]), decision.Divergence.Times(settings.Beta))
-			s.Set(loss, loss.Float(0).Add(cost.Mul(a.counted()).Times(1/float64(settings.Copies*settings.Horizon))))
+			s.Set(loss, loss.Float(0).Add(cost.Mul(a.counted()).Times(1/float64(settings.NumEnvs*settings.Horizon))))
 
 			// Demonstration replay: a character that has strayed too far is put back on the reference, which also cuts the gradient.
 			replay := o.Distance.LessEq(graph.Const(settings.ReplayDistance)).Not()
@@ -82,9 +84,9 @@ func (a *APG) unroll(k *program.Body, loss program.View) {
 	})
 }
 
-// counted is 1 in the lanes that hold a copy.
+// counted is 1 in the lanes that hold an environment.
 func (a *APG) counted() graph.Float {
-	return program.LaneNumber().Less(graph.ConstUint(uint32(a.settings.Copies))).Float()
+	return program.LaneNumber().Less(graph.ConstUint(uint32(a.settings.NumEnvs))).Float()
 }
 
 // start gives the rows from which an unroll starts: a reference frame, or the last unroll's end moved over the floor to one.
@@ -112,9 +114,9 @@ func (a *APG) start() []graph.Float {
 	return append(rows, cursor)
 }
 
-// Step implements Trainee. It unrolls every copy, and takes one step down the gradient.
+// Step implements Trainee. It unrolls every environment, and takes one step down the gradient.
 func (a *APG) Step() error {
-	s, copies := &a.status, a.settings.Copies
+	s, n := &a.status, a.settings.NumEnvs
 	a.chooseStarts(rand.New(rand.NewPCG(uint64(a.seed), uint64(s.Updates)+1)))
 	a.write(a.updates, uint32(s.Updates))
 	a.run(a.gradient...)
@@ -123,8 +125,8 @@ func (a *APG) Step() error {
 	s.GradientNorm, err = a.optimiser.Step(a.machine, s.Rate)
 	a.fail(err)
 
-	steps := int64(copies * a.settings.Horizon)
-	s.Frames, s.Episodes, s.Updates, s.Steps = s.Frames+steps, s.Episodes+int64(copies), s.Updates+1, int64(a.settings.Horizon)
+	steps := int64(n * a.settings.Horizon)
+	s.Frames, s.Episodes, s.Updates, s.Steps = s.Frames+steps, s.Episodes+int64(n), s.Updates+1, int64(a.settings.Horizon)
 	// One contact can make a gradient overflow. The optimiser has then skipped it, and so must the statistics.
 	if a.skipped++; a.skipped > maxSkipped {
 		a.fail(&Diverged{s.Frames, "the gradient"})
@@ -136,12 +138,12 @@ func (a *APG) Step() error {
 	return a.err
 }
 
-// chooseStarts is the random start: each copy begins at a frame of its own, in a clip of its own.
+// chooseStarts is the random start: each environment begins at a frame of its own, in a clip of its own.
 func (a *APG) chooseStarts(random *rand.Rand) {
 	a.rows.download()
 	task := a.references.Task
 	var left []float32
-	for lane := range a.settings.Copies {
+	for lane := range a.settings.NumEnvs {
 		left = a.rows.get(left[:0], lane)
 		clip, frame := a.references.Locate(int(left[len(left)-1]))
 		goesOn := float32(1)
@@ -165,14 +167,14 @@ func (a *APG) takeTotals(steps float64) {
 	a.totals.download()
 	sums := make([]float64, a.totals.Len)
 	var totals []float32
-	for lane := range a.settings.Copies {
+	for lane := range a.settings.NumEnvs {
 		totals = a.totals.get(totals[:0], lane)
 		for row, x := range totals {
 			sums[row] += float64(x)
 		}
 	}
 	s := &a.status
-	s.Return, s.Loss, s.Replay = sums[rewardTotal]/float64(a.settings.Copies), sums[lossTotal]/steps, sums[replayTotal]/steps
+	s.Return, s.Loss, s.Replay = sums[rewardTotal]/float64(a.settings.NumEnvs), sums[lossTotal]/steps, sums[replayTotal]/steps
 	s.PoseError, s.Drift, s.Fall = sums[poseErrorTotal]/steps, sums[driftTotal]/steps, sums[fallTotal]/steps
 	if a.settings.Latents > 0 {
 		s.Divergence = sums[divergenceTotal] / steps

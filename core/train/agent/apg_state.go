@@ -8,6 +8,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/program"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/archive"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/mimic"
@@ -22,14 +23,14 @@ type APGSettings struct {
 	Latents       int // 0 for no encoder
 	StartStd      float64
 
-	Copies, Horizon int
+	NumEnvs, Horizon int
 	// Weights are those of the errors in position, rotation, velocity and spin (or of their Roots), and of mimic.Outcome.Turn.
 	Weights        [5]float64
 	Roots          bool
 	Beta           float64 // the weight of the latent's divergence
 	Gamma          float64 // the share of a gradient that passes from one step to the one before
 	ReplayDistance float64
-	GoOn           float64 // the chance that a copy goes on from where it was
+	GoOn           float64 // the chance that an environment goes on from where it was
 	FromFirst      float64 // the chance that any other starts in the first few frames of its clip
 	Nudge          float64 // the deviation of the speed added at a start
 }
@@ -40,14 +41,15 @@ const leastStd = 0.02
 // APG trains one policy to follow a task's motions.
 type APG struct {
 	engine
-	settings APGSettings
-	seed     uint32
-	status   Status
-	skipped  int
-	observed running
+	settings   APGSettings
+	definition policy.Definition
+	seed       uint32
+	status     Status
+	skipped    int
+	observed   running
 
 	references           *mimic.References
-	actor                *mimic.Actor
+	actor                *nn.Actor
 	optimiser            *nn.Optimiser
 	gradient             program.Routine
 	starts, rows, totals sheet
@@ -55,15 +57,16 @@ type APG struct {
 }
 
 // Untrained is the policy that NewAPG starts from. It compiles nothing.
-func Untrained(settings APGSettings, task *policy.Task, seed uint32) *policy.Policy {
-	_, first := drawAPG(settings, task, seed)
+func Untrained(settings APGSettings, e *envs.Environment, seed uint32) *policy.Policy {
+	_, first := drawAPG(settings, e, seed)
 	return first
 }
 
 // drawAPG draws the first weights.
-func drawAPG(settings APGSettings, task *policy.Task, seed uint32) (*APG, *policy.Policy) {
+func drawAPG(settings APGSettings, e *envs.Environment, seed uint32) (*APG, *policy.Policy) {
+	task := e.Task
 	own, all := mimic.Observations(task, settings.Latents > 0)
-	a := &APG{settings: settings, seed: seed, status: newStatus(), observed: newRunning(max(own, all))}
+	a := &APG{settings: settings, definition: e.Definition, seed: seed, status: NewStatus(), observed: newRunning(max(own, all))}
 	a.references = mimic.NewReferences(&a.builder, task, settings.Horizon)
 
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
@@ -75,14 +78,14 @@ func drawAPG(settings APGSettings, task *policy.Task, seed uint32) (*APG, *polic
 }
 
 // NewAPG compiles the training, from the first weights.
-func NewAPG(backend ir.Backend, settings APGSettings, task *policy.Task, seed uint32) (*APG, error) {
-	a, first := drawAPG(settings, task, seed)
-	own, all := mimic.Observations(task, settings.Latents > 0)
-	b, blocks := &a.builder, ir.Blocks(settings.Copies)
-	a.actor = mimic.NewActor(b, first)
+func NewAPG(backend ir.Backend, settings APGSettings, e *envs.Environment, seed uint32) (*APG, error) {
+	a, first := drawAPG(settings, e, seed)
+	own, all := mimic.Observations(e.Task, settings.Latents > 0)
+	b, blocks := &a.builder, ir.Blocks(settings.NumEnvs)
+	a.actor = nn.NewActor(b, first)
 	a.optimiser = nn.NewOptimiser(b, a.actor.Parameters, settings.Net.Rule)
-	a.starts, a.rows = a.sheet("starts", settings.Copies, startRows), a.sheet("rows", settings.Copies, mimic.Rows(task))
-	a.totals, a.updates = a.sheet("totals", settings.Copies, totalRows+2*max(own, all)), b.Shared("updates", ir.Uint, 1)
+	a.starts, a.rows = a.sheet("starts", settings.NumEnvs, startRows), a.sheet("rows", settings.NumEnvs, mimic.Rows(e.Task))
+	a.totals, a.updates = a.sheet("totals", settings.NumEnvs, totalRows+2*max(own, all)), b.Shared("updates", ir.Uint, 1)
 	loss := b.Scratch("loss", ir.Float, 1)
 	gradient := b.Gradient(program.Objective{
 		Name: "unroll", Blocks: blocks, Loss: loss, Parameters: []program.View{a.actor.Parameters.View},
@@ -128,10 +131,11 @@ func (a *APG) describe(layers []policy.Layer) *policy.Policy {
 	own, all := mimic.Observations(task, a.settings.Latents > 0)
 	ofPolicy := min(len(layers), len(a.settings.Net.Hidden)+1)
 	p := &policy.Policy{
-		Env: policy.MimicEnv, Task: task, Normaliser: a.observed.normaliser(own, leastStd, 0), Layers: layers[:ofPolicy],
+		Normaliser: a.observed.normaliser(own, leastStd, 0), Layers: layers[:ofPolicy],
 		Activation: a.settings.Net.Activation, Head: policy.TanhSoftplus,
 		Score: math.NaN(), Frames: a.status.Frames, Numerics: ir.NumericsVersion,
 	}
+	p.SetDefinition(a.definition)
 	if all > 0 {
 		p.Encoder = &policy.Encoder{Normaliser: a.observed.normaliser(all, leastStd, 0), Layers: layers[ofPolicy:]}
 	}
@@ -153,7 +157,7 @@ func (a *APG) Report() Status { return a.status }
 
 // Due implements Trainee.
 func (a *APG) Due(period int64) bool {
-	return a.status.Frames%period < int64(a.settings.Copies*a.settings.Horizon)
+	return a.status.Frames%period < int64(a.settings.NumEnvs*a.settings.Horizon)
 }
 
 // Archive lists everything on which further training depends.
@@ -163,7 +167,7 @@ func (a *APG) Archive(ar archive.Archive) {
 	a.observed.archive(ar.In("observed"))
 	a.actor.Parameters.Archive(ar.In("weights"), a.machine)
 	a.optimiser.Archive(ar.In("optimiser"), a.machine)
-	a.rows.archive(ar, "rows", a.settings.Copies)
+	a.rows.archive(ar, "rows", a.settings.NumEnvs)
 	a.fail(a.actor.UploadNormalisers(a.machine, a.describe(nil)))
 	ar.Fail(a.err)
 }

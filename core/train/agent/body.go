@@ -12,7 +12,7 @@ import (
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
 
-// Body is an agent's presence in one world. It has its own copies of the environment, its own memory and its own clock.
+// Body is an agent's presence in one world. It has its own vector environment, its own memory and its own clock.
 type Body struct {
 	Status Status
 	Probe  Probe
@@ -21,12 +21,12 @@ type Body struct {
 	place        Place
 	world        World
 	observations int // numbers in an observation
-	width        int // of a row
+	width        int // of a transition
 
 	actor       *network
 	head        policy.Head
 	learn       func() // the algorithm's work after each step
-	copies      *copies
+	envs        *vectorEnv
 	memory      memory
 	targets     running      // of the critic, if they are normalised
 	temperature *temperature // of SAC
@@ -62,8 +62,8 @@ var algorithms = map[Algorithm]func(*Body){
 }
 
 func newBody(a *Agent, place Place) *Body {
-	b := &Body{agent: a, place: place, world: a.worlds[place.World], targets: newRunning(1), Status: newStatus()}
-	_, b.observations = b.world.Env.Sizes()
+	b := &Body{agent: a, place: place, world: a.worlds[place.World], targets: newRunning(1), Status: NewStatus()}
+	b.observations = b.world.Env.Observations
 	b.width = fields + 2*b.observations + b.world.Env.Actions.Size()
 	b.buffers.ticks, b.buffers.variables = a.builder.Shared("ticks", ir.Uint, 2), a.builder.Shared("variables", ir.Float, variableWords)
 	b.head = policy.Categorical
@@ -71,21 +71,21 @@ func newBody(a *Agent, place Place) *Body {
 		b.head = policy.Normal
 	}
 	algorithms[a.settings.Algorithm](b) // sets actor, memory and learn
-	b.copies = newCopies(b)
+	b.envs = newVectorEnv(b)
 	return b
 }
 
 func (b *Body) start() {
 	b.Status.Rate = b.actor.Rate.Start
-	b.copies.start()
+	b.envs.start()
 }
 
-// Step takes one step in every copy of the environment, and trains if that is due.
+// Step takes one step in every instance of the environment, and trains if that is due.
 func (b *Body) Step() error {
 	b.followSchedules()
-	rows := b.copies.step()
-	b.Status.Frames += int64(len(rows))
-	b.memory.add(rows)
+	transitions := b.envs.step()
+	b.Status.Frames += int64(len(transitions))
+	b.memory.add(transitions)
 	b.followSchedules()
 	b.learn()
 	return b.agent.err
@@ -107,25 +107,25 @@ func (b *Body) followSchedules() {
 func (b *Body) Report() Status { return b.Status }
 
 // Due reports whether the last step reached a multiple of period, in frames.
-func (b *Body) Due(period int64) bool { return b.Status.Frames%period < int64(b.world.Copies) }
+func (b *Body) Due(period int64) bool { return b.Status.Frames%period < int64(b.world.NumEnvs) }
 
 // tick prepares for a kernel: it uploads the variables, and moves on to new random numbers.
 func (b *Body) tick() {
 	b.ticks++
-	holds := b.Status.Frames / int64(b.world.Copies) / max(1, b.agent.settings.Hold)
+	holds := b.Status.Frames / int64(b.world.NumEnvs) / max(1, b.agent.settings.Hold)
 	b.agent.write(b.buffers.ticks, b.ticks, uint32(holds))
 	b.agent.write(b.buffers.variables, ir.Words(b.variables[:])...)
 }
 
 func (b *Body) variable(i int) graph.Float { return b.buffers.variables.Float(i) }
 
-// MaxCopies leaves room for a body's number beside a lane's, in one coordinate of the random numbers.
-const MaxCopies = 1 << 16
+// MaxEnvs leaves room for a body's number beside a lane's, in one coordinate of the random numbers.
+const MaxEnvs = 1 << 16
 
 func (b *Body) random(use uint8) *graph.Random { return b.randomAt(b.buffers.ticks.Uint(0), use) }
 
 func (b *Body) randomAt(clock graph.Uint, use uint8) *graph.Random {
-	lane := program.LaneNumber().Add(graph.ConstUint(uint32(b.place.Number * MaxCopies)))
+	lane := program.LaneNumber().Add(graph.ConstUint(uint32(b.place.Number * MaxEnvs)))
 	return graph.NewRandom(graph.ConstUint(b.agent.seed), lane, clock, use)
 }
 
@@ -144,11 +144,12 @@ func (b *Body) requireFinite(x float64, what string) {
 func (b *Body) Policy() (*policy.Policy, error) {
 	actions := b.world.Env.Actions
 	p := &policy.Policy{
-		Env: b.world.Env.ID, Layers: b.actor.export(b, actions.Discrete+2*len(actions.Low)), Normaliser: b.copies.normaliser(),
+		Layers: b.actor.export(b, actions.Discrete+2*len(actions.Low)), Normaliser: b.envs.normaliser(),
 		Activation: b.actor.Activation, OutputActivation: b.actor.OutputActivation,
 		Head: b.head, Rescale: b.agent.settings.Rescale && actions.Discrete == 0,
 		Score: math.NaN(), Frames: b.Status.Frames, Numerics: ir.NumericsVersion,
 	}
+	p.SetDefinition(b.world.Env.Definition)
 	b.agent.check(p)
 	return p, b.agent.err
 }
@@ -167,7 +168,7 @@ func (b *Body) archive(ar archive.Archive) {
 	archive.Value(ar, "triggers", &b.triggers)
 	archive.Value(ar, "ticks", &b.ticks)
 	b.targets.archive(ar.In("targets"))
-	b.copies.archive(ar.In("copies"))
+	b.envs.archive(ar.In("copies"))
 	b.memory.archive(ar.In("memory"))
 	if b.temperature != nil {
 		b.temperature.archive(ar.In("temperature"))

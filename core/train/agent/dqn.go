@@ -19,11 +19,11 @@ func attachDQN(b *Body) {
 		switch settings.Algorithm {
 		case VanillaDQN: // Mnih et al., 2013
 			_, value = nn.Argmax(q.online(k, b, s.next))
-		case DQN: // Mnih et al., 2015: a lagging copy holds the target still
-			_, value = nn.Argmax(q.lagging(k, b, s.next))
+		case DQN: // Mnih et al., 2015: a target network holds the target still
+			_, value = nn.Argmax(q.targetNetwork(k, b, s.next))
 		default: // van Hasselt, Guez and Silver, 2016: one network chooses and the other values, so errors are not maximised
 			action, _ := nn.Argmax(q.online(k, b, s.next))
-			value = nn.Pick(q.lagging(k, b, s.next), action)
+			value = nn.Pick(q.targetNetwork(k, b, s.next), action)
 		}
 		return []graph.Float{s.backup(settings.Gamma, value)}
 	})
@@ -35,12 +35,12 @@ func attachDQN(b *Body) {
 	train := func() {
 		loss := 0.0
 		for range settings.Batches {
-			rows, places := memory.draw(b.hostRandom())
+			transitions, places := memory.draw(b.hostRandom())
 			for step := range settings.StepsPerBatch {
 				if step == 0 || settings.Algorithm != DQN { // only the online network changes between steps
-					targets.run(rows, func(i int, results []float32) { rows[i][target] = results[0] })
+					targets.run(transitions, func(i int, results []float32) { transitions[i][target] = results[0] })
 				}
-				loss += fit.step(rows, func(i int, results []float32) { memory.prioritise(places[i], float64(results[1])) })[0]
+				loss += fit.step(transitions, func(i int, results []float32) { memory.prioritise(places[i], float64(results[1])) })[0]
 			}
 		}
 		b.Status.Loss = loss / float64(settings.Batches*settings.StepsPerBatch)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/program"
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/archive"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
@@ -22,7 +22,7 @@ type network struct {
 	paths      []path // by world
 	optimiser  *nn.Optimiser
 
-	target nn.Parameters // a lagging copy, if blend is not nil
+	target nn.Parameters // the target network, if blend is not nil
 	blend  *ir.Kernel
 }
 
@@ -34,7 +34,7 @@ type path struct {
 }
 
 // ends gives the inputs and outputs of a network in an environment, and how many more outputs are logarithms of deviations.
-type ends func(*env.Env) (inputs, outputs, logStds int)
+type ends func(*envs.Environment) (inputs, outputs, logStds int)
 
 // network returns the agent's network of that name. The first body to ask makes it.
 func (a *Agent) network(name string, settings Net, ends ends) *network {
@@ -134,7 +134,7 @@ func (n *network) online(k *program.Body, b *Body, in program.View) []graph.Floa
 	return n.apply(k, b, n.parameters, in)
 }
 
-func (n *network) lagging(k *program.Body, b *Body, in program.View) []graph.Float {
+func (n *network) targetNetwork(k *program.Body, b *Body, in program.View) []graph.Float {
 	return n.apply(k, b, n.target, in)
 }
 
@@ -169,8 +169,7 @@ func (n *network) archive(ar archive.Archive) {
 
 // actionEnds are those of a network that maps an observation to a distribution or to action values, and to extra outputs.
 func actionEnds(extra int) ends {
-	return func(e *env.Env) (inputs, outputs, logStds int) {
-		_, inputs = e.Sizes()
-		return inputs, e.Actions.Discrete + len(e.Actions.Low) + extra, len(e.Actions.Low)
+	return func(e *envs.Environment) (inputs, outputs, logStds int) {
+		return e.Observations, e.Actions.Discrete + len(e.Actions.Low) + extra, len(e.Actions.Low)
 	}
 }

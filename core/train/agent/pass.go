@@ -8,14 +8,14 @@ import (
 	"github.com/rollscope/rollscope/core/graph"
 )
 
-// A row is one transition: the fields below, then the observation, the next observation and the action.
-type row []float32
+// A transition is one step of experience: the fields below, then the observation, the next observation and the action.
+type transition []float32
 
-// The fields of a row. Those from target on are an algorithm's to fill.
+// The fields of a transition. Those from target on are an algorithm's to fill.
 const (
 	reward         = iota
 	terminated     // 1 if the next state is terminal, and so has no value
-	ended          // 1 if the next row does not go on from this one, for whatever reason
+	ended          // 1 if the next transition does not go on from this one, for whatever reason
 	logProbability // of the action, when it was taken
 	target
 	advantage
@@ -23,7 +23,7 @@ const (
 	fields
 )
 
-// sample is a row as a program sees it.
+// sample is a transition as a program sees it.
 type sample struct {
 	program.View
 	observation, next, action program.View
@@ -39,16 +39,16 @@ func (s sample) backup(gamma float64, next graph.Float) graph.Float {
 	return s.Float(reward).Add(graph.Const(1).Sub(s.Float(terminated)).Mul(next.Times(gamma)))
 }
 
-// maxLanes is the most rows in one run of a pass. More are taken in turns, which keeps a gradient's records in the cache.
+// maxLanes is the most transitions in one run of a pass. More are taken in turns, which keeps a gradient's records in the cache.
 const maxLanes = 256
 
-// pass computes some results for each of any number of rows.
+// pass computes some results for each of any number of transitions.
 type pass struct {
-	body          *Body
-	lanes         int
-	in, out       program.View // records; in holds a row and its share of a mean
-	rows, results []float32    // the host's copies of them
-	routine       program.Routine
+	body                 *Body
+	lanes                int
+	in, out              program.View // records; in holds a transition and its share of a mean
+	transitions, results []float32    // the host's copies of them
+	routine              program.Routine
 }
 
 // trace gives the results for one sample.
@@ -56,8 +56,8 @@ type trace func(k *program.Body, s sample) []graph.Float
 
 func (b *Body) newPass(lanes, results int) *pass {
 	blocks, builder := ir.Blocks(min(lanes, maxLanes)), &b.agent.builder
-	in, out := builder.Records("rows", blocks, b.width+1), builder.Records("results", blocks, results)
-	return &pass{body: b, lanes: blocks * ir.Lanes, in: in, out: out, rows: make([]float32, in.Buffer.Words), results: make([]float32, out.Buffer.Words)}
+	in, out := builder.Records("transitions", blocks, b.width+1), builder.Records("results", blocks, results)
+	return &pass{body: b, lanes: blocks * ir.Lanes, in: in, out: out, transitions: make([]float32, in.Buffer.Words), results: make([]float32, out.Buffer.Words)}
 }
 
 // sample turns the block's records into rows, which layers need.
@@ -67,7 +67,7 @@ func (p *pass) sample(k *program.Body) sample {
 	return p.body.sample(rows)
 }
 
-// pass compiles f, for about the given number of rows at a time.
+// pass compiles f, for about the given number of transitions at a time.
 func (b *Body) pass(name string, lanes, results int, f trace) *pass {
 	p := b.newPass(lanes, results)
 	p.routine = program.Routine{b.agent.builder.Kernel(name, ir.Blocks(p.lanes), func(k *program.Body) {
@@ -77,16 +77,16 @@ func (b *Body) pass(name string, lanes, results int, f trace) *pass {
 	return p
 }
 
-// run calls each with every row's place among rows and its results, which last until the next call.
-func (p *pass) run(rows []row, each func(i int, results []float32)) {
-	agent, done, share := p.body.agent, 0, 1/float32(len(rows))
-	for turn := range slices.Chunk(rows, p.lanes) {
-		rest := p.rows
+// run calls each with every transition's place among transitions and its results, which last until the next call.
+func (p *pass) run(transitions []transition, each func(i int, results []float32)) {
+	agent, done, share := p.body.agent, 0, 1/float32(len(transitions))
+	for turn := range slices.Chunk(transitions, p.lanes) {
+		rest := p.transitions
 		for _, r := range turn {
 			rest[copy(rest, r)], rest = share, rest[p.in.Len:]
 		}
 		clear(rest)
-		agent.write(p.in, ir.Words(p.rows)...)
+		agent.write(p.in, ir.Words(p.transitions)...)
 		p.body.tick()
 		agent.run(p.routine...)
 		agent.fail(agent.machine.Read(p.out.Buffer, 0, ir.Words(p.results)))
@@ -123,11 +123,11 @@ func (b *Body) learner(n *network, lanes, results int, f trace) learner {
 	return learner{p, n}
 }
 
-// step takes one step of the optimiser down the mean loss of rows, and returns the mean of each result. each may be nil.
-func (l learner) step(rows []row, each func(i int, results []float32)) (means []float64) {
+// step takes one step of the optimiser down the mean loss of transitions, and returns the mean of each result. each may be nil.
+func (l learner) step(transitions []transition, each func(i int, results []float32)) (means []float64) {
 	b := l.body
 	means = make([]float64, l.out.Len)
-	l.run(rows, func(i int, results []float32) {
+	l.run(transitions, func(i int, results []float32) {
 		for j, x := range results {
 			means[j] += float64(x)
 		}
@@ -136,7 +136,7 @@ func (l learner) step(rows []row, each func(i int, results []float32)) (means []
 		}
 	})
 	for j := range means {
-		means[j] /= float64(len(rows))
+		means[j] /= float64(len(transitions))
 	}
 	rate := l.network.Rate.at(b.Status.Frames, b.triggers)
 	norm, err := l.network.optimiser.Step(b.agent.machine, rate)

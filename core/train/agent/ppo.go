@@ -26,19 +26,19 @@ func attachPPO(b *Body) {
 			return graph.Max(clipped.Sub(goal).Square(), value.Sub(goal).Square()).Times(settings.ValueWeight / 2)
 		}
 	}
-	minibatch := min(roundUp(settings.Minibatch, b.world.Copies), b.onPolicyLanes())
+	minibatch := min(roundUp(settings.Minibatch, b.world.NumEnvs), b.onPolicyLanes())
 	ac := newActorCritic(b, minibatch, policyLoss, valueLoss)
 	probeShift := b.shiftProbe()
 
-	b.trainOnPolicy(func(rows []row) {
-		ac.estimate(rows)
-		standardise(rows, settings)
+	b.trainOnPolicy(func(transitions []transition) {
+		ac.estimate(transitions)
+		standardise(transitions, settings)
 		var loss, entropy, steps float64
 		for range settings.Epochs {
-			b.hostRandom().Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-			for part := range slices.Chunk(rows, minibatch) {
-				if settings.StandardiseEachMinibatch && len(part) < len(rows) {
-					part = cloneRows(part)
+			b.hostRandom().Shuffle(len(transitions), func(i, j int) { transitions[i], transitions[j] = transitions[j], transitions[i] })
+			for part := range slices.Chunk(transitions, minibatch) {
+				if settings.StandardiseEachMinibatch && len(part) < len(transitions) {
+					part = cloneTransitions(part)
 					standardise(part, settings)
 				}
 				l, e := ac.step(part)
@@ -46,7 +46,7 @@ func attachPPO(b *Body) {
 			}
 		}
 		b.Status.Loss, b.Status.Entropy = loss/steps, entropy/steps
-		probeShift(rows)
+		probeShift(transitions)
 	})
 }
 
@@ -57,6 +57,6 @@ func probabilityRatio(pi nn.Distribution, s sample) graph.Float {
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
-func cloneRows(rows []row) []row {
-	return slices.Collect(slices.Chunk(slices.Concat(rows...), len(rows[0])))
+func cloneTransitions(transitions []transition) []transition {
+	return slices.Collect(slices.Chunk(slices.Concat(transitions...), len(transitions[0])))
 }

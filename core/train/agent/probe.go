@@ -33,28 +33,28 @@ func (b *Body) probing() (restore func(), ok bool) {
 }
 
 // probeVariance takes whole episodes whose advantages are still their returns.
-func (b *Body) probeVariance(policy learner, rows []row) {
+func (b *Body) probeVariance(policy learner, transitions []transition) {
 	restore, ok := b.probing()
 	if !ok {
 		return
 	}
 	defer restore()
-	rows = cloneRows(rows)
-	b.Probe.Variance = policy.episodeVariance(rows)
-	standardise(rows, Settings{Centre: true})
-	b.Probe.BaselineVariance = policy.episodeVariance(rows)
+	transitions = cloneTransitions(transitions)
+	b.Probe.Variance = policy.episodeVariance(transitions)
+	standardise(transitions, Settings{Centre: true})
+	b.Probe.BaselineVariance = policy.episodeVariance(transitions)
 }
 
 // episodeVariance is the sample variance of the gradient of an episode's summed loss, added up over the weights.
-func (l learner) episodeVariance(rows []row) float64 {
+func (l learner) episodeVariance(transitions []transition) float64 {
 	a, sum := l.body.agent, l.network.optimiser.Gradient.View
 	words, totals := make([]uint32, sum.Len), make([]float64, sum.Len)
 	var episodes, squares float64
-	for first, last := 0, 0; last < len(rows); last++ {
-		if rows[last][ended] == 0 {
+	for first, last := 0, 0; last < len(transitions); last++ {
+		if transitions[last][ended] == 0 {
 			continue
 		}
-		l.run(rows[first:last+1], func(int, []float32) {})
+		l.run(transitions[first:last+1], func(int, []float32) {})
 		a.fail(a.machine.Read(sum.Buffer, 0, words))
 		for i, mean := range ir.Floats(words) {
 			g := float64(float64(mean) * float64(last+1-first))
@@ -71,32 +71,32 @@ func (l learner) episodeVariance(rows []row) float64 {
 }
 
 // shiftProbe compiles the measure of how far an update has moved the policy.
-func (b *Body) shiftProbe() func(rows []row) {
+func (b *Body) shiftProbe() func(transitions []transition) {
 	if !b.agent.settings.Probed {
-		return func([]row) {}
+		return func([]transition) {}
 	}
 	ratios := b.pass("shift", b.onPolicyLanes(), 1, func(k *program.Body, s sample) []graph.Float {
 		return []graph.Float{probabilityRatio(b.distribution(b.actor.online(k, b, s.observation)), s)}
 	})
-	return func(rows []row) {
+	return func(transitions []transition) {
 		if restore, ok := b.probing(); ok {
 			defer restore()
 			sum := 0.0
-			ratios.run(rows, func(_ int, results []float32) { sum += math.Abs(float64(results[0]) - 1) })
-			b.Probe.Shift = sum / float64(len(rows))
+			ratios.run(transitions, func(_ int, results []float32) { sum += math.Abs(float64(results[0]) - 1) })
+			b.Probe.Shift = sum / float64(len(transitions))
 		}
 	}
 }
 
-// State is that of the body's first copy of the environment.
+// State is that of the body's first instance of the environment.
 func (b *Body) State() []float32 {
-	b.copies.state.download()
-	state := b.copies.state.get(nil, 0)
+	b.envs.state.download()
+	state := b.envs.state.get(nil, 0)
 	return state[:len(state)-1]
 }
 
-// Action is what the first copy did in the last step, before a continuous action is scaled and bounded.
-func (b *Body) Action() float32 { return b.copies.rows[0][fields+2*b.observations] }
+// Action is what the first instance did in the last step, before a continuous action is scaled and bounded.
+func (b *Body) Action() float32 { return b.envs.transitions[0][fields+2*b.observations] }
 
 // Critic is the network that gives a state's value, or nil if the algorithm has none of its own.
 func (b *Body) Critic() []policy.Layer {

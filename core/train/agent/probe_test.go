@@ -5,21 +5,22 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/rollscope/rollscope/core/engine/reference"
-	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/core/policy/nn"
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/rollscope/rollscope/core/engine/reference"
+	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/core/policy/nn"
 )
 
 const probedUnits = 3
 
-// probed trains on CartPole up to the first update, and returns its rows with the policy's weights before and after it.
-func probed(t *testing.T, settings Settings) (b *Body, rows []row, before, after []float64) {
-	cartPole, _ := env.Lookup("CartPole-v1")
+// probed trains on CartPole up to the first update, and returns its transitions with the policy's weights before and after it.
+func probed(t *testing.T, settings Settings) (b *Body, transitions []transition, before, after []float64) {
+	cartPole, _ := envs.Lookup("CartPole-v1")
 	net := Net{Hidden: []int{probedUnits}, Activation: "tanh", Loss: Loss{Scale: 1}, Rule: nn.Rule{Name: nn.SGD}, Rate: LearningRate{Start: 0.1}}
 	settings.Actor, settings.Critic, settings.Gamma, settings.Probed = net, net, 0.9, true
-	world := World{Env: cartPole, Copies: 2, MaxSteps: 500, RewardScale: 1, HighReward: 1}
+	world := World{Env: cartPole, NumEnvs: 2, MaxSteps: 500, RewardScale: 1, HighReward: 1}
 	a, err := New(reference.Backend{}, settings, []World{world}, []Place{{}}, 1)
 	if err != nil {
 		t.Fatal(err)
@@ -36,7 +37,7 @@ func probed(t *testing.T, settings Settings) (b *Body, rows []row, before, after
 	before, b.Probe.Wanted = weights(), true
 	learn := b.learn
 	b.learn = func() {
-		rows = slices.Collect(slices.Chunk(row(slices.Clone(b.memory.(*onPolicy).ready)), b.width))
+		transitions = slices.Collect(slices.Chunk(transition(slices.Clone(b.memory.(*onPolicy).ready)), b.width))
 		learn()
 	}
 	for b.Probe.Wanted {
@@ -44,11 +45,11 @@ func probed(t *testing.T, settings Settings) (b *Body, rows []row, before, after
 			t.Fatal(err)
 		}
 	}
-	return b, rows, before, weights()
+	return b, transitions, before, weights()
 }
 
-// chance is the probability of a row's action, in float64.
-func chance(weights []float64, r row) float64 {
+// chance is the probability of a transition's action, in float64.
+func chance(weights []float64, r transition) float64 {
 	hidden, output := weights[:5*probedUnits], weights[5*probedUnits:]
 	logits := slices.Clone(output[2*probedUnits:])
 	for unit := range probedUnits {
@@ -63,21 +64,21 @@ func chance(weights []float64, r row) float64 {
 }
 
 func TestTheProbedVarianceIsThatOfFiniteDifferences(t *testing.T) {
-	b, rows, weights, _ := probed(t, Settings{Algorithm: Reinforce, PolicyWeight: 1, Memory: Memory{Episodic: true, Every: 5}})
-	returns, later := make([]float64, len(rows)), 0.0
-	for i, r := range slices.Backward(rows) {
+	b, transitions, weights, _ := probed(t, Settings{Algorithm: Reinforce, PolicyWeight: 1, Memory: Memory{Episodic: true, Every: 5}})
+	returns, later := make([]float64, len(transitions)), 0.0
+	for i, r := range slices.Backward(transitions) {
 		later = 1 + 0.9*later*float64(1-r[ended])
 		returns[i] = later
 	}
 	for baseline, got := range map[float64]float64{0: b.Probe.Variance, stat.Mean(returns, nil): b.Probe.BaselineVariance} {
 		byWeight, first := make([][]float64, len(weights)), 0
-		for last, r := range rows {
+		for last, r := range transitions {
 			if r[ended] == 0 {
 				continue
 			}
 			gain := func(weights []float64) (sum float64) {
 				for i := first; i <= last; i++ {
-					sum += (returns[i] - baseline) * math.Log(chance(weights, rows[i]))
+					sum += (returns[i] - baseline) * math.Log(chance(weights, transitions[i]))
 				}
 				return sum
 			}
@@ -97,10 +98,10 @@ func TestTheProbedVarianceIsThatOfFiniteDifferences(t *testing.T) {
 }
 
 func TestTheProbedShiftIsTheMeanChangeOfProbability(t *testing.T) {
-	b, rows, before, after := probed(t, Settings{Algorithm: PPO, Epochs: 3, Minibatch: 32, Memory: Memory{Every: 16}, Clip: Schedule{Shape: NoDecay, End: 0.2}})
+	b, transitions, before, after := probed(t, Settings{Algorithm: PPO, Epochs: 3, Minibatch: 32, Memory: Memory{Every: 16}, Clip: Schedule{Shape: NoDecay, End: 0.2}})
 	want := 0.0
-	for _, r := range rows {
-		want += math.Abs(chance(after, r)/chance(before, r)-1) / float64(len(rows))
+	for _, r := range transitions {
+		want += math.Abs(chance(after, r)/chance(before, r)-1) / float64(len(transitions))
 	}
 	if !(math.Abs(b.Probe.Shift/want-1) < 1e-4) {
 		t.Errorf("the shift is %v, not %v", b.Probe.Shift, want)

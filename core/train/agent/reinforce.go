@@ -16,12 +16,12 @@ func attachReinforce(b *Body) {
 		return []graph.Float{b.policyGradientLoss(pi, s), pi.Entropy()}
 	})
 
-	b.trainOnPolicy(func(rows []row) {
-		noValues := make([]float32, len(rows))
-		estimateAdvantages(rows, noValues, noValues, settings.Gamma, 1)
-		b.probeVariance(policy, rows)
-		standardise(rows, settings)
-		means := policy.step(rows, nil)
+	b.trainOnPolicy(func(transitions []transition) {
+		noValues := make([]float32, len(transitions))
+		estimateAdvantages(transitions, noValues, noValues, settings.Gamma, 1)
+		b.probeVariance(policy, transitions)
+		standardise(transitions, settings)
+		means := policy.step(transitions, nil)
 		b.Status.Loss, b.Status.Entropy = means[0], means[1]
 	})
 }

@@ -16,7 +16,7 @@ const unseenError = 100_000
 type replay struct {
 	Memory
 	width int
-	data  []float32 // a ring of rows
+	data  []float32 // a ring of transitions
 	added int64
 	given int64 // the first so many transitions are no longer Fresh
 	due   bool
@@ -36,25 +36,25 @@ func newReplay(b *Body) *replay {
 
 func (m *replay) size() int { return len(m.data) / m.width }
 
-func (m *replay) row(i int) row { return m.data[i*m.width:][:m.width] }
+func (m *replay) transition(i int) transition { return m.data[i*m.width:][:m.width] }
 
-func (m *replay) add(rows []row) {
+func (m *replay) add(transitions []transition) {
 	m.due = false
-	for _, r := range rows {
+	for _, r := range transitions {
 		i := int(m.added % int64(m.Capacity))
 		if i == m.size() {
 			m.data = append(m.data, r...)
 		}
-		copy(m.row(i), r)
+		copy(m.transition(i), r)
 		m.prioritise(i, m.unseen)
 		m.added++
 		m.due = m.due || m.added > m.Start && i%m.Every == 0
 	}
 }
 
-// draw returns a batch, with replacement, and the place of each of its rows.
-func (m *replay) draw(random *rand.Rand) (rows []row, places []int) {
-	rows, places = make([]row, m.Batch), make([]int, m.Batch)
+// draw returns a batch, with replacement, and the place of each of its transitions.
+func (m *replay) draw(random *rand.Rand) (transitions []transition, places []int) {
+	transitions, places = make([]transition, m.Batch), make([]int, m.Batch)
 	for i := range places {
 		if m.Prioritised {
 			places[i] = m.priorities.find(random.Float64())
@@ -72,9 +72,9 @@ func (m *replay) draw(random *rand.Rand) (rows []row, places []int) {
 		m.given++
 	}
 	for i, place := range places {
-		rows[i] = m.row(place)
+		transitions[i] = m.transition(place)
 	}
-	return rows, places
+	return transitions, places
 }
 
 // priority is what a transition with the given error deserves.

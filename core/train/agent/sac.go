@@ -6,7 +6,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/program"
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
@@ -28,7 +28,7 @@ func attachSAC(b *Body) {
 	alpha := newTemperature(b)
 
 	targets := b.pass("targets", memory.Batch, 1, func(k *program.Body, in sample) []graph.Float { // equations 3 and 5
-		value, _ := s.softValue(k, in.next, (*network).lagging)
+		value, _ := s.softValue(k, in.next, (*network).targetNetwork)
 		return []graph.Float{in.backup(settings.Gamma, value)}
 	})
 	var critics []learner
@@ -46,14 +46,14 @@ func attachSAC(b *Body) {
 	train := func() {
 		for i := range int64(settings.Batches) {
 			alpha.publish()
-			rows, places := memory.draw(b.hostRandom())
-			targets.run(rows, func(i int, results []float32) { rows[i][target] = results[0] })
-			b.Status.Loss = critics[0].step(rows, func(i int, results []float32) { memory.prioritise(places[i], float64(results[1])) })[0]
-			b.Status.Loss += critics[1].step(rows, nil)[0]
+			transitions, places := memory.draw(b.hostRandom())
+			targets.run(transitions, func(i int, results []float32) { transitions[i][target] = results[0] })
+			b.Status.Loss = critics[0].step(transitions, func(i int, results []float32) { memory.prioritise(places[i], float64(results[1])) })[0]
+			b.Status.Loss += critics[1].step(transitions, nil)[0]
 			if (b.triggers*int64(settings.Batches)+i)%settings.PolicyDelay != 0 {
 				continue
 			}
-			means := actor.step(rows, nil)
+			means := actor.step(transitions, nil)
 			b.Status.Loss, b.Status.Entropy = b.Status.Loss+means[0], means[1]
 			alpha.tune(b.Status.Entropy)
 			if settings.BlendEvery == 1 {
@@ -79,9 +79,8 @@ type sac struct {
 }
 
 // criticEnds map an observation to each discrete action's value, or an observation and a continuous action to one value.
-func criticEnds(e *env.Env) (inputs, outputs, logStds int) {
-	_, inputs = e.Sizes()
-	return inputs + len(e.Actions.Low), max(1, e.Actions.Discrete), 0
+func criticEnds(e *envs.Environment) (inputs, outputs, logStds int) {
+	return e.Observations + len(e.Actions.Low), max(1, e.Actions.Discrete), 0
 }
 
 // join lays out a critic's input.

@@ -15,7 +15,7 @@ func attachSARSA(b *Body) {
 	q := b.actionValues()
 	targets := b.pass("targets", b.onPolicyLanes(), 1, func(k *program.Body, s sample) []graph.Float {
 		next := q.online(k, b, s.next)
-		// Where the rows end without terminating no next action was recorded, so one is drawn as it would have been.
+		// Where the transitions end without terminating no next action was recorded, so one is drawn as it would have been.
 		action := graph.Where(s.Float(ended).Equal(graph.Const(0)), s.Float(nextAction), b.explore(next, b.random(useLoss))[0])
 		return []graph.Float{s.backup(settings.Gamma, nn.Pick(next, action))}
 	})
@@ -23,12 +23,12 @@ func attachSARSA(b *Body) {
 		return []graph.Float{q.Loss.of(nn.Pick(q.online(k, b, s.observation), s.action.Float(0)), s.Float(target))}
 	})
 
-	b.trainOnPolicy(func(rows []row) {
-		for i, next := range rows[1:] {
-			rows[i][nextAction] = next[b.width-1]
+	b.trainOnPolicy(func(transitions []transition) {
+		for i, next := range transitions[1:] {
+			transitions[i][nextAction] = next[b.width-1]
 		}
-		targets.run(rows, func(i int, results []float32) { rows[i][target] = results[0] })
-		b.Status.Loss = fit.step(rows, nil)[0]
+		targets.run(transitions, func(i int, results []float32) { transitions[i][target] = results[0] })
+		b.Status.Loss = fit.step(transitions, nil)[0]
 	})
 }
 

@@ -1,7 +1,7 @@
 package agent
 
 import (
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
 
@@ -81,7 +81,7 @@ type Temperature struct {
 
 // Memory says what an agent keeps and when it trains.
 type Memory struct {
-	// Every counts finished episodes if Episodic is set, frames for a replay memory, and otherwise steps of all copies at once.
+	// Every counts finished episodes if Episodic is set, frames for a replay memory, and otherwise steps of all instances at once.
 	Every    int
 	Episodic bool
 
@@ -112,8 +112,8 @@ type Net struct {
 
 // World is an environment as an agent trains in it.
 type World struct {
-	Env      *env.Env
-	Copies   int
+	Env      *envs.Environment
+	NumEnvs  int
 	MaxSteps int
 
 	NormaliseObservations bool

@@ -18,16 +18,18 @@ type Trainee interface {
 // Status is what a body's log shows. What does not apply, or is not known yet, is NaN.
 type Status struct {
 	Frames, Episodes, Updates int64
-	Steps                     int64   // of the first copy's current episode
-	Return                    float64 // of the last episode or, with several copies, the mean of the last 100
+	BlewUp                    int64   // episodes that were ended because the simulation became unstable
+	Steps                     int64   // of the first instance's current episode
+	Return                    float64 // of the last episode or, with several instances, the mean of the last 100
 
 	Loss, Rate, GradientNorm, Entropy   float64
 	Explore, EntropyWeight, Clip, Alpha float64
-	// Of a character that mimics, as means over steps.
+	// The metrics that a log has columns for, as means over steps.
 	PoseError, Drift, Fall, Divergence, Replay float64
 }
 
-func newStatus() (s Status) {
+// NewStatus is the status before any step.
+func NewStatus() (s Status) {
 	for _, value := range s.numbers() {
 		*value = math.NaN()
 	}
@@ -42,7 +44,22 @@ func (s *Status) numbers() map[string]*float64 {
 	}
 }
 
+// SetMetric enters one of an environment's or a policy's metrics, if a log shows it.
+func (s *Status) SetMetric(name string, value float64) {
+	switch name {
+	case "pose_error":
+		s.PoseError = value
+	case "root_drift":
+		s.Drift = value
+	case "fall":
+		s.Fall = value
+	case "kl_div":
+		s.Divergence = value
+	}
+}
+
 func (s *Status) archive(ar archive.Archive) {
+	archive.Optional(ar, "blew_up", &s.BlewUp)
 	for name, count := range map[string]*int64{"frames": &s.Frames, "episodes": &s.Episodes, "updates": &s.Updates, "steps": &s.Steps} {
 		archive.Value(ar, name, count)
 	}

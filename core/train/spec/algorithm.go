@@ -21,17 +21,17 @@ type agentReader struct {
 	// book is set for a spec of version 4 or before, whose keys differ in meaning from version 5's in the ways noted here.
 	book                 bool
 	discrete, continuous bool // whether any of the agent's environments has such actions
-	copies               int  // the most of any of them
+	numEnvs              int  // the most of any of them
 }
 
 func readAgent(s section, plan Agent, book bool) agent.Settings {
 	s.accept("name")
-	r := &agentReader{plan: plan, algorithm: s.child("algorithm"), memory: s.child("memory"), net: s.child("net"), book: book, copies: 1}
+	r := &agentReader{plan: plan, algorithm: s.child("algorithm"), memory: s.child("memory"), net: s.child("net"), book: book, numEnvs: 1}
 	for i, w := range plan.Worlds {
 		if w.Env != nil {
 			r.discrete, r.continuous = r.discrete || w.Env.Actions.Discrete > 0, r.continuous || w.Env.Actions.Discrete == 0
 		}
-		r.copies = max(r.copies, w.Copies)
+		r.numEnvs = max(r.numEnvs, w.NumEnvs)
 		plan.Worlds[i].NormaliseObservations = r.algorithm.flag("normalize_state", false) || w.NormaliseObservations // version 3
 	}
 	r.Algorithm = choose(r.algorithm, "name", "", algorithms)
@@ -196,7 +196,7 @@ func (r *agentReader) readPPO() {
 	if r.Memory.Episodic {
 		r.memory.fail("name", "must be OnPolicyBatchReplay for PPO")
 	}
-	if rounded := (r.Memory.Every + r.copies - 1) / r.copies * r.copies; rounded*r.copies > maxRows {
+	if rounded := (r.Memory.Every + r.numEnvs - 1) / r.numEnvs * r.numEnvs; rounded*r.numEnvs > maxRows {
 		s.fail(period, "is rounded up to a multiple of num_envs, %d, which makes a batch of over %d transitions", rounded, maxRows)
 	} else if rounded != r.Memory.Every {
 		r.Memory.Every = rounded
@@ -218,7 +218,7 @@ func (r *agentReader) readSAC() {
 	// It acts at random until it starts to train.
 	r.Exploration, r.Rescale = agent.EpsilonGreedy, true
 	r.Explore = agent.Schedule{Shape: agent.LinearDecay, Start: 1, From: r.Memory.Start, To: r.Memory.Start}
-	r.Batches, r.PolicyDelay = s.whole("training_iter", r.copies, 1, 100_000), int64(s.whole("policy_delay", 1, 1, 1000))
+	r.Batches, r.PolicyDelay = s.whole("training_iter", r.numEnvs, 1, 100_000), int64(s.whole("policy_delay", 1, 1, 1000))
 	r.Actor = r.readNet("")
 	r.Critic = r.Actor
 	r.readTargetUpdate()
@@ -240,7 +240,7 @@ func (r *agentReader) readOnPolicyMemory(period string) {
 	r.algorithm.require(period)
 	r.Memory = agent.Memory{
 		Episodic: r.memory.oneOf("name", "", "OnPolicyReplay", "OnPolicyBatchReplay") == "OnPolicyReplay",
-		Every:    r.algorithm.whole(period, 1, 1, maxRows/r.copies),
+		Every:    r.algorithm.whole(period, 1, 1, maxRows/r.numEnvs),
 	}
 }
 

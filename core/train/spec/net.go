@@ -70,9 +70,8 @@ func (r *agentReader) readNet(prefix string) (n agent.Net) {
 func (r *agentReader) checkSize(s section, n agent.Net) {
 	in, out := 1, 1
 	for _, w := range r.plan.Worlds {
-		if w.Env != nil && w.Env.Reset != nil {
-			_, observation := w.Env.Sizes()
-			in, out = max(in, observation), max(out, w.Env.Actions.Discrete, len(w.Env.Actions.Low))
+		if w.Env != nil {
+			in, out = max(in, w.Env.Observations), max(out, w.Env.Actions.Discrete, len(w.Env.Actions.Low))
 		}
 	}
 	layers, parameters := slices.Concat(slices.Concat(n.Heads...), n.Hidden, slices.Concat(n.Tails...)), 0

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/train/agent"
 )
 
@@ -23,8 +22,8 @@ const (
 // Plan is what a session of a spec does.
 type Plan struct {
 	Agents []Agent
-	Mimic  *Mimic // instead of Agents
-	Bodies []Body // in the order of their indices
+	APG    *agent.APGSettings // instead of Agents
+	Bodies []Body             // in the order of their indices
 
 	Sessions            int
 	LogEvery, EvalEvery int64 // frames
@@ -53,7 +52,7 @@ type Body struct {
 var frameKeys = []string{"max_frame", "max_tick", "max_total_t"}
 
 // Read checks a spec and works out its plan. The error names the faults, one to a line.
-func Read(t Tree) (*Plan, error) {
+func Read(t Tree, sources Sources) (*Plan, error) {
 	if names := Variables(t); len(names) > 0 {
 		for i, name := range names {
 			if choices := Choices(t, name); choices != nil {
@@ -76,20 +75,20 @@ func Read(t Tree) (*Plan, error) {
 	p := &Plan{}
 	p.readMeta(root.child("meta"))
 	p.Bodies = readBodies(root, len(agents), len(envs))
-	if mimics(agents, envs) {
-		p.readMimic(root, agents, envs)
+	if slices.ContainsFunc(agents, isAPG) {
+		p.readAPG(root, agents, envs, sources)
 	} else {
-		p.readAgents(root, agents, envs, book)
+		p.readAgents(root, agents, envs, book, sources)
 	}
 	p.Notices, p.Unread = root.notices, root.unread()
 	return p, root.error()
 }
 
-func (p *Plan) readAgents(root section, agents, envs []section, book bool) {
+func (p *Plan) readAgents(root section, agents, envs []section, book bool, sources Sources) {
 	worlds, frames := make([]agent.World, len(envs)), make([]int64, len(envs))
 	for e, s := range envs {
-		worlds[e], frames[e] = readWorld(s)
-		p.checkLogs(root, frames[e], worlds[e].Copies)
+		worlds[e], frames[e] = readWorld(s, sources)
+		p.checkLogs(root, frames[e], worlds[e].NumEnvs)
 	}
 	for a, s := range agents {
 		var plan Agent
@@ -109,7 +108,7 @@ func (p *Plan) readAgents(root section, agents, envs []section, book bool) {
 			m := plan.Settings.Memory
 			first := m.Start + 1
 			if m.Capacity == 0 && !m.Episodic {
-				first = int64(m.Every * worlds[e].Copies)
+				first = int64(m.Every * worlds[e].NumEnvs)
 			}
 			if first > frames[e] {
 				s.notice("algorithm", "first trains at frame %d, but the run ends at %d and so learns nothing", first, frames[e])
@@ -151,51 +150,6 @@ func (p *Plan) readMeta(meta section) {
 	meta.accept("max_trial", "search", "resources", "search_resources", "parallel_eval", "experiment", "trial", "session",
 		"experiment_ts", "git_sha", "random_seed", "random_baseline", "resume", "prepath", "graph_prepath", "info_prepath",
 		"log_prepath", "model_prepath", "ckpt", "eval_model_prepath", "cuda_offset", "dev_mode", "rollscope")
-}
-
-func readWorld(s section) (w agent.World, frames int64) {
-	s.require("name", s.first(frameKeys...))
-	frames = int64(s.whole(s.first(frameKeys...), 1, 1, maxFrames))
-	s.accept(frameKeys...)
-	w.Copies = s.whole("num_envs", 1, 1, agent.MaxCopies)
-	if s.has("name") {
-		var err error
-		if w.Env, err = env.Lookup(s.text("name", "")); err != nil {
-			s.fail("name", "is not supported: %v", err)
-		} else {
-			w.MaxSteps = s.whole("max_t", w.Env.MaxSteps, 1, 1<<24)
-		}
-	}
-	s.refuse("frame_op", "frame_op_len", "max_epi", "max_episode")
-	s.accept("save_frequency", "eval_frequency", "render_mode")
-	s.oneOf("max_tick_unit", "total_t", "total_t")
-
-	w.NormaliseObservations = s.flag(s.first("normalize_obs", "normalize_state"), false)
-	if s.flag("normalize_obs", false) {
-		w.ClipObservations = 10
-	}
-	w.ClipObservations = s.number("clip_obs", w.ClipObservations, 1e-30, 1e30)
-	if w.RewardScale, w.RewardSign = 1, s.get("reward_scale") == "sign"; !w.RewardSign {
-		w.RewardScale = s.number("reward_scale", 1, -unbounded, unbounded)
-	}
-	w.HighReward = unbounded
-	if w.NormaliseRewards = s.flag("normalize_reward", false); w.NormaliseRewards {
-		w.HighReward = 10
-	}
-	if bounds, ok := s.get("clip_reward").([]any); ok && len(bounds) == 2 {
-		w.LowReward = s.within("clip_reward", bounds[0], -unbounded, unbounded)
-		w.HighReward = s.within("clip_reward", bounds[1], w.LowReward, unbounded)
-	} else {
-		w.HighReward = s.number("clip_reward", w.HighReward, 0, unbounded)
-		w.LowReward = -w.HighReward
-	}
-	// SLM Lab passes other keys to the environment, where they would change the task.
-	for _, path := range s.unread() {
-		if key, mine := strings.CutPrefix(path, s.path+"."); mine {
-			s.refuse(key)
-		}
-	}
-	return w, frames
 }
 
 // readBodies lists the (agent, environment, body) triples.

@@ -95,11 +95,13 @@ func (s section) accept(keys ...string) {
 // refuse names each key that turns on something unsupported.
 func (s section) refuse(keys ...string) {
 	for _, key := range keys {
-		if value := s.get(key); value != nil && value != false && value != 0.0 {
+		if value := s.get(key); isOn(value) {
 			s.fail(key, "is not supported (it is %s)", show(value))
 		}
 	}
 }
+
+func isOn(value any) bool { return value != nil && value != false && value != 0.0 }
 
 func (s section) require(keys ...string) {
 	for _, key := range keys {
@@ -157,6 +159,10 @@ func (s section) optional(key string, low, high float64) *float64 {
 
 func (s section) within(key string, value any, low, high float64) float64 {
 	x, ok := value.(float64)
+	if text, quoted := value.(string); quoted {
+		parsed, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		x, ok = parsed, err == nil && !math.IsInf(parsed, 0)
+	}
 	switch {
 	case ok && low <= x && x <= high:
 		return x

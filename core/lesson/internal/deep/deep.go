@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/core/train/spec"
@@ -19,11 +20,11 @@ func New(backend ir.Backend, r demo.Recipe) (demo.Experiment, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, err := spec.Read(tree)
+	plan, err := spec.Read(tree, spec.Sources{Options: envs.Options{Shipped: train.Shipped}})
 	if err != nil {
 		return nil, err
 	}
-	if plan.Mimic != nil {
+	if plan.APG != nil {
 		return newHumanoid(backend, plan, r.Seed)
 	}
 	return newTrainer(backend, plan, r)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
@@ -20,6 +21,7 @@ import (
 type humanoid struct {
 	backend  ir.Backend
 	settings agent.APGSettings
+	env      *envs.Environment
 	seed     uint32
 	total    int64
 	// learner is compiled at the first step. That takes a browser seconds, in which the untrained character can be watched.
@@ -30,12 +32,12 @@ type humanoid struct {
 }
 
 func newHumanoid(backend ir.Backend, plan *spec.Plan, seed uint32) (demo.Experiment, error) {
-	shipped, err := train.Shipped(plan.Mimic.Motions[0])
+	shipped, err := train.Shipped(plan.Bodies[0].World.Env.Motions()[0])
 	if err != nil {
 		return nil, err
 	}
 	h := &humanoid{
-		backend: backend, settings: plan.Mimic.Settings, seed: seed, total: plan.Bodies[0].MaxFrame,
+		backend: backend, settings: *plan.APG, env: plan.Bodies[0].World.Env, seed: seed, total: plan.Bodies[0].MaxFrame,
 		simulations: map[string]*rollout.Simulation{},
 	}
 	h.shipped = &performance{humanoid: h, policy: shipped}
@@ -55,7 +57,7 @@ func (h *humanoid) Close() (err error) {
 func (h *humanoid) Outline() demo.Outline {
 	who := h.shipped.policy.Task.Character
 	return demo.Outline{
-		Scene: policy.MimicEnv, Total: h.total, Stride: int64(h.settings.Copies * h.settings.Horizon),
+		Scene: policy.MimicEnv, Total: h.total, Stride: int64(h.settings.NumEnvs * h.settings.Horizon),
 		StepsPerSecond: 1 / who.World.Step, Actions: []demo.Action{}, Character: who,
 	}
 }
@@ -65,7 +67,7 @@ func (h *humanoid) Shipped() demo.Snapshot { return h.shipped }
 
 func (h *humanoid) Step(bool) (_ *demo.Move, err error) {
 	if h.learner == nil {
-		if h.learner, err = agent.NewAPG(h.backend, h.settings, h.shipped.policy.Task, h.seed); err != nil {
+		if h.learner, err = agent.NewAPG(h.backend, h.settings, h.env, h.seed); err != nil {
 			return nil, err
 		}
 	}
@@ -74,7 +76,7 @@ func (h *humanoid) Step(bool) (_ *demo.Move, err error) {
 
 func (h *humanoid) Freeze() (demo.Snapshot, error) {
 	if h.learner == nil {
-		return &performance{humanoid: h, policy: agent.Untrained(h.settings, h.shipped.policy.Task, h.seed)}, nil
+		return &performance{humanoid: h, policy: agent.Untrained(h.settings, h.env, h.seed)}, nil
 	}
 	policy, err := h.learner.Policy()
 	return &performance{humanoid: h, policy: policy}, err

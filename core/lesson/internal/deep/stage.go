@@ -52,7 +52,11 @@ type stage struct {
 }
 
 // newStage compiles for brains like first. Their actions are sampled, unless their outputs are values.
-func newStage(backend ir.Backend, e *env.Env, first *brain, kind string, seed uint32) (*stage, error) {
+func newStage(backend ir.Backend, id string, first *brain, kind string, seed uint32) (*stage, error) {
+	e, err := env.Lookup(id)
+	if err != nil {
+		return nil, err
+	}
 	s, b, p := &stage{env: e, kind: kind}, &program.Builder{}, first.policy
 	s.size, _ = e.Sizes()
 	blocks := ir.Blocks(mapSide * mapSide)
@@ -78,7 +82,6 @@ func newStage(backend ir.Backend, e *env.Env, first *brain, kind string, seed ui
 		})
 	})
 	s.think = b.Kernel("think", blocks, func(k *program.Body) { s.trace(b, k, p, random(useAction)) })
-	var err error
 	s.machine, err = backend.Load(b.Program())
 	return s, err
 }

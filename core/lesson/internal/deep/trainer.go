@@ -73,7 +73,7 @@ func newTrainer(backend ir.Backend, plan *spec.Plan, r demo.Recipe) (_ demo.Expe
 	if err != nil {
 		return nil, err
 	}
-	if t.stage, err = newStage(backend, t.world.Env, first, t.outputKind(), r.Seed^testSeedBit); err != nil {
+	if t.stage, err = newStage(backend, t.world.Env.ID, first, t.outputKind(), r.Seed^testSeedBit); err != nil {
 		return nil, err
 	}
 	t.held = append(t.held, t.stage.machine)
@@ -106,7 +106,7 @@ func (t *trainer) Close() (err error) {
 
 func (t *trainer) Outline() demo.Outline {
 	return demo.Outline{
-		Scene: t.world.Env.ID, Total: t.total, Stride: int64(t.world.Copies), StepsPerSecond: t.look.stepsPerSecond, Actions: t.look.actions,
+		Scene: t.world.Env.ID, Total: t.total, Stride: int64(t.world.NumEnvs), StepsPerSecond: t.look.stepsPerSecond, Actions: t.look.actions,
 	}
 }
 

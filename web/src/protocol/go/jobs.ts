@@ -42,6 +42,7 @@ export interface Session {
   body?: string;
   env: string;
   frames: number;
+  blew_up?: number;
   best: string;
   last: string;
   best_score: jsonnum.Float;

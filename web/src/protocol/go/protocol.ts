@@ -106,6 +106,7 @@ export interface ImportRequest {
 
 export interface ImportResult {
   env: string;
+  env_args?: Record<string, unknown>;
   network: string;
   score: jsonnum.Float;
   iteration: number;
@@ -118,6 +119,7 @@ export interface ImportResult {
 
 export interface InspectResult {
   env: string;
+  env_args?: Record<string, unknown>;
   network: string;
   score: jsonnum.Float;
   iteration: number;
@@ -270,6 +272,7 @@ export interface Setting {
 
 export interface ShippedPolicy {
   env: string;
+  env_args?: Record<string, unknown>;
   network: string;
   score: jsonnum.Float;
   iteration: number;

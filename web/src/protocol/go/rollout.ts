@@ -20,7 +20,9 @@ export interface Result {
   backend: string;
   device: string;
   env: string;
+  env_args?: Record<string, unknown>;
   episodes: number;
+  blew_up?: number;
   steps: number;
   metrics: Record<string, jsonnum.Float>;
   histogram: Histogram;
@@ -39,6 +41,7 @@ export interface Scored {
 
 export interface Settings {
   env?: string;
+  env_args?: Record<string, unknown>;
   episodes?: number;
   episode_length?: number;
   action_repeat?: number;

@@ -3,38 +3,30 @@ package spec
 import (
 	"strings"
 
-	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/mimic"
 	"github.com/rollscope/rollscope/core/train/agent"
 )
 
-// Mimic is the plan of a session that learns to follow motions.
-type Mimic struct {
-	Settings agent.APGSettings
-	// Motions name the shipped clips that serve where the user gives none.
-	Motions   []string
-	WindowGap int
+const errNoEncoder = "has more than one, and a policy with no encoder cannot tell several motions apart: " +
+	"use cvae-mimic, or APG with agent.algorithm.latent_size"
+
+func isAPG(agent section) bool {
+	algorithm, _ := agent.values["algorithm"].(Tree)
+	name, _ := algorithm["name"].(string)
+	return strings.EqualFold(strings.TrimSpace(name), "APG")
 }
 
-func mimics(agents, envs []section) bool {
-	for _, s := range envs {
-		if s.get("name") == policy.MimicEnv {
-			return true
-		}
-	}
-	return len(agents) > 0 && strings.EqualFold(agents[0].child("algorithm").text("name", ""), "APG")
-}
-
-func (p *Plan) readMimic(root section, agents, envs []section) {
+// readAPG reads a spec of analytic policy gradient, which differentiates through a character's physics.
+func (p *Plan) readAPG(root section, agents, envs []section, sources Sources) {
 	if len(agents) != 1 || len(envs) != 1 || len(p.Bodies) != 1 {
-		root.fail("env", "%s takes one agent, one environment and one body; give it several motions instead", policy.MimicEnv)
+		root.fail("env", "must have one agent, one environment and one body for APG; give it several motions instead")
 		return
 	}
 	world, r := envs[0], &agentReader{algorithm: agents[0].child("algorithm"), net: agents[0].child("net")}
 	s := r.algorithm
 	agents[0].accept("name")
 	s.oneOf("name", "", "APG")
-	world.oneOf("name", "", policy.MimicEnv)
+	world.oneOf("name", "", mimic.ID)
 	r.net.oneOf("type", "MLPNet", "MLPNet")
 	r.net.refuse("out_layer_activation", "log_std_init")
 	s.require("time_horizon")
@@ -44,7 +36,7 @@ func (p *Plan) readMimic(root section, agents, envs []section) {
 	weight := func(key string, otherwise float64) float64 { return weights.number(key, otherwise, 0, unbounded) }
 	settings := agent.APGSettings{
 		Net: r.readNet(""), Latents: s.whole("latent_size", 0, 0, 4096), StartStd: s.number("start_std", 0.05, 1e-4, 10),
-		Copies: world.whole("num_envs", 1, 1, agent.MaxCopies), Horizon: s.whole("time_horizon", 1, 1, 1000),
+		NumEnvs: world.whole("num_envs", 1, 1, agent.MaxEnvs), Horizon: s.whole("time_horizon", 1, 1, 1000),
 		Weights: [5]float64{weight("pos", 1), weight("rot", 0.5), weight("vel", 0.01), weight("ang", 0.01), weight("turn", 0)},
 		Roots:   s.flag("loss_roots", false), Gamma: s.number("gamma", 1, 0, 1), ReplayDistance: s.number("replay_threshold", 1e30, 0, unbounded),
 		FromFirst: s.number("early_start_prob", 0, 0, 1),
@@ -53,16 +45,19 @@ func (p *Plan) readMimic(root section, agents, envs []section) {
 	if settings.Latents > 0 {
 		settings.EncoderHidden, settings.Beta = r.readNet("encoder_").Hidden, s.number("kl_coef", 0.01, 0, unbounded)
 	}
-	p.Mimic = &Mimic{Settings: settings, WindowGap: world.whole("window_gap", 0, 0, 1000)}
-	names, _ := world.get("motions").([]any)
-	for _, name := range names {
-		text, _ := name.(string)
-		p.Mimic.Motions = append(p.Mimic.Motions, text)
-	}
+	p.APG, sources.Encoder = &settings, settings.Latents > 0
 
-	b := &p.Bodies[0]
-	b.World = agent.World{Env: &env.Env{ID: policy.MimicEnv}, MaxSteps: world.whole("max_t", 0, 1, 100_000)}
+	b, e := &p.Bodies[0], readEnv(world, sources)
+	b.World = agent.World{Env: e, NumEnvs: settings.NumEnvs, MaxSteps: readTimeLimit(world, e, 100_000)}
+	if e != nil {
+		if len(e.Motions()) > 1 && !sources.Encoder {
+			world.fail("motions", errNoEncoder)
+		}
+		if err := e.CheckLength(settings.Horizon); err != nil {
+			s.fail("time_horizon", "is too long: %v", err)
+		}
+	}
 	b.MaxFrame = int64(world.whole("max_frame", 1, 1, maxFrames))
-	p.checkLogs(root, b.MaxFrame, settings.Copies*settings.Horizon)
+	p.checkLogs(root, b.MaxFrame, settings.NumEnvs*settings.Horizon)
 	noticeZeroRate(agents[0], settings.Net.Rate, b.MaxFrame)
 }

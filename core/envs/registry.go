@@ -1,0 +1,106 @@
+package envs
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/policy"
+)
+
+// A Maker makes the environments of one ID. Listing it costs nothing.
+type Maker struct {
+	ID string
+	// Keywords holds each argument's default, whose type says what it takes: a float64, an int, a bool, a string, a []float64 (of
+	// that length, unless it is empty), a []string or a File. One whose default is nil takes anything.
+	Keywords map[string]any
+	Score    Score // by default Return
+	// Make should trace nothing. It need not set the environment's Score, nor any of its Definition but the Task.
+	Make func(*Input) (*Environment, error)
+}
+
+// makers is filled as packages are initialised.
+var makers = map[string]Maker{}
+
+// Register adds makers. It is for a package's init function, so a program has the environments of the packages that it links.
+func Register(all ...Maker) {
+	for _, m := range all {
+		m.Score = cmp.Or(m.Score, Return)
+		makers[m.ID] = m
+	}
+}
+
+// IDs lists the environments in alphabetical order.
+func IDs() []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(env.IDs(), maps.Keys(makers)))))
+}
+
+// Find gives the maker of an ID. The error for an unknown one lists those there are.
+func Find(id string) (Maker, error) {
+	if e, err := env.Lookup(id); err == nil { // first, so that a new built-in ID does not take the place of a user's own
+		return plainMaker(e), nil
+	}
+	if m, ok := makers[id]; ok {
+		return m, nil
+	}
+	return Maker{}, fmt.Errorf("unknown environment %q; the environments are %s", id, strings.Join(IDs(), ", "))
+}
+
+// ScoreOf is what ranks the policies of an environment. It is Return for one that only a server knows.
+func ScoreOf(id string) Score {
+	m, _ := Find(id)
+	return cmp.Or(m.Score, Return)
+}
+
+// Lookup makes an environment with its default arguments.
+func Lookup(id string) (*Environment, error) { return Make(policy.Definition{ID: id}, Options{}) }
+
+// Of makes the environment that a policy carries.
+func Of(p *policy.Policy) (*Environment, error) {
+	return Make(p.Definition(), Options{Encoder: p.Encoder != nil})
+}
+
+// Options are what Make needs besides a definition.
+type Options struct {
+	// Open gives the folder of the file that an argument names, and the file's name within it. If it is nil, files are those of
+	// the definition.
+	Open func(path string) (folder fs.FS, name string)
+	// Shipped gives a policy that comes with Rollscope, for its clips. It may be nil.
+	Shipped func(name string) (*policy.Policy, error)
+	// Encoder is set for a policy that has one, and so also observes its goal.
+	Encoder bool
+}
+
+// Make makes an environment. Its Definition holds the files that were read, and only the arguments that differ from their defaults.
+func Make(d policy.Definition, options Options) (*Environment, error) {
+	m, err := Find(d.ID)
+	if err != nil {
+		return nil, err
+	}
+	in, err := newInput(m, d, options)
+	if err != nil {
+		return nil, err
+	}
+	e, err := m.Make(in)
+	if err != nil {
+		return nil, err
+	}
+	if d.Task != nil && e.Task == nil {
+		return nil, fmt.Errorf("%s follows no motion: motions are for a spec or a policy that mimics, such as apg-mimic", d.ID)
+	}
+	if limit := Arg[int](in, timeLimitKey); in.Given(timeLimitKey) {
+		if limit < 1 {
+			return nil, &ArgError{timeLimitKey, fmt.Sprintf("must be at least 1, not %d", limit)}
+		}
+		if limit == e.MaxSteps {
+			in.Omit(timeLimitKey)
+		}
+		e.MaxSteps = limit
+	}
+	e.ID, e.Args, e.Files, e.Score = d.ID, in.stored(), in.files.read, m.Score
+	return e, nil
+}

@@ -1,0 +1,128 @@
+package mimic
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rollscope/rollscope/core/engine/program"
+	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/sim/character"
+	"github.com/rollscope/rollscope/core/sim/motion"
+)
+
+// ID names the environment in which a character follows reference motions.
+const ID = policy.MimicEnv
+
+func init() {
+	envs.Register(envs.Maker{
+		ID: ID, Keywords: map[string]any{"motions": []string{}, "window_gap": 0}, Make: makeEnvironment,
+		Score: envs.Score{Metric: "pose_error", Label: "pose error (m)", Direction: policy.Lower},
+	})
+}
+
+func makeEnvironment(in *envs.Input) (*envs.Environment, error) {
+	task, err := findTask(in)
+	if err != nil {
+		return nil, err
+	}
+	in.Omit("motions", "window_gap") // the task holds them
+	actions := task.Character.Actions()
+	ofPolicy, ofEncoder := Observations(task, in.Encoder)
+	e := &envs.Environment{
+		Observations: max(ofPolicy, ofEncoder), MaxSteps: defaultLength(task), Metrics: metrics(in.Encoder),
+		Actions:   env.Actions{Low: slices.Repeat([]float64{-1}, actions), High: slices.Repeat([]float64{1}, actions)},
+		Simulator: simulator{task, in.Encoder},
+	}
+	e.Task = task
+	return e, nil
+}
+
+// findTask takes the character and the clips that are given, and otherwise the humanoid and the shipped clips that are named.
+func findTask(in *envs.Input) (*policy.Task, error) {
+	task := policy.Task{Character: character.Humanoid()}
+	if in.Task != nil {
+		task = *in.Task
+	}
+	if in.Given("window_gap") {
+		task.WindowGap = envs.Arg[int](in, "window_gap")
+	}
+	if task.WindowGap < 0 || task.WindowGap > motion.MaxFrames {
+		return nil, &envs.ArgError{Key: "window_gap", Problem: fmt.Sprintf("must be from 0 to %d, not %d", motion.MaxFrames, task.WindowGap)}
+	}
+	if len(task.Clips) == 0 && in.Shipped != nil {
+		for _, name := range envs.Arg[[]string](in, "motions") {
+			shipped, err := in.Shipped(name)
+			if err != nil {
+				return nil, &envs.ArgError{Key: "motions", Problem: "cannot be found: " + err.Error()}
+			}
+			task.Clips = append(task.Clips, shipped.Task.Clips...)
+		}
+	}
+	if len(task.Clips) == 0 {
+		return nil, errors.New("there is no motion to follow: give one (--motion), or name shipped ones in env.motions")
+	}
+	return &task, task.Check()
+}
+
+// simulator is a character that follows a task's clips.
+type simulator struct {
+	task    *policy.Task
+	encoder bool
+}
+
+func (s simulator) StateSize() int { return Rows(s.task) }
+
+func (s simulator) StepCost() int {
+	const bodySubstep = 1100
+	return bodySubstep * len(s.task.Character.Bodies) * s.task.Character.World.Substeps
+}
+
+func (s simulator) Place(b *program.Builder, use envs.Use) envs.Dynamics {
+	d := dynamics{References: NewReferences(b, s.task, use.MaxSteps), builder: b, encoder: s.encoder}
+	if use.Training {
+		return rewarded{d}
+	}
+	return d
+}
+
+// CheckLength refuses episodes whose reference frames would take too much memory.
+func (s simulator) CheckLength(steps int) error {
+	frames := 0
+	for _, c := range s.task.Clips {
+		frames += kept(c, steps)
+	}
+	if most := maxValues / s.task.Character.Width(); frames > most {
+		return fmt.Errorf("episodes of %d steps need %d frames of these motions, over the limit of %d", steps, frames, most)
+	}
+	return nil
+}
+
+// DistinctEpisodes counts clips and first frames, which go no further than the shortest clip.
+func (s simulator) DistinctEpisodes(most int64) int64 {
+	gap := s.task.WindowGap
+	if gap == 0 {
+		return int64(len(s.task.Clips))
+	}
+	for _, c := range s.task.Clips {
+		most = min(most, int64((Period(c)+gap-1)/gap))
+	}
+	return most * int64(len(s.task.Clips))
+}
+
+// Record gives the layout of a trajectory file.
+func (s simulator) Record(state []float32) []float32 { return motion.WithFloor(state[:len(state)-1]) }
+
+func (s simulator) Shove(state []float32, body int, impulse [3]float32) error {
+	bodies := s.task.Character.Bodies
+	if body < 0 || body >= len(bodies) {
+		return fmt.Errorf("there is no body %d to shove", body)
+	}
+	velocity := state[7*len(bodies)+3*body:]
+	for axis, push := range impulse {
+		velocity[axis] += push / float32(bodies[body].Mass)
+	}
+	return nil
+}

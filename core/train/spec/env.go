@@ -1,0 +1,108 @@
+package spec
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/train/agent"
+)
+
+// Sources are what a spec's environments are made from, besides its own keys.
+type Sources struct {
+	policy.Assets
+	envs.Options
+}
+
+// readEnv makes the environment that a block names, with those of its keys that are the environment's keywords. It may be nil.
+func readEnv(s section, sources Sources) *envs.Environment {
+	if !s.has("name") {
+		return nil
+	}
+	maker, err := envs.Find(s.text("name", ""))
+	if err != nil {
+		s.fail("name", "is not supported: %v", err)
+		return nil
+	}
+	d := policy.Definition{ID: maker.ID, Args: map[string]any{}, Assets: sources.Assets}
+	for _, key := range maker.Keys() {
+		if s.has(key) {
+			d.Args[key] = s.get(key)
+		}
+	}
+	e, err := envs.Make(d, sources.Options)
+	if bad, ok := errors.AsType[*envs.ArgError](err); ok {
+		s.fail(bad.Key, "%s", bad.Problem)
+	} else if err != nil {
+		s.fail("name", "%s cannot be made: %v", maker.ID, err)
+	}
+	return e
+}
+
+// readTimeLimit gives 0 if there is no environment.
+func readTimeLimit(s section, e *envs.Environment, most int) int {
+	if e == nil {
+		s.accept("max_t")
+		return 0
+	}
+	steps := s.whole("max_t", e.MaxSteps, 1, most)
+	if err := e.CheckLength(steps); err != nil {
+		s.fail("max_t", "is too long: %v", err)
+	}
+	return steps
+}
+
+// refuseOthers names the keys that nothing has read. SLM Lab passes them to the environment, where they would change the task.
+func refuseOthers(s section, e *envs.Environment) {
+	for _, key := range slices.Sorted(maps.Keys(s.values)) {
+		if s.read[join(s.path, key)] {
+			continue
+		}
+		if value := s.get(key); e != nil && isOn(value) {
+			maker, _ := envs.Find(e.ID) // it has just made e
+			s.fail(key, "is not supported (it is %s): %s takes %s", show(value), e.ID, strings.Join(maker.Keys(), ", "))
+		} else {
+			s.refuse(key)
+		}
+	}
+}
+
+func readWorld(s section, sources Sources) (w agent.World, frames int64) {
+	s.require("name", s.first(frameKeys...))
+	frames = int64(s.whole(s.first(frameKeys...), 1, 1, maxFrames))
+	s.accept(frameKeys...)
+	w.NumEnvs = s.whole("num_envs", 1, 1, agent.MaxEnvs)
+	w.Env = readEnv(s, sources)
+	w.MaxSteps = readTimeLimit(s, w.Env, 1<<24)
+	if w.Env != nil && len(w.Env.Motions()) > 1 {
+		s.fail("motions", errNoEncoder)
+	}
+	s.refuse("frame_op", "frame_op_len", "max_epi", "max_episode")
+	s.accept("save_frequency", "eval_frequency", "render_mode")
+	s.oneOf("max_tick_unit", "total_t", "total_t")
+
+	w.NormaliseObservations = s.flag(s.first("normalize_obs", "normalize_state"), false)
+	if s.flag("normalize_obs", false) {
+		w.ClipObservations = 10
+	}
+	w.ClipObservations = s.number("clip_obs", w.ClipObservations, 1e-30, 1e30)
+	if w.RewardScale, w.RewardSign = 1, s.get("reward_scale") == "sign"; !w.RewardSign {
+		w.RewardScale = s.number("reward_scale", 1, -unbounded, unbounded)
+	}
+	w.HighReward = unbounded
+	if w.NormaliseRewards = s.flag("normalize_reward", false); w.NormaliseRewards {
+		w.HighReward = 10
+	}
+	if bounds, ok := s.get("clip_reward").([]any); ok && len(bounds) == 2 {
+		w.LowReward = s.within("clip_reward", bounds[0], -unbounded, unbounded)
+		w.HighReward = s.within("clip_reward", bounds[1], w.LowReward, unbounded)
+	} else {
+		w.HighReward = s.number("clip_reward", w.HighReward, 0, unbounded)
+		w.LowReward = -w.HighReward
+	}
+	refuseOthers(s, w.Env)
+	return w, frames
+}
