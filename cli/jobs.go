@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -67,6 +68,9 @@ func (d *deleteJobs) Run(ctx context.Context, c console, j *jobsCommand) error {
 
 func (w *waitJob) Run(ctx context.Context, c console, j *jobsCommand) error {
 	return j.with(ctx, c, func(client *client.Client) error {
+		if err := w.checkOut(ctx, client); err != nil {
+			return err
+		}
 		view, err := watch(ctx, c, client, w.ID)
 		if err != nil {
 			return err
@@ -76,6 +80,21 @@ func (w *waitJob) Run(ctx context.Context, c console, j *jobsCommand) error {
 		}
 		return (&evalCommand{Out: w.Out, JSON: w.JSON}).fetch(ctx, c, noticeBoard{}, client, view.Job)
 	})
+}
+
+// checkOut refuses --out before the waiting, and not after it.
+func (w *waitJob) checkOut(ctx context.Context, client *client.Client) error {
+	if w.Out == "" {
+		return nil
+	}
+	job, err := client.Job(ctx, w.ID)
+	switch {
+	case err != nil:
+		return err
+	case job.Kind == jobs.Training:
+		return checkVacant(w.Out)
+	}
+	return checkOutput("--out", w.Out, resultsTable)
 }
 
 func (l *listJobs) Run(ctx context.Context, c console, j *jobsCommand) error {
@@ -97,14 +116,21 @@ func (l *listJobs) Run(ctx context.Context, c console, j *jobsCommand) error {
 				100*job.Done/max(1, job.Total), job.Rate, left, printable(job.Title), printable(strings.Join(job.Where, ", ")))
 		}
 		fmt.Fprintf(w, "\nJobs: %d. Workers: %d. Data: %.2f of %g GB.\n", listing.Count, len(listing.Workers), float64(listing.Used)/1e9, float64(listing.Limit)/1e9)
+		if i := slices.IndexFunc(listing.Jobs, func(job jobs.Job) bool { return job.Stalled != "" }); i >= 0 {
+			c.warn("%s", listing.Jobs[i].Stalled)
+		}
 		return w.Flush()
 	})
 }
 
 func describeState(job jobs.Job) string {
 	switch {
+	case job.Stalled != "":
+		return "stalled"
 	case job.Place > 0:
 		return fmt.Sprintf("queued (place %d)", job.Place)
+	case job.FailedSessions > 0 && job.State != jobs.Failed:
+		return fmt.Sprintf("%s (%d of %d failed)", job.State, job.FailedSessions, job.Sessions)
 	case job.Partial:
 		return job.State + " (partial)"
 	}

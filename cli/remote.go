@@ -61,7 +61,12 @@ func printDetached(c console, job jobs.Job, asJSON bool) error {
 func watch(ctx context.Context, c console, client *client.Client, id string) (jobs.View, error) {
 	bar := c.progress(1, "job "+id, "")
 	defer bar.Clear() //nolint:errcheck // a bar that cannot be drawn is no failure
+	var stalled string
 	view, err := client.Watch(ctx, id, func(v jobs.View) {
+		if v.Job.Stalled != stalled && v.Job.Stalled != "" {
+			c.warn("%s", v.Job.Stalled)
+		}
+		stalled = v.Job.Stalled
 		bar.Describe(describeState(v.Job) + " " + strings.Join(v.Job.Where, ", "))
 		bar.ChangeMax64(v.Job.Total + 1) // a full bar draws no more
 		_ = bar.Set64(v.Job.Done)

@@ -67,7 +67,7 @@ func (s *serveCommand) Run(ctx context.Context, c console) error {
 	}
 	defer listener.Close()
 	address := *listener.Addr().(*net.TCPAddr)
-	config := server.Config{Page: rollscope.Page(), Names: s.AllowHost, Public: s.PublicURL, Folders: s.Paths}
+	config := server.Config{Page: rollscope.Page(), Names: s.AllowHost, Public: s.PublicURL, Folders: s.Paths, Code: token.NewCode()}
 	if name, _, _ := net.SplitHostPort(s.Addr); name != "" {
 		config.Names = append(config.Names, name)
 	}
@@ -131,8 +131,16 @@ func (s *serveCommand) greet(c console, address net.TCPAddr, config server.Confi
 	case config.Page == nil:
 		fmt.Fprintln(c.err, server.NoPage)
 	case !s.NoOpen:
-		browser.Stdout, browser.Stderr = io.Discard, io.Discard
-		go browser.OpenURL(page.String()) //nolint:errcheck // a machine with no browser has the address above
+		go openBrowser(page, config.Code)
+	}
+}
+
+// openBrowser gives the browser a code in place of the token, since every user of the machine can read its command line.
+func openBrowser(page url.URL, code *token.Code) {
+	page.Path, page.RawQuery = "/open", url.Values{"code": {code.Text}}.Encode()
+	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	if browser.OpenURL(page.String()) != nil {
+		code.Revoke() // a machine with no browser has the printed address
 	}
 }
 

@@ -82,7 +82,8 @@ func fetchRun(ctx context.Context, c console, client *client.Client, view jobs.V
 	if err := download(ctx, c, client, view.Job.ID, store); err != nil {
 		return fmt.Errorf("%w; the run is still on the server: see `rollscope jobs wait %s`", err, view.Job.ID)
 	}
-	output := trainOutput{Job: view.Job.ID, Dir: dir, Interrupted: view.Job.State == jobs.Stopped, Sessions: view.Sessions}
+	begun := slices.DeleteFunc(slices.Clone(view.Sessions), func(s jobs.Session) bool { return s.State == jobs.Queued })
+	output := trainOutput{Job: view.Job.ID, Dir: dir, Interrupted: view.Job.State == jobs.Stopped, Sessions: begun}
 	if output.Interrupted {
 		c.warn("the job was stopped; go on here with: rollscope train --resume %q", dir)
 	}

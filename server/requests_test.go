@@ -44,14 +44,14 @@ func refused(t *testing.T, client *protocol.Client, request string, body any, da
 
 func TestOnlyThePageAndItsHealthNeedNoToken(t *testing.T) {
 	address, _ := start(t, Config{Page: fstest.MapFS{"index.html": {}, lessonsPage: {}}, Jobs: working(t)})
-	for _, wrong := range []string{"", "Bearer ", "Bearer " + token[1:], "Bearer " + token + "x", "Basic " + token} {
+	for _, wrong := range []string{"", "Bearer ", "Bearer " + secret[1:], "Bearer " + secret + "x", "Basic " + secret} {
 		for route, want := range map[string]int{"/": 200, "/healthz": 200, "/metrics": 401, "/ws": 401} {
 			if status, _, _ := get(t, "http://"+address+route, http.Header{"Authorization": {wrong}}); status != want {
 				t.Errorf("%s with %q: status %d", route, wrong, status)
 			}
 		}
 	}
-	_, _, metrics := get(t, "http://"+address+"/metrics", http.Header{"Authorization": {"bearer " + token}})
+	_, _, metrics := get(t, "http://"+address+"/metrics", http.Header{"Authorization": {"bearer " + secret}})
 	for _, want := range []string{"\nrollscope_refusals_total 10\n", "\nrollscope_workers 1\n", `rollscope_jobs{state="queued"} 0`, "\ngo_goroutines "} {
 		if !strings.Contains(metrics, want) {
 			t.Errorf("the metrics lack %q", want)
@@ -63,8 +63,8 @@ func TestOnlyThePageAndItsHealthNeedNoToken(t *testing.T) {
 		}
 	}
 
-	for offered, admitted := range map[string]bool{token: true, "wrong": false} {
-		browser := websocket.Dialer{Subprotocols: []string{subprotocol, tokenOffer + base64.RawURLEncoding.EncodeToString([]byte(offered))}}
+	for offered, admitted := range map[string]bool{secret: true, "wrong": false} {
+		browser := websocket.Dialer{Subprotocols: []string{bearerSubprotocol, tokenOffer + base64.RawURLEncoding.EncodeToString([]byte(offered))}}
 		socket, _, err := browser.Dial("ws://"+address+"/ws", http.Header{"Origin": {"http://" + address}}) //nolint:bodyclose // the dialler owns it
 		if err != nil {
 			t.Fatal(err)
@@ -178,7 +178,7 @@ func TestAClientThatReadsNothingHoldsUpNoOther(t *testing.T) {
 		{In: 4, Out: 1e5, Weights: make([]float32, 4e5), Bias: make([]float32, 1e5)}, {In: 1e5, Out: 2, Weights: make([]float32, 2e5), Bias: []float32{0, 1}},
 	}
 	who, _ := ask[contest.Candidate](t, client, "upload", empty{}, wide.Encode())
-	deaf, _, err := websocket.DefaultDialer.Dial("ws://"+address+"/ws", http.Header{"Authorization": {"Bearer " + token}}) //nolint:bodyclose // the dialler owns it
+	deaf, _, err := websocket.DefaultDialer.Dial("ws://"+address+"/ws", http.Header{"Authorization": {"Bearer " + secret}}) //nolint:bodyclose // the dialler owns it
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/server/jobs"
+	"github.com/rollscope/rollscope/server/token"
 )
 
 const shutdownGrace = 5 * time.Second
@@ -25,6 +26,7 @@ type Config struct {
 	Host  protocol.Host // answers the requests that are not about jobs
 	Page  fs.FS         // the built page, or nil to explain how to get it
 	Token string        // which the websocket and the metrics need; it must not be empty
+	Code  *token.Code   // which GET /open exchanges for the token, or nil
 
 	Names  []string // host names that requests may carry, beside localhost and IP addresses
 	Public *url.URL // the address of the page behind a reverse proxy, if there is one
@@ -35,6 +37,7 @@ type Config struct {
 
 type server struct {
 	Config
+	port        int
 	checkpoints checkpoints
 	metrics     *metrics
 	sockets     atomic.Int64
@@ -51,15 +54,17 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	defer sockets.Wait()
 	defer cancel()
 
-	s := &server{Config: config, checkpoints: checkpoints{roots: config.Folders}}
+	s := &server{Config: config, port: listener.Addr().(*net.TCPAddr).Port, checkpoints: checkpoints{roots: config.Folders}}
 	s.metrics = newMetrics(s)
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", s.health)
 	mux.HandleFunc("GET /metrics", s.private(s.metrics.handler))
+	mux.HandleFunc("GET /open", s.redeemCode)
+	socket := s.socketHandler(ctx)
 	mux.HandleFunc("GET /ws", func(w http.ResponseWriter, r *http.Request) {
 		sockets.Add(1)
 		defer sockets.Done()
-		s.serveSocket(ctx, w, r)
+		socket(w, r)
 	})
 	mux.HandleFunc("GET /s/{id}", openShare)
 	mux.HandleFunc("GET /shares/{id}", s.readShare)
@@ -86,9 +91,11 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 }
 
 func (s *server) health(w http.ResponseWriter, _ *http.Request) {
-	if s.Jobs != nil && !s.Jobs.Healthy() {
-		http.Error(w, "NATS cannot be reached", http.StatusServiceUnavailable)
-		return
+	if s.Jobs != nil {
+		if err := s.Jobs.Health(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
 	}
 	_, _ = io.WriteString(w, "ok\n")
 }

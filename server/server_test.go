@@ -13,7 +13,7 @@ import (
 	"github.com/gorilla/websocket"
 )
 
-const token = "s3cret+/="
+const secret = "s3cret+/="
 
 // start serves config until the test ends, and returns the server's host and port.
 func start(t *testing.T, config Config) (address string, stop func()) {
@@ -22,7 +22,7 @@ func start(t *testing.T, config Config) (address string, stop func()) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config.Token = token
+	config.Token = secret
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan struct{})
 	go func() {
@@ -73,7 +73,7 @@ func TestHostAndOriginAreCheckedOnEveryRoute(t *testing.T) {
 		{"other.test", "http://other.test", false},
 		{"localhost.other.test", "", false},
 	} {
-		header := http.Header{"Host": {c.host}, "Authorization": {"Bearer " + token}}
+		header := http.Header{"Host": {c.host}, "Authorization": {"Bearer " + secret}}
 		if c.origin != "" {
 			header.Set("Origin", c.origin)
 		}

@@ -2,8 +2,10 @@ package server
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -11,6 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/server/token"
 )
 
 const (
@@ -21,29 +24,48 @@ const (
 	framesPerSecond = 5000 // of one connection; further ones wait
 )
 
+// socketHandler refuses a wrong token with an HTTP status where it can. A browser cannot see the status of a handshake, and a proof
+// comes after it, so those are refused once the socket is open.
+func (s *server) socketHandler(ctx context.Context) http.HandlerFunc {
+	upgrader := websocket.Upgrader{
+		Subprotocols: []string{token.Subprotocol, bearerSubprotocol},
+		CheckOrigin:  func(*http.Request) bool { return true }, // guard has
+	}
+	upgrade := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.sockets.Load() >= maxSockets {
+			http.Error(w, fmt.Sprintf("The limit is %d connections.", maxSockets), http.StatusServiceUnavailable)
+			return
+		}
+		socket, err := upgrader.Upgrade(w, r, nil)
+		if err != nil {
+			return // Upgrade has answered
+		}
+		stopWaiting := context.AfterFunc(ctx, func() { _ = socket.Close() })
+		err = s.checkSocket(socket, r)
+		stopWaiting()
+		switch {
+		case err == nil:
+			s.serveSocket(ctx, socket)
+		case errors.Is(err, token.ErrMissing) || errors.Is(err, token.ErrWrong):
+			s.countRefusal(r, err)
+			hangUp(socket, websocket.ClosePolicyViolation, needsToken)
+		default:
+			_ = socket.Close() // the peer was too slow, or has left
+		}
+	})
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Origin") != "" || slices.Contains(websocket.Subprotocols(r), token.Subprotocol) {
+			upgrade(w, r)
+		} else {
+			s.private(upgrade)(w, r)
+		}
+	}
+}
+
 // serveSocket speaks the protocol with one peer. When the connection drops or ctx ends, its requests are cancelled.
-func (s *server) serveSocket(ctx context.Context, w http.ResponseWriter, r *http.Request) {
-	// A browser cannot see the status of a handshake, so it is told why once the socket is open.
-	admitted, browser := s.admits(r), r.Header.Get("Origin") != ""
-	if !admitted && !browser {
-		refuse(w)
-		return
-	}
-	open := s.sockets.Add(1)
+func (s *server) serveSocket(ctx context.Context, socket *websocket.Conn) {
+	s.sockets.Add(1)
 	defer s.sockets.Add(-1)
-	if open > maxSockets {
-		http.Error(w, fmt.Sprintf("The limit is %d connections.", maxSockets), http.StatusServiceUnavailable)
-		return
-	}
-	upgrader := websocket.Upgrader{Subprotocols: []string{subprotocol}, CheckOrigin: func(*http.Request) bool { return true }} // guard has
-	socket, err := upgrader.Upgrade(w, r, nil)
-	if err != nil {
-		return // Upgrade has answered
-	}
-	if !admitted {
-		hangUp(socket, websocket.ClosePolicyViolation, needsToken)
-		return
-	}
 	conn := protocol.NewConn(s.host(), func(frame []byte) error {
 		_ = socket.SetWriteDeadline(time.Now().Add(peerTimeout)) // it cannot fail
 		err := socket.WriteMessage(websocket.BinaryMessage, frame)

@@ -40,7 +40,7 @@ func must[T any](value T, err error) T {
 
 func connect(t *testing.T, address string) *client.Client {
 	t.Helper()
-	client, err := client.Dial(t.Context(), "http://"+address, token)
+	client, err := client.Dial(t.Context(), "http://"+address, secret)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -218,7 +218,7 @@ func TestALeavingClientEndsItsJob(t *testing.T) {
 
 func TestAnOversizedFrameClosesOnlyItsOwnConnection(t *testing.T) {
 	client, address, _ := evaluating(t)
-	socket, _, err := websocket.DefaultDialer.Dial("ws://"+address+"/ws", http.Header{"Authorization": {"Bearer " + token}}) //nolint:bodyclose // the dialler owns it
+	socket, _, err := websocket.DefaultDialer.Dial("ws://"+address+"/ws", http.Header{"Authorization": {"Bearer " + secret}}) //nolint:bodyclose // the dialler owns it
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -60,6 +60,21 @@ func (c *Client) Watch(ctx context.Context, id string, progress func(jobs.View))
 	return last, err
 }
 
+// Job returns a job as it is now.
+func (c *Client) Job(ctx context.Context, id string) (jobs.Job, error) {
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	var seen jobs.Job
+	last, err := c.Watch(watching, id, func(view jobs.View) {
+		seen = view.Job
+		stop()
+	})
+	if seen.ID != "" {
+		return seen, nil
+	}
+	return last.Job, err
+}
+
 // List returns the newest jobs.
 func (c *Client) List(ctx context.Context, limit int) (jobs.Listing, error) {
 	listing, _, err := ask[jobs.Listing](ctx, c, "jobs", object{"limit": limit}, nil)

@@ -13,6 +13,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/server/token"
 )
 
 const (
@@ -34,23 +35,53 @@ type lostError struct{ error }
 // A refusal is an answer to the handshake that trying again would not change.
 type refusal struct{ error }
 
-func dial(ctx context.Context, page *url.URL, token string) (*link, error) {
-	target := url.URL{Scheme: strings.Replace(page.Scheme, "http", "ws", 1), Host: page.Host, Path: page.Path}
-	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: dialTimeout}
-	header := http.Header{"Authorization": {"Bearer " + token}}
-	socket, response, err := dialer.DialContext(ctx, target.JoinPath("ws").String(), header) //nolint:bodyclose // the dialler owns it
+// A target is a server, with what a client knows of it.
+type target struct {
+	page  *url.URL
+	token string
+	port  int // that the server listens on, which a tunnel or a proxy hides; 0 until it is known
+}
+
+// open returns a socket whose other end has proved that it has the token.
+func (t *target) open(ctx context.Context) (*websocket.Conn, error) {
+	page := t.page
+	address := url.URL{Scheme: strings.Replace(page.Scheme, "http", "ws", 1), Host: page.Host, Path: page.Path}
+	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: dialTimeout, Subprotocols: []string{token.Subprotocol}}
+	socket, response, err := dialer.DialContext(ctx, address.JoinPath("ws").String(), nil) //nolint:bodyclose // the dialler owns it
 	if errors.Is(err, websocket.ErrBadHandshake) {
 		return nil, explain(page.Host, response)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("no server answers at %s (is `rollscope serve` running there?): %w", page.Host, err)
 	}
+	_ = socket.SetReadDeadline(time.Now().Add(dialTimeout)) // it cannot fail
+	stopWaiting := context.AfterFunc(ctx, func() { _ = socket.Close() })
+	defer stopWaiting()
+	port, err := token.Answer(socket, t.token, t.port)
+	if err == nil {
+		t.port = port
+		return socket, nil
+	}
+	_ = socket.Close()
+	err = fmt.Errorf("what answers at %s did not prove that it has the token: %w", page.Host, err)
+	if farewell, ok := errors.AsType[*websocket.CloseError](err); ok && farewell.Code == websocket.ClosePolicyViolation {
+		return nil, refusal{fmt.Errorf("the server at %s needs its token: give the whole address that it printed, or --token", page.Host)}
+	} else if errors.Is(err, token.ErrImpostor) {
+		return nil, refusal{err}
+	}
+	return nil, err
+}
 
+func (t *target) dial(ctx context.Context) (*link, error) {
+	socket, err := t.open(ctx)
+	if err != nil {
+		return nil, err
+	}
 	lost := func(cause error) error {
 		if farewell, ok := errors.AsType[*websocket.CloseError](cause); ok {
 			cause = errors.New(farewell.Text)
 		}
-		return lostError{fmt.Errorf("the connection to the server at %s was lost: %w", page.Host, cause)}
+		return lostError{fmt.Errorf("the connection to the server at %s was lost: %w", t.page.Host, cause)}
 	}
 	l := &link{socket: socket, Client: protocol.NewClient(func(frame []byte) error {
 		if len(frame) > protocol.MaxFrame {
@@ -89,7 +120,7 @@ func explain(host string, response *http.Response) error {
 	worded := strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain")
 	switch status := response.StatusCode; {
 	case status == http.StatusUnauthorized:
-		return refusal{fmt.Errorf("the server at %s needs its token: give the whole address that it printed, or --token", host)}
+		return refusal{fmt.Errorf("%s wants a password or the token itself, which is never sent: if it is an older Rollscope, upgrade it", host)}
 	case status == http.StatusForbidden && worded:
 		return refusal{fmt.Errorf("the server at %s refused the connection: %q", host, strings.TrimSpace(string(reason)))}
 	case status == http.StatusServiceUnavailable && worded:

@@ -25,10 +25,9 @@ type Client struct {
 	// Lost, if it is set before the first request, is told of each loss.
 	Lost func(error)
 
-	page  *url.URL
-	token string
-	mu    sync.Mutex
-	link  *link
+	target target
+	mu     sync.Mutex
+	link   *link
 }
 
 // Dial connects to the server whose page is at address. Its token is the one given, or the address's, or that of this user's
@@ -38,8 +37,11 @@ func Dial(ctx context.Context, address, given string) (_ *Client, err error) {
 	if err != nil || page.Host == "" || page.Scheme != "http" && page.Scheme != "https" {
 		return nil, fmt.Errorf("%q is not an http:// or https:// address: %w", address, ErrAddress)
 	}
-	c := &Client{page: page, token: cmp.Or(given, page.Query().Get("token"), token.Find(page))}
-	if c.link, err = dial(ctx, page, c.token); err != nil {
+	c := &Client{target: target{page: page, token: cmp.Or(given, page.Query().Get("token"))}}
+	if c.target.token == "" {
+		c.target.token, c.target.port = token.Find(page)
+	}
+	if c.link, err = c.target.dial(ctx); err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -83,7 +85,7 @@ func (c *Client) replace(ctx context.Context, lost *link, cause error) error {
 			return errors.Join(cause, ctx.Err())
 		case <-time.After(wait):
 		}
-		l, err := dial(ctx, c.page, c.token)
+		l, err := c.target.dial(ctx)
 		if err == nil {
 			c.link = l
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -35,12 +36,18 @@ func againWithin[T any](ctx context.Context, limit time.Duration, call func(cont
 
 // final reports whether an error is an answer, as opposed to the lack of one.
 func final(err error) bool {
-	const storeFailed = 10077 // the disk is full
+	const storeFailed = 10077 // a stream is at a limit
 	if api, ok := errors.AsType[*jetstream.APIError](err); ok {
-		return api.Code < 500 || api.ErrorCode == storeFailed
+		return api.Code < 500 || api.ErrorCode == storeFailed || lacksStorage(err)
 	}
 	answers := []error{jetstream.ErrKeyNotFound, jetstream.ErrObjectNotFound, nats.ErrConnectionClosed, nats.ErrMaxPayload}
 	return slices.ContainsFunc(answers, func(answer error) bool { return errors.Is(err, answer) })
+}
+
+// lacksStorage reports whether JetStream could not reserve room for a stream, on a single server or on any node of a cluster.
+func lacksStorage(err error) bool {
+	api, ok := errors.AsType[*jetstream.APIError](err)
+	return ok && strings.Contains(api.Description, "insufficient storage")
 }
 
 // conflict reports whether a write was refused because its subject had changed, or was changing in a cluster.

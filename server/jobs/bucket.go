@@ -69,13 +69,18 @@ func (b *bucket) get(ctx context.Context, name string) ([]byte, error) {
 		return nil, err
 	}
 	return againWithin(ctx, transferTime(int(info.Size)), func(ctx context.Context) ([]byte, error) {
-		object, err := b.objects.Get(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		defer object.Close()
-		return io.ReadAll(object)
+		return b.read(ctx, name)
 	})
+}
+
+// read is one try.
+func (b *bucket) read(ctx context.Context, name string) ([]byte, error) {
+	object, err := b.objects.Get(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	defer object.Close()
+	return io.ReadAll(object)
 }
 
 func (b *bucket) getJSON(ctx context.Context, name string, v any) error {

@@ -13,10 +13,18 @@ import (
 
 const (
 	probes    = 3 // policies, since episodes grow or shrink as one learns
-	probeTime = 500 * time.Millisecond
+	probeTurn = 100 * time.Millisecond
+	// probeLimit ends a probe whose first batch is still in play.
+	probeLimit = 2 * time.Second
 )
 
-// Estimate bounds an evaluation's episodes, and guesses its time on idle workers from a batch of a few of its policies.
+// A pace is what a policy takes on this machine, in seconds.
+type pace struct {
+	start, episode float64
+	backend        string // that played it, or was meant to
+}
+
+// Estimate bounds an evaluation's episodes, and guesses its time on idle workers from a few batches of a few of its policies.
 // It plays those on this machine, and takes the workers' cores to be like its own.
 func (s *Store) Estimate(ctx context.Context, backend string, spec contest.Spec) (episodes int64, seconds float64, err error) {
 	backend = cmp.Or(backend, device.Auto)
@@ -27,43 +35,54 @@ func (s *Store) Estimate(ctx context.Context, backend string, spec contest.Spec)
 	n := min(probes, len(spec.Policies))
 	for i := range n {
 		who := spec.Policies[(2*i+1)*len(spec.Policies)/(2*n)]
-		start, each, err := s.probe(ctx, backend, who.Policy, spec)
+		p, err := s.probe(ctx, backend, who.Policy, spec)
 		if err != nil {
 			return 0, 0, fmt.Errorf("%s: %w", who.Name, err)
 		}
-		seconds += (start*float64(len(spec.Policies)) + each*float64(episodes)) / float64(n)
+		alone := p.start*float64(len(spec.Policies)) + p.episode*float64(episodes)
+		seconds += alone / s.machinesLikeThis(p.backend) / float64(n)
 	}
-	if device.IsGPU(backend) {
-		return episodes, seconds / float64(s.slots(backend)), nil
-	}
-	return episodes, seconds * float64(runtime.GOMAXPROCS(0)) / float64(s.slots(trainLane)), nil
+	return episodes, seconds, nil
 }
 
-// probe returns the seconds that it takes to start a policy, and to play an episode.
-func (s *Store) probe(ctx context.Context, backend, id string, spec contest.Spec) (start, each float64, err error) {
+// machinesLikeThis is how many times this machine's work the workers do together.
+func (s *Store) machinesLikeThis(backend string) float64 {
+	if device.IsGPU(backend) {
+		return float64(s.slots(backend))
+	}
+	return float64(s.slots(trainLane)) / float64(runtime.GOMAXPROCS(0))
+}
+
+func (s *Store) probe(ctx context.Context, backend, id string, spec contest.Spec) (pace, error) {
 	began := time.Now()
 	file, err := s.Policy(ctx, id)
 	if err != nil {
-		return 0, 0, err
+		return pace{}, err
 	}
 	policy, coreSeconds, err := check(file, spec)
 	if err != nil {
-		return 0, 0, err
+		return pace{}, err
 	}
 	settings := spec.Settings
 	settings.PerEpisode, settings.Record = false, false
-	each = coreSeconds / float64(settings.Episodes) / float64(runtime.GOMAXPROCS(0))
+	p := pace{episode: coreSeconds / float64(settings.Episodes) / float64(runtime.GOMAXPROCS(0)), backend: backend}
 	e, err := device.Prepare(backend, policy, settings)
 	if err != nil {
-		return 0, each, nil // only a worker has that back end
+		return p, nil // only a worker has that back end
 	}
 	defer e.Close()
-	start = min(time.Since(began), probeTime).Seconds() // a GPU's first start is not repeated
-	moment, cancel := context.WithTimeout(ctx, probeTime)
+	p.start = min(time.Since(began), probeTurn).Seconds() // a GPU's first start is not repeated
+
+	moment, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
-	batch := min(e.Batch(), settings.Episodes)
-	if played, _ := e.Play(moment, device.Span{Count: batch}, 0, nil); played.Tally != nil {
-		return start, played.Time.Seconds() / float64(played.Tally.Progress().Done), nil
+	played, err := e.Play(moment, device.Span{Count: settings.Episodes}, probeTurn, nil)
+	switch {
+	case played.Tally != nil:
+		p.episode, p.backend = played.Time.Seconds()/float64(played.Tally.Progress().Done), played.Where.Backend
+	case moment.Err() == nil:
+		return p, err
+	default:
+		p.episode = max(p.episode, probeLimit.Seconds()/float64(min(e.Batch(), settings.Episodes)))
 	}
-	return start, max(each, probeTime.Seconds()/float64(max(1, batch))), ctx.Err()
+	return p, ctx.Err()
 }

@@ -110,7 +110,7 @@ func (s *Store) List(ctx context.Context, before string, limit int) (l Listing, 
 	rest := all[1+slices.IndexFunc(all, func(r record) bool { return r.ID == before }):]
 	l = Listing{Jobs: []Job{}, Count: len(all), Workers: s.Workers()}
 	for _, r := range rest[:min(limit, len(rest))] {
-		l.Jobs = append(l.Jobs, s.index.placed(r))
+		l.Jobs = append(l.Jobs, s.present(r))
 	}
 	l.Used, l.Limit, err = s.Space(ctx)
 	return l, err

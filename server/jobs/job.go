@@ -38,24 +38,27 @@ var ErrNotFound = errors.New("it was deleted, or never existed")
 
 // Job is what a list shows of a job. docs/protocol.md describes its fields.
 type Job struct {
-	ID          string    `json:"id"`
-	Kind        string    `json:"kind"`
-	Title       string    `json:"title"`
-	State       string    `json:"state"`
-	Error       string    `json:"error,omitempty"`
-	Partial     bool      `json:"partial,omitempty"`
-	Place       int       `json:"place,omitempty"`
-	Created     time.Time `json:"created"`
-	Started     time.Time `json:"started,omitzero"`
-	Ended       time.Time `json:"ended,omitzero"`
-	Done        int64     `json:"done"`
-	Total       int64     `json:"total"`
-	Steps       int64     `json:"steps"`
-	Rate        float64   `json:"rate"`
-	SecondsLeft float64   `json:"seconds_left,omitempty"`
-	Where       []string  `json:"where,omitempty"`
-	Policies    int       `json:"policies,omitempty"`
-	Numerics    int       `json:"numerics"`
+	ID             string    `json:"id"`
+	Kind           string    `json:"kind"`
+	Title          string    `json:"title"`
+	State          string    `json:"state"`
+	Error          string    `json:"error,omitempty"`
+	Stalled        string    `json:"stalled,omitempty"`
+	Partial        bool      `json:"partial,omitempty"`
+	Place          int       `json:"place,omitempty"`
+	Created        time.Time `json:"created"`
+	Started        time.Time `json:"started,omitzero"`
+	Ended          time.Time `json:"ended,omitzero"`
+	Done           int64     `json:"done"`
+	Total          int64     `json:"total"`
+	Steps          int64     `json:"steps"`
+	Rate           float64   `json:"rate"`
+	SecondsLeft    float64   `json:"seconds_left,omitempty"`
+	Where          []string  `json:"where,omitempty"`
+	Policies       int       `json:"policies,omitempty"`
+	Sessions       int       `json:"sessions,omitempty"`
+	FailedSessions int       `json:"failed_sessions,omitempty"`
+	Numerics       int       `json:"numerics"`
 }
 
 // Over reports whether the job has ended, in any way.
@@ -84,7 +87,9 @@ type Standing struct {
 // Session is one body of a training session.
 type Session struct {
 	train.Outcome
-	Error string `json:"error,omitempty"` // why it stopped early
+	State    string            `json:"state,omitempty"`    // one of a job's
+	Settings map[string]string `json:"settings,omitempty"` // in which the trials differ
+	Error    string            `json:"error,omitempty"`    // why it failed
 }
 
 // Report is the outcome of a job.

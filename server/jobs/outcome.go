@@ -57,7 +57,7 @@ func (s *Store) Watch(ctx context.Context, id string, progress func(View)) (View
 			return View{r.Job, report.Standing}, err
 		}
 		if progress != nil {
-			progress(View{s.index.placed(r), s.askLeader(ctx, id)})
+			progress(View{s.present(r), s.askLeader(ctx, id)})
 		}
 	}
 }
@@ -77,9 +77,13 @@ func (s *Store) askLeader(ctx context.Context, id string) (standing Standing) {
 // Stop asks a job to end with what it has.
 func (s *Store) Stop(ctx context.Context, id string) error {
 	r, err := s.record(ctx, id)
-	if err == nil && !r.Over() {
-		_, err = s.publish(ctx, eventsSubject(id), event{Kind: eventStop})
+	if err != nil || r.Over() {
+		return err
 	}
+	if err := s.writable(); err != nil {
+		return err
+	}
+	_, err = s.publish(ctx, eventsSubject(id), event{Kind: eventStop})
 	return err
 }
 

@@ -39,8 +39,12 @@ func (s *Store) lane(ctx context.Context, name string) (jetstream.Consumer, erro
 	})
 }
 
-// next waits a moment for a message, and returns nil if none comes. A longer request could be lost with a node.
-func next(ctx context.Context, lane jetstream.Consumer) jetstream.Msg {
+// receive waits a moment for a message, and returns nil if none comes. A longer request could be lost with a node.
+func (s *Store) receive(ctx context.Context, lane jetstream.Consumer) jetstream.Msg {
+	if s.writable() != nil { // the work would fail, and each delivery counts against it
+		sleep(ctx, pause)
+		return nil
+	}
 	moment, cancel := context.WithTimeout(ctx, 2*beat)
 	defer cancel()
 	m, err := lane.Next(jetstream.FetchContext(moment))
@@ -51,7 +55,7 @@ func next(ctx context.Context, lane jetstream.Consumer) jetstream.Msg {
 }
 
 // hold keeps a message from others while work runs. If that fails, the message is delivered again.
-func hold(ctx context.Context, m jetstream.Msg, work func() error) error {
+func (s *Store) hold(ctx context.Context, m jetstream.Msg, work func() error) error {
 	held, release := context.WithCancel(context.Background())
 	go func() {
 		for sleep(held, beat) {
@@ -68,6 +72,7 @@ func hold(ctx context.Context, m jetstream.Msg, work func() error) error {
 		_ = m.Nak()
 	default:
 		slog.Warn("work is put back", "subject", m.Subject(), "error", err)
+		s.noteSetback(err)
 		_ = m.NakWithDelay(beat)
 	}
 	return err

@@ -28,6 +28,9 @@ func (s *Store) Share(ctx context.Context, title string, data []byte) (string, e
 	case len(title) > maxTitle:
 		return "", fmt.Errorf("a title is limited to %d bytes", maxTitle)
 	}
+	if err := s.writable(); err != nil {
+		return "", err
+	}
 	if err := s.claim(ctx, len(data)); err != nil {
 		return "", err
 	}

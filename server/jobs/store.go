@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -47,6 +48,7 @@ type Options struct {
 
 // Store is a connection to the jobs. It is safe for concurrent use.
 type Store struct {
+	embedded      *embedded // or nil
 	conn          *nats.Conn
 	js            jetstream.JetStream
 	replicas      int
@@ -55,10 +57,11 @@ type Store struct {
 	settings, records, leases    jetstream.KeyValue
 	uploads, files, runs, shares *bucket
 
-	index index
-	crew  crew
-	space space
-	stop  []func() // in the order of starting
+	index   index
+	crew    crew
+	space   space
+	setback atomic.Pointer[setback]
+	stop    []func() // in the order of starting
 }
 
 // settings are what the server that started last decided.
@@ -92,9 +95,6 @@ func (s *Store) Close() {
 	}
 }
 
-// Healthy reports whether the store can be reached.
-func (s *Store) Healthy() bool { return s.conn.IsConnected() }
-
 func (s *Store) connect(o Options) (err error) {
 	options := []nats.Option{nats.Name("rollscope"), nats.MaxReconnects(-1), nats.ReconnectWait(250 * time.Millisecond), nats.PingInterval(5 * time.Second)}
 	if o.URL == "" {
@@ -102,7 +102,8 @@ func (s *Store) connect(o Options) (err error) {
 		if err != nil {
 			return err
 		}
-		s.stop, options = append(s.stop, stop), append(options, nats.InProcessServer(server))
+		s.embedded, s.stop = server, append(s.stop, stop)
+		options = append(options, nats.InProcessServer(server))
 	}
 	if s.conn, err = nats.Connect(o.URL, options...); err != nil {
 		return fmt.Errorf("cannot connect to NATS: %w", err)
@@ -133,10 +134,7 @@ func (s *Store) setUp(ctx context.Context, limit int64) (err error) {
 			return err
 		}
 	}
-	s.uploads, err = s.bucket(ctx, "rollscope_uploads", func(c *jetstream.StreamConfig) {
-		c.MaxAge, c.MaxBytes, c.Discard = uploadsLast, agreed.Limit/4, jetstream.DiscardOld
-	})
-	if err != nil {
+	if err := s.setUpUploads(ctx, agreed.Limit); err != nil {
 		return err
 	}
 	if s.queue, err = s.stream(ctx, queueStream, queueSubject("*", "*"), jetstream.WorkQueuePolicy); err != nil {

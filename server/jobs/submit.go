@@ -8,11 +8,8 @@ import (
 	"io/fs"
 	"log/slog"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/policy"
@@ -32,7 +29,6 @@ const (
 	maxListed   = 50_000_000 // returns and metrics of single episodes
 	maxSteps    = 1e11
 
-	uploadsLast = 24 * time.Hour
 	// quickSeconds is the most that a job in the quick lane can cost, on one core.
 	quickSeconds = 2
 )
@@ -44,37 +40,6 @@ type Submission struct {
 	Backend    string            `json:"backend,omitempty"`
 	Evaluation *contest.Spec     `json:"evaluation,omitempty"`
 	Folder     map[string][]byte `json:"-"`
-}
-
-// Upload keeps a policy for a day, or until later uploads need its room, and returns its id. A job takes a copy.
-func (s *Store) Upload(ctx context.Context, p *policy.Policy) (string, error) {
-	id, file := NewID(), p.Encode()
-	if _, limit, err := s.Space(ctx); err != nil {
-		return "", err
-	} else if int64(len(file)) > limit/5 {
-		return "", fmt.Errorf("a policy may take a fifth of the server's limit of %g GB: start it with a larger --max-data", float64(limit)/1e9)
-	}
-	return id, s.uploads.put(ctx, id, file)
-}
-
-func policyID(job string, index int) string { return fmt.Sprint(job, "-", index) }
-
-// Policy returns the file of a policy that was uploaded, or that a job has.
-func (s *Store) Policy(ctx context.Context, id string) (file []byte, err error) {
-	owner, number, ofJob := strings.Cut(id, "-")
-	index, _ := strconv.Atoi(number)
-	switch {
-	case !validID.MatchString(owner) || ofJob && id != policyID(owner, index):
-		err = jetstream.ErrObjectNotFound
-	case ofJob:
-		file, err = s.files.get(ctx, policyObject(owner, index))
-	default:
-		file, err = s.uploads.get(ctx, id)
-	}
-	if errors.Is(err, jetstream.ErrObjectNotFound) {
-		return nil, fmt.Errorf("%w; an upload lasts for a day at most, so send it again", missing("policy", id))
-	}
-	return file, err
 }
 
 // Submit accepts a job, or returns the one that already has its id.
@@ -89,12 +54,12 @@ func (s *Store) Submit(ctx context.Context, sub Submission) (Job, error) {
 	if err == nil && !r.Over() {
 		err = s.enqueue(context.WithoutCancel(ctx), r.ID)
 	}
-	return s.index.placed(r), err
+	return s.present(r), err
 }
 
 func (s *Store) create(ctx context.Context, sub Submission) (r record, err error) {
 	o := order{Backend: cmp.Or(sub.Backend, device.Auto), Folder: sub.Folder}
-	if err := cmp.Or(s.admit(sub), s.checkBackend(o.Backend)); err != nil {
+	if err := cmp.Or(s.writable(), s.admit(sub), s.checkBackend(o.Backend)); err != nil {
 		return r, err
 	}
 	r = record{Job: Job{ID: sub.ID, Title: sub.Title, State: Queued, Numerics: ir.NumericsVersion}, Lane: o.Backend}
@@ -240,6 +205,7 @@ func planRun(r *record, folder map[string][]byte) error {
 		return err
 	}
 	ids := run.Sessions()
+	r.Sessions = len(ids)
 	if len(ids) > maxSessions {
 		return fmt.Errorf("the run has %d sessions, past the limit of %d for a job", len(ids), maxSessions)
 	}

@@ -21,7 +21,7 @@ const (
 // Delete removes a job that is over, and all that it stored.
 func (s *Store) Delete(ctx context.Context, id string) error {
 	r, err := s.ended(ctx, id)
-	if err != nil {
+	if err = cmp.Or(err, s.writable()); err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)

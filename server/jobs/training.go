@@ -20,6 +20,7 @@ const savingTime = 600 * time.Millisecond
 type training struct {
 	*leader
 	ids      []train.SessionID
+	trials   []map[string]string // the settings in which they differ
 	bodies   map[train.SessionID][]Session
 	failures map[train.SessionID]string
 	finished map[train.SessionID]bool
@@ -37,10 +38,15 @@ func Folder(files map[string][]byte) fstest.MapFS {
 
 func (l *leader) train() error {
 	run, err := train.OpenRun(Folder(l.Folder))
-	if err == nil {
-		l.kind = &training{l, run.Sessions(), map[train.SessionID][]Session{}, map[train.SessionID]string{}, map[train.SessionID]bool{}, map[train.SessionID]bool{}}
+	if err != nil {
+		return err
 	}
-	return err
+	l.kind = &training{
+		leader: l, ids: run.Sessions(), trials: run.TrialSettings(),
+		bodies: map[train.SessionID][]Session{}, failures: map[train.SessionID]string{},
+		finished: map[train.SessionID]bool{}, out: map[train.SessionID]bool{},
+	}
+	return nil
 }
 
 func (t *training) run(ctx context.Context) error {
@@ -105,16 +111,31 @@ func (t *training) wind(ctx context.Context) error {
 	return errStopped
 }
 
+func (t *training) stateOf(id train.SessionID) string {
+	switch {
+	case t.failures[id] != "":
+		return Failed
+	case t.finished[id]:
+		return Done
+	case t.bodies[id] == nil:
+		return Queued
+	case t.Over():
+		return Stopped
+	}
+	return Running
+}
+
 func (t *training) survey() (s Standing) {
-	t.Done = 0
+	t.Done, t.FailedSessions = 0, len(t.failures)
 	for _, id := range t.ids {
 		bodies := t.bodies[id]
-		if bodies == nil && t.failures[id] != "" {
+		if bodies == nil {
 			bodies = []Session{{Outcome: train.Outcome{SessionID: id, BestScore: jsonnum.Float(math.NaN())}}}
 		}
 		for _, body := range bodies {
-			body.Error = t.failures[id]
-			s.Sessions, t.Done = append(s.Sessions, body), t.Done+body.Frames
+			body.State, body.Settings, body.Error = t.stateOf(id), t.trials[id.Trial], t.failures[id]
+			s.Sessions = append(s.Sessions, body)
+			t.Done += body.Frames
 		}
 	}
 	t.Steps, t.Total = t.Done, max(t.Total, t.Done) // a session ends on a whole step of all its environments

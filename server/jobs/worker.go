@@ -77,9 +77,9 @@ func (s *Store) takeJobs(ctx context.Context) error {
 		return err
 	}
 	for ctx.Err() == nil {
-		if m := next(ctx, lane); m != nil {
+		if m := s.receive(ctx, lane); m != nil {
 			leaders.Go(func() {
-				if err := hold(ctx, m, func() error { return s.lead(ctx, m) }); errors.Is(err, ErrVersion) {
+				if err := s.hold(ctx, m, func() error { return s.lead(ctx, m) }); errors.Is(err, ErrVersion) {
 					cancel(err)
 				}
 			})
@@ -105,8 +105,8 @@ func (h *hand) takeShards(ctx context.Context, lane string) (err error) {
 	}
 	defer h.release(func(*compiled) bool { return true })
 	for ctx.Err() == nil {
-		if m := next(ctx, h.lane); m != nil {
-			if err := hold(ctx, m, func() error { return h.take(ctx, m) }); errors.Is(err, ErrVersion) {
+		if m := h.receive(ctx, h.lane); m != nil {
+			if err := h.hold(ctx, m, func() error { return h.take(ctx, m) }); errors.Is(err, ErrVersion) {
 				return err
 			}
 		}

@@ -1,4 +1,5 @@
-// Package token keeps a server's token in files that only its owner can read.
+// Package token keeps a server's token secret: in files that only its owner can read, and off command lines and connections.
+// Its names may change in any release.
 package token
 
 import (
@@ -12,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/rollscope/rollscope/internal/folder"
 )
 
 // Home is the user's folder for Rollscope.
@@ -37,30 +38,33 @@ func Keep(dir string) (string, error) {
 
 // Announce lets this user's clients find the token of the server on a port, until withdraw is called.
 func Announce(port int, token string) (withdraw func(), err error) {
-	path, err := portFile(strconv.Itoa(port))
+	path, err := portFile(port)
 	if err == nil {
 		err = write(path, token)
 	}
 	return func() { _ = os.Remove(path) }, err // one that stays is replaced by the next server's
 }
 
-// Find returns the token that was announced for a server on this machine, or nothing.
-func Find(server *url.URL) string {
+// Find returns the token that was announced for a server on this machine and the port that it listens on, or nothing.
+func Find(server *url.URL) (token string, port int) {
 	address, err := netip.ParseAddr(server.Hostname())
 	if server.Hostname() != "localhost" && (err != nil || !address.IsLoopback()) {
-		return ""
+		return "", 0
 	}
-	path, err := portFile(server.Port())
+	port, _ = strconv.Atoi(server.Port()) // no server announces port 0
+	path, err := portFile(port)
 	if err != nil {
-		return ""
+		return "", 0
 	}
-	token, _ := read(path) // the server says if it needs one
-	return token
+	if token, _ = read(path); token == "" { // the server says if it needs one
+		return "", 0
+	}
+	return token, port
 }
 
-func portFile(port string) (string, error) {
+func portFile(port int) (string, error) {
 	home, err := Home()
-	return filepath.Join(home, "tokens", port), err
+	return filepath.Join(home, "tokens", strconv.Itoa(port)), err
 }
 
 func read(path string) (string, error) {
@@ -68,11 +72,10 @@ func read(path string) (string, error) {
 	return strings.TrimSpace(string(text)), err
 }
 
-// write relies on atomic's temporary file, which is made for its owner alone. Only a file that exists lends it another mode.
 func write(path, token string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	_ = os.Remove(path) // there is usually none
-	return atomic.WriteFile(path, strings.NewReader(token+"\n"))
+	_ = os.Remove(path) // one that is there would lend the new file its mode
+	return folder.Save(path, []byte(token+"\n"), 0o600)
 }
