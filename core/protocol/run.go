@@ -102,11 +102,13 @@ func listSpecs(names []string, open func(name string) (*train.Spec, error)) (rep
 type planRequest struct {
 	train.Options
 	withTask
-	Set []string `json:"set"`
+	Seed *uint32  `json:"seed"` // by default the one that a run's saved spec records, or 0
+	Set  []string `json:"set"`
 }
 
 type planResult struct {
 	Name     string           `json:"name"`
+	Seed     uint32           `json:"seed"`
 	Notices  []string         `json:"notices"`
 	Sessions []plannedSession `json:"sessions"`
 	Files    map[string]span  `json:"files"` // the folder of the new run
@@ -137,6 +139,7 @@ func plan(r *request) (reply, error) {
 	if task != nil {
 		spec.SetMotions(task.Character, task.Clips)
 	}
+	ask.Options.Seed = *cmp.Or(ask.Seed, new(spec.Seed()))
 	run, err := train.NewRun(spec, ask.Options)
 	if err != nil {
 		return reply{}, err
@@ -150,7 +153,7 @@ func plan(r *request) (reply, error) {
 		return reply{}, err
 	}
 	var data attachments
-	result := planResult{Name: run.Name(), Notices: append([]string{}, run.Notices()...), Files: store.flush(&data)}
+	result := planResult{Name: run.Name(), Seed: ask.Options.Seed, Notices: append([]string{}, run.Notices()...), Files: store.flush(&data)}
 	for _, id := range ids {
 		result.Sessions = append(result.Sessions, plannedSession{id, run.Frames(id)})
 	}

@@ -251,3 +251,51 @@ browserTest(
   },
   lacksShared,
 );
+
+browserTest("a saved spec keeps its seed, and one of several pasted specs can be chosen", async (t) => {
+  const out = tempDir();
+  const spec = { agent, env: { name: "CartPole-v1", max_frame: 1000 }, meta: { ...meta, max_session: 1 } };
+  const [want] = rollscope<{ sessions: { last: string }[] }>(
+    ...["train", file("one.json", JSON.stringify({ one: spec })), "--seed", "77", "--out", out],
+  ).sessions;
+  const page = await open(t, `${await staticSite(t)}#train`);
+  await openSpec(page, join(out, "one_spec.json"));
+  await field(page, "Speed").selectOption("Full speed");
+  await button(page, "Train").click();
+  await card(page, "Progress").getByText("one, seed 77 · Finished").waitFor();
+  assert.deepEqual(await lastSnapshot(page), readFileSync(want?.last ?? ""));
+  await train(page, { seed: 0 });
+
+  await button(page, "Edit spec").click();
+  await field(page, editor).fill(JSON.stringify({ first: spec, second: spec }));
+  await field(page, "Which of its specs").selectOption("second");
+  await button(page, "Train").click();
+  await card(page, "Progress").getByText("second, seed 0 · Finished").waitFor();
+});
+
+browserTest("edits to a preset and to an opened spec outlast Esc and a reload", async (t) => {
+  const page = await open(t, `${await staticSite(t)}#train`);
+  await page.getByText("The spec is valid").waitFor();
+  await button(page, "Edit spec").click();
+  await field(page, editor).fill("half: {written");
+  await openSpec(page, file("mine.json", JSON.stringify({ mine: { agent, env: { name: "CartPole-v1" }, meta } })));
+  await field(page, editor).fill("# mine, edited");
+  await page.keyboard.press("Escape");
+  await page.reload();
+  assert.equal(await field(page, editor).inputValue(), "# mine, edited");
+  await field(page, "Spec").selectOption({ label: "ppo-cartpole" });
+  assert.equal(await field(page, editor).inputValue(), "half: {written");
+
+  await button(page, "Undo all edits").click();
+  await page.reload();
+  await page.getByText("The spec is valid").waitFor();
+});
+
+browserTest("specs that were stored in version 1 of their format open", async (t) => {
+  const page = await open(t, `${await staticSite(t)}#train`);
+  const sample = '{"opened":[{"name":"a","text":"{}","from":"f.json"}],"edits":{"f.json/a":"# x"},"chosen":"f.json/a"}';
+  await page.evaluate((stored) => localStorage.setItem("rollscope.specs.1", stored), sample);
+  await page.reload();
+  await page.getByText("From f.json").waitFor();
+  assert.equal(await field(page, editor).inputValue(), "# x");
+});

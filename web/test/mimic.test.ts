@@ -205,7 +205,7 @@ browserTest("a humanoid's episodes have the command line's bits, in the browser 
       keep: true,
       record: true,
     });
-    await result.getByText("following short, long").waitFor();
+    await result.getByText("episodes of up to 40 steps, action repeat 1, following short, long").waitFor();
     assert.equal(await headline(result, "Pose error"), `${native.metrics["eval/episode_pose_error"]?.toFixed(3)} m`);
     assert.deepEqual(readFileSync(await save(page, "States as .npy")), readFileSync(states), on);
     assert.deepEqual(readFileSync(await save(page, "Latents as .npy")), readFileSync(latents), on);

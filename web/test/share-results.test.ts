@@ -78,6 +78,7 @@ browserTest("results that the first release shared still open", async (t) => {
     `${site}#link/${readFileSync(`../core/share/outcome/testdata/${kind}1.txt`, "utf8").trim()}`;
   const page = await read(t, sample("evaluation"));
   assert.equal(await headline(card(page, "Result"), "Mean return"), "-1,568.8");
+  await card(page, "Result").getByText("action repeat").waitFor();
   await page.goto(sample("verdict"));
   await page.getByText("is the best of 3 checkpoints").waitFor();
   await page.goto(sample("replay"));

@@ -16,7 +16,7 @@ type Evaluation struct {
 	Policy    string           `json:"policy"`
 	Settings  rollout.Settings `json:"settings"`
 	InBrowser bool             `json:"in_browser,omitempty"`
-	Motions   []string         `json:"motions,omitempty"` // those that stood in for the policy's own
+	Motions   []string         `json:"motions,omitempty"` // that it followed; older links name only those that stood in for its own
 	Result    rollout.Result   `json:"result"`
 }
 

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { conditionsOf } from "../jobs/words";
 import { someNames } from "../mimic/MotionList";
 import type { Figure } from "../protocol/data";
 import type { Result } from "../protocol/messages";
@@ -55,7 +56,7 @@ export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
           ]}
         />
         <p class="hint" role="status">
-          {`${policy.name}, seed ${settings.seed ?? 0}, ${settings.stochastic ? "sampled" : "greedy"} actions`}
+          {[policy.name, ...conditionsOf(settings)].join(", ")}
           {motions && `, following ${someNames(motions)}`}
         </p>
         {result.notices?.map((notice) => (

@@ -3,7 +3,7 @@ import type { Policy } from "../policy";
 import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { Notice } from "../ui/parts";
-import { useAction } from "../ui/useResult";
+import { useAction } from "../ui/useAction";
 import { convertPolicy, savedName } from "./exchange";
 
 /** A policy that mimics has no ONNX form, since its observations are made from its motions. */

@@ -1,9 +1,8 @@
 import { useRef, useState } from "preact/hooks";
 import type { DroppedFile } from "../../worker/messages";
 import { BROWSER } from "../jobs/RunOn";
-import { ask, submit, upload } from "../jobs/requests";
+import { submit, upload } from "../jobs/requests";
 import type { Policy } from "../policy";
-import { withTask } from "../protocol/data";
 import type { Settings } from "../protocol/messages";
 import type { ServerPeer } from "../protocol/server";
 import type { Task } from "../train/useSpec";
@@ -11,7 +10,7 @@ import { sentence } from "../ui/format";
 import type { Work } from "../ui/parts";
 import { paceMeter } from "../ui/work";
 import { contentOf, convertPolicy, importPolicy, isPickle, policyWorker } from "./exchange";
-import { type Outcome, readOutcome } from "./outcome";
+import { type Outcome, readOutcome, resolve } from "./outcome";
 import { type ServerJob, useServerJob } from "./useServerJob";
 
 export type Origin = "trained" | "picked" | "shipped";
@@ -80,32 +79,25 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
     choose("shipped");
   }
 
-  async function playHere(policy: Policy, settings: Settings, signal: AbortSignal, task?: Task): Promise<void> {
-    const { data, task_at } = withTask(await contentOf(policy.file), task?.file);
+  async function playHere(policy: Policy, settings: Settings, signal: AbortSignal): Promise<void> {
+    const resolved = await resolve(policy, settings);
+    const data = await contentOf(policy.file);
     signal.throwIfAborted();
     const meter = paceMeter();
     const call = policyWorker.request(
       "evaluate",
-      { settings, task_at },
+      { settings },
       { data, progress: ({ body }) => setBusy({ inBrowser: true, work: meter(body.done, body.total) }) },
     );
     signal.onabort = call.cancel;
-    setOutcome({ ...readOutcome(await call.result), policy, settings, inBrowser: true, motions: task?.names });
+    setOutcome({ ...readOutcome(await call.result), ...resolved, policy, inBrowser: true });
   }
 
-  async function send(
-    backend: string,
-    policy: Policy,
-    settings: Settings,
-    signal: AbortSignal,
-    task?: Task,
-  ): Promise<void> {
-    const file = task ? new Blob([await convertPolicy(policy, "safetensors", task.file)]) : policy.file;
-    const policies = [await upload(server, { ...policy, file })];
-    signal.throwIfAborted();
-    const id = await submit(server, { title: policy.name, backend, evaluation: { policies, settings } });
-    if (signal.aborted) await ask(server, "stop", { id });
-    else onServer.attach({ id, policy: { ...policy, file }, motions: task?.names });
+  async function send(backend: string, policy: Policy, settings: Settings, signal: AbortSignal): Promise<void> {
+    server.requireConnection();
+    const policies = [await upload(server, policy)];
+    const id = await submit(server, { title: policy.name, backend, evaluation: { policies, settings } }, signal);
+    onServer.attach({ id, policy });
   }
 
   async function start(where: string, settings: Settings, task?: Task): Promise<void> {
@@ -119,9 +111,9 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
     setFailure(undefined);
     setRefusal(undefined);
     try {
-      await (inBrowser
-        ? playHere(policy, settings, own.signal, task)
-        : send(where, policy, settings, own.signal, task));
+      const file = task ? new Blob([await convertPolicy(policy, "safetensors", task.file)]) : policy.file;
+      if (inBrowser) await playHere({ ...policy, file }, settings, own.signal);
+      else await send(where, { ...policy, file }, settings, own.signal);
     } catch (error) {
       // An evaluation that is cancelled before its first episode ends has no result, which is no failure.
       if (!own.signal.aborted) setFailure(`${policy.name} was not evaluated. ${sentence(error)}`);

@@ -7,7 +7,7 @@ import { sentence } from "../ui/format";
 import type { Outcome } from "./outcome";
 
 /** A job, and what only the page that submitted it knows. */
-type Attached = { id: string } & Partial<Pick<Outcome, "policy" | "motions">>;
+type Attached = { id: string } & Partial<Pick<Outcome, "policy">>;
 
 export interface ServerJob {
   /** The id of the job that is being followed. */
@@ -37,10 +37,7 @@ export function useServerJob(server: ServerPeer, onEnd: (outcome?: Outcome, fail
   useEffect(() => {
     if (!outcome && !trouble && !empty) return;
     const name = row?.name ?? "The policy";
-    onEnd(
-      outcome && { ...outcome, motions: attached?.motions },
-      trouble && `${name} was not evaluated. ${sentence(trouble)}`,
-    );
+    onEnd(outcome, trouble && `${name} was not evaluated. ${sentence(trouble)}`);
     setAttached(undefined);
   }, [outcome, trouble, empty]);
 

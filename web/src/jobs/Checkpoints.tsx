@@ -6,7 +6,7 @@ import type { ServerPeer } from "../protocol/server";
 import { Button, FileButton } from "../ui/controls";
 import { count, plural, sentence } from "../ui/format";
 import { Card, Invitation, Notice } from "../ui/parts";
-import { useAction } from "../ui/useResult";
+import { useAction } from "../ui/useAction";
 import { useFilter } from "./Filter";
 import { useRequest } from "./requests";
 import type { Entry, Selection } from "./useSelection";

@@ -5,7 +5,7 @@ import { Button } from "../ui/controls";
 import { count, percent, plural, size } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Card, Notice } from "../ui/parts";
-import { useAction } from "../ui/useResult";
+import { useAction } from "../ui/useAction";
 import { hasEnded, type Job, type Listing } from "./messages";
 import { ask, inTurn, openJob, useRequest } from "./requests";
 import { paceOf, stateOf, submitted } from "./words";

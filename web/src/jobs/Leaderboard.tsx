@@ -8,7 +8,7 @@ import { Tabs } from "../ui/Tabs";
 import { useFilter } from "./Filter";
 import { NOTABLE, type Row } from "./messages";
 import type { StandingsProps } from "./Standings";
-import { LEADERS, NOTABLE_NAMES, scoreWriter, shortener } from "./words";
+import { conditionsOf, LEADERS, NOTABLE_NAMES, scoreWriter, shortener } from "./words";
 
 const PAGE = 500;
 
@@ -60,8 +60,7 @@ export function Leaderboard({
   const note = [
     race && !verdict && round > 0 && `round ${round} of ${rounds}`,
     `${race ? "up to " : ""}${plural(settings.episodes ?? 0, "episode")} each`,
-    `seed ${settings.seed ?? 0}`,
-    `${settings.stochastic ? "sampled" : "greedy"} actions`,
+    ...conditionsOf(settings),
   ];
   return (
     <Card title="Leaderboard" note={note.filter(Boolean).join(" · ")} actions={actions}>

@@ -7,7 +7,7 @@ import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { count, sentence } from "../ui/format";
 import { Notice } from "../ui/parts";
-import { useAction } from "../ui/useResult";
+import { useAction } from "../ui/useAction";
 import { CheckpointDialog, type Tab } from "./CheckpointDialog";
 import { type Board, hasEnded, type Job, type Watched } from "./messages";
 import { ask, useOutcome, useRequest, useStoredPolicy } from "./requests";
@@ -65,7 +65,7 @@ function Heading({ server, job, board }: { server: ServerPeer; job: Job; board?:
     <section class="card job-head" aria-label="Job">
       <div class="card-head">
         <h2>{title}</h2>
-        <p class="tag" role="status" data-state={job.state}>
+        <p class="tag" role="status" data-state={job.failed_sessions ? "failed" : job.state}>
           {stateOf(job)}
         </p>
         <div class="row">{action}</div>
@@ -78,6 +78,7 @@ function Heading({ server, job, board }: { server: ServerPeer; job: Job; board?:
         </p>
       </div>
       {(failure ?? job.error) && <Notice error>{failure ?? sentence(job.error)}</Notice>}
+      {job.stalled && <Notice error>{sentence(job.stalled)}</Notice>}
       {ended && job.partial && (
         <Notice>
           These results are partial, since the job did not run to its end.

@@ -6,11 +6,11 @@ import type { ServerPeer } from "../protocol/server";
 import { Button } from "../ui/controls";
 import { count, duration, plural } from "../ui/format";
 import { Card, Figures, Meter, Notice } from "../ui/parts";
-import { useAction } from "../ui/useResult";
 import type { Candidate, Contest } from "./messages";
 import { useRunOn } from "./RunOn";
-import { openJob, submit, useRequest } from "./requests";
+import { submit, useRequest } from "./requests";
 import { type Entry, MAX_POLICIES } from "./useSelection";
+import { useSubmit } from "./useSubmit";
 import { commonFolder } from "./words";
 
 const ESTIMATE_AFTER_MS = 200;
@@ -63,16 +63,18 @@ export function Plan({
   const asked = visible && ready && rules ? { backend: runOn.where, evaluation: { ...rules, policies } } : undefined;
   const estimate = useRequest(server, "estimate", asked);
 
-  const { busy, failure, run } = useAction();
+  const sending = useSubmit();
   function start(event: Event): void {
     event.preventDefault();
     const evaluation = { ...readRules(event.currentTarget as HTMLFormElement), policies };
-    void run(async () => openJob(await submit(server, { title: titleOf(policies), backend: runOn.where, evaluation })));
+    sending.start((cancelled) =>
+      submit(server, { title: titleOf(policies), backend: runOn.where, evaluation }, cancelled),
+    );
   }
 
   const tooMany =
     chosen.length > MAX_POLICIES && `A job takes at most ${count(MAX_POLICIES)} checkpoints. Choose fewer.`;
-  const trouble = tooMany || estimate.failure || failure;
+  const trouble = tooMany || estimate.failure || sending.failure;
   const { episodes, seconds } = estimate.body ?? {};
   return (
     <Card title="Comparison">
@@ -101,9 +103,12 @@ export function Plan({
         </div>
         {envs.length > 1 && <Notice>These are for different environments ({envs.join(", ")}), so none can win.</Notice>}
         {trouble && <Notice error>{trouble}</Notice>}
-        <Button submit look="primary" icon="play" disabled={!ready || busy}>
-          {busy ? "Submitting…" : "Start"}
-        </Button>
+        <div class="row fill">
+          <Button submit look="primary" icon="play" disabled={!ready || sending.busy}>
+            {sending.busy ? "Submitting…" : "Start"}
+          </Button>
+          {sending.busy && <Button onClick={sending.cancel}>Cancel</Button>}
+        </div>
       </form>
     </Card>
   );

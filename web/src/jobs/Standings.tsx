@@ -1,9 +1,9 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
-import { copyField } from "../share/copy";
+import { useRef } from "preact/hooks";
 import { Button } from "../ui/controls";
 import { count, decimal, percent, plural, sentence } from "../ui/format";
 import { Card, Figures, Notice } from "../ui/parts";
+import { useCopy } from "../ui/useCopy";
 import { Leaderboard } from "./Leaderboard";
 import type { Board, Notable, Row, Verdict } from "./messages";
 import { scoreWriter, shortener } from "./words";
@@ -101,19 +101,15 @@ function VerdictCard(props: StandingsProps & { verdict: Verdict; winner: Row }):
 
 export function Hash({ label, hash }: { label: string; hash: string }): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
-  const [copied, setCopied] = useState<string>();
+  const { copy, copied } = useCopy(field, hash);
   return (
     <div class="hash">
       <label>
         <span class="hint">{label}</span>
         <input ref={field} readOnly value={hash} />
       </label>
-      <Button
-        look="quiet"
-        icon={copied === hash ? "check" : "copy"}
-        onClick={() => field.current && copyField(field.current) && setCopied(hash)}
-      >
-        {copied === hash ? "Copied" : "Copy hash"}
+      <Button look="quiet" icon={copied ? "check" : "copy"} onClick={copy}>
+        {copied ? "Copied" : "Copy hash"}
       </Button>
     </div>
   );

@@ -13,10 +13,11 @@ import { count, sentence } from "../ui/format";
 import { Legend, Plot } from "../ui/Plot";
 import { Card, Meter, Notice, type Work } from "../ui/parts";
 import { Table } from "../ui/Table";
-import { useAction } from "../ui/useResult";
+import { useAction } from "../ui/useAction";
 import type { Job, JobSession, Offered } from "./messages";
 import { ask } from "./requests";
 import { fetchRun, useGlimpse } from "./runFiles";
+import { stateOfSession } from "./words";
 
 export interface TrainingProps {
   server: ServerPeer;
@@ -30,12 +31,13 @@ const nameOf = (session: JobSession): string => sessionName(session) + (session.
 
 export function TrainingJob({ server, job, sessions, onAnalyse, onCompare }: TrainingProps): JSX.Element {
   const [picked, pick] = useState<string>();
-  const shown = sessions.find((session) => nameOf(session) === picked) ?? sessions[0];
+  const shown =
+    sessions.find((session) => nameOf(session) === picked) ?? sessions.find(({ env }) => env) ?? sessions[0];
   const { busy, failure, run } = useAction();
   const [work, setWork] = useState<Work>();
   const fetching = useRef(new AbortController());
   useEffect(() => () => fetching.current.abort(), []);
-  if (!shown) return <p class="muted">No session has begun.</p>;
+  if (!shown) return <p class="muted">Waiting for the server to list the sessions…</p>;
 
   const folder = folderName(job.title.replace(/,.*/, "").replace(/[^\p{L}\p{N}-]+/gu, "_"), Date.parse(job.created));
   const withFiles = (wanted: (path: string) => boolean, use: (files: DroppedFile[]) => unknown): Promise<void> =>
@@ -66,6 +68,7 @@ export function TrainingJob({ server, job, sessions, onAnalyse, onCompare }: Tra
   const compare = (): Promise<void> =>
     run(async () => onCompare((await ask(server, "checkpoints", { job: job.id })).body.checkpoints));
 
+  const searched = [...new Set(sessions.flatMap(({ settings = {} }) => Object.keys(settings)))].sort();
   const { short, write } = measureOf(shown.env);
   const actions = (
     <>
@@ -82,7 +85,11 @@ export function TrainingJob({ server, job, sessions, onAnalyse, onCompare }: Tra
   );
   return (
     <>
-      <Learning key={nameOf(shown)} server={server} job={job} session={shown} />
+      {shown.env ? (
+        <Learning key={nameOf(shown)} server={server} job={job} session={shown} />
+      ) : (
+        <p class="muted">{nameOf(shown)} has nothing to show, since it has not trained.</p>
+      )}
       <Card title="Sessions" actions={actions}>
         {failure && <Notice error>{failure}</Notice>}
         {busy && !work && <Waiting>Preparing the files…</Waiting>}
@@ -110,6 +117,8 @@ export function TrainingJob({ server, job, sessions, onAnalyse, onCompare }: Tra
                 </label>
               ),
             },
+            { name: "State", cell: (session) => stateOfSession(session, job) },
+            ...searched.map((path) => ({ name: path, cell: ({ settings }: JobSession) => settings?.[path] })),
             { name: "Environment", cell: ({ env }) => env },
             { name: "Steps", kind: "number", cell: ({ frames }) => count(frames) },
             { name: `Best ${short}`, kind: "number", cell: ({ best_score }) => write(best_score) },

@@ -57,6 +57,8 @@ export interface Job {
   title: string;
   state: "queued" | "running" | "stopping" | "done" | "stopped" | "failed";
   error?: string;
+  /** Why it cannot go on for now. */
+  stalled?: string;
   partial?: boolean;
   place?: number;
   created: string;
@@ -69,6 +71,8 @@ export interface Job {
   seconds_left?: number;
   where?: string[];
   policies?: number;
+  sessions?: number;
+  failed_sessions?: number;
 }
 
 export const hasEnded = ({ state }: Job): boolean => state === "done" || state === "stopped" || state === "failed";
@@ -135,5 +139,8 @@ export interface JobSession {
   best: string;
   last: string;
   best_score: Float;
+  state?: Job["state"];
+  /** In which the trials differ. */
+  settings?: Record<string, string>;
   error?: string;
 }

@@ -1,13 +1,15 @@
 // Asking the server in ways that outlast a lost connection.
+import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { contentOf } from "../evaluate/exchange";
-import { type Outcome, readOutcome } from "../evaluate/outcome";
+import { type Outcome, readOutcome, resolve } from "../evaluate/outcome";
 import { MIMIC_ENV, type Policy } from "../policy";
 import type { Bytes } from "../protocol/frames";
 import type { Requests, Settings } from "../protocol/messages";
 import type { Reply } from "../protocol/peer";
 import type { ServerPeer } from "../protocol/server";
 import { sentence } from "../ui/format";
+import { useAnswer } from "../ui/useAnswer";
 import { type Board, type Candidate, hasEnded, type Job, type Row, type Submission } from "./messages";
 
 /** A connection takes 16 requests at once. The others are left for watching, and for the other views. */
@@ -46,10 +48,30 @@ export async function upload(server: ServerPeer, policy: Policy): Promise<Candid
   return { ...body, sha256: policy.sha256 ?? body.sha256, greedy: policy.greedy, notices: policy.notices };
 }
 
-/** Resolves to the job's id. The page picks it, so a job that is sent twice runs once. */
-export async function submit(server: ServerPeer, submission: Submission, data?: Bytes): Promise<string> {
-  const id = Array.from(crypto.getRandomValues(new Uint8Array(8)), (n) => n.toString(16).padStart(2, "0")).join("");
-  return (await ask(server, "submit", { ...submission, id }, data)).body.job.id;
+/**
+ * Resolves to the job's id. The page picks it, so a job that is sent again after a lost connection runs once.
+ * Once `cancelled` is aborted, it rejects at once, and the job is stopped if the server turns out to have it.
+ */
+export async function submit(
+  server: ServerPeer,
+  submission: Submission,
+  cancelled: AbortSignal,
+  data?: Bytes,
+): Promise<string> {
+  cancelled.throwIfAborted();
+  server.requireConnection();
+  const id = bytesToHex(randomBytes(8));
+  const sending = server.persist(cancelled, () => server.request("submit", { ...submission, id }, { data }).result);
+  const stop = (): Promise<unknown> => ask(server, "stop", { id }).catch(() => {}); // it may never have arrived
+  const waiting = new AbortController();
+  return new Promise<string>((resolve, reject) => {
+    const giveUp = (): void => {
+      reject(cancelled.reason);
+      void sending.then(stop, stop);
+    };
+    cancelled.addEventListener("abort", giveUp, { signal: waiting.signal });
+    sending.then(() => resolve(id), reject);
+  }).finally(() => waiting.abort());
 }
 
 /** Shows a job in the Jobs view or, without an id, the form for a new one. */
@@ -115,9 +137,15 @@ export function useOutcome(
 ): { outcome?: Outcome; failure?: string } {
   const wanted = job && row && hasEnded(job) && row.episodes > 0 ? { id: job.id, index: row.index } : undefined;
   const { body, data, failure } = useRequest(server, "result", wanted);
-  const outcome = useMemo(() => {
-    if (!body || !data || !board || !row || !policy) return undefined;
-    return { ...readOutcome({ body, data }), policy, settings: settingsOf(board, row), inBrowser: false };
-  }, [body, policy]);
-  return { outcome, failure };
+  const read =
+    body && data && board && row && policy
+      ? async () => ({
+          ...readOutcome({ body, data }),
+          ...(await resolve(policy, settingsOf(board, row))),
+          policy,
+          inBrowser: false,
+        })
+      : undefined;
+  const outcome = useAnswer(read, [body, policy]);
+  return { outcome: outcome.current, failure: failure ?? outcome.failure };
 }

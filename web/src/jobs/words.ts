@@ -1,6 +1,7 @@
 // How jobs and scores are put into words.
-import { count, decimal, duration, type Float, rate, when } from "../ui/format";
-import { hasEnded, type Job, type Notable, type Row } from "./messages";
+import type { Settings } from "../protocol/messages";
+import { count, decimal, duration, type Float, plural, rate, when } from "../ui/format";
+import { hasEnded, type Job, type JobSession, type Notable, type Row } from "./messages";
 
 /** How many of the best rows set the leaderboard's digits and its close scale. */
 export const LEADERS = 20;
@@ -20,10 +21,26 @@ const states: Record<Job["state"], string> = {
   failed: "Failed",
 };
 
-export function stateOf({ state, place, partial }: Job): string {
+export function stateOf({ state, stalled, place, partial, sessions = 0, failed_sessions: failed }: Job): string {
+  if (stalled) return "Stalled";
   if (state === "queued" && place) return `Queued, place ${count(place)}`;
-  return partial ? `${states[state]}, partial` : states[state];
+  const failures = failed && sessions > 1 && `${count(failed)} of ${count(sessions)} failed`;
+  return [states[state], partial && "partial", failures].filter(Boolean).join(", ");
 }
+
+/** A job that was stored before sessions had a state tells only of their failures. */
+export function stateOfSession({ state, error }: JobSession, job: Job): string {
+  if (state === "queued" && hasEnded(job)) return "Not started";
+  return states[state ?? (error ? "failed" : job.state)];
+}
+
+/** How episodes were played. An old link, and a comparison, may leave their length to the environment. */
+export const conditionsOf = ({ seed = 0, stochastic, episode_length: length, action_repeat }: Settings): string[] => [
+  `seed ${seed}`,
+  `${stochastic ? "sampled" : "greedy"} actions`,
+  length ? `episodes of up to ${plural(length, "step")}` : "episodes of the default length",
+  `action repeat ${action_repeat || 1}`,
+];
 
 /** The rate and the time left or, at the end, the time taken. */
 export function paceOf(job: Job): string {

@@ -45,6 +45,5 @@ export interface Requests {
 }
 
 export interface RunOptions extends Omit<Partial<go.PlanRequest>, "snapshots"> {
-  seed: number;
   snapshots?: { mode: string; gap: number };
 }

@@ -1,7 +1,8 @@
+import { effect, signal } from "../ui/signals";
 import type { Bytes } from "./frames";
 import type { Device } from "./messages";
 import { Peer } from "./peer";
-import { keepToken, onOtherTabsToken, subprotocols, takeTokenFromAddress } from "./token";
+import { hasToken, keepToken, onOtherTabsToken, Proofs, takeTokenFromAddress } from "./token";
 
 const HEARTBEAT_MS = 5000;
 const MISSED_BEATS = 3;
@@ -18,9 +19,10 @@ export type Connection =
 
 /** The server that showed this page, if there is one. It reconnects for as long as it takes the page's token. */
 export class ServerPeer extends Peer {
-  connection: Connection = { state: "none" };
   onChange: (connection: Connection) => void = () => {};
-  private readonly changes = new EventTarget();
+  private readonly state = signal<Connection>({ state: "none" });
+  /** That the server listens on. Whoever answers from another is passing messages on. */
+  private port: number | undefined;
   private socket: WebSocket | undefined;
   private retryMs = FIRST_RETRY_MS;
 
@@ -29,14 +31,25 @@ export class ServerPeer extends Peer {
     if (!path) return;
     takeTokenFromAddress();
     onOtherTabsToken(() => this.unlock());
-    this.connection = { state: "connecting" };
+    this.change({ state: "connecting" });
     this.connect();
+  }
+
+  get connection(): Connection {
+    return this.state.value;
+  }
+
+  /** Throws unless a request could be sent now. */
+  requireConnection(): void {
+    if (this.connection.state === "connected" || this.connection.state === "connecting") return;
+    throw new Error(`The server at ${location.host} cannot be reached, so nothing was sent.`);
   }
 
   /** Tries again if the server has asked for a token. */
   unlock(token?: string): void {
     if (token) keepToken(token);
     if (this.connection.state !== "locked") return;
+    this.port = undefined;
     this.change({ state: "connecting" });
     this.connect();
   }
@@ -60,11 +73,13 @@ export class ServerPeer extends Peer {
 
   /** Resolves when the connection changes, or the signal is aborted. */
   nextChange(signal: AbortSignal): Promise<void> {
+    const before = this.state.peek();
     const waiting = new AbortController();
     return new Promise<void>((resolve) => {
-      if (signal.aborted) resolve();
       signal.addEventListener("abort", () => resolve(), { signal: waiting.signal });
-      this.changes.addEventListener("change", () => resolve(), { signal: waiting.signal });
+      waiting.signal.onabort = effect(() => {
+        if (signal.aborted || this.connection !== before) resolve();
+      });
     }).finally(() => waiting.abort());
   }
 
@@ -76,9 +91,8 @@ export class ServerPeer extends Peer {
   }
 
   private connect(): void {
-    const offered = subprotocols();
-    const socket = new WebSocket(new URL(this.path ?? "", location.href).href.replace(/^http/, "ws"), offered);
-    this.socket = socket;
+    const address = new URL(this.path ?? "", location.href).href.replace(/^http/, "ws");
+    const socket = new WebSocket(address, Proofs.subprotocol);
     socket.binaryType = "arraybuffer";
 
     // A dead link, as after a laptop's sleep, raises no event, and a page cannot see websocket pings.
@@ -91,39 +105,60 @@ export class ServerPeer extends Peer {
       else if (unsent === 0) this.request("ping", {}).result.catch(() => {});
     }, HEARTBEAT_MS);
 
-    const drop = (event?: CloseEvent): void => {
+    const drop = (refused = false): void => {
       clearInterval(heartbeat);
-      socket.onopen = socket.onmessage = socket.onclose = null;
+      socket.onmessage = socket.onclose = null;
       socket.close();
-      if (event?.code === POLICY_VIOLATION) {
-        this.lost(`The server at ${location.host} needs its token.`);
-        this.change({ state: "locked", token: offered.length > 0 ? "wrong" : "missing" });
-        return;
-      }
-      this.lost(`The connection to the server at ${location.host} was lost.`);
-      this.change({ state: "lost" });
-      setTimeout(() => this.connect(), this.retryMs);
-      this.retryMs = Math.min(2 * this.retryMs, LAST_RETRY_MS);
+      this.socket = undefined;
+      if (refused) this.lock();
+      else this.retry();
     };
-    socket.onclose = drop;
-    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+    socket.onclose = ({ code }) => drop(code === POLICY_VIOLATION);
+
+    const onMessage = ({ data }: MessageEvent<ArrayBuffer>): void => {
       missed = 0;
       this.receive(new Uint8Array(data));
     };
-    socket.onopen = async () => {
-      try {
-        const { body } = await this.request("devices", {}).result;
-        this.retryMs = FIRST_RETRY_MS;
-        this.change({ state: "connected", devices: body.devices });
-      } catch (error) {
-        if (socket.readyState === WebSocket.OPEN) this.change({ state: "refused", reason: (error as Error).message });
-      }
+    const onConfirmation = (proofs: Proofs, text: string): void => {
+      if (!proofs.confirms(text)) return void drop();
+      this.port = proofs.port;
+      socket.onmessage = onMessage;
+      void this.adopt(socket);
+    };
+    socket.onmessage = ({ data }: MessageEvent<string>) => {
+      const proofs = new Proofs(data);
+      if (this.port !== undefined && proofs.port !== this.port) return void drop(true);
+      socket.onmessage = ({ data }: MessageEvent<string>) => onConfirmation(proofs, data);
+      socket.send(proofs.answer());
     };
   }
 
+  /** Sends requests on a socket whose other end has proved that it has the token. */
+  private async adopt(socket: WebSocket): Promise<void> {
+    this.socket = socket;
+    try {
+      const { body } = await this.request("devices", {}).result;
+      this.retryMs = FIRST_RETRY_MS;
+      this.change({ state: "connected", devices: body.devices });
+    } catch (error) {
+      if (socket.readyState === WebSocket.OPEN) this.change({ state: "refused", reason: (error as Error).message });
+    }
+  }
+
+  private lock(): void {
+    this.lost(`The server at ${location.host} needs its token.`);
+    this.change({ state: "locked", token: hasToken() ? "wrong" : "missing" });
+  }
+
+  private retry(): void {
+    this.lost(`The connection to the server at ${location.host} was lost.`);
+    this.change({ state: "lost" });
+    setTimeout(() => this.connect(), this.retryMs);
+    this.retryMs = Math.min(2 * this.retryMs, LAST_RETRY_MS);
+  }
+
   private change(connection: Connection): void {
-    this.connection = connection;
+    this.state.value = connection;
     this.onChange(connection);
-    this.changes.dispatchEvent(new Event("change"));
   }
 }

@@ -7,7 +7,7 @@ import { Button } from "../ui/controls";
 import { count, decimal, type Float, metres, sentence } from "../ui/format";
 import { Card, Figures, Meter, Notice } from "../ui/parts";
 import { Table } from "../ui/Table";
-import { useAction } from "../ui/useResult";
+import { useAction } from "../ui/useAction";
 import { lastScore, type Run, type Session } from "./run";
 import type { Training } from "./useTraining";
 

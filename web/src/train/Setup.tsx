@@ -1,15 +1,16 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { BROWSER, useRunOn } from "../jobs/RunOn";
-import { openJob, submit } from "../jobs/requests";
+import { submit } from "../jobs/requests";
+import { useSubmit } from "../jobs/useSubmit";
 import { someNames } from "../mimic/MotionList";
 import { MAX_SEED, type RunOptions } from "../protocol/messages";
 import type { ServerPeer } from "../protocol/server";
 import { Button, Choice, FileButton, formNumber, WholeNumber } from "../ui/controls";
 import { Card, Notice } from "../ui/parts";
-import { useAction } from "../ui/useResult";
+import { type Listed, PRESETS } from "./drafts";
 import { Verdict } from "./SpecEditor";
-import type { Listed, Spec } from "./useSpec";
+import type { Spec } from "./useSpec";
 import type { Speed, Training } from "./useTraining";
 
 const speeds: { value: Speed; label: string }[] = [
@@ -25,10 +26,15 @@ function readOptions(form: HTMLFormElement): RunOptions {
   const fields = new FormData(form);
   const overrides = { "meta.max_session": formNumber(form, "sessions"), "env.max_frame": formNumber(form, "frames") };
   return {
-    seed: formNumber(form, "seed"),
+    seed: fields.get("seed") ? formNumber(form, "seed") : undefined,
     search: fields.has("search"),
     snapshots: { mode: String(fields.get("mode")), gap: formNumber(form, "gap") },
-    set: Object.entries(overrides).flatMap(([key, value]) => (value ? [`${key}=${value}`] : [])),
+    set: [
+      ...String(fields.get("set"))
+        .split("\n")
+        .filter((line) => line.trim()),
+      ...Object.entries(overrides).flatMap(([key, value]) => (value ? [`${key}=${value}`] : [])),
+    ],
   };
 }
 
@@ -47,14 +53,14 @@ export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.E
   const runOn = useRunOn(server, "first");
   const here = runOn.where === BROWSER || !!trainer;
   const hasServer = server.connection.state !== "none";
-  const sending = useAction();
+  const sending = useSubmit();
 
-  async function send(options: RunOptions): Promise<void> {
+  async function send(options: RunOptions, cancelled: AbortSignal): Promise<string | undefined> {
     const plan = await spec.plan(options);
-    if (!plan) return;
-    const { name, files } = plan.body;
-    const title = `${name}, ${options.search ? "search, " : ""}seed ${options.seed}`;
-    openJob(await submit(server, { title, backend: runOn.where, training: { files } }, plan.data));
+    if (!plan) return undefined;
+    const { name, seed, files } = plan.body;
+    const title = `${name}, ${options.search ? "search, " : ""}seed ${seed}`;
+    return submit(server, { title, backend: runOn.where, training: { files } }, cancelled, plan.data);
   }
 
   function start(event: Event): void {
@@ -62,7 +68,11 @@ export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.E
     const options = readOptions(event.currentTarget as HTMLFormElement);
     if (trainer) training.togglePause();
     else if (here) training.start(options);
-    else void sending.run(() => send(options));
+    else sending.start((cancelled) => send(options, cancelled));
+  }
+
+  function close(): void {
+    if (!spec.edited || confirm(`Close ${spec.chosen?.from}, and lose your edits to it?`)) spec.close();
   }
 
   function changed(event: Event): void {
@@ -79,6 +89,20 @@ export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.E
           options={spec.listed.map(({ name, from }, i) => ({ value: String(i), label: name, group: from }))}
           onChange={(i) => spec.choose(spec.listed[Number(i)] as Listed)}
         />
+        {spec.chosen && spec.chosen.from !== PRESETS && (
+          <p class="companion hint">
+            From {spec.chosen.from}
+            <Button look="quiet" icon="bin" label={`Close ${spec.chosen.from}`} onClick={close} />
+          </p>
+        )}
+        {spec.several && (
+          <Choice
+            label="Which of its specs"
+            value={spec.several.picked}
+            options={spec.several.names.map((value) => ({ value, label: value }))}
+            onChange={spec.pick}
+          />
+        )}
         {spec.mimics &&
           (spec.task ? (
             <p class="companion policy">
@@ -99,7 +123,13 @@ export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.E
           </FileButton>
         </div>
         <div class="row fill">
-          <WholeNumber label="Seed" name="seed" min={0} max={MAX_SEED} initial={0} />
+          <WholeNumber
+            label="Seed"
+            name="seed"
+            min={0}
+            max={MAX_SEED}
+            placeholder={String(spec.verdict?.plan?.seed ?? "as in spec")}
+          />
           <Choice label="Speed" value={training.speed} options={speeds} disabled={!here} onChange={training.setSpeed} />
         </div>
         {hasServer && runOn.field}
@@ -122,6 +152,10 @@ export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.E
             <label class="keyed">
               <input type="checkbox" name="search" /> Run the spec's search
             </label>
+            <label class="field">
+              Values, as for --set
+              <textarea name="set" rows={2} spellcheck={false} autocapitalize="off" placeholder="name=value" />
+            </label>
           </div>
         </details>
         <div class="row fill">
@@ -133,11 +167,14 @@ export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.E
           >
             {trainer ? (trainer.paused ? "Resume" : "Pause") : "Train"}
           </Button>
-          <Button disabled={!trainer} onClick={training.cancel}>
+          <Button disabled={!trainer && !sending.busy} onClick={trainer ? training.cancel : sending.cancel}>
             Cancel
           </Button>
         </div>
       </form>
+      {sending.busy && server.connection.state === "lost" && (
+        <Notice>The connection was lost. The job is sent when the server is back, unless you cancel.</Notice>
+      )}
       {sending.failure && <Notice error>{sending.failure}</Notice>}
       {spec.failure && <Notice error>{spec.failure}</Notice>}
       {!editing && <Verdict spec={spec} />}

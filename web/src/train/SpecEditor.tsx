@@ -7,8 +7,7 @@ import { Card, Notice } from "../ui/parts";
 import type { Spec } from "./useSpec";
 
 export function SpecEditor({ spec }: { spec: Spec }): JSX.Element {
-  const { chosen, text } = spec;
-  const edited = chosen !== undefined && text !== chosen.text;
+  const { chosen, text, edited } = spec;
   const [caret, setCaret] = useState(0);
   const follow = (event: Event): void => setCaret((event.currentTarget as HTMLTextAreaElement).selectionStart);
   const extension = text.trimStart().startsWith("{") ? "json" : "yaml";

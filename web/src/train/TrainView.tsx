@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { DroppedFile } from "../../worker/messages";
 import { SaveONNX } from "../evaluate/SaveONNX";
 import { MIMIC_ENV } from "../policy";
@@ -8,9 +8,11 @@ import type { Checkpoint } from "../protocol/messages";
 import type { ServerPeer } from "../protocol/server";
 import { Button, Choice } from "../ui/controls";
 import { download } from "../ui/download";
-import { count, sentence, when } from "../ui/format";
+import { count, when } from "../ui/format";
 import { Legend, Plot } from "../ui/Plot";
 import { Card, Invitation, Notice, Panel } from "../ui/parts";
+import { useAnswer } from "../ui/useAnswer";
+import { hasEdits } from "./drafts";
 import { MimicPlayer } from "./MimicPlayer";
 import { Player } from "./Player";
 import { Progress, sessionName } from "./Progress";
@@ -33,7 +35,7 @@ interface Props {
 
 export function TrainView({ server, spec, training, visible, onEvaluate, onWatch, onAnalyse }: Props): JSX.Element {
   const { run, place } = training;
-  const [editing, setEditing] = useState(false);
+  const [editing, setEditing] = useState(hasEdits); // so that a reload shows what it has kept
   const session = run?.sessions[place.session];
   const body = session?.bodies[place.body];
   const shown = `${run?.info.id} ${place.session} ${place.body}`;
@@ -81,24 +83,18 @@ export function TrainView({ server, spec, training, visible, onEvaluate, onWatch
 
 function Curve(props: { checkpoints: Checkpoint[]; env: string; session: Session; named: boolean }): JSX.Element {
   const { checkpoints, env, session, named } = props;
-  const [drawn, setDrawn] = useState<{ of: Checkpoint[]; figure?: Figure; failure?: string }>();
-  // One request at a time: its answer brings this effect back, if there is more to draw by then.
-  const [asked, setAsked] = useState<Checkpoint[]>();
-  useEffect(() => {
-    if (asked !== drawn?.of || asked === checkpoints) return;
-    setAsked(checkpoints);
-    labWorker.request("learning_curve", { checkpoints, env }).result.then(
-      ({ body, data }) => setDrawn({ of: checkpoints, figure: figure(data, body.figure) }),
-      (error) => setDrawn({ of: checkpoints, failure: sentence(error) }),
-    );
-  }, [checkpoints, drawn]);
+  async function draw(): Promise<Figure> {
+    const { body, data } = await labWorker.request("learning_curve", { checkpoints, env }).result;
+    return figure(data, body.figure);
+  }
+  const { value: drawn, failure } = useAnswer(draw, [], [checkpoints]);
 
-  if (!drawn?.figure) return <Card title="Learning curve">{drawn && <Notice error>{drawn.failure}</Notice>}</Card>;
+  if (!drawn) return <Card title="Learning curve">{failure && <Notice error>{failure}</Notice>}</Card>;
   // A space session's total counts all its bodies.
   const range = session.bodies.length === 1 ? { min: 0, max: session.total } : undefined;
   return (
-    <Plot figure={drawn.figure} xRange={range} note={named && sessionName(session)}>
-      <Legend figure={drawn.figure} />
+    <Plot figure={drawn} xRange={range} note={named && sessionName(session)}>
+      <Legend figure={drawn} />
       {env === MIMIC_ENV && (
         <p class="hint">
           Lower is better. Training episodes are short, and are put back on the motion when they stray.

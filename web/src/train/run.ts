@@ -3,7 +3,7 @@ import type { DroppedFile } from "../../worker/messages";
 import { MIMIC_ENV } from "../policy";
 import type { Span } from "../protocol/data";
 import type { Bytes } from "../protocol/frames";
-import type { Checkpoint, Plan, RunOptions, TrainState } from "../protocol/messages";
+import type { Checkpoint, Plan, TrainState } from "../protocol/messages";
 import type { Reply } from "../protocol/peer";
 import type { Float } from "../ui/format";
 
@@ -65,9 +65,10 @@ export class Run {
     readonly files: Map<string, Blob>,
   ) {}
 
-  static planned({ body, data }: Reply<Plan>, { seed }: RunOptions): Run {
+  static planned({ body, data }: Reply<Plan>): Run {
+    const { name, seed } = body;
     const sessions = body.sessions.map((planned) => ({ ...planned, frames: 0, finished: false, bodies: [] }));
-    const info = { id: randomID(), name: body.name, created: Date.now(), seed, sessions: sessions.length, finished: 0 };
+    const info = { id: randomID(), name, created: Date.now(), seed, sessions: sessions.length, finished: 0 };
     const run = new Run(info, sessions, new Map());
     run.write(body.files, data);
     for (const index of sessions.keys()) run.unsaved.sessions.add(index);

@@ -6,6 +6,8 @@ import type { NamedSpec, Plan, RunOptions } from "../protocol/messages";
 import type { Reply } from "../protocol/peer";
 import { WorkerPeer } from "../protocol/worker";
 import { sentence } from "../ui/format";
+import { useAnswer } from "../ui/useAnswer";
+import { chooseDraft, drafts, editDraft, keyOf, type Listed, PRESETS, replaceFile } from "./drafts";
 
 const FIRST_PRESET = "ppo-cartpole";
 const MAX_SPEC_BYTES = 2 ** 20;
@@ -13,11 +15,6 @@ const CHECK_AFTER_MS = 250;
 
 /** Does the lab's short jobs, which must not wait for a training. */
 export const labWorker = new WorkerPeer("lab");
-
-export interface Listed extends NamedSpec {
-  /** "Presets", or the name of the file. */
-  from: string;
-}
 
 /** A character and clips, with the names of the clips. */
 export interface Task {
@@ -30,7 +27,9 @@ export interface Spec {
   chosen?: Listed;
   /** The chosen spec, as the user has edited it. */
   text: string;
-  options: RunOptions;
+  edited: boolean;
+  /** The names of the specs in that text if it has several, and the one that is trained. */
+  several?: { names: string[]; picked: string };
   mimics: boolean;
   /** What a spec that mimics is trained on, in place of the shipped motions that it names. */
   task?: Task;
@@ -38,44 +37,54 @@ export interface Spec {
   verdict?: { faults: string[]; plan?: Plan };
   failure?: string;
   choose(spec: Listed): void;
+  pick(name: string): void;
   edit(text: string): void;
   setOptions(options: RunOptions): void;
   open(file: File): void;
+  /** Takes the file of the chosen spec off the list. */
+  close(): void;
   /** Sets the task and, given one, chooses the preset that suits it. */
   trainOn(task?: Task): void;
   /** Checks the spec as it is now, and sets up a run of it if it has no fault. */
   plan(options: RunOptions): Promise<Reply<Plan> | undefined>;
 }
 
+async function listSpecs(data: Bytes): Promise<NamedSpec[]> {
+  return (await labWorker.request("specs", {}, { data }).result).body.specs;
+}
+
+async function listPresets(): Promise<Listed[]> {
+  const { body } = await labWorker.request("presets", {}).result;
+  return body.specs.map((spec) => ({ ...spec, from: PRESETS }));
+}
+
 export function useSpec(needed: boolean): Spec {
-  const [presets, setPresets] = useState<Listed[]>([]);
-  const [opened, setOpened] = useState<Listed[]>([]);
-  const [chosen, setChosen] = useState<Listed>();
-  // Edits are kept for each spec, so that a look at another one loses nothing.
-  const [edits, setEdits] = useState(new Map<Listed | undefined, string>());
-  const [options, setOptions] = useState<RunOptions>({ seed: 0 });
+  const shipped = useAnswer(needed ? listPresets : undefined, []);
+  const presets = shipped.value ?? [];
+  const { opened, edits, chosen: key } = drafts.value;
+  const listed = [...opened, ...presets];
+  const chosen = listed.find((spec) => keyOf(spec) === key) ?? presets.find(({ name }) => name === FIRST_PRESET);
+  const edit = chosen && edits[keyOf(chosen)];
+  const text = edit ?? chosen?.text ?? "";
+
+  const [options, setOptions] = useState<RunOptions>({});
   const [verdict, setVerdict] = useState<Spec["verdict"]>();
   const [failure, setFailure] = useState<string>();
   const [task, setTask] = useState<Task>();
-  const text = edits.get(chosen) ?? chosen?.text ?? "";
-  const mimics = text.includes(MIMIC_ENV);
-
-  useEffect(() => {
-    if (!needed || presets.length > 0) return;
-    labWorker.request("presets", {}).result.then(
-      ({ body }) => {
-        const listed = body.specs.map((spec) => ({ ...spec, from: "Presets" }));
-        setPresets(listed);
-        setChosen((now) => now ?? listed.find(({ name }) => name === FIRST_PRESET));
-      },
-      (error) => setFailure(sentence(error)),
-    );
-  }, [needed]);
+  const [inText, setInText] = useState<NamedSpec[]>([]);
+  const [pickedName, pick] = useState<string>();
+  const pickAmong = (specs: NamedSpec[]): NamedSpec | undefined =>
+    specs.length > 1 ? (specs.find(({ name }) => name === pickedName) ?? specs[0]) : undefined;
+  const picked = pickAmong(inText);
 
   // The worker answers in order, so the last verdict is about the last text.
   async function plan(asked: RunOptions): Promise<Reply<Plan> | undefined> {
+    const encoder = new TextEncoder();
     try {
-      const { data, task_at } = withTask(new TextEncoder().encode(text), mimics ? task?.file : undefined);
+      const specs = await listSpecs(encoder.encode(text));
+      setInText(specs);
+      const one = pickAmong(specs)?.text ?? text;
+      const { data, task_at } = withTask(encoder.encode(one), one.includes(MIMIC_ENV) ? task?.file : undefined);
       const reply = await labWorker.request("plan", { ...asked, task_at }, { data }).result;
       setVerdict({ faults: [], plan: reply.body });
       return reply;
@@ -86,49 +95,51 @@ export function useSpec(needed: boolean): Spec {
   }
 
   useEffect(() => {
-    const timer = chosen && setTimeout(() => plan(options), CHECK_AFTER_MS);
+    const timer = needed && chosen ? setTimeout(() => plan(options), CHECK_AFTER_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [text, options, task]);
+  }, [needed, text, options, task, pickedName]);
 
   // The presets may arrive after the task.
   useEffect(() => {
     const preset = task && presets.find(({ name }) => name === (task.names.length > 1 ? "cvae-mimic" : "apg-mimic"));
     if (preset) choose(preset);
-  }, [task, presets]);
+  }, [task, presets.length]);
 
   async function open(file: File): Promise<void> {
     try {
       if (file.size > MAX_SPEC_BYTES) throw new Error("it is larger than the limit of 1 MiB");
-      const data = new Uint8Array(await file.arrayBuffer());
-      const { body } = await labWorker.request("specs", {}, { data }).result;
-      const listed = body.specs.map((spec) => ({ ...spec, from: file.name }));
-      setOpened((before) => [...listed, ...before.filter(({ from }) => from !== file.name)]);
-      choose(listed[0] as Listed);
+      const specs = await listSpecs(new Uint8Array(await file.arrayBuffer()));
+      replaceFile(
+        file.name,
+        specs.map((spec) => ({ ...spec, from: file.name })),
+      );
+      setFailure(undefined);
     } catch (error) {
       setFailure(`${file.name} cannot be opened. ${sentence(error)}`);
     }
   }
 
   function choose(spec: Listed): void {
-    setChosen(spec);
+    chooseDraft(spec);
     setFailure(undefined);
   }
 
-  const edit = (next: string): void => setEdits(new Map(edits).set(chosen, next));
-  const listed = [...opened, ...presets];
   return {
     listed,
     chosen,
     text,
-    options,
-    mimics,
+    edited: edit !== undefined,
+    several: picked && { names: inText.map(({ name }) => name), picked: picked.name },
+    mimics: (picked?.text ?? text).includes(MIMIC_ENV),
     task,
     verdict,
-    failure,
+    failure: failure ?? shipped.failure,
     choose,
-    edit,
+    pick,
+    edit: (next) => chosen && editDraft(chosen, next),
     setOptions,
     open,
+    close: () => chosen && replaceFile(chosen.from, []),
     trainOn: setTask,
     plan,
   };

@@ -114,7 +114,7 @@ export function useTraining(spec: Spec, needed: boolean): Training {
     start: (options) =>
       act(async () => {
         const plan = await spec.plan(options);
-        if (plan) await train(Run.planned(plan, options));
+        if (plan) await train(Run.planned(plan));
       }),
     // The stored run is the one to go on from, since another tab may have taken it further.
     proceed: () => run && act(async () => train(isSaved(run) ? await loadRun(run.info.id, true) : run)),

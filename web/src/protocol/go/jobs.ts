@@ -13,6 +13,7 @@ export interface Job {
   title: string;
   state: string;
   error?: string;
+  stalled?: string;
   partial?: boolean;
   place?: number;
   created: string;
@@ -25,6 +26,8 @@ export interface Job {
   seconds_left?: number;
   where?: string[];
   policies?: number;
+  sessions?: number;
+  failed_sessions?: number;
   numerics: number;
 }
 
@@ -46,6 +49,8 @@ export interface Session {
   best: string;
   last: string;
   best_score: jsonnum.Float;
+  state?: string;
+  settings?: Record<string, string>;
   error?: string;
 }
 

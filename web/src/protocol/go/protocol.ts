@@ -202,15 +202,16 @@ export interface PackOutcomeResult {
 }
 
 export interface PlanRequest {
-  seed: number;
   search: boolean;
   snapshots: policy.Plan;
   task_at?: number;
+  seed: number | null;
   set: string[];
 }
 
 export interface PlanResult {
   name: string;
+  seed: number;
   notices: string[];
   sessions: PlannedSession[];
   files: Record<string, Span>;
@@ -257,6 +258,15 @@ export interface ReplayResult {
   steps: number;
   frames: number;
   return: jsonnum.Float;
+}
+
+export interface ResolveRequest {
+  settings: rollout.Settings;
+}
+
+export interface ResolveResult {
+  settings: rollout.Settings;
+  motions?: string[];
 }
 
 export interface SealRequest {
