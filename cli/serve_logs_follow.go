@@ -18,6 +18,8 @@ const (
 	longestRest  = 30 * time.Second
 	// restFactor keeps the share of time that following takes to about a fifth.
 	restFactor = 4
+	// atRestAfter is how long a last row waits for its newline, which a table saved by an editor never gets.
+	atRestAfter = 2 * time.Minute
 	// mostSurveyed is above the limit on files, which reading then reports.
 	mostSurveyed = 200_000
 	reportEvery  = 100 * time.Millisecond
@@ -44,7 +46,7 @@ type edition struct {
 
 func follow(ctx context.Context, paths []servedPath, decimal string) *follower {
 	f := &follower{paths: paths, stopped: ctx.Done(), wanted: make(chan struct{}, 1)}
-	f.options = analysis.LoadOptions{Decimal: decimal, HidePaths: true, Cache: &analysis.Cache{}, Progress: func(_ string, done, total int64) {
+	f.options = analysis.LoadOptions{Decimal: decimal, Cache: &analysis.Cache{}, Progress: func(_ string, done, total int64) {
 		f.done.Store(done)
 		f.total.Store(total)
 	}}
@@ -77,7 +79,8 @@ func (f *follower) look(ctx context.Context, known uint64) uint64 {
 		defer release()
 		sources = append(sources, source)
 	}
-	state := survey(sources)
+	f.options.Following = time.Now().Add(-atRestAfter)
+	state := survey(sources, f.options.Following)
 	if state == known {
 		return state
 	}
@@ -92,8 +95,8 @@ func (f *follower) look(ctx context.Context, known uint64) uint64 {
 	return state
 }
 
-// survey returns a hash of the name, size and time of every file.
-func survey(sources []analysis.Source) uint64 {
+// survey returns a hash of the name, size and time of every file, and of whether it has changed since a time.
+func survey(sources []analysis.Source, since time.Time) uint64 {
 	state, seen := fnv.New64a(), 0
 	for _, source := range sources {
 		_ = fs.WalkDir(source.FS, source.Path, func(name string, entry fs.DirEntry, err error) error {
@@ -108,7 +111,7 @@ func survey(sources []analysis.Source) uint64 {
 				return fs.SkipDir
 			}
 			if info, err := entry.Info(); err == nil && !entry.IsDir() {
-				fmt.Fprintln(state, name, info.Size(), info.ModTime().UnixNano())
+				fmt.Fprintln(state, name, info.Size(), info.ModTime().UnixNano(), info.ModTime().After(since))
 			}
 			return nil
 		})

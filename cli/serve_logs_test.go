@@ -60,7 +60,7 @@ func TestServedLogsFollowTheirFolder(t *testing.T) {
 	if again, _, _ := listAfter(t, served, 0); again != first {
 		t.Error("a second client got a reading of its own")
 	}
-	writeLog(t, filepath.Join(dir, "seed1", "progress.csv"), "step,return\n1,5\n2,6\n3,7\n")
+	writeLog(t, filepath.Join(dir, "seed1", "progress.csv"), "step,return\n1,5\n2,6\n3,7\n4,8")
 	if _, list, edition = listAfter(t, served, edition); list.Runs[0].Points != 3 {
 		t.Errorf("after growing: %+v", list.Runs)
 	}

@@ -54,7 +54,7 @@ func Load(ctx context.Context, sources []Source, options LoadOptions) (*Logs, er
 	how := logs.Options{
 		MaxFileBytes: cmp.Or(options.MaxFileBytes, defaultMaxFileBytes),
 		Decimal:      map[string]byte{"point": '.', "comma": ','}[options.Decimal],
-		HidePaths:    options.HidePaths,
+		Following:    options.Following,
 		Progress:     options.Progress.stage("reading"),
 	}
 	if options.Cache != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"time"
 
 	"github.com/rollscope/rollscope/core/analysis/logs"
 	"github.com/rollscope/rollscope/core/stats"
@@ -29,8 +30,8 @@ type LoadOptions struct {
 	// Decimal is "point" or "comma". It settles numbers such as 1,234; by default each table's other numbers do.
 	Decimal  string
 	Progress Progress
-	// HidePaths blanks the absolute paths and addresses in runs' settings, for logs that are shown to others.
-	HidePaths bool
+	// Following is set for logs that are still being written. In a file that changed after it, a row waits for its newline.
+	Following time.Time
 	// Cache, if it is not nil, spares the reading of files whose name, size and time are what they were in its last use.
 	Cache *Cache
 }

@@ -22,7 +22,6 @@ type Source struct {
 type Options struct {
 	MaxFileBytes int64
 	Decimal      byte // the decimal mark, or 0 to find it in each table
-	HidePaths    bool
 	// Following is set for logs that are still being written. In a file that changed after it, a row waits for its newline.
 	Following time.Time
 	Progress  func(done, total int64)
