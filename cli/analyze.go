@@ -34,15 +34,16 @@ type analyzeCommand struct {
 	Y           string   `group:"Curves" placeholder:"COLUMN" help:"The y column, in place of the detected return."`
 	Role        string   `group:"Curves" placeholder:"train|eval" help:"Which returns to use. By default eval, where all runs on a task have them."`
 	EpisodeMean int      `group:"Curves" placeholder:"N" help:"Turn per-episode returns into the mean of the last N episodes."`
+	Smoothing   *float64 `group:"Curves" placeholder:"W" help:"TensorBoard's smoothing weight, from 0 to below 1. By default 0.6 for curves of 200 points or more, and 0 for others."`
 	Decimal     string   `group:"Curves" placeholder:"point|comma" help:"The decimal mark, for tables that leave it in doubt."`
 	GroupBy     []string `group:"Curves" sep:"none" placeholder:"KEY" help:"Group runs by a setting, or by algorithm, task, run, folder:N or regex:PATTERN. Repeatable."`
 	TaskBy      []string `group:"Curves" sep:"none" placeholder:"KEY" help:"Name each run's task by such a key."`
 
 	Score       string    `group:"Scores" placeholder:"final|best|auc" help:"How a curve becomes a score (default final)."`
 	Window      float64   `group:"Scores" placeholder:"SHARE" help:"The share of the budget that the final score averages (default 0.1)."`
-	Budget      float64   `group:"Scores" placeholder:"X" help:"The x at which runs are scored, such as 1e6. By default, where the runs on each task end."`
+	Budget      float64   `group:"Scores" placeholder:"X" help:"The x at which runs are scored, such as 1e6. By default, where most runs of most groups end."`
 	Baselines   string    `group:"Scores" placeholder:"CSV" help:"A table of task, low score and high score, by which scores are normalised."`
-	Normalize   string    `group:"Scores" placeholder:"minmax" help:"Without --baselines, normalise by each task's range."`
+	Normalize   string    `group:"Scores" placeholder:"minmax|none" help:"Without --baselines: normalise by each task's range, or pool raw scores. By default tasks are normalised unless they share a scale."`
 	Reps        int       `group:"Scores" placeholder:"N" help:"Bootstrap repetitions for the aggregates (default 50000)."`
 	Thresholds  []float64 `group:"Scores" placeholder:"T" help:"The scores at which performance profiles are taken."`
 	LabBaseline []string  `group:"Scores" sep:"none" placeholder:"[ENV=]RANDOM[,SOLVED,STEPS]" help:"Replace SLM Lab's baseline. Repeatable."`
@@ -60,10 +61,8 @@ func (cmd *analyzeCommand) Run(ctx context.Context, c console) error {
 	if err := cmp.Or(refuseWithin("--out", cmd.Out, cmd.Paths), refuseWithin("--html", cmd.HTML, cmd.Paths)); err != nil {
 		return wrongCall{err}
 	}
-	if cmd.HTML != "" {
-		if err := checkHTML(); err != nil {
-			return err
-		}
+	if err := cmp.Or(checkHTML(cmd.HTML, cmd.View, cmd.Baselines), checkResultsFolder(cmd.Out)); err != nil {
+		return err
 	}
 	// Columns of numbers cost the collector nothing to mark, so it can run often and keep the peak low.
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
@@ -93,6 +92,9 @@ func (cmd *analyzeCommand) analyze(ctx context.Context, sources []analysis.Sourc
 		return nil, nil, err
 	}
 	view.Progress = progress
+	if err := checkLabResults(ctx, cmd.Out, logs, view); err != nil {
+		return nil, nil, err
+	}
 	if report, err = logs.Report(ctx, view); err != nil {
 		return nil, nil, err
 	}
@@ -149,6 +151,9 @@ func (cmd *analyzeCommand) view() (view analysis.View, err error) {
 		if !given.Field(i).IsZero() {
 			own.Field(i).Set(given.Field(i))
 		}
+	}
+	if cmd.Smoothing != nil {
+		view.Smoothing, view.SmoothWindow = cmd.Smoothing, 0
 	}
 	view.Decimal = cmp.Or(cmd.Decimal, view.Decimal)
 	return view, view.Validate()

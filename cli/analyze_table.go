@@ -78,7 +78,7 @@ func printReport(w io.Writer, r *analysis.Report) {
 		printExperiment(w, r, i)
 	}
 	printCurvesUsed(w, r)
-	scores, aggregates := [][]string{{"group", "task", "runs", "budget", "mean score"}}, [][]string{{"group", "tasks", "IQM", "median", "mean", "optimality gap"}}
+	scores, aggregates := [][]string{{"group", "task", "runs", "diverged", "budget", "mean score"}}, [][]string{{"group", "tasks", "IQM", "median", "mean", "optimality gap"}}
 	pairs := [][]string{{"X", "Y", "P(X > Y)"}}
 	for i, g := range r.Groups {
 		for _, t := range g.Tasks {
@@ -86,7 +86,11 @@ func printReport(w io.Writer, r *analysis.Report) {
 			if b, ok := r.Scoring.Budgets[t.Task]; ok {
 				budget = figure(b)
 			}
-			scores = append(scores, []string{g.Name, t.Task, strconv.Itoa(t.Runs), budget, withInterval(t.Mean)})
+			diverged := ""
+			if t.Diverged > 0 {
+				diverged = strconv.Itoa(t.Diverged)
+			}
+			scores = append(scores, []string{g.Name, t.Task, strconv.Itoa(t.Runs), diverged, budget, withInterval(t.Mean)})
 		}
 		if a, ok := r.Aggregates[g.Name]; ok {
 			gap := "" // it is measured from 1, which means nothing on a task's own scale
@@ -105,12 +109,8 @@ func printReport(w io.Writer, r *analysis.Report) {
 			}
 		}
 	}
-	short := [][]string{{"run", "ends at", "budget"}}
-	for _, s := range r.Scoring.Short {
-		short = append(short, []string{s.Run, figure(s.LastX), figure(s.Budget)})
-	}
-	printReportTable(w, "Scores: "+r.Scoring.Method+", with 95% bootstrap intervals", scores)
-	printReportTable(w, "Runs that fall short of the budget", short)
+	printReportTable(w, "Scores: "+r.Scoring.Method+", with 95% intervals by Student's t", scores)
+	printUnscored(w, r)
 	printReportTable(w, "Aggregates (normalisation: "+r.Scoring.Normalisation+")", aggregates)
 	printReportTable(w, "Probability of improvement", pairs)
 	if len(r.Notes) > 0 {
@@ -119,6 +119,31 @@ func printReport(w io.Writer, r *analysis.Report) {
 	for _, note := range r.Notes {
 		fmt.Fprintln(w, printable(note))
 	}
+}
+
+// printUnscored names the runs and groups that are not simply scored at the budget.
+func printUnscored(w io.Writer, r *analysis.Report) {
+	diverged := [][]string{{"run", "diverged at", "score"}}
+	for _, run := range r.Runs {
+		if run.Diverged != nil && run.Score != nil {
+			diverged = append(diverged, []string{run.Name, figure(*run.Diverged), figure(*run.Score)})
+		}
+	}
+	short := [][]string{{"run", "ends at", "budget"}}
+	for _, s := range r.Scoring.Short {
+		short = append(short, []string{s.Run, figure(s.LastX), figure(s.Budget)})
+	}
+	ends := func(groups []analysis.GroupEnd) [][]string {
+		rows := [][]string{{"group", "task", "runs", "ends at", "budget"}}
+		for _, g := range groups {
+			rows = append(rows, []string{g.Group, g.Task, strconv.Itoa(g.Runs), figure(g.LastX), figure(g.Budget)})
+		}
+		return rows
+	}
+	printReportTable(w, "Runs that diverged: within the budget, they score the worst return logged on their task", diverged)
+	printReportTable(w, "Runs that fall short of the budget", short)
+	printReportTable(w, "Unfinished groups, which have no score", ends(r.Scoring.Unfinished))
+	printReportTable(w, "Data past the budget, which is not scored", ends(r.Scoring.PastBudget))
 }
 
 // printCurvesUsed shows which columns the scores come from.

@@ -15,12 +15,14 @@ import (
 // page is the source of an HTML file's parts. It is nil in a binary that was built without them.
 var page = rollscope.Page()
 
-// checkHTML says whether this binary can write an HTML file, so that nobody waits for the logs to learn that it cannot.
-func checkHTML() error {
-	if page == nil {
+var htmlOutput = outputKind{"a page that Rollscope wrote", startsWith("<!doctype html>\n<html lang=\"en\" data-file>")}
+
+// checkHTML says whether the file of --html can be written, so that nobody waits for the logs to learn that it cannot.
+func checkHTML(path string, inputs ...string) error {
+	if path != "" && page == nil {
 		return errors.New("--html needs the page, and this binary was built without it: run `make build` in a checkout of Rollscope, and use bin/rollscope")
 	}
-	return nil
+	return checkOutput("--html", path, htmlOutput, inputs...)
 }
 
 // writeHTML saves a view and its data as one page that opens offline.

@@ -15,12 +15,14 @@ import (
 // arrangement is all the runs with their returns, tasks and groups. It is the slow part of a view, and does
 // not change with the filter, the selection or the way of drawing. Once it is made, it is only read.
 type arrangement struct {
-	logs    *Logs
-	found   *Report   // the import and its warnings
-	runs    []*member // in natural order
-	names   nameIndex
-	folder  string // that holds all runs, with its slash
-	aliases aliases
+	logs   *Logs
+	found  *Report   // the import and its warnings
+	runs   []*member // in natural order
+	names  nameIndex
+	folder string // that holds all runs, with its slash
+	// sharedInTop has, for each folder in that one, the folders that all short names in it start with.
+	sharedInTop map[string]string
+	aliases     aliases
 
 	hashes      func() []string // beside runs
 	catalogue   func() *catalogue
@@ -50,9 +52,19 @@ func (l *Logs) arrange(ctx context.Context, v View) (*arrangement, error) {
 		r := &arrangement{logs: l, found: a.Report, runs: slices.Concat(a.members, a.bare), aliases: v.aliases()}
 		slices.SortStableFunc(r.runs, func(a, b *member) int { return logs.Compare(a.Name, b.Name) })
 		r.names, r.folder = newNameIndex(collect(r.runs, nameOf)), commonFolder(collect(r.runs, nameOf))
+		r.sharedInTop = map[string]string{}
+		tops, inEach := by(collect(collect(r.runs, nameOf), r.shortName), topFolder)
+		for _, top := range tops {
+			r.sharedInTop[top] = commonFolder(inEach[top])
+		}
 		r.hashes, r.catalogue, r.labRows = sync.OnceValue(r.hashRuns), sync.OnceValue(r.newCatalogue), sync.OnceValue(r.listLabs)
 		return r, nil
 	})
+}
+
+func topFolder(name string) string {
+	top, _, _ := strings.Cut(name, "/")
+	return top
 }
 
 func commonFolder(names []string) (folder string) {

@@ -68,8 +68,8 @@ func aboutBands(reps int) string {
 }
 
 func (c *comparison) efficiencyPlate() chart.Plate {
-	plate := chart.Plate{ID: "efficiency", Title: "Sample efficiency", About: "The interquartile mean of a group's unsmoothed returns on all tasks, at steps that all of its runs reach." +
-		c.aboutReturns(c.members) + " "}
+	plate := chart.Plate{ID: "efficiency", Title: "Sample efficiency", About: "The interquartile mean of a group's unsmoothed returns on all tasks, at steps that all runs with a score reach." +
+		c.aboutReturns(c.members) + c.aboutRuns() + " "}
 	if c.Scoring.Normalisation != "none" {
 		plate.About += "Returns are normalised as " + c.Scoring.Normalisation + ". "
 	}

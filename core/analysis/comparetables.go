@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -37,21 +38,24 @@ func markBest(rows [][]chart.Cell, column int, lowerIsBetter bool) {
 	}
 }
 
+// groupCell names a group, and says how many of its runs are scored as diverged.
+func (c *comparison) groupCell(g GroupRow) chart.Cell {
+	if n := c.divergedRuns[g.Name]; n > 0 {
+		return chart.Cell{Text: fmt.Sprintf("%s (%d diverged)", g.Name, n)}
+	}
+	return chart.Cell{Text: g.Name}
+}
+
 func (c *comparison) scoreTable() chart.Table {
 	tasks, onEach := by(those(c.members, hasScore), byTask)
 	t := chart.Table{ID: "scores", Title: "Mean score on each task", Columns: []chart.Column{{Name: "Group"}}}
-	reps := c.Scoring.Reps
-	if len(tasks) > 1 {
-		reps = min(reps, fewerReps)
-	}
-	t.About = c.aboutScores() + " Each cell is the mean over a group's n runs, not normalised, with its 95% percentile bootstrap interval over seeds (" +
-		readable(reps) + " repetitions)."
+	t.About = c.aboutScores() + " Each cell is the mean over a group's n runs, not normalised, with its 95% interval over seeds by Student's t."
 	scores := map[string][]TaskScore{}
 	for _, g := range c.Groups {
 		scores[g.Name] = g.Tasks
 	}
 	for _, g := range c.scoredGroups {
-		row := append([]chart.Cell{{Text: g.Name}}, make([]chart.Cell, len(tasks))...)
+		row := append([]chart.Cell{c.groupCell(g)}, make([]chart.Cell, len(tasks))...)
 		for _, score := range scores[g.Name] {
 			row[1+slices.Index(tasks, score.Task)] = score.Mean.cell(score.Runs)
 		}
@@ -71,7 +75,7 @@ func (c *comparison) scoreTable() chart.Table {
 func (c *comparison) aggregateTable() chart.Table {
 	t := chart.Table{
 		ID: "aggregates", Title: "Aggregates across tasks", About: c.aboutPooling() + " " + aboutIntervals(c.Scoring.Reps),
-		Columns: []chart.Column{{Name: "Group"}}, Rows: collect(c.pooled, func(g GroupRow) []chart.Cell { return []chart.Cell{{Text: g.Name}} }),
+		Columns: []chart.Column{{Name: "Group"}}, Rows: collect(c.pooled, func(g GroupRow) []chart.Cell { return []chart.Cell{c.groupCell(g)} }),
 	}
 	for column, a := range c.aggregates() {
 		t.Columns = append(t.Columns, chart.Column{Name: a.name, Help: a.help, Numeric: true})
@@ -93,7 +97,7 @@ func (c *comparison) improvementTable(pairs []pair) chart.Table {
 
 func (c *comparison) runTable() chart.Table {
 	members := slices.SortedFunc(slices.Values(c.members), func(a, b *member) int { return c.names.whole[a.Name] - c.names.whole[b.Name] })
-	return chart.Table{
+	t := chart.Table{
 		ID: "runs", Title: "Score of each run", About: c.aboutScores(),
 		Columns: []chart.Column{{Name: "Run"}, {Name: "Group"}, {Name: "Task"}, {Name: "Seed"}, {Name: "Score", Numeric: true}},
 		Rows: collect(members, func(m *member) []chart.Cell {
@@ -107,4 +111,11 @@ func (c *comparison) runTable() chart.Table {
 			return row
 		}),
 	}
+	if slices.ContainsFunc(members, func(m *member) bool { return m.Diverged != nil }) {
+		t.Columns = append(t.Columns, chart.Column{Name: "Diverged at", Help: "The x from which the return is NaN or infinite.", Numeric: true})
+		for i, m := range members {
+			t.Rows[i] = append(t.Rows[i], numberCell(float64(*cmp.Or(m.Diverged, &notANumber))))
+		}
+	}
+	return t
 }

@@ -70,23 +70,6 @@ func (c *curve) summarise(first, last float64) {
 	}
 }
 
-// gap is a stretch of values that are not finite.
-type gap struct {
-	after int // how many finite points come before it
-	x     float64
-}
-
-// gapsBetween returns the x of the gaps that follow the points from start up to end.
-func gapsBetween(gaps []gap, start, end int) (x []float64) {
-	for _, g := range gaps {
-		if g.after > start && g.after <= end {
-			x = append(x, g.x)
-		}
-	}
-	slices.Sort(x)
-	return x
-}
-
 // ranges returns the minimum and maximum over runs, for a curve that is already their mean.
 func (c *curve) ranges() [2]*table.Column { return c.sheet.Ranges[c.Y] }
 
@@ -112,35 +95,28 @@ func (c *curve) finitePoints() (x, y []float64, gaps []gap) {
 		return x[:len(y)], y, nil
 	}
 	x, y = make([]float64, 0, len(y)), make([]float64, 0, len(y))
-	addGap := func(at float64) {
-		if len(x) > 0 && stats.Finite(at) && (gaps == nil || gaps[len(gaps)-1].after < len(x)) {
-			gaps = append(gaps, gap{len(x), at})
-		}
-	}
 	infinite, firstRow := 0, 0
 	for row, pair := range table.Pairs(c.X, c.Y) {
 		for ; len(nans) > 0 && int(nans[0]) < row; nans = nans[1:] {
-			addGap(c.X.At(int(nans[0])))
+			gaps = extendGaps(gaps, x, c.X.At(int(nans[0])), false)
 		}
 		if stats.Finite(pair[0]) && stats.Finite(pair[1]) {
 			x, y = append(x, pair[0]), append(y, pair[1])
 			continue
 		}
-		if addGap(pair[0]); infinite == 0 {
+		gaps = extendGaps(gaps, x, pair[0], true)
+		if infinite == 0 {
 			firstRow = row
 		}
 		infinite++
 	}
-	if len(nans) > 0 {
-		addGap(c.X.At(int(nans[0])))
+	for _, row := range nans {
+		gaps = extendGaps(gaps, x, c.X.At(int(row)), false)
 	}
 	if infinite > 0 {
 		c.problems.Note(c.sheet.Line(firstRow), "%s of %q are left out as infinite", count(infinite, "point"), c.Y.Heading)
 	}
-	if len(gaps) > 3 && 4*len(gaps) > len(x) {
-		gaps = nil // so many are how this program says that it had nothing to log
-	}
-	return x, y, gaps
+	return x, y, meaningfulGaps(gaps, len(x))
 }
 
 // lines returns the line of the file from which each of the rising indices of finite points comes.

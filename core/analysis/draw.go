@@ -69,7 +69,7 @@ func (l *Logs) Draw(ctx context.Context, view View, options DrawOptions) (*chart
 	if wants("lab") {
 		drawLab(d, s.labReport(), view.Lab)
 	}
-	d.edit(view)
+	d.edit(s.view)
 	return &d.Document, nil
 }
 
@@ -112,7 +112,11 @@ func (d *document) edit(view View) {
 	for i := range d.Plates {
 		p, grid := &d.Plates[i], view.Grids[d.Plates[i].ID]
 		p.Columns = cmp.Or(grid.Columns, p.Columns)
-		p.Figures = those(p.Figures, func(f chart.Figure) bool { return !slices.Contains(grid.Hidden, f.ID) })
+		isHidden := func(f chart.Figure) bool { return slices.Contains(grid.Hidden, f.ID) }
+		if hidden := those(p.Figures, isHidden); len(hidden) > 0 {
+			p.About += " Panels left out: " + some(collect(hidden, func(f chart.Figure) string { return cmp.Or(f.Title, f.YLabel, f.XLabel) })) + "."
+		}
+		p.Figures = slices.DeleteFunc(p.Figures, isHidden)
 		putFirst(p.Figures, grid.Order, func(f chart.Figure) string { return f.ID })
 		replace(&p.Title, view.Titles[p.ID].Title)
 		for j := range p.Figures {
@@ -139,10 +143,20 @@ func putFirst[T any](items []T, first []string, key func(T) string) {
 func (s *scene) method(d *document, hashes bool) chart.Method {
 	method := chart.Method{Runs: len(s.Used), Total: len(s.runs), Filter: s.view.Filter, Reduced: s.logs.reduced()}
 	for _, name := range slices.Sorted(maps.Keys(s.view.Excluded)) {
-		if i, ok := s.names.find(name); ok {
-			method.Excluded = append(method.Excluded, chart.Exclusion{Run: s.label(i), Reason: s.view.Excluded[name]})
-		} else {
+		if _, ok := s.names.whole[name]; !ok {
 			d.note("the view excludes " + name + ", which is not among the runs")
+		}
+	}
+	for i, m := range s.runs {
+		_, matched := slices.BinarySearch(s.Matched, i)
+		_, used := slices.BinarySearch(s.Used, i)
+		switch reason, excluded := s.view.Excluded[m.Name]; {
+		case excluded:
+			method.Excluded = append(method.Excluded, chart.Exclusion{Run: s.label(i), Reason: reason})
+		case !matched:
+			method.Filtered++
+		case !used:
+			method.Unticked = append(method.Unticked, s.label(i))
 		}
 	}
 	all := sha256.New()

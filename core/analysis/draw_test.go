@@ -32,7 +32,7 @@ func TestGapsRestartsAndDropsAreMarked(t *testing.T) {
 	}.open(t)
 	l := logs.panel("").Lines
 	checkValues(t, "with gaps", l[0].Y, 1, nan, 3, 4, nan)
-	checkTexts(t, "gaps", marksOf(l[0]), "gap at 20, 1", "gap at 50, 4")
+	checkTexts(t, "gaps", marksOf(l[0]), "gap at 20, 1", "diverged at 50, 4")
 	checkValues(t, "resumed", l[1].X, 10, 20, 25, 50)
 	checkTexts(t, "restarts", marksOf(l[1]), "restart at 25, 4")
 	checkValues(t, "of unequal runs", l[2].Y, 2, 3.5, 4.5, 8)

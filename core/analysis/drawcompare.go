@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/rollscope/rollscope/core/chart"
 )
@@ -48,9 +47,9 @@ type comparison struct {
 	*scene
 	*Report
 	// scoredGroups are those with any score, and pooled those of them that enter the aggregates. Both are in the view's order.
-	scoredGroups, pooled []GroupRow
-	pooledRuns           map[string]int // by group name
-	lowerIsBetter        bool           // of the scores that are pooled
+	scoredGroups, pooled     []GroupRow
+	pooledRuns, divergedRuns map[string]int // by group name
+	lowerIsBetter            bool           // of the scores that are pooled
 }
 
 func (s *scene) drawComparison(ctx context.Context, d *document) error {
@@ -58,10 +57,14 @@ func (s *scene) drawComparison(ctx context.Context, d *document) error {
 	if err != nil {
 		return err
 	}
-	c := &comparison{scene: s, Report: report, pooledRuns: map[string]int{}}
+	c := &comparison{scene: s, Report: report, pooledRuns: map[string]int{}, divergedRuns: map[string]int{}}
 	scored := map[string]bool{}
 	for _, m := range those(report.members, hasScore) {
-		if scored[m.Group] = true; m.scale != nil {
+		scored[m.Group] = true
+		if scoredAsDiverged(m) {
+			c.divergedRuns[m.Group]++
+		}
+		if m.scale != nil {
 			c.pooledRuns[m.Group]++
 			c.lowerIsBetter = m.used.LowerIsBetter && m.scale.low < m.scale.high
 		}
@@ -102,13 +105,16 @@ func (c *comparison) advise(d *document) {
 	if short := c.Scoring.Short; len(short) > 0 {
 		d.warn("no score, as they end before the budget: " + some(collect(short, func(r ShortRun) string { return c.shortName(r.Run) })))
 	}
+	if diverged := those(c.members, scoredAsDiverged); len(diverged) > 0 {
+		d.warn("diverged, and scored at the worst return on their task: " + c.listRuns(diverged, nil))
+	}
 	unlike := newAnalyser(c.view) // the import report says the same of all runs, but these are the ones that are compared
 	tasks, onEach := by(c.members, byTask)
 	for _, task := range tasks {
 		unlike.compareCurves(task, onEach[task])
 	}
 	for _, w := range slices.Concat(unlike.Warnings, c.Warnings) {
-		d.warn(strings.ReplaceAll(w.Message, " "+c.folder, " "))
+		d.warn(c.withShortNames(w.Message))
 	}
 	for _, note := range c.Notes {
 		if !slices.Contains([]string{shortRunsNote, oneRunNote, fewRunsNote}, note) {
@@ -133,18 +139,22 @@ func (c *comparison) aboutScores() string {
 		byTask = append(byTask, budget+onTask(p.name))
 	}
 	if len(budgets) == 0 {
-		return "Scores are final scores, as given."
+		return "Scores are final scores, as given." + c.aboutRuns()
 	} else if len(budgets) > 1 {
 		budgets = byTask
 	}
-	return "A run's score is " + c.Scoring.Method + "; the budget is " + some(budgets) + "." + c.aboutReturns(c.members)
+	return "A run's score is " + c.Scoring.Method + "; the budget is " + some(budgets) + "." + c.aboutReturns(c.members) + c.aboutRuns()
 }
 
 func (c *comparison) aboutPooling() string {
 	if c.Scoring.Normalisation == "none" {
 		return c.aboutScores() + " Scores are not normalised."
 	}
-	return c.aboutScores() + " Scores are normalised as " + c.Scoring.Normalisation + "."
+	about := c.aboutScores() + " Scores are normalised as " + c.Scoring.Normalisation + "."
+	if unlisted := those(c.members, func(m *member) bool { return hasScore(m) && m.scale == nil }); len(unlisted) > 0 {
+		about += " Left out, as the baselines lack their task: " + c.listRuns(unlisted, nil) + "."
+	}
+	return about
 }
 
 func aboutIntervals(reps int) string {

@@ -36,7 +36,10 @@ func (v View) smoother() lines.Smoothing {
 	if v.SmoothWindow > 0 {
 		return lines.Smoothing{Window: v.SmoothWindow}
 	}
-	return lines.Smoothing{Weight: v.smoothing()}
+	if v.Smoothing == nil {
+		return lines.Smoothing{Weight: defaultSmoothing, FewestPoints: fewestSmoothed}
+	}
+	return lines.Smoothing{Weight: *v.Smoothing}
 }
 
 var pens = sync.Pool{New: func() any { return new(lines.Pen) }}
@@ -98,9 +101,9 @@ func (s *scene) drawCurves(ctx context.Context, d *document, pixels int, inSight
 		if err != nil {
 			return err
 		}
-		plate, fewest, shown := chart.Plate{ID: "curves:" + metric, Title: metric}, math.MaxInt, 0
+		plate, fewest := chart.Plate{ID: "curves:" + metric, Title: metric}, math.MaxInt
 		if metric == returnMetric {
-			plate.Title = "Return"
+			plate.Title, tracks = "Return", s.withDivergence(tracks)
 		}
 		for _, p := range s.panelsOf(s.Used, tracks) {
 			if figures++; figures > maxFigures {
@@ -117,16 +120,24 @@ func (s *scene) drawCurves(ctx context.Context, d *document, pixels int, inSight
 					fewest = min(fewest, len(runs))
 				}
 			}
-			if plate.Figures, shown = append(plate.Figures, f), shown+len(p.runs); ctx.Err() != nil {
+			plate.Figures = append(plate.Figures, f)
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
-		s.noteMissing(d, plate.Title, len(s.Used)-shown)
+		missing := stats.Pick(s.runs, those(s.Used, func(i int) bool { return tracks[i] == nil }))
+		s.noteMissing(d, plate.Title, len(missing))
+		if doubt := s.aboutTasks(s.usedRuns()); doubt != "" && metric == returnMetric {
+			d.warn(doubt[1:])
+		}
 		if fewest < minTrustedSeeds && !slices.Contains(s.view.GroupBy, "run") {
 			d.warn(fmt.Sprintf("some lines rest on fewer than %d seeds, which is too few to conclude anything", minTrustedSeeds))
 		}
 		if plate.Figures != nil {
-			plate.About = s.aboutCurves(pen, plate)
+			plate.About = s.aboutCurves(pen, plate, those(stats.Pick(tracks, s.Used), func(t *track) bool { return t != nil }))
+			if len(missing) > 0 {
+				plate.About += " No such curve in: " + s.listRuns(missing, nil) + "."
+			}
 			d.Plates = append(d.Plates, plate)
 		}
 	}
@@ -241,7 +252,7 @@ var intervalMethods = map[stats.Center]string{
 	stats.MeanCenter: "by Student's t", stats.MedianCenter: "by order statistics", stats.IQMCenter: "by Yuen's t for a trimmed mean",
 }
 
-func (s *scene) aboutCurves(pen *lines.Pen, plate chart.Plate) string {
+func (s *scene) aboutCurves(pen *lines.Pen, plate chart.Plate, tracks []*track) string {
 	var bands []string
 	several := false
 	for _, f := range plate.Figures {
@@ -263,10 +274,15 @@ func (s *scene) aboutCurves(pen *lines.Pen, plate chart.Plate) string {
 		about += "."
 	}
 	if plate.Figures[0].Metric == returnMetric {
-		about += s.aboutReturns(stats.Pick(s.runs, s.Used))
+		about += s.aboutReturns(s.usedRuns()) + s.aboutDivergence() + s.aboutTasks(s.usedRuns())
 	}
-	if smoothing := s.view.smoothingText(); smoothing != "" {
-		if about += " Runs are smoothed by " + smoothing; pen.Raw {
+	if smoothed := those(tracks, func(t *track) bool { return pen.Applies(t.Curve) }); len(smoothed) > 0 {
+		about += " Runs"
+		if len(smoothed) < len(tracks) {
+			about += fmt.Sprintf(" of %d points or more", fewestSmoothed)
+		}
+		about += " are smoothed by " + s.view.smoothingText()
+		if pen.Raw {
 			about += ", and the unsmoothed line is faint behind"
 		}
 		about += "."
@@ -281,6 +297,36 @@ func (s *scene) aboutCurves(pen *lines.Pen, plate chart.Plate) string {
 		about += " Outliers are clipped, and marked at the edge."
 	}
 	return about
+}
+
+func (s *scene) aboutDivergence() string {
+	diverged := those(s.usedRuns(), func(m *member) bool { return m.Diverged != nil })
+	if len(diverged) == 0 {
+		return ""
+	}
+	return " Diverged, and from there counted in their groups' lines at the worst return that any run logged on the task: " + s.listRuns(diverged, divergenceOf) + "."
+}
+
+// withDivergence returns the tracks of the return, with those that diverged held at their task's worst return as scores are.
+func (s *scene) withDivergence(tracks []*track) []*track {
+	tracks = slices.Clone(tracks)
+	worst := worstReturns(those(s.usedRuns(), func(m *member) bool { return m.used != nil }))
+	for _, i := range s.Used {
+		m := s.runs[i]
+		value, known := worst[m.Task]
+		if m.Diverged == nil || !known {
+			continue
+		}
+		if m.used.isEmpty() && cmp.Or(s.view.Axis, stepsAxis) == stepsAxis {
+			tracks[i] = m.used.track(s.shortName(m.Name))
+			tracks[i].Curve = stats.Curve{X: m.used.gaps, Y: []float64{value}}
+		}
+		if tracks[i] != nil && len(tracks[i].Gaps) > 0 {
+			tracks[i] = new(*tracks[i])
+			tracks[i].Worst = &value
+		}
+	}
+	return tracks
 }
 
 func (v View) smoothingText() string {

@@ -87,7 +87,7 @@ func (a *analyser) estimate(ctx context.Context) error {
 	a.advise(cohorts)
 	var p plan
 	stores := []func(){a.planAggregates(&p, cohorts), a.planImprovement(&p, cohorts), a.planProfiles(&p, cohorts), a.planEfficiency(&p, cohorts)}
-	a.planGroups(&p)
+	a.summariseGroups()
 	report := a.options.Progress.stage("resampling")
 	err := work.Each(ctx, len(p.jobs), func(done int64) { report(done, p.draws) }, func(i int, tick work.Tick) error { return p.jobs[i](tick) })
 	for _, store := range stores {
@@ -96,27 +96,20 @@ func (a *analyser) estimate(ctx context.Context) error {
 	return err
 }
 
-func (a *analyser) planGroups(p *plan) {
+// summariseGroups gives each task's mean the interval that the curves have.
+func (a *analyser) summariseGroups() {
+	mean := stats.Summary{Center: stats.MeanCenter, Band: stats.Interval}
 	names, inEach := by(a.members, byGroup)
 	for _, name := range names {
 		tasks, onEach := by(those(inEach[name], hasScore), byTask)
-		group := Group{Name: name, Runs: len(inEach[name]), Tasks: make([]TaskScore, len(tasks))}
-		// On one task this mean is also the aggregate, and the two must agree.
-		reps := a.Scoring.Reps
-		if len(tasks) > 1 {
-			reps = min(reps, fewerReps)
-		}
-		for i, task := range tasks {
-			scores := collect(onEach[task], scoreOf)
-			p.add(reps, func(tick work.Tick) error {
-				mean, err := stats.Mean(scores, reps, tick)
-				group.Tasks[i] = TaskScore{task, len(scores), estimateOf(mean)}
-				return err
-			}, stats.Scores{scores})
-		}
-		a.Groups = append(a.Groups, group)
+		a.Groups = append(a.Groups, Group{Name: name, Runs: len(inEach[name]), Tasks: collect(tasks, func(task string) TaskScore {
+			runs := onEach[task]
+			return TaskScore{task, len(runs), estimateOf(mean.Of(collect(runs, scoreOf))), len(those(runs, scoredAsDiverged))}
+		})})
 	}
 }
+
+func scoredAsDiverged(m *member) bool { return m.worst != nil }
 
 func (a *analyser) planAggregates(p *plan, cohorts []cohort) (store func()) {
 	results := make([]stats.Aggregates, len(cohorts))

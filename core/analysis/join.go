@@ -54,12 +54,18 @@ func (s *splice) add(part stats.Curve, gaps, restarts []float64) (replaced int) 
 // joinCurves returns the curves as one, passing over those that are nil or count x in another unit.
 func joinCurves(parts []*curve) *curve {
 	first := cmp.Or(parts...)
-	if parts = those(parts, func(c *curve) bool { return c != nil && c.Unit == first.Unit }); len(parts) < 2 {
+	parts = those(parts, func(c *curve) bool { return c != nil && c.Unit == first.Unit })
+	if len(parts) < 2 || !slices.ContainsFunc(parts, func(c *curve) bool { return !c.isEmpty() }) {
 		return first
 	}
 	s := splice{curve: &curve{Curve: first.Curve, sheet: first.sheet}}
 	for _, part := range parts {
-		s.add(part.points, part.gaps, part.restarts)
+		if !part.isEmpty() {
+			s.add(part.points, part.gaps, part.restarts)
+		} else if !s.isEmpty() {
+			s.gaps = append(s.gaps, max(part.gaps[0]+s.offset, math.Nextafter(s.points.Last(), math.Inf(1))))
+			slices.Sort(s.gaps)
+		}
 	}
 	s.summarise(s.points.First(), s.points.Last())
 	return s.curve
@@ -125,7 +131,9 @@ func (c *curve) isLike(other *curve) bool { return c.Role == other.Role && c.Uni
 // joinable finds chains of runs of one algorithm, task and seed in which each starts late, and about where the last one ends.
 func joinable(runs []*member) [][]string {
 	chains := [][]string{}
-	seeds, ofSeed := by(those(runs, func(m *member) bool { return m.used != nil && !m.used.sheet.Final && m.parts == nil }), func(m *member) string {
+	seeds, ofSeed := by(those(runs, func(m *member) bool {
+		return m.used != nil && !m.used.isEmpty() && !m.used.sheet.Final && m.parts == nil
+	}), func(m *member) string {
 		return fmt.Sprintf("%s\x00%s\x00%s", m.Algorithm, m.Task, keyOf(m.Seed))
 	})
 	for _, seed := range seeds {

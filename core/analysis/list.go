@@ -29,6 +29,9 @@ func (l *Logs) List(ctx context.Context, view View) (*RunList, error) {
 		Settings: append([]string{}, c.settings...), Metrics: c.metrics, Axes: c.axes, Keys: c.keys, Formats: c.formats, Joinable: c.joinable,
 		Labs: s.labRows(),
 	}
+	if slices.ContainsFunc(list.Runs, func(run RunRow) bool { return run.Points >= fewestSmoothed }) {
+		list.Smoothing = defaultSmoothing
+	}
 	return list, nil
 }
 
@@ -54,9 +57,9 @@ func (s *scene) rows() []RunRow {
 		if m.used == nil {
 			return row
 		}
-		row.Points, row.LastX = len(m.used.points.X), Number(m.used.points.Last())
-		switch gaps := m.used.gaps; {
-		case len(gaps) > 0 && gaps[len(gaps)-1] > m.used.points.Last():
+		row.Points, row.LastX = len(m.used.points.X), Number(lastX(m))
+		switch {
+		case m.Diverged != nil:
 			row.Status = "diverged"
 		case slices.ContainsFunc(m.source.Sheets, func(s *logs.Sheet) bool { return cut[s.File] }):
 			row.Status = string(logs.CutShort)

@@ -19,7 +19,9 @@ type member struct {
 	source *logs.Run
 	curves []*curve // beside Run.Series
 	used   *curve
-	scale  *scale // nil if the run is left out of the aggregates
+	// worst is set if the run diverged: the worst return of any run on its task.
+	worst *float64
+	scale *scale // nil if the run is left out of the aggregates
 
 	order int        // among the runs of the logs
 	fix   Correction // all that apply to it
@@ -42,6 +44,7 @@ func (a *analyser) findCurves(ctx context.Context, runs []*logs.Run) error {
 		curves[i] = curvesOf(runs[i], fixes[i], aliases)
 		return tick(1)
 	})
+	addNeverFinite(runs, curves)
 	useful, missing := map[string]bool{}, map[string][]string{}
 	for _, c := range slices.Concat(curves...) {
 		useful[c.sheet.File] = true
@@ -184,6 +187,9 @@ func (m *member) use(i, episodeMean int) {
 	m.used, m.Series[i].Used = m.curves[i], true
 	m.Where, m.Aggregated = m.used.sheet.Where, m.used.ranges() != [2]*table.Column{}
 	m.used.average(episodeMean)
+	if x, diverged := m.used.divergedAt(); diverged {
+		m.Diverged = new(Number(x))
+	}
 }
 
 // average turns the returns of single episodes into the trailing mean of so many, unless that is 0.
@@ -214,6 +220,11 @@ func (s *scene) aboutReturns(members []*member) (about string) {
 // compareCurves warns where the curves of one task are not alike.
 func (a *analyser) compareCurves(task string, members []*member) {
 	members = those(members, func(m *member) bool { return !m.used.sheet.Final })
+	if task == "" {
+		if doubt := unlikeTasks(members); doubt != "" {
+			a.warn("", 0, "%s; name the tasks (--task-by)", doubt)
+		}
+	}
 	// differ describes the members that have each value of a property, if there are several values.
 	differ := func(property func(*curve) string) string {
 		values, having := by(members, func(m *member) string { return property(m.used) })

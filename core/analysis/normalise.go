@@ -72,46 +72,103 @@ func parseBaselines(text string) (map[string]scale, error) {
 func hasScore(m *member) bool   { return m.Score != nil }
 func scoreOf(m *member) float64 { return float64(*m.Score) }
 
+// dmControl matches the tasks of the DeepMind Control Suite, however their two parts are joined.
+var dmControl = regexp.MustCompile(`^(dmcontrol|dmc|dm)?(acrobotswingup|ballincupcatch|cupcatch|cartpole(balance|swingup|twopoles|threepoles)|cheetahrun|` +
+	`dog(stand|walk|trot|run|fetch)|finger(spin|turneasy|turnhard)|fish(upright|swim)|hopper(stand|hop)|humanoid(cmu)?(stand|walk|run)|` +
+	`manipulator(bring|insert)(ball|peg)|pendulumswingup|pointmass(easy|hard)|quadruped(walk|run|escape|fetch)|reacher(easy|hard)|` +
+	`stackerstack[24]|swimmerswimmer(6|15)|walker(stand|walk|run))(sparse|purestate)?(v[01])?$`)
+
+var normalisedColumn = regexp.MustCompile(`(?i)normali[sz]ed|(^|[^a-z])(norm|hns)($|[^a-z])`)
+
+// sharedScale says why the scores of the runs' tasks are known to be on one scale, or returns "".
+func sharedScale(members []*member) string {
+	all := func(test func(*member) bool) bool { return len(those(members, test)) == len(members) }
+	within := func(m *member, high float64) bool { return scoreOf(m) >= 0 && scoreOf(m) <= high }
+	switch {
+	case all(func(m *member) bool { return normalisedColumn.MatchString(m.used.Y.Name) }):
+		return "the logs name them as normalised"
+	case all(func(m *member) bool { return within(m, 1) }):
+		return "all lie between 0 and 1"
+	case all(func(m *member) bool { return dmControl.MatchString(taskKey(m.Task)) && within(m, 1000) }):
+		return "DeepMind Control's tasks all run from 0 to 1,000"
+	}
+	return ""
+}
+
 // normalise gives a scale to each member that can enter the aggregates.
 func (a *analyser) normalise() {
+	scored := those(a.members, hasScore)
+	tasks, onEach := by(scored, byTask)
 	baselines, _ := parseBaselines(a.options.Baselines)
-	tasks, onEach := by(those(a.members, hasScore), byTask)
-	a.Scoring.Normalisation = "none"
-	var unlisted []string
-	sizes := map[string]float64{}
-	for _, task := range tasks {
-		members, s := onEach[task], scale{0, 1}
-		scores := collect(members, scoreOf)
-		switch {
-		case baselines != nil:
-			a.Scoring.Normalisation = "(score − low) / (high − low), by each task's baselines"
-			if s = cmp.Or(baselines[taskKey(task)], baselines[taskKey(taskDressing.ReplaceAllString(task, ""))]); s == (scale{}) {
-				unlisted = append(unlisted, taskName(task))
-				continue
-			}
-		case a.options.Normalize == "minmax":
-			a.Scoring.Normalisation = "(score − worst) / (best − worst), over all runs on each task"
-			if s = (scale{slices.Min(scores), slices.Max(scores)}); s.low == s.high {
-				a.warn("", 0, "all scores%s are equal, so there is no range to normalise by; they count as 0", onTask(task))
-				s.high += max(1, math.Abs(s.high))
-			} else if members[0].used.LowerIsBetter {
-				s.low, s.high = s.high, s.low
-			}
-		default:
-			sizes[task] = stats.Average(collect(scores, math.Abs))
+	byDefault := a.options.Normalize == "" && len(tasks) > 1
+	scales := map[string]*scale{}
+	switch shared := sharedScale(scored); {
+	case baselines != nil:
+		a.Scoring.Normalisation = "(score − low) / (high − low), by each task's baselines"
+		scales = a.listedScales(tasks, baselines)
+	case a.options.Normalize == "minmax" || byDefault && shared == "":
+		a.Scoring.Normalisation = "(score − worst) / (best − worst), over all runs on each task"
+		for _, task := range tasks {
+			scales[task] = a.rangeOf(onEach[task])
 		}
-		for _, m := range members {
-			m.scale = &s
+	default:
+		a.Scoring.Normalisation = "none"
+		for _, task := range tasks {
+			scales[task] = &scale{0, 1}
+		}
+		if byDefault {
+			a.note("Scores are pooled across tasks as they are, since %s.", shared)
+		} else if shared == "" {
+			a.compareScales(tasks, onEach)
+		}
+	}
+	for _, m := range scored {
+		m.scale = scales[m.Task]
+	}
+}
+
+func (a *analyser) listedScales(tasks []string, baselines map[string]scale) map[string]*scale {
+	scales := map[string]*scale{}
+	var unlisted []string
+	for _, task := range tasks {
+		if s := cmp.Or(baselines[taskKey(task)], baselines[taskKey(taskDressing.ReplaceAllString(task, ""))]); s != (scale{}) {
+			scales[task] = &s
+		} else {
+			unlisted = append(unlisted, taskName(task))
 		}
 	}
 	if unlisted != nil {
 		a.warn("", 0, "the baselines do not list %s; those scores are left out of the aggregates", some(unlisted))
 	}
-	if tasks = those(tasks, func(task string) bool { return sizes[task] > 0 }); len(tasks) > 1 {
-		bySize := func(a, b string) int { return cmp.Compare(sizes[a], sizes[b]) }
-		if small, large := slices.MinFunc(tasks, bySize), slices.MaxFunc(tasks, bySize); sizes[large] > 10*sizes[small] {
-			a.warn("", 0, "tasks on very different scales are pooled (scores of about %s%s and %s%s), so the largest dominate; "+
-				"normalise them (--baselines or --normalize minmax)", readable(stats.Round(sizes[small], 3)), onTask(small), readable(stats.Round(sizes[large], 3)), onTask(large))
-		}
+	return scales
+}
+
+// rangeOf returns the scale from the worst to the best score of the runs on one task.
+func (a *analyser) rangeOf(members []*member) *scale {
+	scores := collect(members, scoreOf)
+	low, high := slices.Min(scores), slices.Max(scores)
+	switch {
+	case low == high:
+		a.note("All scores%s are equal, so there is no range to normalise by; they count as 0.", onTask(members[0].Task))
+		return &scale{low, high + max(1, math.Abs(high))}
+	case members[0].used.LowerIsBetter:
+		return &scale{high, low}
+	}
+	return &scale{low, high}
+}
+
+// compareScales warns where raw scores of very different sizes are pooled.
+func (a *analyser) compareScales(tasks []string, onEach map[string][]*member) {
+	sizes := map[string]float64{}
+	for _, task := range tasks {
+		sizes[task] = stats.Average(collect(collect(onEach[task], scoreOf), math.Abs))
+	}
+	if tasks = those(tasks, func(task string) bool { return sizes[task] > 0 }); len(tasks) < 2 {
+		return
+	}
+	bySize := func(a, b string) int { return cmp.Compare(sizes[a], sizes[b]) }
+	if small, large := slices.MinFunc(tasks, bySize), slices.MaxFunc(tasks, bySize); sizes[large] > 10*sizes[small] {
+		a.warn("", 0, "tasks on very different scales are pooled (scores of about %s%s and %s%s), so the largest dominate; "+
+			"normalise them (--baselines or --normalize minmax)", readable(stats.Round(sizes[small], 3)), onTask(small), readable(stats.Round(sizes[large], 3)), onTask(large))
 	}
 }

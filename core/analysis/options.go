@@ -64,7 +64,8 @@ type Options struct {
 	Budget float64 `json:"budget,omitempty"`
 	// Baselines is the text of a table of task, low score and high score, by which scores are normalised.
 	Baselines string `json:"baselines,omitempty"`
-	// Normalize is "minmax" to use each task's range where Baselines is empty.
+	// Normalize is "minmax" to use each task's range where Baselines is empty, or "none". By default several tasks are
+	// normalised by their ranges, unless they are known to share a scale.
 	Normalize string `json:"normalize,omitempty"`
 	// Reps is the number of bootstrap repetitions for the aggregates. The default is 50,000.
 	Reps int `json:"reps,omitempty"`
@@ -90,7 +91,7 @@ func optionError(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrOptions, fmt.Sprintf(format, args...))
 }
 
-func oneOf(name, value string, choices ...string) error {
+func oneOf[T ~string](name string, value T, choices ...T) error {
 	if value == "" || slices.Contains(choices, value) {
 		return nil
 	}

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"bytes"
+	"context"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -54,6 +55,15 @@ func (r *Report) LabOutputs() iter.Seq[Output] {
 			}
 		}
 	}
+}
+
+// LabOutputs yields those of [Report.LabOutputs] without the work of a report.
+func (l *Logs) LabOutputs(ctx context.Context, view View) (iter.Seq[Output], error) {
+	s, err := l.stage(ctx, view)
+	if err != nil {
+		return nil, err
+	}
+	return s.labReport().LabOutputs(), nil
 }
 
 // Outputs returns the results that any logs give: the report and each run's score.

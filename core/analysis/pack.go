@@ -155,7 +155,8 @@ func (p *packing) wholeRuns() (runs []*logs.Run) {
 	for _, i := range p.chosen {
 		for _, part := range p.runs[i].pieces() {
 			run := p.newRun(p.runs[i], part)
-			if run.Sheets = part.source.Sheets; p.AllMetrics {
+			run.Sheets = part.sheetsToPack()
+			if p.AllMetrics {
 				run.Settings = maps.Clone(part.Settings)
 				maps.DeleteFunc(run.Settings, func(name string, _ any) bool { return !slices.Contains(settings, name) })
 			}
@@ -163,6 +164,19 @@ func (p *packing) wholeRuns() (runs []*logs.Run) {
 		}
 	}
 	return runs
+}
+
+// sheetsToPack lists the columns of a run that was never finite among its sheet's curves, so that they are kept.
+func (m *member) sheetsToPack() []*logs.Sheet {
+	return collect(m.source.Sheets, func(sheet *logs.Sheet) *logs.Sheet {
+		empty := those(m.curves, func(c *curve) bool { return c.sheet == sheet && c.isEmpty() })
+		if len(empty) == 0 {
+			return sheet
+		}
+		sheet = new(*sheet)
+		sheet.Curves = collect(empty, func(c *curve) logs.Curve { return c.Curve })
+		return sheet
+	})
 }
 
 // keeper returns the test for the columns that the view draws, or needs in order to draw others.

@@ -2,27 +2,23 @@ package analysis
 
 import (
 	"fmt"
-	"maps"
 	"path"
-	"slices"
 )
 
 // packedView returns the view without what the pack has settled, and without the names of what it leaves out.
 // The runs must have their new names.
 func (p *packing) packedView() View {
 	v := p.view
-	v.Filter, v.Only, v.Hidden, v.TaskBy, v.TaskAliases, v.Decimal, v.Progress = "", nil, nil, nil, nil, "", nil
-	v.Corrections, v.Joined, v.Order = nil, nil, nil
-	v.Excluded, v.RunNames, v.Names, v.Styles = map[string]string{}, map[string]string{}, map[string]string{}, map[string]Style{}
-	for _, name := range slices.Sorted(maps.Keys(p.view.Excluded)) {
-		if i, ok := p.names.find(name); ok {
-			v.Excluded[p.newNames[p.runs[i].Name]] = p.view.Excluded[name]
-		}
+	v.Filter, v.TaskBy, v.TaskAliases, v.Decimal, v.Progress, v.Corrections, v.Joined = "", nil, nil, "", nil, nil, nil
+	v.Naming = Naming{Excluded: map[string]string{}, RunNames: map[string]string{}, Names: map[string]string{}, Styles: map[string]Style{}}
+	for _, i := range p.excluded() {
+		name := p.runs[i].Name
+		v.Excluded[p.newNames[name]] = p.view.Excluded[name]
 	}
 	fixes, groups := map[string]int{}, map[string]bool{}
 	for _, i := range p.chosen {
 		m, name := p.runs[i], p.newNames[p.runs[i].Name]
-		if to := p.runNames[i]; to != "" {
+		if to := p.view.RunNames[m.Name]; to != "" {
 			v.RunNames[name] = to
 		}
 		if m.parts != nil && p.Points == 0 {
@@ -48,8 +44,8 @@ func (p *packing) packedView() View {
 		}
 	}
 	v.Order = collect(those(p.view.Order, func(key string) bool { return groups[key] }), p.scrub)
-	if v.Versus = p.scrub(v.Versus); !groups[p.view.Versus] {
-		v.Versus = ""
+	if groups[p.view.Versus] {
+		v.Versus = p.scrub(p.view.Versus)
 	}
 	if labs := p.logs.drop.Labs; v.Lab.Experiment != "" && len(labs) > 0 {
 		l := labs[chosenLab(labs, v.Lab)]

@@ -46,14 +46,40 @@ func spanning(scores []float64) []float64 {
 	return stats.RoundSteps(low, high, 20)
 }
 
+func (c cohort) runs() []*member {
+	return slices.Concat(collect(c.tasks, func(task string) []*member { return c.members[task] })...)
+}
+
+// unit returns what all the cohort's runs count x in, or "" if they differ or have only final scores.
+func (c cohort) unit() string {
+	runs := c.runs()
+	if slices.ContainsFunc(runs, func(m *member) bool { return m.used.sheet.Final || m.used.Unit != runs[0].used.Unit }) {
+		return ""
+	}
+	return runs[0].used.Unit
+}
+
+// returnAt interpolates the run's return. After it has diverged, that is the task's worst.
+func (m *member) returnAt(x float64) float64 {
+	if m.worst != nil && (m.used.isEmpty() || x > m.used.points.Last()) {
+		return *m.worst
+	}
+	return m.used.points.At(x)
+}
+
 func (a *analyser) planEfficiency(p *plan, cohorts []cohort) (store func()) {
+	grids := map[string][]float64{}
+	units, counting := by(cohorts, cohort.unit)
+	for _, unit := range those(units, func(unit string) bool { return unit != "" }) {
+		grids[unit] = commonSteps(slices.Concat(collect(counting[unit], cohort.runs)...), a.options.Budget)
+	}
 	reps := min(a.Scoring.Reps, fewerReps)
 	steps, results := make([][]float64, len(cohorts)), make([][]stats.Estimate, len(cohorts))
 	for i, c := range cohorts {
-		steps[i] = commonSteps(slices.Concat(collect(c.tasks, func(task string) []*member { return c.members[task] })...), a.options.Budget)
+		steps[i] = grids[c.unit()]
 		results[i] = make([]stats.Estimate, len(steps[i]))
 		for j, step := range steps[i] {
-			scores := c.table(c.tasks, func(m *member) float64 { return m.scale.of(m.used.points.At(step)) })
+			scores := c.table(c.tasks, func(m *member) float64 { return m.scale.of(m.returnAt(step)) })
 			p.add(reps, func(tick work.Tick) (err error) {
 				results[i][j], err = stats.IQM(scores, reps, tick)
 				return err
@@ -76,13 +102,14 @@ func commonSteps(members []*member, budget float64) []float64 {
 	if budget > 0 {
 		last = budget
 	}
-	for _, m := range members {
-		if m.used.sheet.Final || m.used.Unit != members[0].used.Unit {
-			return nil
-		}
-		first, last = max(first, m.used.points.First()), min(last, m.used.points.Last())
+	for _, m := range those(members, func(m *member) bool { return !m.used.isEmpty() }) {
+		first = max(first, m.used.points.First())
 	}
-	if first > last {
+	members = those(members, func(m *member) bool { return !scoredAsDiverged(m) })
+	for _, m := range members {
+		last = min(last, m.used.points.Last())
+	}
+	if len(members) == 0 || first > last {
 		return nil
 	}
 	within := func(m *member) []float64 {

@@ -29,8 +29,9 @@ func (p *packing) reduce(ctx context.Context, pack *Pack) ([]*logs.Run, error) {
 	pack.Reduced = "The data is reduced: values are rounded, and only the curves that were shown are kept."
 	if pack.Longest > p.Points {
 		// Smoothing fewer points would give another picture, so it is done first.
-		pack.Reduced = fmt.Sprintf("The data is reduced: each curve has at most %d rounded points, each a mean over its stretch", p.Points)
-		if smoothing = v.smoother(); v.smoothingText() != "" {
+		pack.Reduced = fmt.Sprintf("The data is reduced: each curve has at most %d rounded points, each fitted to its stretch", p.Points)
+		smoothing = v.smoother()
+		if v.smoothingText() != "" && pack.Longest >= smoothing.FewestPoints {
 			pack.Reduced += " after smoothing by " + v.smoothingText()
 		}
 		pack.Reduced += ", so spikes are lost."
@@ -73,6 +74,9 @@ func (p *packing) reduce(ctx context.Context, pack *Pack) ([]*logs.Run, error) {
 		if m.used != nil && m.used.sheet.Final {
 			runs[m].Sheets = []*logs.Sheet{finalSheet(m)}
 		}
+		if m.used != nil && m.used.isEmpty() {
+			runs[m].Sheets = slices.Insert(runs[m].Sheets, 0, neverFiniteSheet(m))
+		}
 		if runs[m].Sheets != nil {
 			all = append(all, runs[m])
 		}
@@ -88,47 +92,85 @@ func finalSheet(m *member) *logs.Sheet {
 	return s
 }
 
+func neverFiniteSheet(m *member) *logs.Sheet {
+	s := &logs.Sheet{Table: &table.Table{}, Format: m.Format, Unit: m.used.Unit}
+	c := m.used.Curve
+	c.X, c.Y = s.AddValues("(x)", []float64{float64(m.used.summary.FirstX), float64(m.used.summary.LastX)}), s.Add(c.Y.Name)
+	c.Y.Log(0, math.NaN())
+	c.Y.Log(1, math.NaN())
+	s.Curves = []logs.Curve{c}
+	return s
+}
+
 // reducer makes the curves of one panel small: at common x, which then cost nothing, and in about 200 steps of y.
 type reducer struct {
 	lines.Smoothing
 	grid     []float64
-	round    func(y float64) float64
-	smoothed []float64 // has room for any of the curves
+	from, to float64 // the x that the view shows
+	// roundShown is for the points in that stretch, and round for the rest.
+	roundShown, round func(y float64) float64
+	smoothed          []float64 // has room for any of the curves
 }
 
 func (p *packing) newReducer(tracks []*track, metric string, drawn bool, smoothing lines.Smoothing) reducer {
 	longest := slices.Max(collect(tracks, func(t *track) int { return len(t.X) }))
 	r := reducer{Smoothing: smoothing, smoothed: make([]float64, longest)}
 	log := drawn && p.view.XScale.Log
-	from, to := span(tracks, log)
-	if !stats.Finite(to - from) {
-		log, from, to = false, tracks[0].First(), tracks[0].Last()
+	first, last := span(tracks, log)
+	if !stats.Finite(last - first) {
+		log, first, last = false, tracks[0].First(), tracks[0].Last()
 	}
-	// A view that shows only a part spends most of its points there.
-	spent := 0
-	if low, high := p.view.xRange(tracks); drawn && p.Points > 4 && max(low, from) < min(high, to) && (low > from || high < to) {
-		spent = p.Points * 2 / 3
-		r.grid = roundGrid(max(low, from), min(high, to), spent, log)
+	r.from, r.to = first, last
+	if low, high := p.view.xRange(tracks); drawn && max(low, first) < min(high, last) {
+		r.from, r.to = max(low, first), min(high, last)
 	}
-	r.grid = append(r.grid, roundGrid(from, to, min(p.Points-spent, max(2, longest)), log)...)
-	slices.Sort(r.grid)
-	r.grid = slices.Compact(r.grid)
+	r.grid = r.newGrid(first, last, min(p.Points, max(2, longest)), log)
 
 	r.round = func(y float64) float64 { return stats.Round(y, 3) }
+	r.roundShown = r.round
 	if p.view.hasOwnScale(metric) {
 		return r
 	}
-	low, high := math.Inf(1), math.Inf(-1)
+	var shown, all []float64
 	for _, t := range tracks {
-		for _, y := range those(r.points(t)[1], stats.Finite) {
-			low, high = min(low, y), max(high, y)
+		points := r.points(t)
+		for i, y := range points[1] {
+			all = append(all, y)
+			if r.shows(points[0][i]) {
+				shown = append(shown, y)
+			}
 		}
 	}
-	if steps := stats.RoundSteps(low, high, 150); len(steps) > 1 {
-		step := stats.Round(steps[1]-steps[0], 1)
-		r.round = func(y float64) float64 { return stats.Round(math.Round(y/step)*step, 13) + 0 }
-	}
+	r.round, r.roundShown = roundingFor(all, r.round), roundingFor(shown, r.round)
 	return r
+}
+
+func (r reducer) shows(x float64) bool { return x >= r.from && x <= r.to }
+
+// newGrid returns at most n values of x. A view that shows only a part of the curves spends two thirds of them there.
+func (r reducer) newGrid(first, last float64, n int, log bool) []float64 {
+	outside := n / 3
+	if outside < 2 || r.from == first && r.to == last {
+		return roundGrid(r.from, r.to, n, log)
+	}
+	grid := those(roundGrid(first, last, outside, log), func(x float64) bool { return !r.shows(x) })
+	grid = append(grid, roundGrid(r.from, r.to, n-len(grid), log)...)
+	slices.Sort(grid)
+	return grid
+}
+
+// roundingFor returns the rounding that divides the range of some values into about 200 steps, if they have a range.
+func roundingFor(values []float64, otherwise func(float64) float64) func(float64) float64 {
+	values = those(values, stats.Finite)
+	if len(values) == 0 {
+		return otherwise
+	}
+	steps := stats.RoundSteps(slices.Min(values), slices.Max(values), 150)
+	if len(steps) < 2 {
+		return otherwise
+	}
+	step := stats.Round(steps[1]-steps[0], 1)
+	return func(y float64) float64 { return stats.Round(math.Round(y/step)*step, 13) + 0 }
 }
 
 // hasOwnScale reports whether any panel of the metric may show only a small part of its range.
@@ -151,50 +193,48 @@ func roundGrid(from, to float64, n int, log bool) []float64 {
 			grid[i] = stats.Round(grid[i], 7)
 		}
 	}
-	return grid
+	return slices.Compact(grid)
 }
 
 // points returns x, y, and the lowest and highest run if the track has them. A NaN in y is a gap.
 func (r reducer) points(t *track) [][]float64 {
 	series := [][]float64{t.Y}
-	if r.Smoothing != (lines.Smoothing{}) {
+	if r.Applies(t.Curve) {
 		series[0] = r.smoothed[:len(t.Y)]
 		r.Into(series[0], t.Curve)
 	}
 	if t.Low != nil {
 		series = append(series, t.Low, t.High)
 	}
-	points := make([][]float64, 1+len(series))
-	add := func(x float64, start, end int) {
-		points[0] = append(points[0], x)
-		for i, values := range series {
-			points[i+1] = append(points[i+1], stats.Average(values[start:end]))
+	points := [][]float64{slices.Clone(t.X[:min(len(t.X), len(r.grid))])}
+	if len(t.X) > len(r.grid) {
+		points[0] = r.gridWithin(t.Curve)
+	}
+	for _, y := range series {
+		if len(t.X) > len(r.grid) {
+			points = append(points, stats.Curve{X: t.X, Y: y}.Coarsen(points[0]))
+		} else {
+			points = append(points, slices.Clone(y))
 		}
 	}
-	// A run that ends just short of a point still has it, or few would reach the last.
-	slack := (1 - nearlyThere) * (t.Last() - t.First())
-	for i, start := 0, 0; i < len(r.grid) && len(t.X) > len(r.grid); i++ {
-		end := len(t.X)
-		if i+1 < len(r.grid) {
-			end, _ = slices.BinarySearch(t.X, r.grid[i]/2+r.grid[i+1]/2)
+	if last := len(t.Gaps) - 1; last >= 0 && t.Gaps[last] > t.Last() { // it diverged
+		kept, _ := slices.BinarySearch(points[0], t.Gaps[last])
+		points[0] = append(points[0][:kept], t.Gaps[last])
+		for i := 1; i < len(points); i++ {
+			points[i] = append(points[i][:kept], math.NaN())
 		}
-		if x := r.grid[i]; start < end && x >= t.First()-slack && x <= t.Last()+slack {
-			add(x, start, end)
-		}
-		start = end
-	}
-	switch {
-	case len(t.X) <= len(r.grid):
-		for i, x := range t.X {
-			add(x, i, i+1)
-		}
-	case points[0] == nil:
-		add(t.Last(), 0, len(t.X))
-	}
-	if last := len(t.Gaps) - 1; last >= 0 && t.Gaps[last] > max(t.Last(), points[0][len(points[0])-1]) {
-		add(t.Gaps[last], 0, 0) // it diverged
 	}
 	return points
+}
+
+// gridWithin returns the part of the grid that a curve covers, or else its end.
+func (r reducer) gridWithin(c stats.Curve) []float64 {
+	// A run that ends just short of a point still has it, or few would reach the last.
+	slack := (1 - nearlyThere) * min(c.Last()-c.First(), r.to-r.from)
+	if grid := those(r.grid, func(x float64) bool { return x >= c.First()-slack && x <= c.Last()+slack }); len(grid) > 0 {
+		return grid
+	}
+	return []float64{c.Last()}
 }
 
 func (r reducer) sheet(run drawn, metric, axis string) *logs.Sheet {
@@ -211,7 +251,11 @@ func (r reducer) sheet(run drawn, metric, axis string) *logs.Sheet {
 	for i, values := range points[1:] {
 		column := s.Add([]string{name, "(lowest)", "(highest)"}[i])
 		for row, y := range values {
-			column.Log(row, r.round(y))
+			if r.shows(points[0][row]) {
+				column.Log(row, r.roundShown(y))
+			} else {
+				column.Log(row, r.round(y))
+			}
 		}
 	}
 	if len(points) > 2 {

@@ -2,12 +2,15 @@ package analysis
 
 import (
 	"encoding/json"
+	"math"
 
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 )
 
 // Number is a float64 whose non-finite values are the JSON strings "NaN", "Infinity" and "-Infinity".
 type Number = jsonnum.Float
+
+var notANumber = Number(math.NaN())
 
 // Report is the result of an analysis. Its JSON is what `rollscope analyze --json` prints.
 type Report struct {
@@ -77,7 +80,9 @@ type Run struct {
 	Aggregated bool     `json:"aggregated,omitempty"`
 	Series     []Series `json:"series"`
 	// Score is not normalised. It is nil for a run that falls short of the budget.
-	Score    *Number        `json:"score,omitempty"`
+	Score *Number `json:"score,omitempty"`
+	// Diverged is the x from which the return is NaN or infinite to its end. If that is within the budget, Score is the task's worst return.
+	Diverged *Number        `json:"diverged,omitempty"`
 	Columns  []string       `json:"columns"` // what Options.X and Options.Y may name
 	Settings map[string]any `json:"settings,omitempty"`
 }
@@ -111,7 +116,9 @@ type Group struct {
 type TaskScore struct {
 	Task string   `json:"task"`
 	Runs int      `json:"runs"`
-	Mean Estimate `json:"mean"`
+	Mean Estimate `json:"mean"` // with Student's t interval
+	// Diverged counts the runs that are scored at the task's worst return.
+	Diverged int `json:"diverged,omitempty"`
 }
 
 // Scoring states how curves became scores.
@@ -122,6 +129,18 @@ type Scoring struct {
 	Reps          int               `json:"reps"`
 	Budgets       map[string]Number `json:"budgets"` // by task
 	Short         []ShortRun        `json:"short"`
+	// Unfinished lists the groups of which no run on a task reaches the budget, and PastBudget those with data beyond it.
+	Unfinished []GroupEnd `json:"unfinished"`
+	PastBudget []GroupEnd `json:"past_budget"`
+}
+
+// GroupEnd is how far some runs of a group on one task go.
+type GroupEnd struct {
+	Group  string `json:"group"`
+	Task   string `json:"task"`
+	Runs   int    `json:"runs"`
+	LastX  Number `json:"last_x"` // of the longest
+	Budget Number `json:"budget"`
 }
 
 // ShortRun is a run that has no score because it does not reach the budget.

@@ -15,6 +15,8 @@ type RunList struct {
 	Tasks  []string   `json:"tasks"`  // as logged, before any alias
 	// Styles holds those that were just given out. Storing them in the view keeps them when more runs come.
 	Styles map[string]Style `json:"styles"`
+	// Smoothing is the weight that the longest return gets where the view sets none.
+	Smoothing float64 `json:"smoothing"`
 	// Settings names those that differ between runs, the most telling first.
 	Settings []string `json:"settings"`
 	// Metrics has the return first, and then the rest in natural order. Axes has the detected ones; any metric is an axis too.
@@ -96,4 +98,6 @@ type Selection struct {
 	Total   int   `json:"-"`
 	Matched []int `json:"matched"` // those that pass the filter
 	Used    []int `json:"used"`    // those of them that are ticked and not excluded
+	// Renamed, if it is set, replaces the view's fields that name runs or groups: it has each under its present name.
+	Renamed *Naming `json:"renamed,omitempty"`
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"hash/crc32"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/stats"
 )
 
 const (
@@ -24,7 +24,6 @@ type scene struct {
 	*arrangement
 	Selection
 	view      View
-	runNames  map[int]string
 	groups    []GroupRow     // in the view's order
 	places    map[string]int // by key: the first of groups that has that group's name
 	newStyles map[string]Style
@@ -38,12 +37,8 @@ func (l *Logs) stage(ctx context.Context, view View) (*scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &scene{arrangement: a, view: view, runNames: map[int]string{}, places: map[string]int{}, newStyles: map[string]Style{}}
-	for name, to := range view.RunNames {
-		if i, ok := a.names.find(name); ok {
-			s.runNames[i] = max(s.runNames[i], to)
-		}
-	}
+	s := &scene{arrangement: a, view: view, places: map[string]int{}, newStyles: map[string]Style{}}
+	s.followNames()
 	s.arrangeGroups()
 	s.choose()
 	return s, nil
@@ -58,14 +53,18 @@ func (l *Logs) Select(ctx context.Context, view View) (*Selection, error) {
 	return &s.Selection, nil
 }
 
-func (s *scene) label(run int) string { return cmp.Or(s.runNames[run], s.shortName(s.runs[run].Name)) }
+func (s *scene) label(run int) string {
+	name := s.runs[run].Name
+	return cmp.Or(s.view.RunNames[name], s.shortName(name))
+}
+
+func (s *scene) usedRuns() []*member { return stats.Pick(s.runs, s.Used) }
 
 // groupOf returns the group that a run is counted in.
 func (s *scene) groupOf(m *member) GroupRow { return s.groups[s.places[m.Group]] }
 
 func (s *scene) arrangeGroups() {
 	keys, inEach := by(s.runs, byGroup)
-	s.followKeys(keys, inEach)
 	labels := func(of func(*member) string) []string {
 		all, _ := by(keys, func(key string) string { return of(inEach[key][0]) })
 		return all
@@ -92,31 +91,6 @@ func (s *scene) arrangeGroups() {
 		}
 		s.groups, s.places[key] = append(s.groups, row), first[row.Name]
 	}
-}
-
-// followKeys carries the view's choices over to groups whose keys have gained or lost leading folders, as
-// guessed ones do when more runs come.
-func (s *scene) followKeys(keys []string, inEach map[string][]*member) {
-	colors, _ := by(keys, func(key string) string { return inEach[key][0].color })
-	s.view.Styles, s.view.Names = followed(s.view.Styles, colors), followed(s.view.Names, keys)
-	if len(s.view.Order) > 0 {
-		s.view.Order = collect(newNameIndex(keys).all(s.view.Order), func(i int) string { return keys[i] })
-	}
-}
-
-func followed[T any](stored map[string]T, keys []string) map[string]T {
-	if len(stored) == 0 {
-		return nil
-	}
-	index, all := newNameIndex(keys), maps.Clone(stored)
-	for _, old := range slices.Sorted(maps.Keys(stored)) {
-		if i, ok := index.find(old); ok {
-			if _, taken := all[keys[i]]; !taken {
-				all[keys[i]] = stored[old]
-			}
-		}
-	}
-	return all
 }
 
 func nthStyle(n int) Style {
@@ -151,39 +125,78 @@ func (s *scene) styles(labels []string, slots int, nth func(int) Style) map[stri
 }
 
 func (s *scene) choose() {
-	out := slices.Repeat([]bool{len(s.view.Only) > 0}, len(s.runs))
-	for _, i := range s.names.all(s.view.Only) {
-		out[i] = false
-	}
-	for _, i := range slices.Concat(s.names.all(s.view.Hidden), s.excluded()) {
-		out[i] = true
-	}
-	filter, _ := parseFilter(s.view.Filter)
-	matches := remembering(filter)
+	passes, ticked := s.filter(), s.view.ticks()
 	s.Total, s.Matched, s.Used = len(s.runs), []int{}, []int{}
 	for i, m := range s.runs {
-		passes := s.view.Filter == "" || matches(s.groupOf(m).Name) || matches(m.Task) || filter.MatchString(s.label(i))
-		if !passes && strings.Contains(s.view.Filter, "=") {
-			c := s.catalogue()
-			for j, name := range c.settings {
-				passes = passes || matches(name+"="+c.values[i][j])
-			}
-		}
-		if !passes {
+		if !passes(i) {
 			continue
 		}
-		if s.Matched = append(s.Matched, i); !out[i] {
+		s.Matched = append(s.Matched, i)
+		if _, excluded := s.view.Excluded[m.Name]; ticked(m) && !excluded {
 			s.Used = append(s.Used, i)
 		}
 	}
 }
 
-func (s *scene) excluded() (runs []int) {
-	for name := range s.view.Excluded {
-		runs = append(runs, s.names.all([]string{name})...)
+func setOf(names []string) map[string]bool {
+	set := map[string]bool{}
+	for _, name := range names {
+		set[name] = true
 	}
-	slices.Sort(runs)
-	return slices.Compact(runs)
+	return set
+}
+
+func (n Naming) ticks() func(*member) bool {
+	only, onlyGroups, hidden, hiddenGroups := setOf(n.Only), setOf(n.OnlyGroups), setOf(n.Hidden), setOf(n.HiddenGroups)
+	return func(m *member) bool {
+		listed := len(only)+len(onlyGroups) == 0 || only[m.Name] || onlyGroups[m.Group]
+		return listed && !hidden[m.Name] && !hiddenGroups[m.Group]
+	}
+}
+
+// filter returns the test of whether a run passes the view's filter.
+func (s *scene) filter() func(run int) bool {
+	if s.view.Filter == "" {
+		return func(int) bool { return true }
+	}
+	pattern, _ := parseFilter(s.view.Filter)
+	matches := remembering(pattern)
+	matchesSetting := func(run int) bool {
+		c := s.catalogue()
+		for j, name := range c.settings {
+			if matches(name + "=" + c.values[run][j]) {
+				return true
+			}
+		}
+		return false
+	}
+	return func(run int) bool {
+		m := s.runs[run]
+		return matches(s.groupOf(m).Name) || matches(m.Task) || pattern.MatchString(s.label(run)) ||
+			slices.ContainsFunc(s.namesAlone(m.Name), pattern.MatchString) || strings.Contains(s.view.Filter, "=") && matchesSetting(run)
+	}
+}
+
+// namesAlone returns the shorter names that a run would have if its top folder were open without the others.
+func (a *arrangement) namesAlone(name string) (names []string) {
+	name = a.shortName(name)
+	shared := a.sharedInTop[topFolder(name)]
+	for i, r := range shared {
+		if r == '/' {
+			names = append(names, name[i+1:])
+		}
+	}
+	return names
+}
+
+// excluded returns the runs that the view excludes.
+func (s *scene) excluded() (runs []int) {
+	for i, m := range s.runs {
+		if _, excluded := s.view.Excluded[m.Name]; excluded {
+			runs = append(runs, i)
+		}
+	}
+	return runs
 }
 
 // remembering matches each text once, as many runs share a group, task or setting. Nothing matches the empty text.

@@ -31,7 +31,7 @@ func TestScoresAreTakenAtACommonBudget(t *testing.T) {
 
 func TestNormalising(t *testing.T) {
 	drop := files{"scores.csv": "algorithm,task,seed,score\nx,ALE/Pong-v5,1,1\ny,ALE/Pong-v5,1,3\nx,BankHeist,1,3000\ny,BankHeist,1,1000\n"}
-	checkWarnings(t, drop.analyze(t, quick), "very different scales")
+	checkWarnings(t, drop.analyze(t, Options{Normalize: "none"}), "very different scales")
 	r := drop.analyze(t, Options{Normalize: "minmax"})
 	checkValues(t, "minmax", []Number{r.Aggregates["x"].Mean.Point, r.Improvement["x > y"].Point}, 0.5, 0.5)
 	r = drop.analyze(t, Options{Baselines: "\ufeffGame;Human;Random\r\npong;2,5;0,5\r\nbank_heist;4000;0\r\n"})

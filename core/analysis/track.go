@@ -69,7 +69,7 @@ func (s *scene) tracksOf(ctx context.Context, metric, axis string) ([]*track, er
 	return s.tracks.get(keyOf(metric, axis), max(4, len(s.view.metrics())+1), func() ([]*track, error) {
 		tracks, report := make([]*track, len(s.runs)), s.view.Progress.stage("finding curves")
 		err := work.Each(ctx, len(tracks), func(done int64) { report(done, int64(len(tracks))) }, func(i int, tick work.Tick) error {
-			if c := s.curveOf(s.runs[i], metric, axis); c != nil && !c.sheet.Final {
+			if c := s.curveOf(s.runs[i], metric, axis); c != nil && !c.sheet.Final && !c.isEmpty() {
 				tracks[i] = c.track(s.shortName(s.runs[i].Name))
 			}
 			return tick(1)

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	viewVersion  = 1
+	viewVersion  = 2
 	maxViewBytes = 4 << 20
 
 	// Names in brackets stand for what was detected in each run, whatever its own column is called.
@@ -23,7 +24,9 @@ const (
 	iterationAxis = "(iterations)"
 	timeAxis      = "(time)"
 
+	// Unless a view says otherwise, curves of at least fewestSmoothed points are smoothed with this weight.
 	defaultSmoothing = 0.6
+	fewestSmoothed   = 200
 )
 
 // View holds everything that a user chose about some logs. Its JSON is the saved view, and leaves out
@@ -31,10 +34,9 @@ const (
 //
 // Runs are named as in [RunList], and groups by their keys. A name that matches nothing is passed over.
 type View struct {
-	// Version is always written, and may be left out in reading.
-	Version int `json:"version"`
-	// Section is "curves" (the default), "compare", "lab" or "import".
-	Section string `json:"section,omitempty"`
+	// Version is always written, and is taken to be this release's if it is left out.
+	Version int     `json:"version,omitempty"`
+	Section Section `json:"section,omitempty"`
 
 	// Options choose the return's columns, the groups that colours stand for, the tasks and the scoring.
 	Options
@@ -49,12 +51,7 @@ type View struct {
 
 	// Filter is a regular expression for a run's name, group or task, or if it holds "=" a setting as name=value. Case does not matter.
 	Filter string `json:"filter,omitempty"`
-	// Only, if it is not empty, lists the runs that are ticked. Hidden lists those that are not.
-	Only   []string `json:"only,omitempty"`
-	Hidden []string `json:"hidden,omitempty"`
-	// Excluded maps a run to the reason, which may be "". Unlike the hidden, these are listed with every result.
-	Excluded map[string]string `json:"excluded,omitempty"`
-	RunNames map[string]string `json:"run_names,omitempty"`
+	Naming
 	// Sort is the column of the run list, with "-" before it for falling order. Only the page reads it.
 	Sort string `json:"sort,omitempty"`
 
@@ -62,11 +59,6 @@ type View struct {
 	// unless GroupBy or DashBy holds "task".
 	DashBy  []string `json:"dash_by,omitempty"`
 	PanelBy []string `json:"panel_by,omitempty"`
-	// Names renames groups. Groups of one name are one group.
-	Names map[string]string `json:"names,omitempty"`
-	// Order lists the groups that come first.
-	Order  []string         `json:"order,omitempty"`
-	Styles map[string]Style `json:"styles,omitempty"`
 
 	// Metrics are drawn after the Pinned. With neither, the "(return)" is.
 	Metrics      []string `json:"metrics,omitempty"`
@@ -80,7 +72,8 @@ type View struct {
 	Zoom []float64 `json:"zoom,omitempty"`
 	// ClipOutliers fits each y axis to the bulk of its values, and marks the rest at its edge.
 	ClipOutliers bool `json:"clip_outliers,omitempty"`
-	// Smoothing is TensorBoard's weight, by default 0.6. SmoothWindow, in units of x, replaces it by a centred mean.
+	// Smoothing is TensorBoard's weight: by default 0.6 for curves of 200 points or more, and 0 for others.
+	// SmoothWindow, in units of x, replaces it by a centred mean.
 	Smoothing    *float64 `json:"smoothing,omitempty"`
 	SmoothWindow float64  `json:"smooth_window,omitempty"`
 	// Center is "mean" (the default), "median" or "iqm".
@@ -92,15 +85,46 @@ type View struct {
 	NoRaw      bool        `json:"no_raw,omitempty"`
 	References []Reference `json:"references,omitempty"`
 
-	// Versus is the group to which the probability of improvement is drawn. By default every pair is.
-	Versus string    `json:"versus,omitempty"`
-	Lab    LabChoice `json:"lab,omitzero"`
+	Lab LabChoice `json:"lab,omitzero"`
 
 	// Titles is keyed by the ID of a plate, figure or table. A plate's axis titles go to all of its figures.
 	Titles map[string]Titles `json:"titles,omitempty"`
 	// Grids is keyed by the ID of a plate.
 	Grids  map[string]Grid `json:"grids,omitempty"`
 	Export chart.Layout    `json:"export,omitzero"`
+}
+
+// Section is a part of the results.
+type Section string
+
+// The sections. A view that names none opens at the curves.
+const (
+	CurvesSection  Section = "curves"
+	CompareSection Section = "compare"
+	LabSection     Section = "lab"
+	ImportSection  Section = "import"
+)
+
+// Naming holds the choices of a view that name runs and groups.
+type Naming struct {
+	// Only and OnlyGroups, unless both are empty, list what is ticked. Hidden and HiddenGroups list what is not, and win.
+	Only         []string `json:"only,omitempty"`
+	OnlyGroups   []string `json:"only_groups,omitempty"`
+	Hidden       []string `json:"hidden,omitempty"`
+	HiddenGroups []string `json:"hidden_groups,omitempty"`
+	// Excluded maps a run to the reason, which may be "". Unlike the hidden, these are listed with every result.
+	Excluded map[string]string `json:"excluded,omitempty"`
+	RunNames map[string]string `json:"run_names,omitempty"`
+
+	// Names renames groups. Groups of one name are one group.
+	Names map[string]string `json:"names,omitempty"`
+	// Order lists the groups that come first.
+	Order  []string         `json:"order,omitempty"`
+	Styles map[string]Style `json:"styles,omitempty"`
+	// Versus is the group to which the probability of improvement is drawn. By default every pair is.
+	Versus string `json:"versus,omitempty"`
+	// Anchors maps a detected group to one of its runs, by which it is found when more runs change its key.
+	Anchors map[string]string `json:"anchors,omitempty"`
 }
 
 // Correction replaces what was guessed about some runs. A later one wins.
@@ -204,6 +228,10 @@ func (v *View) UnmarshalJSON(data []byte) error {
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode((*viewFields)(v)); err != nil {
 		return fmt.Errorf("%w: the view cannot be read: %w", ErrOptions, err)
+	}
+	if head.Version == 1 {
+		// Version 1 smoothed every curve, and pooled raw scores.
+		v.Smoothing, v.Normalize = cmp.Or(v.Smoothing, new(defaultSmoothing)), cmp.Or(v.Normalize, "none")
 	}
 	v.Version = viewVersion
 	return v.Validate()

@@ -18,8 +18,9 @@ import (
 func TestAViewOfVersion1StillOpens(t *testing.T) {
 	saved := must(os.ReadFile("testdata/view-1.json"))(t)
 	view := must(ParseView(saved))(t)
-	var before, after any
+	var before, after map[string]any
 	_ = json.Unmarshal(saved, &before)
+	before["version"] = 2.0
 	if _ = json.Unmarshal(must(json.Marshal(view))(t), &after); !reflect.DeepEqual(before, after) {
 		t.Errorf("saving it again gives %v", after)
 	}
@@ -40,8 +41,30 @@ func TestAViewOfVersion1StillOpens(t *testing.T) {
 	}
 }
 
+func TestAViewOfVersion1KeepsItsSmoothingAndRawScores(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"version": 1}`: `{"version":2,"normalize":"none","smoothing":0.6}`,
+		`{"version": 1, "normalize": "minmax", "smoothing": 0}`: `{"version":2,"normalize":"minmax","smoothing":0}`,
+		`{"version": 2}`: `{"version":2}`,
+		`{}`:             `{"version":2}`,
+	} {
+		if got := must(json.Marshal(must(ParseView([]byte(text)))(t)))(t); string(got) != want {
+			t.Errorf("%s became %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestAViewOfVersion2Opens(t *testing.T) {
+	view := must(ParseView(must(os.ReadFile("testdata/view-2.json"))(t)))(t)
+	d := must(sweep(3, 20).open(t).Draw(t.Context(), view, DrawOptions{}))(t)
+	checkTexts(t, "lines", lineNames(d.Plates[0].Figures[0]), "Ours", "ppo lr=0.01", "sac lr=0.001")
+	if d.Plates[0].Figures[0].Lines[0].Raw != nil || !strings.Contains(tableOf(t, d, "aggregates").About, "normalised as") {
+		t.Error("it has the defaults of version 1")
+	}
+}
+
 func TestTheFirstViewIsOnlyItsVersion(t *testing.T) {
-	if text := must(json.Marshal(View{}))(t); string(text) != `{"version":1}` {
+	if text := must(json.Marshal(View{}))(t); string(text) != `{"version":2}` {
 		t.Errorf("it is %s", text)
 	}
 }
@@ -55,7 +78,7 @@ func TestAnEditedViewMayHaveCommentsAndTrailingCommas(t *testing.T) {
 
 func TestBadViewsAreRefusedByName(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"version": 2, "shape": "new"}`:            "newer release",
+		`{"version": 3, "shape": "new"}`:            "newer release",
 		`{"smothing": 0.5}`:                         `"smothing"`,
 		`[1]`:                                       "not a saved view",
 		`{"filter": "ppo"`:                          "not a saved view",

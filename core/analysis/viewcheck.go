@@ -28,7 +28,7 @@ func (v View) Validate() error {
 	_, panelErr := parseKeys(v.PanelBy)
 	_, filterErr := parseFilter(v.Filter)
 	problems := []error{
-		oneOf("section", v.Section, "curves", "compare", "lab", "import"),
+		oneOf("section", v.Section, CurvesSection, CompareSection, LabSection, ImportSection),
 		oneOf("decimal", v.Decimal, "point", "comma"),
 		oneOf("center", v.Center, "mean", "median", "iqm"),
 		oneOf("band", v.Band, "interval", "deviation", "quartiles", "range", "none"),

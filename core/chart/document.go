@@ -31,10 +31,13 @@ type Plate struct {
 
 // Method holds the facts that go with every figure and table of a document.
 type Method struct {
-	Runs     int         `json:"runs"` // that are in use
-	Total    int         `json:"total"`
-	Filter   string      `json:"filter,omitempty"`
+	Runs   int    `json:"runs"` // that are in use
+	Total  int    `json:"total"`
+	Filter string `json:"filter,omitempty"`
+	// Every run that is not in use is excluded, or else fails the filter, or else is unticked.
 	Excluded []Exclusion `json:"excluded,omitempty"`
+	Filtered int         `json:"filtered,omitempty"`
+	Unticked []string    `json:"unticked,omitempty"`
 	// Joined lists the folders of each run in use that was put together from several.
 	Joined [][]string `json:"joined,omitempty"`
 	// Reduced, if set, says in a sentence that the logs are a reduced copy.

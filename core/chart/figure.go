@@ -54,11 +54,12 @@ type MarkKind string
 
 // The kinds of mark.
 const (
-	Gap     MarkKind = "gap"     // a value that is not finite was logged
-	Restart MarkKind = "restart" // the steps ran backwards, or another folder continues the run
-	Drop    MarkKind = "drop"    // a run ends, so the line rests on fewer
-	Above   MarkKind = "above"   // the line leaves the top of the panel
-	Below   MarkKind = "below"   // the line leaves the bottom
+	Gap      MarkKind = "gap"      // a value that is not finite was logged
+	Diverged MarkKind = "diverged" // a run's return is not finite from here to its end
+	Restart  MarkKind = "restart"  // the steps ran backwards, or another folder continues the run
+	Drop     MarkKind = "drop"     // a run ends, so the line rests on fewer
+	Above    MarkKind = "above"    // the line leaves the top of the panel
+	Below    MarkKind = "below"    // the line leaves the bottom
 )
 
 // Shape is how the points of a line are drawn.

@@ -77,12 +77,6 @@ func IQM(scores Scores, reps int, tick work.Tick) (Estimate, error) {
 	return single(bootstrap(1, reps, tick, func(values []float64) { values[0] = r.iqm() }, r))
 }
 
-// Mean returns the mean of the runs of one task.
-func Mean(runs []float64, reps int, tick work.Tick) (Estimate, error) {
-	r := newResample(Scores{runs})
-	return single(bootstrap(1, reps, tick, func(values []float64) { values[0] = r.means[0] }, r))
-}
-
 func single(estimates []Estimate, err error) (Estimate, error) {
 	if err != nil {
 		return Estimate{}, err

@@ -84,3 +84,39 @@ func (c Curve) Area(budget float64) float64 {
 	area += (budget - c.X[end-1]) * (c.Y[end-1] + c.At(budget)) / 2
 	return area / (budget - c.First())
 }
+
+// Coarsen returns the curve's level at each x of a rising grid: that of the least-squares line through the points within half the
+// distance to the nearer neighbour in the grid. Unlike their mean, that is not biased at the ends or where points are uneven.
+func (c Curve) Coarsen(grid []float64) []float64 {
+	levels := make([]float64, len(grid))
+	for i, x := range grid {
+		reach := (c.Last() - c.First()) / 2
+		if i > 0 {
+			reach = min(reach, (x-grid[i-1])/2)
+		}
+		if i+1 < len(grid) {
+			reach = min(reach, (grid[i+1]-x)/2)
+		}
+		start, end := sort.SearchFloat64s(c.X, x-reach), c.after(x+reach)
+		if end-start < 3 {
+			levels[i] = c.At(min(max(x, c.First()), c.Last()))
+		} else {
+			levels[i] = Curve{c.X[start:end], c.Y[start:end]}.trendAt(x)
+		}
+	}
+	return levels
+}
+
+// trendAt returns the value of the least-squares line, kept within the range of the points.
+func (c Curve) trendAt(x float64) float64 {
+	meanX, meanY := Average(c.X), Average(c.Y)
+	covariance := 0.0
+	for i := range c.X {
+		covariance += float64((c.X[i] - meanX) * (c.Y[i] - meanY))
+	}
+	level := meanY + float64(covariance/squares(c.X, meanX)*(x-meanX))
+	if !Finite(level) {
+		level = meanY
+	}
+	return min(max(level, floats.Min(c.Y)), floats.Max(c.Y))
+}

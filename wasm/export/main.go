@@ -16,11 +16,23 @@ import (
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/chart/paper"
 	"github.com/rollscope/rollscope/core/chart/render"
+	"github.com/rollscope/rollscope/core/protocol/frame"
 	"github.com/rollscope/rollscope/wasm/internal/worker"
 )
 
 func main() {
-	worker.Listen((&peer{}).receive)
+	worker.Serve(func(m frame.Message, report func(any)) (any, []byte, error) {
+		var ask request
+		if err := m.Decode(&ask); err != nil {
+			return nil, nil, err
+		}
+		return answer(m.Type, ask, m.Data, func(done, total int) { report(progress{done, total}) })
+	})
+}
+
+type progress struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
 }
 
 // A request is the body of any of this module's messages.

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import type { Page } from "playwright-core";
-import type { Report, Session, Trial } from "../src/protocol/report";
+import type { Report, Session, Trial } from "../src/protocol/go/analysis";
 import { audit } from "./audit";
 import { browserTest, lacksShared, open, rollscope, shared, staticSite } from "./harness";
 import { charts, enter, legend, log, points, runNames, section, settled, shown, until } from "./study";

@@ -54,7 +54,7 @@ func (p *Pen) group(runs []*Run, f Frame) chart.Line {
 	}
 
 	line.Y, line.Low, line.High = make([]float64, points), make([]float64, points), make([]float64, points)
-	if p.showsRaw() {
+	if p.showsRaw(runs...) {
 		line.Raw = make([]float64, points)
 	}
 	for i, count := range line.Counts {
@@ -84,7 +84,7 @@ func (p *Pen) meanExtremes(views []view) []int {
 		addTo(sum, v.Y)
 	}
 	keep := extremes(p.smooth(first, sum), first.starts, 1)
-	if p.showsRaw() {
+	if p.showsRaw(first.Run) {
 		keep = union(keep, extremes(sum[first.offset:first.offset+len(first.raw.X)], first.starts, 1))
 	}
 	return keep
@@ -108,6 +108,10 @@ func (v view) sample(smoothed, grid []float64, each func(i int, smoothed, logged
 	last, density := len(x)-1, 0.0
 	after, from := 0, x[0]
 	for i, at := range grid {
+		if v.Worst != nil && at > v.Last() {
+			each(i, *v.Worst, *v.Worst)
+			continue
+		}
 		if at < x[0] || at > x[last] {
 			continue
 		}
@@ -190,6 +194,9 @@ func landmarks(views []view, f Frame) []float64 {
 	for _, v := range views {
 		xs = append(append(xs, v.First(), v.Last()), f.sparse(v.Gaps, 1)...)
 		first, last = min(first, v.First()), max(last, v.Last())
+		if v.Worst != nil {
+			last = max(last, v.Gaps[len(v.Gaps)-1])
+		}
 	}
 	ends := []float64{max(first, f[0]), min(last, f[len(f)-1])}
 	if ends[0] > ends[1] {

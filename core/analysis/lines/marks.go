@@ -14,18 +14,26 @@ import (
 const markPixels = 10
 
 func marks(line chart.Line, runs []*Run, f Frame) (all []chart.Mark) {
-	var gaps, restarts []chart.Mark
+	var gaps, restarts, divergences []chart.Mark
 	var ends []float64
 	for _, run := range runs {
-		for _, x := range f.sparse(run.Gaps, markPixels) {
+		inner := run.Gaps
+		if last := len(inner) - 1; run.Worst != nil {
+			inner = inner[:last]
+			for _, x := range f.sparse(run.Gaps[last:], 1) {
+				divergences = append(divergences, chart.Mark{Kind: chart.Diverged, X: x, Note: run.Name + " diverged"})
+			}
+		} else {
+			ends = append(ends, run.Last())
+		}
+		for _, x := range f.sparse(inner, markPixels) {
 			gaps = append(gaps, chart.Mark{Kind: chart.Gap, X: x, Note: run.Name + " logged a value that is not finite"})
 		}
 		for _, x := range f.sparse(run.Restarts, markPixels) {
 			restarts = append(restarts, chart.Mark{Kind: chart.Restart, X: x, Note: run.Name + " was restarted"})
 		}
-		ends = append(ends, run.Last())
 	}
-	for _, m := range slices.Concat(f.spaced(gaps), f.spaced(restarts), drops(ends, f)) {
+	for _, m := range slices.Concat(f.spaced(gaps), f.spaced(divergences), f.spaced(restarts), drops(ends, len(runs), f)) {
 		if m.Y = heightNear(line, m.X); !math.IsNaN(m.Y) {
 			all = append(all, m)
 		}
@@ -44,8 +52,11 @@ func (f Frame) stretch(x float64) int {
 	return max(0, pixel-1) / markPixels
 }
 
-// drops marks where runs end before the longest does.
-func drops(ends []float64, f Frame) (marks []chart.Mark) {
+// drops marks where some of n runs end before the longest does.
+func drops(ends []float64, n int, f Frame) (marks []chart.Mark) {
+	if len(ends) == 0 {
+		return nil
+	}
 	slices.Sort(ends)
 	longest := ends[len(ends)-1]
 	for i := 0; ends[i] < longest; {
@@ -54,7 +65,7 @@ func drops(ends []float64, f Frame) (marks []chart.Mark) {
 			i++
 		}
 		if f.holds(ends[start]) {
-			marks = append(marks, chart.Mark{Kind: chart.Drop, X: ends[start], Note: fmt.Sprintf("n falls from %d to %d", len(ends)-start, len(ends)-i)})
+			marks = append(marks, chart.Mark{Kind: chart.Drop, X: ends[start], Note: fmt.Sprintf("n falls from %d to %d", n-start, n-i)})
 		}
 	}
 	return marks

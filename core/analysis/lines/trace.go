@@ -17,10 +17,20 @@ type Run struct {
 	Gaps, Restarts []float64
 	// Low and High are the lowest and highest run at each X, of a curve that is already a mean of runs.
 	Low, High []float64
+	// Worst is set if the run diverged, at the last of Gaps. It stands for the run in its group from there on.
+	Worst *float64
 }
 
 // Smoothing is a window in units of x or, if that is 0, TensorBoard's weight.
-type Smoothing struct{ Weight, Window float64 }
+type Smoothing struct {
+	Weight, Window float64
+	FewestPoints   int // of a curve that is smoothed at all
+}
+
+// Applies reports whether smoothing changes a curve.
+func (s Smoothing) Applies(c stats.Curve) bool {
+	return (s.Weight > 0 || s.Window > 0) && len(c.X) >= s.FewestPoints
+}
 
 // Into smooths a curve into a slice of its length.
 func (s Smoothing) Into(smoothed []float64, c stats.Curve) {
@@ -95,13 +105,14 @@ func (p *Pen) Blank(runs []*Run) chart.Line {
 	return chart.Line{Band: BandName(stats.Summary{Band: stats.Range}, 0)}
 }
 
-func (p *Pen) smooths() bool  { return p.Smoothing != Smoothing{} }
-func (p *Pen) showsRaw() bool { return p.Raw && p.smooths() }
+func (p *Pen) showsRaw(runs ...*Run) bool {
+	return p.Raw && slices.ContainsFunc(runs, func(r *Run) bool { return p.Applies(r.Curve) })
+}
 
 // smooth returns the smoothed values in view, given all those of the run. They last until the next call.
 func (p *Pen) smooth(v view, y []float64) []float64 {
 	end, needed := v.offset+len(v.raw.X), stats.Curve{X: v.X, Y: y}
-	if !p.smooths() {
+	if !p.Applies(v.Curve) {
 		return y[v.offset:end]
 	}
 	if p.Window == 0 {
@@ -115,7 +126,7 @@ func (p *Pen) smooth(v view, y []float64) []float64 {
 func (p *Pen) single(v view, f Frame) chart.Line {
 	series := [][]float64{p.smooth(v, v.Y), nil, nil, nil}
 	keep := extremes(series[0], v.starts, 1)
-	if p.showsRaw() {
+	if p.showsRaw(v.Run) {
 		keep, series[1] = union(keep, extremes(v.raw.Y, v.starts, 1)), v.raw.Y
 	}
 	line := p.Blank([]*Run{v.Run})

@@ -17,7 +17,7 @@ func caption(m chart.Method, id string, sentences ...string) string {
 	if strings.HasPrefix(id, "lab:") { // those rest on one experiment, and count its sessions themselves
 		sentences = append(sentences, exclusions(m), m.Reduced, "Rollscope "+release.Version())
 	} else {
-		sentences = append(sentences, provenance(m, strings.HasPrefix(id, "curves:"))...)
+		sentences = append(sentences, provenance(m, !strings.HasPrefix(id, "curves:") && id != "scores" && id != "runs")...)
 	}
 	var all []string
 	for _, s := range sentences {
@@ -32,8 +32,8 @@ func caption(m chart.Method, id string, sentences ...string) string {
 	return strings.Join(all, " ")
 }
 
-// provenance says which runs a result rests on. Curves draw no random number, so they need no seed.
-func provenance(m chart.Method, curves bool) []string {
+// provenance says which runs a result rests on. Only a bootstrap has a seed.
+func provenance(m chart.Method, bootstrapped bool) []string {
 	used := fmt.Sprintf("Based on %d of %d runs", m.Runs, m.Total)
 	if m.Runs == m.Total {
 		used = "Based on " + count(m.Runs, "run")
@@ -41,21 +41,25 @@ func provenance(m chart.Method, curves bool) []string {
 	if m.Filter != "" {
 		used += fmt.Sprintf(" (filter “%s”)", m.Filter)
 	}
+	filtered := ""
+	if m.Filtered > 0 {
+		filtered = "The filter leaves out " + count(m.Filtered, "run")
+	}
 	var joined []string
 	for _, parts := range m.Joined {
 		joined = append(joined, strings.Join(parts, " + "))
 	}
-	if len(m.Excluded) == 0 {
+	if m.Runs == m.Total {
 		used += ", with none excluded"
 	}
 	origin := "Rollscope " + release.Version()
-	if m.Reps > 0 && !curves {
+	if m.Reps > 0 && bootstrapped {
 		origin += fmt.Sprintf("; bootstrap seed %d", m.Seed)
 	}
 	if m.Digest != "" {
 		origin += fmt.Sprintf("; SHA-256 of the inputs %.16s", m.Digest)
 	}
-	return []string{used, exclusions(m), listed("Joined into one run each", joined), m.Reduced, origin}
+	return []string{used, filtered, exclusions(m), listed("Unticked", m.Unticked), listed("Joined into one run each", joined), m.Reduced, origin}
 }
 
 func exclusions(m chart.Method) string {

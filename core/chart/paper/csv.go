@@ -144,7 +144,7 @@ func digitsAt(values []float64, i int) string {
 	return digits(values[i])
 }
 
-// inputs lists each run that was used with its hash, and each that was excluded or joined.
+// inputs lists each run that was used with its hash, and each that was joined, excluded or unticked.
 func inputs(m chart.Method) string {
 	s := newSheet("run", "use", "note", "sha256")
 	for _, input := range m.Inputs {
@@ -157,6 +157,9 @@ func inputs(m chart.Method) string {
 	}
 	for _, e := range m.Excluded {
 		s.add(e.Run, "excluded", e.Reason, "")
+	}
+	for _, run := range m.Unticked {
+		s.add(run, "unticked", "", "")
 	}
 	return s.String()
 }

@@ -26,7 +26,7 @@ var hostile = []string{
 func documentOf(names ...string) *chart.Document {
 	figure := chart.Figure{Title: names[0], XLabel: "steps", YLabel: "return"}
 	table := chart.Table{ID: "scores", Title: "Final return", Columns: []chart.Column{{Name: "Group"}, {Name: names[0], Numeric: true}}}
-	method := chart.Method{Runs: 15, Total: 20, Filter: "ppo|dqn", Reps: 2000, Seed: 7, Digest: strings.Repeat("0123456789abcdef", 4)}
+	method := chart.Method{Runs: 15, Total: 20, Filter: "ppo|dqn", Filtered: 2, Unticked: []string{"A2C"}, Reps: 2000, Seed: 7, Digest: strings.Repeat("0123456789abcdef", 4)}
 	for i, name := range names {
 		figure.Lines = append(figure.Lines, chart.NewLine(i, name, []float64{0, 1e6}, []float64{-1.5, math.NaN()}))
 		cell := chart.NumberCell(-123.456+float64(i), -130.91, -101.234, 5)
@@ -50,12 +50,12 @@ func made(t failer, document *chart.Document, name string) string {
 }
 
 func TestTheFilesOfASmallDocument(t *testing.T) {
-	const origin = "Based on 15 of 20 runs (filter “ppo|dqn”). Excluded: PPO (crashed); DQN (crashed). Rollscope 0.1.0; "
+	const origin = "Based on 15 of 20 runs (filter “ppo|dqn”). The filter leaves out 2 runs. Excluded: PPO (crashed); DQN (crashed). Unticked: A2C. Rollscope 0.1.0; "
 	const hash = "SHA-256 of the inputs 0123456789abcdef."
 	for name, want := range map[string]string{
-		"captions.txt": "rollscope_figure_curves_return\nReturn. Lines are means. " + origin + hash + // curves draw no random number
+		"captions.txt": "rollscope_figure_curves_return\nReturn. Lines are means. " + origin + hash + // neither draws a random number
 			"\n\nrollscope_table_scores\nFinal return. Each number rests on n = 5 runs. Bold marks the best estimate, and is no test of significance. " +
-			origin + "bootstrap seed 7; " + hash,
+			origin + hash,
 		"table_scores.csv": "Group,PPO,PPO low,PPO high,PPO n\nPPO,-123,-131,-101,5\nDQN,-122,-131,-101,5\n",
 		"table_scores.md":  "| Group | PPO |\n| :-- | --: |\n| PPO | **-123** [-131, -101] |\n| DQN | -122 [-131, -101] |\n\nTable: Final return.",
 		"table_scores.tex": "\\toprule\nGroup & \\multicolumn{2}{c}{PPO} \\\\\n\\midrule\nPPO & {\\boldmath$-123$} & {\\scriptsize$[-131, -101]$} \\\\\n",
@@ -65,6 +65,9 @@ func TestTheFilesOfASmallDocument(t *testing.T) {
 		if got := made(t, documentOf("PPO", "DQN"), name); !strings.Contains(got, want) {
 			t.Errorf("%s:\n%s\nwant in it:\n%s", name, got, want)
 		}
+	}
+	if got := caption(documentOf("PPO").Method, "aggregates"); !strings.HasSuffix(got, "bootstrap seed 7; "+hash) {
+		t.Errorf("the aggregates' caption is %q", got)
 	}
 }
 
@@ -151,7 +154,7 @@ func TestTheLaTeXCompilesWithItsFigure(t *testing.T) {
 			}
 		}
 		set := strings.Join(strings.Fields(run(t, dir, "pdftotext", "-raw", "paper.pdf", "-")), "")
-		for _, want := range []string{`\input{/etc/hostname}`, "%&#$x", `[1ex]*a*<b>c</b>|"d"--e`, "τ≥1[5B9F][9A13]", "bootstrapseed7", "−123[−131,−101]", "steps"} {
+		for _, want := range []string{`\input{/etc/hostname}`, "%&#$x", `[1ex]*a*<b>c</b>|"d"--e`, "τ≥1[5B9F][9A13]", "Unticked:A2C", "−123[−131,−101]", "steps"} {
 			if !strings.Contains(set, want) {
 				t.Errorf("%s: no %s in\n%s", preamble, want, set)
 			}

@@ -19,7 +19,8 @@ type entry struct {
 }
 
 var markNames = map[chart.MarkKind]string{
-	chart.Gap: "value not finite", chart.Restart: "restart", chart.Drop: "a run ends", chart.Above: "above the axis", chart.Below: "below the axis",
+	chart.Gap: "value not finite", chart.Diverged: "a run diverges", chart.Restart: "restart",
+	chart.Drop: "a run ends", chart.Above: "above the axis", chart.Below: "below the axis",
 }
 
 // legend draws one legend for all panels: in the grid's spare room if it fits, or else at the top of the area.

@@ -174,6 +174,9 @@ func (c *canvas) mark(kind chart.MarkKind, at point, paint color.NRGBA) {
 	switch kind {
 	case chart.Gap:
 		c.stroke(thin, []point{{x - r, y - r}, {x + r, y + r}}, []point{{x - r, y + r}, {x + r, y - r}})
+	case chart.Diverged:
+		r *= 1.4
+		c.stroke(pen{color: paint, width: 3 * c.hair}, []point{{x - r, y - r}, {x + r, y + r}}, []point{{x - r, y + r}, {x + r, y - r}})
 	case chart.Restart:
 		diamond := []point{{x, y - r}, {x + r, y}, {x, y + r}, {x - r, y}, {x, y - r}}
 		c.fill(c.paper, diamond)

@@ -19,6 +19,7 @@ interface Props extends Editing {
   /** Whichever has the logs: a worker or the server. */
   peer: Peer;
   source: string;
+  edition?: number;
   onClose(): void;
 }
 
@@ -31,9 +32,9 @@ export function ExportDialog({ peer, source, onClose, ...editing }: Props): JSX.
   const { view } = editing;
   const [kind, setKind] = useState("figures");
   const [stage, setStage] = useState<Stage>();
-  const paper = usePaper(peer, source, view, setStage);
+  const paper = usePaper({ peer, source, edition }, view, setStage);
   // Hidden panels and replaced titles are not in the paper, and editing needs them.
-  const original = usePaper(peer, source, { ...view, titles: undefined, grids: undefined }, setStage);
+  const original = usePaper({ peer, source, edition }, { ...view, titles: undefined, grids: undefined }, setStage);
   const [wanted, want] = useState<"data" | "all">();
   const [packing, setPacking] = useState<Work>({ done: 0, total: 0 });
   const [remarks, setRemarks] = useState<{ error?: string; warnings?: string[] }>({});
@@ -43,7 +44,7 @@ export function ExportDialog({ peer, source, onClose, ...editing }: Props): JSX.
     return () => exportWorker.close();
   }, []);
 
-  const ready = paper.value;
+  const ready = paper.current;
   useEffect(() => {
     if (!wanted || !ready) return undefined;
     // A worker of its own leaves the preview alive, and can be ended.
@@ -82,7 +83,7 @@ export function ExportDialog({ peer, source, onClose, ...editing }: Props): JSX.
   const Pane = kind === "figures" ? FigurePane : TablePane;
   return (
     <Dialog title="Export" wide onClose={onClose}>
-      {paper.last && original.last ? (
+      {paper.value && original.value ? (
         <>
           <div class="export-bar">
             <Tabs label="What to export" value={kind} options={kinds} onChange={setKind} />
@@ -96,8 +97,8 @@ export function ExportDialog({ peer, source, onClose, ...editing }: Props): JSX.
             </div>
           </div>
           {wanted === "all" && <Meter label="Making the files" unit="files" work={packing} />}
-          <Remarks error={error ?? remarks.error} warnings={[...paper.last.warnings, ...(remarks.warnings ?? [])]} />
-          <Pane paper={paper.last} stale={!ready} original={original.last} {...editing} />
+          <Remarks error={error ?? remarks.error} warnings={[...paper.value.warnings, ...(remarks.warnings ?? [])]} />
+          <Pane paper={paper.value} stale={!ready} original={original.value} {...editing} />
           <p class="hint">
             These settings are part of the view. Save it, and <code>rollscope analyze LOGS --view FILE --out DIR</code>{" "}
             makes the same files again.

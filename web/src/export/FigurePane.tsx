@@ -55,20 +55,20 @@ export function FigurePane({ paper, stale, original, ...editing }: PaneProps): J
           <Tabs label="Format" value={format} options={formats} onChange={setFormat} />
           {figure && <Save file={{ ...file, busy: stale || file.busy }} format={format.toUpperCase()} />}
         </div>
-        <Remarks error={file.failure ?? picture.failure} warnings={file.last?.body.warnings} />
+        <Remarks error={file.failure ?? picture.failure} warnings={file.value?.body.warnings} />
         {figure ? (
           <>
             <Preview
-              file={picture.last}
+              file={picture.value}
               title={figure.title}
               inches={inches}
-              bytes={file.last?.data.length}
+              bytes={file.value?.data.length}
               busy={busy}
             />
             <Copyable label="Caption" text={figure.caption} />
             <details>
               <summary>The figure and its caption in LaTeX</summary>
-              <Copyable source label="LaTeX" text={new TextDecoder().decode(latex.last?.data)} />
+              <Copyable source label="LaTeX" text={new TextDecoder().decode(latex.value?.data)} />
             </details>
           </>
         ) : (

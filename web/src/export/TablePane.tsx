@@ -36,8 +36,8 @@ export function TablePane({ paper, stale, original, ...editing }: PaneProps): JS
         />
         <Save file={{ ...file, busy }} format={formats[format]} />
       </div>
-      <Remarks error={file.failure} warnings={file.last?.body.warnings} />
-      <Copyable source label={formats[format]} text={new TextDecoder().decode(file.last?.data)} />
+      <Remarks error={file.failure} warnings={file.value?.body.warnings} />
+      <Copyable source label={formats[format]} text={new TextDecoder().decode(file.value?.data)} />
       <Copyable label="Caption" text={table.caption} />
     </div>
   );

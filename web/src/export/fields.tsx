@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { useEffect, useId, useRef, useState } from "preact/hooks";
-import { copyField } from "../share/copy";
+import { useEffect, useId, useRef } from "preact/hooks";
 import { Button } from "../ui/controls";
+import { useCopy } from "../ui/useCopy";
 import { type Editing, type Titles, withTitles } from "./edit";
 
 /** Shows a value in a field when that value changes. Setting it at every redraw would undo what is being typed. */
@@ -80,19 +80,15 @@ export function Title({ label, bare, of, part, original, view, onChange }: Title
 export function Copyable({ label, text, source }: { label: string; text: string; source?: boolean }): JSX.Element {
   const id = useId();
   const field = useRef<HTMLTextAreaElement>(null);
-  const [copied, setCopied] = useState<string>();
+  const { copy, copied } = useCopy(field, text);
   return (
     <div class="field">
       <div class="export-bar">
         <label for={id} class="hint">
           {label}
         </label>
-        <Button
-          look="quiet"
-          icon={copied === text ? "check" : "copy"}
-          onClick={() => field.current && copyField(field.current) && setCopied(text)}
-        >
-          {copied === text ? "Copied" : `Copy ${source ? label : label.toLowerCase()}`}
+        <Button look="quiet" icon={copied ? "check" : "copy"} onClick={copy}>
+          {copied ? "Copied" : `Copy ${source ? label : label.toLowerCase()}`}
         </Button>
       </div>
       <textarea

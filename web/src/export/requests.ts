@@ -1,29 +1,11 @@
 // What the core and the export module (wasm/export) answer. Each of the module's requests has a document as its data.
-import type { Stage, View } from "../protocol/view";
+import type { Layout } from "../protocol/go/chart";
+import type { Paper as Contents } from "../protocol/go/paper";
+import type { ViewRequest } from "../protocol/go/protocol";
+import type { Stage } from "../protocol/view";
 
-export type Layout = NonNullable<View["export"]>;
-
-export interface Panel {
-  id: string;
-  title: string;
-  x: string;
-  y: string;
-}
-
-/** A figure or a table. Its files are named by its stem and an extension. */
-export interface Item {
-  id: string;
-  title: string;
-  stem: string;
-  caption: string;
-  panels?: Panel[];
-}
-
-export interface Contents {
-  figures: Item[];
-  tables: Item[];
-  warnings: string[];
-}
+export type { Item, Panel } from "../protocol/go/paper";
+export type { Contents, Layout };
 
 interface Made {
   warnings: string[];
@@ -31,7 +13,7 @@ interface Made {
 
 declare module "../protocol/messages" {
   interface Requests {
-    document: Exchange<{ source: string; view: View; hashes: boolean }, Empty, Stage>;
+    document: Exchange<ViewRequest, Empty, Stage>;
     contents: Exchange<Empty, Contents>;
     export: Exchange<{ name: string; layout?: Layout }, Made>;
     /** Adds its graphs to the zip of a run. */

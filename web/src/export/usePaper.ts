@@ -2,7 +2,7 @@ import type { Bytes } from "../protocol/frames";
 import type { Peer, Reply } from "../protocol/peer";
 import type { Stage, View } from "../protocol/view";
 import { WorkerPeer } from "../protocol/worker";
-import { type Result, useResult } from "../ui/useResult";
+import { type Answer, useAnswer } from "../ui/useAnswer";
 import type { Contents, Layout } from "./requests";
 
 export const exportWorker = new WorkerPeer("export", "export");
@@ -23,11 +23,22 @@ export interface Paper extends Contents {
   document: Bytes;
 }
 
+export interface Logs {
+  peer: Peer;
+  source: string;
+  /** Changes when the same logs have grown. */
+  edition?: number;
+}
+
 /** The figures and tables of a view, from whichever peer has the logs. */
-export function usePaper(peer: Peer, source: string, view: View, progress?: (stage: Stage) => void): Result<Paper> {
+export function usePaper(
+  { peer, source, edition }: Logs,
+  view: View,
+  progress?: (stage: Stage) => void,
+): Answer<Paper> {
   const drawn = { ...view, export: undefined };
-  return useResult(
-    async (ended) => {
+  return useAnswer(
+    async (_, ended) => {
       const call = peer.request(
         "document",
         { source, view: drawn, hashes: true },
@@ -39,6 +50,7 @@ export function usePaper(peer: Peer, source: string, view: View, progress?: (sta
       return { ...body, document: data };
     },
     [peer, source, JSON.stringify(drawn)],
+    [edition],
   );
 }
 
@@ -51,8 +63,8 @@ export async function makeFile(paper: Paper, name: string, layout?: Layout): Pro
 }
 
 /** One of a paper's files, or none without a name. */
-export function useFile(paper: Paper, name: string | undefined, layout?: Layout): Result<Made> {
-  return useResult(name ? (ended) => inTurn(ended, () => makeFile(paper, name, layout)) : undefined, [
+export function useFile(paper: Paper, name: string | undefined, layout?: Layout): Answer<Made> {
+  return useAnswer(name ? (_, ended) => inTurn(ended, () => makeFile(paper, name, layout)) : undefined, [
     paper,
     name,
     JSON.stringify(layout),

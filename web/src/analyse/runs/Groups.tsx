@@ -6,17 +6,18 @@ import { Button, Choice } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { count } from "../../ui/format";
 import { dashNames, Swatch } from "../../ui/Swatch";
-import { useSignal } from "../../ui/signal";
-import { type Desk, tickedIn, ticking, withEntry } from "../desk";
+import { useDerived } from "../../ui/signals";
+import { type Desk, withEntry } from "../desk";
 import { Typed } from "../fields";
 import { columnOf, focusRow, rowAfter } from "./rove";
+import { tickedIn, ticking } from "./ticks";
 
 const PAGE = 50;
 
 /** The groups of the runs that pass the filter, in the order of the legend. */
 export function Groups({ desk }: { desk: Desk }): JSX.Element {
   const { list, matched, used, view, change } = desk;
-  const isTicked = useMemo(() => tickedIn(view), [view.only, view.hidden]);
+  const isTicked = useMemo(() => tickedIn(view), [view]);
   const rows = useMemo(() => {
     const all = new Map(list.groups.map((group) => [group.key, { group, runs: new Set<RunRow>(), used: 0 }]));
     const runsAt = (indices: number[]): RunRow[] => indices.map((i) => list.runs[i] as RunRow);
@@ -82,7 +83,7 @@ export function Groups({ desk }: { desk: Desk }): JSX.Element {
                   indeterminate={ticked > 0 && ticked < runs.size}
                   tabIndex={tabIndex}
                   onChange={() =>
-                    change(ticking(list.runs, (run) => (runs.has(run) ? ticked < runs.size : isTicked(run))))
+                    change(ticking(view, list.runs, (run) => (runs.has(run) ? ticked < runs.size : isTicked(run))))
                   }
                 />
               </label>
@@ -101,7 +102,7 @@ export function Groups({ desk }: { desk: Desk }): JSX.Element {
                   {...action}
                   icon="target"
                   label={`Only group ${group.name}`}
-                  onClick={() => change(ticking(list.runs, (run) => run.group === group.key))}
+                  onClick={() => change(ticking(view, list.runs, (run) => run.group === group.key, true))}
                 />
                 <Button
                   {...action}
@@ -145,7 +146,7 @@ interface RowProps {
 }
 
 function Row({ group, row, off, onFocus, children }: RowProps): JSX.Element {
-  const lit = useSignal(spotlight, (lit) => lit?.group === group.key);
+  const lit = useDerived(() => spotlight.value?.group === group.key, [group.key]);
   return (
     <li
       class="entry entry-head"

@@ -3,15 +3,15 @@ import type { Correction, RunRow } from "../../protocol/view";
 import { Button, Check, Choice } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { count, decimal } from "../../ui/format";
-import { correcting, type Desk, entry, nameAmong, withEntry } from "../desk";
+import { correcting, type Desk, entry, withEntry } from "../desk";
 import { including, named, Quantity, Typed } from "../fields";
+import { onlyRun } from "./ticks";
 
 /** All that is known of a run, and the fields that correct it. */
 export function RunDialog({ desk, run, onClose }: { desk: Desk; run: RunRow; onClose(): void }): JSX.Element {
   const { list, view, change, attempt } = desk;
-  const exclusion = nameAmong(Object.keys(view.excluded ?? {}))(run);
-  const exclude = (reason?: string): void =>
-    change({ excluded: withEntry(view.excluded, exclusion ?? run.name, reason) });
+  const exclusion = entry(view.excluded, run.name);
+  const exclude = (reason?: string): void => change({ excluded: withEntry(view.excluded, run.name, reason) });
   const correct = (facts: Correction): Promise<void> => attempt(correcting(view, { runs: [run.name], ...facts }));
   const corrected = view.corrections?.find(({ runs }) => runs?.length === 1 && runs[0] === run.name);
   const format = list.formats.find(({ runs }) => runs.includes(list.runs.indexOf(run)));
@@ -46,19 +46,15 @@ export function RunDialog({ desk, run, onClose }: { desk: Desk; run: RunRow; onC
       <div class="spread">
         <Check
           label="Exclude from every result"
-          checked={!!exclusion}
+          checked={exclusion !== undefined}
           onChange={(on) => exclude(on ? "" : undefined)}
         />
-        <Button look="quiet" icon="target" onClick={() => change({ only: [run.name], hidden: undefined })}>
+        <Button look="quiet" icon="target" onClick={() => change(onlyRun(run))}>
           Show only this
         </Button>
       </div>
-      {exclusion && (
-        <Typed
-          label="Reason, which is listed with the results"
-          value={entry(view.excluded, exclusion) ?? ""}
-          onChange={exclude}
-        />
+      {exclusion !== undefined && (
+        <Typed label="Reason, which is listed with the results" value={exclusion} onChange={exclude} />
       )}
       <h3>Correct what was detected</h3>
       <div class="fields top thirds">

@@ -7,9 +7,10 @@ import { Button } from "../../ui/controls";
 import { natural } from "../../ui/format";
 import { Icon, type IconName } from "../../ui/Icon";
 import { Swatch } from "../../ui/Swatch";
-import { useSignal } from "../../ui/signal";
-import { type Desk, nameAmong, tickedIn, ticking, withEntry } from "../desk";
+import { useDerived } from "../../ui/signals";
+import { type Desk, entry, withEntry } from "../desk";
 import { columnOf, focusRow, rowAfter } from "./rove";
+import { onlyRun, tickedIn, ticking } from "./ticks";
 
 const ROW_REM = 1.75;
 const SPARE_ROWS = 6;
@@ -52,8 +53,7 @@ export function RunTable({ desk, onOpen }: { desk: Desk; onOpen(run: RunRow): vo
     if (view.sort) runs.sort((a, b) => (falling ? -1 : 1) * inOrder(sorted.text(a), sorted.text(b)));
     return runs;
   }, [list, matched, view.sort]);
-  const isTicked = useMemo(() => tickedIn(view), [view.only, view.hidden]);
-  const exclusionOf = useMemo(() => nameAmong(Object.keys(view.excluded ?? {})), [view.excluded]);
+  const isTicked = useMemo(() => tickedIn(view), [view]);
 
   const element = useRef<HTMLElement>(null);
   const [sight, setSight] = useState({ first: 0, length: 40 });
@@ -93,7 +93,7 @@ export function RunTable({ desk, onOpen }: { desk: Desk; onOpen(run: RunRow): vo
     const from = range ? rows.findIndex(({ name }) => name === anchor.current) : -1;
     const span = new Set(rows.slice(from < 0 ? row : Math.min(from, row), Math.max(from, row) + 1));
     anchor.current = rows[row]?.name;
-    change(ticking(list.runs, (run) => (span.has(run) ? checked : isTicked(run))));
+    change(ticking(view, list.runs, (run) => (span.has(run) ? checked : isTicked(run))));
   }
 
   const rest = columns.reduce((sum, { width }) => sum + width, 0);
@@ -130,7 +130,7 @@ export function RunTable({ desk, onOpen }: { desk: Desk; onOpen(run: RunRow): vo
           onFocusOut={() => highlight()}
         >
           {shown.map((run, i) => {
-            const exclusion = exclusionOf(run);
+            const excluded = entry(view.excluded, run.name) !== undefined;
             return (
               <Row
                 key={run.name}
@@ -139,15 +139,13 @@ export function RunTable({ desk, onOpen }: { desk: Desk; onOpen(run: RunRow): vo
                 group={groups.get(run.group)}
                 columns={columns}
                 ticked={isTicked(run)}
-                excluded={exclusion !== undefined}
+                excluded={excluded}
                 tabIndex={first + i === stop ? 0 : -1}
                 onFocus={() => first + i !== active.row && setActive({ row: first + i })}
                 onTick={(checked, range) => tick(first + i, checked, range)}
                 onOpen={() => onOpen(run)}
-                onOnly={() => change({ only: [run.name], hidden: undefined })}
-                onExclude={() =>
-                  change({ excluded: withEntry(view.excluded, exclusion ?? run.name, exclusion ? undefined : "") })
-                }
+                onOnly={() => change(onlyRun(run))}
+                onExclude={() => change({ excluded: withEntry(view.excluded, run.name, excluded ? undefined : "") })}
               />
             );
           })}
@@ -175,7 +173,10 @@ interface RowProps {
 }
 
 function Row({ run, row, group, columns, ticked, excluded, tabIndex, ...on }: RowProps): JSX.Element {
-  const lit = useSignal(spotlight, (lit) => lit?.group === run.group && (lit.run ?? run.name) === run.name);
+  const lit = useDerived(
+    () => spotlight.value?.group === run.group && (spotlight.value.run ?? run.name) === run.name,
+    [run],
+  );
   const status = excluded ? "excluded" : run.status === "read" && run.parts ? "joined" : run.status;
   return (
     <tr

@@ -3,11 +3,12 @@ import { useState } from "preact/hooks";
 import type { RunRow } from "../../protocol/view";
 import { Button } from "../../ui/controls";
 import { count } from "../../ui/format";
-import { type Desk, tickedIn, ticking } from "../desk";
+import type { Desk } from "../desk";
 import { Typed } from "../fields";
 import { Groups } from "./Groups";
 import { RunDialog } from "./RunDialog";
 import { RunTable } from "./RunTable";
+import { listsTicked, tickedIn, ticking } from "./ticks";
 
 /** The filter, the groups and the runs. */
 export function Runs({ desk }: { desk: Desk }): JSX.Element {
@@ -16,10 +17,10 @@ export function Runs({ desk }: { desk: Desk }): JSX.Element {
   const run = opened === undefined ? undefined : list.runs.find(({ name }) => name === opened);
 
   /** Changes the ticks of the runs that pass the filter. */
-  function tick(next: (ticked: boolean) => boolean): void {
+  function tick(next: (ticked: boolean) => boolean, exclusive?: boolean): void {
     const isTicked = tickedIn(view);
     const passing = new Set(matched.map((i) => list.runs[i] as RunRow));
-    change(ticking(list.runs, (run) => (passing.has(run) ? next(isTicked(run)) : isTicked(run))));
+    change(ticking(view, list.runs, (run) => (passing.has(run) ? next(isTicked(run)) : isTicked(run)), exclusive));
   }
 
   return (
@@ -38,10 +39,10 @@ export function Runs({ desk }: { desk: Desk }): JSX.Element {
           <Button look="quiet" onClick={() => tick(() => true)}>
             All
           </Button>
-          <Button look="quiet" onClick={() => tick(() => false)}>
+          <Button look="quiet" onClick={() => tick(() => false, matched.length === list.runs.length || undefined)}>
             None
           </Button>
-          <Button look="quiet" onClick={() => tick((ticked) => !ticked)}>
+          <Button look="quiet" onClick={() => tick((ticked) => !ticked, !listsTicked(view))}>
             Invert
           </Button>
         </div>

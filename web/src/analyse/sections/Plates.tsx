@@ -7,14 +7,13 @@ import type { Zoom } from "../../chart/gestures";
 import { Legend } from "../../chart/Legend";
 import { Panel } from "../../chart/Panel";
 import { resultPainter } from "../../chart/results";
-import type { Extent } from "../../chart/scale";
 import type { Figure, Limits } from "../../protocol/data";
 import { type Desk, entry, withEntry } from "../desk";
 import type { Drawings, DrawnPlate } from "../useDrawing";
 
 type Zooming = (figure: Figure) => Omit<ChartProps, "figure"> & { onSight?(width?: number): void };
 
-const limits = (extent?: Extent): Limits | undefined => extent && { min: extent[0], max: extent[1] };
+const limits = (extent?: number[]): Limits | undefined => extent && { min: extent[0], max: extent[1] };
 
 /** Curves share their x axis, and the view keeps their zoom. */
 export function CurvePlate({ plate, desk, see }: { plate: DrawnPlate; desk: Desk; see: Drawings["see"] }): JSX.Element {

@@ -9,13 +9,11 @@ import { type Desk, entry, withEntry } from "../desk";
 import { including, labelled, named, type Options, Quantity, quantity, refusal } from "../fields";
 import { drawnMetrics } from "./Metrics";
 
-const DEFAULT_SMOOTHING = 0.6;
-
 const metricOptions = ({ list, view }: Desk): Options =>
   drawnMetrics(view).map((value) => ({ value, label: list.metrics.find(({ id }) => id === value)?.label ?? value }));
 
-export function Smoothing({ desk: { view, change, attempt } }: { desk: Desk }): JSX.Element {
-  const weight = view.smoothing ?? DEFAULT_SMOOTHING;
+export function Smoothing({ desk: { list, view, change, attempt } }: { desk: Desk }): JSX.Element {
+  const weight = view.smoothing ?? list.smoothing;
   return (
     <>
       <div class="weight">

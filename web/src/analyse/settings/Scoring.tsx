@@ -36,8 +36,12 @@ export function Scoring({ desk }: { desk: Desk }): JSX.Element {
       </div>
       <Choice
         label="Normalise"
-        value={view.normalize === "minmax" ? "minmax" : ""}
-        options={labelled({ "": view.baselines ? "By the baselines" : "No", minmax: "By each task's range" })}
+        value={view.baselines ? "" : (view.normalize ?? "")}
+        options={labelled({
+          "": view.baselines ? "By the baselines" : "Where scales differ",
+          minmax: "By each task's range",
+          none: "No",
+        })}
         disabled={!!view.baselines}
         onChange={(normalize) => change({ normalize })}
       />

@@ -99,6 +99,14 @@ export interface Group {
   tasks: TaskScore[];
 }
 
+export interface GroupEnd {
+  group: string;
+  task: string;
+  runs: number;
+  last_x: jsonnum.Float;
+  budget: jsonnum.Float;
+}
+
 export interface GroupRow {
   key: string;
   name: string;
@@ -134,6 +142,20 @@ export interface LabSessionRow {
   session: number;
   kinds: string[];
   runs: number[];
+}
+
+export interface Naming {
+  only?: string[];
+  only_groups?: string[];
+  hidden?: string[];
+  hidden_groups?: string[];
+  excluded?: Record<string, string>;
+  run_names?: Record<string, string>;
+  names?: Record<string, string>;
+  order?: string[];
+  styles?: Record<string, Style>;
+  versus?: string;
+  anchors?: Record<string, string>;
 }
 
 export interface Pack {
@@ -182,6 +204,7 @@ export interface Run {
   aggregated?: boolean;
   series: Series[];
   score?: jsonnum.Float;
+  diverged?: jsonnum.Float;
   columns: string[];
   settings?: Record<string, unknown>;
 }
@@ -195,6 +218,7 @@ export interface RunList {
   groups: GroupRow[];
   tasks: string[];
   styles: Record<string, Style>;
+  smoothing: number;
   settings: string[];
   metrics: Choice[];
   axes: Choice[];
@@ -231,11 +255,16 @@ export interface Scoring {
   reps: number;
   budgets: Record<string, jsonnum.Float>;
   short: ShortRun[];
+  unfinished: GroupEnd[];
+  past_budget: GroupEnd[];
 }
+
+export type Section = "compare" | "curves" | "import" | "lab";
 
 export interface Selection {
   matched: number[];
   used: number[];
+  renamed?: Naming;
 }
 
 export interface Series {
@@ -281,6 +310,7 @@ export interface TaskScore {
   task: string;
   runs: number;
   mean: Estimate;
+  diverged?: number;
 }
 
 export interface Titles {
@@ -298,8 +328,8 @@ export interface Trial {
 }
 
 export interface View {
-  version: number;
-  section?: string;
+  version?: number;
+  section?: Section;
   x?: string;
   y?: string;
   role?: string;
@@ -321,15 +351,19 @@ export interface View {
   joined?: string[][];
   filter?: string;
   only?: string[];
+  only_groups?: string[];
   hidden?: string[];
+  hidden_groups?: string[];
   excluded?: Record<string, string>;
   run_names?: Record<string, string>;
-  sort?: string;
-  dash_by?: string[];
-  panel_by?: string[];
   names?: Record<string, string>;
   order?: string[];
   styles?: Record<string, Style>;
+  versus?: string;
+  anchors?: Record<string, string>;
+  sort?: string;
+  dash_by?: string[];
+  panel_by?: string[];
   metrics?: string[];
   pinned?: string[];
   metric_filter?: string;
@@ -345,7 +379,6 @@ export interface View {
   members?: boolean;
   no_raw?: boolean;
   references?: Reference[];
-  versus?: string;
   lab?: LabChoice;
   titles?: Record<string, Titles>;
   grids?: Record<string, Grid>;

@@ -53,13 +53,15 @@ export interface Mark {
   note: string;
 }
 
-export type MarkKind = "above" | "below" | "drop" | "gap" | "restart";
+export type MarkKind = "above" | "below" | "diverged" | "drop" | "gap" | "restart";
 
 export interface Method {
   runs: number;
   total: number;
   filter?: string;
   excluded?: Exclusion[];
+  filtered?: number;
+  unticked?: string[];
   joined?: string[][];
   reduced?: string;
   reps?: number;
