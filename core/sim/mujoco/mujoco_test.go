@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rollscope/rollscope/core/engine/enginetest"
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/reference"
 	"github.com/rollscope/rollscope/core/engine/wasm"
@@ -27,13 +28,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-func fastest() ir.Backend {
-	if widths := x86.Widths(); len(widths) > 0 {
-		return x86.Backend{Width: widths[0], Threads: 1}
-	}
-	return wasm.Native{Threads: 1}
 }
 
 // recording is MuJoCo's transitions on one model, each as a sequence of one step.
@@ -75,7 +69,7 @@ func TestOneStepIsMuJoCos(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(recorded)) {
 		t.Run(name, func(t *testing.T) {
 			r := load(t, name, recorded[name])
-			got, width := must(r.simulator.Rollout(t.Context(), fastest(), r.rollout)), r.simulator.StateSize()
+			got, width := must(r.simulator.Rollout(t.Context(), enginetest.Fastest(), r.rollout)), r.simulator.StateSize()
 			errors := make([]float64, len(got)/width)
 			for i, want := range r.next {
 				errors[i/width] = max(errors[i/width], math.Abs(float64(got[i]-want))/(1+math.Abs(float64(want))))
@@ -134,7 +128,7 @@ func TestASequenceDoesNotDependOnItsNeighbours(t *testing.T) {
 	r := load(t, name, sharedtest.Arrays(t, "testdata/transitions.npz")[name])
 	width := r.simulator.StateSize()
 	inOrder := every(3, 320)
-	want := must(r.simulator.Rollout(t.Context(), fastest(), r.some(steps, inOrder...)))
+	want := must(r.simulator.Rollout(t.Context(), enginetest.Fastest(), r.some(steps, inOrder...)))
 
 	// Shuffled, among lanes that have blown up, and with some alone in their block.
 	order := rapid.Permutation(inOrder).Example(1)
@@ -145,7 +139,7 @@ func TestASequenceDoesNotDependOnItsNeighbours(t *testing.T) {
 			mixed.States[lane*width+width-1] = []float32{1e9, float32(math.NaN())}[lane%2]
 		}
 	}
-	got := must(r.simulator.Rollout(t.Context(), fastest(), mixed))
+	got := must(r.simulator.Rollout(t.Context(), enginetest.Fastest(), mixed))
 	for lane, i := range order {
 		sequence := got[lane*steps*width:][:steps*width]
 		switch {
@@ -161,11 +155,11 @@ func TestAStepIsTheSameAKilometreAway(t *testing.T) {
 	const name = "gymnasium/ant"
 	r := load(t, name, sharedtest.Arrays(t, "testdata/transitions.npz")[name])
 	rollout, width := r.some(3, every(31, 32)...), r.simulator.StateSize()
-	near := must(r.simulator.Rollout(t.Context(), fastest(), rollout))
+	near := must(r.simulator.Rollout(t.Context(), enginetest.Fastest(), rollout))
 	for i := 0; i < len(rollout.States); i += width {
 		rollout.States[i] += 1000
 	}
-	for i, x := range must(r.simulator.Rollout(t.Context(), fastest(), rollout)) {
+	for i, x := range must(r.simulator.Rollout(t.Context(), enginetest.Fastest(), rollout)) {
 		if i%width != 0 && x != near[i] {
 			t.Fatalf("number %d is %v, not %v", i%width, x, near[i])
 		}
@@ -199,7 +193,7 @@ func BenchmarkStep(b *testing.B) {
 			const blocks = 62
 			r := load(b, name, recorded[name])
 			p := r.simulator.newRolloutProgram(blocks, r.rollout.TimeSteps)
-			machine, rollout := must(fastest().Load(p.Program())), r.some(1, every(1, blocks*ir.Lanes)...)
+			machine, rollout := must(enginetest.Fastest().Load(p.Program())), r.some(1, every(1, blocks*ir.Lanes)...)
 			defer machine.Close()
 			state := make([]float32, len(rollout.States))
 			for b.Loop() {

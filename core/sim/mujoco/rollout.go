@@ -3,7 +3,6 @@ package mujoco
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -15,7 +14,7 @@ import (
 // The limits of a rollout.
 const (
 	MaxTimeSteps     = 1000        // for which a control is held
-	MaxRolloutValues = 500_000_000 // in its result
+	MaxRolloutValues = 250_000_000 // in its result
 )
 
 // Rollout plays sequences of controls open loop, as mujoco.rollout does.
@@ -52,12 +51,6 @@ func (s *Simulator) newRolloutProgram(blocks, timeSteps int) *rolloutProgram {
 func (s *Simulator) Rollout(ctx context.Context, backend ir.Backend, r Rollout) (states []float32, err error) {
 	width, nu := s.StateSize(), len(s.Model.Actuators)
 	sequences := len(r.States) / width
-	switch values := int64(len(r.States)) * int64(r.Steps); {
-	case r.TimeSteps < 1 || r.TimeSteps > MaxTimeSteps:
-		return nil, fmt.Errorf("a control can be held for 1 to %d time steps, not %d", MaxTimeSteps, r.TimeSteps)
-	case values > MaxRolloutValues:
-		return nil, fmt.Errorf("the result would have %d numbers, over the limit of %d: simulate fewer or shorter sequences", values, MaxRolloutValues)
-	}
 	batch := min(sequences, backend.Info().Lanes)
 	p := s.newRolloutProgram(ir.Blocks(batch), r.TimeSteps)
 	machine, err := backend.Load(p.Program())

@@ -1,0 +1,81 @@
+package tasks
+
+import (
+	"fmt"
+
+	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/program"
+	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/sim/mujoco"
+)
+
+// Simulator is the envs.Simulator of a task.
+type Simulator struct {
+	Physics   *mujoco.Simulator
+	rules     rules
+	frameSkip int
+}
+
+// StateSize implements envs.Simulator.
+func (s *Simulator) StateSize() int { return s.Physics.StateSize() }
+
+// StepCost implements envs.Simulator.
+func (s *Simulator) StepCost() int { return s.frameSkip * s.Physics.Cost() }
+
+// Place implements envs.Simulator.
+func (s *Simulator) Place(b *program.Builder, _ envs.Use) envs.Dynamics { return dynamics{s, b} }
+
+// Record implements envs.Recorder. A file holds qpos and qvel.
+func (s *Simulator) Record(state []float32) []float32 {
+	return state[:len(s.Physics.Model.Qpos0)+len(s.Physics.Model.Dofs)]
+}
+
+// Shove implements envs.Shover. Its inputs are constants, so tracing it computes it.
+func (s *Simulator) Shove(state []float32, body int, impulse [3]float32) error {
+	model := s.Physics.Model
+	if body < 0 || body >= len(model.Bodies) {
+		return fmt.Errorf("the model has no body %d", body)
+	}
+	for i, v := range s.Physics.Load(constants(state)).Shove(body, mujoco.Vec(constants(impulse[:]))) {
+		state[len(model.Qpos0)+i] = float32(ir.Float.Value(ir.Value(v).Unwrap(ir.Float).Imm))
+	}
+	return nil
+}
+
+func constants[T float32 | float64](values []T) []graph.Float {
+	traced := make([]graph.Float, len(values))
+	for i, value := range values {
+		traced[i] = graph.Const(float64(value))
+	}
+	return traced
+}
+
+type dynamics struct {
+	*Simulator
+	builder *program.Builder
+}
+
+func (dynamics) Upload(ir.Machine) error { return nil }
+
+func (d dynamics) Reset(_ graph.Uint, random *graph.Random) []graph.Float {
+	return d.Physics.Reset(d.rules.reset(random)).State()
+}
+
+func (d dynamics) Observe(state []graph.Float) []graph.Float {
+	return d.rules.observe(d.Physics.Load(state))
+}
+
+func (d dynamics) Step(k *program.Body, state, action, live program.View, _ *graph.Random) (t envs.Transition) {
+	s := step{before: d.Physics.Load(state.Floats()), action: action.Floats()}
+	s.after = d.Physics.Step(d.builder, k, s.before, s.action, d.frameSkip, live.Bool(0))
+	t.State, t.BlewUp = s.after.State(), s.after.Unstable()
+	for _, term := range d.rules.terms {
+		t.Metrics = append(t.Metrics, term.value(s))
+	}
+	t.Reward = graph.Sum(t.Metrics...)
+	if d.rules.terminated != nil {
+		t.Terminated = d.rules.terminated(s.after)
+	}
+	return t
+}
