@@ -28,7 +28,7 @@ const kinds = [
   { value: "tables", label: "Tables" },
 ];
 
-export function ExportDialog({ peer, source, onClose, ...editing }: Props): JSX.Element {
+export function ExportDialog({ peer, source, edition, onClose, ...editing }: Props): JSX.Element {
   const { view } = editing;
   const [kind, setKind] = useState("figures");
   const [stage, setStage] = useState<Stage>();
