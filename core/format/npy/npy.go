@@ -38,7 +38,7 @@ func joined(shape []int) string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ")
 }
 
-// An Array is a view of a file's bytes. It has at least one element.
+// An Array is a view of a file's bytes.
 type Array struct {
 	Shape   []int
 	strides []int // in bytes
@@ -56,8 +56,17 @@ var (
 	errHeader = errors.New("it is not a whole NumPy array: its header is cut short or damaged")
 )
 
-// Parse checks a file. Its errors are worded for users.
+// Parse checks a file, which must have at least one element. Its errors are worded for users.
 func Parse(file []byte) (*Array, error) {
+	a, err := ParseAllowingEmpty(file)
+	if err == nil && len(a.data) == 0 {
+		return nil, fmt.Errorf("its shape %s is empty", a)
+	}
+	return a, err
+}
+
+// ParseAllowingEmpty is [Parse] for an array that may have an axis of length 0. Its other axes may then be of any length.
+func ParseAllowingEmpty(file []byte) (*Array, error) {
 	if len(file) < 12 || string(file[:6]) != Magic {
 		return nil, errHeader
 	}
@@ -88,8 +97,6 @@ func Parse(file []byte) (*Array, error) {
 	switch {
 	case len(a.Shape) > maxAxes:
 		return nil, errHeader
-	case needed == 0:
-		return nil, fmt.Errorf("its shape %s is empty", a)
 	case needed != float64(len(a.data)):
 		return nil, fmt.Errorf("it is not a whole NumPy array: its shape %s needs %.0f bytes, and it has %d", a, needed, len(a.data))
 	}

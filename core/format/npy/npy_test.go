@@ -52,3 +52,13 @@ func TestAFileIsWhatNumPyWrites(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAnEmptyArrayIsReadOnlyOnRequest(t *testing.T) {
+	file := Encode([]int{3, 5, 0}, nil)
+	if a, err := ParseAllowingEmpty(file); err != nil || a.String() != "[3, 5, 0]" {
+		t.Errorf("got %v and %v", a, err)
+	}
+	if _, err := Parse(file); err == nil {
+		t.Error("Parse took it")
+	}
+}
