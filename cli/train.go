@@ -31,14 +31,16 @@ type trainCommand struct {
 	SnapshotGap  *int    `placeholder:"G" help:"Iterations between the snapshots of a gap mode (default: 1)."`
 	Backend      string  `default:"auto" help:"A back end that 'rollscope devices' lists."`
 	Out          string  `placeholder:"DIR" help:"The run's folder (default: a new one under data/)."`
-	Resume       string  `placeholder:"DIR" help:"Go on with the run in this folder."`
+	Resume       string  `placeholder:"DIR" help:"Go on with the run in this folder, or in this zip, which is unpacked beside it or to --out."`
 	JSON         bool    `help:"Print one JSON object."`
 }
 
 func (t *trainCommand) Validate() error {
-	fixed := t.Source+t.Server+t.SpecName+t.SnapshotMode+t.Out != "" || t.Set != nil || t.Search || t.given() || t.Seed != nil || t.Sessions != nil || t.SnapshotGap != nil
+	choosesSpec := t.Source != "" || t.SpecName != "" || t.Set != nil || t.given()
+	choosesSessions := t.Search || t.Seed != nil || t.Sessions != nil || t.SnapshotMode != "" || t.SnapshotGap != nil
+	choosesPlace := t.Server != "" || t.Out != "" && !isZipFile(t.Resume)
 	switch {
-	case t.Resume != "" && fixed:
+	case t.Resume != "" && (choosesSpec || choosesSessions || choosesPlace):
 		return errors.New("--resume takes the settings from the folder, so only --frames, --backend and --json go with it")
 	case t.Resume == "" && t.Source == "":
 		return errors.New("name a preset or a spec file ('rollscope spec' lists the presets), or give --resume")
@@ -126,19 +128,6 @@ func makeRunDir(given, name string) (string, error) {
 			return dir, err
 		}
 	}
-}
-
-func (t *trainCommand) reopen() (*runOnDisk, error) {
-	run, err := train.OpenRun(os.DirFS(t.Resume))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", t.Resume, err)
-	}
-	return lockRun(t.Resume, run, func(store *folder.Folder) error {
-		if t.Frames == nil {
-			return nil
-		}
-		return run.SetFrames(store, *t.Frames)
-	})
 }
 
 func lockRun(dir string, run *train.Run, prepare func(*folder.Folder) error) (*runOnDisk, error) {

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rollscope/rollscope/core/format/plain"
 	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/internal/folder"
@@ -54,7 +55,8 @@ func (r *runOnDisk) train(ctx context.Context, c console, backend string, asJSON
 			return nil
 		})
 	}
-	_, _ = group.Wait(), bar.Clear()
+	_ = group.Wait() // the failures are kept apart
+	_ = bar.Clear()
 
 	output := trainOutput{Dir: r.dir, Interrupted: ctx.Err() != nil, Sessions: slices.Concat(sessions...)}
 	if output.Interrupted && !r.KeepsState() {
@@ -128,8 +130,8 @@ func (o trainOutput) finish(ctx context.Context, c console, asJSON bool) error {
 	w := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "trial\tsession\tframes\tbest score\tbest snapshot")
 	for _, s := range o.Sessions {
-		fmt.Fprintf(w, "%d\t%d %s\t%d\t%.4g\t%s\n", s.Trial, s.Session, s.Body, s.Frames, s.BestScore, s.Best)
+		fmt.Fprintf(w, "%d\t%d %s\t%d\t%.4g\t%s\n", s.Trial, s.Session, plain.Visible(s.Body), s.Frames, s.BestScore, plain.Visible(s.Best))
 	}
-	fmt.Fprintf(w, "\nLogs, graphs and snapshots are in %s\n", o.Dir)
+	fmt.Fprintf(w, "\nLogs, graphs and snapshots are in %s\n", plain.Visible(o.Dir))
 	return w.Flush()
 }

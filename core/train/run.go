@@ -3,7 +3,6 @@ package train
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -18,7 +17,7 @@ const (
 	manifestFile = "rollscope_run.json"
 	// taskFile holds the character and the clips of a run that mimics, so that it resumes without their files.
 	taskFile   = "rollscope_task.bin"
-	runVersion = 1
+	runVersion = 2
 )
 
 // Options say how to run a spec.
@@ -35,6 +34,7 @@ type manifest struct {
 	Name    string `json:"name"`
 	Trials  int    `json:"trials"`
 	Options
+	Specs map[string]seal `json:"specs"` // by the names of their files, since version 2
 }
 
 // Run is the sessions of a spec, and the files of their folder, which has SLM Lab v5's layout.
@@ -65,7 +65,7 @@ func NewRun(s *Spec, options Options) (*Run, error) {
 			return nil, err
 		}
 	}
-	r := &Run{manifest: manifest{runVersion, s.Name(), len(trials), options}, spec: &Spec{name: s.name, tree: spec.Clone(s.tree)}}
+	r := &Run{manifest: manifest{Name: s.Name(), Trials: len(trials), Options: options}, spec: &Spec{name: s.name, tree: spec.Clone(s.tree)}}
 	for _, trial := range trials {
 		if i := slices.IndexFunc(trial.Paths, func(path string) bool { return slices.Contains(s.set, path) }); i >= 0 {
 			return nil, fmt.Errorf("%s was set, but the search sets it too", trial.Paths[i])
@@ -151,21 +151,33 @@ func (r *Run) Create(store policy.Store) error {
 	return r.write(store)
 }
 
-func (r *Run) write(store policy.Store) error {
-	save := func(s *Spec, name string, id SessionID) error {
-		tree := spec.Clone(s.tree)
-		tree["name"] = r.Name()
-		seed := r.seed(SessionID{max(0, id.Trial), max(0, id.Session)})
-		for key, value := range map[string]int64{"trial": int64(id.Trial), "session": int64(id.Session), "random_seed": int64(seed)} {
-			if _, err := spec.Set(tree, "meta."+key, value); err != nil {
-				return err
-			}
-		}
-		return store.WriteFile(name+"_spec.json", spec.JSON(tree))
+func specFile(name string) string { return name + "_spec.json" }
+
+// savedSpec is a spec as the folder keeps it. An id of −1 stands for all trials or all sessions.
+func (r *Run) savedSpec(s *Spec, id SessionID) *Spec {
+	tree := spec.Clone(s.tree)
+	tree["name"] = r.Name()
+	seed := r.seed(SessionID{max(0, id.Trial), max(0, id.Session)})
+	for key, value := range map[string]int64{"trial": int64(id.Trial), "session": int64(id.Session), "random_seed": int64(seed)} {
+		_, _ = spec.Set(tree, "meta."+key, value) // the meta block of a spec that was checked takes them
 	}
-	err := save(r.spec, r.Name(), SessionID{-1, -1})
+	return &Spec{name: r.Name(), tree: tree}
+}
+
+func (r *Run) write(store policy.Store) error {
+	r.manifest.Version, r.manifest.Specs = runVersion, map[string]seal{}
+	save := func(s *Spec, name string, frames int64) error {
+		text := spec.JSON(s.tree)
+		read, err := ParseSpec(text, "") // the seal is of what resuming will read
+		if err != nil {
+			return err
+		}
+		r.manifest.Specs[specFile(name)] = seal{read.digest(), frames}
+		return store.WriteFile(specFile(name), text)
+	}
+	err := save(r.savedSpec(r.spec, SessionID{-1, -1}), r.Name(), 0)
 	for t := 0; t < len(r.trials) && err == nil; t++ {
-		err = save(r.trials[t], r.trialName(t), SessionID{t, -1})
+		err = save(r.savedSpec(r.trials[t], SessionID{t, -1}), r.trialName(t), r.Frames(SessionID{Trial: t}))
 	}
 	if task := r.plans[0].task; err == nil && task != nil {
 		err = store.WriteFile(taskFile, task.Encode())
@@ -175,75 +187,4 @@ func (r *Run) write(store policy.Store) error {
 	}
 	text, _ := json.MarshalIndent(r.manifest, "", "  ") // it has only strings and integers
 	return store.WriteFile(manifestFile, append(text, '\n'))
-}
-
-// OpenRun reads the run in a folder, to resume it.
-func OpenRun(folder fs.FS) (*Run, error) {
-	text, err := fs.ReadFile(folder, manifestFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the folder holds no run that Rollscope trained: it has no %s", manifestFile)
-	}
-	r := &Run{}
-	if err == nil {
-		err = json.Unmarshal(text, &r.manifest)
-	}
-	m := r.manifest
-	switch {
-	case m.Version > runVersion: // whatever else could not be read
-		err = fmt.Errorf("a later Rollscope wrote it (format %d): upgrade this one", m.Version)
-	case err == nil && (m.Trials < 1 || m.Name != (&Spec{name: m.Name}).Name()):
-		err = errors.New("its name or number of trials is not valid")
-	}
-	if err := cmp.Or(err, m.Snapshots.Check()); err != nil {
-		return nil, fmt.Errorf("%s: %w", manifestFile, err)
-	}
-
-	var task *policy.Task
-	if text, err = fs.ReadFile(folder, taskFile); err == nil {
-		task, err = policy.DecodeTask(text)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", taskFile, err)
-	}
-	read := func(name string) (s *Spec) {
-		text, failed := fs.ReadFile(folder, name+"_spec.json")
-		if failed == nil {
-			s, failed = ParseSpec(text, "")
-		}
-		if failed != nil {
-			err = fmt.Errorf("%s_spec.json: %w", name, failed)
-		} else {
-			s.task = task
-		}
-		return s
-	}
-	r.spec = read(m.Name)
-	for t := 0; t < m.Trials && err == nil; t++ {
-		r.trials = append(r.trials, read(r.trialName(t)))
-	}
-	if err != nil {
-		return nil, err
-	}
-	return r, r.check()
-}
-
-// SetFrames changes the length of every session, and records it in the folder. Schedules keep the frames that the spec gave them.
-func (r *Run) SetFrames(store policy.Store, frames int64) error {
-	for _, id := range r.Sessions() {
-		state, _ := fs.ReadFile(store, stateFile(r.sessionName(id))) // Open reports one that is damaged
-		if reached := savedFrames(state); frames <= reached && frames < r.plans[id.Trial].Bodies[0].MaxFrame {
-			return fmt.Errorf("session %d of trial %d has already reached frame %d, so it cannot end at %d", id.Session, id.Trial, reached, frames)
-		}
-	}
-	for _, s := range append([]*Spec{r.spec}, r.trials...) {
-		if err := s.SetFrames(frames); err != nil {
-			return err
-		}
-	}
-	if err := r.check(); err != nil {
-		return err
-	}
-	return r.write(store)
 }
