@@ -10,9 +10,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
+	"unicode"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/rollscope/rollscope/core/format/plain"
 )
 
 const (
@@ -47,14 +51,37 @@ func Main() {
 type console struct{ out, err io.Writer }
 
 func (c console) printJSON(v any) error {
-	encoder := json.NewEncoder(c.out)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(v)
+	if err := encoder.Encode(v); err != nil {
+		return err
+	}
+	_, err := steeringEscaper.WriteString(c.out, text.String())
+	return err
 }
 
-func (c console) warn(format string, args ...any) {
-	fmt.Fprintf(c.err, "warning: "+format+"\n", args...)
+// steeringEscaper escapes the control and bidirectional characters that package json leaves as they are.
+var steeringEscaper = func() *strings.Replacer {
+	var pairs []string
+	for _, span := range append([]unicode.Range16{{Lo: 0x7f, Hi: 0x9f, Stride: 1}}, unicode.Bidi_Control.R16...) {
+		for r := span.Lo; r <= span.Hi; r += span.Stride {
+			pairs = append(pairs, string(rune(r)), fmt.Sprintf(`\u%04x`, r))
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}()
+
+func (c console) warn(format string, args ...any) { c.tell("warning", fmt.Sprintf(format, args...)) }
+
+// tell prints a message, which may hold names from users' files, so that it cannot steer the terminal.
+func (c console) tell(prefix, message string) {
+	lines := strings.Split(message, "\n")
+	for i, line := range lines {
+		lines[i] = plain.Visible(line)
+	}
+	fmt.Fprintf(c.err, "%s: %s\n", prefix, strings.Join(lines, "\n"))
 }
 
 // wrongCall marks an error in the arguments, as opposed to one in the work.
@@ -75,7 +102,7 @@ func run(ctx context.Context, args []string, c console) int {
 	c.out = out
 	status := dispatch(ctx, args, c)
 	if status == 0 && out.err != nil {
-		fmt.Fprintf(c.err, "rollscope: the output could not be written: %v\n", out.err)
+		c.tell("rollscope", "the output could not be written: "+out.err.Error())
 		return exitNoResult
 	}
 	return status
@@ -93,11 +120,11 @@ func dispatch(ctx context.Context, args []string, c console) int {
 		return 0
 	}
 	if err != nil {
-		fmt.Fprintf(c.err, "rollscope: %v\nRun rollscope --help for the commands and their flags.\n", err)
+		c.tell("rollscope", err.Error()+"\nRun rollscope --help for the commands and their flags.")
 		return exitWrongCall
 	}
 	if err := call.Run(); err != nil {
-		fmt.Fprintf(c.err, "rollscope: %v\n", err)
+		c.tell("rollscope", err.Error())
 		if errors.As(err, new(wrongCall)) {
 			return exitWrongCall
 		}

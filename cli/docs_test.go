@@ -146,7 +146,7 @@ func (r *manualReader) supply(role, name string) {
 	case "policy .onnx":
 		r.run("export", r.policy(), "--out", name)
 	case "policy .zip":
-		copyOf(sharedtest.Root, "core/policy/exchange/testdata/ppo.zip")
+		copyOf(sharedtest.Root, "core/policy/exchange/testdata/dqn.zip")
 	case "preset-or-spec .json":
 		write([]byte(r.run("spec", "ppo-cartpole")))
 	case "joint-map .json":

@@ -15,8 +15,8 @@ import (
 type evalCommand struct {
 	motionFlags
 	serverFlags
-	Policies      []string `arg:"" name:"policy-or-dir" help:"Policy files (ours, Stable-Baselines3 or ONNX), folders to search for them, or a shipped policy (walk, backflip)."`
-	Env           string   `placeholder:"ID" help:"The environment (default: the policy's own, or the only one that fits)."`
+	importFlags
+	Policies      []string `arg:"" name:"policy-or-dir" help:"Policy files (ours, Stable-Baselines3 or ONNX), folders or zipped runs to search for them, or a shipped policy (walk, backflip)."`
 	Episodes      int64    `default:"1000" help:"Episodes for each policy."`
 	EpisodeLength *int     `placeholder:"L" help:"Cut episodes after L steps (default: the environment's limit)."`
 	ActionRepeat  int      `default:"1" help:"How many steps each action lasts."`
@@ -70,15 +70,15 @@ func (e *evalCommand) Run(ctx context.Context, c console) (err error) {
 		}
 		defer client.Close()
 	}
-	f := &field{evalCommand: e, console: c, notices: noticeBoard{}}
-	if err := f.enterAll(ctx, paths); err != nil {
+	ev, err := e.newEvaluation(ctx, c, paths)
+	if err != nil {
 		return err
 	}
 	if client == nil {
-		report, why := f.playHere(ctx)
-		return e.conclude(c, f.notices, "", report, why)
+		report, why := ev.playHere(ctx)
+		return e.conclude(c, ev.notices, "", report, why)
 	}
-	job, err := f.submit(ctx, client)
+	job, err := ev.submit(ctx, client)
 	if err != nil {
 		return err
 	} else if e.Detach {
@@ -88,7 +88,7 @@ func (e *evalCommand) Run(ctx context.Context, c console) (err error) {
 	if err != nil {
 		return err
 	}
-	return e.fetch(context.WithoutCancel(ctx), c, f.notices, client, view.Job)
+	return e.fetch(context.WithoutCancel(ctx), c, ev.notices, client, view.Job)
 }
 
 // fetch prints the outcome of a job that is over.

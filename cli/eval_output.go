@@ -61,16 +61,16 @@ func outputOf(c console, notices noticeBoard, report jobs.Report, why error) (ev
 	names := map[int]string{}
 	for _, row := range board.Rows {
 		names[row.Index] = row.Name
-		notices.tell(c, row.Candidate)
+		notices.post(row.Name, row.Notices...)
 		if row.Error != "" && (why == nil || why.Error() != row.Name+": "+row.Error) {
-			c.warn("%s: %s", row.Name, row.Error)
+			notices.post(row.Name, row.Error)
 		}
 		if result := report.Results[row.Index]; result != nil {
 			output.Backend, output.Device = cmp.Or(output.Backend, result.Backend), cmp.Or(output.Device, result.Device)
 			output.Results = append(output.Results, describe(row.Candidate, result))
 		}
 	}
-	notices.countRest(c)
+	c.warnAll(notices.take())
 	if output.Results == nil {
 		return output, cmp.Or(why, errors.New("no episode was played"))
 	}

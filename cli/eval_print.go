@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -41,24 +37,24 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 			fmt.Fprint(w, "\t\t\t")
 		}
 		fmt.Fprintf(w, "%.2f\t%.2f\t%.2f\t%.1f\t%s\t%s\n",
-			r.metric("episode_reward"), std/math.Sqrt(float64(max(1, r.Episodes-1))), std, r.metric("avg_episode_length"), episodes, r.Policy)
+			r.metric("episode_reward"), std/math.Sqrt(float64(max(1, r.Episodes-1))), std, r.metric("avg_episode_length"), episodes, plain.Visible(r.Policy))
 	}
 	err := w.Flush()
 	if output.Verdict != nil {
 		printVerdict(c.out, output.Verdict, output.Results)
 	}
 	fmt.Fprintf(c.out, "\n%d steps in %.3g s (%.3g million a second) on %s: %s\n",
-		output.totals.Steps, output.totals.Seconds, float64(output.totals.Steps)/output.totals.Seconds/1e6, output.Backend, output.Device)
+		output.totals.Steps, output.totals.Seconds, float64(output.totals.Steps)/output.totals.Seconds/1e6, plain.Visible(output.Backend), plain.Visible(output.Device))
 	for _, r := range output.Results {
 		if r.Returns != nil {
-			fmt.Fprintf(c.out, "\nReturns of %s, from episode 0:\n%s\n", r.Policy, strings.Trim(fmt.Sprint(r.Returns), "[]"))
+			fmt.Fprintf(c.out, "\nReturns of %s, from episode 0:\n%s\n", plain.Visible(r.Policy), strings.Trim(fmt.Sprint(r.Returns), "[]"))
 		}
 	}
 	return errors.Join(err, saving)
 }
 
 func printVerdict(w io.Writer, v *evalVerdict, results []evalResult) {
-	fmt.Fprintf(w, "\nWinner: %s\n", v.Winner)
+	fmt.Fprintf(w, "\nWinner: %s\n", plain.Visible(v.Winner))
 	score := "mean return %.2f ± %.2f"
 	if results[0].mimics() {
 		score = "pose error %.4f ± %.4f m"
@@ -68,7 +64,10 @@ func printVerdict(w io.Writer, v *evalVerdict, results []evalResult) {
 	if tied := v.Indistinguishable; len(tied) == 0 {
 		fmt.Fprintf(w, "Every other policy is worse, with %g%% confidence.\n", 100*v.Confidence)
 	} else {
-		fmt.Fprintf(w, "Not distinguishable from it, with %g%% confidence:\n  %s\n", 100*v.Confidence, strings.Join(tied[:min(shown, len(tied))], "\n  "))
+		fmt.Fprintf(w, "Not distinguishable from it, with %g%% confidence:\n", 100*v.Confidence)
+		for _, name := range tied[:min(shown, len(tied))] {
+			fmt.Fprintf(w, "  %s\n", plain.Visible(name))
+		}
 		if len(tied) > shown {
 			fmt.Fprintf(w, "  and %d more, which --json lists\n", len(tied)-shown)
 		}
@@ -80,37 +79,4 @@ func printVerdict(w io.Writer, v *evalVerdict, results []evalResult) {
 		fmt.Fprintf(w, "The race played %d episodes, %.1f%% of the whole budget.\n",
 			v.EpisodesPlayed, 100*float64(v.EpisodesPlayed)/float64(len(results))/float64(v.Fresh.Episodes))
 	}
-}
-
-// writeCurves writes a table in which the policies of each folder make one run, in the order of their frames.
-func writeCurves(path string, results []evalResult) error {
-	run := func(r evalResult) string { return filepath.Dir(r.Policy) }
-	results = slices.Clone(results)
-	slices.SortStableFunc(results, func(a, b evalResult) int { return cmp.Or(cmp.Compare(run(a), run(b)), cmp.Compare(a.Frames, b.Frames)) })
-	results = slices.CompactFunc(results, func(a, b evalResult) bool { // a best snapshot is a copy of another
-		return run(a) == run(b) && a.Frames == b.Frames && a.metric("episode_reward") == b.metric("episode_reward")
-	})
-	rows := [][]string{{"run", "env", "frame", "return", "return_std", "episode_length"}}
-	var own []string
-	if slices.ContainsFunc(results, evalResult.mimics) {
-		own = []string{"pose_error", "root_drift", "fall"}
-	}
-	rows[0] = append(rows[0], own...)
-	for _, r := range results {
-		row := []string{
-			plain.Cell(run(r)), plain.Cell(r.Env), fmt.Sprint(r.Frames),
-			fmt.Sprint(r.metric("episode_reward")), fmt.Sprint(r.metric("episode_reward_std")), fmt.Sprint(r.metric("avg_episode_length")),
-		}
-		for _, name := range own {
-			if row = append(row, ""); r.mimics() {
-				row[len(row)-1] = fmt.Sprint(r.metric("episode_" + name))
-			}
-		}
-		rows = append(rows, row)
-	}
-	var file bytes.Buffer
-	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
-		return err
-	}
-	return saveFile(path, file.Bytes())
 }

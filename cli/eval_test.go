@@ -65,7 +65,7 @@ func TestEvalWritesAMimicsMetricsToAnOrdinaryFile(t *testing.T) {
 	out, ordinary := filepath.Join(dir, "eval.csv"), filepath.Join(dir, "ordinary")
 	got, warnings := callJSON[evaluated](t, "eval", "walk", "--motion", "walk", "--motion", "backflip", "--episodes", "1", "--out", out)
 	table := string(must(os.ReadFile(out)))
-	if !strings.Contains(table, "episode_length,pose_error,root_drift,fall\n") || !strings.Contains(warnings, "only 1 of the 2 motions") ||
+	if !strings.Contains(table, "episode_length,pose_error,root_drift,fall,policy,episodes,partial\n") || !strings.Contains(warnings, "only 1 of the 2 motions") ||
 		!strings.Contains(table, fmt.Sprint(",", got.Results[0].Metrics["eval/episode_pose_error"], ",")) {
 		t.Errorf("got %q and %q", table, warnings)
 	}

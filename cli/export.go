@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/format/plain"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 )
 
 type exportCommand struct {
 	Policy string `arg:"" help:"A policy file: ours, Stable-Baselines3 or ONNX."`
 	Out    string `required:"" placeholder:"FILE.onnx" help:"The file to write."`
-	Env    string `placeholder:"ID" help:"The environment (default: the policy's own, or the only one that fits)."`
+	importFlags
 }
 
 func (e *exportCommand) Validate() (err error) {
@@ -31,22 +32,26 @@ func (e *exportCommand) Run(c console) error {
 	if err := checkOutput("--out", e.Out, outputKind{"a model from export", exchange.IsExport}, e.Policy); err != nil {
 		return err
 	}
-	read, _, err := readPolicy(e.Policy, e.Env)
+	options, err := e.options()
 	if err != nil {
 		return err
+	}
+	read, err := readPolicy(e.Policy, options)
+	if err != nil {
+		return fmt.Errorf("%s: %w", e.Policy, err)
 	}
 	for _, notice := range read.Notices {
 		c.warn("%s: %s", e.Policy, notice)
 	}
 	p := read.Policy
 	p.Env = cmp.Or(e.Env, p.Env)
-	model, err := exchange.ONNX(p)
+	model, err := exchange.ONNX(p, read.Notices...)
 	if err != nil {
 		return fmt.Errorf("%s: %w", e.Policy, err)
 	}
 	if err := saveFile(e.Out, model); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(c.out, "Wrote %s, which maps an observation of %s to the greedy action.\n", e.Out, p.Env)
+	_, err = fmt.Fprintf(c.out, "Wrote %s, which maps an observation of %s to the greedy action.\n", plain.Visible(e.Out), p.Env)
 	return err
 }

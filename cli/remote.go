@@ -104,17 +104,17 @@ func shortfall(job jobs.Job) error {
 }
 
 // submit uploads the policies, and makes them a job.
-func (f *field) submit(ctx context.Context, client *client.Client) (jobs.Job, error) {
-	if n := len(f.policies); n > jobs.MaxPolicies {
+func (ev *evaluation) submit(ctx context.Context, client *client.Client) (jobs.Job, error) {
+	if n := len(ev.policies); n > jobs.MaxPolicies {
 		return jobs.Job{}, wrongCall{fmt.Errorf("a job takes at most %d policies, not %d", jobs.MaxPolicies, n)}
 	}
-	bar := f.progress(int64(len(f.policies)), "uploading", "policies")
+	bar := ev.progress(int64(len(ev.policies)), "uploading", "policies")
 	defer bar.Clear() //nolint:errcheck // a bar that cannot be drawn is no failure
 	group, uploading := errgroup.WithContext(ctx)
 	group.SetLimit(transfers)
-	for i := range f.entries.Policies {
-		who := &f.entries.Policies[i]
-		policy, err := f.policy(i)
+	for i := range ev.entries.Policies {
+		who := &ev.entries.Policies[i]
+		policy, err := ev.policy(i)
 		if err != nil {
 			return jobs.Job{}, errors.Join(fmt.Errorf("%s: %w", who.Name, err), group.Wait())
 		}
@@ -127,7 +127,7 @@ func (f *field) submit(ctx context.Context, client *client.Client) (jobs.Job, er
 	if err := group.Wait(); err != nil {
 		return jobs.Job{}, err
 	}
-	return client.Submit(ctx, jobs.Submission{Backend: f.Backend, Evaluation: &f.entries.Spec})
+	return client.Submit(ctx, jobs.Submission{Backend: ev.Backend, Evaluation: &ev.entries.Spec})
 }
 
 // download copies a training job's folder.

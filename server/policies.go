@@ -3,15 +3,14 @@ package server
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 	"sync"
 
+	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 	"github.com/rollscope/rollscope/core/protocol"
@@ -21,8 +20,8 @@ import (
 
 type (
 	uploadRequest struct {
-		Name   string          `json:"name"`
-		Env    string          `json:"env"`
+		Name string `json:"name"`
+		exchange.Options
 		Beside map[string]span `json:"beside"`
 	}
 	checkpointsRequest struct {
@@ -30,7 +29,7 @@ type (
 	}
 	takeRequest struct {
 		byID
-		Env string `json:"env"`
+		exchange.Options
 	}
 )
 
@@ -40,8 +39,7 @@ type checkpoint struct {
 	Name string `json:"name"`
 	Size int64  `json:"size"`
 
-	folder fs.FS
-	path   string
+	source exchange.Source
 }
 
 // checkpoints finds the policies under the served folders. A client names one by an id that only a listing can have given.
@@ -55,20 +53,17 @@ func (c *checkpoints) list() []checkpoint {
 	all, byID := []checkpoint{}, map[string]checkpoint{}
 	for i, root := range c.roots {
 		root, _ = filepath.Abs(root) // for its name; it fails only with no working folder, and then so does the rest
-		folder, prefix := os.DirFS(root), filepath.Base(root)
-		names, _ := exchange.Find(folder) // the import report tells of what cannot be read
+		dir, start, prefix := root, ".", filepath.Base(root)
 		if info, err := os.Stat(root); err == nil && !info.IsDir() {
-			folder, prefix, names = os.DirFS(filepath.Dir(root)), "", nil
-			if name := filepath.Base(root); exchange.Holds(folder, name) {
-				names = []string{name}
-			}
+			dir, start, prefix = filepath.Dir(root), filepath.Base(root), ""
 		}
-		for _, name := range names {
-			if info, err := fs.Stat(folder, name); err == nil && info.Mode().IsRegular() {
-				id := fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(nil, i, "/", name)))
-				byID[id] = checkpoint{id, path.Join(prefix, name), info.Size(), folder, name}
-				all = append(all, byID[id])
-			}
+		folder := os.DirFS(dir)
+		files, _ := exchange.Find(folder, start) // the import report tells of what cannot be read
+		for _, file := range files {
+			id := fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(nil, i, "/", file.Name)))
+			source := exchange.Source{Folder: folder, Name: file.Name, Root: filepath.ToSlash(dir)}
+			byID[id] = checkpoint{id, path.Join(prefix, file.Name), file.Size, source}
+			all = append(all, byID[id])
 		}
 	}
 	c.mu.Lock()
@@ -86,7 +81,7 @@ func (c *checkpoints) find(id string) (checkpoint, bool) {
 
 func (s *server) listCheckpoints(ctx context.Context, ask checkpointsRequest, _ protocol.Request) (any, []byte, error) {
 	if ask.Job == "" {
-		return map[string]any{"checkpoints": s.checkpoints.list()}, nil, nil
+		return map[string]any{"checkpoints": s.checkpoints.list(), "envs": env.IDs()}, nil, nil
 	}
 	files, err := s.Jobs.Files(ctx, ask.Job)
 	all := []checkpoint{}
@@ -98,13 +93,13 @@ func (s *server) listCheckpoints(ctx context.Context, ask checkpointsRequest, _ 
 	return map[string]any{"checkpoints": all}, nil, err
 }
 
-func (s *server) take(ctx context.Context, ask takeRequest, _ protocol.Request) (_ any, _ []byte, err error) {
-	source := exchange.Source{Env: ask.Env}
+func (s *server) take(ctx context.Context, ask takeRequest, _ protocol.Request) (any, []byte, error) {
 	if job, name, ofJob := strings.Cut(ask.ID, "/"); ofJob {
-		if source.File, err = s.Jobs.File(ctx, job, name); err != nil {
+		file, err := s.Jobs.File(ctx, job, name)
+		if err != nil {
 			return nil, nil, err
 		}
-		return s.enter(ctx, name, source)
+		return s.enter(ctx, name, exchange.Read, exchange.Source{File: file, Options: ask.Options})
 	}
 	found, ok := s.checkpoints.find(ask.ID)
 	if !ok { // it may have been listed before the server was started again
@@ -114,14 +109,8 @@ func (s *server) take(ctx context.Context, ask takeRequest, _ protocol.Request) 
 	if !ok {
 		return nil, nil, fmt.Errorf("there is no checkpoint %.70q: list them again", ask.ID)
 	}
-	if found.Size > policy.MaxBytes {
-		return nil, nil, fmt.Errorf("%s is over the limit of %d MB for a policy", found.Name, policy.MaxBytes/1_000_000)
-	}
-	source.Folder, source.Name = found.folder, found.path
-	if source.File, err = fs.ReadFile(found.folder, found.path); err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", found.Name, errors.Unwrap(err))
-	}
-	return s.enter(ctx, found.Name, source)
+	found.source.Options = ask.Options
+	return s.enter(ctx, found.Name, exchange.Load, found.source)
 }
 
 func (s *server) upload(ctx context.Context, ask uploadRequest, r protocol.Request) (any, []byte, error) {
@@ -134,19 +123,19 @@ func (s *server) upload(ctx context.Context, ask uploadRequest, r protocol.Reque
 		file = file[:min(len(file), other.At)]
 	}
 	beside[ask.Name] = file
-	return s.enter(ctx, ask.Name, exchange.Source{File: file, Folder: jobs.Folder(beside), Name: ask.Name, Env: ask.Env})
+	return s.enter(ctx, ask.Name, exchange.Read, exchange.Source{File: file, Folder: jobs.Folder(beside), Name: ask.Name, Options: ask.Options})
 }
 
 // enter keeps a policy in our own format, and answers with what a job takes.
-func (s *server) enter(ctx context.Context, name string, source exchange.Source) (any, []byte, error) {
-	read, err := exchange.Read(source)
+func (s *server) enter(ctx context.Context, name string, open func(exchange.Source) (*exchange.Imported, error), source exchange.Source) (any, []byte, error) {
+	read, err := open(source)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
 	p := read.Policy
 	id, err := s.Jobs.Upload(ctx, p)
 	return contest.Candidate{
-		Policy: id, Name: name, SHA256: fmt.Sprintf("%x", sha256.Sum256(source.File)),
+		Policy: id, Name: name, SHA256: read.SHA256,
 		Env: p.Env, Iteration: p.Iteration, Frames: p.Frames, Greedy: read.Greedy, Notices: read.Notices,
 	}, nil, err
 }

@@ -163,8 +163,8 @@ func TestAnUploadTakesTheStatisticsBesideIt(t *testing.T) {
 	client, _, _ := evaluating(t)
 	model, statistics := must(os.ReadFile("../core/policy/exchange/testdata/ppo.zip")), must(os.ReadFile("../core/policy/exchange/testdata/ppo_vecnormalize.pkl"))
 	beside := object{"runs/ppo_vecnormalize.pkl": span{len(model), len(statistics)}}
-	who, _ := ask[contest.Candidate](t, client, "upload", object{"name": "runs/ppo.zip", "beside": beside}, append(model, statistics...))
-	if !strings.Contains(fmt.Sprint(who.Notices), "ppo_vecnormalize.pkl") {
+	who, _ := ask[contest.Candidate](t, client, "upload", object{"name": "runs/ppo.zip", "env": "Pendulum-v1", "beside": beside}, append(model, statistics...))
+	if !strings.Contains(fmt.Sprint(who.Notices), "statistics that are named after it") {
 		t.Errorf("got %+v", who)
 	}
 	refused(t, client, "upload", object{"name": "x", "beside": beside}, model, "span")

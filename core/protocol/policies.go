@@ -2,13 +2,13 @@ package protocol
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 	"github.com/rollscope/rollscope/core/rollout"
@@ -25,7 +25,8 @@ type policiesRequest struct {
 }
 
 type policiesResult struct {
-	Paths []string `json:"paths"`
+	Paths []string `json:"paths"` // which lead through the zip of a run as through a folder
+	Envs  []string `json:"envs"`  // on which they can be played
 }
 
 // policies lists the files of a source that are policies, of any program.
@@ -38,24 +39,27 @@ func (c *Conn) policies(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	found := policiesResult{Paths: []string{}}
+	found := policiesResult{Paths: []string{}, Envs: env.IDs()}
 	err = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && entry.Name()[0] != '.' && holdsPolicy(folder, name) {
-			found.Paths = append(found.Paths, name)
+		if err == nil && !entry.IsDir() && entry.Name()[0] != '.' && mayHoldPolicies(name) {
+			for _, file := range exchange.In(folder, name) {
+				found.Paths = append(found.Paths, file.Name)
+			}
 		}
 		return ctx.Err()
 	})
 	return reply{body: found}, err
 }
 
-// holdsPolicy opens only what is named like a policy, since a drop can have 50,000 logs and a browser reads each slowly.
-func holdsPolicy(folder fs.FS, name string) bool {
-	return slices.Contains([]string{policy.Extension, ".onnx", ".zip", ""}, strings.ToLower(path.Ext(name))) && exchange.Holds(folder, name)
+// mayHoldPolicies goes by the name, since a drop can have 50,000 logs and a browser opens each slowly.
+func mayHoldPolicies(name string) bool {
+	return slices.Contains([]string{policy.Extension, ".onnx", ".zip", ""}, strings.ToLower(path.Ext(name)))
 }
 
 type importRequest struct {
 	Source string `json:"source"`
 	Path   string `json:"path"`
+	exchange.Options
 }
 
 // An importResult has the policy as its data, in our own format.
@@ -66,7 +70,7 @@ type importResult struct {
 	Notices []string `json:"notices,omitempty"`
 }
 
-// importPolicy reads one file of a source, with the VecNormalize statistics beside it, if it is a policy that can be played.
+// importPolicy reads one file of a source, with those that go with it, if it is a policy that can be played.
 func importPolicy(r *request) (reply, error) {
 	var ask importRequest
 	if err := r.decode(&ask); err != nil {
@@ -76,28 +80,21 @@ func importPolicy(r *request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	if info, err := fs.Stat(folder, ask.Path); err == nil && info.Size() > policy.MaxBytes {
-		return reply{}, fmt.Errorf("it is larger than the limit of %d MB", policy.MaxBytes/1_000_000)
-	}
-	file, err := fs.ReadFile(folder, ask.Path)
-	if err != nil {
-		return reply{}, err
-	}
-	read, err := exchange.Read(exchange.Source{File: file, Folder: folder, Name: ask.Path})
+	read, err := exchange.Load(exchange.Source{Folder: folder, Name: ask.Path, Options: ask.Options})
 	if err != nil {
 		return reply{}, err
 	}
 	if _, err := (rollout.Settings{Episodes: 1}).Resolve(read.Policy); err != nil {
 		return reply{}, err
 	}
-	hash := fmt.Sprintf("%x", sha256.Sum256(file))
-	return reply{importResult{describe(read.Policy), hash, read.Greedy, read.Notices}, read.Policy.Encode()}, nil
+	return reply{importResult{describe(read.Policy), read.SHA256, read.Greedy, read.Notices}, read.Policy.Encode()}, nil
 }
 
 // A convertRequest has a policy as its data.
 type convertRequest struct {
 	withTask
-	To string `json:"to"`
+	To      string   `json:"to"`
+	Notices []string `json:"notices,omitempty"` // from its import, which an ONNX file carries along
 }
 
 // convert writes a policy as ONNX, or as our own file again, which then carries the request's task.
@@ -114,7 +111,7 @@ func convert(r *request) (reply, error) {
 	case "safetensors":
 		return reply{struct{}{}, policy.Encode()}, nil
 	case "onnx":
-		model, err := exchange.ONNX(policy)
+		model, err := exchange.ONNX(policy, ask.Notices...)
 		return reply{struct{}{}, model}, err
 	}
 	return reply{}, fmt.Errorf("a policy is converted to safetensors or onnx, not to %q", ask.To)

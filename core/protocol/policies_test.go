@@ -36,9 +36,9 @@ func TestOtherProgramsPoliciesAreFoundImportedAndExported(t *testing.T) {
 	}
 
 	var read importResult
-	ours := p.ask("import", `{"path":"a/ppo.ZIP"}`, nil, &read)
+	ours := p.ask("import", `{"path":"a/ppo.ZIP","env":"Pendulum-v1"}`, nil, &read)
 	actor, err := policy.Decode(ours)
-	if err != nil || actor.Normaliser == nil || !strings.Contains(strings.Join(read.Notices, ""), "statistics in a/ppo_vecnormalize.pkl") {
+	if err != nil || actor.Normaliser == nil || !strings.Contains(strings.Join(read.Notices, ""), "statistics that are named after it") {
 		t.Fatalf("imported %+v: %v", read, err)
 	}
 	if want := fmt.Sprintf("%x", sha256.Sum256(folder["a/ppo.ZIP"].Data)); read.SHA256 != want {

@@ -6,7 +6,7 @@ import { droppedFiles } from "./analyse/files";
 import { useAnalysis } from "./analyse/useAnalysis";
 import { Bar } from "./Bar";
 import { EvaluateView } from "./evaluate/EvaluateView";
-import { droppedPolicies, isPickle } from "./evaluate/exchange";
+import { droppedPolicies, isCompanion } from "./evaluate/exchange";
 import { useEvaluation } from "./evaluate/useEvaluation";
 import { type Dropped, JobsView } from "./jobs/JobsView";
 import { allMotionFiles } from "./mimic/files";
@@ -71,12 +71,14 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
     listing.catch(() => {}); // the analysis reports it, if the files go there
     const only = files.length === 1 && !folders ? files[0] : undefined;
     const comparing = view === "jobs" && connection.state !== "none";
-    const policies = comparing || view === "evaluate" || !folders ? await droppedPolicies(listing, comparing) : [];
-    const awaitsStatistics = view === "evaluate" && /\.zip$/i.test(evaluation.policies.picked?.name ?? "");
-    if (policies.length > (comparing ? 0 : 1)) {
+    const expected = comparing || view === "evaluate";
+    const policies = expected || !folders ? await droppedPolicies(listing, expected) : [];
+    const oneRun = view === "evaluate" && (folders || only);
+    const completesPolicy = view === "evaluate" && evaluation.opened && only && isCompanion(only.name);
+    if (policies.length > (comparing ? 0 : 1) && !oneRun) {
       setCheckpoints({ files: policies, here: comparing });
-    } else if (policies[0] || (only && awaitsStatistics && isPickle(only.name))) {
-      void openPolicy(policies[0]?.among ?? (await listing));
+    } else if (policies[0] || completesPolicy) {
+      void openPolicy(await listing);
     } else if (!folders && (await allMotionFiles(files, view === "mimic"))) {
       openMotions(files);
     } else if (only && view === "train" && /\.(json|ya?ml)$/i.test(only.name)) {

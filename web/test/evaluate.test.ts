@@ -53,8 +53,13 @@ async function returns(page: Page, job: Job, backend: string): Promise<number[]>
   return rows.map((row) => Number(row.split(",")[1]));
 }
 
-function nativeReturns({ episodes, seed, sampled }: Omit<Job, "on">, backend: string, policy = learner): number[] {
-  const flags = ["--backend", backend, "--episodes", `${episodes}`, "--seed", `${seed}`, "--per-episode"];
+function nativeReturns(
+  { episodes, seed, sampled }: Omit<Job, "on">,
+  backend: string,
+  policy = learner,
+  ...more: string[]
+): number[] {
+  const flags = [...more, "--backend", backend, "--episodes", `${episodes}`, "--seed", `${seed}`, "--per-episode"];
   const { results } = rollscope<Evaluated>("eval", policy, ...flags, ...(sampled ? ["--stochastic"] : []));
   assert.ok(new Set(results[0]?.returns).size > 20, "these returns are too alike to tell back ends apart");
   return results[0]?.returns.map(Math.fround) ?? [];
@@ -225,14 +230,18 @@ browserTest(
     const sample = (name: string): string => resolve("../core/policy/exchange/testdata", name);
     const [model, statistics] = [sample("ppo.zip"), sample("ppo_vecnormalize.pkl")];
     const job = { episodes: 200, seed: 1, sampled: true };
-    const want = nativeReturns(job, "reference", model);
+    const want = nativeReturns(job, "reference", model, "--env", "Pendulum-v1");
     const page = await open(t, (await serve(t)).url);
-    const applied = card(page, "Policy").getByText("normalised by the VecNormalize statistics in ppo_vecnormalize.pkl");
+    const applied = card(page, "Policy").getByText("normalised by the VecNormalize statistics that are named after it");
     await drop(page, statistics, model);
+    await alert(page, /Nothing says which environment/);
+    await page.getByLabel("Environment", { exact: true }).selectOption("Pendulum-v1");
     await applied.waitFor();
     assert.deepEqual(await returns(page, { ...job, on: "Server: reference" }, "reference"), want);
 
-    await drop(page, model);
+    await drop(page, model, file("0.monitor.csv", '#{"t_start": 1, "env_id": "Pendulum-v1"}\nr,l,t\n'));
+    await alert(page, /statistics were not found/);
+    await page.getByLabel("VecNormalize statistics").selectOption("None");
     await card(page, "Policy").getByText("may be wrong").waitFor();
     assert.notDeepEqual(await returns(page, { ...job, on: "This browser" }, "wasm"), want);
     await drop(page, statistics);

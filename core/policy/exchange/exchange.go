@@ -2,18 +2,13 @@
 package exchange
 
 import (
-	"archive/zip"
 	"bytes"
-	"cmp"
+	"crypto/sha256"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math"
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/env"
@@ -24,16 +19,28 @@ import (
 // Source is a policy's file, and what is known around it.
 type Source struct {
 	File []byte
-	// Folder, which may be nil, holds the file under Name. VecNormalize statistics are looked for there.
+	// Folder, which may be nil, holds the file under Name. The files that go with it are looked for there.
 	Folder fs.FS
 	Name   string
-	// Env is the environment for a file that names none. By default it is the only one that fits.
-	Env string
+	// Root is the path of Folder itself, separated by slashes. It may name the environment.
+	Root string
+	Options
+}
+
+// Options are what a user says of another program's file.
+type Options struct {
+	// Env is the environment, whatever the file and its surroundings say.
+	Env string `json:"env,omitempty"`
+	// VecNormalize says which statistics a Stable-Baselines3 model takes. By default they are those that are shown to be its own.
+	VecNormalize StatisticsChoice `json:"vecnormalize,omitempty"`
+	// Statistics, unless nil, is the pickled VecNormalize to take.
+	Statistics []byte `json:"-"`
 }
 
 // Imported is a policy, and what its user should know of how it was read.
 type Imported struct {
 	Policy  *policy.Policy
+	SHA256  string // of the file
 	Notices []string
 	// Greedy is set if the file gives no distribution of continuous actions, so the policy must not be sampled.
 	Greedy bool
@@ -41,66 +48,23 @@ type Imported struct {
 
 // Read reads a Stable-Baselines3 file, an ONNX file or one of our own, whichever its content is. It runs no code from it.
 // Its errors are worded for users, and leave it to the caller to name the file.
-func Read(source Source) (*Imported, error) {
+func Read(source Source) (im *Imported, err error) {
 	switch {
 	case len(source.File) > policy.MaxBytes:
-		return nil, policy.ErrTooLarge
+		err = policy.ErrTooLarge
 	case isZip(source.File):
-		return readSB3(source)
+		im, err = readSB3(source)
 	case isONNX(source.File):
-		return readONNX(source)
+		im, err = readONNX(source)
+	default:
+		im = &Imported{}
+		im.Policy, err = policy.Decode(source.File)
 	}
-	policy, err := policy.Decode(source.File)
 	if err != nil {
 		return nil, err
 	}
-	return &Imported{Policy: policy}, nil
-}
-
-// Recognise reports whether a file is of Stable-Baselines3 or ONNX, perhaps cut short. It reads little of it.
-func Recognise(file io.ReaderAt, size int64) bool {
-	head := make([]byte, 64)
-	n, _ := file.ReadAt(head, 0) // a shorter file leaves a shorter head
-	if !isZip(head[:n]) {
-		return isONNX(head[:n])
-	}
-	archive, err := zip.NewReader(file, size)
-	if err != nil {
-		const firstName = 30
-		return bytes.HasPrefix(head[firstName:], []byte("data"))
-	}
-	return findEntry(archive, weightsEntry) != nil
-}
-
-// Find lists the policy files under a folder. It goes by the name, so that a damaged file gets its error when it is read,
-// and otherwise by the content. It goes on past a folder that cannot be read, and returns those errors too.
-func Find(folder fs.FS) (names []string, failures error) {
-	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-		if failures = errors.Join(failures, err); err == nil && !entry.IsDir() && entry.Name()[0] != '.' && Holds(folder, name) {
-			names = append(names, name)
-		}
-		return nil
-	})
-	return names, failures
-}
-
-// Holds reports whether Find would list a file.
-func Holds(folder fs.FS, name string) bool {
-	extension := strings.ToLower(path.Ext(name))
-	if extension == policy.Extension || extension == ".onnx" {
-		return true
-	}
-	info, err := fs.Stat(folder, name)
-	if err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := folder.Open(name)
-	if err != nil {
-		return extension == ".zip"
-	}
-	defer file.Close()
-	content, seekable := file.(io.ReaderAt)
-	return seekable && Recognise(content, info.Size())
+	im.SHA256 = fmt.Sprintf("%x", sha256.Sum256(source.File))
+	return im, nil
 }
 
 func isZip(head []byte) bool {
@@ -119,59 +83,6 @@ func isONNX(head []byte) bool {
 func (im *Imported) note(format string, args ...any) {
 	im.Notices = append(im.Notices, fmt.Sprintf(format, args...))
 }
-
-// place finds the environment: the one named, or else the latest version of the only family in which misfit finds no fault.
-func (im *Imported) place(id string, misfit func(*env.Env) error) (*env.Env, error) {
-	if id != "" {
-		e, err := env.Lookup(id)
-		if err != nil {
-			return nil, err
-		}
-		im.Policy.Env = id
-		return e, misfit(e)
-	}
-	latest := map[string]*env.Env{}
-	var nearly error
-	for _, id := range env.IDs() {
-		e, err := env.Lookup(id)
-		if err != nil {
-			return nil, err
-		}
-		family, version := splitID(id)
-		if err := misfit(e); errors.Is(err, errBounds) {
-			nearly = err
-		} else if err == nil {
-			if _, known := splitID(cmp.Or(latest[family], e).ID); version >= known {
-				latest[family] = e
-			}
-		}
-	}
-	var fitting []string
-	for _, e := range latest {
-		fitting = append(fitting, e.ID)
-	}
-	slices.Sort(fitting)
-	switch len(fitting) {
-	case 0:
-		return nil, cmp.Or(nearly, fmt.Errorf("its network, %s, fits none of the environments (%s)", im.Policy.Network(), strings.Join(env.IDs(), ", ")))
-	case 1:
-		im.note("the file names no environment, so it is taken to be for %s, which fits its observations and actions", fitting[0])
-		return im.place(fitting[0], misfit)
-	}
-	return nil, fmt.Errorf("the file names no environment, and several fit it (%s): name one", strings.Join(fitting, ", "))
-}
-
-// splitID divides "CartPole-v1" into its family and its version.
-func splitID(id string) (family string, version int) {
-	if at := strings.LastIndex(id, "-v"); at >= 0 {
-		if version, err := strconv.Atoi(id[at+2:]); err == nil {
-			return id[:at], version
-		}
-	}
-	return id, 0
-}
-
-var errBounds = errors.New("its actions do not have the environment's bounds")
 
 // checkSizes compares a network, whose last layer has one output for each action, with an environment.
 func checkSizes(p *policy.Policy, discrete bool, e *env.Env) error {
@@ -198,6 +109,12 @@ func (im *Imported) addDeviations(logStd *policy.Layer) {
 
 // near allows for the rounding of bounds to float32, or to the digits that NumPy prints.
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-5*max(1, math.Abs(b)) }
+
+// sameBound takes the largest float32 for infinity, as older versions of Gym wrote it.
+func sameBound(a, b float64) bool {
+	const huge = 1e38
+	return near(max(-huge, min(huge, a)), max(-huge, min(huge, b)))
+}
 
 func convert[To, From float32 | float64](values []From) []To {
 	converted := make([]To, len(values))

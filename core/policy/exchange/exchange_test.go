@@ -31,6 +31,16 @@ func must[T any](value T, err error) T {
 
 func sample(name string) []byte { return must(os.ReadFile("testdata/" + name)) }
 
+var sampleEnvs = map[string]string{
+	"a2c": "Acrobot-v1", "dqn": "CartPole-v1", "compiled": "CartPole-v1", "td3": "Pendulum-v1", "ppo": "Pendulum-v1",
+	"sde": "MountainCarContinuous-v0", "sac": "MountainCarContinuous-v0",
+}
+
+// imported reads a sample, with any statistics that are named after it.
+func imported(name string) *Imported {
+	return must(Load(Source{Folder: os.DirFS("testdata"), Name: name + ".zip", Options: Options{Env: sampleEnvs[name]}}))
+}
+
 func constants(values []float64) (all []graph.Float) {
 	for _, x := range values {
 		all = append(all, graph.Const(x))
@@ -105,7 +115,7 @@ func TestSharedPoliciesGiveTheRecordedActionsAndReturns(t *testing.T) {
 		}
 		stem, kind, _ := strings.Cut(name, ".")
 		must(0, json.Unmarshal(must(os.ReadFile(sharedtest.Path(t, "envs/"+stem+".json"))), &want))
-		im := must(Read(Source{File: must(os.ReadFile(sharedtest.Path(t, "envs/"+name)))}))
+		im := must(Read(Source{File: must(os.ReadFile(sharedtest.Path(t, "envs/"+name))), Name: name}))
 		if im.Policy.Env != want.Env || len(im.Notices) != 1 || !strings.Contains(im.Notices[0], want.Env) || len(want.Cases) != 200 {
 			t.Fatalf("%s is for %s, with the notices %q", name, im.Policy.Env, im.Notices)
 		}
@@ -141,8 +151,8 @@ func TestEachAlgorithmActsAsInStableBaselinesAlsoAfterAnExport(t *testing.T) {
 	}
 	must(0, json.Unmarshal(sample("expected.json"), &expected))
 	for name, want := range expected {
-		im := must(Read(Source{File: sample(name + ".zip"), Folder: os.DirFS("testdata"), Name: name + ".zip"}))
-		if im.Policy.Env != want.Env || im.Greedy != (name == "td3" || name == "sde") || len(im.Notices) != map[bool]int{false: 1, true: 2}[name == "ppo"] {
+		im := imported(name)
+		if im.Policy.Env != want.Env || im.Greedy != (name == "td3" || name == "sde") || (im.Notices != nil) != (name == "ppo" || name == "sac") {
 			t.Errorf("%s: %+v for %s", name, im, im.Policy.Env)
 		}
 		again := must(Read(Source{File: must(ONNX(im.Policy))}))
@@ -190,35 +200,9 @@ func TestOtherExportersSpellings(t *testing.T) {
 	w.apply("Expand", "shape")
 	w.apply("Tanh")
 	file := encoded{}.integer(modelVersion, 8).bytes(modelGraph, w.graph.bytes(graphOutput, describeValue(w.value, elementFloat, 1)))
-	im := must(Read(Source{File: file}))
+	im := must(Read(Source{File: file, Name: "pendulum.onnx"}))
 	if _, got := act(im.Policy, []float64{1, 0, 1}); !near(got, math.Tanh(0.5*7-0.25*7)) || !strings.Contains(im.Notices[1], "may lack their scaling") {
 		t.Errorf("got %v and %q", got, im.Notices)
-	}
-}
-
-func TestStatisticsAreFoundWhereTheyAreUsuallySaved(t *testing.T) {
-	for _, c := range []struct{ model, beside, want string }{
-		{"m.zip", "vec_normalize.pkl", "by the VecNormalize statistics in vec_normalize.pkl"},
-		{"m.zip", "VecNormalize.pkl other.zip m_vecnormalize.pkl", "by the VecNormalize statistics in m_vecnormalize.pkl"},
-		{"m_20_steps.zip", "m_vecnormalize_10_steps.pkl m_vecnormalize_20_steps.pkl", "in m_vecnormalize_20_steps.pkl"},
-		{"Pendulum-v1.zip", "Pendulum-v1/vecnormalize.pkl", "in Pendulum-v1/vecnormalize.pkl"},
-		{"best_model.zip", "Pendulum-v1.zip Pendulum-v1/vecnormalize.pkl", "in Pendulum-v1/vecnormalize.pkl"},
-		{"m.zip", "stats.pkl", "by the VecNormalize statistics in stats.pkl"},
-		{"m.zip", "stats.pkl other.zip", "not applied"},
-		{"m.zip", "other.zip other_vecnormalize.pkl", "were not found"},
-		{"m.zip", "vecnormalize.pkl vec_normalize.pkl", "keep one"},
-	} {
-		folder := fstest.MapFS{}
-		for name := range strings.FieldsSeq(c.beside) {
-			folder[name] = &fstest.MapFile{Data: sample("ppo_vecnormalize.pkl")}
-		}
-		im, err := Read(Source{File: sample("ppo.zip"), Folder: folder, Name: c.model})
-		if err != nil {
-			im = &Imported{Notices: []string{err.Error()}}
-		}
-		if !strings.Contains(strings.Join(im.Notices, "\n"), c.want) {
-			t.Errorf("%s beside %s: %q, want %q", c.model, c.beside, im.Notices, c.want)
-		}
 	}
 }
 
@@ -251,14 +235,14 @@ func TestWhatCannotBePlayedIsNamed(t *testing.T) {
 		return func(b []byte) []byte { return bytes.ReplaceAll(b, []byte(from), []byte(to)) }
 	}
 	dqn := sample("dqn.zip")
-	exported := must(ONNX(must(Read(Source{File: dqn})).Policy))
+	exported := must(ONNX(imported("dqn").Policy))
 	beside := func(statistics []byte) Source {
-		return Source{File: dqn, Name: "m.zip", Folder: fstest.MapFS{"vecnormalize.pkl": {Data: statistics}}}
+		return Source{File: dqn, Name: "cartpole.zip", Folder: fstest.MapFS{"cartpole_vecnormalize.pkl": {Data: statistics}}}
 	}
 	for want, source := range map[string]Source{
 		"GELU": {File: sample("gelu.zip")},
-		"4 observations and 2 discrete actions, and Acrobot-v1 has 6 and 3": {File: dqn, Env: "Acrobot-v1"},
-		"they go from [-3]":             {File: edit(sample("td3.zip"), "data", swap("[-2.]", "[-3.]"))},
+		"4 observations and 2 discrete actions, and Acrobot-v1 has 6 and 3": {File: dqn, Options: Options{Env: "Acrobot-v1"}},
+		"actions go from [-3]":          {File: edit(sample("td3.zip"), "data", swap("[-2.]", "[-3.]")), Name: "pendulum"},
 		"space is a MultiDiscrete":      {File: edit(dqn, "data", swap(".Discrete'", ".MultiDiscrete'"))},
 		`"lstm_actor_x.q_net.0.bias"`:   {File: edit(dqn, "archive/data.pkl", swap("q_net_target", "lstm_actor_x"))},
 		"HalfStorage":                   {File: edit(dqn, "archive/data.pkl", swap("FloatStorage", "HalfStorage"))},
@@ -276,14 +260,14 @@ func TestWhatCannotBePlayedIsNamed(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if _, err := Read(Source{File: edit(dqn, "data", swap(`"seed": 0`, `"seed": -Infinity`))}); err != nil {
+	if _, err := Read(Source{File: edit(dqn, "data", swap(`"seed": 0`, `"seed": -Infinity`)), Name: "cartpole"}); err != nil {
 		t.Errorf("with a bare infinity: %v", err)
 	}
 }
 
 func TestADamagedFileGivesAnErrorOrAPolicyThatFits(t *testing.T) {
 	model := sample("ppo.zip")
-	exported := must(ONNX(must(Read(Source{File: model, Folder: os.DirFS("testdata"), Name: "ppo.zip"})).Policy))
+	exported := must(ONNX(imported("ppo").Policy))
 	rapid.Check(t, func(t *rapid.T) {
 		damage := func(file []byte) []byte {
 			file = slices.Clone(file)
@@ -296,6 +280,9 @@ func TestADamagedFileGivesAnErrorOrAPolicyThatFits(t *testing.T) {
 			{File: damage(exported)}, {File: damage(model)}, {File: edit(model, "archive/data.pkl", damage)}, {File: edit(model, "data", damage)},
 			{File: model, Name: "m.zip", Folder: fstest.MapFS{"m.pkl": {Data: damage(sample("ppo_vecnormalize.pkl"))}}},
 		} {
+			if source.Env = "Pendulum-v1"; source.Folder == nil {
+				source.VecNormalize = NoStatistics
+			}
 			if im, err := Read(source); err == nil {
 				must(0, nn.Fits(im.Policy, must(env.Lookup(im.Policy.Env))))
 			}

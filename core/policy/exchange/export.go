@@ -15,10 +15,18 @@ import (
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
 
-const irVersion, opset = 8, 17
+const (
+	irVersion, opset = 8, 17
+
+	// The keys of an export's metadata.
+	envKey, framesKey, noticesKey = "rollscope.env", "rollscope.frames", "rollscope.notices"
+	// exportedNotice precedes each notice that is read back.
+	exportedNotice = "of the file that it was exported from: "
+)
 
 // ONNX writes a policy's greedy action, from the raw observation, as an ONNX model. docs/importing.md describes the graph.
-func ONNX(p *policy.Policy) ([]byte, error) {
+// The notices from reading the policy go along, so that whoever reads the export learns what was assumed.
+func ONNX(p *policy.Policy, notices ...string) ([]byte, error) {
 	if p.Task != nil {
 		return nil, errors.New("a policy that mimics cannot be exported: its observations are made from its motions")
 	}
@@ -54,7 +62,11 @@ func ONNX(p *policy.Policy) ([]byte, error) {
 	}
 	model := exportHeader().bytes(modelGraph, w.graph)
 	model = model.bytes(modelOpset, encoded{}.integer(opsetVersion, opset))
-	for _, entry := range [][2]string{{"rollscope.env", p.Env}, {"rollscope.frames", fmt.Sprint(p.Frames)}} {
+	metadata := [][2]string{{envKey, p.Env}, {framesKey, fmt.Sprint(p.Frames)}}
+	if len(notices) > 0 {
+		metadata = append(metadata, [2]string{noticesKey, strings.ReplaceAll(strings.Join(notices, "\n"), exportedNotice, "")})
+	}
+	for _, entry := range metadata {
 		model = model.bytes(modelMetadata, encoded{}.text(entryKey, entry[0]).text(entryValue, entry[1]))
 	}
 	return model, nil

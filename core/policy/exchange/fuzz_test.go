@@ -16,7 +16,7 @@ import (
 
 // importAndSave requires that whatever is imported can be read again from our own file.
 func importAndSave(t *testing.T, source Source) {
-	Recognise(bytes.NewReader(source.File), int64(len(source.File)))
+	recognise(bytes.NewReader(source.File), int64(len(source.File)))
 	if read, err := Read(source); err == nil {
 		if _, err := policy.Decode(read.Policy.Encode()); err != nil {
 			t.Fatalf("the imported policy cannot be read back: %v", err)
@@ -35,7 +35,7 @@ func withStatistics(model string) fstest.MapFS {
 
 func FuzzONNX(f *testing.F) {
 	for _, name := range fuzzedModels {
-		policy := must(Read(Source{File: sample(name + ".zip"), Folder: withStatistics(name), Name: "model.zip"})).Policy
+		policy := imported(name).Policy
 		f.Add(must(ONNX(policy)))
 		for activation := range operators {
 			if policy.Activation = activation; name == "dqn" {
@@ -73,6 +73,7 @@ func FuzzStableBaselines3(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint8, description, tensors, statistics []byte) {
 		source := Source{File: description, Name: "model.zip"} // one time in six the archive itself is fuzzed
 		if i := int(which) % (len(storages) + 1); i < len(storages) {
+			source.Env = sampleEnvs[fuzzedModels[i]]
 			weights := maps.Clone(storages[i])
 			weights["archive/data.pkl"] = tensors
 			source.File = fuzztest.Zip(map[string][]byte{"data": description, weightsEntry: fuzztest.Zip(weights)})

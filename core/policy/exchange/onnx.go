@@ -41,7 +41,7 @@ type perceptron struct {
 
 func readONNX(source Source) (*Imported, error) {
 	p := &policy.Policy{Score: math.NaN()}
-	m := &perceptron{onnxGraph: parseONNX(source.File), policy: p}
+	m := &perceptron{onnxGraph: parseONNX(source), policy: p}
 	for _, n := range m.path() {
 		if m.err == nil {
 			m.follow(n)
@@ -55,7 +55,10 @@ func readONNX(source Source) (*Imported, error) {
 		return nil, m.err
 	}
 	im := &Imported{Policy: p}
-	e, err := im.place(cmp.Or(source.Env, m.metadata["rollscope.env"]), func(e *env.Env) error {
+	for notice := range strings.Lines(m.metadata[noticesKey]) {
+		im.note("%s%s", exportedNotice, strings.TrimSpace(notice))
+	}
+	e, err := im.setEnvironment(source, cmp.Or(m.metadata[envKey], m.metadata["env_id"]), func(e *env.Env) error {
 		if err := checkSizes(p, m.discrete || e.Actions.Discrete > 0, e); err != nil {
 			return err
 		}
@@ -64,12 +67,17 @@ func readONNX(source Source) (*Imported, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, _ = fmt.Sscan(m.metadata["rollscope.frames"], &p.Frames) // only our own files have it
+	_, _ = fmt.Sscan(m.metadata[framesKey], &p.Frames) // only our own files have it
 	p.OutputActivation, p.Head = m.activation, policy.Argmax
 	if e.Actions.Discrete == 0 {
 		m.continuous(im, tail, e)
 	} else if m.softmaxed || slices.Contains(m.outputs, "logits") {
 		p.Head = policy.Categorical
+	}
+	if p.Normaliser == nil && m.metadata[envKey] == "" { // a graph from Stable-Baselines3 seldom holds its VecNormalize
+		if err := im.normalise(source, &sb3Model{}); err != nil {
+			return nil, err
+		}
 	}
 	if err := nn.Fits(p, e); err != nil {
 		return nil, err
@@ -113,8 +121,8 @@ func checkTail(tail []arithmetic, e *env.Env) error {
 	for i, a := range tail {
 		low, high := e.Actions.Low[i], e.Actions.High[i]
 		if !plain(tail) && !rescales(tail, e) || !near(max(a.low, low), low) || !near(min(a.high, high), high) {
-			return fmt.Errorf("%w: they are scaled by %g, shifted by %g and clipped to [%g, %g], and those of %s go from %g to %g",
-				errBounds, a.scale, a.shift, a.low, a.high, e.ID, low, high)
+			return fmt.Errorf("its actions are scaled by %g, shifted by %g and clipped to [%g, %g], and those of %s go from %g to %g",
+				a.scale, a.shift, a.low, a.high, e.ID, low, high)
 		}
 	}
 	return nil

@@ -40,16 +40,21 @@ func (n *node) integer(name string, otherwise int64) int64 {
 
 type onnxGraph struct {
 	parser
-	producers map[string]*node
-	constants map[string]message
-	outputs   []string
-	metadata  map[string]string
-	numbers   int // that have been read from constants
+	source       Source
+	weightsFiles map[string][]byte // beside the model, by their locations
+	producers    map[string]*node
+	constants    map[string]message
+	outputs      []string
+	metadata     map[string]string
+	numbers      int // that have been read from constants
 }
 
-func parseONNX(file []byte) *onnxGraph {
-	g := &onnxGraph{producers: map[string]*node{}, constants: map[string]message{}, metadata: map[string]string{}}
-	model := g.parse(file)
+func parseONNX(source Source) *onnxGraph {
+	g := &onnxGraph{
+		source: source, weightsFiles: map[string][]byte{},
+		producers: map[string]*node{}, constants: map[string]message{}, metadata: map[string]string{},
+	}
+	model := g.parse(source.File)
 	graph := g.parse(model.bytes(modelGraph))
 	if len(graph[graphOutput]) == 0 {
 		g.fail("%w", errDamaged)
@@ -143,8 +148,6 @@ func (g *onnxGraph) constant(n *node, i int) (values []float32, rows int) {
 	switch {
 	case tensor == nil:
 		g.fail("its %s layer (%q) joins two branches, which is not supported", n.op, n.output)
-	case tensor.integer(tensorLocation) != 0:
-		g.fail("its tensor %q lies in another file: export it again with external_data=False", n.input(i))
 	case width == 0:
 		g.fail("its tensor %q is neither float32 nor float64", n.input(i))
 	}
@@ -152,6 +155,13 @@ func (g *onnxGraph) constant(n *node, i int) (values []float32, rows int) {
 		return nil, 0
 	}
 	parts := slices.Concat(tensor[tensorRaw], tensor[tensorFloats], tensor[tensorDouble])
+	if tensor.integer(tensorLocation) != 0 {
+		raw, err := g.external(tensor)
+		if err != nil {
+			g.fail("%w", err)
+		}
+		parts = [][]byte{raw}
+	}
 	values = floats(bytes.Join(parts, nil), width)
 	dims, size := tensor.integers(tensorDims), 1.0
 	for _, n := range dims {

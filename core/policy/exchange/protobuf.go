@@ -17,7 +17,7 @@ const (
 	attributeName, attributeFloat, attributeInt, attributeTensor              = 1, 2, 3, 5
 	attributeType                                                             = 20
 	tensorDims, tensorType, tensorFloats, tensorName, tensorRaw, tensorDouble = 1, 2, 4, 8, 9, 10
-	tensorLocation                                                            = 14
+	tensorExternal, tensorLocation                                            = 13, 14
 	valueName, valueType, typeTensor, typeElement, typeShape                  = 1, 2, 1, 1, 2
 	shapeDim, dimValue, dimName                                               = 1, 1, 2
 

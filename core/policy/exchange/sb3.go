@@ -29,8 +29,12 @@ type sb3Model struct {
 	Actions      fields  `json:"action_space"`
 	Frames       float64 `json:"num_timesteps"`
 	SDE          bool    `json:"use_sde"`
-	// RawObservation is set by an on-policy algorithm only under VecNormalize.
-	RawObservation any `json:"_last_original_obs"`
+	Started      float64 `json:"start_time"` // of the training, so its checkpoints share it
+	// Observation is the last that the network saw. RawObservation is set by an on-policy algorithm only under VecNormalize.
+	Observation    fields `json:"_last_obs"`
+	RawObservation fields `json:"_last_original_obs"`
+	// Lambda is set only by an on-policy algorithm.
+	Lambda *float64 `json:"gae_lambda"`
 }
 
 type fields map[string]any
@@ -50,7 +54,7 @@ func (f fields) class(key string) string {
 
 // numbers reads an array as NumPy prints it.
 func (f fields) numbers(key string) (values []float64) {
-	for word := range strings.FieldsSeq(strings.Trim(f.text(key), "[]")) {
+	for word := range strings.FieldsFuncSeq(f.text(key), func(r rune) bool { return strings.ContainsRune("[] \n", r) }) {
 		x, _ := strconv.ParseFloat(word, 64) // a wrong bound fits no environment
 		values = append(values, x)
 	}
@@ -70,24 +74,19 @@ func readSB3(source Source) (*Imported, error) {
 	if module := model.Class.text("__module__"); !strings.HasPrefix(module, "stable_baselines3.") && !strings.HasPrefix(module, "sb3_contrib.") {
 		im.note("its policy's class is from the module %q, and is taken to act as Stable-Baselines3's own", module)
 	}
-	onPolicy := weights.has("action_net.weight")
 	logStd, err := model.actor(weights, p)
 	if err != nil {
 		return nil, err
 	}
-	e, err := im.place(source.Env, func(e *env.Env) error { return model.misfit(p, e) })
+	e, err := im.setEnvironment(source, "", func(e *env.Env) error { return model.misfit(p, e) })
 	if err != nil {
 		return nil, err
 	}
 	if !model.discrete() {
 		im.addDeviations(logStd)
 	}
-	found, err := im.normalise(source)
-	if err != nil {
+	if err := im.normalise(source, model); err != nil {
 		return nil, err
-	}
-	if onPolicy && model.RawObservation != nil && !found {
-		im.note("it was trained under VecNormalize, whose statistics were not found, so its score may be wrong: put vecnormalize.pkl beside it")
 	}
 	if err := nn.Fits(p, e); err != nil {
 		return nil, err
@@ -95,20 +94,16 @@ func readSB3(source Source) (*Imported, error) {
 	return im, nil
 }
 
+var errZipDamaged = errors.New("the zip file is cut short or damaged")
+
 func openSB3(file []byte) (*sb3Model, *stateDict, error) {
 	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
 	if err != nil {
-		return nil, nil, errors.New("the zip file is cut short or damaged")
+		return nil, nil, errZipDamaged
 	}
-	data, err := readEntry(archive, "data", maxDescription)
+	model, err := readDescription(archive)
 	if err != nil {
 		return nil, nil, err
-	}
-	// Python writes NaN and Infinity bare. No value that is read here holds either.
-	data = bareNumber.ReplaceAll(data, []byte("${1}null"))
-	model := new(sb3Model)
-	if err := json.Unmarshal(data, model); err != nil {
-		return nil, nil, fmt.Errorf("its entry \"data\" cannot be read: %w", err)
 	}
 	pth, err := readEntry(archive, weightsEntry, policy.MaxBytes)
 	if err != nil {
@@ -116,6 +111,20 @@ func openSB3(file []byte) (*sb3Model, *stateDict, error) {
 	}
 	weights, err := openStateDict(pth)
 	return model, weights, err
+}
+
+func readDescription(archive *zip.Reader) (*sb3Model, error) {
+	data, err := readEntry(archive, "data", maxDescription)
+	if err != nil {
+		return nil, err
+	}
+	// Python writes NaN and Infinity bare. No value that is read here holds either.
+	data = bareNumber.ReplaceAll(data, []byte("${1}null"))
+	model := new(sb3Model)
+	if err := json.Unmarshal(data, model); err != nil {
+		return nil, fmt.Errorf("its entry \"data\" cannot be read: %w", err)
+	}
+	return model, nil
 }
 
 var bareNumber = regexp.MustCompile(`([\s\[,:])(?:NaN|-?Infinity)\b`)
@@ -212,12 +221,19 @@ func (m *sb3Model) clipMeans(p *policy.Policy) error {
 }
 
 func (m *sb3Model) misfit(p *policy.Policy, e *env.Env) error {
-	if err := checkSizes(p, m.discrete(), e); err != nil || m.discrete() {
+	if err := checkSizes(p, m.discrete(), e); err != nil {
 		return err
 	}
-	low, high := m.Actions.numbers("low"), m.Actions.numbers("high")
-	if !slices.EqualFunc(low, e.Actions.Low, near) || !slices.EqualFunc(high, e.Actions.High, near) {
-		return fmt.Errorf("%w: they go from %v to %v, and those of %s from %v to %v", errBounds, low, high, e.ID, e.Actions.Low, e.Actions.High)
+	if m.discrete() {
+		return nil
+	}
+	return checkBounds("actions", m.Actions, e.ID, e.Actions.Low, e.Actions.High)
+}
+
+func checkBounds(what string, space fields, id string, wantLow, wantHigh []float64) error {
+	low, high := space.numbers("low"), space.numbers("high")
+	if !slices.EqualFunc(low, wantLow, sameBound) || !slices.EqualFunc(high, wantHigh, sameBound) {
+		return fmt.Errorf("its %s go from %.4g to %.4g, and those of %s from %.4g to %.4g", what, low, high, id, wantLow, wantHigh)
 	}
 	return nil
 }

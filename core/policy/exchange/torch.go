@@ -73,7 +73,10 @@ func openStateDict(file []byte) (*stateDict, error) {
 	if err != nil {
 		return nil, fmt.Errorf("its %s: %w", weightsEntry, err)
 	}
-	d := &stateDict{archive: archive, tensors: pickle.Open(table).Fields, storages: map[string][]float32{}}
+	d := &stateDict{archive: archive, tensors: map[string]any{}, storages: map[string][]float32{}}
+	for name, tensor := range pickle.Open(table).Fields {
+		d.tensors[strings.ReplaceAll(name, "_orig_mod.", "")] = tensor // torch.compile wraps a module, at any depth, under that name
+	}
 	if len(d.tensors) > maxParts {
 		return nil, fmt.Errorf("its %d tensors are over the limit of %d", len(d.tensors), maxParts)
 	}

@@ -1,181 +1,144 @@
 package exchange
 
 import (
-	"bytes"
+	"archive/zip"
+	"encoding/base64"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"math"
-	"path"
-	"regexp"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/format/pickle"
-	"github.com/rollscope/rollscope/core/policy"
 )
 
-// normalise gives the policy the VecNormalize statistics that lie beside it, and reports whether there are any.
-func (im *Imported) normalise(source Source) (found bool, err error) {
-	if source.Folder == nil {
-		return false, nil
-	}
-	names, others := findStatistics(source.Folder, source.Name)
-	if len(names) == 0 {
-		if len(others) > 0 {
-			im.note("the VecNormalize statistics in %s are not named after it, so they were not applied", others[0])
-		}
-		return false, nil
-	}
-	if len(names) > 1 {
-		return false, fmt.Errorf("its VecNormalize statistics could be %s: keep one", strings.Join(names, " or "))
-	}
-	file, err := readHead(source.Folder, names[0], maxDescription+1)
-	if err == nil {
-		im.Policy.Normaliser, err = readStatistics(file, im.Policy.Layers[0].In)
-	}
-	if err != nil {
-		return false, fmt.Errorf("its VecNormalize statistics, %s: %w", names[0], err)
-	}
-	if im.Policy.Normaliser == nil {
-		im.note("the VecNormalize statistics in %s leave observations as they are", names[0])
-	} else {
-		im.note("observations are normalised by the VecNormalize statistics in %s", names[0])
-	}
-	return true, nil
-}
+// A StatisticsChoice settles which VecNormalize statistics a model takes.
+type StatisticsChoice string
 
-var (
-	statisticsWord = regexp.MustCompile(`(?i)vec[-_ ]?norm(ali[sz]e)?([-_ ]?stats)?`)
-	separators     = strings.NewReplacer("_", "", "-", "", ".", "", " ", "")
+// The choices, besides the default.
+const (
+	NoStatistics     StatisticsChoice = "none"
+	StatisticsBeside StatisticsChoice = "beside" // the one file that was found, though it is not shown to be the model's
 )
 
-// owner is what remains of a file's name without its extension, its separators and the word VecNormalize.
-func owner(name string) string {
-	return separators.Replace(strings.ToLower(statisticsWord.ReplaceAllString(strings.TrimSuffix(name, path.Ext(name)), "")))
-}
+// ErrStatistics is in the error for a model whose VecNormalize statistics are missing or in doubt. [Options] settle it.
+var ErrStatistics = errors.New("say which statistics it takes, if any")
 
-// findStatistics gives the files that are most likely a model's statistics or, if there are none, those of unknown owners.
-func findStatistics(folder fs.FS, model string) (likeliest, others []string) {
-	dir, own := path.Dir(model), owner(path.Base(model))
-	entries, _ := fs.ReadDir(folder, dir) // a folder that cannot be listed shows none
-	var named, inOwnFolder, general, inEnvFolder, rest []string
-	models := map[string]bool{own: true}
-	for _, entry := range entries {
-		if strings.EqualFold(path.Ext(entry.Name()), ".zip") {
-			models[owner(entry.Name())] = true
-		}
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		whole, says := path.Join(dir, name), statisticsWord.MatchString(name)
-		switch family, _ := splitID(name); {
-		case entry.IsDir(): // RL Zoo saves ENV.zip, best_model.zip and ENV/vecnormalize.pkl
-			inner := path.Join(whole, "vecnormalize.pkl")
-			if _, err := fs.Stat(folder, inner); err == nil && owner(name+".") == own {
-				inOwnFolder = append(inOwnFolder, inner)
-			} else if err == nil && family != name {
-				inEnvFolder = append(inEnvFolder, inner)
-			}
-		case name[0] == '.' || !strings.EqualFold(path.Ext(name), ".pkl") && !strings.EqualFold(path.Ext(name), ".pickle"):
-		case owner(name) == own && (says || holdsStatistics(folder, whole)):
-			named = append(named, whole)
-		case owner(name) == "" && says:
-			general = append(general, whole)
-		case !models[owner(name)] && (says || holdsStatistics(folder, whole)):
-			rest = append(rest, whole)
-		}
-	}
-	for _, names := range [][]string{named, inOwnFolder, general, inEnvFolder} {
-		if len(names) > 0 {
-			return names, nil
-		}
-	}
-	if len(models) == 1 {
-		return rest, nil
-	}
-	return nil, rest
-}
+// maxRivals is the most other models that are read to learn whether a file of statistics could be theirs.
+const maxRivals = 16
 
-func holdsStatistics(folder fs.FS, name string) bool {
-	head, _ := readHead(folder, name, 128) // a pickle begins with its class
-	return bytes.Contains(head, []byte("VecNormalize"))
-}
+// normalise gives the policy its VecNormalize statistics. Another model's would change its score without a sign.
+func (im *Imported) normalise(source Source, model *sb3Model) error {
+	switch {
+	case source.Statistics != nil:
+		return im.applyStatistics(source.Statistics, "that were given", model)
+	case source.VecNormalize == NoStatistics:
+		if model.normalised() {
+			im.note("it was trained under VecNormalize and is played without statistics, so its score may be wrong")
+		}
+		return nil
+	case source.VecNormalize != "" && source.VecNormalize != StatisticsBeside:
+		return fmt.Errorf("vecnormalize must be %q, %q or empty, not %q", NoStatistics, StatisticsBeside, source.VecNormalize)
+	}
 
-func readHead(folder fs.FS, name string, size int64) ([]byte, error) {
-	f, err := folder.Open(name)
+	found := findStatistics(source.Folder, source.Name)
+	var shown []string
+	for _, name := range found.names {
+		shown = append(shown, strings.TrimPrefix(name, RunFolder(source.Name)+"/"))
+	}
+	switch trusted := found.named || source.VecNormalize == StatisticsBeside; {
+	case found.names == nil && model.normalised():
+		return fmt.Errorf("it was trained under VecNormalize, whose statistics were not found: put vecnormalize.pkl beside it, or %w", ErrStatistics)
+	case found.names == nil:
+		return nil
+	case !trusted && model.unnormalised():
+		im.note("it was trained without VecNormalize, so the statistics in %s were not applied", shown[0])
+		return nil
+	case len(found.names) > 1:
+		return fmt.Errorf("its VecNormalize statistics could be %s: keep one, or %w", strings.Join(shown[:min(3, len(shown))], " or "), ErrStatistics)
+	case !trusted && (!model.normalised() || hasRival(source.Folder, found.unserved, model)):
+		return fmt.Errorf("the VecNormalize statistics in %s may be another model's: name the file after this one, or %w", shown[0], ErrStatistics)
+	}
+	file, err := readFile(source.Folder, found.names[0], maxDescription)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("its VecNormalize statistics in %s: %w", shown[0], err)
 	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, size))
+	if found.named { // in the same words for each checkpoint of a run, so that they can be summed up
+		return im.applyStatistics(file, "that are named after it", model)
+	}
+	return im.applyStatistics(file, "in "+shown[0], model)
 }
 
-// readStatistics reads a pickled VecNormalize. It gives nil for one that normalises only rewards.
-func readStatistics(file []byte, observations int) (*policy.Normaliser, error) {
-	if len(file) > maxDescription {
-		return nil, fmt.Errorf("the file is over the limit of %d bytes", maxDescription)
-	}
-	wrapper, err := pickle.Decode(file)
-	if err != nil {
-		return nil, err
-	}
-	active, ok := pickle.Attribute(wrapper, "norm_obs").(bool)
-	if !ok {
-		return nil, errors.New("the pickle holds no VecNormalize")
-	}
-	if !active {
-		return nil, nil
-	}
-	moments := pickle.Attribute(wrapper, "obs_rms")
-	mean, variance := array(pickle.Attribute(moments, "mean")), array(pickle.Attribute(moments, "var"))
-	if len(mean) != observations || len(variance) != observations {
-		return nil, fmt.Errorf("they are of %d observations, and the policy has %d", len(mean), observations)
-	}
-	clip, epsilon := scalar(pickle.Attribute(wrapper, "clip_obs")), scalar(pickle.Attribute(wrapper, "epsilon"))
-	if !(clip > 0 && epsilon >= 0) {
-		return nil, errors.New("they lack a positive clip_obs or an epsilon")
-	}
-	n := &policy.Normaliser{Mean: mean}
-	if clip < math.MaxFloat32 {
-		n.Clip = float32(clip)
-	}
-	for _, v := range variance {
-		n.Std = append(n.Std, float32(math.Sqrt(float64(v)+epsilon)))
-	}
-	return n, nil
-}
-
-// array reads a NumPy array or scalar of little-endian floats, or gives nil.
-func array(value any) []float32 {
-	var raw, dtype any
-	switch o := pickle.Open(value); o.Maker {
-	case "_reconstruct":
-		dtype, raw = pickle.Item(o.State, 2), pickle.Item(o.State, 4)
-	case "_frombuffer":
-		raw, dtype = pickle.Item(o, 0), pickle.Item(o, 1)
-	case "scalar":
-		dtype, raw = pickle.Item(o, 0), pickle.Item(o, 1)
-	}
-	content, _ := raw.([]byte)
-	kind, _ := pickle.Item(dtype, 0).(string)
-	order, _ := pickle.Item(pickle.Open(dtype).State, 1).(string)
-	if width := map[string]int{"<f4": 4, "<f8": 8}[order+kind]; width > 0 {
-		return floats(content, width)
+func (im *Imported) applyStatistics(file []byte, which string, model *sb3Model) (err error) {
+	im.Policy.Normaliser, err = readStatistics(file, im.Policy.Layers[0].In)
+	switch {
+	case err != nil:
+		return fmt.Errorf("the VecNormalize statistics %s: %w", which, err)
+	case im.Policy.Normaliser == nil:
+		im.note("the VecNormalize statistics %s leave observations as they are", which)
+	case model.unnormalised():
+		im.note("it was trained without VecNormalize and is played with the statistics %s, so its score may be wrong", which)
+	default:
+		im.note("observations are normalised by the VecNormalize statistics %s", which)
 	}
 	return nil
 }
 
-// scalar reads a number, or gives NaN.
-func scalar(value any) float64 {
-	switch x := value.(type) {
-	case float64:
-		return x
-	case int64:
-		return float64(x)
+// normalised reports whether a model shows that it was trained under VecNormalize. An off-policy algorithm always sets
+// RawObservation, so there only an observation that the environment cannot give shows it.
+func (m *sb3Model) normalised() bool {
+	if m.RawObservation == nil || m.Lambda != nil {
+		return m.RawObservation != nil
 	}
-	if values := array(value); len(values) == 1 {
-		return float64(values[0])
+	seen, seenWidth := m.Observation.array()
+	raw, rawWidth := m.RawObservation.array()
+	if seen != nil && raw != nil && seenWidth != rawWidth { // VecNormalize gives float32, and MuJoCo float64
+		return true
 	}
-	return math.NaN()
+	low, high := m.Observations.numbers("low"), m.Observations.numbers("high")
+	outside := func(values []float32) bool {
+		for i, x := range convert[float64](values) {
+			if j := i % len(low); !near(max(low[j], min(high[j], x)), x) {
+				return true
+			}
+		}
+		return false
+	}
+	return len(low) > 0 && len(low) == len(high) && outside(seen) && !outside(raw)
+}
+
+// unnormalised reports whether a model shows that it was trained without VecNormalize.
+func (m *sb3Model) unnormalised() bool {
+	return m.Lambda != nil && m.Observation != nil && m.RawObservation == nil
+}
+
+// array reads the NumPy array that the fields describe, and gives the bytes that each of its numbers took.
+func (f fields) array() (values []float32, width int) {
+	pickled, _ := base64.StdEncoding.DecodeString(f.text(":serialized:")) // what is damaged shows nothing
+	value, _ := pickle.Decode(pickled)
+	return array(value)
+}
+
+// hasRival reports whether one of the other models is from another training, which may have used VecNormalize too.
+func hasRival(folder fs.FS, others []string, model *sb3Model) bool {
+	for i := 0; i < len(others); i += 1 + len(others)/maxRivals {
+		if other := describeAt(folder, others[i]); other != nil && other.Started != model.Started && !other.unnormalised() {
+			return true
+		}
+	}
+	return false
+}
+
+// describeAt gives nil for a file that is no model.
+func describeAt(folder fs.FS, name string) *sb3Model {
+	file, err := openAt(folder, name)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	archive, err := zip.NewReader(file, file.size)
+	if err != nil {
+		return nil
+	}
+	model, _ := readDescription(archive)
+	return model
 }

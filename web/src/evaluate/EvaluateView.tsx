@@ -12,6 +12,7 @@ import { sentence } from "../ui/format";
 import { Card, Invitation, Meter, Notice } from "../ui/parts";
 import { EpisodeFields, readSettings } from "./EpisodeFields";
 import { POLICY_FILES } from "./exchange";
+import { OpenedFields } from "./ImportFields";
 import { OutcomeCards } from "./OutcomeCards";
 import { SaveONNX } from "./SaveONNX";
 import type { Evaluation, Origin } from "./useEvaluation";
@@ -82,7 +83,8 @@ function UnderWay({ evaluation: { busy, onServer } }: Pick<Props, "evaluation">)
 function PolicyCard({ evaluation, onWatch }: Pick<Props, "evaluation" | "onWatch">): JSX.Element {
   const { policies, chosen } = evaluation;
   const policy = policies[chosen];
-  const sources = origins.filter(({ value }) => policies[value]);
+  const sources = origins.filter(({ value }) => policies[value] || (value === "picked" && evaluation.opened));
+  const opened = chosen === "picked" ? evaluation.opened : undefined;
   const watch = (
     <Button look="quiet" icon="cube" onClick={onWatch}>
       Watch in 3D
@@ -91,17 +93,18 @@ function PolicyCard({ evaluation, onWatch }: Pick<Props, "evaluation" | "onWatch
   return (
     <Card title="Policy" actions={policy?.mimics && watch}>
       {sources.length > 1 && <Choice label="Source" value={chosen} onChange={evaluation.choose} options={sources} />}
-      {policy ? (
+      {policy || opened ? (
         <div class="policy">
-          <p>{policy.name}</p>
-          <p class="hint">{policy.about}</p>
+          <p>{policy?.name ?? opened?.file.path}</p>
+          <p class="hint">{policy?.about ?? "Not opened"}</p>
         </div>
       ) : (
         <p class="muted">
           <a href="#train">Train a policy</a>, or open one: a .safetensors file, a Stable-Baselines3 zip with any
-          VecNormalize file, or ONNX.
+          VecNormalize file, ONNX, or the zip of a run.
         </p>
       )}
+      {opened && <OpenedFields opened={opened} revise={evaluation.revise} />}
       {policy?.notices?.map((notice) => (
         <Notice key={notice}>{sentence(notice)}</Notice>
       ))}

@@ -3,41 +3,62 @@ import type { DroppedFile } from "../../worker/messages";
 import { aboutPolicy, type Policy } from "../policy";
 import { withTask } from "../protocol/data";
 import type { Bytes } from "../protocol/frames";
+import type {
+  ConvertRequest,
+  ImportRequest,
+  ImportResult,
+  PoliciesRequest,
+  PoliciesResult,
+} from "../protocol/go/protocol";
 import { WorkerPeer } from "../protocol/worker";
 
 declare module "../protocol/messages" {
   interface Requests {
-    policies: Exchange<{ source: string }, { paths: string[] }>;
-    import: Exchange<{ source: string; path: string }, Described & Pick<Policy, "sha256" | "greedy" | "notices">>;
-    convert: Exchange<{ to: "safetensors" | "onnx"; task_at?: number }, Empty>;
+    policies: Exchange<PoliciesRequest, PoliciesResult>;
+    import: Exchange<ImportRequest, ImportResult>;
+    convert: Exchange<ConvertRequest, Empty>;
   }
 }
 
-export const POLICY_FILES = ".safetensors,.zip,.onnx,.pkl,.pickle";
+export const POLICY_FILES = ".safetensors,.zip,.onnx,.data,.pkl,.pickle,.csv,.json,.yml,.yaml";
 
 export const policyWorker = new WorkerPeer("evaluation");
 
-/** A policy's file, and the files that came with it, among which are any VecNormalize statistics. */
+/** A policy's file, and the files that came with it, which may hold its weights or statistics or name its environment. */
 export interface PolicyFile extends DroppedFile {
   among: DroppedFile[];
 }
 
+export type ImportOptions = Pick<ImportRequest, "env" | "vecnormalize">;
+
 export const isPickle = (path: string): boolean => /\.(pkl|pickle)$/i.test(path);
 
-/** Whether a file could be a policy or come with one, by its name. */
-const suitsPolicy = (path: string): boolean => /\.(safetensors|zip|onnx)$/i.test(path) || isPickle(path);
+/** Whether a file is of no use without its policy: VecNormalize statistics, or an ONNX model's weights. */
+export const isCompanion = (path: string): boolean => isPickle(path) || /\.data$/i.test(path);
+
+/** Whether a policy's file is another program's, by its name. */
+export const isForeign = (path: string): boolean => !/\.safetensors$/i.test(path);
+
+const isPolicyName = (path: string): boolean => /\.(safetensors|zip|onnx)$/i.test(path);
 
 const isHidden = (path: string): boolean => /(^|\/)\.[^/]*$/.test(path);
 
-/** A zip counts by its content, since it may hold logs. */
+const isOtherLog = (path: string): boolean => /tfevents|(?<!monitor)\.csv$|\.(npz|png|svg|mp4|log|txt)$/i.test(path);
+
+/** The environments that this browser can play. */
+export const knownEnvs = async (): Promise<string[]> =>
+  (await policyWorker.request("policies", { source: policyWorker.offer([]) }).result).body.envs;
+
+/** A zip counts by its content: it may be a model, or hold a run's policies, or only logs. */
 export async function findPolicies(files: DroppedFile[]): Promise<PolicyFile[]> {
   const { body } = await policyWorker.request("policies", { source: policyWorker.offer(files) }).result;
-  const paths = new Set(body.paths);
-  const among = files.filter(({ path }) => paths.has(path) || isPickle(path));
-  // Reading takes longer with each file on offer, and only Stable-Baselines3's models have others that matter.
-  return files
-    .filter(({ path }) => paths.has(path))
-    .map((file) => ({ ...file, among: /\.(safetensors|onnx)$/i.test(file.path) ? [file] : among }));
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  // Reading takes longer with each file on offer, and our own policies need no other.
+  const among = files.filter(({ path }) => !isOtherLog(path));
+  return body.paths.flatMap((path) => {
+    const holder = byPath.get(path) ?? files.find((zip) => path.startsWith(`${zip.path}/`));
+    return holder ? { path, file: holder.file, among: isForeign(path) ? among : [holder] } : [];
+  });
 }
 
 /**
@@ -47,18 +68,20 @@ export async function findPolicies(files: DroppedFile[]): Promise<PolicyFile[]> 
 export async function droppedPolicies(listing: Promise<DroppedFile[]>, expected: boolean): Promise<PolicyFile[]> {
   try {
     const files = await listing;
-    const others = files.filter(({ path }) => !isPickle(path) && !isHidden(path));
-    if (!expected && !others.every(({ path }) => suitsPolicy(path))) return [];
-    const found = others.length > 0 ? await findPolicies(files) : [];
-    return expected || found.length === others.length ? found : [];
+    const others = files.map(({ path }) => path).filter((path) => !isCompanion(path) && !isHidden(path));
+    if (others.length === 0 || (!expected && !others.every(isPolicyName))) return [];
+    const found = await findPolicies(files);
+    const paths = new Set(found.map(({ path }) => path));
+    return expected || others.every((path) => paths.has(path)) ? found : [];
   } catch {
     return [];
   }
 }
 
 /** The policy is a copy, in our own format, so a training may replace the file on disk. */
-export async function importPolicy({ path, among }: PolicyFile): Promise<Policy> {
-  const { body, data } = await policyWorker.request("import", { source: policyWorker.offer(among), path }).result;
+export async function importPolicy({ path, among }: PolicyFile, options: ImportOptions): Promise<Policy> {
+  const source = policyWorker.offer(among);
+  const { body, data } = await policyWorker.request("import", { source, path, ...options }).result;
   const { sha256, greedy, notices, motions } = body;
   return { name: path, about: aboutPolicy(body), file: new Blob([data]), mimics: !!motions, sha256, greedy, notices };
 }
@@ -67,7 +90,7 @@ export const contentOf = async (file: Blob): Promise<Bytes> => new Uint8Array(aw
 
 export async function convertPolicy(policy: Policy, to: "safetensors" | "onnx", task?: Bytes): Promise<Bytes> {
   const { data, task_at } = withTask(await contentOf(policy.file), task);
-  return (await policyWorker.request("convert", { to, task_at }, { data }).result).data;
+  return (await policyWorker.request("convert", { to, task_at, notices: policy.notices }, { data }).result).data;
 }
 
 /** The name under which a policy is saved in a format. */

@@ -1,5 +1,4 @@
 import { useRef, useState } from "preact/hooks";
-import type { DroppedFile } from "../../worker/messages";
 import { BROWSER } from "../jobs/RunOn";
 import { submit, upload } from "../jobs/requests";
 import type { Policy } from "../policy";
@@ -9,13 +8,14 @@ import type { Task } from "../train/useSpec";
 import { sentence } from "../ui/format";
 import type { Work } from "../ui/parts";
 import { paceMeter } from "../ui/work";
-import { contentOf, convertPolicy, importPolicy, isPickle, policyWorker } from "./exchange";
+import { contentOf, convertPolicy, policyWorker } from "./exchange";
 import { type Outcome, readOutcome, resolve } from "./outcome";
+import { type Picker, usePicker } from "./usePicker";
 import { type ServerJob, useServerJob } from "./useServerJob";
 
 export type Origin = "trained" | "picked" | "shipped";
 
-export interface Evaluation {
+export interface Evaluation extends Pick<Picker, "opened" | "refusal" | "pick" | "revise"> {
   policies: Partial<Record<Origin, Policy>>;
   chosen: Origin;
   /** Present from the press of the button until there is a result or a failure. */
@@ -24,55 +24,37 @@ export interface Evaluation {
   /** The last result. A later failure leaves it in place. */
   outcome?: Outcome;
   failure?: string;
-  /** Why the last file was not opened, until another is. */
-  refusal?: string;
   /** Whether a policy that mimics follows the opened motions, and not its own. */
   followsOpened: boolean;
   follow(opened: boolean): void;
   choose(origin: Origin): void;
   chooseShipped(policy: Policy): void;
-  /** Takes one policy with any VecNormalize statistics, or statistics for the last one. Resolves to it, unless it was refused. */
-  pick(files: DroppedFile[]): Promise<Policy | undefined>;
   start(where: string, settings: Settings, task?: Task): void;
   cancel(): void;
 }
 
 export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation {
-  const [picked, setPicked] = useState<Policy>();
   const [preferred, choose] = useState<Origin>("trained");
   const [busy, setBusy] = useState<Evaluation["busy"]>();
   const [outcome, setOutcome] = useState<Outcome>();
   const [failure, setFailure] = useState<string>();
-  const [refusal, setRefusal] = useState<string>();
   const [shipped, setShipped] = useState<Policy>();
   const [followsOpened, follow] = useState(false);
   const control = useRef<AbortController>(undefined);
-  const lastFile = useRef<DroppedFile>(undefined);
+  const {
+    policy: picked,
+    dismissRefusal,
+    ...picker
+  } = usePicker(() => {
+    choose("picked");
+    setFailure(undefined);
+  });
   const onServer = useServerJob(server, (result, trouble) => {
     if (result) setOutcome(result);
     setFailure(trouble);
   });
   const policies = { trained, picked, shipped };
-  const chosen = policies[preferred] ? preferred : shipped && !picked ? "shipped" : "picked"; // a trained policy goes when its run is deleted
-
-  async function pick(files: DroppedFile[]): Promise<Policy | undefined> {
-    const models = files.filter(({ path }) => !isPickle(path));
-    const source = models[0] ?? lastFile.current;
-    try {
-      if (!source) throw new Error("it is not a policy. Open VecNormalize statistics together with their model");
-      if (models.length > 1) throw new Error("only one policy is evaluated here. The Jobs view compares several");
-      const policy = await importPolicy({ ...source, among: models[0] ? files : [source, ...files] });
-      lastFile.current = source;
-      setPicked(policy);
-      choose("picked");
-      setFailure(undefined);
-      setRefusal(undefined);
-      return policy;
-    } catch (error) {
-      setRefusal(`${(source ?? files[0])?.path} cannot be opened. ${sentence(error)}`);
-      return undefined;
-    }
-  }
+  const chosen = policies[preferred] ? preferred : shipped && !picker.opened ? "shipped" : "picked"; // a trained policy goes when its run is deleted
 
   function chooseShipped(policy: Policy): void {
     setShipped(policy);
@@ -109,7 +91,7 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
     onServer.detach();
     setBusy({ inBrowser, work: { done: 0, total: 0 } });
     setFailure(undefined);
-    setRefusal(undefined);
+    dismissRefusal();
     try {
       const file = task ? new Blob([await convertPolicy(policy, "safetensors", task.file)]) : policy.file;
       if (inBrowser) await playHere({ ...policy, file }, settings, own.signal);
@@ -133,12 +115,11 @@ export function useEvaluation(server: ServerPeer, trained?: Policy): Evaluation 
     onServer,
     outcome,
     failure,
-    refusal,
+    ...picker,
     followsOpened,
     follow,
     choose,
     chooseShipped,
-    pick,
     start,
     cancel() {
       control.current?.abort();

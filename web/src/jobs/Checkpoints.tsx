@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { pickedFiles } from "../analyse/files";
 import { findPolicies, POLICY_FILES } from "../evaluate/exchange";
+import { ImportFields } from "../evaluate/ImportFields";
 import type { ServerPeer } from "../protocol/server";
 import { Button, FileButton } from "../ui/controls";
 import { count, plural, sentence } from "../ui/format";
@@ -62,13 +63,18 @@ export function Checkpoints({ server, selection }: { server: ServerPeer; selecti
       )}
       {entries.length > 0 ? (
         <Card title="Checkpoints" actions={sources}>
+          {entries.some(({ foreign }) => foreign) && (
+            <div class="row">
+              <ImportFields options={selection.options} envs={served.body?.envs} onChange={selection.setOptions} />
+            </div>
+          )}
           <List selection={selection} />
         </Card>
       ) : (
         <Invitation icon="target" title="Which checkpoint is best?">
           <p class="muted">
-            Drop a run's folder or policy files here: Rollscope's, Stable-Baselines3's or ONNX. The policies go to the
-            server at {location.host}, where all play the same episodes.
+            Drop a run's folder, its zip or policy files here: Rollscope's, Stable-Baselines3's or ONNX. The policies go
+            to the server at {location.host}, where all play the same episodes.
           </p>
           <div class="row">{sources}</div>
           {served.body && offered.length === 0 && (

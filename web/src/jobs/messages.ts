@@ -6,8 +6,8 @@ import type { Float } from "../ui/format";
 declare module "../protocol/messages" {
   interface Requests {
     upload: Exchange<{ name: string }, Candidate>;
-    checkpoints: Exchange<{ job?: string }, { checkpoints: Offered[] }>;
-    take: Exchange<{ id: string }, Candidate>;
+    checkpoints: Exchange<{ job?: string }, { checkpoints: Offered[]; envs?: string[] }>;
+    take: Exchange<{ id: string; env?: string; vecnormalize?: string }, Candidate>;
     estimate: Exchange<{ backend: string; evaluation: Contest }, { episodes: number; seconds: number }>;
     submit: Exchange<Submission & { id: string }, { job: Job }>;
     jobs: Exchange<{ follow: boolean; limit: number }, Listing, Listing>;

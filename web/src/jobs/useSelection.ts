@@ -1,5 +1,5 @@
-import { useState } from "preact/hooks";
-import { importPolicy, type PolicyFile } from "../evaluate/exchange";
+import { useRef, useState } from "preact/hooks";
+import { type ImportOptions, importPolicy, isForeign, type PolicyFile } from "../evaluate/exchange";
 import type { ServerPeer } from "../protocol/server";
 import { natural, sentence } from "../ui/format";
 import { useRedraw } from "../useRedraw";
@@ -12,7 +12,8 @@ export const MAX_POLICIES = 5000;
 export interface Entry {
   name: string;
   chosen: boolean;
-  load(): Promise<Candidate>;
+  foreign: boolean;
+  load(options: ImportOptions): Promise<Candidate>;
   loading?: boolean;
   candidate?: Candidate;
   error?: string;
@@ -27,18 +28,22 @@ export interface Selection {
   addOffered(checkpoints: Offered[]): void;
   choose(entries: Entry[], chosen: boolean): void;
   clear(): void;
+  /** How other programs' files are read. A change reads them again. */
+  options: ImportOptions;
+  setOptions(options: ImportOptions): void;
 }
 
 /** The checkpoints of the next comparison. Each goes to the server once it is chosen, since the estimate needs it there. */
 export function useSelection(server: ServerPeer): Selection {
   const [known] = useState(() => new Map<string, Entry>());
   const [held, hold] = useState<PolicyFile[]>([]);
+  const options = useRef<ImportOptions>({});
   const [, redrawNow] = useState({});
   const redraw = useRedraw();
 
   async function load(entry: Entry): Promise<void> {
     try {
-      if (entry.chosen) entry.candidate = { ...(await entry.load()), name: entry.name };
+      if (entry.chosen) entry.candidate = { ...(await entry.load(options.current)), name: entry.name };
     } catch (error) {
       Object.assign(entry, { error: sentence(error), chosen: false });
     }
@@ -63,7 +68,7 @@ export function useSelection(server: ServerPeer): Selection {
     const entries = added
       .toSorted((a, b) => natural(a.name, b.name))
       .map(({ key, name, load }) => {
-        const entry = { name, load, chosen: false };
+        const entry = { name, load, foreign: isForeign(name), chosen: false };
         for (let n = 2; names.has(entry.name); n++) entry.name = `${name} (${n})`;
         names.add(entry.name);
         known.set(key, entry);
@@ -82,7 +87,7 @@ export function useSelection(server: ServerPeer): Selection {
         files.map((found) => ({
           key: JSON.stringify([found.path, found.file.size, (found.file as File).lastModified]),
           name: found.path,
-          load: async () => upload(server, await importPolicy(found)),
+          load: async (options) => upload(server, await importPolicy(found, options)),
         })),
       );
     },
@@ -91,13 +96,27 @@ export function useSelection(server: ServerPeer): Selection {
         checkpoints.map(({ id, name }) => ({
           key: id,
           name,
-          load: async () => (await ask(server, "take", { id })).body,
+          load: async (options) => (await ask(server, "take", { id, ...options })).body,
         })),
       ),
     choose,
     clear() {
       choose([...known.values()], false);
       known.clear();
+      options.current = {};
+    },
+    options: options.current,
+    setOptions(changed) {
+      options.current = changed;
+      for (const [key, entry] of known) {
+        if (!entry.foreign) continue;
+        // A new entry takes its place, so that a reading under way cannot bring back the old options.
+        const again = { name: entry.name, load: entry.load, foreign: true, chosen: false };
+        const wanted = entry.chosen || entry.error !== undefined;
+        known.set(key, again);
+        choose([entry], false);
+        choose([again], wanted);
+      }
     },
   };
 }

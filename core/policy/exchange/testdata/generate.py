@@ -14,7 +14,9 @@ torch.set_num_threads(1)
 expected: dict[str, Any] = {}
 
 
-def save(name: str, algorithm: Any, env_id: str, normalise: bool = False, policy: dict[str, Any] | None = None, **options: Any) -> None:
+def save(
+    name: str, algorithm: Any, env_id: str, normalise: bool = False, compiled: str = "", policy: dict[str, Any] | None = None, **options: Any
+) -> None:
     env = DummyVecEnv([lambda: gym.make(env_id)])
     if normalise:
         env = VecNormalize(env, clip_obs=1.5)
@@ -22,7 +24,13 @@ def save(name: str, algorithm: Any, env_id: str, normalise: bool = False, policy
     with torch.no_grad():  # so short a training leaves the actions nearly constant
         for weights in model.policy.parameters():
             weights.add_(0.4 * torch.randn_like(weights))
+    plain = model.policy
+    if compiled == "policy":
+        model.policy = torch.compile(plain, backend="eager")
+    elif compiled:
+        setattr(plain, compiled, torch.compile(getattr(plain, compiled), backend="eager"))
     model.save(name)
+    model.policy = plain
     with zipfile.ZipFile(name + ".zip") as whole:
         kept = {entry: whole.read(entry) for entry in whole.namelist() if "optimizer" not in entry and entry != "system_info.txt"}
     data = json.loads(kept["data"])  # pickled schedules hold the paths of the machine
@@ -43,6 +51,8 @@ save("td3", TD3, "Pendulum-v1", policy={"activation_fn": torch.nn.LeakyReLU}, ba
 save("ppo", PPO, "Pendulum-v1", normalise=True, n_steps=64, n_epochs=1)
 save("sde", SAC, "MountainCarContinuous-v0", use_sde=True, batch_size=8)
 save("gelu", A2C, "CartPole-v1", policy={"activation_fn": torch.nn.GELU})
+save("compiled", PPO, "CartPole-v1", compiled="policy", n_steps=64, n_epochs=1)
+save("sac", SAC, "MountainCarContinuous-v0", normalise=True, compiled="actor", batch_size=8)
 del expected["gelu"]
 with open("expected.json", "w") as file:
     json.dump(expected, file)

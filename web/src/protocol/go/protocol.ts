@@ -2,6 +2,7 @@
 import type * as analysis from "./analysis";
 import type * as character from "./character";
 import type * as chart from "./chart";
+import type * as exchange from "./exchange";
 import type * as jsonnum from "./jsonnum";
 import type * as outcome from "./outcome";
 import type * as policy from "./policy";
@@ -37,6 +38,7 @@ export interface BodyState {
 export interface ConvertRequest {
   task_at?: number;
   to: string;
+  notices?: string[];
 }
 
 export interface Device {
@@ -102,6 +104,8 @@ export interface FollowResult {
 export interface ImportRequest {
   source: string;
   path: string;
+  env?: string;
+  vecnormalize?: exchange.StatisticsChoice;
 }
 
 export interface ImportResult {
@@ -237,6 +241,7 @@ export interface PoliciesRequest {
 
 export interface PoliciesResult {
   paths: string[];
+  envs: string[];
 }
 
 export interface PreviewedClip {

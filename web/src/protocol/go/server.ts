@@ -1,5 +1,6 @@
 // Code generated from server by `go run ./internal/tsgen`. DO NOT EDIT.
 import type * as contest from "./contest";
+import type * as exchange from "./exchange";
 
 export type Checkpoints = Record<string, never>;
 
@@ -45,6 +46,7 @@ export interface SubmitRequest {
 
 export interface UploadRequest {
   name: string;
-  env: string;
+  env?: string;
+  vecnormalize?: exchange.StatisticsChoice;
   beside: Record<string, Span>;
 }

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/policy/exchange"
+	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/internal/device"
+	"github.com/rollscope/rollscope/server/jobs"
+)
+
+// maxKept is how many bytes of policies stay in memory. The others are read again when they are needed.
+const maxKept = 256 << 20
+
+// evaluation is the policies of one eval, read and checked.
+type evaluation struct {
+	*evalCommand
+	console
+	importing exchange.Options
+	entries   contest.Entries
+	policies  []*policy.Policy // nil where there was no room
+	keptBytes int
+	notices   noticeBoard
+}
+
+// newEvaluation skips a file that cannot be played, with a warning, or with an error if it leaves none.
+func (e *evalCommand) newEvaluation(ctx context.Context, c console, paths []string) (*evaluation, error) {
+	options, err := e.options()
+	if err != nil {
+		return nil, err
+	}
+	ev := &evaluation{evalCommand: e, console: c, importing: options}
+	ev.entries.Settings, ev.entries.Race = e.settings(), e.Race
+	var refusals noticeBoard
+	for _, path := range paths {
+		if ctx.Err() != nil {
+			return nil, errInterrupted
+		}
+		if err := ev.add(path); err != nil {
+			refusals.post(path, err.Error())
+		}
+	}
+	refused := refusals.take()
+	if ev.policies == nil {
+		if refused == nil {
+			return nil, errors.New("no policy to evaluate")
+		}
+		last := len(refused) - 1
+		c.warnAll(refused[:last])
+		return nil, errors.New(refused[last])
+	}
+	c.warnAll(ev.notices.take())
+	c.warnAll(refused)
+	if ev.entries.Unlike && e.Race {
+		return nil, wrongCall{fmt.Errorf("%w: name it with --env or --motion", contest.ErrUnlike)}
+	}
+	return ev, nil
+}
+
+// add reads a policy, and refuses now what would fail in its last round.
+func (ev *evaluation) add(path string) error {
+	read, err := readPolicy(path, ev.importing)
+	if err != nil {
+		return err
+	}
+	p := read.Policy
+	if err := ev.retarget(ev.console, p); err != nil {
+		return err
+	}
+	_, unknown := env.Lookup(cmp.Or(ev.Env, p.Env))
+	if onlyServerKnows := ev.Server != "" && unknown != nil && p.Task == nil; !onlyServerKnows {
+		if _, err := ev.settings().Resolve(p); err != nil {
+			return err
+		}
+	}
+	ev.entries.Add(contest.Candidate{Name: path, SHA256: read.SHA256, Greedy: read.Greedy, Notices: read.Notices}, p)
+	ev.notices.post(path, ev.entries.Policies[len(ev.policies)].Notices...)
+	ev.keptBytes += len(p.Encode())
+	if ev.keptBytes > maxKept {
+		p = nil
+	}
+	ev.policies = append(ev.policies, p)
+	return nil
+}
+
+func (ev *evaluation) policy(i int) (*policy.Policy, error) {
+	if ev.policies[i] != nil {
+		return ev.policies[i], nil
+	}
+	candidate := ev.entries.Policies[i]
+	read, err := readPolicy(candidate.Name, ev.importing)
+	if err != nil {
+		return nil, err
+	}
+	if read.SHA256 != candidate.SHA256 {
+		return nil, errors.New("the file changed during the evaluation")
+	}
+	return read.Policy, ev.retarget(ev.console, read.Policy)
+}
+
+// playHere returns what there is to report, and why it is not all.
+func (ev *evaluation) playHere(ctx context.Context) (jobs.Report, error) {
+	c, err := contest.New(ev.entries)
+	if err != nil {
+		return jobs.Report{}, err
+	}
+	err = c.Run(func(plays []contest.Play) error {
+		for _, play := range plays {
+			switch err := ev.play(ctx, play); {
+			case errors.Is(err, device.ErrUnknown):
+				return wrongCall{err}
+			case ctx.Err() != nil:
+				return errInterrupted
+			case err != nil:
+				play.Fail(err)
+			}
+		}
+		return nil
+	})
+	played, _ := c.Progress()
+	return jobs.Report{Standing: jobs.Standing{Board: new(c.Board())}, Results: c.Results, Totals: played}, err
+}
+
+func (ev *evaluation) play(ctx context.Context, play contest.Play) error {
+	policy, err := ev.policy(play.Index)
+	if err != nil {
+		return err
+	}
+	title := fmt.Sprintf("policy %d of %d", play.Index+1, len(ev.policies))
+	if play.Fresh {
+		title = "the winner, on fresh episodes"
+	}
+	bar := ev.progress(play.Settings.Episodes, title, "episodes")
+	result, err := device.Evaluate(ctx, ev.Backend, policy, play.Settings, func(p rollout.Progress) { _ = bar.Set64(p.Done) })
+	_ = bar.Clear() // a bar that cannot be drawn is no failure
+	if result != nil {
+		play.Show(result)
+	}
+	return err
+}
