@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/server/client"
@@ -41,8 +41,8 @@ func (e *evalCommand) Validate() error {
 	if err := e.checkLimits(); err != nil {
 		return err
 	}
-	if e.Env != "" && e.Env != policy.MimicEnv && e.Server == "" {
-		_, err := env.Lookup(e.Env)
+	if e.Env != "" && e.Server == "" {
+		_, err := envs.Find(e.Env)
 		return err
 	}
 	return nil

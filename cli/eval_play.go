@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 	"github.com/rollscope/rollscope/core/rollout"
@@ -73,7 +73,7 @@ func (ev *evaluation) add(path string) error {
 	if err := ev.retarget(ev.console, p); err != nil {
 		return err
 	}
-	_, unknown := env.Lookup(cmp.Or(ev.Env, p.Env))
+	_, unknown := envs.Find(cmp.Or(ev.Env, p.Env))
 	if onlyServerKnows := ev.Server != "" && unknown != nil && p.Task == nil; !onlyServerKnows {
 		if _, err := ev.settings().Resolve(p); err != nil {
 			return err

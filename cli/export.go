@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/plain"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 )
@@ -23,7 +23,7 @@ func (e *exportCommand) Validate() (err error) {
 		return errors.New("--out must end in .onnx")
 	}
 	if e.Env != "" {
-		_, err = env.Lookup(e.Env)
+		_, err = envs.Find(e.Env)
 	}
 	return err
 }

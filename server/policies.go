@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 	"github.com/rollscope/rollscope/core/protocol"
@@ -81,7 +80,7 @@ func (c *checkpoints) find(id string) (checkpoint, bool) {
 
 func (s *server) listCheckpoints(ctx context.Context, ask checkpointsRequest, _ protocol.Request) (any, []byte, error) {
 	if ask.Job == "" {
-		return map[string]any{"checkpoints": s.checkpoints.list(), "envs": env.IDs()}, nil, nil
+		return map[string]any{"checkpoints": s.checkpoints.list(), "envs": exchange.Envs()}, nil, nil
 	}
 	files, err := s.Jobs.Files(ctx, ask.Job)
 	all := []checkpoint{}

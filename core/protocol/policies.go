@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 	"github.com/rollscope/rollscope/core/rollout"
@@ -39,7 +38,7 @@ func (c *Conn) policies(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	found := policiesResult{Paths: []string{}, Envs: env.IDs()}
+	found := policiesResult{Paths: []string{}, Envs: exchange.Envs()}
 	err = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && entry.Name()[0] != '.' && mayHoldPolicies(name) {
 			for _, file := range exchange.In(folder, name) {

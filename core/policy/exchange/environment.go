@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 )
 
 // ErrEnvironment is in the error for a file whose environment is in doubt. [Options.Env] settles it.
@@ -24,12 +24,12 @@ type clue struct{ name, origin string }
 
 // setEnvironment gives the policy the environment that the user named, or else the one that the file's metadata, the files
 // around it or its path name. Spaces never choose one, since many environments share theirs. misfit compares them.
-func (im *Imported) setEnvironment(source Source, metadata string, misfit func(*env.Env) error) (*env.Env, error) {
+func (im *Imported) setEnvironment(source Source, metadata string, misfit func(*envs.Environment) error) (*envs.Environment, error) {
 	for _, id := range []string{source.Env, metadata} {
 		if id == "" {
 			continue
 		}
-		e, err := env.Lookup(id)
+		e, err := envs.Lookup(id)
 		if err != nil {
 			return nil, err
 		}
@@ -40,7 +40,7 @@ func (im *Imported) setEnvironment(source Source, metadata string, misfit func(*
 	clues := findClues(source)
 	if len(clues) == 0 {
 		hint := "none of the known environments has its spaces"
-		if ids := fitting(env.IDs(), misfit); ids != nil {
+		if ids := fitting(envs.IDs(), misfit); ids != nil {
 			hint = "its spaces fit " + strings.Join(ids, ", ") + ", but other environments have them too"
 		}
 		return nil, fmt.Errorf("nothing says which environment it was trained on (%s): %w", hint, ErrEnvironment)
@@ -54,11 +54,11 @@ func (im *Imported) setEnvironment(source Source, metadata string, misfit func(*
 		return nil, fmt.Errorf("%s says that it is for %s, which is not a known environment; to play it on another, %w", first.origin, first.name, ErrEnvironment)
 	}
 	id := append(fitting(versions, misfit), versions[0])[0]
-	e, err := env.Lookup(id)
-	if err != nil {
-		return nil, err
+	e, err := envs.Lookup(id)
+	if err == nil {
+		err = misfit(e)
 	}
-	if err := misfit(e); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("%s names %s, but %w: %w", first.origin, first.name, err, ErrEnvironment)
 	}
 	im.Policy.Env = id
@@ -70,9 +70,12 @@ func (im *Imported) setEnvironment(source Source, metadata string, misfit func(*
 	return e, nil
 }
 
-func fitting(ids []string, misfit func(*env.Env) error) (fit []string) {
+// Envs lists the environments that [Options.Env] may name, which are those that need nothing but their ID.
+func Envs() []string { return fitting(envs.IDs(), func(*envs.Environment) error { return nil }) }
+
+func fitting(ids []string, misfit func(*envs.Environment) error) (fit []string) {
 	for _, id := range ids {
-		if e, err := env.Lookup(id); err == nil && misfit(e) == nil {
+		if e, err := envs.Lookup(id); err == nil && misfit(e) == nil {
 			fit = append(fit, id)
 		}
 	}
@@ -81,7 +84,7 @@ func fitting(ids []string, misfit func(*env.Env) error) (fit []string) {
 
 // versionsOf lists the registered environments that a name may mean, the latest first.
 func versionsOf(name string) []string {
-	ids := slices.DeleteFunc(env.IDs(), func(id string) bool { return id != name && familyOf(id) != name })
+	ids := slices.DeleteFunc(envs.IDs(), func(id string) bool { return id != name && familyOf(id) != name })
 	slices.SortFunc(ids, func(a, b string) int { return versionOf(b) - versionOf(a) })
 	return ids
 }
@@ -142,7 +145,7 @@ var (
 // "ppo_mountain_car_v0", and whatever is spelt as an ID, as in "WindyPole-v0".
 func namesIn(text, origin string) (clues []clue) {
 	families := map[string]string{}
-	for _, id := range env.IDs() {
+	for _, id := range envs.IDs() {
 		families[folded(familyOf(id))] = familyOf(id)
 	}
 	words := word.FindAllString(text, -1)

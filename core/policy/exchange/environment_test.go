@@ -65,6 +65,7 @@ func TestMisleadingModelsAreRefused(t *testing.T) {
 	for _, c := range []struct{ name, env, want string }{
 		{"other-environment/WindyPole-v0/seed0/final.zip", "", "its monitor file says that it is for WindyPole-v0"},
 		{"stacked-frames/mountaincar_stack3.zip", "", "its path names MountainCar, but the policy has 6 observations"},
+		{"stacked-frames/mountaincar_stack3.zip", "Acrobot-v1", "its observations go from [-1.2 -1.2 -1.2 -0.07 -0.07 -0.07]"},
 	} {
 		if _, err := Load(Source{Folder: folder, Name: c.name, Options: Options{Env: c.env}}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v, want %q", path.Base(c.name), err, c.want)

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
@@ -85,13 +85,12 @@ func (im *Imported) note(format string, args ...any) {
 }
 
 // checkSizes compares a network, whose last layer has one output for each action, with an environment.
-func checkSizes(p *policy.Policy, discrete bool, e *env.Env) error {
+func checkSizes(p *policy.Policy, discrete bool, e *envs.Environment) error {
 	kinds := map[bool]string{true: "discrete", false: "continuous"}
-	_, seen := e.Sizes()
 	in, out, actions := p.Layers[0].In, lastLayer(p).Out, e.Actions.Discrete+len(e.Actions.Low)
-	if in != seen || out != actions || discrete != (e.Actions.Discrete > 0) {
+	if in != e.Observations || out != actions || discrete != (e.Actions.Discrete > 0) {
 		return fmt.Errorf("the policy has %d observations and %d %s actions, and %s has %d and %d %s ones",
-			in, out, kinds[discrete], e.ID, seen, actions, kinds[e.Actions.Discrete > 0])
+			in, out, kinds[discrete], e.ID, e.Observations, actions, kinds[e.Actions.Discrete > 0])
 	}
 	return nil
 }

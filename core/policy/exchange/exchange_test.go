@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
@@ -284,7 +285,7 @@ func TestADamagedFileGivesAnErrorOrAPolicyThatFits(t *testing.T) {
 				source.VecNormalize = NoStatistics
 			}
 			if im, err := Read(source); err == nil {
-				must(0, nn.Fits(im.Policy, must(env.Lookup(im.Policy.Env))))
+				must(0, nn.CheckFit(im.Policy, must(envs.Of(im.Policy))))
 			}
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
@@ -30,11 +31,11 @@ func ONNX(p *policy.Policy, notices ...string) ([]byte, error) {
 	if p.Task != nil {
 		return nil, errors.New("a policy that mimics cannot be exported: its observations are made from its motions")
 	}
-	e, err := env.Lookup(p.Env)
+	e, err := envs.Of(p)
 	if err != nil {
 		return nil, err
 	}
-	if err := nn.Fits(p, e); err != nil {
+	if err := nn.CheckFit(p, e); err != nil {
 		return nil, err
 	}
 	w := &writer{value: "observation", graph: encoded{}.text(graphName, "policy")}

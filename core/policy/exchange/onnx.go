@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
@@ -58,7 +58,7 @@ func readONNX(source Source) (*Imported, error) {
 	for notice := range strings.Lines(m.metadata[noticesKey]) {
 		im.note("%s%s", exportedNotice, strings.TrimSpace(notice))
 	}
-	e, err := im.setEnvironment(source, cmp.Or(m.metadata[envKey], m.metadata["env_id"]), func(e *env.Env) error {
+	e, err := im.setEnvironment(source, cmp.Or(m.metadata[envKey], m.metadata["env_id"]), func(e *envs.Environment) error {
 		if err := checkSizes(p, m.discrete || e.Actions.Discrete > 0, e); err != nil {
 			return err
 		}
@@ -79,13 +79,13 @@ func readONNX(source Source) (*Imported, error) {
 			return nil, err
 		}
 	}
-	if err := nn.Fits(p, e); err != nil {
+	if err := nn.CheckFit(p, e); err != nil {
 		return nil, err
 	}
 	return im, nil
 }
 
-func (m *perceptron) continuous(im *Imported, tail []arithmetic, e *env.Env) {
+func (m *perceptron) continuous(im *Imported, tail []arithmetic, e *envs.Environment) {
 	p := m.policy
 	if p.Head, p.Rescale = policy.Normal, !plain(tail); m.activation == "tanh" {
 		p.Head, p.OutputActivation = policy.TanhNormal, ""
@@ -101,7 +101,7 @@ func plain(tail []arithmetic) bool {
 }
 
 // rescales reports whether the arithmetic maps −1 and 1 onto the bounds of the actions.
-func rescales(tail []arithmetic, e *env.Env) bool {
+func rescales(tail []arithmetic, e *envs.Environment) bool {
 	for i, low := range e.Actions.Low {
 		if a := tail[i]; !near(a.shift-a.scale, low) || !near(a.shift+a.scale, e.Actions.High[i]) {
 			return false
@@ -111,7 +111,7 @@ func rescales(tail []arithmetic, e *env.Env) bool {
 }
 
 // checkTail refuses arithmetic after the last layer, unless it does what a policy does anyway.
-func checkTail(tail []arithmetic, e *env.Env) error {
+func checkTail(tail []arithmetic, e *envs.Environment) error {
 	if e.Actions.Discrete > 0 {
 		if slices.ContainsFunc(tail, func(a arithmetic) bool { return a != unchanged }) {
 			return errors.New("it scales or clips the values of its discrete actions, which is not supported")

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
@@ -78,7 +78,7 @@ func readSB3(source Source) (*Imported, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := im.setEnvironment(source, "", func(e *env.Env) error { return model.misfit(p, e) })
+	e, err := im.setEnvironment(source, "", func(e *envs.Environment) error { return model.misfit(p, e) })
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func readSB3(source Source) (*Imported, error) {
 	if err := im.normalise(source, model); err != nil {
 		return nil, err
 	}
-	if err := nn.Fits(p, e); err != nil {
+	if err := nn.CheckFit(p, e); err != nil {
 		return nil, err
 	}
 	return im, nil
@@ -220,9 +220,15 @@ func (m *sb3Model) clipMeans(p *policy.Policy) error {
 	return nil
 }
 
-func (m *sb3Model) misfit(p *policy.Policy, e *env.Env) error {
+func (m *sb3Model) misfit(p *policy.Policy, e *envs.Environment) error {
 	if err := checkSizes(p, m.discrete(), e); err != nil {
 		return err
+	}
+	// NumPy leaves out the middle of a long array, and then there is nothing to compare.
+	if e.ObservationLow != nil && len(m.Observations.numbers("low")) == e.Observations {
+		if err := checkBounds("observations", m.Observations, e.ID, e.ObservationLow, e.ObservationHigh); err != nil {
+			return err
+		}
 	}
 	if m.discrete() {
 		return nil
