@@ -7,7 +7,7 @@ import (
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/server/jobs"
 )
 
@@ -18,7 +18,7 @@ type evalOutput struct {
 	Results []evalResult `json:"results"`
 	Verdict *evalVerdict `json:"verdict,omitempty"`
 
-	totals contest.Totals
+	totals race.Totals
 }
 
 type evalResult struct {
@@ -41,7 +41,7 @@ type evalResult struct {
 type evalVerdict struct {
 	Winner            string   `json:"winner"`
 	Indistinguishable []string `json:"indistinguishable"`
-	contest.Grounds
+	race.Grounds
 }
 
 func (r evalResult) metric(name string) float64 { return float64(r.Metrics["eval/"+name]) }
@@ -57,7 +57,7 @@ func numbers(values []float32) (all []jsonnum.Float) {
 
 // outputOf gives a report as it is printed. Why it is not whole, if it is not, is a warning, or the error if it has no result.
 func outputOf(c console, notices noticeBoard, report jobs.Report, why error) (evalOutput, error) {
-	output, board := evalOutput{totals: report.Totals}, cmp.Or(report.Board, &contest.Board{})
+	output, board := evalOutput{totals: report.Totals}, cmp.Or(report.Board, &race.Board{})
 	names := map[int]string{}
 	for _, row := range board.Rows {
 		names[row.Index] = row.Name
@@ -89,7 +89,7 @@ func outputOf(c console, notices noticeBoard, report jobs.Report, why error) (ev
 	return output, nil
 }
 
-func describe(who contest.Candidate, result *rollout.Result) evalResult {
+func describe(who race.Candidate, result *rollout.Result) evalResult {
 	r := evalResult{
 		Policy: who.Name, SHA256: who.SHA256, Env: who.Env, Iteration: who.Iteration, Frames: who.Frames, Notices: who.Notices,
 		Episodes: result.Episodes, Steps: result.Steps, Partial: result.Partial, Metrics: result.Metrics, Notable: result.Notable,

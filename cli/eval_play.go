@@ -10,7 +10,7 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/server/jobs"
 )
@@ -23,7 +23,7 @@ type evaluation struct {
 	*evalCommand
 	console
 	importing exchange.Options
-	entries   contest.Entries
+	entries   race.Entries
 	policies  []*policy.Policy // nil where there was no room
 	keptBytes int
 	notices   noticeBoard
@@ -58,7 +58,7 @@ func (e *evalCommand) newEvaluation(ctx context.Context, c console, paths []stri
 	c.warnAll(ev.notices.take())
 	c.warnAll(refused)
 	if ev.entries.Unlike && e.Race {
-		return nil, wrongCall{fmt.Errorf("%w: name it with --env or --motion", contest.ErrUnlike)}
+		return nil, wrongCall{fmt.Errorf("%w: name it with --env or --motion", race.ErrUnlike)}
 	}
 	return ev, nil
 }
@@ -79,7 +79,7 @@ func (ev *evaluation) add(path string) error {
 			return err
 		}
 	}
-	ev.entries.Add(contest.Candidate{Name: path, SHA256: read.SHA256, Greedy: read.Greedy, Notices: read.Notices}, p)
+	ev.entries.Add(race.Candidate{Name: path, SHA256: read.SHA256, Greedy: read.Greedy, Notices: read.Notices}, p)
 	ev.notices.post(path, ev.entries.Policies[len(ev.policies)].Notices...)
 	ev.keptBytes += len(p.Encode())
 	if ev.keptBytes > maxKept {
@@ -106,11 +106,11 @@ func (ev *evaluation) policy(i int) (*policy.Policy, error) {
 
 // playHere returns what there is to report, and why it is not all.
 func (ev *evaluation) playHere(ctx context.Context) (jobs.Report, error) {
-	c, err := contest.New(ev.entries)
+	c, err := race.New(ev.entries)
 	if err != nil {
 		return jobs.Report{}, err
 	}
-	err = c.Run(func(plays []contest.Play) error {
+	err = c.Run(func(plays []race.Evaluation) error {
 		for _, play := range plays {
 			switch err := ev.play(ctx, play); {
 			case errors.Is(err, device.ErrUnknown):
@@ -127,7 +127,7 @@ func (ev *evaluation) playHere(ctx context.Context) (jobs.Report, error) {
 	return jobs.Report{Standing: jobs.Standing{Board: new(c.Board())}, Results: c.Results, Totals: played}, err
 }
 
-func (ev *evaluation) play(ctx context.Context, play contest.Play) error {
+func (ev *evaluation) play(ctx context.Context, play race.Evaluation) error {
 	policy, err := ev.policy(play.Index)
 	if err != nil {
 		return err

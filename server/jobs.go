@@ -10,7 +10,7 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/server/jobs"
 )
 
@@ -22,8 +22,8 @@ type (
 		} `json:"training"`
 	}
 	estimateRequest struct {
-		Backend    string       `json:"backend"`
-		Evaluation contest.Spec `json:"evaluation"`
+		Backend    string    `json:"backend"`
+		Evaluation race.Spec `json:"evaluation"`
 	}
 	listRequest struct {
 		Follow bool   `json:"follow"`
@@ -129,7 +129,7 @@ func (s *server) evaluate(
 	if err != nil {
 		return nil, err
 	}
-	spec := contest.Spec{Policies: []contest.Candidate{{Policy: id, Name: "the policy"}}, Settings: settings}
+	spec := race.Spec{Policies: []race.Candidate{{Policy: id, Name: "the policy"}}, Settings: settings}
 	job, err := s.Jobs.Submit(ctx, jobs.Submission{Title: "An evaluation that its client waits for", Backend: backend, Evaluation: &spec})
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 	"github.com/rollscope/rollscope/core/protocol"
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/server/jobs"
 )
 
@@ -133,7 +133,7 @@ func (s *server) enter(ctx context.Context, name string, open func(exchange.Sour
 	}
 	p := read.Policy
 	id, err := s.Jobs.Upload(ctx, p)
-	return contest.Candidate{
+	return race.Candidate{
 		Policy: id, Name: name, SHA256: read.SHA256,
 		Env: p.Env, Iteration: p.Iteration, Frames: p.Frames, Greedy: read.Greedy, Notices: read.Notices,
 	}, nil, err

@@ -19,7 +19,7 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/server/jobs"
 )
@@ -136,9 +136,9 @@ func TestServedCheckpointsAreNamedByIDAndTheirEpisodesReplay(t *testing.T) {
 	for _, path := range []string{"model/b.safetensors", "../outside.safetensors", filepath.Join(dir, "model/b.safetensors")} {
 		refused(t, client, "take", byID{path}, nil, "there is no")
 	}
-	spec := contest.Spec{Settings: rollout.Settings{Episodes: 301, Stochastic: true, Seed: 5}}
+	spec := race.Spec{Settings: rollout.Settings{Episodes: 301, Stochastic: true, Seed: 5}}
 	for _, c := range listed.Checkpoints {
-		who, _ := ask[contest.Candidate](t, client, "take", byID{c.ID}, nil)
+		who, _ := ask[race.Candidate](t, client, "take", byID{c.ID}, nil)
 		who.Name = filepath.Base(who.Name)
 		spec.Policies = append(spec.Policies, who)
 	}
@@ -163,7 +163,7 @@ func TestAnUploadTakesTheStatisticsBesideIt(t *testing.T) {
 	client, _, _ := evaluating(t)
 	model, statistics := must(os.ReadFile("../core/policy/exchange/testdata/ppo.zip")), must(os.ReadFile("../core/policy/exchange/testdata/ppo_vecnormalize.pkl"))
 	beside := object{"runs/ppo_vecnormalize.pkl": span{len(model), len(statistics)}}
-	who, _ := ask[contest.Candidate](t, client, "upload", object{"name": "runs/ppo.zip", "env": "Pendulum-v1", "beside": beside}, append(model, statistics...))
+	who, _ := ask[race.Candidate](t, client, "upload", object{"name": "runs/ppo.zip", "env": "Pendulum-v1", "beside": beside}, append(model, statistics...))
 	if !strings.Contains(fmt.Sprint(who.Notices), "statistics that are named after it") {
 		t.Errorf("got %+v", who)
 	}
@@ -177,15 +177,15 @@ func TestAClientThatReadsNothingHoldsUpNoOther(t *testing.T) {
 	wide.Layers = []policy.Layer{
 		{In: 4, Out: 1e5, Weights: make([]float32, 4e5), Bias: make([]float32, 1e5)}, {In: 1e5, Out: 2, Weights: make([]float32, 2e5), Bias: []float32{0, 1}},
 	}
-	who, _ := ask[contest.Candidate](t, client, "upload", empty{}, wide.Encode())
+	who, _ := ask[race.Candidate](t, client, "upload", empty{}, wide.Encode())
 	deaf, _, err := websocket.DefaultDialer.Dial("ws://"+address+"/ws", http.Header{"Authorization": {"Bearer " + secret}}) //nolint:bodyclose // the dialler owns it
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer deaf.Close()
-	job := jobs.Submission{ID: jobs.NewID(), Evaluation: &contest.Spec{Settings: rollout.Settings{Episodes: 100_000}}}
-	small, _ := ask[contest.Candidate](t, client, "upload", empty{}, leaning().Encode())
-	job.Evaluation.Policies = []contest.Candidate{small}
+	job := jobs.Submission{ID: jobs.NewID(), Evaluation: &race.Spec{Settings: rollout.Settings{Episodes: 100_000}}}
+	small, _ := ask[race.Candidate](t, client, "upload", empty{}, leaning().Encode())
+	job.Evaluation.Policies = []race.Candidate{small}
 	ask[jobs.View](t, client, "submit", job, nil)
 	must(0, deaf.WriteMessage(websocket.BinaryMessage, []byte("malformed")))
 	must(0, deaf.WriteMessage(websocket.BinaryMessage, frame(1, "watch", byID{job.ID})))

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/server/client"
 	"github.com/rollscope/rollscope/server/jobs"
 )
@@ -58,7 +58,7 @@ func (v *visit) submit(count, policies int, title string, settings rollout.Setti
 	for ; count > 0 && err == nil; count-- {
 		time.Sleep(10 * time.Millisecond)
 		v.began = time.Now()
-		_, err = v.Submit(v.ctx, jobs.Submission{Title: title, Evaluation: &contest.Spec{Policies: slices.Repeat([]contest.Candidate{who}, policies), Settings: settings}})
+		_, err = v.Submit(v.ctx, jobs.Submission{Title: title, Evaluation: &race.Spec{Policies: slices.Repeat([]race.Candidate{who}, policies), Settings: settings}})
 	}
 	return err
 }

@@ -16,7 +16,7 @@ import (
 	nats "github.com/nats-io/nats-server/v2/server"
 
 	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/server/client"
 	"github.com/rollscope/rollscope/server/jobs"
 )
@@ -75,12 +75,12 @@ func (b bench) eval(episodes int, more ...string) float64 {
 	return time.Since(began).Seconds()
 }
 
-func (b bench) upload(client *client.Client) contest.Candidate {
+func (b bench) upload(client *client.Client) race.Candidate {
 	return must(client.Upload(ctx, "policy", must(os.ReadFile(b.policy))))
 }
 
-func evaluation(who contest.Candidate, episodes int64) jobs.Submission {
-	return jobs.Submission{Evaluation: &contest.Spec{Policies: []contest.Candidate{who}, Settings: rollout.Settings{Episodes: episodes}}}
+func evaluation(who race.Candidate, episodes int64) jobs.Submission {
+	return jobs.Submission{Evaluation: &race.Spec{Policies: []race.Candidate{who}, Settings: rollout.Settings{Episodes: episodes}}}
 }
 
 func (b bench) small() {

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/server/client"
 	"github.com/rollscope/rollscope/server/jobs"
 )
@@ -64,7 +64,7 @@ func (b bench) soak() {
 	fmt.Printf("  %d jobs accepted, %d lost\n", count, lost)
 }
 
-func visit(address string, who contest.Candidate, manner int) (id string, stopped bool) {
+func visit(address string, who race.Candidate, manner int) (id string, stopped bool) {
 	const waits, stops = 0, 1
 	client := must(client.Dial(ctx, address, ""))
 	defer client.Close()

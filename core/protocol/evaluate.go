@@ -219,10 +219,19 @@ func (c *Client) Result(ctx context.Context, job string, index int) (*rollout.Re
 }
 
 func (c *Client) askResult(ctx context.Context, requestType string, content reply, progress func(json.RawMessage)) (*rollout.Result, error) {
-	var answer evaluateResult
-	data, err := c.ask(ctx, requestType, content, progress, &answer)
+	var body json.RawMessage
+	data, err := c.ask(ctx, requestType, content, progress, &body)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
+	}
+	return ReadResult(body, data)
+}
+
+// ReadResult undoes [ResultAnswer].
+func ReadResult(body json.RawMessage, data []byte) (*rollout.Result, error) {
+	var answer evaluateResult
+	if err := json.Unmarshal(body, &answer); err != nil {
+		return nil, err
 	}
 	if answer.Result == nil || !answer.restoreArrays(data) {
 		return nil, errors.New("the answer does not hold the result that it should")

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/sim/character"
 	"github.com/rollscope/rollscope/core/sim/motion"
@@ -31,35 +32,37 @@ type withTask struct {
 	TaskAt int `json:"task_at,omitempty"`
 }
 
-// cut splits a request's data. The task is nil if there is none.
-func (w withTask) cut(data []byte) (rest []byte, task *policy.Task, err error) {
+// cut splits a request's data. The assets are empty if there are none.
+func (w withTask) cut(data []byte) (rest []byte, assets policy.Assets, err error) {
 	if w.TaskAt == 0 {
-		return data, nil, nil
+		return data, assets, nil
 	}
 	if w.TaskAt < 0 || w.TaskAt > len(data) {
-		return nil, nil, fmt.Errorf("task_at is %d, outside the %d bytes of data", w.TaskAt, len(data))
+		return nil, assets, fmt.Errorf("task_at is %d, outside the %d bytes of data", w.TaskAt, len(data))
 	}
-	if task, err = policy.DecodeTask(data[w.TaskAt:]); err != nil {
-		return nil, nil, fmt.Errorf("the motions cannot be read: %w", err)
+	if assets, err = policy.DecodeAssets(data[w.TaskAt:]); err != nil {
+		return nil, assets, fmt.Errorf("the motions cannot be read: %w", err)
 	}
-	return data[:w.TaskAt], task, nil
+	return data[:w.TaskAt], assets, nil
 }
 
-// policy reads the data as a policy, which follows the task's motions in place of its own.
+// policy reads the data as a policy, which has the request's assets in place of its own.
 func (w withTask) policy(data []byte) (*policy.Policy, error) {
-	file, task, err := w.cut(data)
+	file, assets, err := w.cut(data)
 	if err != nil {
 		return nil, err
 	}
+	return decodeWith(file, assets)
+}
+
+func decodeWith(file []byte, assets policy.Assets) (*policy.Policy, error) {
 	p, err := policy.Decode(file)
-	if err != nil || task == nil {
+	if err != nil || assets.Empty() {
 		return p, err
 	}
-	if p.Task == nil {
-		return nil, fmt.Errorf("it is a policy for %s, which follows no motion", p.Env)
-	}
-	p.Task = task
-	return p, nil
+	p.EnvFiles, p.Task = assets.Files, assets.Task
+	_, err = envs.Of(p)
+	return p, err
 }
 
 type shippedResult struct {

@@ -125,7 +125,7 @@ func plan(r *request) (reply, error) {
 	if err := r.decode(&ask); err != nil {
 		return reply{}, err
 	}
-	file, task, err := ask.cut(r.Data)
+	file, assets, err := ask.cut(r.Data)
 	if err != nil {
 		return reply{}, err
 	}
@@ -136,7 +136,7 @@ func plan(r *request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	if task != nil {
+	if task := assets.Task; task != nil {
 		spec.SetMotions(task.Character, task.Clips)
 	}
 	ask.Options.Seed = *cmp.Or(ask.Seed, new(spec.Seed()))

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"reflect"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/envs"
@@ -20,24 +20,11 @@ type Progress struct {
 	Steps int64 `json:"steps"`
 }
 
-// Evaluate plays all the episodes of settings on one back end, calling progress (which may be nil) every few tens of
-// milliseconds at most. If ctx is cancelled it returns ctx's error, with a partial result if any episode had finished.
-func Evaluate(ctx context.Context, backend ir.Backend, policy *policy.Policy, settings Settings, progress func(Progress)) (*Result, error) {
-	began := time.Now()
-	e, err := NewEvaluator(backend, policy, settings)
-	if err != nil {
-		return nil, err
-	}
-	defer e.Close()
-	playing := time.Now()
-	tally, err := e.Play(ctx, 0, e.batch.settings.Episodes, progress)
-	return tally.Result(backend.Info(), time.Since(playing), time.Since(began)), err
-}
-
 // Evaluator is a compiled evaluation. It serves one goroutine at a time.
 type Evaluator struct {
 	env     *envs.Environment
 	policy  *policy.Policy
+	asked   Settings // as they were given
 	batch   batch
 	pace    pace
 	results results
@@ -45,11 +32,15 @@ type Evaluator struct {
 
 // NewEvaluator compiles an evaluation, for batches no larger than the back end and the number of episodes call for.
 func NewEvaluator(backend ir.Backend, p *policy.Policy, settings Settings) (*Evaluator, error) {
-	settings, e, err := settings.ResolveEnv(p)
+	resolved, e, err := settings.ResolveEnv(p)
 	if err != nil {
 		return nil, err
 	}
-	return load(backend, p, e, settings)
+	evaluator, err := load(backend, p, e, resolved)
+	if err == nil {
+		evaluator.asked = settings
+	}
+	return evaluator, err
 }
 
 func load(backend ir.Backend, p *policy.Policy, e *envs.Environment, settings Settings) (*Evaluator, error) {
@@ -70,18 +61,36 @@ func load(backend ir.Backend, p *policy.Policy, e *envs.Environment, settings Se
 	}, nil
 }
 
-// Takes reports whether Use can switch to a policy: whether it has the same network and environment.
-func (e *Evaluator) Takes(p *policy.Policy) bool {
+// Takes reports whether the evaluator is as good for a policy and settings as a new one: whether it has the same network and
+// environment, and the settings differ only in their seed, their listing of episodes and a number of them that its batch suits.
+func (e *Evaluator) Takes(p *policy.Policy, s Settings) bool {
+	batch, asked := int64(e.Batch()), e.asked
+	wideEnough := cmp.Or(s.Episodes, defaultEpisodes) <= batch || cmp.Or(asked.Episodes, defaultEpisodes) > batch
+	asked.Episodes, asked.Seed, asked.PerEpisode = s.Episodes, s.Seed, s.PerEpisode
+	return wideEnough && reflect.DeepEqual(s, asked) && e.fits(p)
+}
+
+func (e *Evaluator) fits(p *policy.Policy) bool {
 	return nn.Signature(p) == nn.Signature(e.policy) && p.Definition().Equal(e.policy.Definition())
 }
 
-// Use switches to another policy that the evaluator Takes, without compiling again.
-func (e *Evaluator) Use(p *policy.Policy) error {
-	if err := nn.CheckFit(p, e.env); err != nil {
+// UseWith switches to a policy and settings that the evaluator Takes.
+func (e *Evaluator) UseWith(p *policy.Policy, s Settings) error {
+	resolved, err := s.resolveIn(e.env, p)
+	if err != nil {
 		return err
 	}
-	if !e.Takes(p) {
+	e.batch.settings = resolved
+	return e.Use(p)
+}
+
+// Use switches to another policy with the same network and environment, without compiling again.
+func (e *Evaluator) Use(p *policy.Policy) error {
+	if !e.fits(p) {
 		return fmt.Errorf("the evaluator was compiled for another task, or another network (%s) than this policy's (%s)", e.policy.Network(), p.Network())
+	}
+	if err := nn.CheckFit(p, e.env); err != nil {
+		return err
 	}
 	e.policy = p
 	return e.batch.actor.Upload(e.batch.machine, p)

@@ -58,13 +58,19 @@ func (s Settings) ResolveEnv(p *policy.Policy) (Settings, *envs.Environment, err
 	if err != nil {
 		return s, nil, err
 	}
+	s, err = s.resolveIn(e, p)
+	return s, e, err
+}
+
+func (s Settings) resolveIn(e *envs.Environment, p *policy.Policy) (Settings, error) {
+	s.Env = e.ID
 	s.Episodes = cmp.Or(s.Episodes, defaultEpisodes)
 	s.EpisodeLength = cmp.Or(s.EpisodeLength, e.MaxSteps)
 	s.ActionRepeat = cmp.Or(s.ActionRepeat, 1)
 	if err := cmp.Or(s.checkLimits(), nn.CheckFit(p, e)); err != nil {
-		return s, nil, err
+		return s, err
 	}
-	return s, e, cmp.Or(e.CheckLength(s.EpisodeLength), s.checkRecording(e.Simulator.StateSize()+p.Latents()))
+	return s, cmp.Or(e.CheckLength(s.EpisodeLength), s.checkRecording(e.Simulator.StateSize()+p.Latents()))
 }
 
 func (s Settings) checkRecording(width int) error {

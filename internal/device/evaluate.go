@@ -19,13 +19,24 @@ import (
 func Evaluate(
 	ctx context.Context, name string, policy *policy.Policy, settings rollout.Settings, progress func(rollout.Progress),
 ) (*rollout.Result, error) {
+	c := Cache{Backend: name}
+	defer c.Close()
+	return c.Evaluate(ctx, policy, settings, progress)
+}
+
+// Cache evaluates one policy after another, and compiles only for one that the last programs cannot play.
+type Cache struct {
+	Backend    string
+	evaluation *Evaluation
+}
+
+// Evaluate is as the function of that name.
+func (c *Cache) Evaluate(ctx context.Context, p *policy.Policy, settings rollout.Settings, progress func(rollout.Progress)) (*rollout.Result, error) {
 	began := time.Now()
-	j, err := Prepare(name, policy, settings)
-	if err != nil {
+	if err := c.prepare(p, settings); err != nil {
 		return nil, err
 	}
-	defer j.Close()
-	played, err := j.Play(ctx, Span{0, j.settings.Episodes}, 0, progress)
+	played, err := c.evaluation.Play(ctx, Span{0, c.evaluation.settings.Episodes}, 0, progress)
 	if played.Tally == nil {
 		return nil, err
 	}
@@ -34,13 +45,30 @@ func Evaluate(
 	return result, err
 }
 
+func (c *Cache) prepare(p *policy.Policy, settings rollout.Settings) (err error) {
+	if c.evaluation != nil && c.evaluation.Takes(p, settings) {
+		return c.evaluation.Use(p, settings)
+	}
+	c.Close()
+	c.evaluation, err = Prepare(c.Backend, p, settings)
+	return err
+}
+
+// Close frees the devices' memory.
+func (c *Cache) Close() {
+	if c.evaluation != nil {
+		c.evaluation.Close()
+		c.evaluation = nil
+	}
+}
+
 // Prepare picks the devices for an evaluation, as [Evaluate] describes, and compiles it for them.
 func Prepare(name string, policy *policy.Policy, settings rollout.Settings) (*Evaluation, error) {
-	settings, e, err := settings.ResolveEnv(policy)
+	settings, made, err := settings.ResolveEnv(policy)
 	if err != nil {
 		return nil, err
 	}
-	j := &Evaluation{policy: policy, settings: settings}
+	e := &Evaluation{backend: name, policy: policy, settings: settings, wantsGPU: wantsGPU(name, policy, made, settings)}
 	var workers []worker
 	switch {
 	case IsGPU(name):
@@ -48,49 +76,78 @@ func Prepare(name string, policy *policy.Policy, settings rollout.Settings) (*Ev
 		if workers, problems = startAll(candidates(name)); workers == nil {
 			return nil, unusable(name, problems)
 		}
-		j.passOver(name, problems)
-	case name == Auto && repaysGPU(policy, e, settings, runtime.GOMAXPROCS(0)):
+		e.passOver(name, problems)
+	case e.wantsGPU:
 		// One back end at a time, since both may reach the same GPU.
 		for _, name := range gpuNames {
 			if workers == nil {
 				var problems []string
 				workers, problems = startAll(onlyGPUs(cards[name]()))
-				j.passOver(name, problems)
+				e.passOver(name, problems)
 			}
 		}
-	default:
+	}
+	if workers == nil {
 		backend, err := Open(name, runtime.GOMAXPROCS(0))
 		if err != nil {
 			return nil, err
 		}
 		workers = []worker{{Backend: backend}}
 	}
-	j.hire(workers)
-	return j, nil
+	e.compile(workers)
+	return e, nil
 }
 
-func (j *Evaluation) passOver(name string, problems []string) {
+// Takes reports whether Use can switch to a policy and settings, on the devices that Prepare would pick for them.
+func (e *Evaluation) Takes(p *policy.Policy, settings rollout.Settings) bool {
+	settings, made, err := settings.ResolveEnv(p)
+	if err != nil || e.wantsGPU != wantsGPU(e.backend, p, made, settings) {
+		return false
+	}
+	if len(e.runners) > 1 && settings.Episodes > e.settings.Episodes { // each was compiled for its share
+		return false
+	}
+	return !slices.ContainsFunc(e.runners, func(r *runner) bool { return r.err != nil || !r.evaluator.Takes(p, settings) })
+}
+
+// Use switches to a policy and settings that the evaluation Takes, without compiling again.
+func (e *Evaluation) Use(p *policy.Policy, settings rollout.Settings) (err error) {
+	if e.settings, err = settings.Resolve(p); err != nil {
+		return err
+	}
+	e.policy = p
+	for _, r := range e.runners {
+		r.episodes, r.err = 0, r.evaluator.UseWith(p, e.settings) // Play passes over a device that fails
+	}
+	return nil
+}
+
+func wantsGPU(name string, p *policy.Policy, made *envs.Environment, s rollout.Settings) bool {
+	return IsGPU(name) || name == Auto && repaysGPU(p, made, s, runtime.GOMAXPROCS(0))
+}
+
+func (e *Evaluation) passOver(name string, problems []string) {
 	for _, problem := range problems {
-		j.notices = append(j.notices, fmt.Sprintf("%s could not use %s", name, problem))
+		e.notices = append(e.notices, fmt.Sprintf("%s could not use %s", name, problem))
 	}
 }
 
 // repaysGPU estimates whether a job is wide enough to keep a GPU busier than the cores, and long enough to cover its start.
-func repaysGPU(p *policy.Policy, e *envs.Environment, s rollout.Settings, cores int) bool {
+func repaysGPU(p *policy.Policy, made *envs.Environment, s rollout.Settings, cores int) bool {
 	const (
 		episodesPerCore = 128
 		largeStep       = 10_000 // operations
 		largeStart      = 20     // seconds, most of them spent compiling such a step
 	)
 	start := 1.0
-	if e.Simulator.StepCost() >= largeStep {
+	if made.Simulator.StepCost() >= largeStep {
 		start = largeStart
 	}
-	return s.Episodes >= int64(episodesPerCore*cores) && CoreSeconds(p, e, s) >= start*float64(cores)
+	return s.Episodes >= int64(episodesPerCore*cores) && CoreSeconds(p, made, s) >= start*float64(cores)
 }
 
 // CoreSeconds is a rough cost of resolved settings on one core. It takes every episode to last to its limit.
-func CoreSeconds(p *policy.Policy, e *envs.Environment, s rollout.Settings) float64 {
+func CoreSeconds(p *policy.Policy, made *envs.Environment, s rollout.Settings) float64 {
 	const coreSecond = 1e11 // operations
-	return float64(rollout.DecisionCost(p, e, s.ActionRepeat)) * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes) / coreSecond
+	return float64(rollout.DecisionCost(p, made, s.ActionRepeat)) * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes) / coreSecond
 }

@@ -96,7 +96,7 @@ func install(t tester, cuda, opencl []gpu.Device) {
 	genuine := cards
 	t.Cleanup(func() { cards = genuine })
 	cards = map[string]func() []*card{
-		"cuda": deal(func() []gpu.Device { return cuda }), "opencl": deal(func() []gpu.Device { return opencl }),
+		"cuda": discover(func() []gpu.Device { return cuda }), "opencl": discover(func() []gpu.Device { return opencl }),
 	}
 }
 

@@ -20,9 +20,9 @@ var gpuNames = []string{"cuda", "opencl"}
 func IsGPU(name string) bool { return slices.Contains(gpuNames, name) }
 
 // cards lists the devices of each GPU back end. Loading a driver takes longer than a small job, so it waits until one is asked for.
-var cards = map[string]func() []*card{"cuda": deal(gpu.CUDA), "opencl": deal(gpu.OpenCL)}
+var cards = map[string]func() []*card{"cuda": discover(gpu.CUDA), "opencl": discover(gpu.OpenCL)}
 
-func deal(find func() []gpu.Device) func() []*card {
+func discover(find func() []gpu.Device) func() []*card {
 	return sync.OnceValue(func() (all []*card) {
 		for _, d := range find() {
 			all = append(all, &card{Device: d})

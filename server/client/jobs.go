@@ -7,7 +7,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/server/jobs"
 )
 
@@ -22,8 +22,8 @@ func ask[Result any](ctx context.Context, c *Client, request string, body any, d
 }
 
 // Upload sends a policy's file.
-func (c *Client) Upload(ctx context.Context, name string, file []byte) (contest.Candidate, error) {
-	who, _, err := ask[contest.Candidate](ctx, c, "upload", object{"name": name}, file)
+func (c *Client) Upload(ctx context.Context, name string, file []byte) (race.Candidate, error) {
+	who, _, err := ask[race.Candidate](ctx, c, "upload", object{"name": name}, file)
 	return who, err
 }
 

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/internal/device"
 )
 
@@ -26,7 +26,7 @@ type pace struct {
 
 // Estimate bounds an evaluation's episodes, and guesses its time on idle workers from a few batches of a few of its policies.
 // It plays those on this machine, and takes the workers' cores to be like its own.
-func (s *Store) Estimate(ctx context.Context, backend string, spec contest.Spec) (episodes int64, seconds float64, err error) {
+func (s *Store) Estimate(ctx context.Context, backend string, spec race.Spec) (episodes int64, seconds float64, err error) {
 	backend = cmp.Or(backend, device.Auto)
 	if err := cmp.Or(checkSpec(&spec), s.checkBackend(backend)); err != nil {
 		return 0, 0, err
@@ -53,7 +53,7 @@ func (s *Store) machinesLikeThis(backend string) float64 {
 	return float64(s.slots(trainLane)) / float64(runtime.GOMAXPROCS(0))
 }
 
-func (s *Store) probe(ctx context.Context, backend, id string, spec contest.Spec) (pace, error) {
+func (s *Store) probe(ctx context.Context, backend, id string, spec race.Spec) (pace, error) {
 	began := time.Now()
 	file, err := s.Policy(ctx, id)
 	if err != nil {

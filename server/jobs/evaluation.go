@@ -9,7 +9,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/internal/device"
 )
 
@@ -19,7 +19,7 @@ const firstShard = 1024
 // evaluation plays a contest by shards.
 type evaluation struct {
 	*leader
-	contest     *contest.Contest
+	contest     *race.Contest
 	round       int
 	batch, turn int64                  // the largest that a worker told
 	listed      map[int]*rollout.Tally // behind each result that has arrays
@@ -27,8 +27,8 @@ type evaluation struct {
 
 // part is one policy's episodes in a round.
 type part struct {
-	contest.Play
-	device.Ledger
+	race.Evaluation
+	device.EpisodeQueue
 	issued                     int64
 	over                       bool
 	time                       time.Duration
@@ -39,7 +39,7 @@ func (l *leader) evaluate() error {
 	if l.Entries == nil {
 		return errors.New("it is of a kind that this release does not know")
 	}
-	c, err := contest.New(*l.Entries)
+	c, err := race.New(*l.Entries)
 	if err == nil {
 		l.kind = &evaluation{leader: l, contest: c, listed: map[int]*rollout.Tally{}}
 	}
@@ -48,7 +48,7 @@ func (l *leader) evaluate() error {
 
 func (e *evaluation) run(ctx context.Context) error {
 	var interrupted error
-	err := e.contest.Run(func(plays []contest.Play) error {
+	err := e.contest.Run(func(plays []race.Evaluation) error {
 		interrupted = e.play(ctx, plays)
 		return interrupted
 	})
@@ -58,12 +58,12 @@ func (e *evaluation) run(ctx context.Context) error {
 	return interrupted
 }
 
-func (e *evaluation) play(ctx context.Context, plays []contest.Play) error {
+func (e *evaluation) play(ctx context.Context, plays []race.Evaluation) error {
 	e.round++
 	parts := map[int]*part{}
 	var inTurn []*part
 	for _, play := range plays {
-		parts[play.Index] = &part{Play: play, Ledger: device.NewLedger(device.Span{Count: play.Settings.Episodes})}
+		parts[play.Index] = &part{Evaluation: play, EpisodeQueue: device.NewEpisodeQueue(device.Span{Count: play.Settings.Episodes})}
 		inTurn = append(inTurn, parts[play.Index])
 	}
 	for open, out := len(plays), 0; open > 0; {

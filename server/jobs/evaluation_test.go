@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/internal/contest"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/internal/device"
 )
 
@@ -134,7 +134,7 @@ func TestWhatCannotBeDoneIsRefusedAndLeavesNothing(t *testing.T) {
 		"one policy only":     with(rollout.Settings{Record: true}, asIs),
 		"p0: ":                with(rollout.Settings{Env: "Pendulum-v1"}, asIs),
 		"p1: there is no pol": with(plain, func(s *Submission) { s.Evaluation.Policies[1].Policy = "../secret" }),
-		"1 to 5000 policies":  with(plain, func(s *Submission) { s.Evaluation.Policies = make([]contest.Candidate, MaxPolicies+1) }),
+		"1 to 5000 policies":  with(plain, func(s *Submission) { s.Evaluation.Policies = make([]race.Candidate, MaxPolicies+1) }),
 		`back end "cuda"`:     with(plain, func(s *Submission) { s.Backend = "cuda" }),
 		"small letters":       with(plain, func(s *Submission) { s.ID = "wild.card.*" }),
 		"300 bytes":           with(plain, func(s *Submission) { s.Title = strings.Repeat("x", 301) }),
@@ -161,7 +161,7 @@ func TestAPolicyThatAWorkerCannotPlayLeavesTheOthers(t *testing.T) {
 	}
 	work(t, s)
 	view := must(s.Watch(t.Context(), some.ID, nil))
-	if last := view.Board.Rows[2]; view.Job.State != Done || view.Board.Verdict == nil || last.State != contest.Failed || last.Index != 0 || last.Error == "" {
+	if last := view.Board.Rows[2]; view.Job.State != Done || view.Board.Verdict == nil || last.State != race.Failed || last.Index != 0 || last.Error == "" {
 		t.Errorf("%+v has %+v", view.Job, view.Board)
 	}
 	if job := must(s.Watch(t.Context(), all.ID, nil)).Job; job.State != Failed || !strings.HasPrefix(job.Error, "p0: ") {

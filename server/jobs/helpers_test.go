@@ -12,8 +12,8 @@ import (
 
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/core/train"
-	"github.com/rollscope/rollscope/internal/contest"
 	"github.com/rollscope/rollscope/internal/device"
 )
 
@@ -58,10 +58,10 @@ func leaning(heed float32) *policy.Policy {
 	return &policy.Policy{Env: "CartPole-v1", Layers: []policy.Layer{layer}, Head: policy.Categorical, Score: math.NaN()}
 }
 
-func evaluationOf(s *Store, settings rollout.Settings, race bool, heeds ...float32) Submission {
-	spec := &contest.Spec{Settings: settings, Race: race}
+func evaluationOf(s *Store, settings rollout.Settings, racing bool, heeds ...float32) Submission {
+	spec := &race.Spec{Settings: settings, Race: racing}
 	for i, heed := range heeds {
-		spec.Policies = append(spec.Policies, contest.Candidate{Policy: must(s.Upload(context.Background(), leaning(heed))), Name: fmt.Sprint("p", i)})
+		spec.Policies = append(spec.Policies, race.Candidate{Policy: must(s.Upload(context.Background(), leaning(heed))), Name: fmt.Sprint("p", i)})
 	}
 	return Submission{Evaluation: spec}
 }
@@ -106,13 +106,13 @@ func await(t *testing.T, s *Store, id string, reached func(View) bool) (found Vi
 func begun(v View) bool { return v.Job.Done > 0 }
 
 // playedHere is the contest with no queue.
-func playedHere(sub Submission, heeds ...float32) *contest.Contest {
-	entries := contest.Entries{Spec: contest.Spec{Settings: sub.Evaluation.Settings, Race: sub.Evaluation.Race}}
+func playedHere(sub Submission, heeds ...float32) *race.Contest {
+	entries := race.Entries{Spec: race.Spec{Settings: sub.Evaluation.Settings, Race: sub.Evaluation.Race}}
 	for i, heed := range heeds {
-		entries.Add(contest.Candidate{Name: fmt.Sprint("p", i)}, leaning(heed))
+		entries.Add(race.Candidate{Name: fmt.Sprint("p", i)}, leaning(heed))
 	}
-	c := must(contest.New(entries))
-	must(0, c.Run(func(plays []contest.Play) error {
+	c := must(race.New(entries))
+	must(0, c.Run(func(plays []race.Evaluation) error {
 		for _, p := range plays {
 			p.Show(must(device.Evaluate(context.Background(), device.Auto, leaning(heeds[p.Index]), p.Settings, nil)))
 		}
@@ -132,7 +132,7 @@ func sameResult(a, b *rollout.Result) bool {
 }
 
 // differs says how a job that is over differs from a contest, if it does.
-func differs(s *Store, id string, want *contest.Contest) string {
+func differs(s *Store, id string, want *race.Contest) string {
 	ctx := context.Background()
 	view := must(s.Watch(ctx, id, nil))
 	if played, _ := want.Progress(); view.Job.State != Done || view.Job.Done != played.Episodes || view.Job.Total != played.Episodes || view.Job.Steps != played.Steps {

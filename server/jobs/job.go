@@ -13,8 +13,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/core/train"
-	"github.com/rollscope/rollscope/internal/contest"
 )
 
 // The kinds of job.
@@ -74,14 +74,14 @@ type record struct {
 // An order is all that it takes to do a job, but for its policies.
 type order struct {
 	Backend string            `json:"backend"`
-	Entries *contest.Entries  `json:"entries,omitempty"`
+	Entries *race.Entries     `json:"entries,omitempty"`
 	Folder  map[string][]byte `json:"folder,omitempty"` // of a run that has not begun
 }
 
 // Standing is how far a job has come.
 type Standing struct {
-	Board    *contest.Board `json:"board,omitempty"`
-	Sessions []Session      `json:"sessions,omitempty"`
+	Board    *race.Board `json:"board,omitempty"`
+	Sessions []Session   `json:"sessions,omitempty"`
 }
 
 // Session is one body of a training session.
@@ -96,7 +96,7 @@ type Session struct {
 type Report struct {
 	Standing
 	Results []*rollout.Result `json:"results,omitempty"` // by index, and null where there is none
-	Totals  contest.Totals    `json:"totals,omitzero"`
+	Totals  race.Totals       `json:"totals,omitzero"`
 }
 
 // The objects of a job.

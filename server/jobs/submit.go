@@ -14,8 +14,8 @@ import (
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/core/train"
-	"github.com/rollscope/rollscope/internal/contest"
 	"github.com/rollscope/rollscope/internal/device"
 )
 
@@ -23,7 +23,7 @@ const (
 	maxOpenJobs = 1000
 	maxJobs     = 100_000
 	// MaxPolicies is the most in one job.
-	MaxPolicies = 5000
+	MaxPolicies = race.MaxCandidates
 	maxSessions = 2000
 	maxTitle    = 300        // bytes
 	maxListed   = 50_000_000 // returns and metrics of single episodes
@@ -38,7 +38,7 @@ type Submission struct {
 	ID         string            `json:"id,omitempty"`
 	Title      string            `json:"title,omitempty"`
 	Backend    string            `json:"backend,omitempty"`
-	Evaluation *contest.Spec     `json:"evaluation,omitempty"`
+	Evaluation *race.Spec        `json:"evaluation,omitempty"`
 	Folder     map[string][]byte `json:"-"`
 }
 
@@ -121,7 +121,7 @@ func (s *Store) checkBackend(name string) error {
 	return nil
 }
 
-func checkSpec(spec *contest.Spec) error {
+func checkSpec(spec *race.Spec) error {
 	if n := len(spec.Policies); n < 1 || n > MaxPolicies {
 		return fmt.Errorf("a job takes from 1 to %d policies, not %d", MaxPolicies, n)
 	}
@@ -133,11 +133,11 @@ func checkSpec(spec *contest.Spec) error {
 }
 
 // enter checks an evaluation, and copies its policies to the job.
-func (s *Store) enter(ctx context.Context, r *record, spec contest.Spec) (*contest.Entries, error) {
+func (s *Store) enter(ctx context.Context, r *record, spec race.Spec) (*race.Entries, error) {
 	if err := checkSpec(&spec); err != nil {
 		return nil, err
 	}
-	entries := &contest.Entries{Spec: contest.Spec{Settings: spec.Settings, Race: spec.Race}}
+	entries := &race.Entries{Spec: race.Spec{Settings: spec.Settings, Race: spec.Race}}
 	r.Kind, r.Title = Evaluation, cmp.Or(r.Title, describe(spec.Policies))
 	var seconds float64
 	for i, who := range spec.Policies {
@@ -155,7 +155,7 @@ func (s *Store) enter(ctx context.Context, r *record, spec contest.Spec) (*conte
 			return nil, err
 		}
 	}
-	c, err := contest.New(*entries)
+	c, err := race.New(*entries)
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +166,7 @@ func (s *Store) enter(ctx context.Context, r *record, spec contest.Spec) (*conte
 }
 
 // check reads one of spec's policies, and refuses spec if it would be past a limit were all like it. It returns that one's cost.
-func check(file []byte, spec contest.Spec) (_ *policy.Policy, coreSeconds float64, err error) {
+func check(file []byte, spec race.Spec) (_ *policy.Policy, coreSeconds float64, err error) {
 	policy, err := policy.Decode(file)
 	if err != nil {
 		return nil, 0, err
@@ -186,7 +186,7 @@ func check(file []byte, spec contest.Spec) (_ *policy.Policy, coreSeconds float6
 	return policy, device.CoreSeconds(policy, e, settings), nil
 }
 
-func describe(policies []contest.Candidate) string {
+func describe(policies []race.Candidate) string {
 	if len(policies) > 1 {
 		return fmt.Sprint(len(policies), " policies")
 	}

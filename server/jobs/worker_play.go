@@ -50,21 +50,30 @@ func (h *hand) compile(ctx context.Context, sh shard) (*compiled, error) {
 			return c, nil
 		}
 	}
-	if len(h.compiled) == keptCompiled {
-		oldest := h.compiled[0]
-		h.release(func(c *compiled) bool { return c == oldest })
-	}
 	began := time.Now()
 	file, err := h.files.get(ctx, policyObject(sh.Job, sh.Index))
 	if err != nil {
 		return nil, err
 	}
-	c := &compiled{job: sh.Job, index: sh.Index, settings: sh.Settings}
-	policy, err := policy.Decode(file)
-	if err == nil {
-		c.Evaluation, err = device.Prepare(sh.Backend, policy, sh.Settings)
-	}
+	p, err := policy.Decode(file)
 	if err != nil {
+		return nil, fault{err}
+	}
+	for _, c := range h.compiled {
+		if c.job == sh.Job && c.Takes(p, sh.Settings) {
+			if err := c.Use(p, sh.Settings); err != nil {
+				return nil, fault{err}
+			}
+			c.index, c.settings = sh.Index, sh.Settings
+			return c, nil
+		}
+	}
+	if len(h.compiled) == keptCompiled {
+		oldest := h.compiled[0]
+		h.release(func(c *compiled) bool { return c == oldest })
+	}
+	c := &compiled{job: sh.Job, index: sh.Index, settings: sh.Settings}
+	if c.Evaluation, err = device.Prepare(sh.Backend, p, sh.Settings); err != nil {
 		return nil, fault{err}
 	}
 	c.turn = min(max(playTurn, 4*time.Since(began)), 4*playTurn) // it may have to be compiled for each turn

@@ -6,8 +6,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Sample sums up one candidate's scores on the first episodes of a seed. Higher is better. Its size does not grow with their number.
-type Sample struct {
+// sample sums up one candidate's scores on the first episodes of a seed. Higher is better. Its size does not grow with their number.
+type sample struct {
 	Episodes  int64
 	Mean, Std float64 // the deviation is the population's
 
@@ -16,13 +16,13 @@ type Sample struct {
 }
 
 // edge is the first episode of a block.
-func (s *Sample) edge(block int) int64 { return s.Episodes * int64(block) / int64(len(s.Blocks)) }
+func (s *sample) edge(block int) int64 { return s.Episodes * int64(block) / int64(len(s.Blocks)) }
 
 // StandardError is that of the mean. It is NaN for one episode.
-func (s *Sample) StandardError() float64 { return s.Std / math.Sqrt(float64(s.Episodes-1)) }
+func (s *sample) StandardError() float64 { return s.Std / math.Sqrt(float64(s.Episodes-1)) }
 
 // beats reports whether a is ahead of b, on the same episodes, by a one-sided t-test at the given level.
-func beats(a, b *Sample, level float64) bool {
+func beats(a, b *sample, level float64) bool {
 	if math.IsNaN(b.Mean) || math.IsInf(b.Mean, -1) {
 		return a.Mean > math.Inf(-1)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/core/share"
 )
 
@@ -43,7 +44,7 @@ func contest(policies int) Contest {
 		})
 	}
 	c.Board.Rows[0].State = "winner"
-	c.Board.Verdict = &Verdict{Winner: policies - 1, Confidence: 0.95, EpisodesPlayed: int64(400 * policies)}
+	c.Board.Verdict = &race.Verdict{Winner: policies - 1, Grounds: race.Grounds{Confidence: 0.95, EpisodesPlayed: int64(400 * policies)}}
 	return c
 }
 

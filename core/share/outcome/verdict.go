@@ -8,11 +8,9 @@ import (
 
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/core/share"
 )
-
-// maxCandidates is the most policies that a job takes.
-const maxCandidates = 5000
 
 // A Contest is a comparison of policies that has ended.
 type Contest struct {
@@ -32,7 +30,7 @@ type Board struct {
 	Round         int              `json:"round"`
 	Rounds        int              `json:"rounds"`
 	Rows          []Row            `json:"rows"` // best first
-	Verdict       *Verdict         `json:"verdict,omitempty"`
+	Verdict       *race.Verdict    `json:"verdict,omitempty"`
 }
 
 // A Row is one candidate.
@@ -52,23 +50,7 @@ type Row struct {
 	High      jsonnum.Float `json:"high"`
 }
 
-var states = []string{"waiting", "playing", "dropped", "tied", "winner", "done", "failed"}
-
-// A Verdict names candidates by their Index.
-type Verdict struct {
-	Winner            int     `json:"winner"`
-	Indistinguishable []int   `json:"indistinguishable"`
-	Undecided         int     `json:"undecided"`
-	Confidence        float64 `json:"confidence"`
-	Fresh             struct {
-		Seed          uint32        `json:"seed"`
-		Episodes      int64         `json:"episodes"`
-		Score         jsonnum.Float `json:"score"`
-		StandardError jsonnum.Float `json:"standard_error"`
-	} `json:"fresh"`
-	Race           bool  `json:"race"`
-	EpisodesPlayed int64 `json:"episodes_played"`
-}
+var states = []string{race.Waiting, race.Playing, race.Dropped, race.Tied, race.Winner, race.Done, race.Failed}
 
 // Pack returns the payload. Given a room in characters that the whole exceeds, it keeps the winner's hash alone and
 // as many of the first rows as fit, and returns their number, which is otherwise 0.
@@ -95,7 +77,7 @@ func (c Contest) Pack(room int) (payload []byte, rows int, err error) {
 	if !tooLong(c.first(len(names))) {
 		return payload, 0, err
 	}
-	played := slices.DeleteFunc(slices.Clone(c.Board.Rows), func(r Row) bool { return r.State == "failed" })
+	played := slices.DeleteFunc(slices.Clone(c.Board.Rows), func(r Row) bool { return r.State == race.Failed })
 	if len(played) > 0 {
 		c.Policies, c.Board.Rows = c.Policies-len(names)+len(played), played
 	}
@@ -147,8 +129,8 @@ func OpenContest(payload []byte) (*Contest, error) {
 func (c Contest) check() error {
 	rows, v := c.Board.Rows, c.Board.Verdict
 	switch {
-	case len(rows) == 0 || len(rows) > c.Policies || c.Policies > maxCandidates:
-		return fmt.Errorf("a shared verdict lists from 1 to %d policies, and this lists %d of %d", maxCandidates, len(rows), c.Policies)
+	case len(rows) == 0 || len(rows) > c.Policies || c.Policies > race.MaxCandidates:
+		return fmt.Errorf("a shared verdict lists from 1 to %d policies, and this lists %d of %d", race.MaxCandidates, len(rows), c.Policies)
 	case slices.ContainsFunc(rows, func(r Row) bool { return !slices.Contains(states, r.State) }):
 		return errors.New("a policy of the shared verdict is in no known state")
 	case v != nil && (!slices.ContainsFunc(rows, c.won) || c.Tied < 0 || c.Tied >= c.Policies-len(v.Indistinguishable)):

@@ -1,6 +1,6 @@
 // Code generated from server/jobs by `go run ./internal/tsgen`. DO NOT EDIT.
-import type * as contest from "./contest";
 import type * as jsonnum from "./jsonnum";
+import type * as race from "./race";
 
 export interface File {
   path: string;
@@ -63,7 +63,7 @@ export interface Share {
 
 export interface View {
   job: Job;
-  board?: contest.Board;
+  board?: race.Board;
   sessions?: Session[];
 }
 

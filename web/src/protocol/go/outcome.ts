@@ -1,5 +1,6 @@
 // Code generated from core/share/outcome by `go run ./internal/tsgen`. DO NOT EDIT.
 import type * as jsonnum from "./jsonnum";
+import type * as race from "./race";
 import type * as rollout from "./rollout";
 
 export interface Board {
@@ -9,7 +10,7 @@ export interface Board {
   round: number;
   rounds: number;
   rows: Row[];
-  verdict?: Verdict;
+  verdict?: race.Verdict;
 }
 
 export interface Contest {
@@ -48,19 +49,4 @@ export interface Row {
   score: jsonnum.Float;
   low: jsonnum.Float;
   high: jsonnum.Float;
-}
-
-export interface Verdict {
-  winner: number;
-  indistinguishable: number[];
-  undecided: number;
-  confidence: number;
-  fresh: {
-    seed: number;
-    episodes: number;
-    score: jsonnum.Float;
-    standard_error: jsonnum.Float;
-  };
-  race: boolean;
-  episodes_played: number;
 }

@@ -6,6 +6,7 @@ import type * as exchange from "./exchange";
 import type * as jsonnum from "./jsonnum";
 import type * as outcome from "./outcome";
 import type * as policy from "./policy";
+import type * as race from "./race";
 import type * as rollout from "./rollout";
 import type * as share from "./share";
 import type * as train from "./train";
@@ -249,6 +250,19 @@ export interface PreviewedClip {
   frames: number;
   cycle: number;
   poses: Span;
+}
+
+export interface RaceRequest {
+  task_at?: number;
+  evaluation: race.Spec;
+  sizes: number[];
+}
+
+export interface RaceState {
+  board: race.Board;
+  played: race.Totals;
+  most: number;
+  partial?: boolean;
 }
 
 export interface ReplayRequest {

@@ -1,12 +1,12 @@
 // Code generated from server by `go run ./internal/tsgen`. DO NOT EDIT.
-import type * as contest from "./contest";
 import type * as exchange from "./exchange";
+import type * as race from "./race";
 
 export type Checkpoints = Record<string, never>;
 
 export interface EstimateRequest {
   backend: string;
-  evaluation: contest.Spec;
+  evaluation: race.Spec;
 }
 
 export interface FileRequest {
@@ -38,7 +38,7 @@ export interface SubmitRequest {
   id?: string;
   title?: string;
   backend?: string;
-  evaluation?: contest.Spec;
+  evaluation?: race.Spec;
   training: {
     files: Record<string, Span>;
   };

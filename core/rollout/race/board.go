@@ -1,4 +1,4 @@
-package contest
+package race
 
 import (
 	"bytes"
@@ -10,10 +10,10 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 	"github.com/rollscope/rollscope/core/format/plain"
 	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/core/rollout/race"
 )
 
 // Board is the standing of a contest. docs/protocol.md describes its fields.
@@ -56,13 +56,13 @@ type Row struct {
 // Verdict names candidates by their index.
 type Verdict struct {
 	Winner            int   `json:"winner"`
-	Indistinguishable []int `json:"indistinguishable"`
+	Indistinguishable []int `json:"indistinguishable"` // from the winner, best first
 	Grounds
 }
 
 // Grounds are the figures of a verdict.
 type Grounds struct {
-	Undecided      int     `json:"undecided"`
+	Undecided      int     `json:"undecided"` // among those, how many a race dropped only to keep to its cost
 	Confidence     float64 `json:"confidence"`
 	Fresh          Fresh   `json:"fresh"`
 	Race           bool    `json:"race"`
@@ -77,13 +77,13 @@ type Fresh struct {
 	StandardError jsonnum.Float `json:"standard_error"`
 }
 
-func sampleOf(r *rollout.Result) *race.Sample {
+func sampleOf(r *rollout.Result) *sample {
 	sign := float64(r.RankedBy().Direction)
-	sample := &race.Sample{Episodes: r.Episodes, Mean: sign * r.Score(), Std: r.ScoreStd()}
+	s := &sample{Episodes: r.Episodes, Mean: sign * r.Score(), Std: r.ScoreStd()}
 	for _, sum := range r.Blocks {
-		sample.Blocks = append(sample.Blocks, sign*sum)
+		s.Blocks = append(s.Blocks, sign*sum)
 	}
-	return sample
+	return s
 }
 
 // show enters a result, with Student's 95% interval of its mean.
@@ -102,10 +102,7 @@ func (row *Row) show(r *rollout.Result) {
 }
 
 func (row Row) merit() float64 {
-	if row.Mimics() {
-		return -float64(row.Score)
-	}
-	return float64(row.Score)
+	return float64(envs.ScoreOf(row.Env).Direction) * float64(row.Score)
 }
 
 // Board returns the present standing.

@@ -10,12 +10,12 @@ import (
 	"pgregory.net/rapid"
 )
 
-func listed(scores ...float32) *Sample {
+func listed(scores ...float32) *sample {
 	var wide []float64
 	for _, x := range scores {
 		wide = append(wide, float64(x))
 	}
-	s := &Sample{Episodes: int64(len(scores))}
+	s := &sample{Episodes: int64(len(scores))}
 	s.Mean, s.Std = stat.PopMeanStdDev(wide, nil)
 	s.Blocks = wide
 	return s
@@ -30,7 +30,7 @@ func TestTheTestIsThePairedTTest(t *testing.T) {
 }
 
 func TestSamplesWithoutSpread(t *testing.T) {
-	flat := func(x float32, n int) *Sample { return listed(slices.Repeat([]float32{x}, n)...) }
+	flat := func(x float32, n int) *sample { return listed(slices.Repeat([]float32{x}, n)...) }
 	nan := float32(math.NaN())
 	if beats(flat(500, 999), flat(500, 999), 0.025) || !beats(flat(500, 999), flat(499, 999), 1e-9) || beats(flat(10, 2), flat(9, 2), 0.025) ||
 		beats(flat(10, 1), flat(9, 1), 0.025) || !beats(flat(1, 5), flat(nan, 5), 0.025) || beats(flat(nan, 5), flat(1, 5), 0.025) {
@@ -40,12 +40,12 @@ func TestSamplesWithoutSpread(t *testing.T) {
 
 // gaussian plays candidates whose scores have a deviation of 1, by drawing each block's sum. As in a real contest, a round's
 // episodes include those of the last.
-func gaussian(random *rand.Rand, means []float64, spent *int64) func(int, int64) (*Sample, error) {
+func gaussian(random *rand.Rand, means []float64, spent *int64) func(int, int64) (*sample, error) {
 	totals, counts := make([]float64, len(means)), make([]int64, len(means))
-	return func(i int, episodes int64) (*Sample, error) {
+	return func(i int, episodes int64) (*sample, error) {
 		more := float64(episodes - counts[i])
 		totals[i], counts[i], *spent = totals[i]+more*means[i]+math.Sqrt(more)*random.NormFloat64(), episodes, *spent+episodes
-		s := &Sample{Episodes: episodes, Mean: totals[i] / float64(episodes), Std: 1, Blocks: make([]float64, min(episodes, 256))}
+		s := &sample{Episodes: episodes, Mean: totals[i] / float64(episodes), Std: 1, Blocks: make([]float64, min(episodes, 256))}
 		var noise float64
 		shares := make([]float64, len(s.Blocks))
 		for b := range s.Blocks {
@@ -60,11 +60,11 @@ func gaussian(random *rand.Rand, means []float64, spent *int64) func(int, int64)
 	}
 }
 
-func inTurn(play func(int, int64) (*Sample, error)) func(int, []int, int64) ([]*Sample, error) {
-	return func(_ int, candidates []int, episodes int64) (samples []*Sample, _ error) {
+func inTurn(play func(int, int64) (*sample, error)) func(int, []int, int64) ([]*sample, error) {
+	return func(_ int, candidates []int, episodes int64) (samples []*sample, _ error) {
 		for _, i := range candidates {
-			sample, _ := play(i, episodes)
-			samples = append(samples, sample)
+			s, _ := play(i, episodes)
+			samples = append(samples, s)
 		}
 		return samples, nil
 	}
@@ -80,11 +80,11 @@ func TestARaceFindsTheBestOf500Cheaply(t *testing.T) {
 		for i := range means {
 			means[i] = 0.2 * random.NormFloat64()
 		}
-		verdict, _ := Contest{Candidates: candidates, Episodes: budget, Race: true, Play: inTurn(gaussian(random, means, &spent))}.Run()
+		verdict, _ := rules{Candidates: candidates, Episodes: budget, Race: true, Play: inTurn(gaussian(random, means, &spent))}.Run()
 		spent += budget // the winner's fresh episodes
 		if best := slices.Index(means, slices.Max(means)); verdict.Winner == best {
 			found++
-		} else if slices.Contains(verdict.Tied, best) {
+		} else if slices.Contains(verdict.Indistinguishable, best) {
 			covered++
 		}
 	}
@@ -101,8 +101,8 @@ func TestEqualCandidatesAreSeldomToldApart(t *testing.T) {
 	for _, race := range []bool{false, true} {
 		wrong := 0
 		for range repeats {
-			verdict, _ := Contest{Candidates: 20, Episodes: 1000, Race: race, Play: inTurn(gaussian(random, make([]float64, 20), new(int64)))}.Run()
-			if len(verdict.Tied) < 19 {
+			verdict, _ := rules{Candidates: 20, Episodes: 1000, Race: race, Play: inTurn(gaussian(random, make([]float64, 20), new(int64)))}.Run()
+			if len(verdict.Indistinguishable) < 19 {
 				wrong++
 			}
 		}
@@ -117,8 +117,8 @@ func TestTheWinnerPlaysTheWholeBudgetAndTheCostIsBounded(t *testing.T) {
 		means := rapid.SliceOfN(rapid.Float64Range(0, 0.5), 2, 40).Draw(t, "means")
 		var spent int64
 		play, played := gaussian(rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), means, &spent), map[int]int64{}
-		c := Contest{Candidates: len(means) + 1, Episodes: rapid.Int64Range(1, 1e6).Draw(t, "budget"), Race: true}
-		c.Play = inTurn(func(i int, episodes int64) (*Sample, error) {
+		c := rules{Candidates: len(means) + 1, Episodes: rapid.Int64Range(1, 1e6).Draw(t, "budget"), Race: true}
+		c.Play = inTurn(func(i int, episodes int64) (*sample, error) {
 			if played[i] = episodes; i == len(means) {
 				return nil, nil
 			}
@@ -126,7 +126,7 @@ func TestTheWinnerPlaysTheWholeBudgetAndTheCostIsBounded(t *testing.T) {
 		})
 		verdict, err := c.Run()
 		rounds := c.Rounds()
-		if err != nil || played[verdict.Winner] != c.Episodes || slices.Contains(verdict.Tied, verdict.Winner) || slices.Contains(verdict.Tied, len(means)) ||
+		if err != nil || played[verdict.Winner] != c.Episodes || slices.Contains(verdict.Indistinguishable, verdict.Winner) || slices.Contains(verdict.Indistinguishable, len(means)) ||
 			spent > c.MostEpisodes(0, c.Candidates) || spent > int64(len(rounds))*max(finalists*c.Episodes, int64(c.Candidates)*rounds[0]) {
 			t.Fatalf("%+v and %v, after %d episodes", verdict, err, spent)
 		}

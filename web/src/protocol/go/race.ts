@@ -1,4 +1,4 @@
-// Code generated from internal/contest by `go run ./internal/tsgen`. DO NOT EDIT.
+// Code generated from core/rollout/race by `go run ./internal/tsgen`. DO NOT EDIT.
 import type * as jsonnum from "./jsonnum";
 import type * as rollout from "./rollout";
 
@@ -55,6 +55,12 @@ export interface Spec {
   policies: Candidate[];
   settings: rollout.Settings;
   race?: boolean;
+}
+
+export interface Totals {
+  episodes: number;
+  steps: number;
+  seconds: number;
 }
 
 export interface Verdict {
