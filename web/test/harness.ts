@@ -74,6 +74,8 @@ export interface Server {
   url: string;
   /** As `kill -9` does. */
   kill(): Promise<void>;
+  /** As Ctrl+C does. */
+  stop(): Promise<void>;
   /** Kills the server if it runs, and starts it again on the same port and data, with other arguments if given. */
   restart(...args: string[]): Promise<Server>;
 }
@@ -92,10 +94,11 @@ async function start(t: TestContext, home: string, address: string, args: string
     complaints += text;
   });
   const closed = once(child, "close");
-  const kill = async (): Promise<void> => {
-    child.kill("SIGKILL");
+  const end = async (signal: NodeJS.Signals): Promise<void> => {
+    child.kill(signal);
     await closed;
   };
+  const kill = (): Promise<void> => end("SIGKILL");
   killers.push(kill);
   t.after(kill);
   let url: string | undefined;
@@ -108,7 +111,7 @@ async function start(t: TestContext, home: string, address: string, args: string
   const { host } = new URL(url);
   const restart = (...others: string[]): Promise<Server> =>
     kill().then(() => start(t, home, host, others.length > 0 ? others : args));
-  return { url, kill, restart };
+  return { url, kill, stop: () => end("SIGINT"), restart };
 }
 
 export async function staticSite(t: TestContext): Promise<string> {

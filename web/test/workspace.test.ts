@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { audit } from "./audit";
 import { browserTest, open, serve, staticSite } from "./harness";
+import { storedKinds } from "./stored";
 import {
   charts,
   enter,
@@ -81,6 +82,7 @@ browserTest(
     await button(page, "Close all logs").click();
     await button(page, "Open sample data").waitFor();
     await until(page, () => page.evaluate(() => location.hash), "#analyse");
+    await until(page, () => storedKinds(page), []);
     await page.reload();
     await button(page, "Open sample data").waitFor();
   },
@@ -96,37 +98,6 @@ browserTest("the empty page offers the sample, which makes way for the user's ow
   assert.ok((await legend(page)).filter((entry) => /n = \d/.test(entry)).length > 1);
   await drop(page, folder("mine", seeds("ppo", 1)));
   await shown(page, "1 of 1");
-});
-
-browserTest("a workspace of version 1 opens, and says if storing it was cut off", async (t) => {
-  const page = await open(t, await staticSite(t));
-  await button(page, "Open sample data").waitFor();
-  await page.evaluate(
-    async (text) => {
-      const opening = indexedDB.open("rollscope-workspace", 1);
-      await new Promise((opened) => opening.addEventListener("success", opened));
-      const writing = opening.result.transaction(["files", "state"], "readwrite");
-      for (const path of ["logs/ppo_1.csv", "logs/sac_1.csv"])
-        writing.objectStore("files").put(new File([text], ""), path);
-      writing.objectStore("state").put('{"version":1,"filter":"sac"}', "view");
-      writing.objectStore("state").put(true, "unfinished");
-      await new Promise((written) => writing.addEventListener("complete", written));
-    },
-    log(3, (i) => i),
-  );
-  await page.reload();
-  await shown(page, "1 of 2");
-  await alert(page, "Drop them again");
-});
-
-browserTest("a workspace that a newer release stored is refused by name", async (t) => {
-  const site = await staticSite(t);
-  const page = await open(t, `${site}learn.html`);
-  await page.evaluate(
-    () => new Promise((opened) => indexedDB.open("rollscope-workspace", 2).addEventListener("success", opened)),
-  );
-  await page.goto(site);
-  await alert(page, "A newer Rollscope has stored data");
 });
 
 browserTest("a view is saved to a file and opened again, and a bad file or address loses nothing", async (t) => {

@@ -71,7 +71,7 @@ function Analysis({ workspace, visible }: { workspace: Workspace; visible: boole
 
   useEffect(() => roster && workspace.read(roster.source, roster.list), [roster?.list]);
   useEffect(() => {
-    if (runs.failure && !listed && workspace.undo()) workspace.say(`${runs.failure} Those files were not added.`);
+    if (runs.failure && !listed && workspace.revert()) workspace.say(`${runs.failure} Those files were not added.`);
   }, [runs.failure]);
 
   useEffect(() => {
@@ -80,7 +80,11 @@ function Analysis({ workspace, visible }: { workspace: Workspace; visible: boole
 
   function cancel(): void {
     if (state.cancelStage) state.cancelStage();
-    else if (!workspace.undo()) (runs.busy ? runs : drawings).cancel();
+    else if (!workspace.revert()) (runs.busy ? runs : drawings).cancel();
+  }
+  function reopen(): void {
+    if (state.closed?.view) viewing.replace(state.closed.view);
+    workspace.reopen();
   }
   const stopped = [runs, drawings].find(({ failure, cancelled }) => failure || cancelled);
   const busy = !!state.stage || runs.busy || drawings.busy || (!!open && !ready);
@@ -93,6 +97,17 @@ function Analysis({ workspace, visible }: { workspace: Workspace; visible: boole
           <div class="spread">
             {state.notice}
             <Button look="quiet" icon="close" label="Dismiss" onClick={() => workspace.say()} />
+          </div>
+        </Notice>
+      )}
+      {state.closed && (
+        <Notice>
+          <div class="spread">
+            {state.closed.text}
+            <div class="row">
+              <Button onClick={reopen}>Undo</Button>
+              <Button look="quiet" icon="close" label="Dismiss" onClick={() => workspace.forgetClosed()} />
+            </div>
           </div>
         </Notice>
       )}

@@ -85,7 +85,7 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
   });
 
   function closeAll(): void {
-    void workspace.remove();
+    workspace.remove(undefined, view);
     desk.replace({});
   }
 
@@ -161,7 +161,7 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
             No training log was found{source.files ? "" : " yet"}. If these files are tables, name their columns below.
           </Notice>
         )}
-        <div class="stack snug" aria-busy={busy} data-storing={state.storing}>
+        <div class="stack snug" aria-busy={busy} data-storing={state.storing > 0}>
           {section === "lab" && <LabChoice desk={desk} />}
           {section === "import" && <Import desk={desk} workspace={workspace} />}
           {drawn && <Results drawn={drawn} desk={desk} see={drawings.see} />}

@@ -62,6 +62,12 @@ export async function droppedFiles(transfer: DataTransfer): Promise<DroppedFile[
 /** The file or folder that was dropped, of which a file is a part. */
 export const topOf = ({ path }: DroppedFile): string => path.split("/")[0] ?? path;
 
+function byTop(files: DroppedFile[]): Map<string, DroppedFile[]> {
+  const tops = new Map<string, DroppedFile[]>(files.map((one) => [topOf(one), []]));
+  for (const one of files) tops.get(topOf(one))?.push(one);
+  return tops;
+}
+
 /** Whether `later` starts as `earlier` does, as a log that has grown would. */
 async function continues(earlier: Blob, later: Blob): Promise<boolean> {
   const start = async (file: Blob): Promise<Uint8Array> =>
@@ -74,27 +80,45 @@ async function continues(earlier: Blob, later: Blob): Promise<boolean> {
   }
 }
 
+const bytesIn = (files: DroppedFile[]): number => files.reduce((sum, { file }) => sum + file.size, 0);
+
+const dateOf = (file: Blob): number | undefined => (file instanceof File ? file.lastModified : undefined);
+
 /**
- * Adds files to those that are open. A file or folder that comes again replaces its earlier copy. One that only has the
- * same name goes beside it, so that nothing is lost.
+ * What some files are to those that are open under the same name: `another` thing, the `same` one again, or `more` of it.
+ * The last is two folders that have only a little in common, such as their settings.
+ */
+async function relation(open: DroppedFile[], added: DroppedFile[]): Promise<"another" | "same" | "more"> {
+  const earlier = new Map(open.map(({ path, file }) => [path, file]));
+  // The largest files are logs. Small ones hold settings, which two experiments may share.
+  const common = added.filter(({ path }) => earlier.has(path)).sort((a, b) => b.file.size - a.file.size);
+  const pairs = common.slice(0, 9).map(({ path, file }) => [earlier.get(path) as Blob, file] as const);
+  const alike = await Promise.all(pairs.map((pair) => continues(...pair)));
+  if (alike.filter(Boolean).length <= alike.length / 2) return "another";
+  const onDisk = pairs.some(([before, now]) => now.size > before.size || dateOf(now) === dateOf(before));
+  return onDisk || 2 * bytesIn(common) >= Math.min(bytesIn(open), bytesIn(added)) ? "same" : "more";
+}
+
+/**
+ * Adds files to those that are open. A file or folder that comes again replaces its earlier copy, so what has been
+ * deleted from it goes. One that only has the same name goes beside it, so that nothing is lost.
  */
 export async function merged(open: DroppedFile[], added: DroppedFile[]): Promise<DroppedFile[]> {
-  const all = new Map(open.map((one) => [one.path, one]));
-  const tops = new Map<string, DroppedFile[]>(added.map((one) => [topOf(one), []]));
-  for (const one of added) tops.get(topOf(one))?.push(one);
-  for (const [top, files] of tops) {
+  const tops = byTop(open);
+  for (const [top, files] of byTop(added)) {
     for (let copy = 1; ; copy++) {
-      const placed = files.map(({ path, file }) => ({ path: copy === 1 ? path : `${top} (${copy})/${path}`, file }));
-      // The largest files are logs. Small ones hold settings, which two experiments may share.
-      const clashes = placed.filter(({ path }) => all.has(path)).sort((a, b) => b.file.size - a.file.size);
-      const alike = await Promise.all(
-        clashes.slice(0, 9).map(({ path, file }) => continues((all.get(path) as DroppedFile).file, file)),
-      );
-      if (alike.filter(Boolean).length <= alike.length / 2 && alike.length > 0) continue;
-      for (const one of placed) all.set(one.path, one);
+      const place = copy === 1 ? top : `${top} (${copy})`;
+      const placed = copy === 1 ? files : files.map(({ path, file }) => ({ path: `${place}/${path}`, file }));
+      const there = tops.get(place);
+      const is = there ? await relation(there, placed) : "same";
+      if (is === "another") continue;
+      const paths = new Set(placed.map(({ path }) => path));
+      const staying = is === "more" ? (there?.filter(({ path }) => !paths.has(path)) ?? []) : [];
+      tops.set(place, [...staying, ...placed]);
       break;
     }
   }
-  withinLimit(all.size);
-  return [...all.values()];
+  const all = [...tops.values()].flat();
+  withinLimit(all.length);
+  return all;
 }

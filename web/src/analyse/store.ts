@@ -1,72 +1,140 @@
-// Keeps the workspace in IndexedDB, so that it survives a reload.
+// Keeps the workspace in IndexedDB, so that it survives a reload and all tabs have the same.
+import type { DBSchema } from "idb";
 import type { DroppedFile } from "../../worker/messages";
-import { database, result } from "../database";
+import { database } from "../storage";
 
-/** Version 1 has `files` by path. `state` has the saved view's JSON, and a mark while files are being stored. */
-const transact = database("rollscope-workspace", 1, ["files", "state"]);
-const VIEW = "view";
-const UNFINISHED = "unfinished";
+/** A stored file. The stamp tells it from any other that has been stored under its path. */
+interface Entry {
+  stamp: number;
+  size: number;
+  lastModified: number;
+}
 
-/** About so much is in memory at once while files are stored. */
+interface Schema extends DBSchema {
+  /** By path. Version 1 stored the files themselves, and had no chunks. */
+  files: { key: string; value: Entry | File };
+  chunks: { key: [path: string, stamp: number, offset: number]; value: ArrayBuffer };
+  /** The view's JSON, and a mark while files are being stored. */
+  state: { key: "view" | "unfinished"; value: string | true };
+}
+
+const workspace = database<Schema>("rollscope-workspace", 2, ["files", "chunks", "state"]);
+
+/** About so much is in memory at once while files are stored or loaded. */
 const BATCH_BYTES = 16e6;
 const BATCH_FILES = 200;
-/** More than this is left for the browser to copy, since a private window keeps its storage in memory. */
-const MAX_COPIED_BYTES = 200e6;
 
-export function storedFiles(): Promise<{ files: DroppedFile[]; unfinished: boolean }> {
-  return transact("readonly", async ({ files, state }) => {
-    const [paths, contents, marks] = await Promise.all([
-      result(files.getAllKeys()),
-      result<File[]>(files.getAll()),
-      result(state.count(UNFINISHED)),
-    ]);
-    return { files: contents.map((file, i) => ({ path: String(paths[i]), file })), unfinished: marks > 0 };
-  });
-}
+const stampOf = (entry: Entry | File): number => (entry instanceof Blob ? 0 : entry.stamp);
 
-/**
- * A file's bytes, apart from the file: a private window would store only a reference, which breaks when the log grows.
- * A file that has already changed cannot be read, and gives nothing.
- */
-async function copyOf({ path, file }: DroppedFile): Promise<DroppedFile[]> {
-  const parts: Blob[] = [];
-  try {
-    for (let at = 0; at < file.size; at += BATCH_BYTES) {
-      parts.push(new Blob([await file.slice(at, at + BATCH_BYTES).arrayBuffer()]));
-    }
-  } catch {
-    return [];
+/** The keys that start so: an array sorts after every number. */
+const under = (...start: IDBValidKey[]): IDBKeyRange => IDBKeyRange.bound(start, [...start, []]);
+
+function* batches<T>(items: T[], size: (item: T) => number): Generator<T[]> {
+  let batch: T[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    batch.push(item);
+    bytes += size(item);
+    if (bytes < BATCH_BYTES && batch.length < BATCH_FILES) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
   }
-  return [{ path, file: new File(parts, "", { lastModified: (file as File).lastModified }) }];
+  if (batch.length > 0) yield batch;
 }
 
-/** Returns the paths that were stored, which leave out those that could not be read. */
-export async function storeFiles(added: DroppedFile[], removed: string[]): Promise<Set<string>> {
-  await transact("readwrite", async ({ files, state }) => {
-    for (const path of removed) files.delete(path);
-    state.put(true, UNFINISHED);
-  });
-  const stored = new Set<string>();
-  const small = added.reduce((sum, { file }) => sum + file.size, 0) <= MAX_COPIED_BYTES;
-  for (let from = 0; from < added.length; ) {
-    let to = from;
-    for (let bytes = 0; to < Math.min(added.length, from + BATCH_FILES) && bytes < BATCH_BYTES; to++) {
-      bytes += added[to]?.file.size ?? 0;
+async function entries(): Promise<[string, Entry | File][]> {
+  const { store } = (await workspace()).transaction("files");
+  const [paths, values] = await Promise.all([store.getAllKeys(), store.getAll()]);
+  return paths.map((path, i) => [path, values[i] as Entry | File]);
+}
+
+/** The stamp of each stored file, by its path. */
+export const storedStamps = async (): Promise<Map<string, number>> =>
+  new Map((await entries()).map(([path, entry]) => [path, stampOf(entry)]));
+
+export interface StoredFile extends DroppedFile {
+  stamp: number;
+}
+
+/** Reads the files that are wanted. One that another tab replaces meanwhile is left out. */
+export async function loadFiles(wanted: (path: string) => boolean): Promise<StoredFile[]> {
+  const loaded: StoredFile[] = [];
+  const listed = (await entries()).filter(([path]) => wanted(path));
+  for (const batch of batches(listed, ([, { size }]) => size)) {
+    const { store } = (await workspace()).transaction("chunks");
+    async function load([path, entry]: [string, Entry | File]): Promise<StoredFile[]> {
+      const parts: Blob[] = [];
+      for await (const { value } of store.iterate(under(path, stampOf(entry)))) parts.push(new Blob([value]));
+      const file = entry instanceof Blob ? entry : new File(parts, "", { lastModified: entry.lastModified });
+      return file.size === entry.size ? [{ path, file, stamp: stampOf(entry) }] : [];
     }
-    const batch = added.slice(from, to);
-    const copies = small ? (await Promise.all(batch.map(copyOf))).flat() : batch;
-    await transact("readwrite", async ({ files }) => {
-      for (const { path, file } of copies) files.put(file, path);
+    loaded.push(...(await Promise.all(batch.map(load))).flat());
+  }
+  return loaded;
+}
+
+/** A file's part of a batch. A file is stored once its last piece is. */
+interface Piece extends StoredFile {
+  offset: number;
+}
+
+function piecesOf(one: DroppedFile): Piece[] {
+  const stamp = 1 + Math.random();
+  const length = Math.max(1, Math.ceil(one.file.size / BATCH_BYTES));
+  return Array.from({ length }, (_, i) => ({ ...one, stamp, offset: i * BATCH_BYTES }));
+}
+
+const bytesOf = ({ file, offset }: Piece): Blob => file.slice(offset, offset + BATCH_BYTES);
+
+/** Returns the files that were stored, which leave out those that have changed on disk and so cannot be read. */
+export async function storeFiles(added: DroppedFile[], removed: string[]): Promise<StoredFile[]> {
+  const db = await workspace();
+  const removal = db.transaction(["files", "chunks", "state"], "readwrite");
+  await Promise.all([
+    removal.done,
+    removal.objectStore("state").put(true, "unfinished"),
+    ...removed.flatMap((path) => [
+      removal.objectStore("files").delete(path),
+      removal.objectStore("chunks").delete(under(path)),
+    ]),
+  ]);
+
+  const stored: StoredFile[] = [];
+  const unreadable = new Set<string>();
+  for (const batch of batches(added.flatMap(piecesOf), (piece) => bytesOf(piece).size)) {
+    const contents = await Promise.all(
+      batch.map((piece) =>
+        bytesOf(piece)
+          .arrayBuffer()
+          .catch(() => void unreadable.add(piece.path)),
+      ),
+    );
+    const transaction = db.transaction(["files", "chunks"], "readwrite");
+    const chunks = transaction.objectStore("chunks");
+    const writes = batch.flatMap(({ path, file, stamp, offset }, i): Promise<unknown>[] => {
+      if (unreadable.has(path)) return [chunks.delete(under(path, stamp))];
+      const piece = chunks.put(contents[i] as ArrayBuffer, [path, stamp, offset]);
+      if (offset + BATCH_BYTES < file.size) return [piece];
+      stored.push({ path, file, stamp });
+      const lastModified = file instanceof File ? file.lastModified : Date.now();
+      return [
+        piece,
+        transaction.objectStore("files").put({ stamp, size: file.size, lastModified }, path),
+        chunks.delete(IDBKeyRange.bound([path], [path, stamp])),
+        chunks.delete(IDBKeyRange.bound([path, stamp, []], [path, []])),
+      ];
     });
-    for (const { path } of copies) stored.add(path);
-    from = to;
+    await Promise.all([transaction.done, ...writes]);
   }
-  await transact("readwrite", async ({ state }) => void state.delete(UNFINISHED));
+  await db.delete("state", "unfinished");
   return stored;
 }
 
-export const storedView = (): Promise<string | undefined> =>
-  transact("readonly", ({ state }) => result<string | undefined>(state.get(VIEW)));
+/** Whether the last storing of files was cut off. */
+export const isUnfinished = async (): Promise<boolean> => (await (await workspace()).count("state", "unfinished")) > 0;
 
-export const storeView = (json: string): Promise<void> =>
-  transact("readwrite", async ({ state }) => void state.put(json, VIEW));
+export const storedView = async (): Promise<string | undefined> =>
+  (await (await workspace()).get("state", "view")) as string | undefined;
+
+export const storeView = async (json: string): Promise<void> =>
+  void (await (await workspace()).put("state", json, "view"));

@@ -5,6 +5,6 @@ import { type Shared, Workspace } from "./workspace";
 /** The logs that an Analyse view shows: the user's own or, if `shared` is given, those that someone sent. */
 export function useAnalysis(server?: ServerPeer, shared?: Shared): Workspace {
   const workspace = useMemo(() => new Workspace(server, shared), [server, shared?.files]);
-  useEffect(() => () => workspace.worker.close(), [workspace]);
+  useEffect(() => () => workspace.dispose(), [workspace]);
   return workspace;
 }

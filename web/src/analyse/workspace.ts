@@ -1,15 +1,17 @@
 // The logs that are open: files in this browser, or the folders that the server follows.
 import type { DroppedFile } from "../../worker/messages";
-import { Newer } from "../database";
 import { asset } from "../protocol/assets";
 import type { Peer } from "../protocol/peer";
 import type { ServerPeer } from "../protocol/server";
 import type { RunList, Stage, View } from "../protocol/view";
 import { WorkerPeer } from "../protocol/worker";
+import { Newer } from "../storage";
 import { plural, sentence } from "../ui/format";
 import { type Signal, signal } from "../ui/signals";
+import { Copies } from "./copies";
 import { merged, topOf } from "./files";
-import { storedFiles, storeFiles } from "./store";
+import { followServed } from "./served";
+import { isUnfinished } from "./store";
 
 const SAMPLE = "rollscope-sample.zip";
 /** A file that gave nothing is stored only up to this size, which leaves out checkpoints and videos. */
@@ -43,22 +45,17 @@ export interface State {
   /** Work other than listing and drawing the runs. */
   stage?: Stage;
   cancelStage?(): void;
-  /** Files are being copied into the browser's storage. */
-  storing?: boolean;
+  /** How many changes are on their way into the browser's storage. */
+  storing: number;
   notice?: string;
+  /** Says which files were closed last, and holds what `reopen` goes back to. */
+  closed?: { text: string; files: DroppedFile[]; view?: View };
 }
 
 export const sourceOf = ({ restoring, asking, local, served, prefersLocal }: State): Source | undefined => {
   if (prefersLocal && local) return local;
   return restoring || asking ? undefined : (served ?? local);
 };
-
-/** A browser that forbids storage holds nothing. The first attempt to store says so. */
-const inStore = (say?: (text: string) => void): ReturnType<typeof storedFiles> =>
-  storedFiles().catch((error) => {
-    if (error instanceof Newer) say?.(error.message);
-    return { files: [], unfinished: false };
-  });
 
 export class Workspace {
   readonly state: Signal<State>;
@@ -68,9 +65,11 @@ export class Workspace {
 
   /** The last files that were read to the end, to which a cancelled or failed reading goes back. */
   private kept: Source | undefined;
-  private readonly stored = new Map<string, Blob>();
-  private storing = Promise.resolve();
-  private adding: Promise<void>;
+  /** The paths of the files that gave nothing. */
+  private unused = new Set<string>();
+  /** Absent for shared logs. */
+  private readonly copies: Copies | undefined;
+  private queue = Promise.resolve();
   private sources = 0;
   private cancels = 0;
 
@@ -78,8 +77,19 @@ export class Workspace {
     readonly server?: ServerPeer,
     readonly shared?: Shared,
   ) {
-    this.state = signal<State>({ restoring: true, asking: server?.connection.state === "connecting" });
-    this.adding = this.restore();
+    this.state = signal<State>({ restoring: true, storing: 0, asking: server?.connection.state === "connecting" });
+    this.copies = shared ? undefined : new Copies(() => this.inTurn(() => this.catchUp()));
+    this.inTurn(() => this.restore());
+  }
+
+  dispose(): void {
+    this.worker.close();
+    this.copies?.close();
+  }
+
+  /** Changes to the files are made one at a time. */
+  private inTurn(work: () => Promise<void>): void {
+    this.queue = this.queue.then(work).catch((error) => this.say(sentence(error)));
   }
 
   private set(change: Partial<State>): void {
@@ -101,13 +111,25 @@ export class Workspace {
   }
 
   private async restore(): Promise<void> {
-    const { files, unfinished } = this.shared
-      ? { files: this.shared.files, unfinished: false }
-      : await inStore((text) => this.say(text));
-    if (unfinished) this.say("Not all of the files that were added last could be stored. Drop them again.");
-    for (const { path, file } of files) this.stored.set(path, file);
-    this.kept = this.sourceOver(files);
-    this.set({ restoring: false, local: this.kept });
+    this.kept = this.sourceOver(this.shared?.files ?? []);
+    this.set({ local: this.kept });
+    await this.catchUp();
+    if (this.copies && (await isUnfinished().catch(() => false))) {
+      this.say("Not all of the files that were added last could be stored. Drop them again.");
+    }
+    this.set({ restoring: false });
+  }
+
+  /** Takes in what is stored and not yet open here. Where storage is forbidden, the first attempt to store says so. */
+  private async catchUp(): Promise<void> {
+    const change = await this.copies
+      ?.changes()
+      .catch((error) => void (error instanceof Newer && this.say(error.message)));
+    if (!change) return;
+    const { local } = this.state.value;
+    const beingRead = local !== this.kept && local?.files;
+    this.kept = this.sourceOver(change(this.kept?.files ?? []));
+    this.set({ local: beingRead ? this.sourceOver(change(beingRead)) : this.kept, closed: undefined });
   }
 
   /** Follows the server's folders, if it has any, until `signal` is aborted. */
@@ -116,45 +138,37 @@ export class Workspace {
     if (!server || server.connection.state === "none") return;
     if (server.connection.state === "connecting") await server.nextChange(signal);
     if (server.connection.state !== "connected") this.set({ asking: false });
-    const progress = ({ body }: { body: Stage }): void => void (this.state.value.asking && this.set({ stage: body }));
-    try {
-      // A server that was restarted counts its editions afresh.
-      await server.persist(signal, async () => {
-        for (let edition = 0; !signal.aborted; ) {
-          const call = server.request("follow", { edition, decimal }, { progress });
-          signal.onabort = call.cancel;
-          const { body } = await call.result;
-          const { source: name, names: folders } = body;
-          const served = name ? { peer: server, id: () => name, name, edition: ++this.sources, folders } : undefined;
-          this.set({ served, ...(this.state.value.asking && { asking: false, stage: undefined }) });
-          if (!served) return;
-          edition = body.edition;
-        }
-      });
-    } catch (error) {
-      const notice = `The server's logs cannot be read. ${sentence(error)}`;
-      if (!signal.aborted) this.set({ asking: false, stage: undefined, notice });
-    }
+    const answered = (): Partial<State> => (this.state.value.asking ? { asking: false, stage: undefined } : {});
+    await followServed(server, decimal, signal, {
+      progress: (stage) => void (this.state.value.asking && this.set({ stage })),
+      edition: ({ source: name, names: folders }) => {
+        const served = name ? { peer: server, id: () => name, name, edition: ++this.sources, folders } : undefined;
+        this.set({ served, ...answered() });
+      },
+      failed: (error) => this.set({ notice: `The server's logs cannot be read. ${sentence(error)}`, ...answered() }),
+    });
   }
 
   /** Adds files to those that are open. */
   open(listing: Promise<DroppedFile[]>): void {
     const cancels = this.cancels;
     listing.catch(() => {}); // it is awaited in its turn
-    this.set({ notice: undefined, stage: { stage: "listing the files", done: 0, total: 0 } });
-    this.adding = this.adding.then(async () => {
-      try {
-        const added = await listing;
-        if (added.length === 0) throw new Error("That drop holds no files.");
-        if (added.length === 1 && (await this.takesView(added[0]?.file as File))) return;
-        const files = await merged(await this.lasting(), added);
-        if (cancels === this.cancels) this.set({ local: this.sourceOver(files), prefersLocal: true });
-      } catch (error) {
-        this.say(sentence(error));
-      } finally {
-        this.set({ stage: undefined });
-      }
-    });
+    this.set({ notice: undefined, closed: undefined, stage: { stage: "listing the files", done: 0, total: 0 } });
+    this.inTurn(() => this.add(listing, cancels).finally(() => this.set({ stage: undefined })));
+  }
+
+  private async add(listing: Promise<DroppedFile[]>, cancels: number): Promise<void> {
+    const added = await listing;
+    if (added.length === 0) throw new Error("That drop holds no files.");
+    if (added.length === 1 && (await this.takesView(added[0]?.file as File))) return;
+    const before = (await this.lasting()).filter(({ path }) => path !== SAMPLE);
+    const files = await merged(before, added);
+    if (cancels !== this.cancels) return;
+    const paths = new Set(files.map(({ path }) => path));
+    const gone = before.filter(({ path }) => !paths.has(path));
+    const text = `Closed ${plural(gone.length, "file")} that the dropped folder no longer holds.`;
+    const closed = gone.length > 0 ? { text, files: [...files, ...gone] } : undefined;
+    this.set({ local: this.sourceOver(files), prefersLocal: true, closed });
   }
 
   /** The sample makes way for the first files that are added. */
@@ -165,26 +179,32 @@ export class Workspace {
     this.open(fetched());
   }
 
-  /** The user's open files, as stored copies where there are some: an original that has grown cannot be read again. */
+  /** The open files, with what other tabs have done to them, in a form that can be read again. */
   private async lasting(): Promise<DroppedFile[]> {
-    await this.storing;
-    const copies = new Map((await inStore()).files.map(({ path, file }) => [path, file]));
-    return (this.state.value.local?.files ?? [])
-      .filter(({ path }) => path !== SAMPLE)
-      .map(({ path, file }) => {
-        const copy = this.stored.get(path) === file && copies.get(path);
-        if (copy) this.stored.set(path, copy);
-        return { path, file: copy || file };
-      });
+    await this.catchUp();
+    const files = this.state.value.local?.files ?? [];
+    return this.copies?.lasting(files) ?? files;
   }
 
-  /** Closes a file or folder that was added or, without a name, all of them. */
-  async remove(top?: string): Promise<void> {
-    const files = top === undefined ? [] : (await this.lasting()).filter((one) => topOf(one) !== top);
-    this.kept = this.sourceOver(files);
-    this.set({ local: this.kept, notice: undefined });
-    if (files.length === 0) this.worker.close();
-    this.store(files);
+  /** Closes a file or folder that was added or, without a name, all of them. `view` comes back if they do. */
+  remove(top?: string, view?: View): void {
+    this.inTurn(async () => {
+      const files = await this.lasting();
+      this.kept = this.sourceOver(top === undefined ? [] : files.filter((one) => topOf(one) !== top));
+      this.set({ local: this.kept, notice: undefined, closed: { text: `Closed ${top ?? "all logs"}.`, files, view } });
+      if (!this.kept) this.worker.close();
+      this.store();
+    });
+  }
+
+  /** Opens again what was closed last. */
+  reopen(): void {
+    const { closed } = this.state.value;
+    if (closed) this.set({ local: this.sourceOver(closed.files), prefersLocal: true, closed: undefined });
+  }
+
+  forgetClosed(): void {
+    this.set({ closed: undefined });
   }
 
   prefer(local: boolean): void {
@@ -192,10 +212,10 @@ export class Workspace {
   }
 
   /** Goes back to the files that were open before the last were added, and returns whether those were others. */
-  undo(): boolean {
+  revert(): boolean {
     this.cancels++;
     const others = this.state.value.local !== this.kept;
-    this.set({ local: this.kept, stage: undefined });
+    this.set({ local: this.kept, stage: undefined, ...(others && { closed: undefined }) });
     return others;
   }
 
@@ -213,29 +233,26 @@ export class Workspace {
       this.say("No training log was found in those files. The import report gives the reasons.");
     }
     this.kept = source;
-    this.store(source.files.filter(({ path, file }) => file.size <= MAX_UNUSED_BYTES || !unused.has(path)));
+    this.unused = unused;
+    this.store();
   }
 
-  private store(files: DroppedFile[]): void {
-    this.set({ storing: true });
-    const turn: Promise<void> = this.storing.then(async () => {
-      const paths = new Set(files.map(({ path }) => path));
-      const added = files.filter(({ path, file }) => this.stored.get(path) !== file);
-      const removed = [...this.stored.keys()].filter((path) => !paths.has(path));
+  private store(): void {
+    this.set({ storing: this.state.value.storing + 1 });
+    this.inTurn(async () => {
+      const files = this.kept?.files ?? [];
+      const useful = files.filter(({ path, file }) => file.size <= MAX_UNUSED_BYTES || !this.unused.has(path));
       try {
-        const stored = await storeFiles(added, removed);
-        for (const path of removed) this.stored.delete(path);
-        for (const { path, file } of added) if (stored.has(path)) this.stored.set(path, file);
-        const lost = added.length - stored.size;
-        if (lost > 0)
+        const lost = await this.copies?.store(useful);
+        if (lost) {
           this.say(
             `${plural(lost, "file")} changed before a copy was kept. To follow logs that grow, use rollscope serve PATH.`,
           );
+        }
       } catch {
         this.say("This browser cannot store the files, so a reload will close them. They still work until then.");
       }
-      if (turn === this.storing) this.set({ storing: false });
+      this.set({ storing: this.state.value.storing - 1 });
     });
-    this.storing = turn;
   }
 }
