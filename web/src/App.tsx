@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { DroppedFile } from "../worker/messages";
 import { AnalyseView } from "./analyse/AnalyseView";
 import { droppedFiles } from "./analyse/files";
-import { useAnalysis } from "./analyse/useAnalysis";
+import { useWorkspace } from "./analyse/useWorkspace";
 import { Bar } from "./Bar";
 import { EvaluateView } from "./evaluate/EvaluateView";
 import { droppedPolicies, isCompanion } from "./evaluate/exchange";
@@ -48,13 +48,9 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
   const place = usePlace();
   const shared = isShared(place);
   const view = shared ? undefined : Object.hasOwn(views, place) ? (place as View) : "analyse";
-  const [connection, setConnection] = useState(server.connection);
-  useEffect(() => {
-    server.onChange = setConnection;
-    setConnection(server.connection);
-  }, [server]);
+  const { connection } = server;
 
-  const analysis = useAnalysis(server);
+  const workspace = useWorkspace(server);
   const spec = useSpec(view === "train");
   const training = useTraining(spec, view === "train");
   const evaluation = useEvaluation(server, training.policy);
@@ -84,7 +80,7 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
     } else if (only && view === "train" && /\.(json|ya?ml)$/i.test(only.name)) {
       spec.open(only); // elsewhere such a file is taken for a log
     } else {
-      analysis.open(listing);
+      workspace.open(listing);
       show("analyse");
     }
   });
@@ -139,7 +135,7 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
   }
 
   function analyseRun(files: DroppedFile[]): void {
-    analysis.open(Promise.resolve(files));
+    workspace.open(Promise.resolve(files));
     show("analyse");
   }
 
@@ -173,7 +169,7 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
       </Bar>
       <main>
         <div hidden={view !== "analyse"}>
-          <AnalyseView analysis={analysis} visible={view === "analyse"} />
+          <AnalyseView workspace={workspace} visible={view === "analyse"} />
         </div>
         <div hidden={view !== "train"}>
           <TrainView

@@ -1,11 +1,5 @@
-// IndexedDB, with promises.
-
-export function result<T>(request: IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
+// The page's databases. They hold bytes and never a Blob, which Safari's private windows refuse.
+import { type DBSchema, type IDBPDatabase, openDB, type StoreNames } from "idb";
 
 /** The database is of a later release, and is left as it is. */
 export class Newer extends Error {
@@ -14,35 +8,26 @@ export class Newer extends Error {
   }
 }
 
-/** `work` may wait only on the stores, or the transaction ends under it. */
-type Transact<Name extends string> = <T>(
-  mode: IDBTransactionMode,
-  work: (stores: Record<Name, IDBObjectStore>) => Promise<T>,
-) => Promise<T>;
-
-/** Returns the function that runs a transaction on a database, which is opened on first use. */
-export function database<Name extends string>(name: string, version: number, names: readonly Name[]): Transact<Name> {
-  async function open(): Promise<IDBDatabase> {
-    const opening = indexedDB.open(name, version);
-    opening.onupgradeneeded = () => {
-      for (const store of names) opening.result.createObjectStore(store);
-    };
-    const opened = await result(opening).catch((error) => {
+/** Returns the function that gives a database, which is opened on first use. An upgrade adds the stores that it lacks. */
+export function database<Schema extends DBSchema>(
+  name: string,
+  version: number,
+  stores: StoreNames<Schema>[],
+): () => Promise<IDBPDatabase<Schema>> {
+  async function open(): Promise<IDBPDatabase<Schema>> {
+    const opened = await openDB<Schema>(name, version, {
+      upgrade(db) {
+        for (const store of stores) if (!db.objectStoreNames.contains(store)) db.createObjectStore(store);
+      },
+      blocking: () => opened.close(), // a later release wants to upgrade it
+    }).catch((error): never => {
       throw error?.name === "VersionError" ? new Newer() : error;
     });
-    opened.onversionchange = () => opened.close(); // a later release wants to upgrade it
     return opened;
   }
-
-  let opened: Promise<IDBDatabase> | undefined;
-  return async (mode, work) => {
-    opened ??= open();
-    const transaction = (await opened).transaction(names, mode);
-    const committed = new Promise((resolve, reject) => {
-      transaction.oncomplete = resolve;
-      transaction.onabort = () => reject(transaction.error);
-    });
-    const stores = Object.fromEntries(names.map((store) => [store, transaction.objectStore(store)]));
-    return (await Promise.all([work(stores as Record<Name, IDBObjectStore>), committed]))[0];
+  let opening: Promise<IDBPDatabase<Schema>> | undefined;
+  return () => {
+    opening ??= open();
+    return opening;
   };
 }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import axe from "axe-core";
 import type { Locator, Page } from "playwright-core";
 
-/** Checks the page as it stands, in both themes, on a desk and on a phone. */
+/** Checks the page as it stands, in both themes, on a analysis and on a phone. */
 export async function audit(page: Page, state: string): Promise<void> {
   await page.evaluate(axe.source);
   for (const width of [360, 1280]) {

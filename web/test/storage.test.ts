@@ -1,6 +1,6 @@
 // The workspace over time: older and newer stores, second drops, Undo, two tabs, and a server's restarts.
 import assert from "node:assert/strict";
-import { rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
@@ -9,7 +9,7 @@ import { audit } from "./audit";
 import { browserTest, open, serve, staticSite } from "./harness";
 import { storedKinds } from "./stored";
 import { folder, log, points, section, settled, shown, until } from "./study";
-import { alert, button, drop, field } from "./user";
+import { alert, button, drop, field, save } from "./user";
 
 const run = (seed: number): string => log(10, (i) => seed * i);
 
@@ -72,7 +72,7 @@ for (const version of [1, 2]) {
       await shown(page, "1 of 2");
       await alert(page, "Drop them again");
       await button(page, "Table").click();
-      assert.deepEqual(await points(page, /^(return|reward)/), ["7", "14", "21"]);
+      assert.deepEqual(await points(page, "Raw"), ["7", "14", "21"]);
       await give(page, folder("more", seeds("sac", 2)), "2 of 3");
       await page.reload();
       await shown(page, "2 of 3");
@@ -185,4 +185,20 @@ browserTest("an open page follows again after each restart of the server", async
     await settled(page);
     assert.deepEqual(await page.getByRole("alert").allTextContents(), []);
   }
+});
+
+browserTest("an open Export dialog follows the logs, also after a restart", async (t) => {
+  const logs = folder("growing", seeds("ppo", 1));
+  const server = await serve(t, logs);
+  const page = await open(t, server.url);
+  await button(page, "Export").click();
+  const plotted = async (): Promise<string> => readFileSync(await save(page, "Plotted data"), "utf8");
+  assert.doesNotMatch(await plotted(), /sac/i);
+
+  await server.stop();
+  await page.getByText("Reconnecting…").waitFor();
+  await server.restart();
+  await page.getByText("Server connected").waitFor();
+  writeFileSync(join(logs, "sac_seed1.csv"), run(2));
+  await until(page, async () => /sac/i.test(await plotted()), true);
 });

@@ -5,35 +5,32 @@ import type { Section } from "../protocol/view";
 import { Button } from "../ui/controls";
 import { Notice } from "../ui/parts";
 import { Busy } from "./Busy";
-import { Studio } from "./Studio";
+import { Panes } from "./Panes";
 import { useDrawing } from "./useDrawing";
-import { type Roster, useRoster } from "./useRoster";
+import { type SelectedRuns, useSelectedRuns } from "./useSelectedRuns";
 import { useView } from "./useView";
 import { readViewFile } from "./ViewFile";
 import { Welcome } from "./Welcome";
 import { sourceOf, type Workspace } from "./workspace";
 
 interface Props {
-  analysis: Workspace;
+  workspace: Workspace;
   visible?: boolean;
 }
 
 /** The page is drawn again at every step of a training, and this view is too large to take part in that. */
-export function AnalyseView({ analysis, visible = true }: Props): JSX.Element {
-  return useMemo(
-    () => <Analysis workspace={analysis} visible={visible} />,
-    [analysis, visible, analysis.server?.connection],
-  );
+export function AnalyseView({ workspace, visible = true }: Props): JSX.Element {
+  return useMemo(() => <Content workspace={workspace} visible={visible} />, [workspace, visible]);
 }
 
 /** The section that was asked for, if these logs have anything to put in it. */
-function sectionOf(wanted: Section = "curves", roster?: Roster): Section {
-  if (roster?.list.runs.length === 0) return "import";
-  return wanted === "lab" && roster?.list.labs.length === 0 ? "curves" : wanted;
+function sectionOf(wanted: Section = "curves", selected?: SelectedRuns): Section {
+  if (selected?.list.runs.length === 0) return "import";
+  return wanted === "lab" && selected?.list.labs.length === 0 ? "curves" : wanted;
 }
 
 /** Asks the core about the logs, in order: the view, then the runs, then the figures. */
-function Analysis({ workspace, visible }: { workspace: Workspace; visible: boolean }): JSX.Element {
+function Content({ workspace, visible }: { workspace: Workspace; visible: boolean }): JSX.Element {
   const state = workspace.state.value;
   const seen = useRef(false);
   seen.current ||= visible;
@@ -61,15 +58,15 @@ function Analysis({ workspace, visible }: { workspace: Workspace; visible: boole
   }, [workspace, core]);
 
   const source = ready ? open : undefined;
-  const runs = useRoster(source, viewing);
-  const roster = source && runs.value;
-  const section = sectionOf(view.section, roster);
+  const runs = useSelectedRuns(source, viewing);
+  const selected = source && runs.value;
+  const section = sectionOf(view.section, selected);
   // Figures wait for the colours of their groups.
-  const coloured = Object.keys(roster?.list.styles ?? {}).every((key) => Object.hasOwn(view.styles ?? {}, key));
-  const listed = roster?.source.name === source?.name;
+  const coloured = Object.keys(selected?.list.styles ?? {}).every((key) => Object.hasOwn(view.styles ?? {}, key));
+  const listed = selected?.source.name === source?.name;
   const drawings = useDrawing(listed && (coloured || !runs.busy) ? source : undefined, view, section);
 
-  useEffect(() => roster && workspace.read(roster.source, roster.list), [roster?.list]);
+  useEffect(() => selected && workspace.read(selected.source, selected.list), [selected?.list]);
   useEffect(() => {
     if (runs.failure && !listed && workspace.revert()) workspace.say(`${runs.failure} Those files were not added.`);
   }, [runs.failure]);
@@ -114,11 +111,13 @@ function Analysis({ workspace, visible }: { workspace: Workspace; visible: boole
       {stopped && (
         <Notice error={!!stopped.failure}>
           <p>
-            {stopped.failure ?? "The work was cancelled."} {roster && "What is shown comes from before."}
+            {stopped.failure ?? "The work was cancelled."} {selected && "What is shown comes from before."}
           </p>
           <div class="row">
             <Button onClick={() => [runs, drawings].forEach(({ retry }) => void retry())}>Try again</Button>
-            {!roster && !workspace.shared && !onServer && <Button onClick={() => workspace.remove()}>Close all</Button>}
+            {!selected && !workspace.shared && !onServer && (
+              <Button onClick={() => workspace.remove()}>Close all</Button>
+            )}
           </div>
         </Notice>
       )}
@@ -132,9 +131,9 @@ function Analysis({ workspace, visible }: { workspace: Workspace; visible: boole
     </>
   );
 
-  if (roster) {
-    const desk = { ...viewing, ...roster, current: listed };
-    return <Studio {...{ workspace, state, desk, section, drawings, status, busy, visible }} />;
+  if (selected) {
+    const analysis = { ...viewing, ...selected, current: listed };
+    return <Panes {...{ workspace, state, analysis, section, drawings, status, busy, visible }} />;
   }
   if (open || starting || workspace.shared) return <div class="welcome">{status}</div>;
   return <Welcome workspace={workspace}>{status}</Welcome>;

@@ -3,7 +3,7 @@ import type { Peer } from "../protocol/peer";
 import type { Stage, View } from "../protocol/view";
 import { Button, FileButton } from "../ui/controls";
 import { download } from "../ui/download";
-import type { Desk } from "./desk";
+import type { Analysis } from "./analysis";
 import { refusal } from "./fields";
 import { checkView, parseView } from "./useView";
 import type { Workspace } from "./workspace";
@@ -16,8 +16,8 @@ export async function readViewFile(core: Peer, file: Blob): Promise<View> {
 }
 
 /** Saves and opens the view, and saves the report. */
-export function ViewFile({ desk, workspace }: { desk: Desk; workspace: Workspace }): JSX.Element {
-  const { source, view, replace } = desk;
+export function ViewFile({ analysis, workspace }: { analysis: Analysis; workspace: Workspace }): JSX.Element {
+  const { source, view, replace } = analysis;
   const trying = (what: string, work: () => Promise<void>): Promise<void> =>
     work().then(
       () => workspace.say(),
@@ -46,7 +46,7 @@ export function ViewFile({ desk, workspace }: { desk: Desk; workspace: Workspace
       >
         Open view
       </FileButton>
-      <Button look="quiet" icon="download" disabled={!desk.current} onClick={save("report.json", report)}>
+      <Button look="quiet" icon="download" disabled={!analysis.current} onClick={save("report.json", report)}>
         Report as JSON
       </Button>
       <Button look="quiet" icon="restart" onClick={() => replace(workspace.shared?.view ?? {})}>

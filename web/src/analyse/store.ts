@@ -1,7 +1,7 @@
 // Keeps the workspace in IndexedDB, so that it survives a reload and all tabs have the same.
 import type { DBSchema } from "idb";
 import type { DroppedFile } from "../../worker/messages";
-import { database } from "../storage";
+import { database } from "../database";
 
 /** A stored file. The stamp tells it from any other that has been stored under its path. */
 interface Entry {

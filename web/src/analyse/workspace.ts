@@ -1,11 +1,11 @@
 // The logs that are open: files in this browser, or the folders that the server follows.
 import type { DroppedFile } from "../../worker/messages";
+import { Newer } from "../database";
 import { asset } from "../protocol/assets";
 import type { Peer } from "../protocol/peer";
 import type { ServerPeer } from "../protocol/server";
 import type { RunList, Stage, View } from "../protocol/view";
 import { WorkerPeer } from "../protocol/worker";
-import { Newer } from "../storage";
 import { plural, sentence } from "../ui/format";
 import { type Signal, signal } from "../ui/signals";
 import { Copies } from "./copies";

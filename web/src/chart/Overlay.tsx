@@ -40,7 +40,7 @@ export function Overlay({ id, link, selection, playhead, children, figure, frame
         {children}
       </svg>
       <svg class="overlay moving" width={width} height={height} aria-hidden="true">
-        {playhead !== undefined && <path class="moment" d={`M${x.pixel(playhead)} ${y.from}V${y.to}`} />}
+        {playhead !== undefined && <path class="playhead" d={`M${x.pixel(playhead)} ${y.from}V${y.to}`} />}
         <Crosshair id={id} link={link} figure={figure} frame={frame} />
         {selection && (
           <path

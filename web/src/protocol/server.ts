@@ -19,7 +19,6 @@ export type Connection =
 
 /** The server that showed this page, if there is one. It reconnects for as long as it takes the page's token. */
 export class ServerPeer extends Peer {
-  onChange: (connection: Connection) => void = () => {};
   private readonly state = signal<Connection>({ state: "none" });
   /** That the server listens on. Whoever answers from another is passing messages on. */
   private port: number | undefined;
@@ -159,6 +158,5 @@ export class ServerPeer extends Peer {
 
   private change(connection: Connection): void {
     this.state.value = connection;
-    this.onChange(connection);
   }
 }

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { AnalyseView } from "../analyse/AnalyseView";
-import { useAnalysis } from "../analyse/useAnalysis";
+import { useWorkspace } from "../analyse/useWorkspace";
 import type { Shared } from "../analyse/workspace";
 import { OutcomeCards } from "../evaluate/OutcomeCards";
 import { Replay } from "../jobs/Replay";
@@ -79,5 +79,5 @@ function Shown({ content, place }: { content: Content; place: string }): JSX.Ele
 }
 
 function SharedAnalysis(shared: Shared): JSX.Element {
-  return <AnalyseView analysis={useAnalysis(undefined, shared)} />;
+  return <AnalyseView workspace={useWorkspace(undefined, shared)} />;
 }

@@ -2,20 +2,24 @@
 //
 // A run names the tab that may write it, and a tab that continues a run takes it over. Unlike navigator.locks this
 // works on plain HTTP, and a frozen tab cannot keep a run locked.
-import { database, result } from "../database";
+import type { DBSchema } from "idb";
+import { database } from "../database";
 import { Run, type RunInfo, randomID, type Session } from "./run";
 
-/** Version 1 has `runs` by id, `sessions` by [id, index] and `files` by [id, path]. */
-const VERSION = 1;
-const STORES = ["runs", "sessions", "files"] as const;
 const TAB = randomID();
 
-type Stored = RunInfo & { owner: string };
+interface Schema extends DBSchema {
+  runs: { key: string; value: RunInfo & { owner: string } };
+  sessions: { key: [id: string, index: number]; value: Session };
+  /** Version 1 stored Blobs. */
+  files: { key: [id: string, path: string]; value: ArrayBuffer | Blob };
+}
 
 /** The run is no longer this tab's to write. */
 export class TakenOver extends Error {}
 
-const transact = database("rollscope", VERSION, STORES);
+const STORES = ["runs", "sessions", "files"] as const;
+const shelf = database<Schema>("rollscope", 2, [...STORES]);
 
 /** All keys [id, anything]: an array sorts after every number and string. */
 const partsOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
@@ -24,25 +28,25 @@ const stored = new WeakSet<Run>();
 
 /** Newest first. */
 export async function listRuns(): Promise<RunInfo[]> {
-  const all = await transact("readonly", ({ runs }) => result<Stored[]>(runs.getAll()));
+  const all = await (await shelf()).getAll("runs");
   return all.sort((a, b) => b.created - a.created);
 }
 
 /** Reads a run and, if it is to be trained, takes it over. */
-export function loadRun(id: string, takeOver: boolean): Promise<Run> {
-  return transact(takeOver ? "readwrite" : "readonly", async ({ runs, sessions, files }) => {
-    const [info, states, keys, contents] = await Promise.all([
-      result<Stored | undefined>(runs.get(id)),
-      result<Session[]>(sessions.getAll(partsOf(id))),
-      result(files.getAllKeys(partsOf(id))),
-      result<Blob[]>(files.getAll(partsOf(id))),
-    ]);
-    if (!info) throw new Error("That run has been deleted.");
-    if (takeOver) runs.put({ ...info, owner: TAB }, id);
-    const run = new Run(info, states, new Map(contents.map((file, i) => [(keys[i] as [string, string])[1], file])));
-    stored.add(run);
-    return run;
-  });
+export async function loadRun(id: string, takeOver: boolean): Promise<Run> {
+  const transaction = (await shelf()).transaction(STORES, "readwrite");
+  const [runs, files] = [transaction.objectStore("runs"), transaction.objectStore("files")];
+  const [info, states, keys, contents] = await Promise.all([
+    runs.get(id),
+    transaction.objectStore("sessions").getAll(partsOf(id)),
+    files.getAllKeys(partsOf(id)),
+    files.getAll(partsOf(id)),
+  ]);
+  if (!info) throw new Error("That run has been deleted.");
+  await Promise.all([takeOver && runs.put({ ...info, owner: TAB }, id), transaction.done]);
+  const run = new Run(info, states, new Map(keys.map(([, path], i) => [path, new Blob(contents.slice(i, i + 1))])));
+  stored.add(run);
+  return run;
 }
 
 /** Whether the shelf has all that this tab knows of a run. */
@@ -50,21 +54,24 @@ export const isSaved = (run: Run): boolean => stored.has(run) && run.unsaved.ses
 
 export async function saveRun(run: Run): Promise<void> {
   const { info, unsaved } = run;
-  const summary: Stored = { ...info, owner: TAB };
-  const paths = [...unsaved.files].map((path) => [path, run.files.get(path)] as const);
-  const states = [...unsaved.sessions].map((index) => [index, run.sessions[index]] as const);
+  const summary = { ...info, owner: TAB };
+  const paths = [...unsaved.files].map((path) => [path, run.files.get(path) as Blob] as const);
+  const states = [...unsaved.sessions].map((index) => [index, run.sessions[index] as Session] as const);
   unsaved.files.clear();
   unsaved.sessions.clear();
   try {
-    await transact("readwrite", async ({ runs, sessions, files }) => {
-      const owner = (await result<Stored | undefined>(runs.get(info.id)))?.owner;
-      if (stored.has(run) && owner !== TAB) {
-        throw new TakenOver(`This run ${owner ? "goes on" : "was deleted"} in another tab, so it has stopped here.`);
-      }
-      runs.put(summary, info.id);
-      for (const [index, state] of states) sessions.put(state, [info.id, index]);
-      for (const [path, file] of paths) files.put(file, [info.id, path]);
-    });
+    const contents = await Promise.all(paths.map(async ([path, file]) => [path, await file.arrayBuffer()] as const));
+    const transaction = (await shelf()).transaction(STORES, "readwrite");
+    const owner = (await transaction.objectStore("runs").get(info.id))?.owner;
+    if (stored.has(run) && owner !== TAB) {
+      throw new TakenOver(`This run ${owner ? "goes on" : "was deleted"} in another tab, so it has stopped here.`);
+    }
+    await Promise.all([
+      transaction.done,
+      transaction.objectStore("runs").put(summary, info.id),
+      ...states.map(([index, state]) => transaction.objectStore("sessions").put(state, [info.id, index])),
+      ...contents.map(([path, bytes]) => transaction.objectStore("files").put(bytes, [info.id, path])),
+    ]);
     stored.add(run);
   } catch (error) {
     if (error instanceof TakenOver) throw error;
@@ -74,10 +81,12 @@ export async function saveRun(run: Run): Promise<void> {
   }
 }
 
-export function deleteRun(id: string): Promise<void> {
-  return transact("readwrite", async ({ runs, sessions, files }) => {
-    runs.delete(id);
-    sessions.delete(partsOf(id));
-    files.delete(partsOf(id));
-  });
+export async function deleteRun(id: string): Promise<void> {
+  const transaction = (await shelf()).transaction(STORES, "readwrite");
+  await Promise.all([
+    transaction.done,
+    transaction.objectStore("runs").delete(id),
+    transaction.objectStore("sessions").delete(partsOf(id)),
+    transaction.objectStore("files").delete(partsOf(id)),
+  ]);
 }

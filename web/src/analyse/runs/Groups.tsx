@@ -7,7 +7,7 @@ import { Dialog } from "../../ui/Dialog";
 import { count } from "../../ui/format";
 import { dashNames, Swatch } from "../../ui/Swatch";
 import { useDerived } from "../../ui/signals";
-import { type Desk, withEntry } from "../desk";
+import { type Analysis, withEntry } from "../analysis";
 import { Typed } from "../fields";
 import { columnOf, focusRow, rowAfter } from "./rove";
 import { tickedIn, ticking } from "./ticks";
@@ -15,8 +15,8 @@ import { tickedIn, ticking } from "./ticks";
 const PAGE = 50;
 
 /** The groups of the runs that pass the filter, in the order of the legend. */
-export function Groups({ desk }: { desk: Desk }): JSX.Element {
-  const { list, matched, used, view, change } = desk;
+export function Groups({ analysis }: { analysis: Analysis }): JSX.Element {
+  const { list, matched, used, view, change } = analysis;
   const isTicked = useMemo(() => tickedIn(view), [view]);
   const rows = useMemo(() => {
     const all = new Map(list.groups.map((group) => [group.key, { group, runs: new Set<RunRow>(), used: 0 }]));
@@ -132,7 +132,7 @@ export function Groups({ desk }: { desk: Desk }): JSX.Element {
           </Button>
         </p>
       )}
-      {group && <GroupDialog desk={desk} group={group} onClose={() => setEdited(undefined)} />}
+      {group && <GroupDialog analysis={analysis} group={group} onClose={() => setEdited(undefined)} />}
     </>
   );
 }
@@ -161,8 +161,16 @@ function Row({ group, row, off, onFocus, children }: RowProps): JSX.Element {
   );
 }
 
-function GroupDialog({ desk, group, onClose }: { desk: Desk; group: GroupRow; onClose(): void }): JSX.Element {
-  const { view, change, attempt } = desk;
+function GroupDialog({
+  analysis,
+  group,
+  onClose,
+}: {
+  analysis: Analysis;
+  group: GroupRow;
+  onClose(): void;
+}): JSX.Element {
+  const { view, change, attempt } = analysis;
   const { color, dash = 0 } = group;
   const restyle = (style: { color?: string; dash?: number }): Promise<void> =>
     attempt({ styles: withEntry(view.styles, group.style_key, { color, dash, ...style }) });

@@ -3,13 +3,21 @@ import type { Correction, RunRow } from "../../protocol/view";
 import { Button, Check, Choice } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { count, decimal } from "../../ui/format";
-import { correcting, type Desk, entry, withEntry } from "../desk";
+import { type Analysis, correcting, entry, withEntry } from "../analysis";
 import { including, named, Quantity, Typed } from "../fields";
 import { onlyRun } from "./ticks";
 
 /** All that is known of a run, and the fields that correct it. */
-export function RunDialog({ desk, run, onClose }: { desk: Desk; run: RunRow; onClose(): void }): JSX.Element {
-  const { list, view, change, attempt } = desk;
+export function RunDialog({
+  analysis,
+  run,
+  onClose,
+}: {
+  analysis: Analysis;
+  run: RunRow;
+  onClose(): void;
+}): JSX.Element {
+  const { list, view, change, attempt } = analysis;
   const exclusion = entry(view.excluded, run.name);
   const exclude = (reason?: string): void => change({ excluded: withEntry(view.excluded, run.name, reason) });
   const correct = (facts: Correction): Promise<void> => attempt(correcting(view, { runs: [run.name], ...facts }));

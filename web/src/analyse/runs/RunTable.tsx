@@ -8,7 +8,7 @@ import { natural } from "../../ui/format";
 import { Icon, type IconName } from "../../ui/Icon";
 import { Swatch } from "../../ui/Swatch";
 import { useDerived } from "../../ui/signals";
-import { type Desk, entry, withEntry } from "../desk";
+import { type Analysis, entry, withEntry } from "../analysis";
 import { columnOf, focusRow, rowAfter } from "./rove";
 import { onlyRun, tickedIn, ticking } from "./ticks";
 
@@ -42,8 +42,8 @@ function columnsOf({ runs, settings }: RunList): Column[] {
   ];
 }
 
-export function RunTable({ desk, onOpen }: { desk: Desk; onOpen(run: RunRow): void }): JSX.Element {
-  const { list, matched, view, change } = desk;
+export function RunTable({ analysis, onOpen }: { analysis: Analysis; onOpen(run: RunRow): void }): JSX.Element {
+  const { list, matched, view, change } = analysis;
   const columns = useMemo(() => columnsOf(list), [list]);
   const groups = useMemo(() => new Map(list.groups.map((group) => [group.key, group])), [list]);
   const falling = !!view.sort?.startsWith("-");

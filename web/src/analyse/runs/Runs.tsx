@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { RunRow } from "../../protocol/view";
 import { Button } from "../../ui/controls";
 import { count } from "../../ui/format";
-import type { Desk } from "../desk";
+import type { Analysis } from "../analysis";
 import { Typed } from "../fields";
 import { Groups } from "./Groups";
 import { RunDialog } from "./RunDialog";
@@ -11,8 +11,8 @@ import { RunTable } from "./RunTable";
 import { listsTicked, tickedIn, ticking } from "./ticks";
 
 /** The filter, the groups and the runs. */
-export function Runs({ desk }: { desk: Desk }): JSX.Element {
-  const { list, matched, used, view, change, attempt } = desk;
+export function Runs({ analysis }: { analysis: Analysis }): JSX.Element {
+  const { list, matched, used, view, change, attempt } = analysis;
   const [opened, setOpened] = useState<string>();
   const run = opened === undefined ? undefined : list.runs.find(({ name }) => name === opened);
 
@@ -49,10 +49,10 @@ export function Runs({ desk }: { desk: Desk }): JSX.Element {
       </div>
       <details class="fold" open>
         <summary>Groups</summary>
-        <Groups desk={desk} />
+        <Groups analysis={analysis} />
       </details>
-      <RunTable desk={desk} onOpen={({ name }) => setOpened(name)} />
-      {run && <RunDialog desk={desk} run={run} onClose={() => setOpened(undefined)} />}
+      <RunTable analysis={analysis} onOpen={({ name }) => setOpened(name)} />
+      {run && <RunDialog analysis={analysis} run={run} onClose={() => setOpened(undefined)} />}
     </>
   );
 }

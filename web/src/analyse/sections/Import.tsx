@@ -6,7 +6,7 @@ import { Button, Choice } from "../../ui/controls";
 import { count, plural, sentence } from "../../ui/format";
 import { Card } from "../../ui/parts";
 import { Table } from "../../ui/Table";
-import { correcting, type Desk } from "../desk";
+import { type Analysis, correcting } from "../analysis";
 import { including, labelled, named, type Options, Quantity } from "../fields";
 import { topOf } from "../files";
 import type { Workspace } from "../workspace";
@@ -19,8 +19,8 @@ export function problemsOf({ warnings, runs, import: { files } }: RunList): Warn
   return [...warnings, ...passedOver.map(({ file, reason, status }) => ({ file, line: 0, message: reason ?? status }))];
 }
 
-export function Import({ desk, workspace }: { desk: Desk; workspace: Workspace }): JSX.Element {
-  const { list } = desk;
+export function Import({ analysis, workspace }: { analysis: Analysis; workspace: Workspace }): JSX.Element {
+  const { list } = analysis;
   const problems = problemsOf(list);
   return (
     <>
@@ -54,15 +54,15 @@ export function Import({ desk, workspace }: { desk: Desk; workspace: Workspace }
           />
         </details>
       </Card>
-      <Columns desk={desk} />
-      {list.runs.length > 0 && <Aliases desk={desk} />}
-      {list.runs.length > 1 && <Joins desk={desk} />}
-      {!workspace.shared && desk.source.files && <Opened desk={desk} workspace={workspace} />}
+      <Columns analysis={analysis} />
+      {list.runs.length > 0 && <Aliases analysis={analysis} />}
+      {list.runs.length > 1 && <Joins analysis={analysis} />}
+      {!workspace.shared && analysis.source.files && <Opened analysis={analysis} workspace={workspace} />}
     </>
   );
 }
 
-export function Columns({ desk: { list, view, change, attempt } }: { desk: Desk }): JSX.Element {
+export function Columns({ analysis: { list, view, change, attempt } }: { analysis: Analysis }): JSX.Element {
   const offer = (columns: string[], value: string, detected = "Detected"): Options =>
     including([{ value: "", label: detected }, ...named(columns)], value);
   const everywhere = [...list.formats, ...list.import.files].flatMap(({ columns }) => columns ?? []);
@@ -140,9 +140,9 @@ export function Columns({ desk: { list, view, change, attempt } }: { desk: Desk 
   );
 }
 
-function Opened({ desk, workspace }: { desk: Desk; workspace: Workspace }): JSX.Element {
+function Opened({ analysis, workspace }: { analysis: Analysis; workspace: Workspace }): JSX.Element {
   const tops = new Map<string, number>();
-  for (const top of desk.source.files?.map(topOf) ?? []) tops.set(top, (tops.get(top) ?? 0) + 1);
+  for (const top of analysis.source.files?.map(topOf) ?? []) tops.set(top, (tops.get(top) ?? 0) + 1);
   return (
     <Card title="Open files" note="copies, kept in this browser">
       <Table

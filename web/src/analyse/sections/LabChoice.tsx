@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Lab, View } from "../../protocol/view";
 import { Choice } from "../../ui/controls";
-import type { Desk } from "../desk";
+import type { Analysis } from "../analysis";
 import { named, type Options } from "../fields";
 
 /** The experiments with only their sessions that are in use, as the core narrows them. */
@@ -14,7 +14,7 @@ function inUse(labs: Lab[], used: Set<number>): Lab[] {
 }
 
 /** Leads from an SLM Lab experiment to one of its trials, and on to one of that trial's sessions. */
-export function LabChoice({ desk: { list, used, view, change } }: { desk: Desk }): JSX.Element | null {
+export function LabChoice({ analysis: { list, used, view, change } }: { analysis: Analysis }): JSX.Element | null {
   const choice = view.lab ?? {};
   const labs = inUse(list.labs, new Set(used));
   const lab = labs.find(({ id }) => id === choice.experiment) ?? labs[0];

@@ -8,7 +8,7 @@ import { Legend } from "../../chart/Legend";
 import { Panel } from "../../chart/Panel";
 import { resultPainter } from "../../chart/results";
 import type { Figure, Limits } from "../../protocol/data";
-import { type Desk, entry, withEntry } from "../desk";
+import { type Analysis, entry, withEntry } from "../analysis";
 import type { Drawings, DrawnPlate } from "../useDrawing";
 
 type Zooming = (figure: Figure) => Omit<ChartProps, "figure"> & { onSight?(width?: number): void };
@@ -16,8 +16,16 @@ type Zooming = (figure: Figure) => Omit<ChartProps, "figure"> & { onSight?(width
 const limits = (extent?: number[]): Limits | undefined => extent && { min: extent[0], max: extent[1] };
 
 /** Curves share their x axis, and the view keeps their zoom. */
-export function CurvePlate({ plate, desk, see }: { plate: DrawnPlate; desk: Desk; see: Drawings["see"] }): JSX.Element {
-  const { view, change } = desk;
+export function CurvePlate({
+  plate,
+  analysis,
+  see,
+}: {
+  plate: DrawnPlate;
+  analysis: Analysis;
+  see: Drawings["see"];
+}): JSX.Element {
+  const { view, change } = analysis;
   const zooming: Zooming = ({ id = "", x_label, y_axis }) => ({
     painter: curvePainter,
     link: `curves ${x_label}`,

@@ -4,31 +4,37 @@ import { useState } from "preact/hooks";
 import { RETURN } from "../../protocol/view";
 import { Button, Choice } from "../../ui/controls";
 import { Card } from "../../ui/parts";
-import { type Desk, withEntry } from "../desk";
+import { type Analysis, withEntry } from "../analysis";
 import { named, type Options, Typed } from "../fields";
 
-export function Aliases({ desk }: { desk: Desk }): JSX.Element {
-  const { list } = desk;
+export function Aliases({ analysis }: { analysis: Analysis }): JSX.Element {
+  const { list } = analysis;
   const columns = list.metrics.flatMap(({ id, columns = [] }) => (id === RETURN ? columns : [id, ...columns]));
   return (
     <Card title="Aliases" note="pool what libraries name differently">
       <div class="tiles">
-        <AliasList desk={desk} field="column_aliases" noun="Column" names={columns} targets={[RETURN, ...columns]} />
-        <AliasList desk={desk} field="task_aliases" noun="Task" names={list.tasks} targets={list.tasks} />
+        <AliasList
+          analysis={analysis}
+          field="column_aliases"
+          noun="Column"
+          names={columns}
+          targets={[RETURN, ...columns]}
+        />
+        <AliasList analysis={analysis} field="task_aliases" noun="Task" names={list.tasks} targets={list.tasks} />
       </div>
     </Card>
   );
 }
 
 interface AliasProps {
-  desk: Desk;
+  analysis: Analysis;
   field: "column_aliases" | "task_aliases";
   noun: string;
   names: string[];
   targets: string[];
 }
 
-function AliasList({ desk: { view, change, attempt }, field, noun, names, targets }: AliasProps): JSX.Element {
+function AliasList({ analysis: { view, change, attempt }, field, noun, names, targets }: AliasProps): JSX.Element {
   const aliases = Object.entries(view[field] ?? {});
   const options = named(names.filter((name) => !aliases.some(([logged]) => logged === name)));
   const [chosen, choose] = useState("");
@@ -65,7 +71,7 @@ function AliasList({ desk: { view, change, attempt }, field, noun, names, target
   );
 }
 
-export function Joins({ desk: { list, view, change } }: { desk: Desk }): JSX.Element {
+export function Joins({ analysis: { list, view, change } }: { analysis: Analysis }): JSX.Element {
   const joined = view.joined ?? [];
   const runs: Options = list.runs.map(({ name, label }) => ({ value: name, label }));
   const [pair, setPair] = useState({ first: "", next: "" });

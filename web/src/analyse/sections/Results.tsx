@@ -5,12 +5,20 @@ import { count, plural, sentence } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Card, Invitation, Notice } from "../../ui/parts";
 import { Table } from "../../ui/Table";
-import type { Desk } from "../desk";
+import type { Analysis } from "../analysis";
 import type { Drawings, Drawn } from "../useDrawing";
 import { Columns } from "./Import";
 import { CurvePlate, ResultPlate } from "./Plates";
 
-export function Results({ drawn, desk, see }: { drawn: Drawn; desk: Desk; see: Drawings["see"] }): JSX.Element {
+export function Results({
+  drawn,
+  analysis,
+  see,
+}: {
+  drawn: Drawn;
+  analysis: Analysis;
+  see: Drawings["see"];
+}): JSX.Element {
   const { section, plates, tables, warnings, notes } = drawn;
   const [first, ...others] = tables;
   const empty = plates.length + tables.length === 0;
@@ -27,19 +35,19 @@ export function Results({ drawn, desk, see }: { drawn: Drawn; desk: Desk; see: D
       {empty && (
         <Invitation icon="curve" title="Nothing to show">
           <p class="muted">
-            {desk.used.length === 0
+            {analysis.used.length === 0
               ? "No run is shown. Clear the filter, or tick some runs."
               : "The runs that are shown have no such data. Choose another metric or axis, or say below which columns to read."}
           </p>
         </Invitation>
       )}
-      {empty && desk.used.length > 0 && <Columns desk={desk} />}
+      {empty && analysis.used.length > 0 && <Columns analysis={analysis} />}
       {first && <TableCard table={first} />}
       {plates.length > 0 && (
         <div class="plates" data-section={section}>
           {plates.map((plate) =>
             section === "curves" ? (
-              <CurvePlate key={plate.id} plate={plate} desk={desk} see={see} />
+              <CurvePlate key={plate.id} plate={plate} analysis={analysis} see={see} />
             ) : (
               <ResultPlate key={plate.id} plate={plate} />
             ),

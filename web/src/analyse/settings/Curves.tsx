@@ -5,14 +5,14 @@ import type { Limits } from "../../protocol/data";
 import { RETURN, type Reference } from "../../protocol/view";
 import { Button, Check, Choice } from "../../ui/controls";
 import { decimal } from "../../ui/format";
-import { type Desk, entry, withEntry } from "../desk";
+import { type Analysis, entry, withEntry } from "../analysis";
 import { including, labelled, named, type Options, Quantity, quantity, refusal } from "../fields";
 import { drawnMetrics } from "./Metrics";
 
-const metricOptions = ({ list, view }: Desk): Options =>
+const metricOptions = ({ list, view }: Analysis): Options =>
   drawnMetrics(view).map((value) => ({ value, label: list.metrics.find(({ id }) => id === value)?.label ?? value }));
 
-export function Smoothing({ desk: { list, view, change, attempt } }: { desk: Desk }): JSX.Element {
+export function Smoothing({ analysis: { list, view, change, attempt } }: { analysis: Analysis }): JSX.Element {
   const weight = view.smoothing ?? list.smoothing;
   return (
     <>
@@ -42,7 +42,7 @@ export function Smoothing({ desk: { list, view, change, attempt } }: { desk: Des
   );
 }
 
-export function Lines({ desk: { view, change } }: { desk: Desk }): JSX.Element {
+export function Lines({ analysis: { view, change } }: { analysis: Analysis }): JSX.Element {
   return (
     <>
       <div class="fields">
@@ -108,9 +108,9 @@ function ScaleFields({ axis, limits = {}, onChange }: ScaleProps): JSX.Element {
   );
 }
 
-export function Axes({ desk }: { desk: Desk }): JSX.Element {
-  const { list, view, change, attempt } = desk;
-  const metrics = metricOptions(desk);
+export function Axes({ analysis }: { analysis: Analysis }): JSX.Element {
+  const { list, view, change, attempt } = analysis;
+  const metrics = metricOptions(analysis);
   const [chosen, choose] = useState(RETURN);
   const metric = (metrics.find(({ value }) => value === chosen) ?? metrics[0])?.value ?? RETURN;
   const axes = [
@@ -133,7 +133,7 @@ export function Axes({ desk }: { desk: Desk }): JSX.Element {
       <ScaleFields
         axis="Y"
         limits={entry(view.y_scales, metric)}
-        onChange={(limits) => attempt({ y_scales: withEntry(unzoomed(desk).y_scales, metric, limits) })}
+        onChange={(limits) => attempt({ y_scales: withEntry(unzoomed(analysis).y_scales, metric, limits) })}
       />
       <Check
         label="Clip outliers"
@@ -145,17 +145,17 @@ export function Axes({ desk }: { desk: Desk }): JSX.Element {
 }
 
 /** The change that undoes every zoom, and keeps the limits that were typed. */
-export function unzoomed({ list, view }: Desk): { zoom: undefined; y_scales: Record<string, Limits> } {
+export function unzoomed({ list, view }: Analysis): { zoom: undefined; y_scales: Record<string, Limits> } {
   const typed = Object.entries(view.y_scales ?? {}).filter(([key]) => list.metrics.some(({ id }) => id === key));
   return { zoom: undefined, y_scales: Object.fromEntries(typed) };
 }
 
-export function References({ desk }: { desk: Desk }): JSX.Element {
-  const { list, view, change, attempt } = desk;
+export function References({ analysis }: { analysis: Analysis }): JSX.Element {
+  const { list, view, change, attempt } = analysis;
   const references = view.references ?? [];
   const [{ on, task }, setPlace] = useState({ on: RETURN, task: "" });
   const [fault, setFault] = useState("");
-  const places = [...metricOptions(desk), { value: "", label: "X axis" }];
+  const places = [...metricOptions(analysis), { value: "", label: "X axis" }];
   const metric = (places.find(({ value }) => value === on) ?? places[0])?.value;
   const tasks = named(list.tasks.map((task) => entry(view.task_aliases, task) ?? task));
 

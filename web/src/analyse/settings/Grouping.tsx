@@ -1,24 +1,24 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button, Choice } from "../../ui/controls";
-import type { Desk } from "../desk";
+import type { Analysis } from "../analysis";
 import { including, Typed } from "../fields";
 
 const PATTERN = "regex:";
 
-export function Grouping({ desk }: { desk: Desk }): JSX.Element {
+export function Grouping({ analysis }: { analysis: Analysis }): JSX.Element {
   return (
     <>
-      <Keys desk={desk} field="group_by" label="Colour by" unset="Settings that differ" />
-      <Keys desk={desk} field="dash_by" label="Dash by" unset="Nothing" />
-      <Keys desk={desk} field="panel_by" label="Split panels by" unset="Nothing" />
-      <Keys desk={desk} field="task_by" label="Task from" unset="Detected" />
+      <Keys analysis={analysis} field="group_by" label="Colour by" unset="Settings that differ" />
+      <Keys analysis={analysis} field="dash_by" label="Dash by" unset="Nothing" />
+      <Keys analysis={analysis} field="panel_by" label="Split panels by" unset="Nothing" />
+      <Keys analysis={analysis} field="task_by" label="Task from" unset="Detected" />
     </>
   );
 }
 
 interface KeysProps {
-  desk: Desk;
+  analysis: Analysis;
   field: "group_by" | "dash_by" | "panel_by" | "task_by";
   label: string;
   /** What it means to have no key. */
@@ -26,7 +26,7 @@ interface KeysProps {
 }
 
 /** The keys that divide the runs in one way: settings, parts of the path, or what patterns capture. */
-function Keys({ desk: { list, view, attempt }, field, label, unset }: KeysProps): JSX.Element {
+function Keys({ analysis: { list, view, attempt }, field, label, unset }: KeysProps): JSX.Element {
   const keys = view[field] ?? [];
   /** A row that has no key yet: one that was just added, or whose pattern is still to be typed. */
   const [draft, setDraft] = useState<{ row: number; key: string }>();

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { type Offer, RETURN, type View } from "../../protocol/view";
 import { Button, Check } from "../../ui/controls";
 import { count } from "../../ui/format";
-import type { Desk } from "../desk";
+import type { Analysis } from "../analysis";
 import { Typed } from "../fields";
 import { Fold } from "./Fold";
 
@@ -15,7 +15,7 @@ export function drawnMetrics({ pinned = [], metrics = [] }: View): string[] {
   return all.length > 0 ? all : [RETURN];
 }
 
-export function Metrics({ desk: { list, view, change } }: { desk: Desk }): JSX.Element {
+export function Metrics({ analysis: { list, view, change } }: { analysis: Analysis }): JSX.Element {
   const drawn = drawnMetrics(view);
   const pinned = view.pinned ?? [];
   const choose = (shown: string[], pins: string[]): void =>

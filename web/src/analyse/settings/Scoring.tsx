@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button, Choice, FileButton } from "../../ui/controls";
-import { type Desk, withEntry } from "../desk";
+import { type Analysis, withEntry } from "../analysis";
 import { including, labelled, Quantity, refusal } from "../fields";
 
 const MAX_BASELINES_BYTES = 1e6;
 
-export function Scoring({ desk }: { desk: Desk }): JSX.Element {
-  const { list, view, change, attempt } = desk;
+export function Scoring({ analysis }: { analysis: Analysis }): JSX.Element {
+  const { list, view, change, attempt } = analysis;
   const score = view.score === "final" ? "" : (view.score ?? "");
   const groups = list.groups.map(({ key, name }) => ({ value: key, label: name }));
   return (
@@ -45,7 +45,7 @@ export function Scoring({ desk }: { desk: Desk }): JSX.Element {
         disabled={!!view.baselines}
         onChange={(normalize) => change({ normalize })}
       />
-      <Baselines desk={desk} />
+      <Baselines analysis={analysis} />
       <Choice
         label="Improvement over"
         value={view.versus ?? ""}
@@ -72,7 +72,7 @@ function textOf(file: File): Promise<string> {
   });
 }
 
-function Baselines({ desk: { view, change, attempt } }: { desk: Desk }): JSX.Element {
+function Baselines({ analysis: { view, change, attempt } }: { analysis: Analysis }): JSX.Element {
   const [fault, setFault] = useState("");
   async function open([file]: File[]): Promise<void> {
     if (!file) return;
@@ -100,7 +100,7 @@ function Baselines({ desk: { view, change, attempt } }: { desk: Desk }): JSX.Ele
   );
 }
 
-export function LabBaseline({ desk: { view, attempt } }: { desk: Desk }): JSX.Element {
+export function LabBaseline({ analysis: { view, attempt } }: { analysis: Analysis }): JSX.Element {
   return (
     <>
       <Quantity

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Section } from "../../protocol/view";
 import { count } from "../../ui/format";
-import type { Desk } from "../desk";
+import type { Analysis } from "../analysis";
 import { Axes, Lines, References, Smoothing } from "./Curves";
 import { Fold } from "./Fold";
 import { Grouping } from "./Grouping";
@@ -9,41 +9,41 @@ import { Metrics } from "./Metrics";
 import { LabBaseline, Scoring } from "./Scoring";
 
 /** The settings that bear on a section. */
-export function Settings({ desk, section }: { desk: Desk; section: Section }): JSX.Element {
-  const references = desk.view.references?.length;
+export function Settings({ analysis, section }: { analysis: Analysis; section: Section }): JSX.Element {
+  const references = analysis.view.references?.length;
   return (
     <div class="side-scroll">
       {section === "curves" && (
         <>
           <Fold title="Metrics" open>
-            <Metrics desk={desk} />
+            <Metrics analysis={analysis} />
           </Fold>
           <Fold title="Smoothing" open>
-            <Smoothing desk={desk} />
+            <Smoothing analysis={analysis} />
           </Fold>
           <Fold title="Across seeds" open>
-            <Lines desk={desk} />
+            <Lines analysis={analysis} />
           </Fold>
           <Fold title="Axes">
-            <Axes desk={desk} />
+            <Axes analysis={analysis} />
           </Fold>
           <Fold title="Reference lines" note={references ? count(references) : undefined}>
-            <References desk={desk} />
+            <References analysis={analysis} />
           </Fold>
         </>
       )}
       {section === "compare" && (
         <Fold title="Scoring" open>
-          <Scoring desk={desk} />
+          <Scoring analysis={analysis} />
         </Fold>
       )}
       {section === "lab" ? (
         <Fold title="Baseline" open>
-          <LabBaseline desk={desk} />
+          <LabBaseline analysis={analysis} />
         </Fold>
       ) : (
         <Fold key={section === "curves"} title="Grouping" open={section !== "curves"}>
-          <Grouping desk={desk} />
+          <Grouping analysis={analysis} />
         </Fold>
       )}
     </div>

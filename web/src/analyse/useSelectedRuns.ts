@@ -28,7 +28,7 @@ const NAMING = [
 /** Past so many, the styles of groups that no longer exist leave the view, to keep its link short. */
 const MAX_STYLES = 48;
 
-export interface Roster {
+export interface SelectedRuns {
   source: Source;
   list: RunList;
   /** The indices of the runs that pass the filter, and of those among them that the results rest on. */
@@ -46,10 +46,10 @@ export const listedIn = (view: View): string => fieldsOf(view, [...LISTED, ...NA
  * The runs of a source, as the view arranges and selects them. The colours that they are given are kept in the view, and
  * so are the names that its runs and groups now have.
  */
-export function useRoster(source: Source | undefined, { view, change }: Viewing): Answer<Roster> {
+export function useSelectedRuns(source: Source | undefined, { view, change }: Viewing): Answer<SelectedRuns> {
   const last = useRef<{ key: string; list: RunList } | undefined>(undefined);
   const key = `${source?.name} ${source?.edition} ${fieldsOf(view, LISTED)}`;
-  async function ask(run: Run, from: Source): Promise<Roster & { renamed?: View }> {
+  async function ask(run: Run, from: Source): Promise<SelectedRuns & { renamed?: View }> {
     const asked = { source: from.id(), view };
     const list =
       last.current?.key === key ? last.current.list : (await run((on) => from.peer.request("runs", asked, on))).body;

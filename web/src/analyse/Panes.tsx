@@ -9,7 +9,7 @@ import { Button } from "../ui/controls";
 import { plural, sentence } from "../ui/format";
 import { Notice } from "../ui/parts";
 import { Tabs } from "../ui/Tabs";
-import type { Desk } from "./desk";
+import type { Analysis } from "./analysis";
 import { Help } from "./Help";
 import { Runs } from "./runs/Runs";
 import { Import, problemsOf } from "./sections/Import";
@@ -19,7 +19,7 @@ import { unzoomed } from "./settings/Curves";
 import { Settings } from "./settings/Settings";
 import type { Drawings } from "./useDrawing";
 import { enlargeChart, useKeys } from "./useKeys";
-import { listedIn } from "./useRoster";
+import { listedIn } from "./useSelectedRuns";
 import { ViewFile } from "./ViewFile";
 import { Pickers } from "./Welcome";
 import type { State, Workspace } from "./workspace";
@@ -38,7 +38,7 @@ const sectionNames: Record<Section, string> = {
 interface Props {
   workspace: Workspace;
   state: State;
-  desk: Desk;
+  analysis: Analysis;
   section: Section;
   drawings: Drawings;
   /** Progress and failures. */
@@ -47,8 +47,8 @@ interface Props {
   visible: boolean;
 }
 
-export function Studio({ workspace, state, desk, section, drawings, status, busy, visible }: Props): JSX.Element {
-  const { list, source, view, change } = desk;
+export function Panes({ workspace, state, analysis, section, drawings, status, busy, visible }: Props): JSX.Element {
+  const { list, source, view, change } = analysis;
   const element = useRef<HTMLDivElement>(null);
   const [sides, setSides] = useState({ runs: roomForRuns.matches, settings: roomForBoth.matches });
   const [wide, setWide] = useState(false);
@@ -74,7 +74,7 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
       setFilterCalls(filterCalls + 1);
     },
     "?": () => setDialog("help"),
-    0: () => change(unzoomed(desk)),
+    0: () => change(unzoomed(analysis)),
     f: () => enlargeChart(element.current),
     p: () => setProjector(!projector),
     Escape() {
@@ -86,11 +86,11 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
 
   function closeAll(): void {
     workspace.remove(undefined, view);
-    desk.replace({});
+    analysis.replace({});
   }
 
   // The list is long, and smoothing and zooming should not wait for it.
-  const runs = useMemo(() => <Runs desk={desk} />, [list, desk.used, listedIn(view)]);
+  const runs = useMemo(() => <Runs analysis={analysis} />, [list, analysis.used, listedIn(view)]);
   const hasRuns = list.runs.length > 0;
   const sections = (Object.keys(sectionNames) as Section[])
     .filter((name) => (name === "lab" ? list.labs.length > 0 : hasRuns || name === "import"))
@@ -98,7 +98,7 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
   const drawn = drawings.value?.section === section ? drawings.value : undefined;
   const close = (): void => setDialog(undefined);
   return (
-    <div ref={element} class="studio">
+    <div ref={element} class="panes">
       <div class="toolbar">
         {!projector && (
           <Button look="quiet" icon="list" label="Runs" expanded={sides.runs} onClick={() => toggle("runs")} />
@@ -109,9 +109,9 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
           options={sections}
           onChange={(next) => change({ section: next === "curves" ? undefined : next })}
         />
-        {!projector && <Summary desk={desk} state={state} workspace={workspace} />}
+        {!projector && <Summary analysis={analysis} state={state} workspace={workspace} />}
         <div class="tools">
-          {!projector && hasRuns && desk.current && (
+          {!projector && hasRuns && analysis.current && (
             <>
               <Button look="quiet" icon="download" onClick={() => setDialog("export")}>
                 Export
@@ -151,8 +151,8 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
         </div>
       </section>
       <section hidden={!sides.settings || projector} class="side settings" aria-label="Settings of the view">
-        <Settings desk={desk} section={section} />
-        <ViewFile desk={desk} workspace={workspace} />
+        <Settings analysis={analysis} section={section} />
+        <ViewFile analysis={analysis} workspace={workspace} />
       </section>
       <div class="results">
         {status}
@@ -162,13 +162,20 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
           </Notice>
         )}
         <div class="stack snug" aria-busy={busy} data-storing={state.storing > 0}>
-          {section === "lab" && <LabChoice desk={desk} />}
-          {section === "import" && <Import desk={desk} workspace={workspace} />}
-          {drawn && <Results drawn={drawn} desk={desk} see={drawings.see} />}
+          {section === "lab" && <LabChoice analysis={analysis} />}
+          {section === "import" && <Import analysis={analysis} workspace={workspace} />}
+          {drawn && <Results drawn={drawn} analysis={analysis} see={drawings.see} />}
         </div>
       </div>
-      {dialog === "export" && desk.current && (
-        <ExportDialog peer={source.peer} source={source.id()} view={view} onChange={desk.replace} onClose={close} />
+      {dialog === "export" && analysis.current && (
+        <ExportDialog
+          peer={source.peer}
+          source={source.id()}
+          edition={source.edition}
+          view={view}
+          onChange={analysis.replace}
+          onClose={close}
+        />
       )}
       {dialog === "help" && <Help shortcuts={shortcuts} onShortcuts={setShortcuts} onClose={close} />}
     </div>
@@ -177,10 +184,10 @@ export function Studio({ workspace, state, desk, section, drawings, status, busy
 
 /** What was read and where, with the way to its problems. */
 function Summary({
-  desk: { list, source, change },
+  analysis: { list, source, change },
   state,
   workspace,
-}: Pick<Props, "desk" | "state" | "workspace">): JSX.Element {
+}: Pick<Props, "analysis" | "state" | "workspace">): JSX.Element {
   const problems = problemsOf(list).length;
   const { served, local } = state;
   const kept = workspace.shared ? "" : state.storing ? "Storing a copy in this browser…" : "Kept in this browser.";
