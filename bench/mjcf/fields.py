@@ -126,6 +126,8 @@ def tendon(m: Any, i: int) -> Fields:
         "Terms": terms(m, i),
         "Limit": limit(m, "tendon", i, "_lim"),
         "Invweight0": m.tendon_invweight0[i],
+        "Stiffness": m.tendon_stiffness[i] * enabled(m, "SPRING"),
+        "SpringLength": m.tendon_lengthspring[i],
     }
 
 

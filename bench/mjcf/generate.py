@@ -2,7 +2,7 @@
 
 from random import Random
 
-FLAGS = "constraint frictionloss limit contact spring damper gravity actuation filterparent refsafe eulerdamp".split()
+FLAGS = "constraint frictionloss limit contact spring damper gravity actuation filterparent refsafe eulerdamp"
 
 
 def tag(element: str, attributes: dict[str, str], *children: str) -> str:
@@ -45,18 +45,26 @@ class Writer:
 
     def pose(self) -> dict[str, str]:
         n = self.numbers
-        turn = self.one(quat=n(4), euler=n(3, -200, 200), axisangle=f"{n(3)} {n(1, -400, 400)}", xyaxes=n(6), zaxis=n(3))
+        turn = self.one(
+            quat=n(4), euler=n(3, -200, 200), axisangle=f"{n(3)} {n(1, -400, 400)}", xyaxes=n(6), zaxis=n(3)
+        )
         return self.some(0.6, pos=n(3), **turn)
 
     def contact(self, frictions: int) -> dict[str, str]:
         n, count = self.numbers, self.rng.randint
         softness = self.some(0.3, solref=self.solref(), solimp=n(count(1, 4), 0.1, 0.9))
-        return softness | self.some(0.3, condim=self.pick("1 3 4 6"), friction=n(count(1, frictions), 0, 2), margin=n(1, 0, 0.1))
+        return softness | self.some(
+            0.3, condim=self.pick("1 3 4 6"), friction=n(count(1, frictions), 0, 2), margin=n(1, 0, 0.1)
+        )
 
     def geom(self) -> dict[str, str]:
         n, pick = self.numbers, self.pick
-        shape = self.some(0.7, type=pick("sphere capsule ellipsoid cylinder box"), size=n(self.rng.randint(1, 3), 0.05, 0.4))
-        filters = self.some(0.3, contype=pick("0 1 2"), conaffinity=pick("0 1 3"), priority=pick("0 1"), solmix=pick("0 1 3"))
+        shape = self.some(
+            0.7, type=pick("sphere capsule ellipsoid cylinder box"), size=n(self.rng.randint(1, 3), 0.05, 0.4)
+        )
+        filters = self.some(
+            0.3, contype=pick("0 1 2"), conaffinity=pick("0 1 3"), priority=pick("0 1"), solmix=pick("0 1 3")
+        )
         weight = self.some(0.2, mass=n(1, 0, 9), density=n(1, 1, 900), group=pick("0 1 2 3 4"))
         return shape | filters | weight | self.contact(3) | self.some(0.2, rgba=n(4, 0, 1), material="paint")
 
@@ -67,7 +75,13 @@ class Writer:
 
     def limit(self) -> dict[str, str]:
         softness = self.some(0.2, solreflimit=self.solref(), solimplimit=self.numbers(3, 0.1, 0.9))
-        return softness | self.some(0.3, range=self.span(), margin=self.numbers(1, 0, 0.1), limited=self.pick("auto false"))
+        return softness | self.some(
+            0.3, range=self.span(), margin=self.numbers(1, 0, 0.1), limited=self.pick("auto false")
+        )
+
+    def tendon(self) -> dict[str, str]:
+        length = self.rng.choice([self.numbers(1), self.span()])
+        return self.limit() | self.some(0.3, stiffness=self.numbers(1, 0, 9), springlength=length)
 
     def joint(self) -> dict[str, str]:
         n = self.numbers
@@ -94,7 +108,7 @@ class Writer:
     def framed(self, text: str) -> str:
         if self.rng.random() < 0.8:
             return text
-        return tag("frame", self.pose() | self.in_class("childclass"), self.framed(text))
+        return tag("frame", self.pose() | self.in_class("childclass") | self.in_class(), self.framed(text))
 
     def body(self, depth: int) -> str:
         attributes = {"name": self.name("body")} | self.pose() | self.in_class("childclass")
@@ -122,7 +136,7 @@ class Writer:
         name = {"class": self.name("default")} if depth else {}
         geom = self.geom() | self.some(0.3, **self.pose()) | ({} if depth else {"size": self.numbers(3, 0.05, 0.4)})
         parts = [tag("geom", geom), tag("joint", self.joint()), tag("site", self.pose()), self.actuator({})]
-        parts += [tag("pair", self.contact(5)), tag("tendon", self.limit())]
+        parts += [tag("pair", self.contact(5)), tag("tendon", self.tendon())]
         parts += [self.default(depth + 1) for _ in self.times(0, 2 - depth)]
         self.rng.shuffle(parts)
         return tag("default", name, *parts)
@@ -134,7 +148,7 @@ class Writer:
         inertia = self.some(0.2, inertiafromgeom=pick("true auto"), balanceinertia="true", inertiagrouprange="0 3")
         medium = self.some(0.3, gravity=n(3), wind=n(3), density=n(1, 0, 9), viscosity=n(1, 0, 1), impratio=n(1, 1, 9))
         option = medium | self.some(0.3, integrator=pick("RK4 implicitfast"), timestep="0.01", actuatorgroupdisable="1")
-        flags = self.some(0.1, **dict.fromkeys(FLAGS, "disable"))
+        flags = self.some(0.1, **dict.fromkeys(FLAGS.split(), "disable"))
         return [tag("compiler", angles | bounds | inertia), tag("option", option, tag("flag", flags))]
 
     def contacts(self) -> str:
@@ -147,7 +161,7 @@ class Writer:
         if len(joints) < 2:
             return []
         terms = [tag("joint", {"joint": joint, "coef": self.numbers(1)}) for joint in self.rng.sample(joints, 2)]
-        tendon = tag("fixed", {"name": self.name("tendon")} | self.in_class() | self.limit(), *terms)
+        tendon = tag("fixed", {"name": self.name("tendon")} | self.in_class() | self.tendon(), *terms)
         targets = [self.one(joint=joint, jointinparent=joint, tendon="t0") for joint in joints[:4]]
         actuators = [self.actuator(target | self.in_class()) for target in targets]
         return [tag("tendon", {}, tendon), tag("actuator", {}, *actuators)]

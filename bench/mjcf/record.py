@@ -25,7 +25,7 @@ SHARED_MODELS = ["gymnasium/*.xml", "dm_control/*.xml", "playground/*/scene*.xml
 
 def load(path: Path) -> Any:
     """Compiles a model with a tetrahedron in the place of each mesh, since their files are absent."""
-    spec = mujoco.MjSpec.from_file(str(path))
+    spec = mujoco.MjSpec.from_file(str(path.resolve()))
     for mesh in spec.meshes:
         mesh.name = mesh.name or Path(mesh.file).stem
         mesh.file = ""

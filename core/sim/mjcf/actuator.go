@@ -100,7 +100,7 @@ func (c *compiler) readTransmission(e *element) ([]Term, [2]float64) {
 		e.refuse("an actuator needs a joint or a tendon")
 	case "tendon":
 		id := c.reference(e, attribute, "tendon")
-		return c.Tendons[id].Terms, c.tendons[id].values
+		return c.Tendons[id].Terms, c.tendons[id].limit.values
 	}
 	id := c.scalarJoint(e, attribute)
 	return []Term{{id, 1}}, c.joints[id].limit.values

@@ -28,7 +28,8 @@ func (c *compiler) parts(e *element, frame pose, inherited *class) []part {
 			continue
 		}
 		child.ignore("name")
-		parts = append(parts, c.parts(child, frame.then(c.readPose(child)), c.classOf(child, "childclass", inherited))...)
+		inner := c.classOf(child, "childclass", c.classOf(child, "class", inherited))
+		parts = append(parts, c.parts(child, frame.then(c.readPose(child)), inner)...)
 	}
 	e.finish()
 	return parts

@@ -8,7 +8,7 @@ type class struct {
 	geom     geomSpec
 	site     placement
 	pair     Pair
-	tendon   limitSpec
+	tendon   tendonSpec
 	actuator actuatorSpec
 	colour   [4]float64 // of a material
 	scale    vec        // of a mesh
@@ -26,7 +26,7 @@ func newMainClass() *class {
 		},
 		site:     unplaced,
 		pair:     Pair{Condim: 3, Friction: [5]float64{1, 1, 0.005, 0.0001, 0.0001}, Softness: defaultSoftness},
-		tendon:   limit,
+		tendon:   tendonSpec{limit: limit, springLength: atSpringPose},
 		actuator: actuatorSpec{gear: [6]float64{1}, gain: [10]float64{1}},
 		colour:   [4]float64{1, 1, 1, 1},
 		scale:    vec{1, 1, 1},
@@ -41,7 +41,7 @@ func (c *compiler) readDefault(e *element, parent *class) {
 	e.each("site", k.site.readSite)
 	e.each("pair", k.pair.read)
 	e.each("tendon", func(e *element) {
-		k.tendon.readTendon(e)
+		k.tendon.read(e)
 		e.ignore("width", "material", "rgba")
 	})
 	for _, child := range e.take(actuatorElements...) {

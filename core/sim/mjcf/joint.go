@@ -59,7 +59,9 @@ func (c *compiler) readJoint(p part) jointSpec {
 	spec.align = spec.kind == Free && (align == "true" || align == "auto" && c.alignFree)
 	if spec.kind == Hinge || spec.kind == Ball {
 		spec.ref, spec.springRef = c.radians(spec.ref), c.radians(spec.springRef)
-		spec.limit.values = [2]float64{c.radians(spec.limit.values[0]), c.radians(spec.limit.values[1])}
+		if spec.limit.limited != "false" { // or else MuJoCo leaves it as written, for inheritrange to copy
+			spec.limit.values = [2]float64{c.radians(spec.limit.values[0]), c.radians(spec.limit.values[1])}
+		}
 	}
 	return spec
 }

@@ -63,7 +63,7 @@ type compiler struct {
 	bodies  []bodySpec
 	joints  []jointSpec
 	geoms   []geomSpec
-	tendons []limitSpec
+	tendons []tendonSpec
 
 	excluded map[[2]int]bool // pairs of bodies
 }

@@ -12,6 +12,7 @@ import (
 )
 
 var (
+	features   = os.DirFS("testdata/features")
 	shared     = os.DirFS("../../../../shared/data/mujoco")
 	recordFile = flag.String("record", "testdata/mjmodel.json.gz", "what bench/mjcf/record.py wrote")
 )
@@ -52,6 +53,8 @@ func checkFiles(t *testing.T, fsys fs.FS, recorded map[string]fields) {
 }
 
 func TestSharedModelsCompileAsInMuJoCo(t *testing.T) { checkFiles(t, shared, readRecord().Shared) }
+
+func TestEachFeatureCompilesAsInMuJoCo(t *testing.T) { checkFiles(t, features, readRecord().Features) }
 
 func TestRandomModelsCompileAsInMuJoCo(t *testing.T) {
 	for seed, want := range readRecord().Random {

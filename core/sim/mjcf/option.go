@@ -131,6 +131,11 @@ func (c *compiler) applySwitches() {
 			c.Joints[i].ActuatorForce = nil
 		}
 	}
+	for i := range c.Tendons {
+		if c.disabled["spring"] {
+			c.Tendons[i].Stiffness = 0
+		}
+	}
 	for i := range c.Actuators {
 		if c.disabled["actuation"] {
 			c.Actuators[i].ForceRange = nil

@@ -45,6 +45,7 @@ func (c *compiler) readContacts(e *element) {
 		pair := c.ownClass(e).pair
 		pair.read(e)
 		c.name(e, "pair", 0)
+		pair.check(e.Source)
 		pair.Source = e.Source
 		pair.Geoms = [2]int{c.reference(e, "geom1", "geom"), c.reference(e, "geom2", "geom")}
 		if c.Geoms[pair.Geoms[0]].Body > c.Geoms[pair.Geoms[1]].Body {
@@ -72,7 +73,6 @@ func (c *compiler) addPair(pair Pair) {
 		}
 	}
 	pair.checkCount(len(c.Pairs), MaxPairs, "pairs of geoms that can touch")
-	pair.check(pair.Source)
 	if slices.Index(shapes, string(first.Shape)) > slices.Index(shapes, string(second.Shape)) {
 		slices.Reverse(pair.Geoms[:])
 	}
@@ -93,6 +93,8 @@ func (c *compiler) findPairs() {
 			if !c.canTouch(i, j) || explicit[[2]int{i, j}] {
 				continue
 			}
+			c.geoms[i].check(c.Geoms[i].Source)
+			c.geoms[j].check(c.Geoms[j].Source)
 			pair := mix(c.geoms[i].surface, c.geoms[j].surface)
 			pair.Source, pair.Geoms = c.Geoms[j].Source, [2]int{i, j}
 			c.addPair(pair)

@@ -2,24 +2,40 @@ package mjcf
 
 import "slices"
 
-// readTendon reads what a tendon can take from a class, of which only its limit is supported.
-func (l *limitSpec) readTendon(e *element) {
-	l.read(e)
-	e.onlyZero("stiffness", "damping", "frictionloss", "armature", "actuatorfrcrange")
-	e.only("actuatorfrclimited", new(string), "false", "auto")
-	e.ignore("springlength", "solreffriction", "solimpfriction", "group", "user")
+// tendonSpec is a tendon as it was written, without its joints.
+type tendonSpec struct {
+	limit        limitSpec
+	stiffness    float64
+	springLength [2]float64
 }
 
-func (c *compiler) readTendons(e *element) {
-	e.each("fixed", c.addTendon)
-	e.finish()
+// atSpringPose is the spring length that stands for the tendon's length at QposSpring.
+var atSpringPose = [2]float64{-1, -1}
+
+func (t *tendonSpec) read(e *element) {
+	t.limit.read(e)
+	e.linear("stiffness", &t.stiffness)
+	if lengths := e.list("springlength"); len(lengths) > 0 {
+		if len(lengths) > 2 || !slices.IsSorted(lengths) {
+			e.refuse("springlength is one number, or a smaller and a larger")
+		}
+		t.springLength = [2]float64{lengths[0], lengths[len(lengths)-1]}
+	}
+	e.onlyZero("damping", "frictionloss", "armature", "actuatorfrcrange")
+	e.only("actuatorfrclimited", new(string), "false", "auto")
+	e.ignore("solreffriction", "solimpfriction", "group", "user")
 }
+
+func (c *compiler) readTendons(e *element) { e.each("fixed", c.addTendon) }
 
 func (c *compiler) addTendon(e *element) {
 	e.checkCount(len(c.Tendons), MaxCount, "tendons")
 	spec := c.ownClass(e).tendon
-	spec.readTendon(e)
-	tendon := Tendon{Source: e.Source, Name: c.name(e, "tendon", len(c.Tendons)), Limit: c.limitOf(e.Source, spec)}
+	spec.read(e)
+	tendon := Tendon{
+		Source: e.Source, Name: c.name(e, "tendon", len(c.Tendons)),
+		Limit: c.limitOf(e.Source, spec.limit), Stiffness: spec.stiffness, SpringLength: spec.springLength,
+	}
 	e.each("joint", func(e *element) {
 		term := Term{Joint: c.scalarJoint(e, "joint")}
 		e.require("coef")
@@ -31,6 +47,13 @@ func (c *compiler) addTendon(e *element) {
 	})
 	if len(tendon.Terms) == 0 {
 		e.refuse("a tendon needs a <joint>")
+	}
+	if tendon.SpringLength == atSpringPose {
+		var length float64
+		for _, term := range tendon.Terms {
+			length += mul(term.Coef, c.QposSpring[c.Joints[term.Joint].QposAdr])
+		}
+		tendon.SpringLength = [2]float64{length, length}
 	}
 	c.Tendons, c.tendons = append(c.Tendons, tendon), append(c.tendons, spec)
 }

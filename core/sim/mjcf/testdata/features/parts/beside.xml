@@ -1,0 +1,1 @@
+<mujoco><geom type="capsule" fromto="0 0 0 0 0 .3"/></mujoco>
