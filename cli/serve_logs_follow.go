@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io/fs"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/analysis/logs"
 )
 
 const (
@@ -107,7 +107,7 @@ func survey(sources []analysis.Source, since time.Time) uint64 {
 				fmt.Fprintln(state, name)
 				return nil
 			}
-			if entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), ".") && entry.Name() != ".hydra" {
+			if entry.IsDir() && name != "." && logs.Hidden(entry.Name()) {
 				return fs.SkipDir
 			}
 			if info, err := entry.Info(); err == nil && !entry.IsDir() {

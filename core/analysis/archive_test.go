@@ -64,7 +64,7 @@ func TestBadFilesAreNamedAndTheRestIsRead(t *testing.T) {
 		"photo.png":    {"\x89PNG\r\n\x1a\n\x00\x00", "not a log"},
 		"data.bin":     {"\x01\x00\x02\xff", "binary data"},
 		"params":       {"\x80\x04\x95cos\nsystem\n", "never loaded"},
-		"run":          {":W&B\xe1\xbe\x00", "export a chart as CSV"},
+		"run":          {":W&B\xe1\xbe\x00", "nothing was logged"},
 		"book.xlsx":    {files{"xl/workbook.xml": ""}.zipped(), "save the sheet as CSV"},
 		"export.csv":   {"Name,State,Created,lr\na,finished,2024-01-01,0.1\n", "runs table"},
 		"cut.zip":      {inner[:len(inner)/2], "cut or damaged"},

@@ -73,7 +73,7 @@ func (f *file) readZip(in content) error {
 	f.format = "zip"
 	for _, member := range archive.File {
 		name := path.Clean("/" + strings.ReplaceAll(member.Name, `\`, "/"))
-		if member.Mode().IsRegular() && !slices.ContainsFunc(strings.Split(name, "/"), hidden) {
+		if member.Mode().IsRegular() && !slices.ContainsFunc(strings.Split(name, "/"), Hidden) {
 			e := entry{name: f.name + plain.Visible(name), size: int64(member.UncompressedSize64), open: member.Open, changed: f.changed, origin: f.origin, depth: f.depth + 1, room: f.room}
 			if member.Flags&1 != 0 {
 				e.err = errors.New("it is encrypted; unpack the archive first")
@@ -102,9 +102,10 @@ func (f *file) newMembers(sizes map[string]int64) []entry {
 }
 
 func (f *file) readGzip(in content) error {
-	if in.inflated {
+	if f.inflated {
 		return errors.New("it is compressed twice; unpack it once")
 	}
+	f.inflated = true
 	limit, tooMuch := f.roomLeft().Load(), errExpands
 	if f.options.MaxFileBytes < limit {
 		limit, tooMuch = f.options.MaxFileBytes, tooLarge("it expands past", f.options.MaxFileBytes, "a log file")
@@ -122,7 +123,7 @@ func (f *file) readGzip(in content) error {
 	}
 	limited := &io.LimitedReader{R: cutAware{stream}, N: limit + 1}
 	err = buffered(limited, func(inflated *bufio.Reader) error {
-		return f.readContent(content{inflated, nil, size, true, in.tick})
+		return f.readContent(content{inflated, nil, size, in.meter})
 	})
 	if limited.N == 0 || f.room.Add(limited.N-limit-1) < 0 {
 		return tooMuch
@@ -138,7 +139,7 @@ func (f *file) inflatedSize(in content, limit int64) (int64, error) {
 		return 0, withoutPath(err)
 	}
 	defer source.Close()
-	m := &meter{Reader: source, left: f.size, tick: func(int64) error { return in.tick(0) }}
+	m := &meter{Reader: source, left: f.size, tick: func(int64) error { return in.meter.tick(0) }}
 	stream, err := gzip.NewReader(m)
 	if err != nil {
 		return 0, nil // reading it says what is wrong

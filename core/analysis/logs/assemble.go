@@ -1,7 +1,6 @@
 package logs
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -10,7 +9,7 @@ import (
 
 var (
 	// annexes are the subfolders in which a run keeps some of its own files.
-	annexes = set("train training eval evaluation test validation tb tensorboard summaries monitor params .hydra")
+	annexes = set("train training eval evaluation test validation tb tensorboard summaries monitor params .hydra actor evaluator learner train_loop eval_loop")
 	// workerNumber matches what tells the monitor files of one run apart.
 	workerNumber = regexp.MustCompile(`(?i)((worker|rank|proc|env)[-_]?)?\d+(\.\d+)*$`)
 )
@@ -20,7 +19,16 @@ type place struct{ folder, stem, part string }
 
 // placeOf returns where a file's runs belong. With no stem, the run is the folder.
 func placeOf(f *file) place {
-	p := place{folder: cmp.Or(f.home, folderOf(f.name)), stem: f.stem()}
+	if f.home != "" {
+		return place{folder: f.home}
+	}
+	p := place{folder: folderOf(f.name), stem: f.stem()}
+	if above, inner, ok := cutFolder(f.name, ".summary"); ok && folderOf(inner) == "0" { // Sample Factory's first policy
+		p.folder = above
+	}
+	if f.format == marlEval.name && p.stem == path.Base(p.folder) {
+		p.stem = ""
+	}
 	if m := exportName.FindStringSubmatch(p.stem); m != nil && f.format == tensorBoardCSV.name {
 		p.stem = strings.Trim(m[1], ".")
 	}
@@ -59,7 +67,7 @@ func (d *draft) clashes(s *Sheet) bool {
 		if s.format == monitor && other.format == monitor {
 			return s.part.Task != other.part.Task && s.part.Task != "" && other.part.Task != ""
 		}
-		return other.File != s.File && other.Format == s.Format && s.format != events && s.format != jsonLines && s.format != rllib &&
+		return other.File != s.File && other.Format == s.Format && !s.format.tracker && s.format != jsonLines && s.format != rllib &&
 			len(s.Curves) > 0 && len(other.Curves) > 0 && s.Curves[0].Y.Key == other.Curves[0].Y.Key && s.Curves[0].Role == other.Curves[0].Role
 	})
 }
@@ -76,19 +84,20 @@ func assemble(files []*file) *Drop {
 			f.sheets, f.settings, f.err = nil, nil, ignored("it is the searcher's own copy of an SLM Lab trial")
 		}
 	}
+	describeStoreRuns(files)
+	claimWandbFolders(files)
+	keepLatestCheckpoints(files)
 	applyPurges(files)
 	gatherScalarFolders(files)
-	drafts := adoptEvents(gatherSheets(files))
+	gatherMetricFiles(files)
+	drafts := adoptTrackers(gatherSheets(files))
 	attachSettings(files, drafts)
-	n := newNamer(drafts)
-	var runs []*Run
 	for _, d := range drafts {
-		if runs = append(runs, n.run(d)); d.stem == "" && d.part == "" {
+		if d.finishSheets(); d.stem == "" && d.part == "" {
 			runFolders[d.folder] = true
 		}
 	}
-	n.inferTaskFolders(runs)
-	drop.Runs = append(drop.Runs, runs...)
+	drop.Runs = append(drop.Runs, makeRuns(mergeTwins(drafts))...)
 	for _, f := range files {
 		if f.pack != nil {
 			drop.Labs, drop.Packs = append(drop.Labs, f.pack.Labs...), append(drop.Packs, f.pack.Packs...)
@@ -144,21 +153,6 @@ func gatherSheets(files []*file) (drafts []*draft) {
 	})
 }
 
-// adoptEvents gives a folder's run the event files below it, if it has none and they are the only run there.
-func adoptEvents(drafts []*draft) []*draft {
-	isEvents := func(s *Sheet) bool { return s.format == events }
-	inFolder, below := index(drafts)
-	adopted := map[*draft]bool{}
-	for folder, hosts := range inFolder {
-		if host, guests := hosts[0], below[folder]; len(hosts) == 1 && len(guests) == 1 && host.stem == "" && host.part == "" &&
-			host.sheets[0].format != homeMade && !slices.ContainsFunc(host.sheets, isEvents) && !slices.ContainsFunc(guests[0].sheets, func(s *Sheet) bool { return !isEvents(s) }) {
-			host.sheets, host.settings = append(host.sheets, guests[0].sheets...), append(host.settings, guests[0].settings...)
-			adopted[guests[0]] = true
-		}
-	}
-	return slices.DeleteFunc(drafts, func(d *draft) bool { return adopted[d] })
-}
-
 // index returns the runs in each folder, and those further below it.
 func index(drafts []*draft) (inFolder, below map[string][]*draft) {
 	inFolder, below = map[string][]*draft{}, map[string][]*draft{}
@@ -170,29 +164,4 @@ func index(drafts []*draft) (inFolder, below map[string][]*draft) {
 		}
 	}
 	return inFolder, below
-}
-
-// attachSettings gives each file of settings to the run that it lies beside, below or alone above.
-func attachSettings(files []*file, drafts []*draft) {
-	inFolder, below := index(drafts)
-	for _, f := range files {
-		if f.settings == nil || f.sheets != nil {
-			continue
-		}
-		p := placeOf(f)
-		owners := inFolder[p.folder]
-		if i := slices.IndexFunc(owners, func(d *draft) bool { return d.stem == p.stem && d.part == "" }); i >= 0 {
-			owners = owners[i : i+1]
-		} else if owners == nil && len(below[p.folder]) == 1 {
-			owners = below[p.folder]
-		} else if parent := inFolder[folderOf(p.folder)]; owners == nil && below[p.folder] == nil && len(parent) == 1 {
-			owners = parent
-		}
-		for _, d := range owners {
-			d.settings, d.shared = append(d.settings, f.settings), d.shared || len(owners) > 1
-		}
-		if owners == nil {
-			f.err = ignored("it holds settings, but no run lies beside it")
-		}
-	}
 }

@@ -2,10 +2,8 @@ package logs
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rollscope/rollscope/core/analysis/table"
 )
@@ -14,7 +12,7 @@ import (
 var counters = func() (all []axis) {
 	for _, group := range []axis{
 		{`totaltimesteps timestepstotal totalenvsteps totalenvinteracts numenvstepssampledlifetime envsteps envstep environmentsteps
-			globalstep globalsteps totalsteps totalstep numtimesteps timestepssofar cumulativesteps cumulativel totalt interactions`, Steps},
+			globalstep globalsteps totalsteps totalstep numtimesteps timestepssofar cumulativesteps cumsteps cumulativel actorsteps tenv totalt interactions`, Steps},
 		{"totalframes totalframe numframes frame frames", frames},
 		{"timesteps timestep step steps numsteps nsteps trainingsteps trainingstep trainstep trainsteps xs", Steps},
 		{"episode episodes epi ep totalepisodes numepisodes episodenumber episodenum", Episodes},
@@ -28,8 +26,13 @@ var counters = func() (all []axis) {
 	return all
 }()
 
+// bareSteps are the counters of steps that do not say of what.
+var bareSteps = set("step steps globalstep globalsteps trainglobalstep totalstep totalsteps numsteps nsteps trainingsteps trainingstep trainstep trainsteps xs")
+
 // counterRank returns where a name stands among the counters, or -1.
-func counterRank(name string) int {
+func counterRank(name string) int { return factsOf(name).counterRank }
+
+func rankAsCounter(name string) int {
 	if name == "_step" {
 		return len(counters)
 	}
@@ -66,6 +69,9 @@ func shared(x, y *table.Column) bool {
 	return n > 0 && 2*n >= y.Len()
 }
 
+// enoughRows show whether a column counts.
+const enoughRows = 20_000
+
 // counts reports whether x mostly rises along y, as a counter does and the length of an episode does not.
 func counts(x, y *table.Column) bool {
 	rises, falls, n, last := 0, 0, 0, 0.0
@@ -75,49 +81,75 @@ func counts(x, y *table.Column) bool {
 		} else if n > 0 && pair[0] < last {
 			falls++
 		}
-		n, last = n+1, pair[0]
+		if n, last = n+1, pair[0]; n == enoughRows {
+			break
+		}
 	}
 	return n == 1 || n > 1 && 8*rises >= n && 8*falls <= rises
 }
 
-// findCounter returns the column to use as x for y, which may be nil, or nil if there is none.
-func (s *Sheet) findCounter(y *table.Column) (*table.Column, string) {
-	usable := func(x *table.Column) bool { return x.Len() > 0 && x != y && (y == nil || shared(x, y)) }
-	type option struct {
-		column *table.Column
-		unit   string
-		rank   int
+// namesX reports whether x is a counter that the table's library is known to write, and not just a tracker's step.
+func (s *Sheet) namesX(x *table.Column) bool {
+	return s.format.returns != nil && slices.ContainsFunc(s.format.x, func(a axis) bool { return s.Find(a.name) == x })
+}
+
+// canCount reports whether x has numbers along y, which may be nil.
+func canCount(x, y *table.Column) bool { return x.Len() > 0 && x != y && (y == nil || shared(x, y)) }
+
+// knownCounter returns the column that the program, its library or its format makes x for y, or nil.
+func (s *Sheet) knownCounter(y *table.Column) (*table.Column, string) {
+	var axes []axis
+	if y != nil && s.stepMetrics[y.Name] != "" {
+		axes = append(axes, axis{s.stepMetrics[y.Name], unitOf(s.stepMetrics[y.Name])})
 	}
-	var options []option
-	for i, a := range s.format.x {
+	if s.library != nil {
+		axes = append(axes, s.library.x...)
+	}
+	axes = append(axes, s.format.x...)
+	for i, a := range axes {
 		// A step count that stands still, as in offline training, gives way to the next column.
-		if x := s.Find(a.name); usable(x) && (i == len(s.format.x)-1 || x.Len() == 1 || x.Values()[0] != x.Values()[x.Len()-1]) {
+		x := s.Find(a.name, strings.ReplaceAll(a.name, "/", "_"))
+		if canCount(x, y) && (i == len(axes)-1 || x.Len() == 1 || x.Values()[0] != x.Values()[x.Len()-1]) {
 			return x, a.unit
 		}
 	}
+	return nil, ""
+}
+
+// counterOptions returns the columns that are named like counters and run along y, best first.
+func (s *Sheet) counterOptions(y *table.Column) (options []*table.Column) {
 	for _, x := range s.Columns {
-		if rank := counterRank(x.Name); rank >= 0 && usable(x) {
-			options = append(options, option{x, unitOf(x.Name), rank})
+		if counterRank(x.Name) >= 0 && canCount(x, y) {
+			options = append(options, x)
 		}
 	}
-	slices.SortStableFunc(options, func(a, b option) int {
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(len(a.column.Name), len(b.column.Name)))
+	slices.SortStableFunc(options, func(a, b *table.Column) int {
+		return cmp.Or(cmp.Compare(counterRank(a.Name), counterRank(b.Name)), cmp.Compare(len(a.Name), len(b.Name)))
 	})
+	return options
+}
+
+// findCounter returns the column to use as x for y, which may be nil, or nil if there is none.
+func (s *Sheet) findCounter(y *table.Column) (*table.Column, string) {
+	if x, unit := s.knownCounter(y); x != nil {
+		return x, unit
+	}
+	options := s.counterOptions(y)
 	// Failing a column that counts, rows may be out of order or hold several runs.
 	for _, fits := range []func(x *table.Column) bool{
 		func(x *table.Column) bool { return counts(x, y) },
 		func(x *table.Column) bool { return x.Key != "steps" && slices.Min(x.Values()) < slices.Max(x.Values()) },
 		func(x *table.Column) bool { return len(options) == 1 && !repeats(x) },
 	} {
-		if i := slices.IndexFunc(options, func(o option) bool { return fits(o.column) }); i >= 0 {
-			return options[i].column, options[i].unit
+		if i := slices.IndexFunc(options, fits); i >= 0 {
+			return options[i], s.UnitOf(options[i])
 		}
 	}
 	if len(s.Columns) < 2 {
 		return nil, ""
 	}
 	// A first column that rises throughout is x, whatever it is called, unless it is a row index.
-	if x := s.Columns[0]; !s.Headerless && x.Name != "" && x.Len() > 2 && usable(x) && !isKey(x) && slices.IsSorted(x.Values()) && counts(x, y) {
+	if x := s.Columns[0]; !s.Headerless && x.Name != "" && x.Len() > 2 && canCount(x, y) && !isKey(x) && slices.IsSorted(x.Values()) && counts(x, y) {
 		if _, isReturn := asReturn(x.Name); !isReturn {
 			return x, unitOf(x.Name)
 		}
@@ -141,64 +173,4 @@ func (s *Sheet) findX(y *table.Column) (*table.Column, string) {
 		numbers[i] = float64(i)
 	}
 	return new(table.Table).AddValues("(row)", numbers), rowNumbers
-}
-
-// Counts reports whether the sheet counts Episodes, Iterations or Seconds along a curve.
-func (s *Sheet) Counts(c Curve, unit string) bool {
-	return c.Unit == unit || s.counter(c.Y, unit) != nil || unit == Episodes && c.Kind == Episode && s.Unit == ""
-}
-
-// Along returns the curve against that count, if there is one.
-func (s *Sheet) Along(c Curve, unit string) (Curve, bool) {
-	if c.Unit == unit || !s.Counts(c, unit) {
-		return c, c.Unit == unit
-	}
-	x := s.counter(c.Y, unit)
-	switch {
-	case x == nil:
-		counts := slices.Repeat([]float64{math.NaN()}, s.Rows)
-		for i := range c.Y.Len() {
-			counts[c.Y.Row(i)] = float64(i + 1)
-		}
-		x = new(table.Table).AddValues("(episode)", counts)
-	case unit == Seconds && x.Values()[0] > 1e9: // it is a date
-		elapsed, start := slices.Clone(x.Dense(s.Rows)), slices.Min(x.Values())
-		for i := range elapsed {
-			elapsed[i] -= start
-		}
-		x = new(table.Table).AddValues(x.Name, elapsed)
-	}
-	c.X, c.Unit = x, unit
-	return c, true
-}
-
-// counter returns the column that counts in a unit along y, or nil.
-func (s *Sheet) counter(y *table.Column, unit string) *table.Column {
-	for _, x := range s.Columns {
-		if x != y && x.Len() > 0 && s.UnitOf(x) == unit && x.Values()[0] <= x.Values()[x.Len()-1] && shared(x, y) {
-			return x
-		}
-	}
-	return nil
-}
-
-// IsMetric reports whether a column is worth drawing: it has numbers, and is no counter, date or key.
-func IsMetric(name string) bool {
-	return name != "" && !strings.HasPrefix(name, "(") && counterRank(name) < 0 && !slices.Contains([]string{"seed", "timestamp", "walltime"}, fold(name))
-}
-
-// units remembers unitOf, since the columns of many runs have the same names.
-var units sync.Map
-
-// UnitOf returns what a column would count as x.
-func (s *Sheet) UnitOf(x *table.Column) string {
-	if s.Format == monitor.name && x.Key == "t" {
-		return Seconds
-	}
-	unit, known := units.Load(x.Name)
-	if !known {
-		unit = unitOf(x.Name)
-		units.Store(x.Name, unit)
-	}
-	return unit.(string)
 }

@@ -1,7 +1,7 @@
 package logs
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,8 +11,9 @@ import (
 // Cache keeps what was read from files, so that a later reading opens only those that are new or have changed.
 // It serves one reading at a time. A nil Cache keeps nothing.
 type Cache struct {
-	decimal byte
-	files   map[string]*file // as they were before they were gathered into runs
+	decimal   byte
+	bookmarks map[string]*file // the followed files that have changed, for one reading
+	files     map[string]*file // as they were before they were gathered into runs
 }
 
 // begin forgets the files that are gone or have changed, before memory is needed for the new ones.
@@ -27,21 +28,36 @@ func (c *Cache) begin(entries []entry, options Options) {
 	for _, e := range entries {
 		changed[e.name] = e.changed
 	}
-	maps.DeleteFunc(c.files, func(name string, f *file) bool {
-		for changed[name] == 0 && strings.Contains(name, "/") {
-			name = folderOf(name) // up to the archive that holds it
+	c.bookmarks = map[string]*file{}
+	for name, f := range c.files {
+		holder := name
+		for changed[holder] == 0 && strings.Contains(holder, "/") {
+			holder = folderOf(holder) // up to the archive that holds it
 		}
-		return changed[name] != f.changed
-	})
+		if changed[holder] == f.changed {
+			continue
+		}
+		if delete(c.files, name); f.bookmark != nil && changed[name] != 0 {
+			c.bookmarks[name] = f
+		}
+	}
 }
 
-// supply fills f with what was read from it before, if that still holds.
+// supply fills f with what was read from it before, if that still holds. A file that has only grown gets its bookmark.
 func (c *Cache) supply(f *file) bool {
 	if c == nil {
 		return false
 	}
-	known := c.files[f.name]
-	if known == nil || known.size != f.size || known.changed != f.changed || known.origin != f.origin || known.growing != f.isGrowing() {
+	known := cmp.Or(c.files[f.name], c.bookmarks[f.name])
+	delete(c.bookmarks, f.name)
+	if known == nil || known.origin != f.origin || known.inStore != f.inStore {
+		return false
+	}
+	if known.size != f.size || known.changed != f.changed || known.growing != f.isGrowing() {
+		// Reading on changes what the bookmark holds, so it serves once.
+		if delete(c.files, f.name); known.size < f.size || known.changed == f.changed {
+			f.bookmark = known.bookmark
+		}
 		return false
 	}
 	found := f.entry

@@ -1,9 +1,11 @@
 package logs
 
 import (
-	"cmp"
+	"maps"
 	"math"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,12 +14,15 @@ var (
 	address = regexp.MustCompile(` (object )?at 0x[0-9a-fA-F]+`)
 	// incidental matches the settings that say where, when and under what name a run took place.
 	incidental = regexp.MustCompile(`(?i)seed|` +
-		`(^|\.)(logger|logging|_?wandb|hydra|git|slurm)(\.|_|$)|^(name|group|tags?|notes?|comment|run|trial|session|rank|job|time)$|` +
-		`(dir|directory|path|folder|file|filename|uuid|host|hostname|timestamp|datetime|args_data|variant_data|tensorboard_log)$|` +
+		`(^|\.)(logger|logging|_?wandb|mlflow|hydra|git|slurm)(\.|_|$)|^(name|group|tags?|notes?|comment|run|trial|session|rank|job|time)$|` +
+		`(dir|directory|path|folder|file|filename|uuid|host|hostname|timestamp|datetime|command_line|args_data|variant_data|tensorboard_log)$|` +
 		`(^|[._-])(id|uid|idx|pid|ip|port|date|device|devices|gpu|gpus|cuda|output|url|sha|commit|verbose|track|capture_video|` +
 		`(run|trial|job|log|save|unique)_?(name|num|number|index)|(start|end|launch|current|creation|run)_?time)$`)
 	absolutePath = regexp.MustCompile(`^(/|~/|[A-Z]:\\)`)
-	nameLike     = regexp.MustCompile(`(?i)(^|\.)(exp|experiment)(_name|_tag|_prefix)?$`)
+	// A path is incidental too, unless it is of something that the run read. Only a name that ends like a path's has to say so.
+	inputSetting  = regexp.MustCompile(`(?i)pretrained|teacher|expert|demo|data|motion|train_files|init_|name_or_path|model\.path`)
+	outputSetting = regexp.MustCompile(`(?i)seed|out|log|save|result|work|root|cache|tmp|temp|video|ckpt|checkpoint|resume|cwd|home|(args|variant)_data|wandb|hydra`)
+	nameLike      = regexp.MustCompile(`(?i)(^|\.)(exp|experiment)(_name|_tag|_prefix)?$`)
 )
 
 // sieve finds the settings that could change a run's result. It remembers its verdicts, as runs share most of theirs.
@@ -45,7 +50,8 @@ func essence(key string, value any) *string {
 	text, isText := value.(string)
 	number, _ := value.(float64)
 	switch isUnixTime := number > 1.3e9 && number < 2.2e9 && math.Mod(number, 1000) != 0; {
-	case incidental.MatchString(key), isUnixTime, absolutePath.MatchString(text):
+	case isText && inputSetting.MatchString(key) && !outputSetting.MatchString(key):
+	case incidental.MatchString(key), isUnixTime, absolutePath.MatchString(text) && outputSetting.MatchString(key):
 		return nil
 	case !isText:
 		return new(Text(value))
@@ -55,46 +61,39 @@ func essence(key string, value any) *string {
 	return new(statedSeed.ReplaceAllString(withoutTimes(address.ReplaceAllString(text, "")), "_"))
 }
 
-// setting returns the value of the outermost setting that ends in the first of the names that has a usable one.
-func setting[T string | float64](settings map[string]any, names ...string) (found T, ok bool) {
-	for _, name := range names {
-		best := ""
-		for key, value := range settings {
-			v, usable := value.(T)
-			if len(key) < len(name) || !usable || !strings.EqualFold(key[len(key)-len(name):], name) ||
-				len(key) > len(name) && key[len(key)-len(name)-1] != '.' || strings.ContainsAny(Text(value), "<{") {
+// withoutOwnName replaces the name of a run's folder in its configuration by that name less its seed.
+func withoutOwnName(configuration map[string]string, settings map[string]any, folder string) {
+	name := path.Base(folder)
+	for key := range configuration {
+		text, _ := settings[key].(string)
+		isOwn := text == name && !namesTask.MatchString(key) || slices.Contains(strings.Split(text, "/")[1:], name)
+		if isOwn && strings.ContainsAny(name, "0123456789") {
+			configuration[key] = strings.ReplaceAll(text, name, identify(name).Label)
+		}
+	}
+}
+
+// dropOwnPaths takes out of the configurations each path that changes with the seed, since it is where a run was saved.
+func dropOwnPaths(runs []*Run) {
+	paths, seeds := map[string]map[string]int{}, map[string]map[int64]bool{}
+	for _, run := range runs {
+		for key, value := range run.Configuration {
+			if !strings.ContainsAny(value, `/\`) || !absolutePath.MatchString(value) && !incidental.MatchString(key) {
 				continue
 			}
-			if best == "" || cmp.Or(cmp.Compare(len(key), len(best)), cmp.Compare(key, best)) < 0 {
-				best, found, ok = key, v, true
+			if paths[key] == nil {
+				paths[key], seeds[key] = map[string]int{}, map[int64]bool{}
+			}
+			if paths[key][value]++; run.Seed != nil {
+				seeds[key][*run.Seed] = true
 			}
 		}
-		if ok {
-			break
+	}
+	for key, uses := range paths {
+		if len(seeds[key]) != 1 && slices.Max(slices.Collect(maps.Values(uses))) == 1 {
+			for _, run := range runs {
+				delete(run.Configuration, key)
+			}
 		}
 	}
-	return found, ok
-}
-
-// identifyBySettings returns the algorithm, task and seed that the settings state.
-func identifyBySettings(settings map[string]any) (id Identity) {
-	id.Task, _ = setting[string](settings, "env_id", "env_name", "gym_id", "env.name", "env.id", "env", "task_name", "task", "environment", "game")
-	if domain, ok := setting[string](settings, "domain_name", "domain"); ok {
-		id.Task = strings.TrimSuffix(domain+"_"+id.Task, "_")
-	}
-	id.Algorithm, _ = setting[string](settings, "algorithm", "algo", "alg", "algorithm_name", "algo_name", "agent.name", "algorithm.name")
-	if name, ok := setting[string](settings, "exp_name"); ok {
-		id.Algorithm, id.Task = cmp.Or(id.Algorithm, experimentName(name)), cmp.Or(id.Task, identify(name).Task)
-	}
-	if seed, ok := setting[float64](settings, "seed", "random_seed"); ok {
-		id.Seed = wholeNumber(seed)
-	}
-	return id
-}
-
-func wholeNumber(v float64) *int64 {
-	if v != math.Trunc(v) || v < 0 || v > 1<<53 {
-		return nil
-	}
-	return new(int64(v))
 }

@@ -1,49 +1,191 @@
 package logs
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strings"
+
+	"github.com/rollscope/rollscope/core/analysis/table"
+)
+
+var (
+	// ownSteps is the format of lists that have their own steps, as Sacred saves them.
+	ownSteps = &format{name: "sacred", tracker: true, rank: 2, prepare: asOneRun}
+	marlEval = &format{name: "marl-eval"}
+
+	// stepSuffixes end the name of a list that holds the steps of another.
+	stepSuffixes = []string{"_T", "_steps", "_step", "_timesteps", "_x"}
 )
 
 // addDocument takes what it can from a whole JSON document.
 func (f *file) addDocument(value any) error {
 	object, isObject := value.(map[string]any)
-	switch {
-	case isObject && (isLabDocument(f.entry) || isSettingsName(f.entry)):
+	if !isObject {
+		items, _ := value.([]any)
+		return f.addRecords(recordsOf(items), jsonLines)
+	}
+	if isLabDocument(f.entry) || isSettingsName(f.entry) {
 		f.format, f.settings = "settings", object
 		return nil
-	case isObject:
-		if t := listsAsColumns(object); t.Rows > 0 && len((&Sheet{Table: t.Table, format: homeMade}).findReturns()) > 0 {
-			return f.addRecords(t)
+	}
+	if all := seriesIn(object); len(all) > table.MaxColumns {
+		return errMetrics
+	} else if all != nil {
+		if f.stem() == "info" {
+			f.home = folderOf(f.name)
 		}
+		return f.addSheet(&Sheet{Table: tableOf(all), File: f.name, format: ownSteps})
+	}
+	if t := evaluationsIn(object); t.Rows > 0 {
+		return f.addRecords(t, marlEval)
+	}
+	for _, t := range tablesIn(object) {
+		if (&Sheet{Table: t.Table, format: homeMade}).findReturns() == nil || len(f.sheets) > 0 && t.Rows == 1 {
+			continue
+		}
+		if err := f.addRecords(t, jsonLines); err != nil {
+			return err
+		}
+	}
+	if f.sheets == nil {
 		return ignored("it is JSON, but neither a log nor a run's settings")
 	}
+	return nil
+}
+
+// numberIn returns a number, which jsonpickle wraps if it is NumPy's, or the mean of a list of them.
+func numberIn(value any) (float64, bool) {
+	switch v := value.(type) {
+	case float64:
+		return v, true
+	case map[string]any:
+		return numberIn(v["value"])
+	case []any:
+		sum := 0.0
+		for _, item := range v {
+			n, ok := numberIn(item)
+			if !ok {
+				return 0, false
+			}
+			sum += n
+		}
+		return sum / float64(len(v)), len(v) > 0
+	}
+	return 0, false
+}
+
+// seriesIn reads {NAME: {steps: [...], values: [...]}}, or lists such as NAME beside NAME_T.
+func seriesIn(object map[string]any) (all []series) {
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		values, _ := object[name].([]any)
+		var steps []any
+		for _, suffix := range stepSuffixes {
+			if list, ok := object[name+suffix].([]any); ok && steps == nil {
+				steps = list
+			}
+		}
+		if inner, ok := object[name].(map[string]any); ok {
+			values, _ = inner["values"].([]any)
+			steps, _ = inner["steps"].([]any)
+		}
+		s := series{name: name}
+		for i := range min(len(steps), len(values)) {
+			step, hasStep := numberIn(steps[i])
+			if v, ok := numberIn(values[i]); ok && hasStep && !math.IsNaN(step) {
+				s.steps, s.values = append(s.steps, step), append(s.values, v)
+			}
+		}
+		// "episode" beside "episode_steps" is two columns of one table, whose second does not count.
+		if s.steps != nil && (object[name+"_T"] != nil || slices.IsSorted(s.steps) && counterRank(name) < 0 || !isList(object[name])) {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+func isList(value any) bool { _, ok := value.([]any); return ok }
+
+// marlEvalLevels are what the keys above an evaluation name, outermost first.
+var marlEvalLevels = []string{"environment", "task", "algorithm", "run"}
+
+// evaluationsIn reads marl-eval's JSON, in which each evaluation has a step_count and a list of episodes for each metric.
+func evaluationsIn(object map[string]any) *records {
 	t := newRecords()
-	items, _ := value.([]any)
+	var walk func(object map[string]any, above []string)
+	walk = func(object map[string]any, above []string) {
+		var evaluations []map[string]any
+		for _, key := range slices.Sorted(maps.Keys(object)) {
+			inner, _ := object[key].(map[string]any)
+			if len(above) < len(marlEvalLevels) {
+				walk(inner, append(above, key))
+			} else if _, ok := numberIn(inner["step_count"]); ok && strings.HasPrefix(key, "step") {
+				evaluations = append(evaluations, inner)
+			}
+		}
+		step := func(evaluation map[string]any) float64 { v, _ := numberIn(evaluation["step_count"]); return v }
+		slices.SortStableFunc(evaluations, func(a, b map[string]any) int { return cmp.Compare(step(a), step(b)) })
+		for _, evaluation := range evaluations {
+			record := map[string]any{}
+			for name, episodes := range evaluation {
+				if mean, ok := numberIn(episodes); ok {
+					record[name] = mean
+				}
+			}
+			for i, level := range marlEvalLevels {
+				record[level] = above[i]
+			}
+			t.addRecord(t.NewRow(0), "", record)
+		}
+	}
+	walk(object, nil)
+	return t
+}
+
+// maxDocumentTables is how many tables of one JSON object are tried.
+const maxDocumentTables = 20
+
+// tablesIn returns a table for each list of records in an object, such as Hugging Face's log_history, and one for its lists
+// of numbers of each length, longest first.
+func tablesIn(object map[string]any) (tables []*records) {
+	ofLength := map[int]*records{}
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		items, _ := object[name].([]any)
+		hasNumber := slices.ContainsFunc(items, func(item any) bool { _, ok := numberIn(item); return ok })
+		switch {
+		case len(items) == 0, len(tables) == maxDocumentTables && (!hasNumber || ofLength[len(items)] == nil):
+			continue
+		case !hasNumber:
+			tables = append(tables, recordsOf(items))
+			continue
+		case ofLength[len(items)] == nil:
+			ofLength[len(items)] = newRecords()
+			ofLength[len(items)].Rows = len(items)
+			tables = append(tables, ofLength[len(items)])
+		}
+		for row, item := range items {
+			if v, ok := numberIn(item); ok {
+				ofLength[len(items)].set(row, name, v)
+			}
+		}
+	}
+	slices.SortStableFunc(tables, func(a, b *records) int { return cmp.Compare(b.Rows, a.Rows) })
+	return tables
+}
+
+// recordsOf reads a list of objects, or TensorBoard's JSON export.
+func recordsOf(items []any) *records {
+	t := newRecords()
 	for _, item := range items {
 		switch item := item.(type) {
-		case []any: // TensorBoard's JSON export
+		case []any:
 			if len(item) == 3 {
 				t.addRecord(t.NewRow(0), "", map[string]any{"Wall time": item[0], "Step": item[1], "Value": item[2]})
 			}
 		case map[string]any:
 			t.addPoints(item)
-		}
-	}
-	return f.addRecords(t)
-}
-
-// listsAsColumns reads an object such as {"step": [...], "return": [...]}.
-func listsAsColumns(object map[string]any) *records {
-	t := newRecords()
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		values, _ := object[name].([]any)
-		for row, v := range values {
-			if _, isNumber := v.(float64); isNumber {
-				t.set(row, name, v)
-				t.Rows = max(t.Rows, row+1)
-			}
 		}
 	}
 	return t

@@ -11,7 +11,7 @@ import (
 	"github.com/rollscope/rollscope/core/format/npy"
 )
 
-var evaluations = &format{name: "sb3-evaluations", rank: 2, prepare: func(_ *file, s *Sheet) ([]*Sheet, error) { return []*Sheet{s}, nil }}
+var evaluations = &format{name: "sb3-evaluations", rank: 2, prepare: asOneRun}
 
 // readEvaluations reads the evaluations.npz of Stable-Baselines3: a row of episodes for each evaluation.
 func (f *file) readEvaluations(archive *zip.Reader) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"maps"
 	"math"
 	"math/bits"
 	"slices"
@@ -20,17 +21,11 @@ const (
 )
 
 var events = register(&format{
-	name: "tfevents",
-	x:    []axis{{eventStep, Steps}},
-	returns: []metric{
-		{name: "eval/episode_pose_error", role: Eval, kind: Batch, unit: Iterations, lowerIsBetter: true}, // DiffMimic
-		{name: "eval/episode_reward", role: Eval, kind: Batch},                                            // Brax
-		{name: "eval/episodic_return", role: Eval, kind: Episode, unit: evaluationEpisodes},               // CleanRL
-		{name: "charts/episodic_return", role: Train, kind: Episode},                                      // CleanRL
-		{name: "Train/mean_reward", role: Train, kind: Lagging, unit: Iterations},                         // rsl_rl
-	},
+	name:    "tfevents",
+	x:       []axis{{eventStep, Steps}},
+	tracker: true,
 	rank:    3,
-	prepare: func(_ *file, s *Sheet) ([]*Sheet, error) { return []*Sheet{s}, nil },
+	prepare: asOneRun,
 })
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -51,6 +46,7 @@ type eventTable struct {
 	step         int64
 	settings     map[string]any
 	purges       []purge
+	offset       int64 // up to which the file has been read
 	tooManyTags  bool
 }
 
@@ -58,9 +54,13 @@ type eventTable struct {
 func (f *file) readEvents(in content) error {
 	t := &eventTable{Table: &table.Table{}, tags: map[string]*table.Column{}, settings: map[string]any{}}
 	t.steps, t.times = t.Add(eventStep), t.Add(eventTime)
-	var offset int64
+	return t.readOn(f, in)
+}
+
+func (t *eventTable) readOn(f *file, in content) error {
+	offset := t.offset
 	var long []byte
-	for reserveAt := table.FirstReserve; ; {
+	for reserveAt := max(table.FirstReserve, 2*t.Rows); ; {
 		head, err := in.Peek(recordHeader)
 		if len(head) == 0 && errors.Is(err, io.EOF) {
 			break
@@ -72,6 +72,7 @@ func (f *file) readEvents(in content) error {
 				offset++
 			}
 			if err != nil {
+				f.endsBadly = true
 				f.problems.Lose(0, "the file is damaged from byte %d to its end, which is left out", start)
 				break
 			}
@@ -92,13 +93,8 @@ func (f *file) readEvents(in content) error {
 				_, err = in.Discard(size)
 			}
 		}
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			if !f.isGrowing() {
-				f.problems.Lose(0, "the last record, at byte %d, is incomplete and is left out", offset)
-			}
-			break
-		} else if err != nil {
-			f.problems.Lose(0, "reading stops at byte %d: %v", offset, err)
+		if err != nil {
+			f.reportEnd(offset, true, err)
 			break
 		}
 		if record != nil && checksumMatches(record[recordHeader:size-4], record[size-4:]) {
@@ -116,6 +112,7 @@ func (f *file) readEvents(in content) error {
 			reserveAt = t.Reserve(offset, in.size)
 		}
 	}
+	t.offset = offset
 	return f.addEvents(t)
 }
 
@@ -130,11 +127,12 @@ func nextRecord(record []byte) int {
 }
 
 func (f *file) addEvents(t *eventTable) error {
-	if t.Trim(); t.tooManyTags {
+	scalars := f.pause(t, t.Table, t.offset)
+	if t.tooManyTags {
 		f.problems.Lose(0, "tags past the limit of %d are left out", table.MaxColumns)
 	}
 	if f.format, f.purges = events.name, t.purges; len(t.settings) > 0 {
-		f.settings = t.settings
+		f.settings = maps.Clone(t.settings)
 		// PyTorch writes hyperparameters to a file of their own, with one value for each metric.
 		if t.Rows <= 1 {
 			return nil
@@ -143,7 +141,7 @@ func (f *file) addEvents(t *eventTable) error {
 	if t.Rows == 0 && f.problems.List() == nil {
 		return byProduct("it holds no data: no scalar was logged")
 	}
-	return f.addSheet(&Sheet{Table: t.Table, File: f.name, format: events, role: roleOfFile(f.entry)})
+	return f.addSheet(&Sheet{Table: scalars, File: f.name, format: events, role: roleOfFile(f.entry)})
 }
 
 func (t *eventTable) addEvent(event []byte) {

@@ -98,16 +98,16 @@ func scalarFolder(folder, tag string) (home, key string) {
 	return "", ""
 }
 
-// joinEvents makes one sheet of the event files of each folder, in the order of their names.
-func joinEvents(sheets []*Sheet) []*Sheet {
+// joinContinued makes one sheet of each folder's files of a format, in the order of their names.
+func joinContinued(sheets []*Sheet, format *format) []*Sheet {
 	var joined []*Sheet
 	inFolder := map[string][]*Sheet{}
 	for _, s := range sheets {
 		folder := cmp.Or(s.home, folderOf(s.File))
-		if s.format != events || inFolder[folder] == nil {
+		if s.format != format || inFolder[folder] == nil {
 			joined = append(joined, s)
 		}
-		if s.format == events {
+		if s.format == format {
 			inFolder[folder] = append(inFolder[folder], s)
 		}
 	}

@@ -18,6 +18,8 @@ type format struct {
 	noReturn string
 	// exported is set for a file that a web page saves. Programs end every line of their logs, but pages may not.
 	exported bool
+	// tracker is set for the files of a logger that a run may use beside others, and that continue one another.
+	tracker bool
 	// rank orders the sheets of one run; the lowest is preferred.
 	rank int
 	// prepare, if set, adjusts the sheet, or divides it among several runs.
@@ -30,7 +32,7 @@ type metric struct {
 	name          string
 	role          Role
 	kind          Kind
-	unit          string // of the event step at which it is logged, unless that is environment steps
+	step          string // what the step at which it is logged counts, if not what its library's does
 	lowerIsBetter bool
 }
 
@@ -45,14 +47,17 @@ func register(f *format) *format {
 	return f
 }
 
+// asOneRun prepares a sheet whose rows are all of one run.
+func asOneRun(_ *file, s *Sheet) ([]*Sheet, error) { return []*Sheet{s}, nil }
+
 // having returns a test for any one of the columns.
 func having(names ...string) func(*table.Table) bool {
 	return func(t *table.Table) bool { return t.Find(names...) != nil }
 }
 
 // formatOf returns the format that claims a table, or nil.
-func (f *file) formatOf(t *table.Table) *format {
-	if isBareMonitor(f, t) {
+func (e entry) formatOf(t *table.Table) *format {
+	if isBareMonitor(e, t) {
 		return monitor
 	}
 	for _, format := range formats {
@@ -64,14 +69,17 @@ func (f *file) formatOf(t *table.Table) *format {
 }
 
 // endsLines reports whether the table is by a program that ends every line.
-func (f *file) endsLines(t *table.Table) bool {
-	format := f.formatOf(t)
+func (e entry) endsLines(t *table.Table) bool {
+	format := e.formatOf(t)
 	return format != nil && !format.exported
 }
 
 // addTable recognises a table, and turns it into one sheet for each run in it.
 func (f *file) addTable(t *table.Table, otherwise *format) error {
 	s := &Sheet{Table: t, File: f.name, format: cmp.Or(f.formatOf(t), otherwise), role: roleOfFile(f.entry), fromJSON: otherwise == jsonLines}
+	if s.format == marlEval {
+		s.role = Eval
+	}
 	// Console output can look like a table for a few lines, but a log of that name is one throughout.
 	ragged := len(f.problems.List()) > 3 || len(t.Preamble) > 3
 	if s.format == homeMade && consoleOutput.MatchString(f.name) && (ragged || len(s.findReturns()) == 0 && len(t.Columns) > 2) {

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,6 +21,7 @@ const (
 	GuessedX      = "x"
 	GuessedUnit   = "unit"
 	GuessedTask   = "task"
+	GuessedRuns   = "runs"
 )
 
 // maxOthers is how many other candidates a guess names.
@@ -42,6 +44,8 @@ func (g Guess) String() string {
 		return fmt.Sprintf("the return is guessed to be %q%s; to correct it, choose the y column (--y)", g.Chosen, or)
 	case g.What == GuessedX:
 		return fmt.Sprintf("x is guessed to be %q%s; to correct it, choose the x column (--x)", g.Chosen, or)
+	case g.What == GuessedRuns:
+		return fmt.Sprintf("rows that go through the same values of %q again are guessed to be another run; to correct it, add a seed column", g.Chosen)
 	case g.What == GuessedUnit:
 		return fmt.Sprintf("the log does not say what %q counts, so it is called steps; to use another, choose the x column (--x)", g.Chosen)
 	}
@@ -50,8 +54,33 @@ func (g Guess) String() string {
 
 // Guesses returns what was guessed about one of the sheet's curves.
 func (s *Sheet) Guesses(c Curve) (guesses []Guess) {
-	if c.Assumed {
+	if s.format.name == "" || s.format.name == labSession.name || s.format == monitor || s.format == evaluations { // "" in a pack
+		return nil
+	}
+	if g, uncertain := s.guessAt(c.Y); uncertain {
+		guesses = append(guesses, g)
+	}
+	if g, uncertain := s.guessAtX(c); uncertain && !s.Final {
+		guesses = append(guesses, g)
+	} else if c.Assumed {
 		guesses = append(guesses, Guess{What: GuessedUnit, Chosen: c.X.Heading})
 	}
 	return guesses
+}
+
+// guessAtX returns what is uncertain in a curve's x: that it is not named like a counter, or that another counts as it does.
+func (s *Sheet) guessAtX(c Curve) (g Guess, uncertain bool) {
+	g = Guess{What: GuessedX, Chosen: c.X.Heading}
+	if known, _ := s.knownCounter(c.Y); known != nil {
+		return g, false
+	}
+	uncertain = counterRank(c.X.Name) < 0
+	for _, other := range s.counterOptions(c.Y) {
+		if other == c.X || slices.Equal(other.Values(), c.X.Values()) || !counts(other, c.Y) {
+			continue
+		}
+		g.Others = append(g.Others, other.Heading)
+		uncertain = uncertain || c.Assumed || unitOf(other.Name) == c.Unit && !bareSteps[fold(other.Name)]
+	}
+	return g, uncertain
 }

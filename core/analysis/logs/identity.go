@@ -20,15 +20,20 @@ func set(words string) map[string]bool {
 
 var (
 	algorithms = set(`a2c a3c acer acktr appo ars awac c51 cql crossq curl d4pg ddpg ddqn der dqn dreamer dreamerv2 dreamerv3 drq drqv2
-		gail her impala iql iqn iris maddpg mappo mpo muzero npg ppg ppo ppo2 qmix qrdqn rainbow redq reinforce sac sarsa spr td3 tdmpc tdmpc2 tqc trpo vpg`)
-	// tasks are those that names give without a version: classic control, MuJoCo, Procgen, and some of Atari.
+		gail her impala iql iqn iris maddpg mappo mpo muzero npg ppg ppo ppo2 qmix qrdqn rainbow redq reinforce sac sarsa spr td3 tdmpc tdmpc2 tqc trpo vpg
+		bc bcq coma dapo grpo happo iddpg ippo isac maa2c masac qplex qtran rloo td3bc vdn`)
+	// tasks are those that names give without a version: classic control, MuJoCo, Procgen, and Atari.
 	tasks = set(`acrobot cartpole mountaincar pendulum lunarlander bipedalwalker ant halfcheetah hopper humanoid reacher swimmer walker2d
 		bigfish bossfight caveflyer chaser climber coinrun dodgeball fruitbot heist jumper leaper maze miner ninja plunder starpilot
-		alien asterix beamrider breakout enduro freeway mspacman pong qbert seaquest spaceinvaders`)
+		airraid alien amidar assault asterix asteroids atlantis bankheist battlezone beamrider berzerk bowling boxing breakout carnival
+		centipede choppercommand crazyclimber defender demonattack doubledunk elevatoraction enduro fishingderby freeway frostbite gopher
+		gravitar icehockey jamesbond journeyescape kangaroo krull kungfumaster montezumarevenge mspacman namethisgame phoenix pitfall pong
+		pooyan privateeye qbert riverraid roadrunner robotank seaquest skiing solaris spaceinvaders stargunner tennis timepilot tutankham
+		upndown venture videopinball wizardofwor yarsrevenge zaxxon`)
 	// fillers say what a file is, not which run it belongs to.
 	fillers = set(`progress result results metric metrics score scores log logs history stats data output monitor curve curves learning
 		reward rewards return returns episode episodes run runs env wandb export train training eval evaluation evaluations test
-		config cfg params hparams variant args settings`)
+		config configuration cfg params hparams variant args settings`)
 	// settingWords are followed by a setting's value, which is no seed.
 	settingWords = set(`lr gamma lambda lam alpha beta tau eps epsilon batch bs size layer layers hidden width depth dim n k v h
 		step steps nsteps epochs envs clip ent entropy buffer horizon noise sigma temp level version top`)

@@ -20,24 +20,18 @@ const (
 )
 
 var (
-	jsonLines = register(&format{
-		name: "jsonl",
-		returns: []metric{ // Dreamer's
-			{name: "eval_episode/score", role: Eval, kind: Episode},
-			{name: "eval_return", role: Eval},
-			{name: "episode/score", role: Train, kind: Episode},
-		},
-	})
+	jsonLines       = &format{name: "jsonl"}
 	errLongDocument = tooLarge("it is larger than", maxDocumentBytes, "a JSON document that is not JSON Lines")
 	startsArray     = regexp.MustCompile(`^\[\s*([\[{\]]|$)`)
 )
 
-func (f *file) readJSON(text *bufio.Reader, size int64) error {
+func (f *file) readJSON(in content, text *bufio.Reader) error {
 	lines := table.NewLines(text)
 	if f.isJSONLines(lines.Peek(5)) {
-		return f.readJSONLines(lines, size)
+		lines.Growing = f.isGrowing()
+		return (&jsonLog{scanner: scanner{records: newRecords()}}).read(f, in, lines)
 	}
-	if size > maxDocumentBytes {
+	if in.size > maxDocumentBytes {
 		return errLongDocument
 	}
 	var whole []byte
@@ -88,39 +82,6 @@ func (f *file) isJSONLines(head []table.Line) bool {
 		return objects == 1 && (f.stem() == "result" || f.stem() == "progress")
 	}
 	return objects > 0
-}
-
-func (f *file) readJSONLines(lines *table.Lines, size int64) error {
-	t := newRecords()
-	reserveAt := table.FirstReserve
-	for line, ok := lines.Next(); ok; line, ok = lines.Next() {
-		if !line.Ended && f.isGrowing() {
-			break
-		}
-		var value any
-		err := loosejson.Unmarshal(line.Text, &value)
-		record, isObject := value.(map[string]any)
-		switch {
-		case errors.Is(err, loosejson.ErrTooDeep):
-			f.problems.Lose(line.Number, "%v; the line is left out", err)
-		case err != nil && !line.Ended:
-			f.problems.Lose(line.Number, "the last line is incomplete and is left out")
-		case err != nil || !isObject:
-			f.problems.Lose(line.Number, "the line is not a JSON object and is left out")
-		default:
-			// RLlib repeats its settings on every line.
-			if config, ok := record["config"].(map[string]any); ok {
-				f.settings = config
-				delete(record, "config")
-			}
-			t.addRecord(t.NewRow(line.Number), "", record)
-		}
-		if t.Rows >= reserveAt {
-			reserveAt = t.Reserve(lines.Offset(), size)
-		}
-	}
-	lines.Finish(&f.problems)
-	return f.addRecords(t)
 }
 
 // records is a table built from JSON objects. Nested keys are joined by slashes.
@@ -181,10 +142,10 @@ func (t *records) set(row int, name string, value any) {
 	}
 }
 
-func (f *file) addRecords(t *records) error {
-	if t.Trim(); t.lost != "" {
+func (f *file) addRecords(t *records, otherwise *format) error {
+	if t.lost != "" {
 		f.problems.Lose(0, "%s are left out", t.lost)
 	}
 	t.CheckText(0, &f.problems)
-	return f.addTable(t.Table, jsonLines)
+	return f.addTable(t.Table, otherwise)
 }

@@ -102,12 +102,14 @@ type Sheet struct {
 	// Unit is set in a sheet of a reduced pack, whose first column is the x of its second.
 	Unit string
 
-	format   *format
-	role     Role // what the file's name or folder says
-	part     part
-	home     string // the folder whose files it continues, if not its own
-	fromJSON bool
-	start    float64 // of a monitor file: t_start
+	format      *format
+	library     *library          // whose returns it has
+	stepMetrics map[string]string // the x that the program chose for each metric
+	role        Role              // what the file's name or folder says
+	part        part
+	home        string // the folder whose files it continues, if not its own
+	fromJSON    bool
+	start       float64 // of a monitor file: t_start
 }
 
 // part is what a file says about one of the runs in it.
@@ -116,6 +118,7 @@ type part struct {
 	name     string            // "" where the whole file is one run
 	labelled bool              // Label comes from a column, and the file's name adds nothing to it
 	split    map[string]string // the columns, beyond the usual keys, that tell the file's runs apart
+	repeats  string            // the column by whose repeated values it was found
 	cells    map[string]string
 }
 
@@ -150,6 +153,7 @@ const (
 	Seconds    = "seconds"
 	rowNumbers = "rows"
 
+	vectorSteps        = "vector environment steps"
 	evaluationSteps    = "evaluation steps"
 	evaluationEpisodes = "evaluation episodes"
 )

@@ -1,12 +1,8 @@
 package logs
 
 import (
-	"cmp"
 	"errors"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/rollscope/rollscope/core/analysis/table"
 )
@@ -38,82 +34,13 @@ func isKey(c *table.Column) bool {
 	return slices.Contains(algorithmKeys, c.Key) || slices.Contains(taskKeys, c.Key) || slices.Contains(seedKeys, c.Key)
 }
 
-// category is a column read as labels.
-type category struct {
-	column *table.Column
-	labels []string
-	codes  []int32
-}
-
-func newCategory(t *table.Table, c *table.Column) *category {
-	if c == nil {
-		return nil
-	}
-	labels, codes := c.Categories(t.Rows)
-	return &category{c, labels, codes}
-}
-
-// at returns the label in a row. A nil category has none.
-func (c *category) at(row int) string {
-	if c == nil {
-		return ""
-	}
-	return c.labels[c.codes[row]]
-}
-
-// partition numbers the parts of a table's rows in the order of their first rows.
-type partition struct {
-	of    []int32
-	first []int
-}
-
-// by divides each part further.
-func (p partition) by(c *category) partition {
-	if c == nil || !slices.ContainsFunc(c.codes, func(code int32) bool { return code != c.codes[0] }) {
-		return p
-	}
-	finer, numbers := partition{of: make([]int32, len(p.of))}, map[[2]int32]int32{}
-	for row, part := range p.of {
-		if row > 0 && part == p.of[row-1] && c.codes[row] == c.codes[row-1] {
-			finer.of[row] = finer.of[row-1]
-			continue
-		}
-		key := [2]int32{part, c.codes[row]}
-		if _, ok := numbers[key]; !ok {
-			numbers[key], finer.first = int32(len(finer.first)), append(finer.first, row)
-		}
-		finer.of[row] = numbers[key]
-	}
-	return finer
-}
-
-// disorder counts the rows at which x fails to rise within a part. With no x, that is all but the first of each.
-func (p partition) disorder(x *table.Column) int {
-	if x == nil {
-		return len(p.of) - len(p.first)
-	}
-	n, last := 0, slices.Repeat([]float64{math.Inf(-1)}, len(p.first))
-	for i, v := range x.Values() {
-		part := p.of[x.Row(i)]
-		if v <= last[part] {
-			n++
-		}
-		last[part] = v
-	}
-	return n
-}
-
-// startsTogether reports whether x starts near its lowest value in every part, as it does in separate runs.
-func (p partition) startsTogether(x *table.Column) bool {
-	low, high, dense := slices.Min(x.Values()), slices.Max(x.Values()), x.Dense(len(p.of))
-	return !slices.ContainsFunc(p.first, func(row int) bool { return !(dense[row] <= low+(high-low)/10) })
-}
-
 // longTable is a table that holds several runs, or names its one run in its columns.
 type longTable struct {
 	*Sheet
 	algorithm, task, seed, metric *category
 	others                        []*category // further columns that tell runs apart
+	repeat                        *category   // of runs that no column tells apart
+	counter                       string      // the column that they repeat
 	value                         *table.Column
 	runs                          partition
 }
@@ -141,7 +68,8 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 	}
 	x, _ := s.findCounter(nil)
 	keyed := t.algorithm != nil || t.task != nil || t.seed != nil || t.metric != nil
-	if !keyed && (x == nil || s.format != homeMade || !slices.ContainsFunc(s.Columns, (*table.Column).IsText)) {
+	couldHoldRuns := x != nil && (s.format == homeMade || s.format == jsonLines) && !slices.IsSorted(x.Values())
+	if !keyed && !couldHoldRuns && (x == nil || s.format != homeMade || !slices.ContainsFunc(s.Columns, (*table.Column).IsText)) {
 		return splitColumns(s, maxRunColumns)
 	}
 	whole := partition{of: make([]int32, s.Rows), first: []int{0}}
@@ -155,8 +83,13 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 	}
 	t.fillKeys(whole, x)
 	t.runs = whole.by(t.algorithm).by(t.task).by(t.seed)
-	t.splitByOthers(x)
-	if !keyed && t.others == nil {
+	if keyed || s.format == homeMade && slices.ContainsFunc(s.Columns, (*table.Column).IsText) || t.findRepeats(x) != nil {
+		t.splitByOthers(x)
+	}
+	if t.repeat = t.findRepeats(x); t.repeat != nil {
+		t.runs, t.counter = t.runs.by(t.repeat), x.Name
+	}
+	if !keyed && t.others == nil && t.repeat == nil {
 		return splitColumns(s, maxRunColumns)
 	}
 	parts := t.runs.by(t.metric)
@@ -225,72 +158,6 @@ func fewValues(c *table.Column) bool {
 		}
 	}
 	return true
-}
-
-func (t *longTable) sheets(parts partition, final bool, problems *table.Problems) ([]*Sheet, error) {
-	texts := slices.DeleteFunc([]*category{t.algorithm, t.task, t.seed}, func(c *category) bool { return c == nil })
-	for _, c := range t.Columns {
-		if c.IsText() && !slices.ContainsFunc(texts, func(key *category) bool { return key.column == c }) && len(texts) < 20 {
-			texts = append(texts, newCategory(t.Table, c))
-		}
-	}
-	t.DropText()
-	tables := []*table.Table{t.Table}
-	if len(parts.first) > 1 {
-		tables = t.Split(parts.of, len(parts.first))
-	}
-	var sheets []*Sheet
-	copies := map[string]int{}
-	for i, row := range parts.first {
-		keys := []string{t.algorithm.at(row), t.task.at(row), t.seed.at(row)}
-		if j := slices.IndexFunc(keys, func(key string) bool { return summaries[fold(key)] }); j >= 0 && len(tables) > 1 {
-			problems.Note(t.Line(row), "the rows for %q summarise other rows, and are left out", keys[j])
-			continue
-		}
-		s := t.with(tables[i])
-		s.Final, s.part = final, t.partAt(row, texts)
-		if len(t.runs.first) == 1 && !final {
-			s.part.name = ""
-		}
-		if t.metric != nil {
-			s = s.renaming(s.Find(t.value.Name), t.metric.at(row))
-			s.Where = t.metric.column.Name + " == " + t.metric.at(row)
-		} else if copies[s.part.name]++; final && (t.seed == nil || copies[s.part.name] > 1) {
-			s.part.name += "#" + strconv.Itoa(copies[s.part.name])
-		}
-		if len(s.Columns) > 0 {
-			split, err := splitColumns(s, maxRunColumns/len(tables))
-			if err != nil {
-				return nil, err
-			}
-			sheets = append(sheets, split...)
-		}
-	}
-	return sheets, nil
-}
-
-// partAt describes the run that starts at a row.
-func (t *longTable) partAt(row int, texts []*category) part {
-	p := part{cells: map[string]string{}, split: map[string]string{}}
-	seed := t.seed.at(row)
-	if p.Seed = parseSeed(seed); p.Seed == nil && seed != "" {
-		p.Identity = identify(seed) // a run's name, such as "ppo_seed1"
-		if p.Seed == nil && t.algorithm != nil {
-			p.Label = ""
-		}
-	}
-	p.Algorithm, p.Task = cmp.Or(t.algorithm.at(row), p.Algorithm), cmp.Or(t.task.at(row), p.Task)
-	p.Label = cmp.Or(t.algorithm.at(row), p.Label)
-	names := []string{t.algorithm.at(row), t.task.at(row)}
-	for _, c := range t.others {
-		names, p.split[c.column.Name] = append(names, c.column.Name+"="+c.at(row)), c.at(row)
-	}
-	p.name = strings.Join(slices.DeleteFunc(append(names, seed), func(name string) bool { return name == "" }), "/")
-	p.labelled = t.algorithm != nil
-	for _, c := range texts {
-		p.cells[c.column.Key] = c.at(row)
-	}
-	return p
 }
 
 // isBaselines recognises a table such as task, random, human.

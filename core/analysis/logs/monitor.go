@@ -29,9 +29,9 @@ var (
 )
 
 // isBareMonitor recognises a monitor file that was opened for appending, and so has no header.
-func isBareMonitor(f *file, t *table.Table) bool {
+func isBareMonitor(e entry, t *table.Table) bool {
 	return t.Headerless && len(t.Columns) == 3 &&
-		(strings.Contains(strings.ToLower(path.Base(f.name)), "monitor") || slices.ContainsFunc(t.Preamble, monitorStart.MatchString))
+		(strings.Contains(strings.ToLower(path.Base(e.name)), "monitor") || slices.ContainsFunc(t.Preamble, monitorStart.MatchString))
 }
 
 func prepareMonitor(f *file, s *Sheet) ([]*Sheet, error) {

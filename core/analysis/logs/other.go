@@ -34,9 +34,11 @@ var (
 		aPickle: ".pkl .pickle .joblib .dill",
 		aModel:  ".pt .pth .ckpt .safetensors .onnx .h5 .hdf5 .pb .pbtxt .index .meta .msgpack .cleanrl_model .keras .state",
 		"it is a picture, video or document, not a log": ".png .jpg .jpeg .gif .svg .pdf .eps .mp4 .webm .avi .html .md .tex .ipynb",
-		"it is code, not a log":                         ".py .pyc .sh .diff .patch .toml .lock .xml .gin",
+		"it is code, not a log":                         ".py .pyc .sh .diff .patch .toml .lock .jinja .xml .gin",
 	}
-	consoleOutput = regexp.MustCompile(`(?i)\.(log|out|err)$|(^|/)(log|debug|std(out|err)|out(put)?|error|command|cmd|requirements|git\w*|checkpoint|params|args)[-\w]*(\.txt)?$|\.data-\d+-of-\d+$`)
+	// modelParts matches the files that Hugging Face saves with a model, which are not a run's settings.
+	modelParts    = regexp.MustCompile(`^(tokenizer(_config)?|(generation|preprocessor)_config|special_tokens_map|added_tokens|vocab|merges)$`)
+	consoleOutput = regexp.MustCompile(`(?i)\.(log|out|err)$|(^|/)(log|debug|std(out|err)|cout|out(put)?|error|command|cmd|requirements|git\w*|checkpoint|params|args)[-\w]*(\.txt)?$|\.data-\d+-of-\d+$`)
 )
 
 // OutputPrefix starts the names of the results that are not SLM Lab's, so that they are never read as logs.
@@ -49,13 +51,13 @@ func screenName(e entry) error {
 	if outputName.MatchString(e.stem()) {
 		return ignored("it is the result of an earlier analysis")
 	}
+	if modelParts.MatchString(e.stem()) {
+		return aModel
+	}
 	for reason, extensions := range byProducts {
 		if slices.Contains(strings.Fields(extensions), e.extension()) {
 			return reason
 		}
-	}
-	if e.extension() == ".wandb" {
-		return errWandbBinary
 	}
 	return screenLabFile(e)
 }
@@ -68,8 +70,6 @@ func screenContent(head []byte) error {
 		return slices.ContainsFunc(prefixes, func(p string) bool { return bytes.HasPrefix(head, []byte(p)) })
 	}
 	switch {
-	case starts(":W&B"):
-		return errWandbBinary
 	case isRecordHeader(head):
 		return nil
 	case starts("\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"):

@@ -2,18 +2,13 @@ package logs
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/rollscope/rollscope/core/analysis/table"
 	"github.com/rollscope/rollscope/core/work"
@@ -26,15 +21,20 @@ type file struct {
 	format   string
 	problems table.Problems
 
-	sheets   []*Sheet
-	settings map[string]any // nested, as saved
-	purges   []purge        // of an event file
-	pack     *Drop          // of a pack
-	growing  bool           // it was read as one that is still being written
-	home     string         // the folder of its run, where that is not the one in which it lies
-	done     bool           // it was read, now or earlier
-	members  []entry        // of an archive
-	closer   io.Closer      // what the members are read through
+	sheets    []*Sheet
+	settings  map[string]any // nested, as saved
+	purges    []purge        // of an event file
+	series    *series        // of a metric in MLflow's store
+	inStore   string         // its name within a folder of that store
+	bookmark  *bookmark      // of a followed file
+	endsBadly bool           // its last record is reported as lost, though more bytes could make it whole
+	inflated  bool           // it is compressed
+	pack      *Drop          // of a pack
+	growing   bool           // it was read as one that is still being written
+	home      string         // the folder of its run, where that is not the one in which it lies
+	done      bool           // it was read, now or earlier
+	members   []entry        // of an archive
+	closer    io.Closer      // what the members are read through
 }
 
 // stem returns the file's name without its folder and extensions.
@@ -107,6 +107,8 @@ func (f *file) screen(sizes map[string]int64) {
 	}
 	if plain, zipped := strings.CutSuffix(f.name, ".gz"); zipped && sizes[plain] > 0 {
 		f.err = ignored("it is a compressed copy of " + path.Base(plain))
+	} else if f.inStore = f.placeInStore(sizes); f.inStore != "" {
+		f.err = f.screenStore()
 	} else {
 		f.err = screenName(f.entry)
 	}
@@ -117,11 +119,16 @@ type meter struct {
 	io.Reader
 	tick      work.Tick
 	left      int64
+	read      int64
 	cancelled error
+	failed    error // other than by ending
 }
 
 func (m *meter) Read(p []byte) (int, error) {
 	n, err := m.Reader.Read(p)
+	if m.read += int64(n); err != nil && !errors.Is(err, io.EOF) {
+		m.failed = err
+	}
 	counted := min(int64(n), m.left)
 	if m.left, m.cancelled = m.left-counted, m.tick(counted); m.cancelled != nil {
 		return n, m.cancelled
@@ -151,10 +158,8 @@ func (f *file) read(tick work.Tick) error {
 		return tick(f.size)
 	}
 	m := &meter{Reader: source, tick: tick, left: f.size}
-	f.err = buffered(m, func(in *bufio.Reader) error {
-		random, _ := source.(io.ReaderAt)
-		return f.readContent(content{in, random, f.size, false, tick})
-	})
+	random, _ := source.(io.ReaderAt)
+	f.err = f.readNew(m, random)
 	if f.closer = source; f.members == nil {
 		f.closer, _ = nil, source.Close()
 	}
@@ -171,85 +176,4 @@ func (f *file) read(tick work.Tick) error {
 // isGrowing reports whether a program may still be writing the file.
 func (f *file) isGrowing() bool {
 	return !f.options.Following.IsZero() && f.depth == 0 && f.changed > f.options.Following.UnixNano()
-}
-
-// content is the bytes of a file.
-type content struct {
-	*bufio.Reader
-	random   io.ReaderAt // nil for a stream
-	size     int64       // an estimate, if inflated
-	inflated bool
-	tick     work.Tick
-}
-
-func (f *file) readContent(in content) error {
-	head, err := in.Peek(1024)
-	switch {
-	case len(head) == 0 && !errors.Is(err, io.EOF):
-		return err
-	case len(head) == 0:
-		return errNoData
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
-		return f.readZip(in)
-	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
-		return f.readGzip(in)
-	}
-	isPack := bytes.HasPrefix(head, []byte(packMagic))
-	if err := screenContent(head); err != nil && !isPack {
-		return err
-	}
-	if !in.inflated && f.size > f.options.MaxFileBytes {
-		return tooLarge("it is larger than", f.options.MaxFileBytes, "a log file")
-	}
-	if isPack {
-		return f.readPack(in)
-	}
-	if isRecordHeader(head) || strings.Contains(path.Base(f.name), "tfevents") && bytes.IndexByte(head, 0) >= 0 {
-		return f.readEvents(in)
-	}
-	decoded := transform.NewReader(in, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	return buffered(decoded, func(text *bufio.Reader) error { return f.readText(text, in.size) })
-}
-
-func (f *file) readText(text *bufio.Reader, size int64) error {
-	head, _ := text.Peek(1024)
-	start := bytes.TrimSpace(head)
-	switch ext := f.extension(); {
-	case bytes.IndexByte(head[:min(len(head), 16)], 0) >= 0:
-		return notLog{"it is binary data of no known log format (or UTF-16 with no byte-order mark)"}
-	case ext == ".yml" || ext == ".yaml":
-		return f.readYAML(text)
-	case len(start) > 0 && (start[0] == '{' || start[0] == '[' && startsArray.Match(start)), ext == ".jsonl":
-		return f.readJSON(text, size)
-	}
-	lines := table.NewLines(text)
-	lines.Growing = f.isGrowing()
-	t, err := table.Read(lines, table.Options{Size: size, Decimal: f.options.Decimal, EndsLines: f.endsLines}, &f.problems)
-	switch {
-	case err == nil:
-		return f.addTable(t, homeMade)
-	case lines.Err() != nil:
-		return lines.Err()
-	case len(start) == 0:
-		return errNoData
-	case errors.Is(err, table.ErrNotTable):
-		return notLog{"it is not a log: it holds no table of numbers, JSON Lines or TensorBoard events"}
-	}
-	return err
-}
-
-// limitError is the error for input past a limit.
-type limitError struct{ error }
-
-func tooLarge(what string, limit int64, of string) error {
-	size := fmt.Sprintf("%d bytes", limit)
-	for _, unit := range []struct {
-		bytes int64
-		name  string
-	}{{1e6, "MB"}, {1 << 20, "MB"}, {1e9, "GB"}, {1 << 30, "GB"}} {
-		if limit%unit.bytes == 0 {
-			size = fmt.Sprintf("%d %s", limit/unit.bytes, unit.name)
-		}
-	}
-	return limitError{fmt.Errorf("%s the limit of %s for %s", what, size, of)}
 }

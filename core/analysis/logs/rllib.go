@@ -20,7 +20,7 @@ var rllib = register(&format{
 		{name: "sampler_results/episode_reward_mean", role: Train, kind: Lagging},
 	},
 	noReturn: "RLlib fixes the columns of progress.csv at the first iteration, so give result.json too",
-	prepare:  func(_ *file, s *Sheet) ([]*Sheet, error) { return []*Sheet{s}, nil },
+	prepare:  asOneRun,
 })
 
 // preferResultJSON drops RLlib's CSV where the JSON beside it, which has every metric, is as long.

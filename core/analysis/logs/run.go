@@ -8,66 +8,49 @@ import (
 	"strings"
 )
 
-// namer turns drafts into runs, and says which run each is.
-type namer struct {
-	common     string // the folder that holds all runs, whose name cannot tell them apart
-	identities map[place]Identity
-	sieve      sieve
-}
-
-func newNamer(drafts []*draft) *namer {
-	n := &namer{identities: map[place]Identity{}, sieve: sieve{}}
+// makeRuns names the drafts, and settles what takes all of them to tell.
+func makeRuns(drafts []*draft) []*Run {
+	n := newNamer(drafts)
+	var runs, sharing []*Run
 	for _, d := range drafts {
-		for n.common = cmp.Or(n.common, d.folder); !within(d.folder, n.common); n.common = folderOf(n.common) {
-			if n.common == "/" {
-				n.common = "."
-			}
+		run := n.run(d)
+		if runs = append(runs, run); d.shared {
+			sharing = append(sharing, run)
 		}
 	}
-	return n
+	n.inferTaskFolders(runs)
+	divideTasks(runs)
+	dropOwnPaths(runs)
+	settleShared(sharing)
+	useTitles(drafts, runs)
+	return runs
 }
 
-func (n *namer) relative(name string) string {
-	if n.common == "." {
-		return name
+// settleShared leaves it to their names to group runs that share a file of settings, unless runs of one name have different ones.
+func settleShared(runs []*Run) {
+	first, differ := map[string]*Run{}, false
+	for _, run := range runs {
+		first[run.Label] = cmp.Or(first[run.Label], run)
+		differ = differ || !maps.Equal(first[run.Label].Configuration, run.Configuration)
 	}
-	return strings.TrimPrefix(name, n.common)
-}
-
-// identify reads a run's path. The last two folders above all runs may add the algorithm and the task.
-func (n *namer) identify(d *draft) Identity {
-	at := place{folder: d.folder, stem: d.stem}
-	if id, ok := n.identities[at]; ok {
-		return id
+	for _, run := range runs {
+		if run.Configuration["run"] = run.Label; !differ {
+			run.Configuration = nil
+		}
 	}
-	above := path.Join(d.file.origin, n.common)
-	own := strings.Trim(n.relative(path.Join(d.folder, d.stem)), "./")
-	isAlone := own == "" && d.part == ""
-	if isAlone {
-		own = strings.Trim(path.Base(above), ".")
-	}
-	outer := identify(path.Base(above))
-	if further := path.Base(folderOf(above)); algorithms[strings.ToLower(further)] {
-		outer = outer.or(Identity{Algorithm: further}) // as in RL Zoo's <algorithm>/<task>_<counter>
-	}
-	id := identify(own)
-	if isAlone && !statedSeed.MatchString(own) && !cleanRLName.MatchString(own) {
-		id.Seed, id.Label = nil, own // with no sibling, nothing says that a number in the name is a seed
-	}
-	n.identities[at] = id.or(Identity{Algorithm: outer.Algorithm, Task: outer.Task})
-	return n.identities[at]
 }
 
 // finishSheets joins the files that continue one another, and puts the sheets in order of preference.
-func (d *draft) finishSheets() []*Sheet {
-	sheets := joinEvents(mergeWorkers(preferResultJSON(d.sheets)))
+func (d *draft) finishSheets() {
+	sheets := mergeWorkers(preferResultJSON(d.sheets))
+	sheets = joinContinued(joinContinued(sheets, events), wandbRun)
 	slices.SortStableFunc(sheets, func(a, b *Sheet) int { return cmp.Compare(a.format.rank, b.format.rank) })
 	for _, s := range sheets {
 		if !slices.ContainsFunc(sheets, func(s *Sheet) bool { return len(s.Curves) > 0 }) {
 			s.guessCurves()
 		}
 	}
-	return sheets
+	d.sheets = sheets
 }
 
 func (d *draft) name() string {
@@ -86,12 +69,15 @@ func (d *draft) name() string {
 
 // run makes the run. What its rows say of it comes first, then its settings, then its name.
 func (n *namer) run(d *draft) *Run {
-	run := &Run{Name: d.name(), Folder: d.folder, Sheets: d.finishSheets()}
+	run := &Run{Name: d.name(), Folder: d.folder, Sheets: d.sheets}
 	var part part
 	for _, s := range run.Sheets {
 		if part.Identity, part.labelled = part.or(s.part.Identity), part.labelled || s.part.labelled; part.cells == nil {
-			part.cells, part.split = s.part.cells, s.part.split
+			part.cells, part.split, part.repeats = s.part.cells, s.part.split, s.part.repeats
 		}
+	}
+	if part.repeats != "" {
+		run.Guesses = append(run.Guesses, Guess{What: GuessedRuns, Chosen: part.repeats})
 	}
 	if run.Cells = part.cells; d.settings != nil {
 		run.Settings = map[string]any{}
@@ -99,14 +85,17 @@ func (n *namer) run(d *draft) *Run {
 			maps.Copy(run.Settings, Flatten(settings))
 		}
 	}
-	named, stated := n.identify(d), identifyBySettings(run.Settings)
-	if d.part != "" {
-		named.Seed, stated.Seed = nil, nil
-	}
+	countTransitions(run)
+	named, stated := n.identifyBoth(d, run)
 	if run.Identity = part.or(stated).or(named); d.shared {
 		run.Identity = part.or(named).or(stated)
-	} else {
-		run.Configuration = n.sieve.configuration(run.Settings)
+	}
+	run.Configuration = n.sieve.configuration(run.Settings)
+	withoutOwnName(run.Configuration, run.Settings, d.folder)
+	for _, name := range trackerGroups {
+		if group, ok := run.Settings[name].(string); ok && len(run.Configuration) > 0 {
+			run.Configuration[name] = identify(group).Label
+		}
 	}
 	if !part.labelled {
 		run.Label = path.Join(named.Label, part.Label)
@@ -120,29 +109,6 @@ func describe(settings map[string]string) (text string) {
 		text += " " + key + "=" + settings[key]
 	}
 	return text
-}
-
-// inferTaskFolders takes a folder for a task where its siblings are named for tasks.
-func (n *namer) inferTaskFolders(runs []*Run) {
-	parents := map[string]bool{}
-	for _, run := range runs {
-		for folder := run.Folder; folder != folderOf(folder); folder = folderOf(folder) {
-			if path.Base(folder) == run.Task {
-				parents[folderOf(folder)] = true
-			}
-		}
-	}
-	for _, run := range runs {
-		for folder := run.Folder; run.Task == "" && folder != folderOf(folder); folder = folderOf(folder) {
-			if parents[folderOf(folder)] {
-				run.Task = path.Base(folder)
-				rest := path.Join(folderOf(folder), strings.TrimPrefix(run.Name, folder))
-				if id := identify(n.relative(strings.TrimSuffix(rest, path.Ext(rest)))); within(run.Name, folder) {
-					run.Label, run.Seed = id.Label, cmp.Or(id.Seed, run.Seed)
-				}
-			}
-		}
-	}
 }
 
 // distinguishNames puts the file before each name that runs of several files share.

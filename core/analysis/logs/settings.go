@@ -1,10 +1,8 @@
 package logs
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,12 +11,11 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rollscope/rollscope/core/format/loosejson"
-	"github.com/rollscope/rollscope/core/stats"
 )
 
 const maxYAMLBytes = 4 << 20
 
-var settingsName = regexp.MustCompile(`(?i)(^|[-_. ])(configs?|cfg|conf|h?params|(hyper_?)?parameters|hyperparams|variant|args|arguments|settings|options|flags|agent|env)$`)
+var settingsName = regexp.MustCompile(`(?i)(^|[-_. ])(configs?|configuration|cfg|conf|h?params|(hyper_?)?parameters|hyperparams|variant|args|arguments|settings|options|flags|agent|env)$`)
 
 func isSettingsName(e entry) bool { return settingsName.MatchString(e.stem()) }
 
@@ -26,24 +23,59 @@ func (f *file) readYAML(text io.Reader) error {
 	if !isSettingsName(f.entry) && !isLabDocument(f.entry) {
 		return ignored("it is YAML, but not named like a run's settings")
 	}
-	whole, err := io.ReadAll(io.LimitReader(text, maxYAMLBytes+1))
+	whole, err := readSettingsText(text)
 	if err != nil {
 		return err
 	}
-	if len(whole) > maxYAMLBytes {
-		return tooLarge("it is larger than", maxYAMLBytes, "a YAML file")
-	}
+	f.format = "settings"
+	f.settings, err = parseYAML(whole)
+	return err
+}
+
+func parseYAML(text []byte) (map[string]any, error) {
 	// A tree of nodes is only data, whatever Python objects its tags name.
 	var root yaml.Node
-	if err := yaml.Unmarshal(whole, &root); err != nil {
-		return fmt.Errorf("its settings cannot be read: %w", err)
+	if err := yaml.Unmarshal(text, &root); err != nil {
+		return nil, fmt.Errorf("its settings cannot be read: %w", err)
 	}
 	settings, ok := fromYAML(&root, 0).(map[string]any)
 	if !ok {
-		return ignored("it holds no settings")
+		return nil, ignored("it holds no settings")
 	}
-	f.format, f.settings = "settings", settings
-	return nil
+	return settings, nil
+}
+
+// listedSettings matches the file in which TorchRL writes a line of "name: value" for each setting.
+var listedSettings = regexp.MustCompile(`(^|/)texts/hparams\d*\.txt$`)
+
+func (f *file) readListedSettings(text io.Reader) error {
+	whole, err := readSettingsText(text)
+	f.format, f.settings, f.home = "settings", map[string]any{}, folderOf(folderOf(f.name))
+	for line := range strings.Lines(string(whole)) {
+		if name, value, ok := strings.Cut(line, ": "); ok {
+			f.settings[name] = pythonLiteral(strings.TrimSpace(value))
+		}
+	}
+	return err
+}
+
+func readSettingsText(text io.Reader) ([]byte, error) {
+	whole, err := io.ReadAll(io.LimitReader(text, maxYAMLBytes+1))
+	if len(whole) > maxYAMLBytes {
+		return nil, tooLarge("it is larger than", maxYAMLBytes, "a YAML file")
+	}
+	return whole, err
+}
+
+var pythonWords = strings.NewReplacer(": None", ": null", ": True", ": true", ": False", ": false")
+
+// pythonLiteral reads a setting that Python's str wrote, which may be a list or a dictionary.
+func pythonLiteral(text string) any {
+	var value any
+	if strings.IndexAny(text, "[{") == 0 && loosejson.Unmarshal([]byte(pythonWords.Replace(text)), &value) == nil {
+		return value
+	}
+	return literal(text)
 }
 
 func fromYAML(node *yaml.Node, depth int) any {
@@ -97,70 +129,4 @@ func literal(text string) any {
 		return v
 	}
 	return text
-}
-
-// Flatten joins nested keys by dots. Lists of objects are indexed; other lists stay whole.
-func Flatten(settings map[string]any) map[string]any {
-	flat := map[string]any{}
-	var add func(key string, value any)
-	add = func(key string, value any) {
-		object, isObject := value.(map[string]any)
-		list, _ := value.([]any)
-		isNested := func(item any) bool { _, ok := item.(map[string]any); return ok }
-		switch wrapped, ok := object["value"]; {
-		case len(key) > maxNameBytes:
-			flat[key] = Printable(value)
-		case ok && (len(object) == 1 || len(object) == 2 && slices.Contains(slices.Collect(maps.Keys(object)), "desc")):
-			add(key, wrapped) // as Weights & Biases saves each setting
-		case isObject:
-			for name, inner := range object {
-				add(key+"."+name, inner)
-			}
-		case slices.ContainsFunc(list, isNested):
-			for i, inner := range list {
-				add(key+"."+strconv.Itoa(i), inner)
-			}
-		default:
-			if strings.Contains(key, " at 0x") {
-				key = address.ReplaceAllString(key, "")
-			}
-			flat[key] = Printable(value)
-		}
-	}
-	for key, value := range settings {
-		add(key, value)
-	}
-	return flat
-}
-
-// Printable replaces the numbers that JSON cannot hold by their names.
-func Printable(value any) any {
-	switch v := value.(type) {
-	case float64:
-		if !stats.Finite(v) {
-			return strings.NewReplacer("+", "", "Inf", "Infinity").Replace(fmt.Sprint(v))
-		}
-	case []any:
-		list := make([]any, len(v))
-		for i := range v {
-			list[i] = Printable(v[i])
-		}
-		return list
-	case map[string]any:
-		object := maps.Clone(v)
-		for key := range v {
-			object[key] = Printable(v[key])
-		}
-		return object
-	}
-	return value
-}
-
-// Text returns a printable setting as people write it.
-func Text(value any) string {
-	if text, ok := value.(string); ok {
-		return text
-	}
-	text, _ := json.Marshal(value)
-	return string(text)
 }

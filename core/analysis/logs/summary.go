@@ -2,10 +2,13 @@ package logs
 
 import (
 	"encoding/binary"
+	"maps"
 	"math"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/rollscope/rollscope/core/format/loosejson"
 )
 
 // readValue reads one Summary.Value of an event. It returns a scalar, and keeps any settings.
@@ -29,6 +32,11 @@ func (t *eventTable) readValue(value []byte) (tag []byte, v float64, isScalar bo
 		t.readHParams(metadata)
 	case string(tag) == "hyperparameters/text_summary", string(tag) == "hyperparameters":
 		t.readMarkdown(string(child(tensor, 8)))
+	case string(tag) == "args/text_summary": // Hugging Face's
+		var args map[string]any
+		if loosejson.Unmarshal(child(tensor, 8), &args) == nil {
+			maps.Copy(t.settings, args)
+		}
 	case len(tag) > 0 && tag[0] != '_':
 		v, isScalar = tensorScalar(tensor)
 	}

@@ -33,9 +33,9 @@ type entry struct {
 	room  *atomic.Int64 // how many more bytes the outermost of them may expand to
 }
 
-// hidden reports whether a file or folder belongs to a tool or an operating system.
-func hidden(name string) bool {
-	return strings.HasPrefix(name, ".") && name != ".hydra" ||
+// Hidden reports whether a file or folder belongs to a tool or an operating system, and is passed over.
+func Hidden(name string) bool {
+	return strings.HasPrefix(name, ".") && name != ".hydra" && name != ".summary" ||
 		slices.Contains([]string{"__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"}, name)
 }
 
@@ -81,7 +81,7 @@ func (w *walker) folder(dir, name string) error {
 		w.add(dir, cmp.Or(name, "."), nil, err)
 	}
 	for _, child := range children {
-		if hidden(child.Name()) {
+		if Hidden(child.Name()) {
 			continue
 		}
 		at, called := path.Join(dir, child.Name()), path.Join(name, child.Name())

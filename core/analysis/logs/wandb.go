@@ -2,15 +2,11 @@ package logs
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/analysis/table"
 )
-
-var errWandbBinary = errors.New("it is a binary Weights & Biases run, which is not read; export a chart as CSV from the run's page " +
-	`(after "wandb sync" if it ran offline), or save wandb.Api().run("entity/project/id").scan_history() as CSV or JSON Lines`)
 
 // A history export is one run with plain names.
 var _ = register(&format{name: "wandb", recognise: isWandbHistory, exported: true})
@@ -44,9 +40,6 @@ var wandbChart = register(&format{
 	prepare:  splitChart,
 })
 
-// randomName matches what an unnamed run is called. Its number counts the project's runs, and is no seed.
-var randomName = regexp.MustCompile(`^[a-z]+-[a-z]+-\d+$`)
-
 func isBound(c *table.Column) bool {
 	return strings.HasSuffix(c.Key, "__min") || strings.HasSuffix(c.Key, "__max")
 }
@@ -69,9 +62,9 @@ func splitChart(_ *file, s *Sheet) ([]*Sheet, error) {
 		sheet := byRun[run]
 		if sheet == nil {
 			sheet = s.with(s.View(x))
-			sheet.part.name, sheet.part.Identity = run, identify(run)
-			if randomName.MatchString(run) && sheet.part.Algorithm+sheet.part.Task == "" && !statedSeed.MatchString(run) && !runNumber.MatchString(run) {
-				sheet.part.Identity = Identity{Label: run}
+			id, madeUp := identifyTitle(run)
+			if sheet.part.name, sheet.part.Identity = run, id; madeUp {
+				sheet.part.Label = run
 			}
 			// That column is x whatever it is called. Step counts calls of wandb.log.
 			if sheet.format = (&format{name: "wandb", x: []axis{{x.Name, unitOf(x.Name)}}}); x.Key == "step" {

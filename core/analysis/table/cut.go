@@ -14,7 +14,7 @@ const (
 )
 
 // isCut reports whether a last line with no newline, which has all of its fields, stops inside the last of them.
-func (r *reader) isCut(line Line) bool {
+func (r *Reader) isCut(line Line) bool {
 	fields, err := r.split(line.Text)
 	last := len(r.header) - 1
 	column := r.header[last]

@@ -11,55 +11,6 @@ import (
 
 const maxLineBytes = 64 << 20
 
-// Problem is something wrong at a line of a file (0 if no line is to blame).
-type Problem struct {
-	Line    int
-	Message string
-	Lost    bool // some of the file's data was left out
-}
-
-// Problems collects the problems of one file. Past the first few it only counts them.
-type Problems struct {
-	list []Problem
-	more Problem
-	n    int
-}
-
-const maxProblems = 20
-
-// Note records a problem that loses no data.
-func (p *Problems) Note(line int, format string, args ...any) { p.add(line, false, format, args) }
-
-// Lose records that data was left out.
-func (p *Problems) Lose(line int, format string, args ...any) { p.add(line, true, format, args) }
-
-func (p *Problems) add(line int, lost bool, format string, args []any) {
-	if len(p.list) < maxProblems {
-		p.list = append(p.list, Problem{line, fmt.Sprintf(format, args...), lost})
-		return
-	}
-	if p.n++; p.n == 1 {
-		p.more.Line = line
-	}
-	p.more.Lost = p.more.Lost || lost
-}
-
-// Explain adds a consequence to the first loss above a line.
-func (p *Problems) Explain(line int, consequence string) {
-	if i := slices.IndexFunc(p.list, func(p Problem) bool { return p.Lost && p.Line < line }); i >= 0 {
-		p.list[i].Message += ", " + consequence
-	}
-}
-
-// List returns the problems in the order found.
-func (p *Problems) List() []Problem {
-	if p.n == 0 {
-		return p.list
-	}
-	p.more.Message = fmt.Sprintf("%d more problems in this file, from here on, are not listed", p.n)
-	return append(slices.Clip(p.list), p.more)
-}
-
 // Line is one line of text without its ending.
 type Line struct {
 	Text   []byte
@@ -72,13 +23,15 @@ type Lines struct {
 	// Growing is set for a file that is still being written. A last line then waits for its newline.
 	Growing bool
 
-	in     *bufio.Reader
-	end    byte
-	number int
-	read   int64
-	long   []byte
-	unread []Line
-	err    error
+	in      *bufio.Reader
+	end     byte
+	number  int
+	read    int64
+	waiting int64 // bytes of a line that was held back
+	within  bool  // the last line was given without its newline
+	long    []byte
+	unread  []Line
+	err     error
 }
 
 // NewLines returns a reader of the lines of UTF-8 text.
@@ -95,14 +48,19 @@ func (l *Lines) Next() (Line, bool) {
 	if n := len(l.unread); n > 0 {
 		line := l.unread[n-1]
 		l.unread = l.unread[:n-1]
-		return line, true
+		return line, line.Ended || !l.Growing
 	}
 	for l.err == nil {
 		text := l.slice()
 		if l.err != nil && (l.Growing || !errors.Is(l.err, io.EOF)) {
+			l.waiting = int64(len(text))
 			break // the line may stop anywhere, even inside a number
 		}
+		if len(text) == 0 {
+			break
+		}
 		l.number++
+		l.within = l.err != nil
 		l.read += int64(len(text))
 		// A crash can leave a run of zero bytes where a block was never written.
 		for n := len(text); n > 0 && (text[n-1] == '\n' || text[n-1] == '\r' || text[n-1] == 0); n-- {
@@ -129,6 +87,18 @@ func (l *Lines) slice() (text []byte) {
 	}
 	return l.long
 }
+
+// StartAt says that the text follows so many bytes and lines of a file.
+func (l *Lines) StartAt(offset int64, lines int) { l.read, l.number = offset, lines }
+
+// Count returns how many lines have been read, blank ones too.
+func (l *Lines) Count() int { return l.number }
+
+// Waiting returns how many bytes past the offset wait for a newline.
+func (l *Lines) Waiting() int64 { return l.waiting }
+
+// AtLineStart reports whether the offset follows a line feed.
+func (l *Lines) AtLineStart() bool { return !l.within && l.end == '\n' }
 
 // Offset returns how many bytes of text have been read.
 func (l *Lines) Offset() int64 { return l.read }

@@ -21,6 +21,9 @@ var powersOfTen, powersOfFive = func() (ten [23]float64, five [28]uint64) {
 	return ten, five
 }()
 
+// ScanNumber reads a plain number with a decimal point that starts at text[i]. It returns where that ends, or i if there is none.
+func ScanNumber(text []byte, i int) (v float64, end int) { return scanNumber(text, i, '.') }
+
 // scanNumber reads a plain decimal number that starts at text[i], and returns where it ends, or i
 // if there is none. Nearly every cell of a log is one, and finding its end and its value in one
 // pass is three times as fast as splitting the line for strconv.ParseFloat. The value is the same.

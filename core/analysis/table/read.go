@@ -1,10 +1,8 @@
 package table
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -25,27 +23,43 @@ var errTooWide = fmt.Errorf("it has more than the limit of %d columns", MaxColum
 
 // Options says how a table is read.
 type Options struct {
-	Size    int64 // of the text in bytes, or 0 if unknown
-	Decimal byte  // the decimal mark, or 0 to find it
+	Decimal byte // the decimal mark, or 0 to find it
 	// EndsLines, if set, reports whether the program that writes such a header ends every line.
 	EndsLines func(*Table) bool
 }
 
-type reader struct {
+// Reader reads delimited text into its table.
+type Reader struct {
 	*Table
 	splitter
 	numerals
-	lines    *Lines
-	problems *Problems
-	header   []*Column // by position in the header that is in force
-	cells    []cell
-	values   []float64
-	options  Options
-	first    [][]string // the fields of the first rows, which show how numbers are written
+	lines      *Lines
+	problems   *Problems
+	header     []*Column // by position in the header that is in force
+	cells      []cell
+	values     []float64
+	options    Options
+	first      [][]string // the fields of the first rows, which show how numbers are written
+	firstLines []Line
+	headerLine int
+	sure       bool // of the decimal mark
+	sampled    bool // the file had all the lines that settle its dialect
+	openQuote  bool // a quote may be closed by lines still to come
 }
 
-// Read reads delimited text. Lines that cannot be read are left out and recorded in problems.
+// Read reads a whole table.
 func Read(lines *Lines, options Options, problems *Problems) (*Table, error) {
+	r, err := NewReader(lines, options, problems)
+	if err != nil {
+		return nil, err
+	}
+	err = r.ReadRows(lines, 0, problems)
+	r.Finish(problems)
+	return r.Table, err
+}
+
+// NewReader finds the separator, the header and the decimal mark, and reads up to the first row.
+func NewReader(lines *Lines, options Options, problems *Problems) (*Reader, error) {
 	if line := lines.partHeader(); line > 0 {
 		problems.Note(line, "the header and the first row share a line, and are read as two")
 	}
@@ -56,7 +70,7 @@ func Read(lines *Lines, options Options, problems *Problems) (*Table, error) {
 	if s.numbers == 0 && (h < 0 || h != len(head)-1) {
 		return nil, ErrNotTable
 	}
-	r := &reader{Table: &Table{Headerless: h < 0}, splitter: splitter{separator: s.separator}, lines: lines, problems: problems, options: options}
+	r := &Reader{Table: &Table{Headerless: h < 0}, splitter: splitter{separator: s.separator}, options: options, sampled: len(head) == sampleLines}
 	first := h
 	if r.Headerless {
 		first = slices.IndexFunc(s.cells, func(cells []cell) bool { return slices.ContainsFunc(cells, cell.isNumber) })
@@ -79,217 +93,53 @@ func Read(lines *Lines, options Options, problems *Problems) (*Table, error) {
 		lines.Next()
 		data = data[1:]
 	}
-	r.first = data
-	sure := true
-	if r.mark = options.Decimal; r.mark == 0 {
-		r.mark, sure = s.decimalMark(data)
+	r.first, r.firstLines, r.headerLine = data, head[len(head)-len(data):], head[first].Number
+	if r.mark, r.sure = options.Decimal, true; r.mark == 0 {
+		r.mark, r.sure = s.decimalMark(data)
 	}
+	return r, nil
+}
 
-	reserveAt := FirstReserve
+// ReadRows adds rows from a file of size bytes. Lines that cannot be read are left out and recorded in problems.
+func (r *Reader) ReadRows(lines *Lines, size int64, problems *Problems) error {
+	r.lines, r.problems = lines, problems
+	reserveAt := max(FirstReserve, 2*r.Rows)
 	for line, ok := lines.Next(); ok; line, ok = lines.Next() {
 		if r.readLine(line); len(r.Columns) > MaxColumns { // a later header can add some
-			return nil, errTooWide
+			return errTooWide
 		}
 		if r.Rows >= reserveAt {
-			reserveAt = r.Reserve(lines.read, options.Size)
+			reserveAt = r.Reserve(lines.read, size)
 		}
 	}
 	lines.Finish(problems)
-	if !sure {
-		r.reportDoubt(head[len(head)-len(data):], data)
-	}
-	r.Trim()
-	r.CheckText(head[first].Number, problems)
-	return r.Table, nil
+	return nil
 }
 
-func (r *reader) readLine(line Line) {
-	if c := line.Text[0]; (c == '#' || c == '"') && isComment(line.Text) {
-		return
-	}
-	if line.Ended && r.readNumbers(line) || !r.scanCells(line) && !r.splitCells(line) {
-		return
-	}
-	numbers, texts := 0, 0
-	for _, c := range r.cells {
-		if c.isNumber() {
-			numbers++
-		} else if c.text != nil {
-			texts++
-		}
-	}
-	if texts > 0 && r.takeHeader(line, numbers, texts) {
-		return
-	}
-	if numbers+texts == 0 && len(bytes.Trim(line.Text, " \t\","+string(r.separator))) == 0 {
-		return // an empty row, as a spreadsheet saves it
-	}
-	width := len(r.cells)
-	for width > len(r.header) && !r.cells[width-1].isNumber() && r.cells[width-1].text == nil {
-		width--
-	}
-	for width < len(r.header) && r.header[len(r.header)-1].Name == "" && r.header[width].Name == "" {
-		r.cells, width = append(r.cells, cell{value: math.NaN()}), width+1
-	}
-	switch {
-	case width < len(r.header) && !line.Ended:
-		r.problems.Lose(line.Number, "the last line is incomplete (%d of %d fields) and is left out", width, len(r.header))
-		return
-	case width == len(r.header) && !line.Ended && r.isCut(line):
-		r.problems.Lose(line.Number, "the last line has no newline and seems cut inside its last cell, so it is left out; if it is whole, end the line")
-		return
-	case width != len(r.header):
-		r.problems.Lose(line.Number, "wrong number of fields (%d, but the header has %d); the line is left out", width, len(r.header))
-		return
-	}
-	row := r.NewRow(line.Number)
-	for i, column := range r.header {
-		switch c := &r.cells[i]; {
-		case c.text != nil:
-			column.SetText(row, c.text)
-		case c.nan:
-			column.Log(row, c.value)
-		default:
-			column.Set(row, c.value)
-		}
-	}
-}
+// Settled reports whether more lines would leave the rows so far as they are.
+func (r *Reader) Settled() bool { return r.sampled && !r.openQuote }
 
-// readNumbers reads a whole row of plain numbers and empty cells, which nearly every line is, and reports whether it was one.
-func (r *reader) readNumbers(line Line) bool {
-	text, i := line.Text, 0
-	if r.separator == ' ' || r.separator == r.mark || len(text) < len(r.header) {
-		return false
+// Finish records what is doubtful in the rows so far.
+func (r *Reader) Finish(problems *Problems) {
+	if !r.sure {
+		r.reportDoubt(problems)
 	}
-	r.values = slices.Grow(r.values[:0], len(r.header))[:len(r.header)]
-	for j := range r.values {
-		v, end := scanNumber(text, i, r.mark)
-		if end == i {
-			v = math.NaN()
-		}
-		if last := j == len(r.values)-1; last != (end == len(text)) || !last && text[end] != r.separator {
-			return false
-		}
-		r.values[j], i = v, end+1
-	}
-	row := r.NewRow(line.Number)
-	for j, column := range r.header {
-		if v, numbers := r.values[j], &column.numbers; numbers.rows == nil && len(numbers.values) == row && !math.IsNaN(v) {
-			numbers.values = append(numbers.values, v) // what Set would do, without its two calls
-		} else {
-			column.Set(row, v)
-		}
-	}
-	return true
-}
-
-// scanCells reads a line that has no quoted cell, without allocating.
-func (r *reader) scanCells(line Line) bool {
-	text, cells, separator := line.Text, r.cells[:0], r.separator
-	if separator == ' ' || separator == r.mark {
-		return false
-	}
-	for i := 0; i <= len(text); i++ {
-		v, end := scanNumber(text, i, r.mark)
-		if end > i && (end == len(text) || text[end] == separator) {
-			cells, i = append(cells, cell{value: v}), end
-			continue
-		}
-		for end < len(text) && text[end] != separator {
-			end++
-		}
-		c := r.parse(text[i:end], line.Number)
-		if c.text != nil && c.text[0] == '"' {
-			return false
-		}
-		cells, i = append(cells, c), end
-	}
-	r.cells = cells
-	return true
-}
-
-// splitCells reads any other line. An open quote joins the next lines only if that makes one
-// whole row, so that a stray quote costs one line and not the rest of the file.
-func (r *reader) splitCells(line Line) bool {
-	quotes := bytes.Count(line.Text, []byte{'"'})
-	fields, err := r.split(line.Text)
-	if quotes%2 == 1 {
-		joined := bytes.Clone(line.Text)
-		err = errors.New("a quote is never closed")
-		if !line.Ended {
-			err = errors.New("the last line is incomplete")
-		}
-		for i, next := range r.lines.Peek(maxQuotedLines) {
-			joined = append(append(joined, '\n'), next.Text...)
-			if quotes += bytes.Count(next.Text, []byte{'"'}); quotes%2 == 1 {
-				continue
-			}
-			if whole, _ := r.split(joined); len(whole) == len(r.header) {
-				fields, err = whole, nil
-				for range i + 1 {
-					r.lines.Next()
-				}
-			}
-			break
-		}
-	}
-	if err != nil {
-		r.problems.Lose(line.Number, "%v; the line is left out", err)
-		return false
-	}
-	r.cells = r.cells[:0]
-	for _, field := range fields {
-		r.cells = append(r.cells, r.parse([]byte(field), line.Number))
-	}
-	return true
-}
-
-// takeHeader makes the line the header from here on, if it repeats known column names.
-func (r *reader) takeHeader(line Line, numbers, texts int) bool {
-	if numbers > 0 {
-		return false
-	}
-	known := 0
-	for _, c := range r.cells {
-		if c.text != nil && r.Find(string(c.text)) != nil {
-			known++
-		}
-	}
-	if known < min(2, len(r.header)) && 2*known < texts || known == 0 {
-		return false
-	}
-	var header []*Column
-	used := map[*Column]bool{}
-	for i, c := range r.cells {
-		column := r.Find(string(c.text))
-		if i < len(r.header) && r.header[i].Key == Key(string(c.text)) {
-			column = r.header[i]
-		}
-		if column == nil || used[column] {
-			column = r.Add(string(c.text))
-		}
-		header, used[column] = append(header, column), true
-	}
-	if !slices.Equal(header, r.header) {
-		r.problems.Note(line.Number, "the header changes here; columns are matched by name from this line on")
-	}
-	r.header = header
-	return true
+	r.CheckText(r.headerLine, problems)
 }
 
 // reportDoubt names a number that has two readings, where nothing else shows the decimal mark.
-func (r *reader) reportDoubt(lines []Line, data [][]string) {
-	reading := "with a thousands separator"
+func (r *Reader) reportDoubt(problems *Problems) {
+	doubt, line, reading := r.doubt, r.doubtAt, "with a thousands separator"
 	if r.doubt == "" && r.separator == ';' && r.mark == '.' {
-		for i, fields := range slices.Backward(data) {
+		for i, fields := range slices.Backward(r.first) {
 			if j := slices.IndexFunc(fields, twoReadings.MatchString); j >= 0 {
-				r.doubt, r.doubtAt, reading = fields[j], lines[i].Number, "with a decimal point"
+				doubt, line, reading = fields[j], r.firstLines[i].Number, "with a decimal point"
 			}
 		}
 	}
-	if r.doubt != "" {
-		r.problems.Note(r.doubtAt, "%s is ambiguous, as the other numbers do not settle whether the decimal mark is a point or a comma; "+
-			"it is read %s (set the mark with --decimal)", r.doubt, reading)
+	if doubt != "" {
+		problems.Note(line, "%s is ambiguous, as the other numbers do not settle whether the decimal mark is a point or a comma; "+
+			"it is read %s (set the mark with --decimal)", doubt, reading)
 	}
 }
 
@@ -310,6 +160,6 @@ func (t *Table) CheckText(headerLine int, problems *Problems) {
 		if n := len(c.texts.values) - 1; n > 0 {
 			others = fmt.Sprintf(", as are %d more", n)
 		}
-		problems.Lose(t.Line(c.texts.row(0)), "%q in column %q is not a number and is left out%s", c.labels[0], c.Name, others)
+		problems.Note(t.Line(c.texts.row(0)), "%q in column %q is not a number and is left out%s", c.labels[0], c.Name, others)
 	}
 }

@@ -128,6 +128,19 @@ func (t *Table) AddValues(name string, values []float64) *Column {
 	return c
 }
 
+// AddLogged is AddValues for values that a program logged, as by [Column.Log]. The column may share them.
+func (t *Table) AddLogged(name string, values []float64) {
+	c := t.Add(name)
+	t.Rows = max(t.Rows, len(values))
+	if !slices.ContainsFunc(values, math.IsNaN) {
+		c.numbers.values = slices.Clip(values)
+		return
+	}
+	for row, v := range values {
+		c.Log(row, v)
+	}
+}
+
 // Find returns the column with the first of the names that the table has, or nil.
 func (t *Table) Find(names ...string) *Column {
 	for _, name := range names {

@@ -14,7 +14,7 @@ import (
 
 func read(text string, decimal byte) (*Table, []Problem, error) {
 	var problems Problems
-	t, err := Read(NewLines(bufio.NewReader(strings.NewReader(text))), Options{Size: int64(len(text)), Decimal: decimal}, &problems)
+	t, err := Read(NewLines(bufio.NewReader(strings.NewReader(text))), Options{Decimal: decimal}, &problems)
 	return t, problems.List(), err
 }
 

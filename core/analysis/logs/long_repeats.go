@@ -1,0 +1,58 @@
+package logs
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/rollscope/rollscope/core/analysis/table"
+)
+
+// fewestRepeated is how many values of x show that rows go through them again on purpose.
+const fewestRepeated = 3
+
+// findRepeats numbers the runs that are stacked with no column to tell them apart. Each goes through exactly the x of the longest, or
+// stops early, and at least two go through all. A run whose counter merely restarted does not. It returns nil if there are none.
+func (t *longTable) findRepeats(x *table.Column) *category {
+	if x.Len() != t.Rows || t.Headerless || slices.IsSorted(x.Values()) {
+		return nil
+	}
+	parts := t.runs.by(t.metric)
+	passes := make([][][]float64, len(parts.first)) // of each part
+	repeats := &category{labels: []string{""}, codes: make([]int32, t.Rows)}
+	for row, step := range x.Values() {
+		own := &passes[parts.of[row]]
+		if n := len(*own); n == 0 || step < (*own)[n-1][len((*own)[n-1])-1] {
+			*own = append(*own, nil)
+		}
+		last := len(*own) - 1
+		(*own)[last], repeats.codes[row] = append((*own)[last], step), int32(last+1)
+	}
+	stacked := make([]bool, len(passes))
+	for i, own := range passes {
+		for stacked[i] = areRepeats(own); stacked[i] && len(repeats.labels) <= len(own); {
+			repeats.labels = append(repeats.labels, "#"+strconv.Itoa(len(repeats.labels)))
+		}
+	}
+	if !slices.Contains(stacked, true) {
+		return nil
+	}
+	for row, part := range parts.of {
+		if !stacked[part] {
+			repeats.codes[row] = 0
+		}
+	}
+	return repeats
+}
+
+func areRepeats(passes [][]float64) bool {
+	longest, whole := slices.MaxFunc(passes, func(a, b []float64) int { return len(a) - len(b) }), 0
+	for _, pass := range passes {
+		if !slices.Equal(pass, longest[:len(pass)]) {
+			return false
+		}
+		if len(pass) == len(longest) {
+			whole++
+		}
+	}
+	return whole > 1 && len(longest) >= fewestRepeated
+}
