@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -39,7 +40,7 @@ func TestWeightsBesideAnONNXModel(t *testing.T) {
 		return Read(Source{File: model, Name: "a/m.onnx", Folder: fstest.MapFS{name: {Data: weights}}, Options: Options{Env: "CartPole-v1"}})
 	}
 	layers := must(read(model, "a/policy.onnx.data", weights)).Policy.Layers
-	if got, want := append(layers[1].Weights, layers[1].Bias...), floats(weights[40:], 4); !reflect.DeepEqual(got, want) {
+	if got, want := slices.Concat(layers[1].Weights, layers[1].Bias), floats(weights[40:], 4); !reflect.DeepEqual(got, want) {
 		t.Errorf("the last layer is %v, want %v", got, want)
 	}
 	outside := bytes.ReplaceAll(model, []byte("policy.onnx.data"), []byte("../icy.onnx.data"))

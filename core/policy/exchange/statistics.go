@@ -86,31 +86,32 @@ func holdsStatistics(folder fs.FS, name string) bool {
 	return bytes.Contains(readHead(folder, name, 128), []byte("VecNormalize")) // a pickle begins with its class
 }
 
-// readStatistics reads a pickled VecNormalize. It gives nil for one that normalises only rewards.
-func readStatistics(file []byte, observations int) (*policy.Normaliser, error) {
+// readStatistics reads a pickled VecNormalize. It gives nil for one that normalises only rewards. frames is how many
+// observations it had seen.
+func readStatistics(file []byte, observations int) (_ *policy.Normaliser, frames float64, _ error) {
 	if len(file) > maxDescription {
-		return nil, fmt.Errorf("the file is over the limit of %d bytes", maxDescription)
+		return nil, 0, fmt.Errorf("the file is over the limit of %d bytes", maxDescription)
 	}
 	wrapper, err := pickle.Decode(file)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	active, ok := pickle.Attribute(wrapper, "norm_obs").(bool)
 	if !ok {
-		return nil, errors.New("the pickle holds no VecNormalize")
+		return nil, 0, errors.New("the pickle holds no VecNormalize")
 	}
 	if !active {
-		return nil, nil
+		return nil, 0, nil
 	}
 	moments := pickle.Attribute(wrapper, "obs_rms")
 	mean, _ := array(pickle.Attribute(moments, "mean"))
 	variance, _ := array(pickle.Attribute(moments, "var"))
 	if len(mean) != observations || len(variance) != observations {
-		return nil, fmt.Errorf("they are of %d observations, and the policy has %d", len(mean), observations)
+		return nil, 0, fmt.Errorf("they are of %d observations, and the policy has %d", len(mean), observations)
 	}
 	clip, epsilon := scalar(pickle.Attribute(wrapper, "clip_obs")), scalar(pickle.Attribute(wrapper, "epsilon"))
 	if !(clip > 0 && epsilon >= 0) {
-		return nil, errors.New("they lack a positive clip_obs or an epsilon")
+		return nil, 0, errors.New("they lack a positive clip_obs or an epsilon")
 	}
 	n := &policy.Normaliser{Mean: mean}
 	if clip < math.MaxFloat32 {
@@ -119,7 +120,7 @@ func readStatistics(file []byte, observations int) (*policy.Normaliser, error) {
 	for _, v := range variance {
 		n.Std = append(n.Std, float32(math.Sqrt(float64(v)+epsilon)))
 	}
-	return n, nil
+	return n, scalar(pickle.Attribute(moments, "count")), nil
 }
 
 // array reads a NumPy array or scalar of little-endian floats, or gives nil.

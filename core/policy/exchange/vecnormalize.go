@@ -68,15 +68,19 @@ func (im *Imported) normalise(source Source, model *sb3Model) error {
 	return im.applyStatistics(file, "in "+shown[0], model)
 }
 
-func (im *Imported) applyStatistics(file []byte, which string, model *sb3Model) (err error) {
-	im.Policy.Normaliser, err = readStatistics(file, im.Policy.Layers[0].In)
+func (im *Imported) applyStatistics(file []byte, which string, model *sb3Model) error {
+	const drift = 1.5 // times the model's frames, past which the statistics may have moved
+	normaliser, frames, err := readStatistics(file, im.Policy.Layers[0].In)
+	im.Policy.Normaliser = normaliser
 	switch {
 	case err != nil:
 		return fmt.Errorf("the VecNormalize statistics %s: %w", which, err)
-	case im.Policy.Normaliser == nil:
+	case normaliser == nil:
 		im.note("the VecNormalize statistics %s leave observations as they are", which)
 	case model.unnormalised():
 		im.note("it was trained without VecNormalize and is played with the statistics %s, so its score may be wrong", which)
+	case model.Frames > 0 && frames > drift*model.Frames:
+		im.note("observations are normalised by the VecNormalize statistics %s, which are from later in the training, so its score may differ", which)
 	default:
 		im.note("observations are normalised by the VecNormalize statistics %s", which)
 	}

@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"bytes"
 	"errors"
 	"regexp"
 	"strings"
@@ -82,6 +83,18 @@ func TestAnExportCarriesItsDoubts(t *testing.T) {
 	for range 2 {
 		im = must(Read(Source{File: must(ONNX(im.Policy, im.Notices...))}))
 		if len(im.Notices) != 1 || !strings.HasPrefix(im.Notices[0], exportedNotice+"it was trained under VecNormalize") {
+			t.Errorf("got %q", im.Notices)
+		}
+	}
+}
+
+func TestLaterStatisticsAreADoubt(t *testing.T) {
+	early := edit(sample("ppo.zip"), "data", func(b []byte) []byte {
+		return bytes.Replace(b, []byte(`"num_timesteps": 128`), []byte(`"num_timesteps": 64`), 1)
+	})
+	for want, file := range map[bool][]byte{true: early, false: sample("ppo.zip")} {
+		im := must(Read(Source{File: file, Options: Options{Env: "Pendulum-v1", Statistics: sample("ppo_vecnormalize.pkl")}}))
+		if strings.Contains(im.Notices[0], "later in the training") != want {
 			t.Errorf("got %q", im.Notices)
 		}
 	}
