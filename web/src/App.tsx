@@ -2,19 +2,18 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { DroppedFile } from "../worker/messages";
 import { AnalyseView } from "./analyse/AnalyseView";
-import { droppedFiles } from "./analyse/files";
 import { useWorkspace } from "./analyse/useWorkspace";
 import { Bar } from "./Bar";
+import type { ViewName } from "./destination";
 import { EvaluateView } from "./evaluate/EvaluateView";
-import { droppedPolicies, isCompanion } from "./evaluate/exchange";
 import { useEvaluation } from "./evaluate/useEvaluation";
 import { type Dropped, JobsView } from "./jobs/JobsView";
-import { allMotionFiles } from "./mimic/files";
 import { MimicView } from "./mimic/MimicView";
 import { clipNames } from "./mimic/MotionList";
 import { useMotions } from "./mimic/useMotions";
 import { type Offered, useShowing } from "./mimic/useShowing";
 import type { Connection, ServerPeer } from "./protocol/server";
+import { readDrop } from "./readDrop";
 import { show, usePlace } from "./share/address";
 import { isShared } from "./share/open";
 import { SharedView } from "./share/SharedView";
@@ -24,15 +23,20 @@ import { useSpec } from "./train/useSpec";
 import { useTraining } from "./train/useTraining";
 import { useDrop } from "./useDrop";
 
-const views = { analyse: "Analyse", train: "Train", mimic: "Mimic", evaluate: "Evaluate", jobs: "Jobs" };
-type View = keyof typeof views;
+const views: Record<ViewName, string> = {
+  analyse: "Analyse",
+  train: "Train",
+  mimic: "Mimic",
+  evaluate: "Evaluate",
+  jobs: "Jobs",
+};
 
-const dropText: Record<View, string> = {
+const dropText: Record<ViewName, string> = {
   analyse: "Drop logs, a policy or a motion",
   train: "Drop a spec, logs, a policy or a motion",
   mimic: "Drop a motion, a character or a policy",
   evaluate: "Drop a policy, a motion or logs",
-  jobs: "Drop checkpoints to send them to the server",
+  jobs: "Drop checkpoints to compare them",
 };
 
 const connectionText: Record<Connection["state"], string> = {
@@ -47,7 +51,7 @@ const connectionText: Record<Connection["state"], string> = {
 export function App({ server }: { server: ServerPeer }): JSX.Element {
   const place = usePlace();
   const shared = isShared(place);
-  const view = shared ? undefined : Object.hasOwn(views, place) ? (place as View) : "analyse";
+  const view = shared ? undefined : Object.hasOwn(views, place) ? (place as ViewName) : "analyse";
   const { connection } = server;
 
   const workspace = useWorkspace(server);
@@ -60,28 +64,22 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
   const showing = useShowing(view === "mimic", evaluation.policies, motions.opened);
 
   const holding = useDrop(async (transfer) => {
-    // A transfer can be read only while its event is being handled.
-    const files = [...transfer.files];
-    const folders = [...transfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory);
-    const listing = droppedFiles(transfer);
-    listing.catch(() => {}); // the analysis reports it, if the files go there
-    const only = files.length === 1 && !folders ? files[0] : undefined;
-    const comparing = view === "jobs" && connection.state !== "none";
-    const expected = comparing || view === "evaluate";
-    const policies = expected || !folders ? await droppedPolicies(listing, expected) : [];
-    const oneRun = view === "evaluate" && (folders || only);
-    const completesPolicy = view === "evaluate" && evaluation.opened && only && isCompanion(only.name);
-    if (policies.length > (comparing ? 0 : 1) && !oneRun) {
-      setCheckpoints({ files: policies, here: comparing });
-    } else if (policies[0] || completesPolicy) {
-      void openPolicy(await listing);
-    } else if (!folders && (await allMotionFiles(files, view === "mimic"))) {
-      openMotions(files);
-    } else if (only && view === "train" && /\.(json|ya?ml)$/i.test(only.name)) {
-      spec.open(only); // elsewhere such a file is taken for a log
-    } else {
-      workspace.open(listing);
-      show("analyse");
+    const { destination, files, listing, policies } = await readDrop(transfer, {
+      view,
+      policyOpen: !!evaluation.opened,
+    });
+    switch (destination) {
+      case "checkpoints":
+        return setCheckpoints({ files: policies, here: view === "jobs" });
+      case "policy":
+        return openPolicy(await listing);
+      case "motions":
+        return openMotions(files);
+      case "spec":
+        return spec.open(files[0] as File);
+      case "logs":
+        workspace.open(listing);
+        return show("analyse");
     }
   });
 
