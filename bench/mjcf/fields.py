@@ -127,6 +127,7 @@ def tendon(m: Any, i: int) -> Fields:
         "Limit": limit(m, "tendon", i, "_lim"),
         "Invweight0": m.tendon_invweight0[i],
         "Stiffness": m.tendon_stiffness[i] * enabled(m, "SPRING"),
+        "Damping": m.tendon_damping[i] * enabled(m, "DAMPER"),
         "SpringLength": m.tendon_lengthspring[i],
     }
 

@@ -81,7 +81,8 @@ class Writer:
 
     def tendon(self) -> dict[str, str]:
         length = self.rng.choice([self.numbers(1), self.span()])
-        return self.limit() | self.some(0.3, stiffness=self.numbers(1, 0, 9), springlength=length)
+        forces = self.some(0.3, stiffness=self.numbers(1, 0, 9), damping=self.numbers(1, 0, 9), springlength=length)
+        return self.limit() | forces
 
     def joint(self) -> dict[str, str]:
         n = self.numbers

@@ -193,8 +193,8 @@ type Tendon struct {
 	Limit      *Limit // or nil
 	Invweight0 float64
 	// Its spring pulls with Stiffness times the distance to the nearest length within SpringLength.
-	Stiffness    float64
-	SpringLength [2]float64
+	Stiffness, Damping float64
+	SpringLength       [2]float64
 }
 
 // Actuator pulls on a length l, the weighted sum of Transmission, with the force Gain·control + Bias·(1, l, l̇).

@@ -135,6 +135,9 @@ func (c *compiler) applySwitches() {
 		if c.disabled["spring"] {
 			c.Tendons[i].Stiffness = 0
 		}
+		if c.disabled["damper"] {
+			c.Tendons[i].Damping = 0
+		}
 	}
 	for i := range c.Actuators {
 		if c.disabled["actuation"] {

@@ -54,7 +54,7 @@ var unsupported = []refused{
 	{`<equality><joint joint1="j"/></equality>`, "joint", "equality constraints are not supported"},
 	{`<deformable><flex/></deformable>`, "flex", "deformable"},
 	{`<tendon><spatial/></tendon>`, "spatial", "spatial tendons are not supported"},
-	{inFixed(`damping="1"`), "fixed", "damping is not supported"},
+	{inFixed(`damping="1 2"`), "fixed", "nonlinear damping"},
 	{inFixed(`frictionloss="1"`), "fixed", "frictionloss is not supported"},
 	{inFixed(`armature="1"`), "fixed", "armature is not supported"},
 	{inFixed(`actuatorfrcrange="-1 1"`), "fixed", "actuatorfrcrange is not supported"},

@@ -4,9 +4,9 @@ import "slices"
 
 // tendonSpec is a tendon as it was written, without its joints.
 type tendonSpec struct {
-	limit        limitSpec
-	stiffness    float64
-	springLength [2]float64
+	limit              limitSpec
+	stiffness, damping float64
+	springLength       [2]float64
 }
 
 // atSpringPose is the spring length that stands for the tendon's length at QposSpring.
@@ -15,13 +15,14 @@ var atSpringPose = [2]float64{-1, -1}
 func (t *tendonSpec) read(e *element) {
 	t.limit.read(e)
 	e.linear("stiffness", &t.stiffness)
+	e.linear("damping", &t.damping)
 	if lengths := e.list("springlength"); len(lengths) > 0 {
 		if len(lengths) > 2 || !slices.IsSorted(lengths) {
 			e.refuse("springlength is one number, or a smaller and a larger")
 		}
 		t.springLength = [2]float64{lengths[0], lengths[len(lengths)-1]}
 	}
-	e.onlyZero("damping", "frictionloss", "armature", "actuatorfrcrange")
+	e.onlyZero("frictionloss", "armature", "actuatorfrcrange")
 	e.only("actuatorfrclimited", new(string), "false", "auto")
 	e.ignore("solreffriction", "solimpfriction", "group", "user")
 }
@@ -34,7 +35,7 @@ func (c *compiler) addTendon(e *element) {
 	spec.read(e)
 	tendon := Tendon{
 		Source: e.Source, Name: c.name(e, "tendon", len(c.Tendons)),
-		Limit: c.limitOf(e.Source, spec.limit), Stiffness: spec.stiffness, SpringLength: spec.springLength,
+		Limit: c.limitOf(e.Source, spec.limit), Stiffness: spec.stiffness, Damping: spec.damping, SpringLength: spec.springLength,
 	}
 	e.each("joint", func(e *element) {
 		term := Term{Joint: c.scalarJoint(e, "joint")}
