@@ -40,6 +40,15 @@ type contact struct {
 	tangent  *Vec       // if not nil, the pyramid of friction has its first edge toward it
 }
 
+// only puts c out of reach unless it exists.
+func (c contact) only(exists graph.Bool) contact {
+	c.distance = graph.Where(exists, c.distance, graph.Const(farAway))
+	return c
+}
+
+// farAway is further, in metres, than any margin or geom reaches.
+const farAway = 1e6
+
 // A collider returns all the contacts that two solids can have at once.
 type collider func(a, b solid, margin float64) []contact
 
@@ -51,9 +60,12 @@ var colliders = map[[2]mjcf.Shape]collider{
 	{mjcf.Plane, mjcf.Box}:        planeBox,
 	{mjcf.Sphere, mjcf.Sphere}:    sphereSphere,
 	{mjcf.Sphere, mjcf.Capsule}:   sphereCapsule,
-	{mjcf.Sphere, mjcf.Cylinder}:  sphereCylinder,
+	{mjcf.Sphere, mjcf.Cylinder}:  sphereConvex,
+	{mjcf.Sphere, mjcf.Box}:       sphereConvex,
 	{mjcf.Capsule, mjcf.Capsule}:  capsuleCapsule,
 	{mjcf.Capsule, mjcf.Cylinder}: capsuleCylinder,
+	{mjcf.Capsule, mjcf.Box}:      capsuleBox,
+	{mjcf.Box, mjcf.Box}:          boxBox,
 }
 
 func colliderOf(m *mjcf.Model, pair mjcf.Pair) collider {

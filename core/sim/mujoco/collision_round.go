@@ -1,10 +1,6 @@
 package mujoco
 
-import (
-	"math"
-
-	"github.com/rollscope/rollscope/core/graph"
-)
+import "github.com/rollscope/rollscope/core/graph"
 
 // balls is the contact of two balls. A capsule is the ball about whichever point of its axis is nearest.
 func balls(a Vec, radiusA float64, b Vec, radiusB, margin float64) []contact {
@@ -40,44 +36,4 @@ func capsuleCapsule(a, b solid, margin float64) []contact {
 	t := clamp(sub(mul(cos, s), alongV), -b.size[1], b.size[1])
 	s = clamp(add(mul(cos, t), alongU), -a.size[1], a.size[1])
 	return balls(a.pos.add(u.scale(s)), a.size[0], b.pos.add(v.scale(t)), b.size[0], margin)
-}
-
-// fromCylinder is the signed distance from a cylinder's surface to a point, and the direction in which it grows.
-func fromCylinder(cylinder solid, point Vec) (distance scalar, outward Vec) {
-	axis, between := cylinder.rot[2], point.Sub(cylinder.pos)
-	height, radial := between.dot(axis), between.across(axis)
-	pastSide, pastEnd := radial.Length().Plus(-cylinder.size[0]), height.Abs().Plus(-cylinder.size[1])
-	side, end := radial.direction(cylinder.rot[0]), axis.scale(sign(height))
-
-	pastRim := side.scale(pastSide).add(end.scale(pastEnd))
-	atRim := zero.Less(graph.Min(pastSide, pastEnd))
-	distance = graph.Where(atRim, pastRim.Length(), graph.Max(pastSide, pastEnd))
-	return distance, chooseVec(atRim, pastRim.direction(side), chooseVec(pastEnd.Less(pastSide), side, end))
-}
-
-func sphereCylinder(sphere, cylinder solid, margin float64) []contact {
-	distance, outward := fromCylinder(cylinder, sphere.pos)
-	distance = distance.Plus(-sphere.size[0])
-	return []contact{{
-		near: distance.Less(graph.Const(margin)), distance: distance, normal: outward.neg(),
-		pos: sphere.pos.Sub(outward.scale(distance.Times(0.5).Plus(sphere.size[0]))),
-	}}
-}
-
-// capsuleCylinder bisects the capsule's axis for its nearest point, since the distance from a convex shape is convex along a line.
-func capsuleCylinder(capsule, cylinder solid, margin float64) []contact {
-	const halvings = 16
-	axis, ball := capsule.rot[2], capsule
-	for i := range halvings {
-		_, outward := fromCylinder(cylinder, ball.pos)
-		stride := capsule.size[1] / float64(int(2)<<i)
-		ball.pos = ball.pos.Sub(axis.scale(times(sign(outward.dot(axis)), stride)))
-	}
-	contacts := sphereCylinder(ball, cylinder, margin)
-
-	bound := solid{pos: cylinder.pos}
-	radius, half := cylinder.size[0], cylinder.size[1]
-	bound.size[0] = math.Sqrt(float64(radius*radius) + float64(half*half))
-	contacts[0].near = sphereCapsule(bound, capsule, margin)[0].near
-	return contacts
 }

@@ -38,7 +38,7 @@ type row struct {
 }
 
 // newUnilateral makes a constraint with no rows. Its first axis is violated where violation is negative, and holds.
-func newUnilateral(k *kinematics, qvel []scalar, jacobian [][]scalar, violation scalar, holds graph.Bool, s mjcf.Softness, invweight float64) *unilateral {
+func newUnilateral(k *kinematics, qvel []scalar, jacobian [][]scalar, violation scalar, holds graph.Bool, s mjcf.Softness, invweight scalar) *unilateral {
 	d := impedance(s, violation)
 	stiffness, damping := spring(s, k.model.Option)
 	u := &unilateral{jacobian: jacobian, firmness: graph.Where(holds, firmness(d, invweight), zero)}

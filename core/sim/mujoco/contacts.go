@@ -83,10 +83,10 @@ func (f *forward) constrain(k *program.Body, s *slot) {
 	touching := s.touching.Bool(0).And(violation.Less(zero))
 	s.stage.SetBool(s.touching, touching)
 
-	invweight := m.Bodies[m.Geoms[pair.Geoms[0]].Body].Invweight0[0] + m.Bodies[m.Geoms[pair.Geoms[1]].Body].Invweight0[0]
+	invweight := graph.Const(m.Bodies[m.Geoms[pair.Geoms[0]].Body].Invweight0[0] + m.Bodies[m.Geoms[pair.Geoms[1]].Body].Invweight0[0])
 	if pair.Condim > 1 { // each edge of a pyramid has 2μ²(1 + μ²) times the weight
-		mu2 := float64(pair.Friction[0] * pair.Friction[0])
-		invweight *= 2 * mu2 * (1 + mu2) / m.Option.Impratio
+		mu2 := f.scales.Friction.Times(pair.Friction[0]).Square()
+		invweight = invweight.Mul(mu2.Mul(mu2.Plus(1)).Times(2 / m.Option.Impratio))
 	}
 	s.unilateral = newUnilateral(f.kinematics, f.smooth.KeepAll(f.qvel), f.contactJacobian(s), violation, touching, pair.Softness, invweight)
 	s.rows = f.pyramid(s.jacobian)
@@ -95,12 +95,12 @@ func (f *forward) constrain(k *program.Body, s *slot) {
 
 // directions are the unit force along each of a contact's axes: the normal, the tangents and then, as torques, the same three.
 // Each but the normal is scaled by its coefficient of friction.
-func (s *slot) directions(axes rotation) []spatial {
+func (f *forward) directions(s *slot, axes rotation) []spatial {
 	all := make([]spatial, s.pair.Condim)
 	all[0].linear = axes[0]
 	for i := 1; i < len(all); i++ {
 		if direction := axes[i%3].times(s.pair.Friction[i-1]); i < 3 {
-			all[i].linear = direction
+			all[i].linear = direction.scale(f.scales.Friction)
 		} else {
 			all[i].angular = direction
 		}
@@ -118,7 +118,7 @@ func (f *forward) contactJacobian(s *slot) (jacobian [][]scalar) {
 			signs[dof] += sign
 		}
 	}
-	directions := s.directions(s.contact.axes())
+	directions := f.directions(s, s.contact.axes())
 	for range directions {
 		jacobian = append(jacobian, make([]scalar, len(m.Dofs)))
 	}

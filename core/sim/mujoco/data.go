@@ -16,20 +16,43 @@ type Data struct {
 	ActuatorForces, ConstraintForces []graph.Float
 
 	simulator *Simulator
+	scales    []scalar // friction, mass and motor, if they are kept
 	// The last evaluation was at the position start + seenMoved.
 	start, seenMoved, seenQvel []scalar
 	seen                       *kinematics
 }
 
-// Reset returns the data of a new state, with no control and before any force has been worked out.
-func (s *Simulator) Reset(qpos, qvel []graph.Float) *Data {
+// Scales multiply some of a model's numbers, as editing mjModel would: the solver's weights stay those of the model as written.
+type Scales struct {
+	Friction graph.Float // each contact's sliding friction
+	Mass     graph.Float // each body's mass and inertia
+	Motor    graph.Float // each actuator's force, and its range
+}
+
+// Unscaled leaves a model as it is.
+var Unscaled = Scales{one, one, one}
+
+// Scales are those of the episode.
+func (d *Data) Scales() Scales {
+	if d.scales == nil {
+		return Unscaled
+	}
+	return Scales{d.scales[0], d.scales[1], d.scales[2]}
+}
+
+// Reset returns the data of a new state, with no control and before any force has been worked out. Its scales count only if the
+// simulator keeps them.
+func (s *Simulator) Reset(qpos, qvel []graph.Float, scales Scales) *Data {
 	d := s.Load(make([]graph.Float, s.StateSize()))
 	d.Qpos, d.Qvel, d.start = qpos, qvel, qpos
+	if s.keeps.Scales {
+		d.scales = []scalar{scales.Friction, scales.Mass, scales.Motor}
+	}
 	if d.seenQvel != nil {
 		d.seenQvel = qvel
 	}
 	if s.keeps.ActuatorForces {
-		d.ActuatorForces = newKinematics(s.Model, qpos, d.Moved, qvel).actuation(make([]scalar, len(s.Model.Actuators)))
+		d.ActuatorForces = d.current().actuation(make([]scalar, len(s.Model.Actuators)))
 	}
 	return d
 }
@@ -44,6 +67,9 @@ func (d *Data) parts() []part {
 	m, keeps := d.simulator.Model, d.simulator.keeps
 	nq, nv := len(m.Qpos0), len(m.Dofs)
 	parts := []part{{&d.Qpos, nq}, {&d.Qvel, nv}}
+	if keeps.Scales {
+		parts = append(parts, part{&d.scales, 3})
+	}
 	if keeps.Bodies || keeps.ContactForces {
 		parts = append(parts, part{&d.seenMoved, nq}, part{&d.seenQvel, nv})
 	}
@@ -87,94 +113,15 @@ func (s *Simulator) Load(state []graph.Float) *Data {
 	return d
 }
 
+// kinematics is that of the last evaluation.
 func (d *Data) kinematics() *kinematics {
 	if d.seen == nil {
-		d.seen = newKinematics(d.simulator.Model, d.start, d.seenMoved, d.seenQvel)
+		d.seen = newKinematics(d.simulator.Model, d.Scales(), d.start, d.seenMoved, d.seenQvel)
 	}
 	return d.seen
 }
 
-// Point is a place in the world.
-type Point struct{ base, shift Vec }
-
-// Pos gives its coordinates.
-func (p Point) Pos() Vec { return p.base.add(p.shift) }
-
-// Since is how far a point moved in a step, given where it was in the data that the step began from.
-func (p Point) Since(before Point) Vec { return p.shift.Sub(before.shift) }
-
-func (d *Data) point(body int, local [3]float64) Point {
-	f := d.kinematics().bodies[body]
-	return Point{f.tree.base, f.tree.shift.add(f.point(fixed(local)))}
-}
-
-// Body is xpos: the origin of a body's frame.
-func (d *Data) Body(id int) Point { return d.point(id, [3]float64{}) }
-
-// Site is site_xpos.
-func (d *Data) Site(id int) Point {
-	site := d.simulator.Model.Sites[id]
-	return d.point(site.Body, site.Pos)
-}
-
-// MassCenter is that of the whole model.
-func (d *Data) MassCenter() (center Point) {
-	total := zero
-	for id, body := range d.simulator.Model.Bodies {
-		p := d.point(id, body.Ipos)
-		center, total = Point{center.base.add(p.base.times(body.Mass)), center.shift.add(p.shift.times(body.Mass))}, total.Plus(body.Mass)
-	}
-	return Point{center.base.scale(one.Div(total)), center.shift.scale(one.Div(total))}
-}
-
-// massCenters are the points about which mjData gives each body's quantities: the centre of mass of all that hangs from the same
-// child of the world. Each is relative to its body's tree.
-func (k *kinematics) massCenters() []Vec {
-	bodies := k.model.Bodies
-	roots, masses, moments := make([]int, len(bodies)), make([]scalar, len(bodies)), make([]Vec, len(bodies))
-	for id, body := range bodies {
-		root := id
-		if body.Parent != 0 {
-			root = roots[body.Parent]
-		}
-		center := k.bodies[id].point(fixed(body.Ipos)).add(k.bodies[root].tree.offset(k.bodies[id].tree))
-		roots[id], masses[root], moments[root] = root, masses[root].Plus(body.Mass), moments[root].add(center.times(body.Mass))
-	}
-	centers := make([]Vec, len(bodies))
-	for id, root := range roots {
-		if !isZero(masses[root]) {
-			centers[id] = moments[root].scale(one.Div(masses[root])).add(k.bodies[id].tree.offset(k.bodies[root].tree))
-		}
-	}
-	return centers
-}
-
-// Inertias is cinert: for each body its rotational inertia (xx, yy, zz, xy, xz, yz), its mass times its centre, and its mass.
-func (d *Data) Inertias() (all []graph.Float) {
-	for id, center := range d.kinematics().massCenters() {
-		i := d.seen.inertiaAbout(id, center)
-		all = slices.Concat(all, i.diagonal[:], i.products[:], i.moment[:], []scalar{i.mass})
-	}
-	return all
-}
-
-// Velocities is cvel: for each body an angular and a linear velocity.
-func (d *Data) Velocities() (all []graph.Float) {
-	for id, center := range d.kinematics().massCenters() {
-		f := d.seen.bodies[id]
-		all = append(all, spatial{f.velocity.angular, f.velocity.at(center).add(f.tree.drift)}.floats()...)
-	}
-	return all
-}
-
-func (d *Data) aboutMassCenters(wrenches []spatial) (all []scalar) {
-	for id, center := range d.kinematics().massCenters() {
-		all = append(all, wrench(wrenches[id].angular, wrenches[id].linear, center.neg()).floats()...)
-	}
-	return all
-}
-
 // current is the kinematics of qpos and qvel themselves.
 func (d *Data) current() *kinematics {
-	return newKinematics(d.simulator.Model, d.Qpos, make([]scalar, len(d.Qpos)), d.Qvel)
+	return newKinematics(d.simulator.Model, d.Scales(), d.Qpos, make([]scalar, len(d.Qpos)), d.Qvel)
 }

@@ -21,7 +21,7 @@ func (k *kinematics) smoothForce(inertias []inertia, actuation []scalar) []scala
 	return force
 }
 
-// springs pull each joint toward its rest position.
+// springs pull each joint toward its rest position, and each tendon into its slack range. Tendons' damping is here too.
 func (k *kinematics) springs() []scalar {
 	force, rest := make([]scalar, len(k.axes)), constants(k.model.QposSpring)
 	for _, j := range k.model.Joints {
@@ -35,20 +35,10 @@ func (k *kinematics) springs() []scalar {
 			copy(force[dof:], torque[:])
 		}
 	}
-	return force
-}
-
-// actuation is the actuators' force on each degree of freedom. One gives p = gain·u + b₀ + b₁·l + b₂·l̇, along ∇l.
-func (k *kinematics) actuation(ctrl []scalar) []scalar {
-	force := make([]scalar, len(k.axes))
-	for i, a := range k.model.Actuators {
-		length, gradient := k.length(a.Transmission)
-		bias := dot(constants(a.Bias[:]), []scalar{one, length, dot(gradient, k.qvel)})
-		pull := add(times(within(ctrl[i], a.CtrlRange), a.Gain), bias)
-		force = addScaled(force, within(pull, a.ForceRange), gradient)
-	}
-	for _, j := range k.model.Joints {
-		force[j.DofAdr] = within(force[j.DofAdr], j.ActuatorForce)
+	for _, t := range k.model.Tendons {
+		length, gradient := k.length(t.Terms)
+		stretch := sub(length, within(length, &t.SpringLength))
+		force = addScaled(force, add(times(stretch, -t.Stiffness), times(dot(gradient, k.qvel), -t.Damping)), gradient)
 	}
 	return force
 }
@@ -62,11 +52,4 @@ func (k *kinematics) length(terms []mjcf.Term) (length scalar, gradient []scalar
 		gradient[j.DofAdr] = add(gradient[j.DofAdr], graph.Const(term.Coef))
 	}
 	return length, gradient
-}
-
-func within(x scalar, bounds *[2]float64) scalar {
-	if bounds == nil {
-		return x
-	}
-	return clamp(x, bounds[0], bounds[1])
 }

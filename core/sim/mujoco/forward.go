@@ -45,7 +45,7 @@ func (f *forward) contactWrenches(k *program.Body) []spatial {
 			axes[i] = axes[i].kept(s.stage)
 		}
 		forces := s.axisForces(f.qacc)
-		for i, direction := range s.directions(axes) {
+		for i, direction := range f.directions(s, axes) {
 			sum = sum.add(direction.scale(forces[i]))
 		}
 		k.Stage(func(stage *program.Stage) {

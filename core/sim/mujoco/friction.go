@@ -17,7 +17,7 @@ func (f *forward) dryFriction(id int) constraint {
 	_, damping := spring(dof.Friction, f.model.Option)
 	return &dryFriction{
 		dof: id, reference: f.smooth.Keep(times(f.qvel[id], -damping)), greatest: graph.Const(dof.FrictionLoss),
-		firmness: firmness(impedance(dof.Friction, zero), dof.Invweight0), slips: f.guesses.Variable(zero),
+		firmness: firmness(impedance(dof.Friction, zero), graph.Const(dof.Invweight0)), slips: f.guesses.Variable(zero),
 	}
 }
 

@@ -27,7 +27,7 @@ func (k *kinematics) inertiaAbout(id int, point Vec) inertia {
 			total = total.addOuter(axis.times(body.Inertia[i]-middle), axis)
 		}
 	}
-	return total
+	return total.scale(k.scales.Mass)
 }
 
 // inertias are those of all bodies, each about its tree's origin.

@@ -19,6 +19,7 @@ type integrator struct {
 	opening *program.Keeper
 	start   []scalar // qpos
 	ctrl    []scalar
+	scales  Scales
 	live    graph.Bool
 
 	now     phase
@@ -37,24 +38,26 @@ func (p phase) set(s *program.Stage, moved, qvel []scalar) {
 }
 
 func (n *integrator) evaluate(k *program.Body) {
-	at := newKinematics(n.model, n.start, n.now.moved.Floats(), n.now.qvel.Floats())
+	at := newKinematics(n.model, n.scales, n.start, n.now.moved.Floats(), n.now.qvel.Floats())
 	n.forward = newForward(n.builder, k, n.opening, at, n.ctrl, n.live)
 }
 
-// euler is the semi-implicit Euler method: the new velocity moves the position. Joints' damping B is implicit, which makes the
-// acceleration (M + hB)⁻¹M·qacc.
+// euler is the semi-implicit Euler method: the new velocity moves the position. Some damping B = −∂τ/∂v is implicit, which makes
+// the acceleration (M + hB)⁻¹M·qacc, or qacc − (M + hB)⁻¹hB·qacc.
 func (n *integrator) euler(k *program.Body) {
 	n.evaluate(k)
 	f, h := n.forward, graph.Const(n.model.Option.Timestep)
-	qacc := f.qacc
-	if n.model.Option.EulerDamp {
-		damped, resisted := f.mass.clone(), make([]scalar, len(qacc))
-		for i, dof := range n.model.Dofs {
-			damping := times(h, dof.Damping)
-			damped[i][i], resisted[i] = add(damped[i][i], damping), mul(damping, qacc[i])
+	damped, resisted := f.mass.clone(), make([]scalar, len(f.qacc))
+	for i, row := range f.implicitDamping(n.ctrl) {
+		for j, damping := range row {
+			damping = f.smooth.Keep(mul(h, damping))
+			damped[i][j], resisted[i] = add(damped[i][j], damping), add(resisted[i], mul(damping, f.qacc[j]))
+			if j != i {
+				resisted[j] = add(resisted[j], mul(damping, f.qacc[i]))
+			}
 		}
-		qacc = addScaled(qacc, neg(one), damped.solve(resisted))
 	}
+	qacc := addScaled(f.qacc, neg(one), damped.solve(resisted))
 	k.Stage(func(s *program.Stage) {
 		qvel := addScaled(n.now.qvel.Floats(), h, f.inBodyAxes(qacc, f.later))
 		n.now.set(s, n.move(n.now.moved.Floats(), h, qvel), qvel)

@@ -37,6 +37,7 @@ type frame struct {
 // those columns of every Jacobian are constants.
 type kinematics struct {
 	model  *mjcf.Model
+	scales Scales
 	qpos   []scalar
 	qvel   []scalar // in the world's axes
 	bodies []frame
@@ -44,8 +45,8 @@ type kinematics struct {
 }
 
 // newKinematics takes the position as a sum, start + moved, whose second part is small and so more precise.
-func newKinematics(m *mjcf.Model, start, moved, qvel []scalar) *kinematics {
-	k := &kinematics{model: m, qpos: addScaled(start, one, moved), qvel: append([]scalar{}, qvel...), axes: make([]spatial, len(m.Dofs))}
+func newKinematics(m *mjcf.Model, scales Scales, start, moved, qvel []scalar) *kinematics {
+	k := &kinematics{model: m, scales: scales, qpos: addScaled(start, one, moved), qvel: append([]scalar{}, qvel...), axes: make([]spatial, len(m.Dofs))}
 	world := frame{tree: &tree{}, rot: identity, bias: spatial{linear: fixed(m.Option.Gravity).neg()}}
 	k.bodies = append(k.bodies, world)
 	for _, body := range m.Bodies[1:] {

@@ -53,7 +53,7 @@ func (f *forward) ballLimit(j mjcf.Joint) constraint {
 
 func (f *forward) limit(distance scalar, gradient []scalar, l *mjcf.Limit, invweight float64) constraint {
 	violation := distance.Plus(-l.Margin)
-	u := newUnilateral(f.kinematics, f.qvel, [][]scalar{gradient}, violation, violation.Less(zero), l.Softness, invweight)
+	u := newUnilateral(f.kinematics, f.qvel, [][]scalar{gradient}, violation, violation.Less(zero), l.Softness, graph.Const(invweight))
 	u.rows = []row{{combination: []scalar{one}, count: 1, pushes: f.guesses.Variable(one)}}
 	u.keep(f.smooth)
 	return u

@@ -169,11 +169,11 @@ func TestAStepIsTheSameAKilometreAway(t *testing.T) {
 func TestWhatTheDynamicsLackIsRefusedByLine(t *testing.T) {
 	ball := func(geom string) string { return `<body><joint type="slide"/>` + geom + `</body>` }
 	for bodies, want := range map[string]string{
-		"<geom type='box' size='1 1 1'/>\n" + ball("<geom type='box' size='1 1 1'/>"): "line 2: <geom>: contact between the box of line 1 and the box of line 2",
-		"\n\n<body><joint type='ball' frictionloss='1'/><geom size='1'/></body>":      "line 3: <joint>: frictionloss",
+		"<geom type='cylinder' size='1 1'/>\n" + ball("<geom type='box' size='1 1 1'/>"): "line 2: <geom>: contact between the cylinder of line 1 and the box of line 2",
+		"\n\n<body><joint type='ball' frictionloss='1'/><geom size='1'/></body>":         "line 3: <joint>: frictionloss",
 		"<geom size='1'/>":                           "no joint",
 		strings.Repeat(ball("<geom size='1'/>"), 36): "limit of 600 possible contacts",
-		ball("<geom size='1'/>") + "</worldbody>\n<option integrator='implicitfast'/><worldbody>": "line 2: <option>: the integrator",
+		ball("<geom size='1'/>") + "</worldbody>\n<option integrator='implicitfast' density='1'/><worldbody>": "line 2: <option>: the integrator",
 	} {
 		folder := fstest.MapFS{"m.xml": {Data: []byte("<mujoco><worldbody>" + bodies + "</worldbody></mujoco>")}}
 		if _, err := New(must(mjcf.Load(folder, "m.xml")), Keeps{}); err == nil || !strings.Contains(err.Error(), want) {

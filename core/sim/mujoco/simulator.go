@@ -35,6 +35,9 @@ type Keeps struct {
 	ContactForces    bool // cfrc_ext
 	ActuatorForces   bool // qfrc_actuator
 	ConstraintForces bool // qfrc_constraint
+
+	// Scales lets each episode have its own. Otherwise they are constants, and cost nothing.
+	Scales bool
 }
 
 // New refuses a model that the dynamics do not cover.
@@ -42,8 +45,8 @@ func New(m *mjcf.Model, keeps Keeps) (*Simulator, error) {
 	if len(m.Dofs) == 0 {
 		return nil, fmt.Errorf("the model %q has no joint, so nothing in it moves", m.Name)
 	}
-	if m.Option.Integrator != mjcf.Euler && m.Option.Integrator != mjcf.RK4 {
-		return nil, m.Option.Errorf("the integrator %q is not supported, only Euler and RK4", m.Option.Integrator)
+	if m.Option.Integrator == mjcf.ImplicitFast && (m.Option.Density > 0 || m.Option.Viscosity > 0) {
+		return nil, m.Option.Errorf("the integrator implicitfast is not supported in a fluid")
 	}
 	for _, dof := range m.Dofs {
 		if j := m.Joints[dof.Joint]; dof.FrictionLoss > 0 && plainDofs(j) != 1 {
@@ -76,7 +79,7 @@ func (s *Simulator) Cost() int {
 // Step adds the stages that hold a control for some time steps, as mj_step does. Its result can be read by the next stage. Lanes
 // that are not live cost nothing, and their results mean nothing.
 func (s *Simulator) Step(b *program.Builder, k *program.Body, from *Data, ctrl []graph.Float, timeSteps int, live graph.Bool) *Data {
-	n := &integrator{model: s.Model, builder: b, opening: b.Keeper(k, "step"), live: live}
+	n := &integrator{model: s.Model, builder: b, opening: b.Keeper(k, "step"), live: live, scales: from.Scales()}
 	n.start, n.ctrl = n.opening.KeepAll(from.Qpos), n.opening.KeepAll(ctrl)
 	n.now = n.newPhase("state", make([]scalar, len(from.Qpos)), from.Qvel)
 	if s.Model.Option.Integrator == mjcf.RK4 {
@@ -86,7 +89,7 @@ func (s *Simulator) Step(b *program.Builder, k *program.Body, from *Data, ctrl [
 	}
 
 	f, moved := n.forward, n.now.moved.Floats()
-	d := &Data{simulator: s, Qpos: addScaled(n.start, one, moved), Qvel: n.now.qvel.Floats(), Moved: moved, start: n.start}
+	d := &Data{simulator: s, Qpos: addScaled(n.start, one, moved), Qvel: n.now.qvel.Floats(), Moved: moved, start: n.start, scales: from.scales}
 	if s.keeps.Bodies || s.keeps.ContactForces {
 		d.seenMoved, d.seenQvel = f.smooth.KeepAll(moved), f.smooth.KeepAll(d.Qvel)
 	}

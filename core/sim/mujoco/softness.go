@@ -37,6 +37,6 @@ func spring(s mjcf.Softness, option mjcf.Option) (stiffness, damping float64) {
 }
 
 // firmness is D = 1/R, for the regulariser R = (1 − d)/d times the inverse inertia that the constraint meets at qpos0.
-func firmness(impedance scalar, invweight float64) scalar {
-	return impedance.Div(one.Sub(impedance).Times(max(invweight, 1e-15)))
+func firmness(impedance scalar, invweight scalar) scalar {
+	return impedance.Div(one.Sub(impedance).Mul(graph.Max(invweight, graph.Const(1e-15))))
 }

@@ -44,6 +44,10 @@ func (a inertia) add(b inertia) inertia {
 	return inertia{a.diagonal.add(b.diagonal), a.products.add(b.products), a.moment.add(b.moment), add(a.mass, b.mass)}
 }
 
+func (a inertia) scale(s scalar) inertia {
+	return inertia{a.diagonal.scale(s), a.products.scale(s), a.moment.scale(s), mul(a.mass, s)}
+}
+
 // addOuter adds u·vᵀ, which must be symmetric, to the rotational inertia.
 func (a inertia) addOuter(u, v Vec) inertia {
 	a.diagonal = a.diagonal.add(u.stretch(v))

@@ -24,7 +24,7 @@ func ant(v5 bool) task {
 		s.needDofs(3)
 		torso, hidden, sees := s.bodyArg("main_body"), s.hidden(2), s.flag(seesForces)
 		forces, heights, weight := s.interval("contact_force_range"), s.interval("healthy_z_range"), s.number("contact_cost_weight")
-		r := rules{keeps: mujoco.Keeps{Bodies: true, ContactForces: v5 || sees}, reset: s.nearRest(normal)}
+		r := rules{keeps: mujoco.Keeps{Bodies: true, ContactForces: v5 || sees}, reset: s.nearStart(normal)}
 		r.observe = func(d *mujoco.Data) []graph.Float {
 			observation := slices.Concat(d.Qpos[hidden:], d.Qvel)
 			if sees {

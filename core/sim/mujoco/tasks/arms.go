@@ -14,7 +14,7 @@ func between(d *mujoco.Data, from, to int) mujoco.Vec {
 
 // stirred is a small velocity for all but the last few degrees of freedom, which belong to things that lie still.
 func (s *setup) stirred(random *graph.Random, still int) []graph.Float {
-	return append(perturbed(make([]float64, len(s.model.Dofs)-still), random, uniform, 0.005), make([]graph.Float, still)...)
+	return append(perturbed(s.start.Qvel[:len(s.start.Qvel)-still], random, uniform, 0.005), make([]graph.Float, still)...)
 }
 
 func reacher(v5 bool) task {
@@ -26,7 +26,7 @@ func reacher(v5 bool) task {
 		s.needDofs(4)
 		finger, target, weight := s.body("fingertip"), s.body("target"), s.number("reward_dist_weight")
 		reset := func(random *graph.Random) (qpos, qvel []graph.Float) {
-			qpos = perturbed(s.model.Qpos0[:len(s.model.Qpos0)-2], random, uniform, 0.1)
+			qpos = perturbed(s.start.Qpos[:len(s.start.Qpos)-2], random, uniform, 0.1)
 			radius := random.Uniform(0, 1).Sqrt().Times(0.2) // the target is anywhere on a disc
 			sin, cos := uniform(random, math.Pi).SinCos()
 			return append(qpos, radius.Mul(cos), radius.Mul(sin)), s.stirred(random, 2)
@@ -63,7 +63,7 @@ func pusher() task {
 		s.needDofs(7)
 		hand, object, goal := s.body("tips_arm"), s.body("object"), s.body("goal")
 		reset := func(random *graph.Random) (qpos, qvel []graph.Float) {
-			qpos = constants(s.model.Qpos0[:len(s.model.Qpos0)-4])
+			qpos = constants(s.start.Qpos[:len(s.start.Qpos)-4])
 			return slices.Concat(qpos, awayFromGoal(random), make([]graph.Float, 2)), s.stirred(random, 4)
 		}
 		observe := func(d *mujoco.Data) []graph.Float {

@@ -76,7 +76,7 @@ func (s *setup) humanoid(v5 bool) rules {
 	s.needDofs(6)
 	return rules{
 		keeps: mujoco.Keeps{Bodies: true, ContactForces: true, ActuatorForces: true},
-		reset: s.nearRest(uniform),
+		reset: s.nearStart(uniform),
 		observe: func(d *mujoco.Data) []graph.Float {
 			observation := slices.Concat(d.Qpos[s.hidden(2):], d.Qvel)
 			for _, part := range humanoidParts {

@@ -63,11 +63,11 @@ func perturbed(values []float64, random *graph.Random, draw noise, scale float64
 	return traced
 }
 
-// nearRest starts at qpos0 and at rest, with uniform noise on the position and the given kind on the velocity.
-func (s *setup) nearRest(velocity noise) func(*graph.Random) (qpos, qvel []graph.Float) {
+// nearStart puts uniform noise on the position and the given kind on the velocity.
+func (s *setup) nearStart(velocity noise) func(*graph.Random) (qpos, qvel []graph.Float) {
 	scale := s.number("reset_noise_scale")
 	return func(random *graph.Random) (qpos, qvel []graph.Float) {
-		return perturbed(s.model.Qpos0, random, uniform, scale), perturbed(make([]float64, len(s.model.Dofs)), random, velocity, scale)
+		return perturbed(s.start.Qpos, random, uniform, scale), perturbed(s.start.Qvel, random, velocity, scale)
 	}
 }
 

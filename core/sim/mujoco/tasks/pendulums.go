@@ -23,7 +23,7 @@ func invertedPendulum(v5 bool) task {
 		s.needDofs(2)
 		fallen := func(d *mujoco.Data) graph.Bool { return d.Qpos[1].Abs().Greater(graph.Const(0.2)) }
 		return rules{
-			reset:      s.nearRest(uniform),
+			reset:      s.nearStart(uniform),
 			observe:    func(d *mujoco.Data) []graph.Float { return slices.Concat(d.Qpos, d.Qvel) },
 			terms:      []term{standing(v5, 1, fallen)},
 			terminated: fallen,
@@ -57,7 +57,7 @@ func invertedDoublePendulum(v5 bool) task {
 			return t.after.Qvel[1].Square().Times(-1e-3).Add(t.after.Qvel[2].Square().Times(-5e-3))
 		}
 		return rules{
-			keeps: mujoco.Keeps{Bodies: true, ConstraintForces: true}, reset: s.nearRest(normal), observe: observe, terminated: fallen,
+			keeps: mujoco.Keeps{Bodies: true, ConstraintForces: true}, reset: s.nearStart(normal), observe: observe, terminated: fallen,
 			terms: []term{standing(v5, s.number("healthy_reward"), fallen), {"distance_penalty", distance}, {"velocity_penalty", velocity}},
 		}
 	}

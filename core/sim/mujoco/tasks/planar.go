@@ -30,7 +30,7 @@ func (s *setup) racer(horizontal int, velocity noise) rules {
 	s.needDofs(horizontal)
 	hidden := s.hidden(horizontal)
 	return rules{
-		reset:   s.nearRest(velocity),
+		reset:   s.nearStart(velocity),
 		observe: func(d *mujoco.Data) []graph.Float { return slices.Concat(d.Qpos[hidden:], d.Qvel) },
 		terms:   []term{s.progress(firstCoordinate), s.effort("reward_ctrl", "ctrl_cost_weight")},
 	}

@@ -16,7 +16,8 @@ type setup struct {
 	in    *envs.Input
 	model *mjcf.Model
 	task  string
-	dt    float64 // the seconds in a step
+	dt    float64  // the seconds in a step
+	start mjcf.Key // to which a reset adds noise
 	err   error
 }
 
@@ -88,6 +89,22 @@ func (s *setup) bodyArg(key string) int {
 		s.refuse(key, "must be the name or the number of one of the model's bodies")
 	}
 	return id
+}
+
+// keyframe is the one that the argument names, or else qpos0 at rest.
+func (s *setup) keyframe() mjcf.Key {
+	var names []string
+	name := envs.Arg[string](s.in, "keyframe")
+	for _, key := range s.model.Keys {
+		if key.Name == name && name != "" {
+			return key
+		}
+		names = append(names, key.Name)
+	}
+	if name != "" {
+		s.refuse("keyframe", "must be one of the model's, which are %q", names)
+	}
+	return mjcf.Key{Qpos: s.model.Qpos0, Qvel: make([]float64, len(s.model.Dofs))}
 }
 
 // actions are the ranges of the actuators' controls.

@@ -14,6 +14,7 @@ import (
 type Simulator struct {
 	Physics   *mujoco.Simulator
 	rules     rules
+	variation variation
 	frameSkip int
 }
 
@@ -59,7 +60,8 @@ type dynamics struct {
 func (dynamics) Upload(ir.Machine) error { return nil }
 
 func (d dynamics) Reset(_ graph.Uint, random *graph.Random) []graph.Float {
-	return d.Physics.Reset(d.rules.reset(random)).State()
+	qpos, qvel := d.rules.reset(random)
+	return d.Physics.Reset(qpos, qvel, d.variation.draw(random)).State()
 }
 
 func (d dynamics) Observe(state []graph.Float) []graph.Float {
@@ -74,6 +76,7 @@ func (d dynamics) Step(k *program.Body, state, action, live program.View, _ *gra
 		t.Metrics = append(t.Metrics, term.value(s))
 	}
 	t.Reward = graph.Sum(t.Metrics...)
+	t.Metrics = append(t.Metrics, d.variation.values(s.after.Scales())...)
 	if d.rules.terminated != nil {
 		t.Terminated = d.rules.terminated(s.after)
 	}

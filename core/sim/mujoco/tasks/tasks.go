@@ -57,8 +57,11 @@ type step struct {
 }
 
 func (t task) maker(version string) envs.Maker {
-	all := keywords{"xml_file": envs.File(""), "frame_skip": t.frameSkip}
+	all := keywords{"xml_file": envs.File(""), "frame_skip": t.frameSkip, "keyframe": ""}
 	maps.Copy(all, t.keywords)
+	for _, name := range scaleNames {
+		all[name+"_range"] = []float64{1, 1}
+	}
 	return envs.Maker{ID: t.name + version, Keywords: all, Make: t.make}
 }
 
@@ -74,13 +77,15 @@ func (t task) make(in *envs.Input) (*envs.Environment, error) {
 	s := &setup{in: in, model: model, task: t.name}
 	frameSkip := s.count("frame_skip", mujoco.MaxTimeSteps)
 	s.dt = float64(frameSkip) * model.Option.Timestep
-	r, actions := t.rules(s), s.actions()
+	s.start = s.keyframe()
+	r, actions, v := t.rules(s), s.actions(), s.variation()
+	r.keeps.Scales = v.varies()
 	dynamics, err := mujoco.New(model, r.keeps)
 	if err := cmp.Or(err, s.err); err != nil {
 		return nil, err
 	}
 
-	e := &envs.Environment{Actions: actions, MaxSteps: t.maxSteps, Simulator: &Simulator{dynamics, r, frameSkip}}
+	e := &envs.Environment{Actions: actions, MaxSteps: t.maxSteps, Simulator: &Simulator{dynamics, r, v, frameSkip}}
 	e.Observations = len(r.observe(dynamics.Load(make([]graph.Float, dynamics.StateSize()))))
 	if e.Observations == 0 {
 		return nil, fmt.Errorf("%s would observe nothing of the model %q", t.name, model.Name)
@@ -89,5 +94,6 @@ func (t task) make(in *envs.Input) (*envs.Environment, error) {
 	for _, term := range r.terms {
 		e.Metrics = append(e.Metrics, env.Metric{Name: term.name})
 	}
+	e.Metrics = append(e.Metrics, v.metrics()...)
 	return e, nil
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/sim/mjcf"
+	"github.com/rollscope/rollscope/core/sim/mujoco"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -56,7 +57,8 @@ func playTwice(e *envs.Environment, rows [][]float64) [][]float64 {
 	state, live := b.Scratch("state", ir.Float, physics.StateSize()), b.Scratch("live", ir.Uint, 1)
 	kernel := b.Kernel("play", blocks, func(k *program.Body) {
 		k.Stage(func(s *program.Stage) {
-			start := physics.Reset(record.Slice(0, nq).Floats(), record.Slice(nq, nv).Floats()).State()
+			scales := e.Simulator.(*Simulator).variation.draw(new(graph.Random))
+			start := physics.Reset(record.Slice(0, nq).Floats(), record.Slice(nq, nv).Floats(), scales).State()
 			s.Set(state, start...)
 			s.Set(record.Slice(nq+nv, e.Observations), d.Observe(start)...)
 			s.SetBool(live, graph.Bool{}.Not())
@@ -140,7 +142,7 @@ func TestAShoveAddsItsMomentum(t *testing.T) {
 	// About the centre of mass, a body's momentum is m·v + ω × m·c.
 	nq, nv := len(model.Qpos0), len(model.Dofs)
 	x := enginetest.Apply([][]float64{{0}}, func([]graph.Float) []graph.Float {
-		d := s.Physics.Reset(constants(state[:nq]), constants(state[nq:nq+nv]))
+		d := s.Physics.Reset(constants(state[:nq]), constants(state[nq:nq+nv]), mujoco.Unscaled)
 		return slices.Concat(d.Velocities(), d.Inertias())
 	})[0]
 	for axis, want := range impulse {

@@ -34,12 +34,20 @@ GYMNASIUM = {
 
 def transitions(path: Path, time_steps: int, sequences: int, steps: int) -> NDArray[np.float32]:
     """Random play, as [sequence][step][qpos, qvel, ctrl, time steps]. Each step starts from the float32 state that is stored."""
-    model = mujoco.MjModel.from_xml_path(str(path))
+    spec = mujoco.MjSpec.from_file(str(path.resolve()))
+    for mesh in spec.meshes:  # they are only drawn, and their files are absent
+        mesh.name, mesh.file = mesh.name or Path(mesh.file).stem, ""
+        mesh.uservert = [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1]
+    model = spec.compile()
+    if model.opt.iterations < 20:  # Playground stops the solver long before it converges
+        model.opt.iterations, model.opt.ls_iterations = 100, 50
     data, random = mujoco.MjData(model), np.random.default_rng(0)
     low, high = np.where(model.actuator_ctrllimited[:, None], model.actuator_ctrlrange, [-1, 1]).T
     rows = np.empty((sequences, steps + 1, model.nq + model.nv + model.nu + 1), np.float32)
     for sequence in rows:
         mujoco.mj_resetData(model, data)
+        if model.nkey:
+            mujoco.mj_resetDataKeyframe(model, data, 0)
         data.qpos += random.uniform(-0.05, 0.05, model.nq)
         data.qvel += random.uniform(-0.5, 0.5, model.nv)
         if path.stem == "pusher_v5":  # the hand starts at the object, which random play would seldom reach
@@ -52,9 +60,21 @@ def transitions(path: Path, time_steps: int, sequences: int, steps: int) -> NDAr
     return rows
 
 
+def make(name: str, arguments: dict[str, Any]) -> Any:
+    """Gymnasium has no ranges of friction, mass and motor strength, so the model is edited. Each range must be one number."""
+    own = dict(arguments)
+    friction, mass, motor = (own.pop(f"{scale}_scale_range", [1])[0] for scale in ("friction", "mass", "motor"))
+    env: Any = gymnasium.make(name, **own).unwrapped
+    env.model.geom_friction[:, 0] *= friction
+    env.model.actuator_gainprm *= motor
+    for field in (env.model.body_mass, env.model.body_subtreemass, env.model.body_inertia):
+        field *= mass
+    return env
+
+
 def episodes(name: str, arguments: dict[str, Any]) -> NDArray[np.float32]:
     """Two steps from each of some states, as [case][qpos, qvel, observation, 2 × (action, observation, reward, terminated)]."""
-    env: Any = gymnasium.make(name, **arguments).unwrapped
+    env = make(name, arguments)
     env.action_space.seed(0)
     cases = []
     for seed in range(32):
@@ -76,10 +96,10 @@ def episodes(name: str, arguments: dict[str, Any]) -> NDArray[np.float32]:
 
 def starts(name: str, arguments: dict[str, Any]) -> NDArray[np.float32]:
     """The mean and the standard deviation of qpos and qvel after a reset."""
-    env: Any = gymnasium.make(name, **arguments).unwrapped
+    env = make(name, arguments)
     env.reset(seed=0)
     states = []
-    for _ in range(10_000):
+    for _ in range(4000):
         env.reset()
         states.append(env.state_vector())
     return np.array([np.mean(states, 0), np.std(states, 0)], np.float32)
@@ -92,6 +112,8 @@ def main() -> None:
         recorded[f"gymnasium/{name}"] = transitions(SHARED / f"gymnasium/{name}.xml", skip, 10, 100)
     for name in ("cartpole", "cheetah", "humanoid", "point_mass"):
         recorded[f"dm_control/{name}"] = transitions(SHARED / f"dm_control/{name}.xml", 4, 2, 100)
+    for path in sorted(SHARED.glob("playground/*/scene*.xml")):
+        recorded[path.relative_to(SHARED).with_suffix("").as_posix()] = transitions(path, 4, 3, 100)
     for path in sorted(HERE.glob("*.xml")):
         recorded[f"own/{path.stem}"] = transitions(path, 4, 2, 100)
     np.savez_compressed(HERE / "transitions.npz", **recorded)
