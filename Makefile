@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 INSTALL ?= install
 VERSION := $(shell sed -n 's/^[[:space:]]*number = "\(.*\)"/\1/p' core/release/release.go)
 TARGETS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+HOST = $(shell go env GOHOSTOS)-$(shell go env GOHOSTARCH)
 
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .cache/bin/golangci-lint
@@ -18,7 +19,7 @@ export CGO_ENABLED := 0
 # Property tests draw the same cases on every run. `make test RAPID_SEED=0` draws new ones.
 export RAPID_SEED ?= 1
 
-.PHONY: run build site install uninstall dist version test test-long test-all test-go test-web race fuzz \
+.PHONY: run build site install uninstall dist version test test-long test-all test-dist test-go test-web race fuzz \
 	lint lint-go lint-web lint-python bench gpu-check cuda-toolkit clean
 
 run: build
@@ -70,11 +71,16 @@ test: build
 	@$(GO_TEST) -skip '^($(LONG_NAMES))$$' ./...
 	$(call page_test,$(filter-out $(LONG),$(PAGE_TESTS)))
 
-test-long: build dist
+test-long: build
+	bash .ci/dist $(VERSION) $(HOST)
 	@$(GO_TEST) -count=1 -run '^($(LONG_NAMES))$$' $(LONG_PACKAGES)
 	$(call page_test,$(filter $(LONG),$(PAGE_TESTS)))
 
 test-all: test test-long
+
+# What a release adds to .ci/run: the other systems' archives.
+test-dist: dist
+	$(GO_TEST) -trimpath -count=1 -run Archive ./core/release
 
 test-go:
 	$(GO_TEST) ./...

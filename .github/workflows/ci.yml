@@ -1,4 +1,4 @@
-# Runs every check. For a tag, it then publishes the very archives that the checks have run.
+# Runs every check. For a tag, it then builds, checks and publishes each system's archive.
 name: CI
 
 on:
@@ -44,6 +44,8 @@ jobs:
         with:
           init-shell: none
       - run: bash .ci/run
+      - if: github.ref_type == 'tag'
+        run: make test-dist
       - if: github.ref_type == 'tag'
         uses: actions/upload-artifact@v4
         with:

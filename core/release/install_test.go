@@ -58,6 +58,15 @@ func (s shell) run(words ...string) string {
 
 func (s shell) file(name string) []byte { return must(os.ReadFile(filepath.Join(s.dir, name))) }
 
+// checksums lists the archives that were built: this system's for the tests, and all of them for a release.
+func checksums(t *testing.T) []byte {
+	sums, err := os.ReadFile(filepath.Join(sharedtest.Root, "dist", "SHA256SUMS"))
+	if err != nil {
+		t.Skip("needs the archives: run make dist")
+	}
+	return sums
+}
+
 // unpack opens a target's archive, which must have its checksum, and returns the binary.
 func unpack(t *testing.T, target string) string {
 	s, name := newShell(t), "rollscope-"+number+"-"+target
@@ -65,10 +74,7 @@ func unpack(t *testing.T, target string) string {
 	if strings.HasPrefix(target, "windows") {
 		archive, binary, tool = name+".zip", "rollscope.exe", []string{"unzip", "-q"}
 	}
-	sums, err := os.ReadFile(filepath.Join(sharedtest.Root, "dist", "SHA256SUMS"))
-	if err != nil {
-		t.Skip("needs the archives: run make dist")
-	}
+	sums := checksums(t)
 	if line := fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(read("dist/"+archive))), archive); !bytes.Contains(sums, []byte(line)) {
 		t.Fatalf("SHA256SUMS lacks %s", line)
 	}
@@ -79,7 +85,12 @@ func unpack(t *testing.T, target string) string {
 
 // The modules that need a notice are read from the binary itself, and not in the way that the notices were made.
 func TestEachArchiveHasItsBinaryAndTheNoticesOfAllThatIsLinked(t *testing.T) {
-	for _, target := range []string{"linux-amd64", "linux-arm64", "darwin-amd64", "darwin-arm64", "windows-amd64"} {
+	archives := regexp.MustCompile(`(\w+-\w+)\.(?:zip|tar\.gz)\n`).FindAllSubmatch(checksums(t), -1)
+	if len(archives) == 0 {
+		t.Fatal("SHA256SUMS names no archive")
+	}
+	for _, archive := range archives {
+		target := string(archive[1])
 		t.Run(target, func(t *testing.T) {
 			binary := unpack(t, target)
 			info, notices := must(buildinfo.ReadFile(binary)), string(must(os.ReadFile(filepath.Join(filepath.Dir(binary), "NOTICES.txt"))))
@@ -111,7 +122,10 @@ func TestArm64GivesTheBitsOfAmd64(t *testing.T) {
 		t.Skip("needs Debian's libc6-arm64-cross")
 	}
 	need(t, "qemu-aarch64")
-	native, emulated := []string{unpack(t, "linux-amd64")}, []string{"qemu-aarch64", "-L", sysroot, unpack(t, "linux-arm64")}
+	build := shell{T: t, dir: sharedtest.Root, env: []string{"GOARCH=arm64", "CGO_ENABLED=0"}}
+	binary := filepath.Join(t.TempDir(), "rollscope")
+	build.run("go", "build", "-trimpath", "-o", binary, "./cmd/rollscope")
+	native, emulated := []string{unpack(t, "linux-amd64")}, []string{"qemu-aarch64", "-L", sysroot, binary}
 	same := func(t *testing.T, outcome func(s shell, rollscope []string) string) {
 		if want, got := outcome(newShell(t), native), outcome(newShell(t), emulated); got != want {
 			t.Errorf("arm64 gives\n%s\nand amd64\n%s", got, want)
