@@ -18,9 +18,11 @@ var (
 		`(dir|directory|path|folder|file|filename|uuid|host|hostname|timestamp|datetime|command_line|args_data|variant_data|tensorboard_log)$|` +
 		`(^|[._-])(id|uid|idx|pid|ip|port|date|device|devices|gpu|gpus|cuda|output|url|sha|commit|verbose|track|capture_video|` +
 		`(run|trial|job|log|save|unique)_?(name|num|number|index)|(start|end|launch|current|creation|run)_?time)$`)
+	// seedPhase matches the length of the random play that fills a replay buffer.
+	seedPhase    = regexp.MustCompile(`(?i)seed_?(steps|frames|episodes)$`)
 	absolutePath = regexp.MustCompile(`^(/|~/|[A-Z]:\\)`)
 	// A path is incidental too, unless it is of something that the run read. Only a name that ends like a path's has to say so.
-	inputSetting  = regexp.MustCompile(`(?i)pretrained|teacher|expert|demo|data|motion|train_files|init_|name_or_path|model\.path`)
+	inputSetting  = regexp.MustCompile(`(?i)pretrained|teacher|expert|demo|data|motion|train_files|init_|name_or_path|model_id|model\.path`)
 	outputSetting = regexp.MustCompile(`(?i)seed|out|log|save|result|work|root|cache|tmp|temp|video|ckpt|checkpoint|resume|cwd|home|(args|variant)_data|wandb|hydra`)
 	nameLike      = regexp.MustCompile(`(?i)(^|\.)(exp|experiment)(_name|_tag|_prefix)?$`)
 )
@@ -51,6 +53,8 @@ func essence(key string, value any) *string {
 	number, _ := value.(float64)
 	switch isUnixTime := number > 1.3e9 && number < 2.2e9 && math.Mod(number, 1000) != 0; {
 	case isText && inputSetting.MatchString(key) && !outputSetting.MatchString(key):
+	case seedPhase.MatchString(key):
+		return new(Text(value))
 	case incidental.MatchString(key), isUnixTime, absolutePath.MatchString(text) && outputSetting.MatchString(key):
 		return nil
 	case !isText:
@@ -73,12 +77,13 @@ func withoutOwnName(configuration map[string]string, settings map[string]any, fo
 	}
 }
 
-// dropOwnPaths takes out of the configurations each path that changes with the seed, since it is where a run was saved.
+// dropOwnPaths takes out of the configurations each path, or tracker's group, that changes with the seed: it is one run's own.
 func dropOwnPaths(runs []*Run) {
 	paths, seeds := map[string]map[string]int{}, map[string]map[int64]bool{}
 	for _, run := range runs {
 		for key, value := range run.Configuration {
-			if !strings.ContainsAny(value, `/\`) || !absolutePath.MatchString(value) && !incidental.MatchString(key) {
+			isPath := strings.ContainsAny(value, `/\`) && (absolutePath.MatchString(value) || incidental.MatchString(key))
+			if !isPath && !slices.Contains(trackerGroups, key) {
 				continue
 			}
 			if paths[key] == nil {

@@ -56,11 +56,16 @@ func (s *Sheet) curve(c candidate) Curve {
 	return curve
 }
 
+// commonReturns are names of a library that anyone might have chosen too.
+var commonReturns = set("evalreturn averagereturn episoderewardmean")
+
 // stepOf returns what the step at which a return is logged counts, or "" if that is not known.
 func (s *Sheet) stepOf(c candidate) string {
 	switch {
 	case c.step != "":
 		return c.step
+	case commonReturns[fold(c.name)]:
+		return ""
 	case s.library != nil:
 		return s.library.step
 	case c.score >= knownScore:

@@ -36,6 +36,7 @@ var (
 		"it is a picture, video or document, not a log": ".png .jpg .jpeg .gif .svg .pdf .eps .mp4 .webm .avi .html .md .tex .ipynb",
 		"it is code, not a log":                         ".py .pyc .sh .diff .patch .toml .lock .jinja .xml .gin",
 	}
+	wandbDebug = regexp.MustCompile(`(^|/)debug-(internal|core|cli[^/]*)\.log$|(^|/)wandb/debug\.log$`)
 	// modelParts matches the files that Hugging Face saves with a model, which are not a run's settings.
 	modelParts    = regexp.MustCompile(`^(tokenizer(_config)?|(generation|preprocessor)_config|special_tokens_map|added_tokens|vocab|merges)$`)
 	consoleOutput = regexp.MustCompile(`(?i)\.(log|out|err)$|(^|/)(log|debug|std(out|err)|cout|out(put)?|error|command|cmd|requirements|git\w*|checkpoint|params|args)[-\w]*(\.txt)?$|\.data-\d+-of-\d+$`)
@@ -50,6 +51,9 @@ var outputName = regexp.MustCompile(`^` + OutputPrefix + `(report$|scores$|table
 func screenName(e entry) error {
 	if outputName.MatchString(e.stem()) {
 		return ignored("it is the result of an earlier analysis")
+	}
+	if wandbDebug.MatchString(e.name) {
+		return ignored("it is Weights & Biases' log of its own workings")
 	}
 	if modelParts.MatchString(e.stem()) {
 		return aModel

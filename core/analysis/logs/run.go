@@ -2,6 +2,7 @@ package logs
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -26,16 +27,22 @@ func makeRuns(drafts []*draft) []*Run {
 	return runs
 }
 
-// settleShared leaves it to their names to group runs that share a file of settings, unless runs of one name have different ones.
+// settleShared sees that runs which share a file of settings are still told apart by their names. Where all share the same
+// settings, names alone do that.
 func settleShared(runs []*Run) {
-	first, differ := map[string]*Run{}, false
+	labels, namesDiffer := map[string]string{}, false // by configuration
 	for _, run := range runs {
-		first[run.Label] = cmp.Or(first[run.Label], run)
-		differ = differ || !maps.Equal(first[run.Label].Configuration, run.Configuration)
+		configuration := fmt.Sprint(run.Configuration)
+		if label, seen := labels[configuration]; seen && label != run.Label {
+			namesDiffer = true
+		}
+		labels[configuration] = run.Label
 	}
 	for _, run := range runs {
-		if run.Configuration["run"] = run.Label; !differ {
+		if len(labels) == 1 {
 			run.Configuration = nil
+		} else if namesDiffer {
+			run.Configuration["run"] = run.Label
 		}
 	}
 }
@@ -94,7 +101,7 @@ func (n *namer) run(d *draft) *Run {
 	withoutOwnName(run.Configuration, run.Settings, d.folder)
 	for _, name := range trackerGroups {
 		if group, ok := run.Settings[name].(string); ok && len(run.Configuration) > 0 {
-			run.Configuration[name] = identify(group).Label
+			run.Configuration[name] = experimentName(group)
 		}
 	}
 	if !part.labelled {

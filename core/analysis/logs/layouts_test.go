@@ -1,0 +1,135 @@
+package logs_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestLayouts(t *testing.T) {
+	const events, run = "/events.out.tfevents.1", "mlruns/1/0a5d816e7501a3a472222e9d633cd81b/"
+	episodic := wandbFile(wandbStart("a1", wandbItem("lr", 1)), wandbRow(0, "charts/episodic_return", 1.1), wandbRow(1, "charts/episodic_return", 5), wandbRow(2, "charts/episodic_return", 3))
+	for name, c := range map[string]struct {
+		drop files
+		want string
+	}{
+		"a W&B run that was resumed, with its own files": {files{
+			"wandb/run-20260101_000000-a1/run-a1.wandb":      wandbFile(wandbStart("a1"), wandbRow(100, "train", `{"return": 1}`)),
+			"wandb/run-20260102_000000-a1/run-a1.wandb":      wandbFile(wandbStart("a1"), wandbRow(200, "train/return", 2), wandbRow(300, "train/return", 3)),
+			"wandb/run-20260102_000000-a1/files/config.yaml": "seed: {value: 9}",
+			"wandb/run-20260102_000000-a1/files/a.csv":       twoRows,
+			"wandb/debug.log": "started",
+		}, "|||train/return by _step in steps|[100 200 300] [1 2 3]"},
+		"one run in TensorBoard and in W&B": {files{
+			"runs/Ant-v4__ppo__1__1700000000" + events: eventFile("charts/episodic_return", 1.1, 5, 3), "wandb/run-20260101_000000-a1/run-a1.wandb": episodic,
+		}, "ppo|Ant-v4|1|charts/episodic_return by (step) in environment steps|[10 20 30] [1.100000023841858 5 3]"},
+		"MLflow with no steps": {files{run + "metrics/return": "1 5.0 0\n2 7.0 0\n", run + "params/seed": "3"}, "||3|return by (step) in steps|[0 1] [5 7]"},
+		"MLflow with steps as a metric, and a cut end": {
+			files{run + "metrics/return": "1 5.0 1\n2 7.0 2\n3 4", run + "metrics/env_steps": "1 100.0 0\n1 200.0 1\n2 300.0 2\n"},
+			"|||return by env_steps in environment steps|[200 300] [5 7]\n" + run + "metrics/return:3: the last line is incomplete and is left out",
+		},
+		"EPyMARL with both of Sacred's files": {files{
+			"sacred/1/config.json":  `{"name": "my_qmix", "learner": "q", "env": "gymma", "env_args": {"key": "lbf:Foraging-v2", "seed": null}, "seed": 7}`,
+			"sacred/1/info.json":    `{"test_return_mean": [1, 2], "test_return_mean_T": [5, 9]}`,
+			"sacred/1/metrics.json": `{"test_return_mean": {"steps": [5, 9], "values": [1, 2]}}`,
+			"sacred/1/cout.txt":     "t_env: 5 / 9\n",
+		}, "my_qmix|lbf:Foraging-v2|7|test_return_mean by (step) in environment steps|[5 9] [1 2]"},
+		"lists of different lengths": {files{"a.json": `{"steps": [1, 2, 3], "returns": [4, 5, 6], "episode": [9, 8]}`}, "|||returns by steps in steps|[1 2 3] [4 5 6]"},
+		"episodes and their lengths": {files{"a.json": `{"episode": [1, 2], "episode_steps": [9, 12], "return": [4, 5]}`}, "|||return by episode in episodes|[1 2] [4 5]"},
+		"BenchMARL's JSON above its scalars": {files{
+			"x_1/x_1.json": `{"vmas": {"balance": {"mappo": {"seed_4": {"step_2": {"step_count": 20, "return": [3, 5]}, "step_10": {"step_count": 100, "return": [6]}}}}}}`,
+			"x_1/x_1/scalars/eval/reward/episode_reward_mean.csv": "0,4.0\n1,6.0\n", "x_1/x_1/texts/hparams0.txt": "task_config: {'n': 3, 'x': None}",
+		}, "mappo|balance|4|return by step_count in environment steps|[20 100] [4 6]"},
+		"a file for each metric, with headers": {files{"r/loss.csv": "step,value\n1,9\n2,8\n", "r/reward.csv": "step,value\n2,3\n4,5\n"}, "|||reward by (step) in steps|[2 4] [3 5]"},
+		"a file for each run, with none": {
+			files{"ppo.csv": "1,9\n2,8\n", "sac.csv": "1,3\n2,5\n"}, "ppo|||column 2 by column 1 in steps|[1 2] [9 8]\nsac|||column 2 by column 1 in steps|[1 2] [3 5]",
+		},
+		"repeats, of which one stops early": {
+			files{"a.csv": "epoch,return\n1,1\n2,2\n3,3\n1,4\n2,5\n1,6\n2,7\n3,8\n"},
+			"|||return by epoch in iterations|[1 2 3] [1 2 3]\n|||return by epoch in iterations|[1 2] [4 5]\n|||return by epoch in iterations|[1 2 3] [6 7 8]",
+		},
+		"a counter named like a return": {files{"a.csv": "step,reward_updates\n1,100\n2,200\n3,300\n4,400\n"}, "|||no curve"},
+		"TRL's checkpoint and events": {files{
+			"out/checkpoint-9/trainer_state.json":    `{"log_history": [{"step": 9, "epoch": 1, "objective/scores": 2, "objective/rlhf_reward": 1}]}`,
+			"out/runs/Jan01_00-00-00_h" + events:     eventFile("train/objective/scores", 2),
+			"out/checkpoint-9/tokenizer_config.json": `{"name": "x"}`,
+		}, "|||objective/scores by step in iterations|[9] [2]"},
+		"skrl with no settings": {files{"r" + events: eventFile("Reward / Total reward (mean)", 1)}, "|||Reward / Total reward (mean) by (step) in vector environment steps|[10] [1]"},
+		"one bad cell":          {files{"a.csv": "step,return\n1,5\n2,oops\n3,7\n"}, "|||return by step in steps|[1 3] [5 7]\na.csv:3: \"oops\" in column \"return\" is not a number and is left out"},
+	} {
+		drop := c.drop.read(t)
+		if got := describe(drop); got != c.want {
+			t.Errorf("%s:\n%s\nwant\n%s", name, got, c.want)
+		}
+		if name == "one bad cell" && drop.Files[0].Status != "read" {
+			t.Errorf("%s: the file is %s", name, drop.Files[0].Status)
+		}
+	}
+}
+
+// TestWhatMakesATaskOrAGroup gives four runs a setting in which # is 0 for two of them, and @ is the run's number.
+func TestWhatMakesATaskOrAGroup(t *testing.T) {
+	for setting, want := range map[string][2]int{ // tasks and groups
+		`"env": "sc2", "env_args": {"map_name": "m#"}`:                {2, 1},
+		`"env_name": "MPE", "scenario_name": "s#"`:                    {2, 1},
+		`"env_id": "FrozenLake-v1", "env_kwargs": {"map_name": "m#"}`: {2, 1},
+		`"env": "Overcooked", "layout_name": "l#"`:                    {2, 1},
+		`"log": {"level": "l#"}, "env": "A"`:                          {1, 2},
+		`"model_name_or_path": "org/m#"`:                              {1, 2},
+		`"weights": "/home/a/w#.pt"`:                                  {1, 2},
+		`"seed_steps": 100#`:                                          {1, 2},
+		`"data_dir": "/scratch/a/x@"`:                                 {1, 1},
+		`"save_dir": "/scratch/a/x#"`:                                 {1, 1},
+		`"experiment": "try_@"`:                                       {1, 1},
+	} {
+		drop := files{}
+		for i := range 4 {
+			drop[fmt.Sprintf("try_%d/progress.csv", i)] = twoRows
+			drop[fmt.Sprintf("try_%d/config.json", i)] = fmt.Sprintf(`{"algo": "ppo", "seed": %d, %s}`, i%2, strings.NewReplacer("#", fmt.Sprint(i/2), "@", fmt.Sprint(i)).Replace(setting))
+		}
+		r, tasks := drop.report(t), map[string]bool{}
+		for _, run := range r.Runs {
+			tasks[run.Task] = true
+		}
+		if got := [2]int{len(tasks), len(groups(r))}; got != want {
+			t.Errorf("%s: %v on %v", setting, groups(r), tasks)
+		}
+	}
+}
+
+func TestSettingsAboveSeveralRuns(t *testing.T) {
+	drop := files{"try1/config.yaml": "lr: 1", "try2/config.yaml": "lr: 2"}
+	for _, run := range []string{"try1/seed1", "try1/seed2", "try2/seed1", "try2/seed2"} {
+		drop[run+"/progress.csv"] = twoRows
+	}
+	if got := fmt.Sprint(groups(drop.report(t))); got != "map[lr=1:2 lr=2:2]" {
+		t.Error(got)
+	}
+	drop = files{"config.yaml": "lr: 1\nalgo: ppo", "ours/seed1/progress.csv": twoRows, "theirs/seed1/progress.csv": twoRows}
+	if got := groups(drop.report(t)); len(got) != 2 {
+		t.Error(got)
+	}
+}
+
+func TestAGuessIsToldFromKnowledge(t *testing.T) {
+	for header, want := range map[string][]string{
+		"time/total_timesteps,rollout/ep_rew_mean,reward": nil,
+		"env_steps,episode_return,loss":                   nil,
+		"step,return,loss":                                {`the log does not say what "step" counts`},
+		"env_steps,episode_return,reward":                 {`the return is guessed to be "episode_return", and not "reward"; to correct it, choose the y column (--y)`},
+		"env_steps,shaped_reward,loss":                    {`the return is guessed to be "shaped_reward";`},
+		"env_steps,reward_a,reward_b":                     {`both "reward_a" and "reward_b"`},
+		"step,return,epoch":                               {`x is guessed to be "step", and not "epoch"`},
+		"tick,return,loss":                                {`x is guessed to be "tick"`},
+	} {
+		sheet, c := best(files{"a.csv": header + "\n10,2,1\n20,1,2\n30,5,4\n"}.read(t).Runs[0])
+		var got []string
+		for _, g := range sheet.Guesses(c) {
+			got = append(got, g.String())
+		}
+		if !slices.EqualFunc(got, want, strings.HasPrefix) {
+			t.Errorf("%s: %q", header, got)
+		}
+	}
+}

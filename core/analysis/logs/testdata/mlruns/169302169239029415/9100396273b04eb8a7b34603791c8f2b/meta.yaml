@@ -1,0 +1,15 @@
+artifact_uri: file:///mlruns/169302169239029415/9100396273b04eb8a7b34603791c8f2b/artifacts
+deleted_time: 1798793789736
+end_time: 1798793789732
+entry_point_name: ''
+experiment_id: '169302169239029415'
+lifecycle_stage: deleted
+run_id: 9100396273b04eb8a7b34603791c8f2b
+run_name: agreeable-mule-256
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798793789669
+status: 3
+tags: []
+user_id: root

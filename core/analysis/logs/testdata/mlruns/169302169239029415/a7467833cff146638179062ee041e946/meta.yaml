@@ -1,0 +1,14 @@
+artifact_uri: file:///mlruns/169302169239029415/a7467833cff146638179062ee041e946/artifacts
+end_time: 1798793789584
+entry_point_name: ''
+experiment_id: '169302169239029415'
+lifecycle_stage: active
+run_id: a7467833cff146638179062ee041e946
+run_name: gifted-loon-628
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798793789535
+status: 3
+tags: []
+user_id: root

@@ -1,0 +1,14 @@
+artifact_uri: file:///mlruns/169302169239029415/e3d50fda83f6462aae15eb0f08e6c586/artifacts
+end_time: 1798793789658
+entry_point_name: ''
+experiment_id: '169302169239029415'
+lifecycle_stage: active
+run_id: e3d50fda83f6462aae15eb0f08e6c586
+run_name: brawny-cat-634
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798793789591
+status: 3
+tags: []
+user_id: root
