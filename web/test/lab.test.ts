@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
 import type { Page } from "playwright-core";
-import type { Report } from "../src/protocol/report";
+import type { Report } from "../src/protocol/go/analysis";
 import { browserTest, lacksShared, open, rollscope, shared, staticSite, tempDir, trainNatively } from "./harness";
 import {
   alert,

@@ -9,7 +9,7 @@ import { Checkpoints } from "./Checkpoints";
 import { JobList } from "./JobList";
 import type { Offered } from "./messages";
 import { OpenJob } from "./OpenJob";
-import { Plan } from "./Plan";
+import { NewComparison } from "./NewComparison";
 import { ServerTrouble } from "./RunOn";
 import { openJob } from "./requests";
 import { useSelection } from "./useSelection";
@@ -60,7 +60,7 @@ export function JobsView({ server, visible, dropped, onAnalyse }: Props): JSX.El
         {visible && id && <OpenJob key={id} {...{ id, server, onAnalyse }} onCompare={compare} />}
         <div class="new-comparison" hidden={!!id}>
           {visible && !id && <Checkpoints server={server} selection={selection} />}
-          <Plan server={server} entries={selection.entries} visible={visible && !id} />
+          <NewComparison server={server} entries={selection.entries} visible={visible && !id} />
         </div>
       </div>
     </div>

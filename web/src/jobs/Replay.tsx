@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { contentOf, policyWorker } from "../evaluate/exchange";
 import { HOME } from "../mimic/orbit";
-import { Transport } from "../mimic/Transport";
+import { PlaybackControls } from "../mimic/PlaybackControls";
 import { useEpisode } from "../mimic/useEpisode";
 import { usePlayback } from "../mimic/usePlayback";
 import { Viewport } from "../mimic/Viewport";
@@ -84,14 +84,14 @@ export function Replay({ policy, settings, episode, earned }: Props): JSX.Elemen
 
 function InScene({ played, env, repeat }: { played?: Played; env: string; repeat: number }): JSX.Element {
   const scene = sceneFor(env);
-  const film = useMemo(() => played && { steps: played.steps, stepSeconds: repeat / scene.stepsPerSecond }, [played]);
-  const playback = usePlayback(film, true);
+  const timeline = useMemo(() => played && { steps: played.steps, stepSeconds: repeat / scene.stepsPerSecond }, [played]);
+  const playback = usePlayback(timeline, true);
   return (
     <>
       <svg class="scene" viewBox={scene.viewBox} role="img" aria-label={scene.label}>
         {played && <scene.Draw {...momentOf(scene, played, playback.time)} />}
       </svg>
-      <Transport film={film} playback={playback} />
+      <PlaybackControls timeline={timeline} playback={playback} />
     </>
   );
 }
@@ -103,8 +103,8 @@ function InThreeDimensions(props: { policy: Blob; settings: Settings; episode: n
   return (
     <>
       {failure && <Notice error>{failure}</Notice>}
-      <Viewport take={episode} playback={playback} visible orbit={orbit} onOrbit={setOrbit} />
-      <Transport film={episode} playback={playback} />
+      <Viewport trajectory={episode} playback={playback} visible orbit={orbit} onOrbit={setOrbit} />
+      <PlaybackControls timeline={episode} playback={playback} />
     </>
   );
 }

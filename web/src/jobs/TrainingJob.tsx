@@ -4,8 +4,8 @@ import type { DroppedFile } from "../../worker/messages";
 import { MIMIC_ENV } from "../policy";
 import type { ServerPeer } from "../protocol/server";
 import { Waiting } from "../share/Waiting";
-import { MimicPlayer } from "../train/MimicPlayer";
-import { Player } from "../train/Player";
+import { MimicPreview } from "../train/MimicPreview";
+import { PolicyPreview } from "../train/PolicyPreview";
 import { downloadRun, measureOf, sessionName } from "../train/Progress";
 import { folderName } from "../train/run";
 import { Button } from "../ui/controls";
@@ -142,9 +142,9 @@ function Learning({
       {failure && <Notice error>{failure}</Notice>}
       <div class="tiles">
         {env === MIMIC_ENV ? (
-          <MimicPlayer policy={policy} visible />
+          <MimicPreview policy={policy} visible />
         ) : (
-          <Player env={env} hint={env} policy={policy} visible />
+          <PolicyPreview env={env} hint={env} policy={policy} visible />
         )}
         {figure ? (
           <Plot figure={figure} note={nameOf(session)}>

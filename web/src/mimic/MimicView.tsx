@@ -8,7 +8,7 @@ import { download } from "../ui/download";
 import { Card, Notice } from "../ui/parts";
 import { ACCEPT } from "./files";
 import { aboutClip, clipNames, MotionNotes, someNames } from "./MotionList";
-import { Theatre } from "./Theatre";
+import { MotionViewer } from "./MotionViewer";
 import { useEpisode } from "./useEpisode";
 import type { Motions } from "./useMotions";
 import { type Offered, PREVIEW, type Showing } from "./useShowing";
@@ -45,7 +45,7 @@ export function MimicView({ showing, motions, visible, refusal, onPolicy, onTrai
   }, [episode]);
 
   const previewed = previewing ? opened?.clips[index] : undefined;
-  const take = previewing ? (previewed?.take ?? opened?.rest) : episode;
+  const trajectory = previewing ? (previewed?.trajectory ?? opened?.rest) : episode;
   const references = [
     ...(previewing ? [] : names.length > 0 ? names : ["Its own"]).map((label, i) => ({
       value: `own ${i}`,
@@ -58,16 +58,16 @@ export function MimicView({ showing, motions, visible, refusal, onPolicy, onTrai
   return (
     <div class="view mimic">
       <div class="stack">
-        <Theatre
-          take={take}
+        <MotionViewer
+          trajectory={trajectory}
           visible={visible}
           onEnd={() => nextRound({})}
           failure={previewing ? undefined : (showing.failure ?? failure)}
           note={
-            take &&
+            trajectory &&
             (previewing
-              ? `${take.name}: ${previewed ? aboutClip(previewed) : `${take.character.bodies.length} bodies at rest`}`
-              : `${take.name}, simulated live in this browser`)
+              ? `${trajectory.name}: ${previewed ? aboutClip(previewed) : `${trajectory.character.bodies.length} bodies at rest`}`
+              : `${trajectory.name}, simulated live in this browser`)
           }
         />
       </div>

@@ -11,10 +11,10 @@ const SHOWN = 5;
 export const someNames = (names: string[]): string =>
   names.slice(0, SHOWN).join(", ") + (names.length > SHOWN ? ` and ${names.length - SHOWN} more` : "");
 
-export const clipNames = (opened?: Opened): string[] => opened?.clips.map(({ take }) => take.name) ?? [];
+export const clipNames = (opened?: Opened): string[] => opened?.clips.map(({ trajectory }) => trajectory.name) ?? [];
 
-export function aboutClip({ take, frames, cycle }: Opened["clips"][number]): string {
-  const step = take.character.world.control_dt;
+export function aboutClip({ trajectory, frames, cycle }: Opened["clips"][number]): string {
+  const step = trajectory.character.world.control_dt;
   const repeats = cycle > 0 ? `, which repeats every ${seconds(cycle * step)}` : "";
   return `${plural(frames, "frame")} or ${seconds((frames - 1) * step)}${repeats}`;
 }

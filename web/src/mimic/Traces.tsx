@@ -8,7 +8,7 @@ import { Plot } from "../ui/Plot";
 import { Swatch } from "../ui/Swatch";
 import { type Column, Table } from "../ui/Table";
 import { themeColour } from "../ui/theme";
-import type { Episode, Frame } from "./take";
+import type { Episode, Frame } from "./trajectory";
 import type { Playback } from "./usePlayback";
 
 interface Props {

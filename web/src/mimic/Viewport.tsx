@@ -5,15 +5,15 @@ import type { Shove } from "../protocol/messages";
 import { Notice } from "../ui/parts";
 import { themeColour, useTheme } from "../ui/theme";
 import { type Orbit, steer } from "./orbit";
-import type { Stage } from "./stage";
-import { Episode, type Take } from "./take";
+import type { Scene3D } from "./stage";
+import { Episode, type Trajectory } from "./trajectory";
 import type { Playback } from "./usePlayback";
 
 const NO_WEBGL =
   "The 3D view needs WebGL 2, which this browser does not offer. Turn on hardware acceleration in its settings, or use another browser. Simulating, training and evaluating work without it.";
 
 interface Props {
-  take?: Take;
+  trajectory?: Trajectory;
   playback: Playback;
   visible: boolean;
   overlay?: boolean;
@@ -23,27 +23,27 @@ interface Props {
   onPoke?(body: number, direction: Shove["impulse"]): void;
   /** Called once the canvas can be drawn on. */
   onCanvas?(canvas: HTMLCanvasElement): void;
-  /** What to say while there is no take. */
+  /** What to say while there is no trajectory. */
   waiting?: string;
 }
 
 /** The canvas of the 3D view. */
 export function Viewport(props: Props): JSX.Element {
-  const { take, playback, visible, overlay = false, orbit, waiting } = props;
+  const { trajectory, playback, visible, overlay = false, orbit, waiting } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
-  const [stage, setStage] = useState<Stage>();
+  const [stage, setStage] = useState<Scene3D>();
   const [failure, setFailure] = useState<string>();
   const [surface, renew] = useState({}); // changes when the canvas has lost its picture
   const { dark } = useTheme();
   const latest = useRef(props);
   latest.current = props;
   const needed = useRef(false);
-  needed.current ||= visible && take !== undefined;
+  needed.current ||= visible && trajectory !== undefined;
 
   useEffect(() => {
     if (!needed.current) return undefined;
     const element = canvas.current as HTMLCanvasElement;
-    let made: Stage | undefined;
+    let made: Scene3D | undefined;
     const sizes = new ResizeObserver(() => renew({}));
     const stop = steer(element, latest.current.onOrbit, (x, y) => {
       const hit = made?.bodyAt(x, y);
@@ -51,9 +51,9 @@ export function Viewport(props: Props): JSX.Element {
     });
     importAsset<typeof import("./stage")>("stage.js")
       .then(
-        ({ Stage }) => {
+        ({ Scene3D }) => {
           if (!element.isConnected) return;
-          made = new Stage(element);
+          made = new Scene3D(element);
           setStage(made);
           sizes.observe(element);
           element.addEventListener("webglcontextrestored", () => renew({}));
@@ -82,11 +82,11 @@ export function Viewport(props: Props): JSX.Element {
 
   // While the worker catches up with a seek, the last picture stays.
   const { time } = playback;
-  const ready = take !== undefined && time <= take.frames.length - 1;
-  const shoves = take instanceof Episode ? take.shoves : undefined;
+  const ready = trajectory !== undefined && time <= trajectory.frames.length - 1;
+  const shoves = trajectory instanceof Episode ? trajectory.shoves : undefined;
   useLayoutEffect(() => {
-    if (ready && visible) stage?.draw({ take, time, orbit, overlay, shoves: shoves ?? [] });
-  }, [stage, take, time, ready, visible, orbit, overlay, shoves, dark, surface]);
+    if (ready && visible) stage?.draw({ trajectory, time, orbit, overlay, shoves: shoves ?? [] });
+  }, [stage, trajectory, time, ready, visible, orbit, overlay, shoves, dark, surface]);
 
   function key(event: KeyboardEvent): void {
     if (event.key !== " " && event.key !== "." && event.key !== ",") return;
@@ -95,7 +95,7 @@ export function Viewport(props: Props): JSX.Element {
     if (event.key !== " ") playback.seek(Math.round(time) + (event.key === "." ? 1 : -1));
   }
 
-  const simulated = take?.frames[0]?.pose !== undefined;
+  const simulated = trajectory?.frames[0]?.pose !== undefined;
   const subject = simulated ? "the simulated character and a ghost of its reference" : "the motion";
   return (
     <>
@@ -112,7 +112,7 @@ export function Viewport(props: Props): JSX.Element {
             onKeyDown={key}
           />
         )}
-        {!take || !stage ? (
+        {!trajectory || !stage ? (
           <p class="muted curtain">{waiting ?? "Loading…"}</p>
         ) : (
           <ul class="legend" aria-label="Legend">

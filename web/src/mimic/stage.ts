@@ -27,8 +27,8 @@ import {
 } from "three";
 import type { Shove } from "../protocol/messages";
 import type { Orbit } from "./orbit";
-import { Puppet } from "./puppet";
-import type { Take } from "./take";
+import { CharacterMesh } from "./characterMesh";
+import type { Trajectory } from "./trajectory";
 
 const FLOOR_METRES = 80;
 const SHOVE_SECONDS = 0.5; // how long its arrow shows
@@ -36,8 +36,8 @@ const UP = new Vector3(0, 0, 1);
 
 export type Palette = Record<"sky" | "floor" | "character" | "ghost" | "arrow", string>;
 
-export interface Shot {
-  take: Take;
+export interface Moment {
+  trajectory: Trajectory;
   /** In frames. It must not be past those that are known. */
   time: number;
   orbit: Orbit;
@@ -46,7 +46,7 @@ export interface Shot {
   shoves: Shove[];
 }
 
-export class Stage {
+export class Scene3D {
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
   private readonly camera = new PerspectiveCamera(30, 1, 0.05, 200);
@@ -62,7 +62,7 @@ export class Stage {
   private readonly ink = new MeshBasicMaterial();
   private readonly arrow = new Group();
   private readonly focus = new Vector3();
-  private cast: { take: Take; actor: Puppet; ghost: Puppet; size: number } | undefined;
+  private meshes: { trajectory: Trajectory; simulated: CharacterMesh; ghost: CharacterMesh; size: number } | undefined;
 
   /** Throws if the browser has no WebGL 2. */
   constructor(readonly canvas: HTMLCanvasElement) {
@@ -105,22 +105,22 @@ export class Stage {
     Object.assign(this.tiles, { map, needsUpdate: true });
   }
 
-  draw({ take, time, orbit, overlay, shoves }: Shot): void {
-    const { actor, ghost, size } = this.dress(take);
-    const [from, to] = [take.frames[Math.floor(time)], take.frames[Math.ceil(time)]];
-    actor.strike(from?.pose ?? from?.reference, to?.pose ?? to?.reference, time % 1);
+  draw({ trajectory, time, orbit, overlay, shoves }: Moment): void {
+    const { simulated, ghost, size } = this.buildMeshes(trajectory);
+    const [from, to] = [trajectory.frames[Math.floor(time)], trajectory.frames[Math.ceil(time)]];
+    simulated.strike(from?.pose ?? from?.reference, to?.pose ?? to?.reference, time % 1);
     ghost.strike(from?.pose && from.reference, to?.reference, time % 1);
     ghost.position.y = overlay || !ghost.visible ? 0 : 0.65 * size;
 
-    const root = actor.children[0]?.position ?? this.focus;
+    const root = simulated.children[0]?.position ?? this.focus;
     this.focus.set(root.x, root.y + ghost.position.y / 2, 0.56 * size);
     this.frame(orbit, size);
 
     const shove = shoves.findLast(({ frame }) => frame <= time);
-    const pushed = shove && (time - shove.frame) * take.character.world.control_dt < SHOVE_SECONDS;
+    const pushed = shove && (time - shove.frame) * trajectory.character.world.control_dt < SHOVE_SECONDS;
     this.arrow.visible = !!pushed;
     if (pushed) {
-      this.arrow.position.copy(actor.children[shove.body]?.position ?? root);
+      this.arrow.position.copy(simulated.children[shove.body]?.position ?? root);
       this.arrow.quaternion.setFromUnitVectors(new Vector3(0, 1, 0), new Vector3(...shove.impulse).normalize());
     }
     this.renderer.render(this.scene, this.camera);
@@ -131,7 +131,7 @@ export class Stage {
     const caster = new Raycaster();
     const { clientWidth, clientHeight } = this.canvas;
     caster.setFromCamera(new Vector2((2 * x) / clientWidth - 1, 1 - (2 * y) / clientHeight), this.camera);
-    const bodies = this.cast?.actor.children ?? [];
+    const bodies = this.meshes?.simulated.children ?? [];
     const hit = caster.intersectObjects(bodies)[0]?.object.parent;
     return hit ? { body: bodies.indexOf(hit), direction: caster.ray.direction.toArray() } : undefined;
   }
@@ -141,21 +141,21 @@ export class Stage {
     this.renderer.forceContextLoss(); // a browser allows only a few contexts
   }
 
-  /** Builds the meshes for a take, and measures its character. */
-  private dress(take: Take): NonNullable<Stage["cast"]> {
-    if (this.cast?.take === take) return this.cast;
-    this.cast?.actor.free();
-    this.cast?.ghost.free();
-    const [first] = take.frames;
-    const actor = new Puppet(take.character, [first?.pose ? this.skin : this.clay]);
-    const ghost = new Puppet(take.character, [this.depth, this.veil]);
+  /** Builds the meshes for a trajectory, and measures its character. */
+  private buildMeshes(trajectory: Trajectory): NonNullable<Scene3D["meshes"]> {
+    if (this.meshes?.trajectory === trajectory) return this.meshes;
+    this.meshes?.simulated.free();
+    this.meshes?.ghost.free();
+    const [first] = trajectory.frames;
+    const simulated = new CharacterMesh(trajectory.character, [first?.pose ? this.skin : this.clay]);
+    const ghost = new CharacterMesh(trajectory.character, [this.depth, this.veil]);
     // The sum of the bones stands for the size, since the first pose may be a crouch.
-    const bones = take.character.joints.reduce((sum, joint) => sum + Math.hypot(...joint.parent_offset), 0);
-    actor.strike(first?.reference, first?.reference, 0);
-    const { min, max } = new Box3().setFromObject(actor);
-    this.scene.add(actor, ghost);
-    this.cast = { take, actor, ghost, size: Math.max(0.1, 0.42 * bones, max.z, max.x - min.x, max.y - min.y) };
-    return this.cast;
+    const bones = trajectory.character.joints.reduce((sum, joint) => sum + Math.hypot(...joint.parent_offset), 0);
+    simulated.strike(first?.reference, first?.reference, 0);
+    const { min, max } = new Box3().setFromObject(simulated);
+    this.scene.add(simulated, ghost);
+    this.meshes = { trajectory, simulated, ghost, size: Math.max(0.1, 0.42 * bones, max.z, max.x - min.x, max.y - min.y) };
+    return this.meshes;
   }
 
   /** Moves the camera, the light and the floor along with the focus. */

@@ -4,7 +4,7 @@ import type { Bytes } from "../protocol/frames";
 import type { Settings } from "../protocol/messages";
 import { WorkerPeer } from "../protocol/worker";
 import { sentence } from "../ui/format";
-import { Episode } from "./take";
+import { Episode } from "./trajectory";
 
 /** Simulates characters and reads motions, neither of which should wait for a training. */
 export const mimicWorker = new WorkerPeer("simulation");

@@ -3,7 +3,7 @@ import { bytes, float32s } from "../protocol/data";
 import type { Bytes } from "../protocol/frames";
 import { sentence } from "../ui/format";
 import { type Companion, companions, type MotionFiles, sortFiles } from "./files";
-import { clipTake, type Take } from "./take";
+import { clipTrajectory, type Trajectory } from "./trajectory";
 import { mimicWorker } from "./useEpisode";
 
 /** The user's own motions, as they were last read without a fault. */
@@ -11,9 +11,9 @@ export interface Opened {
   files: MotionFiles;
   /** The character and the clips, for a policy to follow or to be trained on. It is absent without a clip. */
   task?: Bytes;
-  clips: { take: Take; frames: number; cycle: number }[];
+  clips: { trajectory: Trajectory; frames: number; cycle: number }[];
   /** The character at rest. */
-  rest: Take;
+  rest: Trajectory;
   notices: string[];
 }
 
@@ -48,8 +48,8 @@ async function read(files: MotionFiles, policy?: Blob): Promise<Opened> {
   return {
     files,
     task: task.size > 0 ? bytes(data, task) : undefined,
-    clips: body.clips.map((clip) => ({ ...clip, take: clipTake(clip.name, character, float32s(data, clip.poses)) })),
-    rest: clipTake(character.name, character, float32s(data, body.rest)),
+    clips: body.clips.map((clip) => ({ ...clip, trajectory: clipTrajectory(clip.name, character, float32s(data, clip.poses)) })),
+    rest: clipTrajectory(character.name, character, float32s(data, body.rest)),
     notices,
   };
 }

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { reducedMotion } from "../scenes/scene";
-import { Episode, type Film } from "./take";
+import { Episode, type Timeline } from "./trajectory";
 
 /** How far the simulation keeps ahead, in frames at full speed. A shove takes this long to land. */
 const LEAD = 3;
@@ -17,35 +17,35 @@ export interface Playback {
   seek(time: number): void;
 }
 
-/** Plays a take again and again, and calls `onEnd` each time that it has run out. */
-export function usePlayback(take: Film | undefined, visible: boolean, onEnd?: () => void): Playback {
+/** Plays a timeline again and again, and calls `onEnd` each time that it has run out. */
+export function usePlayback(timeline: Timeline | undefined, visible: boolean, onEnd?: () => void): Playback {
   const [playing, setPlaying] = useState(!reducedMotion());
   const [speed, setSpeed] = useState(1);
   const [, redraw] = useState({});
-  const now = useRef({ take, time: 0, onEnd }).current;
-  Object.assign(now, { take, onEnd, time: take === now.take ? now.time : 0 });
+  const now = useRef({ timeline, time: 0, onEnd }).current;
+  Object.assign(now, { timeline, onEnd, time: timeline === now.timeline ? now.time : 0 });
 
   function seek(time: number, lead = 0): void {
-    now.time = Math.max(0, Math.min(time, take?.steps ?? 0));
-    if (take instanceof Episode) take.need(now.time + lead);
+    now.time = Math.max(0, Math.min(time, timeline?.steps ?? 0));
+    if (timeline instanceof Episode) timeline.need(now.time + lead);
     redraw({});
   }
 
   useEffect(() => {
-    if (take instanceof Episode) take.onChange = () => redraw({});
-  }, [take]);
+    if (timeline instanceof Episode) timeline.onChange = () => redraw({});
+  }, [timeline]);
 
   useEffect(() => {
-    if (!take || take.steps === 0 || !playing || !visible) return undefined;
+    if (!timeline || timeline.steps === 0 || !playing || !visible) return undefined;
     let [last, rested] = [performance.now(), 0];
     let request = requestAnimationFrame(function tick(clock) {
       request = requestAnimationFrame(tick);
       const elapsed = Math.max(0, Math.min(clock - last, LONGEST_TICK_MS));
       last = clock;
-      if (now.take !== take) return;
-      const known = take instanceof Episode ? take.frames.length - 1 : take.steps;
-      const stride = (speed * elapsed) / 1000 / take.stepSeconds;
-      rested = now.time === take.steps && known === take.steps ? rested + elapsed : 0;
+      if (now.timeline !== timeline) return;
+      const known = timeline instanceof Episode ? timeline.frames.length - 1 : timeline.steps;
+      const stride = (speed * elapsed) / 1000 / timeline.stepSeconds;
+      rested = now.time === timeline.steps && known === timeline.steps ? rested + elapsed : 0;
       if (rested > REST_MS) {
         seek(0);
         now.onEnd?.();
@@ -55,7 +55,7 @@ export function usePlayback(take: Film | undefined, visible: boolean, onEnd?: ()
       }
     });
     return () => cancelAnimationFrame(request);
-  }, [take, playing, visible, speed]);
+  }, [timeline, playing, visible, speed]);
 
   return { time: now.time, playing, speed, setPlaying, setSpeed, seek };
 }

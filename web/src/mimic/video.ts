@@ -5,7 +5,7 @@ const formats = ["video/mp4;codecs=avc1", "video/webm;codecs=vp9", "video/webm"]
 const BITS_PER_SECOND = 6e6;
 
 /** Records what is drawn on a canvas, until the returned function is called, which saves the file. */
-export function film(canvas: HTMLCanvasElement, name: string, onFailure: (message: string) => void): () => void {
+export function recordVideo(canvas: HTMLCanvasElement, name: string, onFailure: (message: string) => void): () => void {
   const mimeType = formats.find((format) => window.MediaRecorder?.isTypeSupported(format));
   if (!mimeType) throw new Error("This browser cannot record video.");
   const stream = canvas.captureStream();

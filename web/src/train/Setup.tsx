@@ -9,7 +9,7 @@ import type { ServerPeer } from "../protocol/server";
 import { Button, Choice, FileButton, formNumber, WholeNumber } from "../ui/controls";
 import { Card, Notice } from "../ui/parts";
 import { type Listed, PRESETS } from "./drafts";
-import { Verdict } from "./SpecEditor";
+import { SpecCheck } from "./SpecEditor";
 import type { Spec } from "./useSpec";
 import type { Speed, Training } from "./useTraining";
 
@@ -128,7 +128,7 @@ export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.E
             name="seed"
             min={0}
             max={MAX_SEED}
-            placeholder={String(spec.verdict?.plan?.seed ?? "as in spec")}
+            placeholder={String(spec.check?.plan?.seed ?? "as in spec")}
           />
           <Choice label="Speed" value={training.speed} options={speeds} disabled={!here} onChange={training.setSpeed} />
         </div>
@@ -177,7 +177,7 @@ export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.E
       )}
       {sending.failure && <Notice error>{sending.failure}</Notice>}
       {spec.failure && <Notice error>{spec.failure}</Notice>}
-      {!editing && <Verdict spec={spec} />}
+      {!editing && <SpecCheck spec={spec} />}
     </Card>
   );
 }

@@ -38,14 +38,14 @@ export function SpecEditor({ spec }: { spec: Spec }): JSX.Element {
         <span>JSON or YAML, as SLM Lab writes it.</span>
         <span>Line {text.slice(0, caret).split("\n").length}</span>
       </p>
-      <Verdict spec={spec} />
+      <SpecCheck spec={spec} />
     </Card>
   );
 }
 
 /** What is wrong with the spec, or what a run of it comes to. */
-export function Verdict({ spec: { verdict } }: { spec: Spec }): JSX.Element | null {
-  if (!verdict) return null;
+export function SpecCheck({ spec: { check } }: { spec: Spec }): JSX.Element | null {
+  if (!check) return null;
   const list = (lines: string[]): JSX.Element => (
     <ul class="lines">
       {lines.map((line) => (
@@ -53,15 +53,15 @@ export function Verdict({ spec: { verdict } }: { spec: Spec }): JSX.Element | nu
       ))}
     </ul>
   );
-  if (!verdict.plan) {
+  if (!check.plan) {
     return (
       <Notice error>
         <p>This spec cannot be trained:</p>
-        {list(verdict.faults)}
+        {list(check.faults)}
       </Notice>
     );
   }
-  const { sessions, notices } = verdict.plan;
+  const { sessions, notices } = check.plan;
   const trials = new Set(sessions.map(({ trial }) => trial)).size;
   const steps = sessions.reduce((sum, { total }) => sum + total, 0);
   const size = [trials > 1 && plural(trials, "trial"), plural(sessions.length, "session"), plural(steps, "step")];

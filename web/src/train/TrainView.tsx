@@ -13,8 +13,8 @@ import { Legend, Plot } from "../ui/Plot";
 import { Card, Invitation, Notice, Panel } from "../ui/parts";
 import { useAnswer } from "../ui/useAnswer";
 import { hasEdits } from "./drafts";
-import { MimicPlayer } from "./MimicPlayer";
-import { Player } from "./Player";
+import { MimicPreview } from "./MimicPreview";
+import { PolicyPreview } from "./PolicyPreview";
 import { Progress, sessionName } from "./Progress";
 import type { RunInfo, Session } from "./run";
 import { Setup } from "./Setup";
@@ -48,9 +48,9 @@ export function TrainView({ server, spec, training, visible, onEvaluate, onWatch
         {editing && <SpecEditor spec={spec} />}
         <div class="tiles">
           {mimics ? (
-            <MimicPlayer key={shown} policy={policy} visible={visible} />
+            <MimicPreview key={shown} policy={policy} visible={visible} />
           ) : (
-            <Player key={shown} env={body?.env} hint={spec.text} policy={policy} visible={visible} />
+            <PolicyPreview key={shown} env={body?.env} hint={spec.text} policy={policy} visible={visible} />
           )}
           {session && body ? (
             <Curve

@@ -34,7 +34,7 @@ export interface Spec {
   /** What a spec that mimics is trained on, in place of the shipped motions that it names. */
   task?: Task;
   /** What the last check found. */
-  verdict?: { faults: string[]; plan?: Plan };
+  check?: { faults: string[]; plan?: Plan };
   failure?: string;
   choose(spec: Listed): void;
   pick(name: string): void;
@@ -68,7 +68,7 @@ export function useSpec(needed: boolean): Spec {
   const text = edit ?? chosen?.text ?? "";
 
   const [options, setOptions] = useState<RunOptions>({});
-  const [verdict, setVerdict] = useState<Spec["verdict"]>();
+  const [check, setCheck] = useState<Spec["check"]>();
   const [failure, setFailure] = useState<string>();
   const [task, setTask] = useState<Task>();
   const [inText, setInText] = useState<NamedSpec[]>([]);
@@ -77,7 +77,7 @@ export function useSpec(needed: boolean): Spec {
     specs.length > 1 ? (specs.find(({ name }) => name === pickedName) ?? specs[0]) : undefined;
   const picked = pickAmong(inText);
 
-  // The worker answers in order, so the last verdict is about the last text.
+  // The worker answers in order, so the last check is about the last text.
   async function plan(asked: RunOptions): Promise<Reply<Plan> | undefined> {
     const encoder = new TextEncoder();
     try {
@@ -86,10 +86,10 @@ export function useSpec(needed: boolean): Spec {
       const one = pickAmong(specs)?.text ?? text;
       const { data, task_at } = withTask(encoder.encode(one), one.includes(MIMIC_ENV) ? task?.file : undefined);
       const reply = await labWorker.request("plan", { ...asked, task_at }, { data }).result;
-      setVerdict({ faults: [], plan: reply.body });
+      setCheck({ faults: [], plan: reply.body });
       return reply;
     } catch (error) {
-      setVerdict({ faults: (error as Error).message.split("\n") });
+      setCheck({ faults: (error as Error).message.split("\n") });
       return undefined;
     }
   }
@@ -132,7 +132,7 @@ export function useSpec(needed: boolean): Spec {
     several: picked && { names: inText.map(({ name }) => name), picked: picked.name },
     mimics: (picked?.text ?? text).includes(MIMIC_ENV),
     task,
-    verdict,
+    check,
     failure: failure ?? shipped.failure,
     choose,
     pick,

@@ -6,45 +6,45 @@ import { metres, percent, seconds, sentence } from "../ui/format";
 import { Card, Figures, Notice } from "../ui/parts";
 import { HOME } from "./orbit";
 import { ErrorTrace, LatentTrace } from "./Traces";
-import { Transport } from "./Transport";
-import { Episode, type Take } from "./take";
+import { PlaybackControls } from "./PlaybackControls";
+import { Episode, type Trajectory } from "./trajectory";
 import { usePlayback } from "./usePlayback";
 import { Viewport } from "./Viewport";
-import { film } from "./video";
+import { recordVideo } from "./video";
 
 interface Props {
-  take?: Take;
+  trajectory?: Trajectory;
   note?: ComponentChildren;
   failure?: string;
   visible: boolean;
-  /** Called each time that the take has run out. */
+  /** Called each time that the trajectory has run out. */
   onEnd(): void;
 }
 
 /** The 3D view with its controls, and the charts that follow its clock. */
-export function Theatre({ take, note, failure, visible, onEnd }: Props): JSX.Element {
+export function MotionViewer({ trajectory, note, failure, visible, onEnd }: Props): JSX.Element {
   const [orbit, setOrbit] = useState(HOME);
   const [overlay, setOverlay] = useState(false);
   const [strength, setStrength] = useState(15);
-  const [filming, setFilming] = useState<{ stop(): void }>();
+  const [recording, setRecording] = useState<{ stop(): void }>();
   const [trouble, setTrouble] = useState<string>();
   const [canvas, setCanvas] = useState<HTMLCanvasElement>();
-  const playback = usePlayback(take, visible, () => {
-    setFilming(undefined);
+  const playback = usePlayback(trajectory, visible, () => {
+    setRecording(undefined);
     onEnd();
   });
-  const episode = take instanceof Episode ? take : undefined;
+  const episode = trajectory instanceof Episode ? trajectory : undefined;
 
-  useEffect(() => () => filming?.stop(), [filming]);
-  useEffect(() => setFilming(undefined), [take, visible]);
+  useEffect(() => () => recording?.stop(), [recording]);
+  useEffect(() => setRecording(undefined), [trajectory, visible]);
 
   function record(): void {
-    if (!take || !canvas) return;
+    if (!trajectory || !canvas) return;
     try {
       setTrouble(undefined);
       playback.seek(0);
       playback.setPlaying(true);
-      setFilming({ stop: film(canvas, take.name, setTrouble) });
+      setRecording({ stop: recordVideo(canvas, trajectory.name, setTrouble) });
     } catch (error) {
       setTrouble(sentence(error));
     }
@@ -60,25 +60,25 @@ export function Theatre({ take, note, failure, visible, onEnd }: Props): JSX.Ele
   const video = (
     <Button
       look="quiet"
-      icon={filming ? "download" : "film"}
-      disabled={!take?.steps || !canvas}
-      onClick={filming ? () => setFilming(undefined) : record}
+      icon={recording ? "download" : "film"}
+      disabled={!trajectory?.steps || !canvas}
+      onClick={recording ? () => setRecording(undefined) : record}
     >
-      {filming ? "Stop and save" : "Save as video"}
+      {recording ? "Stop and save" : "Save as video"}
     </Button>
   );
   return (
     <>
-      <Card title="3D view" note={filming ? <span class="badge">Recording</span> : note} actions={video}>
+      <Card title="3D view" note={recording ? <span class="badge">Recording</span> : note} actions={video}>
         {(failure ?? trouble) && <Notice error>{failure ?? trouble}</Notice>}
         <Viewport
-          {...{ take, playback, visible, overlay, orbit }}
+          {...{ trajectory, playback, visible, overlay, orbit }}
           onOrbit={setOrbit}
           onPoke={shove}
           onCanvas={setCanvas}
           waiting={failure && "Nothing to show"}
         />
-        <Transport film={take} playback={playback} />
+        <PlaybackControls timeline={trajectory} playback={playback} />
         {episode && (
           <div class="shoves">
             <Slider

@@ -11,7 +11,7 @@ import {
   Vector3,
 } from "three";
 import type { Character, Shape } from "../protocol/messages";
-import type { Pose } from "./take";
+import type { Pose } from "./trajectory";
 
 const origin = [0, 0, 0] as const;
 const [point, turn] = [new Vector3(), new Quaternion()];
@@ -29,7 +29,7 @@ function solid({ kind, centre, a, b, radius = 0, half_size: half }: Shape): Buff
 }
 
 /** Its children are the bodies, in order. */
-export class Puppet extends Group {
+export class CharacterMesh extends Group {
   /** Each shape is drawn once with each material, in their order. */
   constructor(character: Character, materials: Material[]) {
     super();

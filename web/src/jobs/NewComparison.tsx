@@ -32,7 +32,7 @@ function titleOf(policies: Candidate[]): string {
 }
 
 /** The settings of a new comparison, with what it will cost. */
-export function Plan({
+export function NewComparison({
   server,
   entries,
   visible,

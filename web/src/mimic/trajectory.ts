@@ -22,13 +22,13 @@ export interface Frame {
 }
 
 /** Anything that can be played. */
-export interface Film {
+export interface Timeline {
   /** The number of the last frame. */
   steps: number;
   stepSeconds: number;
 }
 
-export interface Take extends Film {
+export interface Trajectory extends Timeline {
   name: string;
   character: Character;
   /** Those that are known so far. The list is replaced when it changes. */
@@ -40,13 +40,13 @@ const row = (values: Float32Array, i: number, rows: number): Float32Array =>
 
 const countPoses = (poses: Float32Array, { bodies }: Character): number => poses.length / (7 * bodies.length);
 
-export function clipTake(name: string, character: Character, poses: Float32Array): Take {
+export function clipTrajectory(name: string, character: Character, poses: Float32Array): Trajectory {
   const length = countPoses(poses, character);
   const frames = Array.from({ length }, (_, i) => ({ reference: row(poses, i, length) }));
   return { name, character, steps: length - 1, stepSeconds: character.world.control_dt, frames };
 }
 
-export class Episode implements Take {
+export class Episode implements Trajectory {
   readonly name: string;
   /** The names of all the clips that the policy has to follow. */
   readonly motions: string[];

@@ -12,7 +12,7 @@ import { Card, Notice } from "../ui/parts";
 const EPISODE_SECONDS = 5;
 
 /** Plays short episodes, clip after clip, each with the policy of the moment at which it starts. */
-export function MimicPlayer({ policy, visible }: { policy?: Blob; visible: boolean }): JSX.Element {
+export function MimicPreview({ policy, visible }: { policy?: Blob; visible: boolean }): JSX.Element {
   const [cast, setCast] = useState<Cast>();
   const [orbit, setOrbit] = useState(HOME);
   const { episode, failure } = useEpisode(cast);
@@ -32,7 +32,7 @@ export function MimicPlayer({ policy, visible }: { policy?: Blob; visible: boole
     <Card title={MIMIC_ENV} actions={episode && toggle}>
       <Viewport
         {...{ playback, visible, orbit }}
-        take={episode}
+        trajectory={episode}
         onOrbit={setOrbit}
         waiting={policy && !failure ? undefined : "The character appears here as it trains."}
       />

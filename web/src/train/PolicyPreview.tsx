@@ -31,7 +31,7 @@ interface Props {
 }
 
 /** Plays episode after episode, each with the policy of the moment at which it starts. */
-export function Player({ env, hint, policy, visible }: Props): JSX.Element {
+export function PolicyPreview({ env, hint, policy, visible }: Props): JSX.Element {
   const [playing, setPlaying] = useState(!reducedMotion());
   const [shown, setShown] = useState<{ episode: Episode; step: number }>();
   const [failure, setFailure] = useState<string>();

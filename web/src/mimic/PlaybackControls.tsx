@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { Button, Choice } from "../ui/controls";
 import { seconds } from "../ui/format";
-import { Episode, type Film } from "./take";
+import { Episode, type Timeline } from "./trajectory";
 import type { Playback } from "./usePlayback";
 
 const speeds = [
@@ -11,13 +11,13 @@ const speeds = [
   { value: "0.1", label: "⅒×" },
 ];
 
-export function Transport({ film, playback }: { film?: Film; playback: Playback }): JSX.Element {
+export function PlaybackControls({ timeline, playback }: { timeline?: Timeline; playback: Playback }): JSX.Element {
   const { time, playing, speed } = playback;
-  const [steps, step] = [film?.steps ?? 0, film?.stepSeconds ?? 0];
+  const [steps, step] = [timeline?.steps ?? 0, timeline?.stepSeconds ?? 0];
   const clock = `${seconds(time * step)} of ${seconds(steps * step)}`;
-  const shoved = film instanceof Episode && film.shoves.length > 0;
+  const shoved = timeline instanceof Episode && timeline.shoves.length > 0;
   function restart(): void {
-    if (film instanceof Episode) film.restart();
+    if (timeline instanceof Episode) timeline.restart();
     playback.seek(0);
   }
   return (
