@@ -146,9 +146,10 @@ func download(ctx context.Context, c console, client *client.Client, id string, 
 				return fmt.Errorf("the server lists %q, which is not a path within the run", file.Path)
 			}
 			data, err := client.File(ctx, id, file.Path)
-			if _ = bar.Add(1); err != nil {
+			if err != nil {
 				return err
 			}
+			_ = bar.Add(1)
 			return store.WriteFile(file.Path, data)
 		})
 	}

@@ -11,57 +11,36 @@ import (
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/rollout/race"
+	"github.com/rollscope/rollscope/server/api"
 	"github.com/rollscope/rollscope/server/jobs"
 )
 
-type (
-	submitRequest struct {
-		jobs.Submission
-		Training *struct {
-			Files map[string]span `json:"files"`
-		} `json:"training"`
-	}
-	estimateRequest struct {
-		Backend    string    `json:"backend"`
-		Evaluation race.Spec `json:"evaluation"`
-	}
-	listRequest struct {
-		Follow bool   `json:"follow"`
-		Limit  int    `json:"limit"`
-		Before string `json:"before"`
-	}
-	resultRequest struct {
-		byID
-		Index int `json:"index"`
-	}
-	fileRequest struct {
-		byID
-		Path string `json:"path"`
-	}
-)
-
-func (s *server) submit(ctx context.Context, ask submitRequest, r protocol.Request) (_ any, _ []byte, err error) {
+func (s *server) submit(ctx context.Context, ask api.SubmitRequest, r protocol.Request) (_ jobs.View, _ []byte, err error) {
 	if ask.Training != nil {
 		if ask.Folder, err = cut(r.Data(), ask.Training.Files); err != nil {
-			return nil, nil, err
+			return jobs.View{}, nil, err
 		}
 	}
 	job, err := s.Jobs.Submit(ctx, ask.Submission)
 	return jobs.View{Job: job}, nil, err
 }
 
-func (s *server) estimate(ctx context.Context, ask estimateRequest, _ protocol.Request) (any, []byte, error) {
+func (s *server) estimate(ctx context.Context, ask api.EstimateRequest, _ protocol.Request) (api.EstimateResult, []byte, error) {
 	s.estimating.Lock() // two would time each other
 	defer s.estimating.Unlock()
 	episodes, seconds, err := s.Jobs.Estimate(ctx, ask.Backend, ask.Evaluation)
-	return map[string]any{"episodes": episodes, "seconds": seconds}, nil, err
+	return api.EstimateResult{Episodes: episodes, Seconds: seconds}, nil, err
 }
 
-func (s *server) list(ctx context.Context, ask listRequest, r protocol.Request) (any, []byte, error) {
+func (s *server) list(ctx context.Context, ask api.ListRequest, r protocol.Request) (jobs.Listing, []byte, error) {
 	const defaultLimit, mostListed, interval = 200, 5000, 500 * time.Millisecond
+	limit := defaultLimit
+	if ask.Limit > 0 {
+		limit = min(ask.Limit, mostListed)
+	}
 	var told jobs.Listing
 	for {
-		listing, err := s.Jobs.List(ctx, ask.Before, min(cmp.Or(max(0, ask.Limit), defaultLimit), mostListed))
+		listing, err := s.Jobs.List(ctx, ask.Before, limit)
 		if !ask.Follow || err != nil {
 			return listing, nil, err
 		}
@@ -77,25 +56,25 @@ func (s *server) list(ctx context.Context, ask listRequest, r protocol.Request) 
 	}
 }
 
-func (s *server) watch(ctx context.Context, ask byID, r protocol.Request) (any, []byte, error) {
+func (s *server) watch(ctx context.Context, ask api.ByID, r protocol.Request) (jobs.View, []byte, error) {
 	view, err := s.Jobs.Watch(ctx, ask.ID, func(view jobs.View) { r.Report(view) })
 	return view, nil, err
 }
 
-func (s *server) stop(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
-	return empty{}, nil, s.Jobs.Stop(ctx, ask.ID)
+func (s *server) stop(ctx context.Context, ask api.ByID, _ protocol.Request) (api.Empty, []byte, error) {
+	return api.Empty{}, nil, s.Jobs.Stop(ctx, ask.ID)
 }
 
-func (s *server) delete(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
-	return empty{}, nil, s.Jobs.Delete(ctx, ask.ID)
+func (s *server) delete(ctx context.Context, ask api.ByID, _ protocol.Request) (api.Empty, []byte, error) {
+	return api.Empty{}, nil, s.Jobs.Delete(ctx, ask.ID)
 }
 
-func (s *server) report(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
+func (s *server) report(ctx context.Context, ask api.ByID, _ protocol.Request) (jobs.Report, []byte, error) {
 	report, err := s.Jobs.Report(ctx, ask.ID)
 	return report, nil, err
 }
 
-func (s *server) result(ctx context.Context, ask resultRequest, _ protocol.Request) (any, []byte, error) {
+func (s *server) result(ctx context.Context, ask api.ResultRequest, _ protocol.Request) (any, []byte, error) {
 	result, err := s.Jobs.Result(ctx, ask.ID, ask.Index)
 	if err != nil {
 		return nil, nil, err
@@ -103,22 +82,22 @@ func (s *server) result(ctx context.Context, ask resultRequest, _ protocol.Reque
 	return protocol.ResultAnswer(result)
 }
 
-func (s *server) table(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
+func (s *server) table(ctx context.Context, ask api.ByID, _ protocol.Request) (api.Empty, []byte, error) {
 	report, err := s.Jobs.Report(ctx, ask.ID)
 	if report.Board == nil {
-		return nil, nil, cmp.Or(err, errors.New("the job has no leaderboard"))
+		return api.Empty{}, nil, cmp.Or(err, errors.New("the job has no leaderboard"))
 	}
-	return empty{}, report.Board.CSV(), nil
+	return api.Empty{}, report.Board.CSV(), nil
 }
 
-func (s *server) files(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
+func (s *server) files(ctx context.Context, ask api.ByID, _ protocol.Request) (api.FilesResult, []byte, error) {
 	files, err := s.Jobs.Files(ctx, ask.ID)
-	return map[string]any{"files": files}, nil, err
+	return api.FilesResult{Files: files}, nil, err
 }
 
-func (s *server) file(ctx context.Context, ask fileRequest, _ protocol.Request) (any, []byte, error) {
+func (s *server) file(ctx context.Context, ask api.FileRequest, _ protocol.Request) (api.Empty, []byte, error) {
 	data, err := s.Jobs.File(ctx, ask.ID, ask.Path)
-	return empty{}, data, err
+	return api.Empty{}, data, err
 }
 
 // evaluate is a job that lasts as long as its request.

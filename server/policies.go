@@ -14,30 +14,13 @@ import (
 	"github.com/rollscope/rollscope/core/policy/exchange"
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/core/rollout/race"
+	"github.com/rollscope/rollscope/server/api"
 	"github.com/rollscope/rollscope/server/jobs"
 )
 
-type (
-	uploadRequest struct {
-		Name string `json:"name"`
-		exchange.Options
-		Beside map[string]span `json:"beside"`
-	}
-	checkpointsRequest struct {
-		Job string `json:"job"`
-	}
-	takeRequest struct {
-		byID
-		exchange.Options
-	}
-)
-
-// A checkpoint is a policy file that the server has: under a served folder, or in a training job.
+// A checkpoint is one under a served folder.
 type checkpoint struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	Size int64  `json:"size"`
-
+	api.Checkpoint
 	source exchange.Source
 }
 
@@ -48,8 +31,8 @@ type checkpoints struct {
 	byID  map[string]checkpoint
 }
 
-func (c *checkpoints) list() []checkpoint {
-	all, byID := []checkpoint{}, map[string]checkpoint{}
+func (c *checkpoints) list() []api.Checkpoint {
+	all, byID := []api.Checkpoint{}, map[string]checkpoint{}
 	for i, root := range c.roots {
 		root, _ = filepath.Abs(root) // for its name; it fails only with no working folder, and then so does the rest
 		dir, start, prefix := root, ".", filepath.Base(root)
@@ -61,8 +44,8 @@ func (c *checkpoints) list() []checkpoint {
 		for _, file := range files {
 			id := fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(nil, i, "/", file.Name)))
 			source := exchange.Source{Folder: folder, Name: file.Name, Root: filepath.ToSlash(dir)}
-			byID[id] = checkpoint{id, path.Join(prefix, file.Name), file.Size, source}
-			all = append(all, byID[id])
+			byID[id] = checkpoint{api.Checkpoint{ID: id, Name: path.Join(prefix, file.Name), Size: file.Size}, source}
+			all = append(all, byID[id].Checkpoint)
 		}
 	}
 	c.mu.Lock()
@@ -78,25 +61,25 @@ func (c *checkpoints) find(id string) (checkpoint, bool) {
 	return found, ok
 }
 
-func (s *server) listCheckpoints(ctx context.Context, ask checkpointsRequest, _ protocol.Request) (any, []byte, error) {
+func (s *server) listCheckpoints(ctx context.Context, ask api.CheckpointsRequest, _ protocol.Request) (api.CheckpointsResult, []byte, error) {
 	if ask.Job == "" {
-		return map[string]any{"checkpoints": s.checkpoints.list(), "envs": exchange.Envs()}, nil, nil
+		return api.CheckpointsResult{Checkpoints: s.checkpoints.list(), Envs: exchange.Envs()}, nil, nil
 	}
 	files, err := s.Jobs.Files(ctx, ask.Job)
-	all := []checkpoint{}
+	all := []api.Checkpoint{}
 	for _, f := range files {
 		if path.Ext(f.Path) == policy.Extension {
-			all = append(all, checkpoint{ID: ask.Job + "/" + f.Path, Name: f.Path, Size: f.Size})
+			all = append(all, api.Checkpoint{ID: ask.Job + "/" + f.Path, Name: f.Path, Size: f.Size})
 		}
 	}
-	return map[string]any{"checkpoints": all}, nil, err
+	return api.CheckpointsResult{Checkpoints: all}, nil, err
 }
 
-func (s *server) take(ctx context.Context, ask takeRequest, _ protocol.Request) (any, []byte, error) {
+func (s *server) take(ctx context.Context, ask api.TakeRequest, _ protocol.Request) (race.Candidate, []byte, error) {
 	if job, name, ofJob := strings.Cut(ask.ID, "/"); ofJob {
 		file, err := s.Jobs.File(ctx, job, name)
 		if err != nil {
-			return nil, nil, err
+			return race.Candidate{}, nil, err
 		}
 		return s.enter(ctx, name, exchange.Read, exchange.Source{File: file, Options: ask.Options})
 	}
@@ -106,17 +89,17 @@ func (s *server) take(ctx context.Context, ask takeRequest, _ protocol.Request) 
 		found, ok = s.checkpoints.find(ask.ID)
 	}
 	if !ok {
-		return nil, nil, fmt.Errorf("there is no checkpoint %.70q: list them again", ask.ID)
+		return race.Candidate{}, nil, fmt.Errorf("there is no checkpoint %.70q: list them again", ask.ID)
 	}
 	found.source.Options = ask.Options
 	return s.enter(ctx, found.Name, exchange.Load, found.source)
 }
 
-func (s *server) upload(ctx context.Context, ask uploadRequest, r protocol.Request) (any, []byte, error) {
+func (s *server) upload(ctx context.Context, ask api.UploadRequest, r protocol.Request) (race.Candidate, []byte, error) {
 	file := r.Data()
 	beside, err := cut(file, ask.Beside)
 	if err != nil {
-		return nil, nil, err
+		return race.Candidate{}, nil, err
 	}
 	for _, other := range ask.Beside {
 		file = file[:min(len(file), other.At)]
@@ -126,10 +109,10 @@ func (s *server) upload(ctx context.Context, ask uploadRequest, r protocol.Reque
 }
 
 // enter keeps a policy in our own format, and answers with what a job takes.
-func (s *server) enter(ctx context.Context, name string, open func(exchange.Source) (*exchange.Imported, error), source exchange.Source) (any, []byte, error) {
+func (s *server) enter(ctx context.Context, name string, open func(exchange.Source) (*exchange.Imported, error), source exchange.Source) (race.Candidate, []byte, error) {
 	read, err := open(source)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", name, err)
+		return race.Candidate{}, nil, fmt.Errorf("%s: %w", name, err)
 	}
 	p := read.Policy
 	id, err := s.Jobs.Upload(ctx, p)
@@ -139,7 +122,7 @@ func (s *server) enter(ctx context.Context, name string, open func(exchange.Sour
 	}, nil, err
 }
 
-func (s *server) policy(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
+func (s *server) policy(ctx context.Context, ask api.ByID, _ protocol.Request) (api.Empty, []byte, error) {
 	file, err := s.Jobs.Policy(ctx, ask.ID)
-	return empty{}, file, err
+	return api.Empty{}, file, err
 }

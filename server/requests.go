@@ -9,6 +9,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/server/api"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 // submitsPerSecond limits one connection, which may also send two seconds' worth at once.
@@ -16,21 +18,11 @@ const submitsPerSecond = 100
 
 var errNoJobs = errors.New("this server has no folder in which it could keep jobs: start it with a --data that it can write to")
 
-type (
-	empty struct{}
-	byID  struct {
-		ID string `json:"id"`
-	}
-	// A span is the part of a request's data that a field of its body stands for.
-	span struct {
-		At   int `json:"at"`
-		Size int `json:"size"`
-	}
-)
-
-// handle gives a handler its decoded body.
-func handle[Body any](answer func(context.Context, Body, protocol.Request) (any, []byte, error)) protocol.Handler {
-	return func(ctx context.Context, r protocol.Request) (any, []byte, error) {
+// handle adds the answer to one type of request, which gets the decoded body.
+func handle[Body, Result any](
+	host *protocol.Host, method api.Method[Body, Result], answer func(context.Context, Body, protocol.Request) (Result, []byte, error),
+) {
+	host.Requests[string(method)] = func(ctx context.Context, r protocol.Request) (any, []byte, error) {
 		var body Body
 		if err := r.Decode(&body); err != nil {
 			return nil, nil, err
@@ -42,20 +34,32 @@ func handle[Body any](answer func(context.Context, Body, protocol.Request) (any,
 // host is what one connection may ask for.
 func (s *server) host() protocol.Host {
 	submits := rate.NewLimiter(submitsPerSecond, 2*submitsPerSecond)
-	submit := func(ctx context.Context, ask submitRequest, r protocol.Request) (any, []byte, error) {
+	submit := func(ctx context.Context, ask api.SubmitRequest, r protocol.Request) (jobs.View, []byte, error) {
 		if !submits.Allow() {
-			return nil, nil, fmt.Errorf("the limit is %d new jobs a second on one connection", submitsPerSecond)
+			return jobs.View{}, nil, fmt.Errorf("the limit is %d new jobs a second on one connection", submitsPerSecond)
 		}
 		return s.submit(ctx, ask, r)
 	}
 	host := s.Host
-	host.Requests = map[string]protocol.Handler{
-		"upload": handle(s.upload), "checkpoints": handle(s.listCheckpoints), "take": handle(s.take), "policy": handle(s.policy),
-		"estimate": handle(s.estimate), "submit": handle(submit), "jobs": handle(s.list), "watch": handle(s.watch),
-		"stop": handle(s.stop), "delete": handle(s.delete),
-		"report": handle(s.report), "result": handle(s.result), "table": handle(s.table), "files": handle(s.files), "file": handle(s.file),
-		"share": handle(s.share), "shares": handle(s.shares), "unshare": handle(s.unshare),
-	}
+	host.Requests = map[string]protocol.Handler{}
+	handle(&host, api.Upload, s.upload)
+	handle(&host, api.Checkpoints, s.listCheckpoints)
+	handle(&host, api.Take, s.take)
+	handle(&host, api.Policy, s.policy)
+	handle(&host, api.Estimate, s.estimate)
+	handle(&host, api.Submit, submit)
+	handle(&host, api.List, s.list)
+	handle(&host, api.Watch, s.watch)
+	handle(&host, api.Stop, s.stop)
+	handle(&host, api.Delete, s.delete)
+	handle(&host, api.Report, s.report)
+	handle(&host, api.Result, s.result)
+	handle(&host, api.Table, s.table)
+	handle(&host, api.Files, s.files)
+	handle(&host, api.File, s.file)
+	handle(&host, api.Share, s.share)
+	handle(&host, api.Shares, s.shares)
+	handle(&host, api.Unshare, s.unshare)
 	if s.Jobs == nil {
 		for name := range host.Requests {
 			host.Requests[name] = func(context.Context, protocol.Request) (any, []byte, error) { return nil, nil, errNoJobs }
@@ -82,10 +86,11 @@ func (s *server) devices() (devices []protocol.Device) {
 }
 
 // cut returns the parts of data that spans name. They must come to no more than the whole.
-func cut(data []byte, spans map[string]span) (map[string][]byte, error) {
+func cut(data []byte, spans map[string]api.Span) (map[string][]byte, error) {
 	files, total := map[string][]byte{}, 0
 	for name, s := range spans {
-		if total += s.Size; s.At < 0 || s.Size < 0 || s.Size > len(data)-s.At || total > len(data) {
+		total += s.Size
+		if s.At < 0 || s.Size < 0 || s.Size > len(data)-s.At || total > len(data) {
 			return nil, fmt.Errorf("the span of %.70q is not a part of the data of its own", name)
 		}
 		files[name] = data[s.At:][:s.Size]

@@ -21,6 +21,7 @@ import (
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/internal/device"
+	"github.com/rollscope/rollscope/server/api"
 	"github.com/rollscope/rollscope/server/jobs"
 )
 
@@ -69,7 +70,7 @@ func TestOnlyThePageAndItsHealthNeedNoToken(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_ = socket.WriteMessage(websocket.BinaryMessage, frame(1, "ping", empty{}))
+		_ = socket.WriteMessage(websocket.BinaryMessage, frame(1, "ping", object{}))
 		if _, _, err = socket.ReadMessage(); (err == nil) != admitted || err != nil && !websocket.IsCloseError(err, websocket.ClosePolicyViolation) {
 			t.Errorf("a page with the token %q got %v", offered, err)
 		}
@@ -94,13 +95,13 @@ func TestAProxyMayKeepItsPrefixOrStripIt(t *testing.T) {
 	if status, _, _ := get(t, "http://"+address+"/tools/rl/", http.Header{"Origin": {"https://other.test"}}); status != http.StatusForbidden {
 		t.Errorf("another origin got status %d", status)
 	}
-	refused(t, bare(connect(t, address+"/tools/rl/")), "jobs", empty{}, nil, "--data")
+	refused(t, bare(connect(t, address+"/tools/rl/")), "jobs", object{}, nil, "--data")
 }
 
 func TestAShareIsReadWithoutTheTokenUntilItIsRevoked(t *testing.T) {
 	client, address, _ := evaluating(t)
 	content := bytes.Repeat([]byte("<html>"), 1e6)
-	share, _ := ask[byID](t, client, "share", object{"title": "<b>"}, content)
+	share, _ := ask[api.ByID](t, client, "share", object{"title": "<b>"}, content)
 	if _, header, body := get(t, "http://"+address+"/shares/"+share.ID, nil); body != string(content) || header.Get("Content-Type") != "application/octet-stream" {
 		t.Errorf("got %d bytes, with %v", len(body), header)
 	}
@@ -109,16 +110,16 @@ func TestAShareIsReadWithoutTheTokenUntilItIsRevoked(t *testing.T) {
 	if _ = opened.Body.Close(); opened.Header.Get("Location") != "../#shared/"+share.ID || len(share.ID) < 26 {
 		t.Errorf("the short link leads to %q", opened.Header.Get("Location"))
 	}
-	if listed, _ := ask[struct{ Shares []jobs.Share }](t, client, "shares", empty{}, nil); len(listed.Shares) != 1 || listed.Shares[0].Title != "<b>" {
+	if listed, _ := ask[struct{ Shares []jobs.Share }](t, client, "shares", object{}, nil); len(listed.Shares) != 1 || listed.Shares[0].Title != "<b>" {
 		t.Errorf("the list is %+v", listed)
 	}
-	ask[empty](t, client, "unshare", share, nil)
+	ask[api.Empty](t, client, "unshare", share, nil)
 	for _, id := range []string{share.ID, "*"} {
 		if status, _, _ := get(t, "http://"+address+"/shares/"+id, nil); status != http.StatusNotFound {
 			t.Errorf("%s has status %d", id, status)
 		}
 	}
-	refused(t, client, "share", empty{}, make([]byte, 50_000_001), "50 MB")
+	refused(t, client, "share", object{}, make([]byte, 50_000_001), "50 MB")
 }
 
 func TestServedCheckpointsAreNamedByIDAndTheirEpisodesReplay(t *testing.T) {
@@ -129,32 +130,32 @@ func TestServedCheckpointsAreNamedByIDAndTheirEpisodesReplay(t *testing.T) {
 	}
 	address, _ := start(t, Config{Jobs: working(t), Folders: []string{dir}})
 	client := bare(connect(t, address))
-	listed, _ := ask[struct{ Checkpoints []checkpoint }](t, client, "checkpoints", empty{}, nil)
+	listed, _ := ask[struct{ Checkpoints []checkpoint }](t, client, "checkpoints", object{}, nil)
 	if len(listed.Checkpoints) != 2 || listed.Checkpoints[0].Name != "run/model/=a.safetensors" {
 		t.Fatalf("the checkpoints are %+v", listed)
 	}
 	for _, path := range []string{"model/b.safetensors", "../outside.safetensors", filepath.Join(dir, "model/b.safetensors")} {
-		refused(t, client, "take", byID{path}, nil, "there is no")
+		refused(t, client, "take", api.ByID{ID: path}, nil, "there is no")
 	}
 	spec := race.Spec{Settings: rollout.Settings{Episodes: 301, Stochastic: true, Seed: 5}}
 	for _, c := range listed.Checkpoints {
-		who, _ := ask[race.Candidate](t, client, "take", byID{c.ID}, nil)
+		who, _ := ask[race.Candidate](t, client, "take", api.ByID{ID: c.ID}, nil)
 		who.Name = filepath.Base(who.Name)
 		spec.Policies = append(spec.Policies, who)
 	}
 	view, _ := ask[jobs.View](t, client, "submit", object{"evaluation": spec}, nil)
-	id := byID{view.Job.ID}
+	id := api.ByID{view.Job.ID}
 	view, _ = ask[jobs.View](t, client, "watch", id, nil)
 
 	row := view.Board.Rows[0]
-	_, file := ask[empty](t, client, "policy", byID{row.Policy}, nil)
+	_, file := ask[api.Empty](t, client, "policy", api.ByID{row.Policy}, nil)
 	for _, episode := range []rollout.Scored{row.Notable.Worst, row.Notable.Median, row.Notable.Best} {
 		replay := must(rollout.Replay(t.Context(), must(device.Open("wasm", 1)), must(policy.Decode(file)), view.Board.Settings, episode.Episode))
 		if float64(replay.Return) != float64(episode.Return) {
 			t.Errorf("%+v replays with the return %v", episode, replay.Return)
 		}
 	}
-	if _, table := ask[empty](t, client, "table", id, nil); !strings.Contains(string(table), "\n1,'=a.safetensors,"+row.SHA256+",0,winner,301,false,") {
+	if _, table := ask[api.Empty](t, client, "table", id, nil); !strings.Contains(string(table), "\n1,'=a.safetensors,"+row.SHA256+",0,winner,301,false,") {
 		t.Errorf("the table is\n%s", table)
 	}
 }
@@ -162,7 +163,7 @@ func TestServedCheckpointsAreNamedByIDAndTheirEpisodesReplay(t *testing.T) {
 func TestAnUploadTakesTheStatisticsBesideIt(t *testing.T) {
 	client, _, _ := evaluating(t)
 	model, statistics := must(os.ReadFile("../core/policy/exchange/testdata/ppo.zip")), must(os.ReadFile("../core/policy/exchange/testdata/ppo_vecnormalize.pkl"))
-	beside := object{"runs/ppo_vecnormalize.pkl": span{len(model), len(statistics)}}
+	beside := object{"runs/ppo_vecnormalize.pkl": api.Span{At: len(model), Size: len(statistics)}}
 	who, _ := ask[race.Candidate](t, client, "upload", object{"name": "runs/ppo.zip", "env": "Pendulum-v1", "beside": beside}, append(model, statistics...))
 	if !strings.Contains(fmt.Sprint(who.Notices), "statistics that are named after it") {
 		t.Errorf("got %+v", who)
@@ -177,22 +178,22 @@ func TestAClientThatReadsNothingHoldsUpNoOther(t *testing.T) {
 	wide.Layers = []policy.Layer{
 		{In: 4, Out: 1e5, Weights: make([]float32, 4e5), Bias: make([]float32, 1e5)}, {In: 1e5, Out: 2, Weights: make([]float32, 2e5), Bias: []float32{0, 1}},
 	}
-	who, _ := ask[race.Candidate](t, client, "upload", empty{}, wide.Encode())
+	who, _ := ask[race.Candidate](t, client, "upload", object{}, wide.Encode())
 	deaf, _, err := websocket.DefaultDialer.Dial("ws://"+address+"/ws", http.Header{"Authorization": {"Bearer " + secret}}) //nolint:bodyclose // the dialler owns it
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer deaf.Close()
 	job := jobs.Submission{ID: jobs.NewID(), Evaluation: &race.Spec{Settings: rollout.Settings{Episodes: 100_000}}}
-	small, _ := ask[race.Candidate](t, client, "upload", empty{}, leaning().Encode())
+	small, _ := ask[race.Candidate](t, client, "upload", object{}, leaning().Encode())
 	job.Evaluation.Policies = []race.Candidate{small}
 	ask[jobs.View](t, client, "submit", job, nil)
 	must(0, deaf.WriteMessage(websocket.BinaryMessage, []byte("malformed")))
-	must(0, deaf.WriteMessage(websocket.BinaryMessage, frame(1, "watch", byID{job.ID})))
+	must(0, deaf.WriteMessage(websocket.BinaryMessage, frame(1, "watch", api.ByID{ID: job.ID})))
 	for id := range 30 { // more than its socket's buffers hold
-		must(0, deaf.WriteMessage(websocket.BinaryMessage, frame(2+id, "policy", byID{who.Policy})))
+		must(0, deaf.WriteMessage(websocket.BinaryMessage, frame(2+id, "policy", api.ByID{ID: who.Policy})))
 	}
-	if view, _ := ask[jobs.View](t, client, "watch", byID{job.ID}, nil); view.Job.State != jobs.Done {
+	if view, _ := ask[jobs.View](t, client, "watch", api.ByID{ID: job.ID}, nil); view.Job.State != jobs.Done {
 		t.Errorf("the job is %+v", view.Job)
 	}
 }

@@ -1,4 +1,5 @@
 // Package server is the native shell: it shows the page over HTTP and answers the protocol on a websocket.
+// Its names may change in any release.
 package server
 
 import (

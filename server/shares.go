@@ -8,25 +8,22 @@ import (
 	"net/url"
 
 	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/server/api"
 	"github.com/rollscope/rollscope/server/jobs"
 )
 
-type shareRequest struct {
-	Title string `json:"title"`
-}
-
-func (s *server) share(ctx context.Context, ask shareRequest, r protocol.Request) (any, []byte, error) {
+func (s *server) share(ctx context.Context, ask api.ShareRequest, r protocol.Request) (api.ByID, []byte, error) {
 	id, err := s.Jobs.Share(ctx, ask.Title, r.Data())
-	return byID{id}, nil, err
+	return api.ByID{ID: id}, nil, err
 }
 
-func (s *server) shares(ctx context.Context, _ empty, _ protocol.Request) (any, []byte, error) {
+func (s *server) shares(ctx context.Context, _ api.Empty, _ protocol.Request) (api.SharesResult, []byte, error) {
 	shares, err := s.Jobs.Shares(ctx)
-	return map[string]any{"shares": shares}, nil, err
+	return api.SharesResult{Shares: shares}, nil, err
 }
 
-func (s *server) unshare(ctx context.Context, ask byID, _ protocol.Request) (any, []byte, error) {
-	return empty{}, nil, s.Jobs.Unshare(ctx, ask.ID)
+func (s *server) unshare(ctx context.Context, ask api.ByID, _ protocol.Request) (api.Empty, []byte, error) {
+	return api.Empty{}, nil, s.Jobs.Unshare(ctx, ask.ID)
 }
 
 // openShare sends a short link to the page. The address is relative, which http.Redirect would undo, so it holds behind a proxy.

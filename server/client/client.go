@@ -1,4 +1,4 @@
-// Package client connects the command line to the websocket of a running `rollscope serve`.
+// Package client connects the command line to the websocket of a running `rollscope serve`. Its names may change in any release.
 package client
 
 import (
@@ -76,10 +76,13 @@ func (c *Client) replace(ctx context.Context, lost *link, cause error) error {
 	if c.link != lost {
 		return nil // another request was first
 	}
-	if _ = lost.socket.Close(); c.Lost != nil {
+	_ = lost.socket.Close() // it is broken already
+	if c.Lost != nil {
 		c.Lost(cause)
 	}
-	for wait, waited := 100*time.Millisecond, time.Duration(0); ; wait, waited = min(2*wait, 2*time.Second), waited+wait {
+	var waited time.Duration
+	for wait := 100 * time.Millisecond; ; wait = min(2*wait, 2*time.Second) {
+		waited += wait
 		select {
 		case <-ctx.Done():
 			return errors.Join(cause, ctx.Err())
