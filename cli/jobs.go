@@ -132,9 +132,9 @@ func describeState(job jobs.Job) string {
 	case job.FailedSessions > 0 && job.State != jobs.Failed:
 		return fmt.Sprintf("%s (%d of %d failed)", job.State, job.FailedSessions, job.Sessions)
 	case job.Partial:
-		return job.State + " (partial)"
+		return string(job.State) + " (partial)"
 	}
-	return job.State
+	return string(job.State)
 }
 
 // folderName makes a job's title safe as one part of a path.

@@ -38,7 +38,7 @@ func newMetrics(s *server) *metrics {
 		func() float64 { return float64(jobs.Played.Load()) })
 	gauge("workers", "Workers that are alive.", nil, func() float64 { return float64(len(s.Jobs.Workers())) })
 	for state := range s.Jobs.States() {
-		gauge("jobs", "Jobs in each state.", prometheus.Labels{"state": state}, func() float64 { return float64(s.Jobs.States()[state]) })
+		gauge("jobs", "Jobs in each state.", prometheus.Labels{"state": string(state)}, func() float64 { return float64(s.Jobs.States()[state]) })
 	}
 	gauge("stored_bytes", "What counts towards --max-data.", nil, func() float64 {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)

@@ -117,8 +117,8 @@ func (s *Store) List(ctx context.Context, before string, limit int) (l Listing, 
 }
 
 // States counts the jobs in each state.
-func (s *Store) States() map[string]int {
-	counts := map[string]int{Queued: 0, Running: 0, Stopping: 0, Done: 0, Stopped: 0, Failed: 0}
+func (s *Store) States() map[State]int {
+	counts := map[State]int{Queued: 0, Running: 0, Stopping: 0, Done: 0, Stopped: 0, Failed: 0}
 	for _, r := range s.index.records() {
 		counts[r.State]++
 	}

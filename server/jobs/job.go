@@ -17,20 +17,26 @@ import (
 	"github.com/rollscope/rollscope/core/train"
 )
 
+// A Kind is what a job does.
+type Kind string
+
 // The kinds of job.
 const (
-	Evaluation = "evaluation"
-	Training   = "training"
+	Evaluation Kind = "evaluation"
+	Training   Kind = "training"
 )
 
-// The states of a job.
+// A State is how far a job, or a session of one, has come.
+type State string
+
+// The states.
 const (
-	Queued   = "queued"
-	Running  = "running"
-	Stopping = "stopping"
-	Done     = "done"
-	Stopped  = "stopped"
-	Failed   = "failed"
+	Queued   State = "queued"
+	Running  State = "running"
+	Stopping State = "stopping"
+	Done     State = "done"
+	Stopped  State = "stopped"
+	Failed   State = "failed"
 )
 
 // ErrNotFound is matched by the error for an id that names nothing.
@@ -39,9 +45,9 @@ var ErrNotFound = errors.New("it was deleted, or never existed")
 // Job is what a list shows of a job. docs/protocol.md describes its fields.
 type Job struct {
 	ID             string    `json:"id"`
-	Kind           string    `json:"kind"`
+	Kind           Kind      `json:"kind"`
 	Title          string    `json:"title"`
-	State          string    `json:"state"`
+	State          State     `json:"state"`
 	Error          string    `json:"error,omitempty"`
 	Stalled        string    `json:"stalled,omitempty"`
 	Partial        bool      `json:"partial,omitempty"`
@@ -87,7 +93,7 @@ type Standing struct {
 // Session is one body of a training session.
 type Session struct {
 	train.Outcome
-	State    string            `json:"state,omitempty"`    // one of a job's
+	State    State             `json:"state,omitempty"`
 	Settings map[string]string `json:"settings,omitempty"` // in which the trials differ
 	Error    string            `json:"error,omitempty"`    // why it failed
 }

@@ -111,7 +111,7 @@ func (t *training) wind(ctx context.Context) error {
 	return errStopped
 }
 
-func (t *training) stateOf(id train.SessionID) string {
+func (t *training) stateOf(id train.SessionID) State {
 	switch {
 	case t.failures[id] != "":
 		return Failed

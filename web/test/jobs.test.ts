@@ -288,8 +288,46 @@ browserTest("hostile names stay text, bad files are left out, and every state pa
   assert.equal(await page.locator(":focus").innerText(), "Replay or download");
 });
 
-browserTest("without a server, the view says how to get one", async (t) => {
-  const page = await openJobs(t, await staticSite(t));
+browserTest("with no server the browser races checkpoints, to the command line's verdict", async (t) => {
+  const folder = checkpoints(12);
+  const want = rollscope<Picked>("eval", folder, "--race", "--episodes", "2000", "--per-episode");
+  const page = await openJobs(t, await staticSite(t), { reducedMotion: "reduce" });
   await page.getByText("rollscope serve PATH").filter({ visible: true }).waitFor();
   await audit(page, "no server");
+  await drop(page, folder);
+  await page.getByText("12 of 12 chosen").waitFor();
+  await field(page, "Episodes").fill("2000");
+  await button(page, "Start").click();
+  await state(page, "Finished");
+
+  const verdict = card(page, "Verdict");
+  const winner = basename(want.verdict.winner);
+  assert.equal(await verdict.locator("strong").innerText(), winner);
+  assert.equal(number(await headline(verdict, "Episodes played")), want.verdict.episodes_played);
+  const hash = createHash("sha256").update(readFileSync(want.verdict.winner)).digest("hex");
+  const [, first = ""] = readFileSync(await save(page, "Table as CSV"), "utf8").split("\n");
+  assert.ok(first.includes(winner) && first.includes(hash), first);
+  await audit(page, "a verdict from the browser");
+  await button(verdict, "Replay or download").click();
+  assert.equal((await replayed(page, "Worst")).bits, bits(Math.min(...(want.results[0]?.returns ?? []))));
+  await page.keyboard.press("Escape");
+
+  await field(page, "Episodes").fill(String(ENDLESS));
+  await button(page, "Start").click();
+  await donePast(page, 0);
+  await button(page, "Stop").click();
+  await state(page, "Stopped, partial");
+  assert.equal((await table(page, "Table of checkpoints")).length, 12);
+});
+
+browserTest("the browser races the server's checkpoints", async (t) => {
+  const folder = checkpoints(3);
+  const want = rollscope<Picked>("eval", folder, "--race", "--episodes", "500");
+  const page = await openJobs(t, (await serve(t, folder)).url);
+  await button(page, "Add the server's 3").click();
+  await plan(page, 3, 500, true);
+  await field(page, "Run on").selectOption("This browser");
+  await button(page, "Start").click();
+  assert.equal(await card(page, "Verdict").locator("strong").innerText(), basename(want.verdict.winner));
+  await card(page, "Jobs").getByText("None yet").waitFor();
 });

@@ -3,12 +3,12 @@ import { MAX_SEED, type Settings } from "../protocol/messages";
 import { formNumber, WholeNumber } from "../ui/controls";
 
 /** The fields of a form that say which episodes are played. */
-export function EpisodeFields({ mimics }: { mimics: boolean }): JSX.Element {
+export function EpisodeFields({ mimics, usual = 100_000 }: { mimics: boolean; usual?: number }): JSX.Element {
   return (
     <>
       <div class="row fill">
         {/* A character's step costs some thousand times a cart's. */}
-        <WholeNumber key={mimics} label="Episodes" name="episodes" min={1} initial={mimics ? 32 : 100_000} />
+        <WholeNumber key={mimics} label="Episodes" name="episodes" min={1} initial={mimics ? 32 : usual} />
         <WholeNumber label="Seed" name="seed" min={0} max={MAX_SEED} initial={0} />
       </div>
       <div class="row fill">

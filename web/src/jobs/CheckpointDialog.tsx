@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useCallback, useMemo, useState } from "preact/hooks";
 import { savedName } from "../evaluate/exchange";
 import { OutcomeCards } from "../evaluate/OutcomeCards";
 import { SaveONNX } from "../evaluate/SaveONNX";
-import type { ServerPeer } from "../protocol/server";
+import type { Outcome } from "../evaluate/outcome";
+import type { Policy } from "../policy";
 import { ShareReplay } from "../share/results";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
@@ -11,36 +12,50 @@ import { download } from "../ui/download";
 import { count, decimal, metres, sentence } from "../ui/format";
 import { Notice } from "../ui/parts";
 import { Tabs } from "../ui/Tabs";
-import { type Board, hasEnded, type Job, NOTABLE, type Notable, type Row } from "./messages";
+import { type Board, NOTABLE, type Notable, type Row } from "./messages";
 import { Replay } from "./Replay";
-import { settingsOf, useOutcome, useStoredPolicy } from "./requests";
+import { settingsOf } from "./requests";
 import { Hash } from "./Standings";
 import { NOTABLE_NAMES, scoreWriter } from "./words";
 
 export type Tab = Notable | "all";
 
-interface Props {
-  server: ServerPeer;
-  job: Job;
-  board: Board;
+/** The row whose dialog is open. */
+export interface OpenedRow {
   row: Row;
   tab: Tab;
   onTab(tab: Tab): void;
   onClose(): void;
 }
 
+export function useOpenedRow(board: Board): { opened?: OpenedRow; onOpen(index: number, tab: Tab): void } {
+  const [choice, setChoice] = useState<{ index: number; tab: Tab }>();
+  const onOpen = useCallback((index: number, tab: Tab) => setChoice({ index, tab }), []);
+  const row = board.rows.find(({ index }) => index === choice?.index);
+  if (!choice || !row) return { onOpen };
+  const onTab = (tab: Tab): void => onOpen(row.index, tab);
+  return { onOpen, opened: { row, tab: choice.tab, onTab, onClose: () => setChoice(undefined) } };
+}
+
+interface Props extends OpenedRow {
+  board: Board;
+  running: boolean;
+  policy?: Policy;
+  failure?: string;
+  /** The result over all its episodes, where one is kept. */
+  all?: { outcome?: Outcome; failure?: string };
+}
+
 /** One row of a leaderboard: its episodes, its metrics and its file. */
-export function CheckpointDialog({ server, job, board, row, tab, onTab, onClose }: Props): JSX.Element {
-  const { policy, failure } = useStoredPolicy(server, row);
-  const result = useOutcome(server, job, board, tab === "all" ? row : undefined, policy);
+export function CheckpointDialog({ board, running, row, policy, failure, all, tab, onTab, onClose }: Props): JSX.Element {
   // While the job runs, other episodes become its worst and best. The one being watched stays.
   const notable = useMemo(() => row.notable, [tab, !row.notable]);
   const chosen = tab === "all" ? undefined : notable?.[tab];
   const tabs = [
     ...NOTABLE.map((value) => ({ value, label: NOTABLE_NAMES[value] })),
-    ...(hasEnded(job) ? [{ value: "all" as const, label: "All" }] : []),
+    ...(all && !running ? [{ value: "all" as const, label: "All" }] : []),
   ];
-  const trouble = failure ?? result.failure ?? (row.error && sentence(row.error));
+  const trouble = failure ?? all?.failure ?? (row.error && sentence(row.error));
   const write = scoreWriter([row]);
   const settings = settingsOf(board, row);
   const replay = policy && chosen && { policy, settings, episode: chosen.episode, earned: chosen.return };
@@ -57,10 +72,10 @@ export function CheckpointDialog({ server, job, board, row, tab, onTab, onClose 
           {replay && <ShareReplay {...replay} />}
         </div>
       ) : (
-        <p class="muted">It has no episode to replay{hasEnded(job) ? "" : " yet"}.</p>
+        <p class="muted">It has no episode to replay{running && " yet"}.</p>
       )}
       {replay && <Replay {...replay} />}
-      {result.outcome && <OutcomeCards outcome={result.outcome} />}
+      {all?.outcome && <OutcomeCards outcome={all.outcome} />}
       <div class="stack tight checkpoint-file">
         <p class="hint">
           {row.episodes > 1 &&

@@ -6,16 +6,16 @@ import type { ServerPeer } from "../protocol/server";
 import { Button } from "../ui/controls";
 import { count, duration, plural } from "../ui/format";
 import { Card, Figures, Meter, Notice } from "../ui/parts";
-import type { Candidate, Contest } from "./messages";
-import { useRunOn } from "./RunOn";
+import type { Candidate } from "./messages";
+import { BROWSER, useRunOn } from "./RunOn";
 import { submit, useRequest } from "./requests";
+import type { BrowserRace, Rules } from "./useBrowserRace";
 import { type Entry, MAX_POLICIES } from "./useSelection";
 import { useSubmit } from "./useSubmit";
 import { commonFolder } from "./words";
 
 const ESTIMATE_AFTER_MS = 200;
-
-type Rules = Omit<Contest, "policies">;
+const BROWSER_EPISODES = 10_000;
 
 const readRules = (form: HTMLFormElement): Rules => ({
   settings: readSettings(form),
@@ -31,23 +31,23 @@ function titleOf(policies: Candidate[]): string {
   return `${plural(policies.length, "checkpoint")} of ${folder || env}`;
 }
 
-/** The settings of a new comparison, with what it will cost. */
-export function NewComparison({
-  server,
-  entries,
-  visible,
-}: {
+interface Props {
   server: ServerPeer;
   entries: Entry[];
   visible: boolean;
-}): JSX.Element {
+  inBrowser: BrowserRace;
+}
+
+/** The settings of a new comparison, with what it will cost. */
+export function NewComparison({ server, entries, visible, inBrowser }: Props): JSX.Element {
   const chosen = entries.filter((entry) => entry.chosen);
   const policies = chosen.flatMap(({ candidate }) => candidate ?? []);
   const envs = [...new Set(policies.map(({ env }) => env))];
   const mimics = envs[0] === MIMIC_ENV;
   const ready = policies.length === chosen.length && chosen.length > 0 && chosen.length <= MAX_POLICIES;
 
-  const runOn = useRunOn(server);
+  const runOn = useRunOn(server, "last");
+  const here = runOn.where === BROWSER;
   const form = useRef<HTMLFormElement>(null);
   const [typed, setTyped] = useState({});
   const [rules, setRules] = useState<Rules>();
@@ -60,16 +60,17 @@ export function NewComparison({
     setRules(undefined); // so that no estimate is shown for other settings
     setTyped({});
   }
-  const asked = visible && ready && rules ? { backend: runOn.where, evaluation: { ...rules, policies } } : undefined;
+  const asked = visible && !here && ready && rules ? { backend: runOn.where, evaluation: { ...rules, policies } } : undefined;
   const estimate = useRequest(server, "estimate", asked);
 
   const sending = useSubmit();
   function start(event: Event): void {
     event.preventDefault();
-    const evaluation = { ...readRules(event.currentTarget as HTMLFormElement), policies };
-    sending.start((cancelled) =>
-      submit(server, { title: titleOf(policies), backend: runOn.where, evaluation }, cancelled),
-    );
+    const title = titleOf(policies);
+    const chosenRules = readRules(event.currentTarget as HTMLFormElement);
+    const job = { title, backend: runOn.where, evaluation: { ...chosenRules, policies } };
+    if (here) inBrowser.start(title, policies, chosenRules);
+    else sending.start((cancelled) => submit(server, job, cancelled));
   }
 
   const tooMany =
@@ -80,7 +81,7 @@ export function NewComparison({
     <Card title="Comparison">
       <form ref={form} class="stack snug" onSubmit={start} onInput={edited}>
         {runOn.field}
-        <EpisodeFields mimics={mimics} />
+        <EpisodeFields mimics={mimics} usual={server.connection.state === "none" ? BROWSER_EPISODES : undefined} />
         <div>
           <label class="keyed pick">
             <input type="checkbox" name="race" defaultChecked /> Race: drop clear losers early
@@ -92,6 +93,13 @@ export function NewComparison({
         <div class="estimate" role="status">
           {policies.length < chosen.length ? (
             <Meter label="Reading" unit="checkpoints" work={{ done: policies.length, total: chosen.length }} />
+          ) : here ? (
+            <p class="hint">
+              This browser plays on one core, while the page is open.{" "}
+              {server.connection.state === "none" && (
+                <>For all cores or a GPU, run <code>rollscope serve PATH</code>.</>
+              )}
+            </p>
           ) : (
             <Figures
               items={[
@@ -104,7 +112,7 @@ export function NewComparison({
         {envs.length > 1 && <Notice>These are for different environments ({envs.join(", ")}), so none can win.</Notice>}
         {trouble && <Notice error>{trouble}</Notice>}
         <div class="row fill">
-          <Button submit look="primary" icon="play" disabled={!ready || sending.busy}>
+          <Button submit look="primary" icon="play" disabled={!ready || sending.busy || (here && inBrowser.race?.running)}>
             {sending.busy ? "Submitting…" : "Start"}
           </Button>
           {sending.busy && <Button onClick={sending.cancel}>Cancel</Button>}

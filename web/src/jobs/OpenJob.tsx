@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
-import { useCallback, useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { OutcomeCards } from "../evaluate/OutcomeCards";
+import type { View } from "../protocol/go/jobs";
 import type { ServerPeer } from "../protocol/server";
 import { ShareVerdict } from "../share/results";
 import { Button } from "../ui/controls";
@@ -8,10 +9,10 @@ import { download } from "../ui/download";
 import { count, sentence } from "../ui/format";
 import { Notice } from "../ui/parts";
 import { useAction } from "../ui/useAction";
-import { CheckpointDialog, type Tab } from "./CheckpointDialog";
-import { type Board, hasEnded, type Job, type Watched } from "./messages";
+import { CheckpointDialog, type OpenedRow, useOpenedRow } from "./CheckpointDialog";
+import { type Board, hasEnded, type Job } from "./messages";
 import { ask, useOutcome, useRequest, useStoredPolicy } from "./requests";
-import { Standings } from "./Standings";
+import { PartialResults, Standings } from "./Standings";
 import { TrainingJob, type TrainingProps } from "./TrainingJob";
 import { paceOf, stateOf, submitted, unitOf } from "./words";
 
@@ -22,7 +23,7 @@ export function OpenJob({ id, ...props }: Props): JSX.Element {
   const { server } = props;
   const { body, failure } = useRequest(server, "watch", { id });
   // A report lacks the standing while the job has no leader, as after a restart. The last one then stays.
-  const last = useRef<Omit<Watched, "job">>({});
+  const last = useRef<Omit<View, "job">>({});
   last.current = { board: body?.board ?? last.current.board, sessions: body?.sessions ?? last.current.sessions };
   if (failure) return <Notice error>{failure}</Notice>;
   if (!body) return <p class="muted">Opening the job…</p>;
@@ -79,21 +80,13 @@ function Heading({ server, job, board }: { server: ServerPeer; job: Job; board?:
       </div>
       {(failure ?? job.error) && <Notice error>{failure ?? sentence(job.error)}</Notice>}
       {job.stalled && <Notice error>{sentence(job.stalled)}</Notice>}
-      {ended && job.partial && (
-        <Notice>
-          These results are partial, since the job did not run to its end.
-          {(board?.rows.length ?? 0) > 1 &&
-            " There is no verdict, and checkpoints may have played different numbers of episodes."}
-        </Notice>
-      )}
+      {ended && job.partial && <PartialResults board={board} />}
     </section>
   );
 }
 
 function Comparison({ server, job, board }: { server: ServerPeer; job: Job; board: Board }): JSX.Element {
-  const [opened, setOpened] = useState<{ index: number; tab: Tab }>();
-  const onOpen = useCallback((index: number, tab: Tab) => setOpened({ index, tab }), []);
-  const row = board.rows.find(({ index }) => index === opened?.index);
+  const { opened, onOpen } = useOpenedRow(board);
   const only = board.rows.length === 1 ? board.rows[0] : undefined;
   const { outcome } = useOutcome(server, job, board, only, useStoredPolicy(server, only).policy);
   const { busy, failure, run } = useAction();
@@ -112,14 +105,13 @@ function Comparison({ server, job, board }: { server: ServerPeer; job: Job; boar
       {failure && <Notice error>{failure}</Notice>}
       <Standings board={board} running={!hasEnded(job)} onOpen={onOpen} actions={actions} />
       {outcome && <OutcomeCards outcome={outcome} />}
-      {opened && row && (
-        <CheckpointDialog
-          {...{ server, job, board, row }}
-          tab={opened.tab}
-          onTab={(tab) => onOpen(row.index, tab)}
-          onClose={() => setOpened(undefined)}
-        />
-      )}
+      {opened && <StoredCheckpoint {...opened} server={server} job={job} board={board} />}
     </>
   );
+}
+
+function StoredCheckpoint({ server, job, board, ...opened }: OpenedRow & { server: ServerPeer; job: Job; board: Board }): JSX.Element {
+  const stored = useStoredPolicy(server, opened.row);
+  const all = useOutcome(server, job, board, opened.tab === "all" ? opened.row : undefined, stored.policy);
+  return <CheckpointDialog {...opened} {...stored} board={board} running={!hasEnded(job)} all={all} />;
 }

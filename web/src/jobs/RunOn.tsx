@@ -8,18 +8,18 @@ import { Notice } from "../ui/parts";
 /** The place to run that is not one of the server's back ends. */
 export const BROWSER = "browser";
 
-/** The choice of where work runs, among the server's back ends and perhaps this browser. The first is the default. */
-export function useRunOn(server: ServerPeer, browser?: "first" | "last"): { where: string; field: JSX.Element } {
+/** The choice of where work runs, among the server's back ends and this browser. The first is the default. */
+export function useRunOn(server: ServerPeer, browser: "first" | "last"): { where: string; field: JSX.Element } {
   const { connection } = server;
   const [choice, setChoice] = useState<string>();
   // The list outlives a lost connection, so that the user's choice does too.
   const devices = useRef<Device[]>([]);
   if (connection.state === "connected") devices.current = connection.devices;
   const usable = devices.current.filter((device) => device.usable);
-  const reachable = !browser || (connection.state !== "none" && connection.state !== "locked");
+  const reachable = connection.state !== "none" && connection.state !== "locked";
   const backends = reachable ? ["auto", ...new Set(usable.map(({ backend }) => backend))] : [];
   const places = backends.map((value) => ({ value, label: `Server: ${value}` }));
-  if (browser) places.splice(browser === "first" ? 0 : places.length, 0, { value: BROWSER, label: "This browser" });
+  places.splice(browser === "first" ? 0 : places.length, 0, { value: BROWSER, label: "This browser" });
   const where = (places.find(({ value }) => value === choice) ?? places[0])?.value ?? BROWSER;
   const hardware = usable.filter(({ backend }) => backend === where).map(({ name }) => name);
   const unusable = devices.current.filter((device) => !usable.some(({ backend }) => backend === device.backend));

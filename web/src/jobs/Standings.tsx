@@ -37,6 +37,16 @@ export function Standings(props: StandingsProps): JSX.Element {
   );
 }
 
+export function PartialResults({ board }: { board?: Board }): JSX.Element {
+  return (
+    <Notice>
+      These results are partial, since the job did not run to its end.
+      {(board?.rows.length ?? 0) > 1 &&
+        " There is no verdict, and checkpoints may have played different numbers of episodes."}
+    </Notice>
+  );
+}
+
 function VerdictCard(props: StandingsProps & { verdict: Verdict; winner: Row }): JSX.Element {
   const { board, total = board.rows.length, onOpen, verdict, winner } = props;
   const { fresh, undecided, confidence, episodes_played: played } = verdict;
@@ -99,7 +109,7 @@ function VerdictCard(props: StandingsProps & { verdict: Verdict; winner: Row }):
   );
 }
 
-export function Hash({ label, hash }: { label: string; hash: string }): JSX.Element {
+export function Hash({ label, hash = "" }: { label: string; hash?: string }): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
   const { copy, copied } = useCopy(field, hash);
   return (

@@ -5,12 +5,13 @@ import { contentOf } from "../evaluate/exchange";
 import { type Outcome, readOutcome, resolve } from "../evaluate/outcome";
 import { MIMIC_ENV, type Policy } from "../policy";
 import type { Bytes } from "../protocol/frames";
+import type { SubmitRequest } from "../protocol/go/api";
 import type { Requests, Settings } from "../protocol/messages";
 import type { Reply } from "../protocol/peer";
 import type { ServerPeer } from "../protocol/server";
 import { sentence } from "../ui/format";
 import { useAnswer } from "../ui/useAnswer";
-import { type Board, type Candidate, hasEnded, type Job, type Row, type Submission } from "./messages";
+import { type Board, type Candidate, hasEnded, type Job, type Row } from "./messages";
 
 /** A connection takes 16 requests at once. The others are left for watching, and for the other views. */
 const BULK_REQUESTS = 6;
@@ -54,7 +55,7 @@ export async function upload(server: ServerPeer, policy: Policy): Promise<Candid
  */
 export async function submit(
   server: ServerPeer,
-  submission: Submission,
+  submission: SubmitRequest,
   cancelled: AbortSignal,
   data?: Bytes,
 ): Promise<string> {
@@ -118,12 +119,11 @@ export function useRequest<T extends keyof Requests>(
   return answer.to === question ? answer.value : {};
 }
 
+export const policyOf = ({ name, env }: Row, file: Blob): Policy => ({ name, about: env, file, mimics: env === MIMIC_ENV });
+
 export function useStoredPolicy(server: ServerPeer, row?: Row): { policy?: Policy; failure?: string } {
   const { data, failure } = useRequest(server, "policy", row && { id: row.policy });
-  const policy = useMemo(() => {
-    if (!row || !data) return undefined;
-    return { name: row.name, about: row.env, file: new Blob([data]), mimics: row.env === MIMIC_ENV };
-  }, [row?.policy, row?.name, !data]);
+  const policy = useMemo(() => row && data && policyOf(row, new Blob([data])), [row?.policy, row?.name, !data]);
   return { policy, failure };
 }
 

@@ -1,5 +1,6 @@
 import { useRef, useState } from "preact/hooks";
-import { type ImportOptions, importPolicy, isForeign, type PolicyFile } from "../evaluate/exchange";
+import { contentOf, type ImportOptions, importPolicy, isForeign, type PolicyFile, policyWorker } from "../evaluate/exchange";
+import type { Policy } from "../policy";
 import type { ServerPeer } from "../protocol/server";
 import { natural, sentence } from "../ui/format";
 import { useRedraw } from "../useRedraw";
@@ -8,14 +9,17 @@ import { ask, inTurn, upload } from "./requests";
 
 export const MAX_POLICIES = 5000;
 
+/** A checkpoint that has been read. The server holds its file or, where there is none, the page does. */
+export type Loaded = Candidate & { file?: Blob };
+
 /** A checkpoint that can enter a comparison. It changes in place. */
 export interface Entry {
   name: string;
   chosen: boolean;
   foreign: boolean;
-  load(options: ImportOptions): Promise<Candidate>;
+  load(options: ImportOptions): Promise<Loaded>;
   loading?: boolean;
-  candidate?: Candidate;
+  candidate?: Loaded;
   error?: string;
 }
 
@@ -33,13 +37,20 @@ export interface Selection {
   setOptions(options: ImportOptions): void;
 }
 
-/** The checkpoints of the next comparison. Each goes to the server once it is chosen, since the estimate needs it there. */
+async function keepHere({ name, file, sha256, greedy, notices }: Policy): Promise<Loaded> {
+  const { env, iteration, frames } = (await policyWorker.request("inspect", {}, { data: await contentOf(file) }).result).body;
+  return { policy: "", name, file, sha256, greedy, notices, env, iteration, frames };
+}
+
+/** The checkpoints of the next comparison. Each goes to any server once it is chosen, since the estimate needs it there. */
 export function useSelection(server: ServerPeer): Selection {
   const [known] = useState(() => new Map<string, Entry>());
   const [held, hold] = useState<PolicyFile[]>([]);
   const options = useRef<ImportOptions>({});
   const [, redrawNow] = useState({});
   const redraw = useRedraw();
+
+  const enter = (policy: Policy): Promise<Loaded> => (server.connection.state === "none" ? keepHere(policy) : upload(server, policy));
 
   async function load(entry: Entry): Promise<void> {
     try {
@@ -87,7 +98,7 @@ export function useSelection(server: ServerPeer): Selection {
         files.map((found) => ({
           key: JSON.stringify([found.path, found.file.size, (found.file as File).lastModified]),
           name: found.path,
-          load: async (options) => upload(server, await importPolicy(found, options)),
+          load: async (options) => enter(await importPolicy(found, options)),
         })),
       );
     },

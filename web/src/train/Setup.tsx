@@ -4,6 +4,7 @@ import { BROWSER, useRunOn } from "../jobs/RunOn";
 import { submit } from "../jobs/requests";
 import { useSubmit } from "../jobs/useSubmit";
 import { someNames } from "../mimic/MotionList";
+import type { Mode } from "../protocol/go/policy";
 import { MAX_SEED, type RunOptions } from "../protocol/messages";
 import type { ServerPeer } from "../protocol/server";
 import { Button, Choice, FileButton, formNumber, WholeNumber } from "../ui/controls";
@@ -20,7 +21,7 @@ const speeds: { value: Speed; label: string }[] = [
   { value: "full", label: "Full speed" },
 ];
 
-const modes = ["last_best", "last_all_best", "last", "all", "gap", "gap_and_last", "gap_overwrite", "none"];
+const modes: Mode[] = ["last_best", "last_all_best", "last", "all", "gap", "gap_and_last", "gap_overwrite", "none"];
 
 function readOptions(form: HTMLFormElement): RunOptions {
   const fields = new FormData(form);
@@ -28,7 +29,7 @@ function readOptions(form: HTMLFormElement): RunOptions {
   return {
     seed: fields.get("seed") ? formNumber(form, "seed") : undefined,
     search: fields.has("search"),
-    snapshots: { mode: String(fields.get("mode")), gap: formNumber(form, "gap") },
+    snapshots: { mode: fields.get("mode") as Mode, gap: formNumber(form, "gap") },
     set: [
       ...String(fields.get("set"))
         .split("\n")
@@ -48,7 +49,7 @@ interface Props {
 
 export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.Element {
   const { trainer } = training;
-  const [mode, setMode] = useState("last_best");
+  const [mode, setMode] = useState<Mode>("last_best");
 
   const runOn = useRunOn(server, "first");
   const here = runOn.where === BROWSER || !!trainer;
