@@ -97,7 +97,7 @@ func (s *serveCommand) Run(ctx context.Context, c console) error {
 		self, config.Host.Devices = jobs.ThisMachine(), listDevices
 	}
 	if store != nil {
-		store.Enlist(self)
+		store.Register(self)
 		group.Go(func() error { return store.Work(ctx, self) })
 	}
 	s.greet(c, address, config)

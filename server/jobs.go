@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"reflect"
 	"time"
@@ -74,12 +75,17 @@ func (s *server) report(ctx context.Context, ask api.ByID, _ protocol.Request) (
 	return report, nil, err
 }
 
-func (s *server) result(ctx context.Context, ask api.ResultRequest, _ protocol.Request) (any, []byte, error) {
+func (s *server) result(ctx context.Context, ask api.ResultRequest, _ protocol.Request) (json.RawMessage, []byte, error) {
 	result, err := s.Jobs.Result(ctx, ask.ID, ask.Index)
 	if err != nil {
 		return nil, nil, err
 	}
-	return protocol.ResultAnswer(result)
+	body, data, err := protocol.ResultAnswer(result)
+	if err != nil {
+		return nil, nil, err
+	}
+	text, err := json.Marshal(body)
+	return text, data, err
 }
 
 func (s *server) table(ctx context.Context, ask api.ByID, _ protocol.Request) (api.Empty, []byte, error) {

@@ -35,7 +35,7 @@ func newMetrics(s *server) *metrics {
 		return m
 	}
 	add.NewCounterFunc(prometheus.CounterOpts{Name: "rollscope_steps_total", Help: "Steps and frames that this process's worker played."},
-		func() float64 { return float64(jobs.Played.Load()) })
+		func() float64 { return float64(jobs.Steps.Load()) })
 	gauge("workers", "Workers that are alive.", nil, func() float64 { return float64(len(s.Jobs.Workers())) })
 	for state := range s.Jobs.States() {
 		gauge("jobs", "Jobs in each state.", prometheus.Labels{"state": string(state)}, func() float64 { return float64(s.Jobs.States()[state]) })

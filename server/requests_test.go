@@ -70,7 +70,7 @@ func TestOnlyThePageAndItsHealthNeedNoToken(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_ = socket.WriteMessage(websocket.BinaryMessage, frame(1, "ping", object{}))
+		_ = socket.WriteMessage(websocket.BinaryMessage, handMade(1, "ping", object{}))
 		if _, _, err = socket.ReadMessage(); (err == nil) != admitted || err != nil && !websocket.IsCloseError(err, websocket.ClosePolicyViolation) {
 			t.Errorf("a page with the token %q got %v", offered, err)
 		}
@@ -78,7 +78,7 @@ func TestOnlyThePageAndItsHealthNeedNoToken(t *testing.T) {
 	}
 }
 
-func frame(id int, request string, body any) []byte {
+func handMade(id int, request string, body any) []byte {
 	header := must(json.Marshal(object{"v": 1, "id": id, "type": request, "body": body}))
 	return append(binary.LittleEndian.AppendUint32(nil, uint32(len(header))), header...)
 }
@@ -144,11 +144,11 @@ func TestServedCheckpointsAreNamedByIDAndTheirEpisodesReplay(t *testing.T) {
 		spec.Policies = append(spec.Policies, who)
 	}
 	view, _ := ask[jobs.View](t, client, "submit", object{"evaluation": spec}, nil)
-	id := api.ByID{view.Job.ID}
+	id := api.ByID{ID: view.Job.ID}
 	view, _ = ask[jobs.View](t, client, "watch", id, nil)
 
 	row := view.Board.Rows[0]
-	_, file := ask[api.Empty](t, client, "policy", api.ByID{row.Policy}, nil)
+	_, file := ask[api.Empty](t, client, "policy", api.ByID{ID: row.Policy}, nil)
 	for _, episode := range []rollout.Scored{row.Notable.Worst, row.Notable.Median, row.Notable.Best} {
 		replay := must(rollout.Replay(t.Context(), must(device.Open("wasm", 1)), must(policy.Decode(file)), view.Board.Settings, episode.Episode))
 		if float64(replay.Return) != float64(episode.Return) {
@@ -189,9 +189,9 @@ func TestAClientThatReadsNothingHoldsUpNoOther(t *testing.T) {
 	job.Evaluation.Policies = []race.Candidate{small}
 	ask[jobs.View](t, client, "submit", job, nil)
 	must(0, deaf.WriteMessage(websocket.BinaryMessage, []byte("malformed")))
-	must(0, deaf.WriteMessage(websocket.BinaryMessage, frame(1, "watch", api.ByID{ID: job.ID})))
+	must(0, deaf.WriteMessage(websocket.BinaryMessage, handMade(1, "watch", api.ByID{ID: job.ID})))
 	for id := range 30 { // more than its socket's buffers hold
-		must(0, deaf.WriteMessage(websocket.BinaryMessage, frame(2+id, "policy", api.ByID{ID: who.Policy})))
+		must(0, deaf.WriteMessage(websocket.BinaryMessage, handMade(2+id, "policy", api.ByID{ID: who.Policy})))
 	}
 	if view, _ := ask[jobs.View](t, client, "watch", api.ByID{ID: job.ID}, nil); view.Job.State != jobs.Done {
 		t.Errorf("the job is %+v", view.Job)

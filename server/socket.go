@@ -13,6 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/core/protocol/frame"
 	"github.com/rollscope/rollscope/server/token"
 )
 
@@ -66,9 +67,9 @@ func (s *server) socketHandler(ctx context.Context) http.HandlerFunc {
 func (s *server) serveSocket(ctx context.Context, socket *websocket.Conn) {
 	s.sockets.Add(1)
 	defer s.sockets.Add(-1)
-	conn := protocol.NewConn(s.host(), func(frame []byte) error {
+	conn := protocol.NewConn(s.host(), func(message []byte) error {
 		_ = socket.SetWriteDeadline(time.Now().Add(peerTimeout)) // it cannot fail
-		err := socket.WriteMessage(websocket.BinaryMessage, frame)
+		err := socket.WriteMessage(websocket.BinaryMessage, message)
 		if err != nil {
 			_ = socket.Close() // ends the loop below
 		}
@@ -83,14 +84,14 @@ func (s *server) serveSocket(ctx context.Context, socket *websocket.Conn) {
 
 	expect := func(string) error { return socket.SetReadDeadline(time.Now().Add(peerTimeout)) }
 	socket.SetPongHandler(expect)
-	socket.SetReadLimit(protocol.MaxFrame)
+	socket.SetReadLimit(frame.MaxSize)
 	pace := rate.NewLimiter(framesPerSecond, framesPerSecond)
 	for pace.Wait(ctx) == nil && expect("") == nil {
-		_, frame, err := socket.ReadMessage()
+		_, message, err := socket.ReadMessage()
 		if err != nil {
 			return
 		}
-		conn.Receive(frame)
+		conn.Receive(message)
 	}
 }
 

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/core/protocol/frame"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/device"
@@ -58,7 +60,7 @@ func bare(client *client.Client) (peer *protocol.Client) {
 func working(t *testing.T) *jobs.Store {
 	store := must(jobs.Open(t.Context(), jobs.Options{Dir: t.TempDir(), Limit: 1e9}))
 	self, ended := &jobs.Worker{ID: "w", Name: "here", Cores: 1, Backends: []string{"reference"}}, make(chan error)
-	store.Enlist(self)
+	store.Register(self)
 	go func() { ended <- store.Work(t.Context(), self) }()
 	t.Cleanup(func() {
 		if err := <-ended; err != nil {
@@ -72,6 +74,24 @@ func working(t *testing.T) *jobs.Store {
 func evaluating(t *testing.T) (client *protocol.Client, address string, stop func()) {
 	address, stop = start(t, Config{Jobs: working(t)})
 	return bare(connect(t, address)), address, stop
+}
+
+// evaluate sends the request of that name, as the page and users' programs do.
+func evaluate(
+	ctx context.Context, client *protocol.Client, backend string, p *policy.Policy, settings rollout.Settings, progress func(rollout.Progress),
+) (*rollout.Result, error) {
+	report := func(body json.RawMessage) {
+		var reached rollout.Progress
+		if must(0, json.Unmarshal(body, &reached)); progress != nil {
+			progress(reached)
+		}
+	}
+	var body json.RawMessage
+	data, err := client.Ask(ctx, "evaluate", object{"backend": backend, "settings": settings}, p.Encode(), report, &body)
+	if err != nil {
+		return nil, err
+	}
+	return protocol.ReadResult(body, data)
 }
 
 // untimed also drops the sums for paired tests, which stay with the job.
@@ -92,7 +112,7 @@ func TestARemoteResultIsTheLocalOne(t *testing.T) {
 			EpisodeLength: rapid.IntRange(3, 60).Draw(t, "length"), ActionRepeat: rapid.IntRange(0, 3).Draw(t, "repeat"),
 			Stochastic: rapid.Bool().Draw(t, "stochastic"), PerEpisode: rapid.Bool().Draw(t, "per episode"),
 		}
-		got, err := client.Evaluate(ctx, "", leaning(), settings, nil)
+		got, err := evaluate(ctx, client, "", leaning(), settings, nil)
 		want, localErr := device.Evaluate(ctx, device.Auto, leaning(), settings, nil)
 		if err := errors.Join(err, localErr); err != nil {
 			t.Fatal(err)
@@ -106,14 +126,14 @@ func TestARemoteResultIsTheLocalOne(t *testing.T) {
 func TestPoliciesAndReturnsLargerThanAFrameArriveWhole(t *testing.T) {
 	client, _, _ := evaluating(t)
 	wide := leaning()
-	const units = protocol.MaxFrame / 24
+	const units = frame.MaxSize / 24
 	wide.Layers = []policy.Layer{
 		{In: 4, Out: units, Weights: make([]float32, 4*units), Bias: make([]float32, units)},
 		{In: units, Out: 2, Weights: make([]float32, 2*units), Bias: []float32{0, 1}},
 	}
-	for policy, episodes := range map[*policy.Policy]int64{wide: 1, leaning(): protocol.MaxFrame/4 + 9} {
+	for policy, episodes := range map[*policy.Policy]int64{wide: 1, leaning(): frame.MaxSize/4 + 9} {
 		settings := rollout.Settings{Episodes: episodes, EpisodeLength: 12, Stochastic: true, PerEpisode: true}
-		got, err := client.Evaluate(t.Context(), "", policy, settings, nil)
+		got, err := evaluate(t.Context(), client, "", policy, settings, nil)
 		want, localErr := device.Evaluate(t.Context(), device.Auto, policy, settings, nil)
 		if err := errors.Join(err, localErr); err != nil || !slices.Equal(got.Returns, want.Returns) {
 			t.Errorf("the returns of %d episodes differ: %v", episodes, err)
@@ -142,12 +162,12 @@ func TestStatesLatentsAndEpisodeMetricsArriveWhole(t *testing.T) {
 	}
 	policy.Training = nil // before any training they are NaN, which equals nothing
 	settings := rollout.Settings{Episodes: 100, EpisodeLength: 60, Stochastic: true, PerEpisode: true, Record: true}
-	got, err := client.Evaluate(t.Context(), "", policy, settings, nil)
+	got, err := evaluate(t.Context(), client, "", policy, settings, nil)
 	want, localErr := device.Evaluate(t.Context(), device.Auto, policy, settings, nil)
 	if err := errors.Join(err, localErr); err != nil {
 		t.Fatal(err)
 	}
-	if 4*len(want.States.Values) <= protocol.MaxFrame || want.Latents == nil || len(want.EpisodeMetrics["eval/episode_kl_div"]) != 100 {
+	if 4*len(want.States.Values) <= frame.MaxSize || want.Latents == nil || len(want.EpisodeMetrics["eval/episode_kl_div"]) != 100 {
 		t.Fatal("the result should have latents and listed metrics, and states that need several frames")
 	}
 	if !reflect.DeepEqual(untimed(got), untimed(want)) {
@@ -160,12 +180,12 @@ func TestCancellingGivesThePartialResult(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var reached int64
-	result, err := client.Evaluate(ctx, "", leaning(), endless, func(p rollout.Progress) {
+	result, err := evaluate(ctx, client, "", leaning(), endless, func(p rollout.Progress) {
 		if reached = p.Done; reached > 0 && p.Total == endless.Episodes {
 			cancel()
 		}
 	})
-	if !errors.Is(err, context.Canceled) || result == nil || !result.Partial || result.Episodes < reached {
+	if err != nil || !result.Partial || result.Episodes < reached {
 		t.Fatalf("after %d episodes: %+v, %v", reached, result, err)
 	}
 }
@@ -182,18 +202,18 @@ func TestARefusedJobIsExplainedAndTheConnectionLasts(t *testing.T) {
 		{"", rollout.Settings{Episodes: 4e9}, "limit"},
 		{"", rollout.Settings{Episodes: 6e7, PerEpisode: true}, "limit"},
 	} {
-		if _, err := client.Evaluate(t.Context(), c.backend, leaning(), c.settings, nil); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := evaluate(t.Context(), client, c.backend, leaning(), c.settings, nil); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v gave %v", c, err)
 		}
 	}
-	if _, err := client.Evaluate(t.Context(), "", leaning(), rollout.Settings{}, nil); err != nil {
+	if _, err := evaluate(t.Context(), client, "", leaning(), rollout.Settings{}, nil); err != nil {
 		t.Error(err)
 	}
 }
 
 func TestAStoppedServerIsNamed(t *testing.T) {
 	client, address, stop := evaluating(t)
-	_, err := client.Evaluate(t.Context(), "", leaning(), endless, func(rollout.Progress) { stop() })
+	_, err := evaluate(t.Context(), client, "", leaning(), endless, func(rollout.Progress) { stop() })
 	if err == nil || !strings.Contains(err.Error(), address+" was lost: the server is stopping") {
 		t.Errorf("the job ended with %v", err)
 	}
@@ -210,7 +230,7 @@ func TestALeavingClientEndsItsJob(t *testing.T) {
 	address, _ := start(t, Config{Host: protocol.Host{Evaluate: wait}})
 	client := connect(t, address)
 	go func() { <-began; _ = client.Close() }()
-	if _, err := bare(client).Evaluate(t.Context(), "", leaning(), endless, nil); err == nil {
+	if _, err := evaluate(t.Context(), bare(client), "", leaning(), endless, nil); err == nil {
 		t.Error("the job had a result")
 	}
 	<-ended
@@ -223,11 +243,11 @@ func TestAnOversizedFrameClosesOnlyItsOwnConnection(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer socket.Close()
-	go socket.WriteMessage(websocket.BinaryMessage, make([]byte, protocol.MaxFrame+1)) //nolint:errcheck // the server hangs up on it
+	go socket.WriteMessage(websocket.BinaryMessage, make([]byte, frame.MaxSize+1)) //nolint:errcheck // the server hangs up on it
 	if _, reply, err := socket.ReadMessage(); err == nil {
 		t.Errorf("the server answered %q", reply)
 	}
-	if _, err := client.Evaluate(t.Context(), "", leaning(), rollout.Settings{}, nil); err != nil {
+	if _, err := evaluate(t.Context(), client, "", leaning(), rollout.Settings{}, nil); err != nil {
 		t.Error(err)
 	}
 }

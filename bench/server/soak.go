@@ -55,7 +55,7 @@ func (b bench) soak() {
 		wait, cancel := context.WithTimeout(ctx, time.Minute)
 		view, err := client.Watch(wait, id.(string), nil)
 		cancel()
-		if count++; err != nil || view.Job.State != map[any]string{true: jobs.Stopped, false: jobs.Done}[stopped] {
+		if count++; err != nil || view.Job.State != map[any]jobs.State{true: jobs.Stopped, false: jobs.Done}[stopped] {
 			lost++
 		}
 	}

@@ -196,37 +196,6 @@ func (c *Conn) replay(ctx context.Context, r *request) (reply, error) {
 	return reply{replayResult{cmp.Or(ask.Settings.Env, policy.Env), states, actions, len(episode.Actions), policy.Frames, jsonnum.Float(episode.Return)}, data}, nil
 }
 
-// Evaluate is [rollout.Evaluate] at the other end, on the back end that it knows by this name.
-func (c *Client) Evaluate(
-	ctx context.Context, backend string, policy *policy.Policy, settings rollout.Settings, progress func(rollout.Progress),
-) (*rollout.Result, error) {
-	report := func(body json.RawMessage) {
-		var reached rollout.Progress
-		if progress != nil && json.Unmarshal(body, &reached) == nil {
-			progress(reached)
-		}
-	}
-	result, err := c.askResult(ctx, "evaluate", reply{evaluateRequest{Backend: backend, Settings: settings}, policy.Encode()}, report)
-	if err == nil && result.Partial {
-		return result, ctx.Err()
-	}
-	return result, err
-}
-
-// Result asks for one policy's result in a job of the server's.
-func (c *Client) Result(ctx context.Context, job string, index int) (*rollout.Result, error) {
-	return c.askResult(ctx, "result", reply{body: map[string]any{"id": job, "index": index}}, nil)
-}
-
-func (c *Client) askResult(ctx context.Context, requestType string, content reply, progress func(json.RawMessage)) (*rollout.Result, error) {
-	var body json.RawMessage
-	data, err := c.ask(ctx, requestType, content, progress, &body)
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
-	}
-	return ReadResult(body, data)
-}
-
 // ReadResult undoes [ResultAnswer].
 func ReadResult(body json.RawMessage, data []byte) (*rollout.Result, error) {
 	var answer evaluateResult

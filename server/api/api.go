@@ -3,6 +3,8 @@
 package api
 
 import (
+	"encoding/json"
+
 	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/server/jobs"
 )
@@ -27,7 +29,7 @@ const (
 	Stop     Method[ByID, Empty]                     = "stop"
 	Delete   Method[ByID, Empty]                     = "delete"
 	Report   Method[ByID, jobs.Report]               = "report"
-	Result   Method[ResultRequest, any]              = "result" // package protocol writes and reads its answer
+	Result   Method[ResultRequest, json.RawMessage]  = "result" // package protocol writes and reads its answer
 	Table    Method[ByID, Empty]                     = "table"
 	Files    Method[ByID, FilesResult]               = "files"
 	File     Method[FileRequest, Empty]              = "file"

@@ -23,8 +23,8 @@ func ask[Body, Result any](ctx context.Context, c *Client, method api.Method[Bod
 
 // Upload sends a policy's file.
 func (c *Client) Upload(ctx context.Context, name string, file []byte) (race.Candidate, error) {
-	who, _, err := ask(ctx, c, api.Upload, api.UploadRequest{Name: name}, file)
-	return who, err
+	candidate, _, err := ask(ctx, c, api.Upload, api.UploadRequest{Name: name}, file)
+	return candidate, err
 }
 
 // Submit gives the job an id if it has none, so that it is accepted only once however often it is sent.
@@ -108,12 +108,12 @@ func (c *Client) Report(ctx context.Context, id string) (jobs.Report, error) {
 	return report, nil
 }
 
-func (c *Client) result(ctx context.Context, id string, index int) (result *rollout.Result, err error) {
-	err = c.Do(ctx, func(peer *protocol.Client) (err error) {
-		result, err = peer.Result(ctx, id, index)
-		return err
-	})
-	return result, err
+func (c *Client) result(ctx context.Context, id string, index int) (*rollout.Result, error) {
+	body, data, err := ask(ctx, c, api.Result, api.ResultRequest{ID: id, Index: index}, nil)
+	if err != nil {
+		return nil, err
+	}
+	return protocol.ReadResult(body, data)
 }
 
 // Files lists the folder of a training job.

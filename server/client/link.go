@@ -13,6 +13,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/rollscope/rollscope/core/protocol"
+	"github.com/rollscope/rollscope/core/protocol/frame"
 	"github.com/rollscope/rollscope/server/token"
 )
 
@@ -83,12 +84,12 @@ func (t *target) dial(ctx context.Context) (*link, error) {
 		}
 		return lostError{fmt.Errorf("the connection to the server at %s was lost: %w", t.page.Host, cause)}
 	}
-	l := &link{socket: socket, Client: protocol.NewClient(func(frame []byte) error {
-		if len(frame) > protocol.MaxFrame {
-			return fmt.Errorf("the request is past the limit of %d MB for a message: name fewer policies, or by shorter paths", protocol.MaxFrame/1_000_000)
+	l := &link{socket: socket, Client: protocol.NewClient(func(message []byte) error {
+		if len(message) > frame.MaxSize {
+			return fmt.Errorf("the request is past the limit of %d MB for a message: name fewer policies, or by shorter paths", frame.MaxSize/1_000_000)
 		}
 		_ = socket.SetWriteDeadline(time.Now().Add(silenceLimit)) // it cannot fail
-		if err := socket.WriteMessage(websocket.BinaryMessage, frame); err != nil {
+		if err := socket.WriteMessage(websocket.BinaryMessage, message); err != nil {
 			return lost(err)
 		}
 		return nil
@@ -106,11 +107,11 @@ func (l *link) listen() error {
 		if err := expect(); err != nil {
 			return err
 		}
-		_, frame, err := l.socket.ReadMessage()
+		_, message, err := l.socket.ReadMessage()
 		if err != nil {
 			return err
 		}
-		l.Receive(frame)
+		l.Receive(message)
 	}
 }
 

@@ -23,7 +23,7 @@ type bucket struct {
 }
 
 func (s *Store) bucket(ctx context.Context, name string, adjust func(*jetstream.StreamConfig)) (*bucket, error) {
-	return again(ctx, func(ctx context.Context) (_ *bucket, err error) {
+	return retry(ctx, func(ctx context.Context) (_ *bucket, err error) {
 		b := &bucket{name: name}
 		create := func() error {
 			_, err := s.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: s.replicas})
@@ -53,14 +53,14 @@ func (b *bucket) put(ctx context.Context, name string, data []byte) error {
 
 func (b *bucket) putDescribed(ctx context.Context, meta jetstream.ObjectMeta, data []byte) error {
 	meta.Opts = &jetstream.ObjectMetaOptions{ChunkSize: uint32(min(1+len(data), 128<<10))} // a buffer of that size is made for each call
-	_, err := againWithin(ctx, transferTime(len(data)), func(ctx context.Context) (*jetstream.ObjectInfo, error) {
+	_, err := retryWithin(ctx, transferTime(len(data)), func(ctx context.Context) (*jetstream.ObjectInfo, error) {
 		return b.objects.Put(ctx, meta, bytes.NewReader(data))
 	})
 	return err
 }
 
 func (b *bucket) info(ctx context.Context, name string) (*jetstream.ObjectInfo, error) {
-	return again(ctx, func(ctx context.Context) (*jetstream.ObjectInfo, error) { return b.objects.GetInfo(ctx, name) })
+	return retry(ctx, func(ctx context.Context) (*jetstream.ObjectInfo, error) { return b.objects.GetInfo(ctx, name) })
 }
 
 func (b *bucket) get(ctx context.Context, name string) ([]byte, error) {
@@ -68,7 +68,7 @@ func (b *bucket) get(ctx context.Context, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return againWithin(ctx, transferTime(int(info.Size)), func(ctx context.Context) ([]byte, error) {
+	return retryWithin(ctx, transferTime(int(info.Size)), func(ctx context.Context) ([]byte, error) {
 		return b.read(ctx, name)
 	})
 }
@@ -93,7 +93,7 @@ func (b *bucket) getJSON(ctx context.Context, name string, v any) error {
 
 // list reads the names of the whole bucket, to find those with a prefix.
 func (b *bucket) list(ctx context.Context, prefix string) ([]*jetstream.ObjectInfo, error) {
-	all, err := againWithin(ctx, 3*attemptTime, func(ctx context.Context) ([]*jetstream.ObjectInfo, error) {
+	all, err := retryWithin(ctx, 3*attemptTime, func(ctx context.Context) ([]*jetstream.ObjectInfo, error) {
 		all, err := b.objects.List(ctx)
 		if errors.Is(err, jetstream.ErrNoObjectsFound) {
 			err = nil

@@ -34,10 +34,10 @@ func (s *Store) Estimate(ctx context.Context, backend string, spec race.Spec) (e
 	episodes = spec.Episodes()
 	n := min(probes, len(spec.Policies))
 	for i := range n {
-		who := spec.Policies[(2*i+1)*len(spec.Policies)/(2*n)]
-		p, err := s.probe(ctx, backend, who.Policy, spec)
+		candidate := spec.Policies[(2*i+1)*len(spec.Policies)/(2*n)]
+		p, err := s.probe(ctx, backend, candidate.Policy, spec)
 		if err != nil {
-			return 0, 0, fmt.Errorf("%s: %w", who.Name, err)
+			return 0, 0, fmt.Errorf("%s: %w", candidate.Name, err)
 		}
 		alone := p.start*float64(len(spec.Policies)) + p.episode*float64(episodes)
 		seconds += alone / s.machinesLikeThis(p.backend) / float64(n)
@@ -50,7 +50,7 @@ func (s *Store) machinesLikeThis(backend string) float64 {
 	if device.IsGPU(backend) {
 		return float64(s.slots(backend))
 	}
-	return float64(s.slots(trainLane)) / float64(runtime.GOMAXPROCS(0))
+	return float64(s.slots(trainQueue)) / float64(runtime.GOMAXPROCS(0))
 }
 
 func (s *Store) probe(ctx context.Context, backend, id string, spec race.Spec) (pace, error) {

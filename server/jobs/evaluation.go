@@ -48,8 +48,8 @@ func (l *leader) evaluate() error {
 
 func (e *evaluation) run(ctx context.Context) error {
 	var interrupted error
-	err := e.contest.Run(func(plays []race.Evaluation) error {
-		interrupted = e.play(ctx, plays)
+	err := e.contest.Run(func(evaluations []race.Evaluation) error {
+		interrupted = e.playRound(ctx, evaluations)
 		return interrupted
 	})
 	if interrupted == nil && err != nil {
@@ -58,49 +58,85 @@ func (e *evaluation) run(ctx context.Context) error {
 	return interrupted
 }
 
-func (e *evaluation) play(ctx context.Context, plays []race.Evaluation) error {
-	e.round++
-	parts := map[int]*part{}
-	var inTurn []*part
-	for _, play := range plays {
-		parts[play.Index] = &part{Evaluation: play, EpisodeQueue: device.NewEpisodeQueue(device.Span{Count: play.Settings.Episodes})}
-		inTurn = append(inTurn, parts[play.Index])
+// A round is the parts that are played together.
+type round struct {
+	parts    map[int]*part // by the index of the policy
+	inTurn   []*part       // the one that has waited longest first
+	open     int           // parts that are not over
+	inFlight int           // shards that have not returned
+}
+
+// nextPart returns the part whose turn it is, or nil if none has episodes to hand out.
+func (r *round) nextPart() *part {
+	at := slices.IndexFunc(r.inTurn, func(p *part) bool { return !p.over && p.Open() })
+	if at < 0 {
+		return nil
 	}
-	for open, out := len(plays), 0; open > 0; {
-		// One shard waits while each worker has another. More would only hold up other jobs.
-		for ; e.leading() && out <= e.slots(e.Lane); out++ {
-			at := slices.IndexFunc(inTurn, func(p *part) bool { return !p.over && p.Open() })
-			if at < 0 {
-				break
-			}
-			p := inTurn[at]
-			inTurn = append(inTurn[at+1:], inTurn[:at+1]...)
-			span := p.Take(e.size(p, len(plays) > 1))
-			p.issued += span.Count
-			if err := e.issue(ctx, shard{Round: e.round, Index: p.Index, Settings: p.Settings, First: span.First, Count: span.Count}); err != nil {
-				return err
-			}
-		}
-		got, err := e.next(ctx)
-		if err != nil {
+	p := r.inTurn[at]
+	r.inTurn = append(r.inTurn[at+1:], r.inTurn[:at+1]...)
+	return p
+}
+
+func (e *evaluation) playRound(ctx context.Context, evaluations []race.Evaluation) error {
+	e.round++
+	r := &round{parts: map[int]*part{}, open: len(evaluations)}
+	for _, one := range evaluations {
+		p := &part{Evaluation: one, EpisodeQueue: device.NewEpisodeQueue(device.Span{Count: one.Settings.Episodes})}
+		r.parts[one.Index] = p
+		r.inTurn = append(r.inTurn, p)
+	}
+	for r.open > 0 {
+		if err := e.issueShards(ctx, r); err != nil {
 			return err
 		}
-		if got.Kind == eventLead {
-			for _, p := range parts {
-				p.Rewind()
-			}
-			out = 0
+		if err := e.read(ctx, r); err != nil {
+			return err
 		}
-		if p := parts[got.Shard.Index]; got.Kind == eventReturned && got.Shard.Round == e.round {
-			if out--; !p.over {
-				if err := e.settle(ctx, p, got); err != nil {
-					return err
-				}
-				if p.over {
-					open--
-				}
-			}
+	}
+	return nil
+}
+
+// issueShards keeps one shard waiting while each worker has another. More would only hold up other jobs.
+func (e *evaluation) issueShards(ctx context.Context, r *round) error {
+	for e.leading() && r.inFlight <= e.slots(e.Queue) {
+		p := r.nextPart()
+		if p == nil {
+			break
 		}
+		span := p.Take(e.size(p, len(r.parts) > 1))
+		p.issued += span.Count
+		if err := e.issue(ctx, shard{Round: e.round, Index: p.Index, Settings: p.Settings, First: span.First, Count: span.Count}); err != nil {
+			return err
+		}
+		r.inFlight++
+	}
+	return nil
+}
+
+func (e *evaluation) read(ctx context.Context, r *round) error {
+	got, err := e.next(ctx)
+	if err != nil {
+		return err
+	}
+	if got.Kind == eventLead {
+		for _, p := range r.parts {
+			p.Rewind()
+		}
+		r.inFlight = 0
+	}
+	if got.Kind != eventReturned || got.Shard.Round != e.round {
+		return nil
+	}
+	r.inFlight--
+	p := r.parts[got.Shard.Index]
+	if p.over {
+		return nil
+	}
+	if err := e.settle(ctx, p, got); err != nil {
+		return err
+	}
+	if p.over {
+		r.open--
 	}
 	return nil
 }
@@ -135,15 +171,20 @@ func (e *evaluation) settle(ctx context.Context, p *part, got event) (err error)
 	done := tally.Progress().Done
 	p.GiveBack(device.Span{First: got.Shard.First + done, Count: got.Shard.Count - done})
 	p.Settle(got.Shard.First, tally)
-	e.batch, e.turn, p.time = max(e.batch, got.Batch), max(e.turn, got.Turn), p.time+got.Time
-	p.backends, p.devices, p.notices = union(p.backends, got.Backend), union(p.devices, got.Device), union(p.notices, got.Notices...)
+	e.batch, e.turn = max(e.batch, got.Batch), max(e.turn, got.Turn)
+	p.time += got.Time
+	p.backends = union(p.backends, got.Backend)
+	p.devices = union(p.devices, got.Device)
+	p.notices = union(p.notices, got.Notices...)
 	if p.Tally == nil {
 		return nil
 	}
 	where := ir.Info{Backend: strings.Join(p.backends, "+"), Device: strings.Join(p.devices, " + ")}
 	result := p.Tally.Result(where, p.time, time.Since(e.Created))
-	result.Notices, p.over = slices.Concat(p.notices, result.Notices), !result.Partial
-	if p.Show(result); e.contest.Results[p.Index] == result && (p.Settings.PerEpisode || p.Settings.Record) {
+	result.Notices = slices.Concat(p.notices, result.Notices)
+	p.over = !result.Partial
+	p.Show(result)
+	if e.contest.Results[p.Index] == result && (p.Settings.PerEpisode || p.Settings.Record) {
 		e.listed[p.Index] = p.Tally
 	}
 	return nil

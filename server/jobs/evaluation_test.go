@@ -99,9 +99,9 @@ func TestJobsWaitInOrderAndSmallOnesPassHugeOnes(t *testing.T) {
 	for _, job := range huge[1:] {
 		await(t, s, job.ID, begun)
 	}
-	for episodes, lane := range map[int64]string{100: quickLane, 1_500_000: autoLane} {
+	for episodes, queue := range map[int64]string{100: quickQueue, 1_500_000: autoQueue} {
 		job := must(s.Submit(t.Context(), evaluationOf(s, rollout.Settings{Episodes: episodes}, false, -9)))
-		if r := must(s.record(t.Context(), job.ID)); r.Lane != lane || must(s.Watch(t.Context(), job.ID, nil)).Job.State != Done {
+		if r := must(s.record(t.Context(), job.ID)); r.Queue != queue || must(s.Watch(t.Context(), job.ID, nil)).Job.State != Done {
 			t.Errorf("%d episodes: %+v", episodes, r)
 		}
 	}
@@ -112,7 +112,7 @@ func TestASubmissionThatIsSentAgainIsOneJob(t *testing.T) {
 	sub := evaluationOf(s, rollout.Settings{Episodes: 10}, false, 1)
 	sub.ID = NewID()
 	first, second := must(s.Submit(t.Context(), sub)), must(s.Submit(t.Context(), sub))
-	if queued := must(s.subjects(t.Context(), queueStream, ">")); !first.Created.Equal(second.Created) || queued[queueSubject(jobLane, sub.ID)] != 1 {
+	if queued := must(s.subjects(t.Context(), queueStream, ">")); !first.Created.Equal(second.Created) || queued[queueSubject(jobQueue, sub.ID)] != 1 {
 		t.Errorf("%+v and %+v are queued as %v", first, second, queued)
 	}
 }

@@ -40,7 +40,7 @@ func work(t *testing.T, s *Store) (stop func()) {
 func workAs(t *testing.T, s *Store, w *Worker) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)
-	s.Enlist(w)
+	s.Register(w)
 	go func() { ended <- s.Work(ctx, w) }()
 	stop = sync.OnceFunc(func() {
 		cancel()

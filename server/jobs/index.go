@@ -68,7 +68,7 @@ func (x *index) count() (all, open int) {
 
 func newestFirst(a, b Job) int { return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID)) }
 
-// placed adds the place in the queue: jobs of one lane get their first worker in the order of their coming.
+// placed adds the place in the queue: jobs of one queue get their first worker in the order of their coming.
 func (x *index) placed(r record) Job {
 	if r.State != Queued {
 		return r.Job
@@ -77,7 +77,7 @@ func (x *index) placed(r record) Job {
 	defer x.Unlock()
 	r.Place = 1
 	for id := range x.open {
-		if other := x.all[id]; other.State == Queued && other.Lane == r.Lane && newestFirst(r.Job, other.Job) < 0 {
+		if other := x.all[id]; other.State == Queued && other.Queue == r.Queue && newestFirst(r.Job, other.Job) < 0 {
 			r.Place++
 		}
 	}
@@ -107,7 +107,8 @@ type Listing struct {
 func (s *Store) List(ctx context.Context, before string, limit int) (l Listing, err error) {
 	all := s.index.records()
 	slices.SortFunc(all, func(a, b record) int { return newestFirst(a.Job, b.Job) })
-	rest := all[1+slices.IndexFunc(all, func(r record) bool { return r.ID == before }):]
+	at := slices.IndexFunc(all, func(r record) bool { return r.ID == before }) // -1 for none
+	rest := all[at+1:]
 	l = Listing{Jobs: []Job{}, Count: len(all), Workers: s.Workers()}
 	for _, r := range rest[:min(limit, len(rest))] {
 		l.Jobs = append(l.Jobs, s.present(r))
@@ -125,10 +126,10 @@ func (s *Store) States() map[State]int {
 	return counts
 }
 
-// follow keeps the index and the crew up to date until the store is closed. It returns once the index is whole.
+// follow keeps the index and the registry up to date until the store is closed. It returns once the index is whole.
 func (s *Store) follow(ctx context.Context) error {
 	s.index.all, s.index.open = map[string]record{}, map[string]openJob{}
-	if err := s.crew.listen(s.conn); err != nil {
+	if err := s.registry.listen(s.conn); err != nil {
 		return err
 	}
 	life, stop := context.WithCancel(context.Background())

@@ -73,12 +73,12 @@ func (j Job) Over() bool { return !j.Ended.IsZero() }
 // A record is a job as it is stored.
 type record struct {
 	Job
-	Lane     string `json:"lane"`
+	Queue    string `json:"lane"`
 	revision uint64
 }
 
-// An order is all that it takes to do a job, but for its policies.
-type order struct {
+// An input is all that it takes to do a job, but for its policies.
+type input struct {
 	Backend string            `json:"backend"`
 	Entries *race.Entries     `json:"entries,omitempty"`
 	Folder  map[string][]byte `json:"folder,omitempty"` // of a run that has not begun
@@ -106,7 +106,7 @@ type Report struct {
 }
 
 // The objects of a job.
-func orderObject(job string) string             { return job + "/order" }
+func inputObject(job string) string             { return job + "/order" }
 func reportObject(job string) string            { return job + "/report" }
 func policyObject(job string, index int) string { return fmt.Sprint(job, "/policy/", index) }
 func tallyObject(job string, index int) string  { return fmt.Sprint(job, "/tally/", index) }
@@ -126,7 +126,7 @@ func (s *Store) record(ctx context.Context, id string) (record, error) {
 	if !validID.MatchString(id) {
 		return record{}, missing("job", id)
 	}
-	entry, err := again(ctx, func(ctx context.Context) (jetstream.KeyValueEntry, error) { return s.records.Get(ctx, id) })
+	entry, err := retry(ctx, func(ctx context.Context) (jetstream.KeyValueEntry, error) { return s.records.Get(ctx, id) })
 	if errors.Is(err, jetstream.ErrKeyNotFound) {
 		return record{}, missing("job", id)
 	} else if err != nil {
@@ -143,7 +143,7 @@ func decodeRecord(entry jetstream.KeyValueEntry) (record, error) {
 
 // save fails if another process has changed the record since it was read.
 func (s *Store) save(ctx context.Context, r *record) error {
-	revision, err := again(ctx, func(ctx context.Context) (uint64, error) {
+	revision, err := retry(ctx, func(ctx context.Context) (uint64, error) {
 		if r.revision == 0 {
 			return s.records.Create(ctx, r.ID, encode(r))
 		}

@@ -34,7 +34,7 @@ func standingSubject(job string) string { return "rollscope.standing." + job }
 type leader struct {
 	*Store
 	record
-	order
+	input
 	kind interface {
 		// run reads the job's events until it is done. It returns errStopped, a fault, or an error after which another try may work.
 		run(context.Context) error
@@ -86,7 +86,7 @@ func (l *leader) run(ctx context.Context) (err error) {
 		}
 		return fault{fmt.Errorf("it began under version %d of the arithmetic, which the server no longer has: submit it again", l.Numerics)}
 	}
-	if err := l.files.getJSON(ctx, orderObject(l.ID), &l.order); errors.Is(err, jetstream.ErrObjectNotFound) {
+	if err := l.files.getJSON(ctx, inputObject(l.ID), &l.input); errors.Is(err, jetstream.ErrObjectNotFound) {
 		return fault{errors.New("its files are lost")}
 	} else if err != nil {
 		return err
@@ -102,10 +102,10 @@ func (l *leader) run(ctx context.Context) (err error) {
 	if l.own, err = l.publish(ctx, eventsSubject(l.ID), event{Kind: eventLead}); err != nil {
 		return err
 	}
-	if err := purge(ctx, l.queue, queueSubject(l.Lane, l.ID)); err != nil {
+	if err := purge(ctx, l.queues, queueSubject(l.Queue, l.ID)); err != nil {
 		return err
 	}
-	consumer, err := again(ctx, func(ctx context.Context) (jetstream.Consumer, error) {
+	consumer, err := retry(ctx, func(ctx context.Context) (jetstream.Consumer, error) {
 		return l.js.OrderedConsumer(ctx, eventsStream, jetstream.OrderedConsumerConfig{
 			FilterSubjects: []string{eventsSubject(l.ID)}, InactiveThreshold: 2 * silence, MaxResetAttempts: 2,
 		})
@@ -137,7 +137,7 @@ func (l *leader) leading() bool { return l.epoch == l.own }
 func (l *leader) issue(ctx context.Context, s shard) error {
 	l.serial++
 	s.Job, s.Numerics, s.Backend, s.Epoch, s.Serial = l.ID, l.Numerics, l.Backend, l.own, l.serial
-	_, err := l.publish(ctx, queueSubject(l.Lane, l.ID), s)
+	_, err := l.publish(ctx, queueSubject(l.Queue, l.ID), s)
 	return err
 }
 
@@ -177,7 +177,8 @@ func (l *leader) next(ctx context.Context) (e event, err error) {
 	case e.Shard.Epoch != l.epoch || l.returned[e.Shard.Serial]:
 		return event{}, nil
 	}
-	if l.returned[e.Shard.Serial] = e.Kind == eventReturned; e.Device != "" {
+	l.returned[e.Shard.Serial] = e.Kind == eventReturned
+	if e.Device != "" {
 		l.where[fmt.Sprintf("%s: %s (%s)", e.Host, e.Backend, e.Device)] = about.Timestamp
 	}
 	if l.State == Queued {
@@ -206,7 +207,8 @@ func (l *leader) tell(ctx context.Context) error {
 	}
 	l.show()
 	const window = 10 * time.Second // of the rate
-	l.pace = append(slices.DeleteFunc(l.pace, func(m mark) bool { return l.told.Sub(m.at) > window }), mark{l.told, l.Done})
+	l.pace = slices.DeleteFunc(l.pace, func(m mark) bool { return l.told.Sub(m.at) > window })
+	l.pace = append(l.pace, mark{l.told, l.Done})
 	if first := l.pace[0]; l.Done > first.done {
 		l.Rate = float64(l.Done-first.done) / l.told.Sub(first.at).Seconds()
 	} else {
@@ -230,7 +232,8 @@ func (l *leader) conclude(ctx context.Context, outcome error) error {
 	default:
 		return outcome
 	}
-	if l.Ended = time.Now(); !l.Started.IsZero() && l.Ended.Before(l.Started) { // by another machine's clock
+	l.Ended = time.Now()
+	if !l.Started.IsZero() && l.Ended.Before(l.Started) { // by another machine's clock
 		l.Ended = l.Started
 	}
 	var report Report
@@ -257,7 +260,7 @@ func (l *leader) conclude(ctx context.Context, outcome error) error {
 
 // tidy removes what only an open job needs.
 func (l *leader) tidy(ctx context.Context) error {
-	err := errors.Join(purge(ctx, l.queue, queueSubject(l.Lane, l.ID)), purge(ctx, l.Store.events, eventsSubject(l.ID)))
+	err := errors.Join(purge(ctx, l.queues, queueSubject(l.Queue, l.ID)), purge(ctx, l.Store.events, eventsSubject(l.ID)))
 	if l.Kind == Training {
 		err = errors.Join(err, l.endLeases(ctx, l.ID))
 	}

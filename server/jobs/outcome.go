@@ -52,7 +52,8 @@ func (s *Store) Watch(ctx context.Context, id string, progress func(View)) (View
 		if r, err = s.record(ctx, id); err != nil { // the index can lag when a node is lost
 			return View{}, err
 		}
-		if s.index.put(r); r.Over() {
+		s.index.put(r)
+		if r.Over() {
 			report, err := s.Report(ctx, id)
 			return View{r.Job, report.Standing}, err
 		}
@@ -137,8 +138,8 @@ func (s *Store) planned(ctx context.Context, id string) (map[string][]byte, erro
 	} else if r.Kind != Training {
 		return nil, fmt.Errorf("job %s is not a training, so it has no files", id)
 	}
-	var o order
-	err = s.files.getJSON(ctx, orderObject(id), &o)
+	var o input
+	err = s.files.getJSON(ctx, inputObject(id), &o)
 	return o.Folder, err
 }
 

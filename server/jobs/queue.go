@@ -14,25 +14,25 @@ import (
 	"github.com/rollscope/rollscope/internal/device"
 )
 
-// Each lane of the queue has its own takers, so that none waits for another. A back end's name is a lane too.
+// Each queue has its own executors, so that none waits for another. Each back end also has a queue, of its name.
 const (
-	jobLane   = "jobs"
-	quickLane = "quick" // evaluations of a second or two
-	autoLane  = device.Auto
-	trainLane = "train"
+	jobQueue   = "jobs"
+	quickQueue = "quick" // evaluations of a second or two
+	autoQueue  = device.Auto
+	trainQueue = "train"
 )
 
-// enqueue offers a job to the leaders, unless it is on offer or in hand.
+// enqueue offers a job to the leaders, unless it is on offer or being led.
 func (s *Store) enqueue(ctx context.Context, id string) error {
-	_, err := s.publish(ctx, queueSubject(jobLane, id), id, jetstream.WithExpectLastSequencePerSubject(0))
+	_, err := s.publish(ctx, queueSubject(jobQueue, id), id, jetstream.WithExpectLastSequencePerSubject(0))
 	if conflict(err) {
 		return nil
 	}
 	return err
 }
 
-func (s *Store) lane(ctx context.Context, name string) (jetstream.Consumer, error) {
-	return again(ctx, func(ctx context.Context) (jetstream.Consumer, error) {
+func (s *Store) consumer(ctx context.Context, name string) (jetstream.Consumer, error) {
+	return retry(ctx, func(ctx context.Context) (jetstream.Consumer, error) {
 		return s.js.CreateOrUpdateConsumer(ctx, queueStream, jetstream.ConsumerConfig{
 			Durable: name, FilterSubject: queueSubject(name, "*"), AckWait: silence, MaxAckPending: -1, MaxWaiting: 10_000,
 		})
@@ -40,14 +40,14 @@ func (s *Store) lane(ctx context.Context, name string) (jetstream.Consumer, erro
 }
 
 // receive waits a moment for a message, and returns nil if none comes. A longer request could be lost with a node.
-func (s *Store) receive(ctx context.Context, lane jetstream.Consumer) jetstream.Msg {
+func (s *Store) receive(ctx context.Context, consumer jetstream.Consumer) jetstream.Msg {
 	if s.writable() != nil { // the work would fail, and each delivery counts against it
 		sleep(ctx, pause)
 		return nil
 	}
 	moment, cancel := context.WithTimeout(ctx, 2*beat)
 	defer cancel()
-	m, err := lane.Next(jetstream.FetchContext(moment))
+	m, err := consumer.Next(jetstream.FetchContext(moment))
 	if err != nil && !errors.Is(err, nats.ErrTimeout) {
 		sleep(moment, pause)
 	}

@@ -31,7 +31,7 @@ func (s *Store) Space(ctx context.Context) (used, limit int64, err error) {
 		return 0, 0, err
 	}
 	for _, name := range []string{eventsStream, "KV_" + s.records.Bucket(), "OBJ_" + s.files.name, "OBJ_" + s.runs.name, "OBJ_" + s.shares.name} {
-		stream, err := again(ctx, func(ctx context.Context) (jetstream.Stream, error) { return s.js.Stream(ctx, name) })
+		stream, err := retry(ctx, func(ctx context.Context) (jetstream.Stream, error) { return s.js.Stream(ctx, name) })
 		if err != nil {
 			return 0, 0, err
 		}

@@ -3,6 +3,8 @@
 // A job is a record, and a message in a work queue. Whichever process holds that message leads the job: it queues a few shards
 // at a time, and reads what became of them from the job's events. Queued messages that are not kept alive are delivered again,
 // so a leader or a worker can die at any point. The next leader reads the events from their start.
+//
+// The names of this package may change in any release.
 package jobs
 
 import (
@@ -11,6 +13,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -24,15 +27,15 @@ const (
 	// formatVersion covers the streams, the records, the objects and the messages.
 	formatVersion = 1
 
-	// DefaultLimit is the default of Options.Limit.
-	DefaultLimit = 10e9
+	// defaultLimit holds until a server has set one.
+	defaultLimit = 10e9
 
 	queueStream  = "ROLLSCOPE_QUEUE"
 	eventsStream = "ROLLSCOPE_EVENTS"
 )
 
-func queueSubject(lane, job string) string { return "rollscope.queue." + lane + "." + job }
-func eventsSubject(job string) string      { return "rollscope.events." + job }
+func queueSubject(queue, job string) string { return "rollscope.queue." + queue + "." + job }
+func eventsSubject(job string) string       { return "rollscope.events." + job }
 
 // ErrVersion is matched by the error for a store that this release must not work on.
 var ErrVersion = errors.New("use the same release of Rollscope everywhere")
@@ -48,20 +51,20 @@ type Options struct {
 
 // Store is a connection to the jobs. It is safe for concurrent use.
 type Store struct {
-	embedded      *embedded // or nil
-	conn          *nats.Conn
-	js            jetstream.JetStream
-	replicas      int
-	queue, events jetstream.Stream
+	embedded       *embedded // or nil
+	conn           *nats.Conn
+	js             jetstream.JetStream
+	replicas       int
+	queues, events jetstream.Stream
 
 	settings, records, leases    jetstream.KeyValue
 	uploads, files, runs, shares *bucket
 
-	index   index
-	crew    crew
-	space   space
-	setback atomic.Pointer[setback]
-	stop    []func() // in the order of starting
+	index    index
+	registry registry
+	space    space
+	setback  atomic.Pointer[setback]
+	stop     []func() // in the order of starting
 }
 
 // settings are what the server that started last decided.
@@ -90,8 +93,8 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 
 // Close ends the connection, and any embedded server.
 func (s *Store) Close() {
-	for i := range s.stop {
-		s.stop[len(s.stop)-1-i]()
+	for _, stop := range slices.Backward(s.stop) {
+		stop()
 	}
 }
 
@@ -108,7 +111,8 @@ func (s *Store) connect(o Options) (err error) {
 	if s.conn, err = nats.Connect(o.URL, options...); err != nil {
 		return fmt.Errorf("cannot connect to NATS: %w", err)
 	}
-	s.stop, s.replicas = append(s.stop, s.conn.Close), cmp.Or(o.Replicas, 1)
+	s.stop = append(s.stop, s.conn.Close)
+	s.replicas = cmp.Or(o.Replicas, 1)
 	if s.conn.ConnectedClusterName() != "" {
 		s.replicas = cmp.Or(o.Replicas, 3)
 	}
@@ -137,7 +141,7 @@ func (s *Store) setUp(ctx context.Context, limit int64) (err error) {
 	if err := s.setUpUploads(ctx, agreed.Limit); err != nil {
 		return err
 	}
-	if s.queue, err = s.stream(ctx, queueStream, queueSubject("*", "*"), jetstream.WorkQueuePolicy); err != nil {
+	if s.queues, err = s.stream(ctx, queueStream, queueSubject("*", "*"), jetstream.WorkQueuePolicy); err != nil {
 		return err
 	}
 	s.events, err = s.stream(ctx, eventsStream, eventsSubject("*"), jetstream.LimitsPolicy)
@@ -146,9 +150,9 @@ func (s *Store) setUp(ctx context.Context, limit int64) (err error) {
 
 // agree refuses the data of a later release. Then a server, which gives a limit, stores its settings, and a worker checks its own.
 func (s *Store) agree(ctx context.Context, limit int64) (settings, error) {
-	own := settings{formatVersion, ir.NumericsVersion, cmp.Or(limit, DefaultLimit)}
+	own := settings{formatVersion, ir.NumericsVersion, cmp.Or(limit, defaultLimit)}
 	stored := own
-	entry, err := again(ctx, func(ctx context.Context) (jetstream.KeyValueEntry, error) { return s.settings.Get(ctx, "settings") })
+	entry, err := retry(ctx, func(ctx context.Context) (jetstream.KeyValueEntry, error) { return s.settings.Get(ctx, "settings") })
 	if err == nil {
 		err = json.Unmarshal(entry.Value(), &stored)
 	}
@@ -162,12 +166,12 @@ func (s *Store) agree(ctx context.Context, limit int64) (settings, error) {
 	case limit == 0:
 		return stored, nil
 	}
-	_, err = again(ctx, func(ctx context.Context) (uint64, error) { return s.settings.Put(ctx, "settings", encode(own)) })
+	_, err = retry(ctx, func(ctx context.Context) (uint64, error) { return s.settings.Put(ctx, "settings", encode(own)) })
 	return own, err
 }
 
 func (s *Store) stream(ctx context.Context, name, subject string, retention jetstream.RetentionPolicy) (jetstream.Stream, error) {
-	return again(ctx, func(ctx context.Context) (jetstream.Stream, error) {
+	return retry(ctx, func(ctx context.Context) (jetstream.Stream, error) {
 		stream, err := s.js.Stream(ctx, name)
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
 			return s.js.CreateStream(ctx, jetstream.StreamConfig{Name: name, Subjects: []string{subject}, Retention: retention, Replicas: s.replicas})
@@ -191,14 +195,15 @@ func (s *Store) behind(ctx context.Context, name string, create func() error, ad
 	config := stream.CachedInfo().Config
 	was := config
 	config.AllowDirect = false
-	if adjust(&config); was.AllowDirect || was.MaxBytes != config.MaxBytes {
+	adjust(&config)
+	if was.AllowDirect || was.MaxBytes != config.MaxBytes {
 		return s.js.UpdateStream(ctx, config)
 	}
 	return stream, nil
 }
 
 func (s *Store) keyValue(ctx context.Context, name string) (jetstream.KeyValue, error) {
-	return again(ctx, func(ctx context.Context) (jetstream.KeyValue, error) {
+	return retry(ctx, func(ctx context.Context) (jetstream.KeyValue, error) {
 		create := func() error {
 			_, err := s.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, Replicas: s.replicas})
 			return err

@@ -61,7 +61,7 @@ func TestDeletingAndSweepingLeaveNothing(t *testing.T) {
 		must(s.Submit(ctx, evaluationOf(s, rollout.Settings{Episodes: 400_000, EpisodeLength: 2, PerEpisode: true}, false, 0, 1))).ID,
 	}
 	// What a crash can leave: a job that is not queued, the object of none, part of an object, and a late event.
-	must(0, purge(ctx, s.queue, queueSubject(jobLane, ids[0])))
+	must(0, purge(ctx, s.queues, queueSubject(jobQueue, ids[0])))
 	must(0, s.files.put(ctx, policyObject(NewID(), 0), []byte("x")))
 	must(s.publish(ctx, s.runs.chunks("cut"), "x"))
 	must(s.publish(ctx, eventsSubject(NewID()), event{Kind: eventStop}))

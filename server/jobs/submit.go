@@ -29,7 +29,7 @@ const (
 	maxListed   = 50_000_000 // returns and metrics of single episodes
 	maxSteps    = 1e11
 
-	// quickSeconds is the most that a job in the quick lane can cost, on one core.
+	// quickSeconds is the most that a job in the quick queue can cost, on one core.
 	quickSeconds = 2
 )
 
@@ -44,7 +44,8 @@ type Submission struct {
 
 // Submit accepts a job, or returns the one that already has its id.
 func (s *Store) Submit(ctx context.Context, sub Submission) (Job, error) {
-	if sub.ID = cmp.Or(sub.ID, NewID()); !validID.MatchString(sub.ID) {
+	sub.ID = cmp.Or(sub.ID, NewID())
+	if !validID.MatchString(sub.ID) {
 		return Job{}, errors.New("a job's id has 8 to 64 digits and small letters")
 	}
 	r, err := s.record(ctx, sub.ID)
@@ -58,20 +59,21 @@ func (s *Store) Submit(ctx context.Context, sub Submission) (Job, error) {
 }
 
 func (s *Store) create(ctx context.Context, sub Submission) (r record, err error) {
-	o := order{Backend: cmp.Or(sub.Backend, device.Auto), Folder: sub.Folder}
+	o := input{Backend: cmp.Or(sub.Backend, device.Auto), Folder: sub.Folder}
 	if err := cmp.Or(s.writable(), s.admit(sub), s.checkBackend(o.Backend)); err != nil {
 		return r, err
 	}
-	r = record{Job: Job{ID: sub.ID, Title: sub.Title, State: Queued, Numerics: ir.NumericsVersion}, Lane: o.Backend}
+	r = record{Job: Job{ID: sub.ID, Title: sub.Title, State: Queued, Numerics: ir.NumericsVersion}, Queue: o.Backend}
 	if sub.Evaluation != nil {
 		o.Entries, err = s.enter(ctx, &r, *sub.Evaluation)
 	} else {
 		err = planRun(&r, sub.Folder)
 	}
 	if err == nil {
-		err = s.keep(ctx, orderObject(r.ID), encode(o))
+		err = s.keep(ctx, inputObject(r.ID), encode(o))
 	}
-	if r.Created = time.Now(); err == nil {
+	r.Created = time.Now()
+	if err == nil {
 		err = s.save(context.WithoutCancel(ctx), &r)
 	}
 	if err == nil {
@@ -140,17 +142,19 @@ func (s *Store) enter(ctx context.Context, r *record, spec race.Spec) (*race.Ent
 	entries := &race.Entries{Spec: race.Spec{Settings: spec.Settings, Race: spec.Race}}
 	r.Kind, r.Title = Evaluation, cmp.Or(r.Title, describe(spec.Policies))
 	var seconds float64
-	for i, who := range spec.Policies {
-		file, err := s.Policy(ctx, who.Policy)
+	for i, candidate := range spec.Policies {
+		file, err := s.Policy(ctx, candidate.Policy)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", who.Name, err)
+			return nil, fmt.Errorf("%s: %w", candidate.Name, err)
 		}
 		policy, cost, err := check(file, spec)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", who.Name, err)
+			return nil, fmt.Errorf("%s: %w", candidate.Name, err)
 		}
-		seconds, who.Policy, r.Policies = seconds+cost, policyID(r.ID, i), i+1
-		entries.Add(who, policy)
+		seconds += cost
+		candidate.Policy = policyID(r.ID, i)
+		r.Policies = i + 1 // for removing them, should a later one fail
+		entries.Add(candidate, policy)
 		if err := s.keep(ctx, policyObject(r.ID, i), file); err != nil {
 			return nil, err
 		}
@@ -159,8 +163,9 @@ func (s *Store) enter(ctx context.Context, r *record, spec race.Spec) (*race.Ent
 	if err != nil {
 		return nil, err
 	}
-	if _, r.Total = c.Progress(); r.Lane == autoLane && seconds <= quickSeconds {
-		r.Lane = quickLane
+	_, r.Total = c.Progress()
+	if r.Queue == autoQueue && seconds <= quickSeconds {
+		r.Queue = quickQueue
 	}
 	return entries, nil
 }
@@ -210,12 +215,14 @@ func planRun(r *record, folder map[string][]byte) error {
 		return fmt.Errorf("the run has %d sessions, past the limit of %d for a job", len(ids), maxSessions)
 	}
 	for _, id := range ids {
-		if r.Total += min(run.Frames(id), maxSteps+1); r.Total > maxSteps {
+		r.Total += min(run.Frames(id), maxSteps+1)
+		if r.Total > maxSteps {
 			return errors.New("the run is over the limit of 10¹¹ steps for a job")
 		}
 	}
-	if r.Kind, r.Title = Training, cmp.Or(r.Title, run.Name()); !device.IsGPU(r.Lane) {
-		r.Lane = trainLane
+	r.Kind, r.Title = Training, cmp.Or(r.Title, run.Name())
+	if !device.IsGPU(r.Queue) {
+		r.Queue = trainQueue
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
-	if _, err = again(ctx, func(ctx context.Context) (any, error) { return nil, s.records.Purge(ctx, id) }); err != nil {
+	if _, err = retry(ctx, func(ctx context.Context) (any, error) { return nil, s.records.Purge(ctx, id) }); err != nil {
 		return err
 	}
 	s.index.drop(id)
@@ -38,7 +38,7 @@ func (s *Store) removeObjects(ctx context.Context, r record) error {
 	var group errgroup.Group
 	group.SetLimit(8)
 	remove := func(b *bucket, name string) { group.Go(func() error { return b.remove(ctx, name) }) }
-	remove(s.files, orderObject(r.ID))
+	remove(s.files, inputObject(r.ID))
 	remove(s.files, reportObject(r.ID))
 	for i := range r.Policies {
 		remove(s.files, policyObject(r.ID, i))
@@ -80,7 +80,7 @@ func (s *Store) sweep(ctx context.Context, age time.Duration) (err error) {
 }
 
 func (s *Store) subjects(ctx context.Context, name, filter string) (map[string]uint64, error) {
-	return again(ctx, func(ctx context.Context) (map[string]uint64, error) {
+	return retry(ctx, func(ctx context.Context) (map[string]uint64, error) {
 		stream, err := s.js.Stream(ctx, name) // Info changes its receiver
 		if err != nil {
 			return nil, err

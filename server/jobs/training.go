@@ -16,7 +16,7 @@ import (
 // savingTime is how long a stopped job waits for its sessions to save. One that takes longer keeps its last checkpoint.
 const savingTime = 600 * time.Millisecond
 
-// training hands a run's sessions to the workers.
+// training gives a run's sessions to the workers.
 type training struct {
 	*leader
 	ids      []train.SessionID
@@ -24,7 +24,7 @@ type training struct {
 	bodies   map[train.SessionID][]Session
 	failures map[train.SessionID]string
 	finished map[train.SessionID]bool
-	out      map[train.SessionID]bool // those with a shard; true once a worker has begun it
+	inFlight map[train.SessionID]bool // those with a shard; true once a worker has begun it
 }
 
 // Folder holds files in memory, by their paths.
@@ -44,24 +44,24 @@ func (l *leader) train() error {
 	l.kind = &training{
 		leader: l, ids: run.Sessions(), trials: run.TrialSettings(),
 		bodies: map[train.SessionID][]Session{}, failures: map[train.SessionID]string{},
-		finished: map[train.SessionID]bool{}, out: map[train.SessionID]bool{},
+		finished: map[train.SessionID]bool{}, inFlight: map[train.SessionID]bool{},
 	}
 	return nil
 }
 
 func (t *training) run(ctx context.Context) error {
 	for len(t.finished) < len(t.ids) {
-		room := t.slots(t.Lane)
+		room := t.slots(t.Queue)
 		for _, id := range t.ids {
-			if _, out := t.out[id]; t.leading() && len(t.out) < room && !out && !t.finished[id] {
+			if _, issued := t.inFlight[id]; t.leading() && len(t.inFlight) < room && !issued && !t.finished[id] {
 				if err := t.issue(ctx, shard{Session: &id, Sessions: len(t.ids)}); err != nil {
 					return err
 				}
-				t.out[id] = false
+				t.inFlight[id] = false
 			}
 		}
 		if err := t.read(ctx); errors.Is(err, errStopped) {
-			return t.wind(ctx)
+			return t.drain(ctx)
 		} else if err != nil {
 			return err
 		}
@@ -75,7 +75,7 @@ func (t *training) run(ctx context.Context) error {
 func (t *training) read(ctx context.Context) error {
 	got, err := t.next(ctx)
 	if got.Kind == eventLead {
-		clear(t.out)
+		clear(t.inFlight)
 	}
 	if err != nil || got.Shard.Session == nil {
 		return err
@@ -84,8 +84,10 @@ func (t *training) read(ctx context.Context) error {
 	if got.Sessions != nil {
 		t.bodies[id] = got.Sessions
 	}
-	if t.out[id] = true; got.Kind == eventReturned {
-		delete(t.out, id)
+	if got.Kind == eventReturned {
+		delete(t.inFlight, id)
+	} else {
+		t.inFlight[id] = true
 	}
 	if got.Error != "" {
 		t.failures[id] = got.Error
@@ -96,13 +98,13 @@ func (t *training) read(ctx context.Context) error {
 	return nil
 }
 
-// wind tells the workers to stop, and lets them save.
-func (t *training) wind(ctx context.Context) error {
+// drain tells the workers to stop, and lets them save.
+func (t *training) drain(ctx context.Context) error {
 	t.State = Stopping
 	if err := t.save(ctx, &t.record); err != nil {
 		return err
 	}
-	busy := func(id train.SessionID) bool { return t.out[id] }
+	busy := func(id train.SessionID) bool { return t.inFlight[id] }
 	for began := time.Now(); time.Since(began) < savingTime && slices.ContainsFunc(t.ids, busy); {
 		if err := t.read(ctx); err != nil && !errors.Is(err, errStopped) {
 			return err

@@ -69,7 +69,7 @@ func (s *Store) uploaded(ctx context.Context, id string) ([]byte, error) {
 		return nil, err
 	}
 	subject := s.uploads.chunks(info.NUID)
-	return againWithin(ctx, transferTime(int(info.Size)), func(ctx context.Context) ([]byte, error) {
+	return retryWithin(ctx, transferTime(int(info.Size)), func(ctx context.Context) ([]byte, error) {
 		counts, err := s.subjects(ctx, "OBJ_"+s.uploads.name, subject)
 		if err != nil {
 			return nil, err

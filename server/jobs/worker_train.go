@@ -36,7 +36,7 @@ type runFolder struct {
 
 // renew keeps the lease. Its value is empty until the session is over, and then the event that says so.
 func (f *runFolder) renew(value []byte) (err error) {
-	f.revision, err = again(f.ctx, func(ctx context.Context) (uint64, error) {
+	f.revision, err = retry(f.ctx, func(ctx context.Context) (uint64, error) {
 		return f.store.leases.Update(ctx, f.lease, value, f.revision)
 	})
 	if conflict(err) {
@@ -46,7 +46,7 @@ func (f *runFolder) renew(value []byte) (err error) {
 }
 
 func (s *Store) endLeases(ctx context.Context, job string) error {
-	stream, err := again(ctx, func(ctx context.Context) (jetstream.Stream, error) { return s.js.Stream(ctx, "KV_"+s.leases.Bucket()) })
+	stream, err := retry(ctx, func(ctx context.Context) (jetstream.Stream, error) { return s.js.Stream(ctx, "KV_"+s.leases.Bucket()) })
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,8 @@ func (f *runFolder) WriteFile(name string, data []byte) error {
 	if errors.Is(err, errFull) {
 		return err
 	}
-	if err = cmp.Or(f.trouble, err); err == nil {
+	err = cmp.Or(f.trouble, err)
+	if err == nil {
 		err = f.renew(nil)
 	}
 	if err == nil {
@@ -70,7 +71,7 @@ func (f *runFolder) WriteFile(name string, data []byte) error {
 
 // load takes the lease and reads the session's files. If the session is over, it returns the event that says so instead.
 func (f *runFolder) load(id train.SessionID) (over *event, err error) {
-	entry, err := again(f.ctx, func(ctx context.Context) (jetstream.KeyValueEntry, error) { return f.store.leases.Get(ctx, f.lease) })
+	entry, err := retry(f.ctx, func(ctx context.Context) (jetstream.KeyValueEntry, error) { return f.store.leases.Get(ctx, f.lease) })
 	switch {
 	case err == nil && len(entry.Value()) > 0:
 		err = json.Unmarshal(entry.Value(), &over)
@@ -80,8 +81,8 @@ func (f *runFolder) load(id train.SessionID) (over *event, err error) {
 	case !errors.Is(err, jetstream.ErrKeyNotFound):
 		return nil, err
 	}
-	var o order
-	if err := cmp.Or(f.renew(nil), f.store.files.getJSON(f.ctx, orderObject(f.job), &o)); err != nil {
+	var o input
+	if err := cmp.Or(f.renew(nil), f.store.files.getJSON(f.ctx, inputObject(f.job), &o)); err != nil {
 		return nil, err
 	}
 	if entry != nil { // it has run before
@@ -101,13 +102,15 @@ func (f *runFolder) load(id train.SessionID) (over *event, err error) {
 }
 
 // train advances a session to its end, or saves it when ctx ends or its turn does. The context saving outlasts ctx.
-func (h *hand) train(ctx, saving context.Context, sh shard, tell func(event) error) (event, error) {
+func (x *executor) train(ctx, saving context.Context, sh shard, tell func(event) error) (event, error) {
 	began := time.Now()
-	folder := &runFolder{store: h.Store, ctx: saving, job: sh.Job, lease: fmt.Sprintf("%s.%d.%d", sh.Job, sh.Session.Trial, sh.Session.Session)}
-	if over, err := folder.load(*sh.Session); over != nil || err != nil {
-		return *cmp.Or(over, &event{}), err
+	folder := &runFolder{store: x.Store, ctx: saving, job: sh.Job, lease: fmt.Sprintf("%s.%d.%d", sh.Job, sh.Session.Trial, sh.Session.Session)}
+	if over, err := folder.load(*sh.Session); err != nil {
+		return event{}, err
+	} else if over != nil {
+		return *over, nil
 	}
-	e, err := h.advance(ctx, folder, sh, began, tell)
+	e, err := x.advance(ctx, folder, sh, began, tell)
 	if folder.trouble != nil {
 		return e, folder.trouble
 	}
@@ -120,7 +123,7 @@ func (h *hand) train(ctx, saving context.Context, sh shard, tell func(event) err
 	return e, nil
 }
 
-func (h *hand) advance(ctx context.Context, folder *runFolder, sh shard, began time.Time, tell func(event) error) (e event, err error) {
+func (x *executor) advance(ctx context.Context, folder *runFolder, sh shard, began time.Time, tell func(event) error) (e event, err error) {
 	run, err := train.OpenRun(folder)
 	if err != nil {
 		return e, err
@@ -148,14 +151,15 @@ func (h *hand) advance(ctx context.Context, folder *runFolder, sh shard, began t
 	var told time.Time
 	frames, interval := recorder.History().Frames, tick
 	err = recorder.Train(ctx, func(p train.Progress) {
-		Played.Add(p.Frames - frames)
-		if frames = p.Frames; time.Since(told) < interval {
+		Steps.Add(p.Frames - frames)
+		frames = p.Frames
+		if time.Since(told) < interval {
 			return
 		}
 		// A long session tells less often, since its events are kept until the job ends.
 		told, interval = time.Now(), min(max(tick, time.Since(began)/100), silence)
 		_ = tell(describe(eventProgress)) // another follows
-		if run.KeepsState() && told.After(turnEnds) && h.othersWait(ctx) {
+		if run.KeepsState() && told.After(turnEnds) && x.othersWait(ctx) {
 			yield()
 		}
 	})
@@ -165,9 +169,9 @@ func (h *hand) advance(ctx context.Context, folder *runFolder, sh shard, began t
 	return describe(eventReturned), err
 }
 
-func (h *hand) othersWait(ctx context.Context) bool {
+func (x *executor) othersWait(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, beat)
 	defer cancel()
-	info, err := h.lane.Info(ctx)
+	info, err := x.shards.Info(ctx)
 	return err == nil && info.NumPending > 0
 }

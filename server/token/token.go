@@ -30,7 +30,8 @@ func Keep(dir string) (string, error) {
 	if token != "" {
 		return token, nil
 	}
-	if token = rand.Text(); err == nil || errors.Is(err, fs.ErrNotExist) {
+	token = rand.Text()
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		err = write(path, token)
 	}
 	return token, err

@@ -171,9 +171,7 @@ browserTest(
     const page = await open(t, (await serve(t)).url);
     await goTo(page, "Train");
     await page.getByText("Server connected").waitFor();
-    const [preset] = Object.values<object>(
-      JSON.parse(readFileSync("../core/train/presets/ppo-pendulum.json", "utf8")),
-    );
+    const [preset] = Object.values<object>(JSON.parse(readFileSync("../core/train/presets/ppo-pendulum.json", "utf8")));
     const search = { "agent.algorithm.gamma__grid_search": [0.5, 0.9] };
     const spec = file("search.json", JSON.stringify({ swing: { ...preset, search } }));
     await drop(page, spec);

@@ -55,9 +55,7 @@ browserTest("a character's replay is too large for a link, and plays in 3D from 
   await goTo(page, "Jobs");
   await drop(
     page,
-    ...["a", "b"].map((name) =>
-      file(`${name}.safetensors`, readFileSync("../core/train/shipped/walk.safetensors")),
-    ),
+    ...["a", "b"].map((name) => file(`${name}.safetensors`, readFileSync("../core/train/shipped/walk.safetensors"))),
   );
   await page.getByText("2 of ").filter({ hasText: "chosen" }).waitFor();
   await field(page, "Episodes").fill("2");

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useCallback, useMemo, useState } from "preact/hooks";
 import { savedName } from "../evaluate/exchange";
 import { OutcomeCards } from "../evaluate/OutcomeCards";
-import { SaveONNX } from "../evaluate/SaveONNX";
 import type { Outcome } from "../evaluate/outcome";
+import { SaveONNX } from "../evaluate/SaveONNX";
 import type { Policy } from "../policy";
 import { ShareReplay } from "../share/results";
 import { Button } from "../ui/controls";
@@ -47,7 +47,17 @@ interface Props extends OpenedRow {
 }
 
 /** One row of a leaderboard: its episodes, its metrics and its file. */
-export function CheckpointDialog({ board, running, row, policy, failure, all, tab, onTab, onClose }: Props): JSX.Element {
+export function CheckpointDialog({
+  board,
+  running,
+  row,
+  policy,
+  failure,
+  all,
+  tab,
+  onTab,
+  onClose,
+}: Props): JSX.Element {
   // While the job runs, other episodes become its worst and best. The one being watched stays.
   const notable = useMemo(() => row.notable, [tab, !row.notable]);
   const chosen = tab === "all" ? undefined : notable?.[tab];

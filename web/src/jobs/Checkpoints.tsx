@@ -73,8 +73,11 @@ export function Checkpoints({ server, selection }: { server: ServerPeer; selecti
       ) : (
         <Invitation icon="target" title="Which checkpoint is best?">
           <p class="muted">
-            Drop a run's folder, its zip or policy files here: Rollscope's, Stable-Baselines3's or ONNX. All play the same episodes.{" "}
-            {server.connection.state === "none" ? "They stay in this browser." : `The policies go to the server at ${location.host}.`}
+            Drop a run's folder, its zip or policy files here: Rollscope's, Stable-Baselines3's or ONNX. All play the
+            same episodes.{" "}
+            {server.connection.state === "none"
+              ? "They stay in this browser."
+              : `The policies go to the server at ${location.host}.`}
           </p>
           <div class="row">{sources}</div>
           {served.body && offered.length === 0 && (

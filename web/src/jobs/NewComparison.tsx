@@ -60,7 +60,8 @@ export function NewComparison({ server, entries, visible, inBrowser }: Props): J
     setRules(undefined); // so that no estimate is shown for other settings
     setTyped({});
   }
-  const asked = visible && !here && ready && rules ? { backend: runOn.where, evaluation: { ...rules, policies } } : undefined;
+  const asked =
+    visible && !here && ready && rules ? { backend: runOn.where, evaluation: { ...rules, policies } } : undefined;
   const estimate = useRequest(server, "estimate", asked);
 
   const sending = useSubmit();
@@ -97,7 +98,9 @@ export function NewComparison({ server, entries, visible, inBrowser }: Props): J
             <p class="hint">
               This browser plays on one core, while the page is open.{" "}
               {server.connection.state === "none" && (
-                <>For all cores or a GPU, run <code>rollscope serve PATH</code>.</>
+                <>
+                  For all cores or a GPU, run <code>rollscope serve PATH</code>.
+                </>
               )}
             </p>
           ) : (
@@ -112,7 +115,12 @@ export function NewComparison({ server, entries, visible, inBrowser }: Props): J
         {envs.length > 1 && <Notice>These are for different environments ({envs.join(", ")}), so none can win.</Notice>}
         {trouble && <Notice error>{trouble}</Notice>}
         <div class="row fill">
-          <Button submit look="primary" icon="play" disabled={!ready || sending.busy || (here && inBrowser.race?.running)}>
+          <Button
+            submit
+            look="primary"
+            icon="play"
+            disabled={!ready || sending.busy || (here && inBrowser.race?.running)}
+          >
             {sending.busy ? "Submitting…" : "Start"}
           </Button>
           {sending.busy && <Button onClick={sending.cancel}>Cancel</Button>}

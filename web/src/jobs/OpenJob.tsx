@@ -110,7 +110,12 @@ function Comparison({ server, job, board }: { server: ServerPeer; job: Job; boar
   );
 }
 
-function StoredCheckpoint({ server, job, board, ...opened }: OpenedRow & { server: ServerPeer; job: Job; board: Board }): JSX.Element {
+function StoredCheckpoint({
+  server,
+  job,
+  board,
+  ...opened
+}: OpenedRow & { server: ServerPeer; job: Job; board: Board }): JSX.Element {
   const stored = useStoredPolicy(server, opened.row);
   const all = useOutcome(server, job, board, opened.tab === "all" ? opened.row : undefined, stored.policy);
   return <CheckpointDialog {...opened} {...stored} board={board} running={!hasEnded(job)} all={all} />;

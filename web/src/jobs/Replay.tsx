@@ -84,7 +84,10 @@ export function Replay({ policy, settings, episode, earned }: Props): JSX.Elemen
 
 function InScene({ played, env, repeat }: { played?: Played; env: string; repeat: number }): JSX.Element {
   const scene = sceneFor(env);
-  const timeline = useMemo(() => played && { steps: played.steps, stepSeconds: repeat / scene.stepsPerSecond }, [played]);
+  const timeline = useMemo(
+    () => played && { steps: played.steps, stepSeconds: repeat / scene.stepsPerSecond },
+    [played],
+  );
   const playback = usePlayback(timeline, true);
   return (
     <>

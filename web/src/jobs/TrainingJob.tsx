@@ -122,6 +122,15 @@ export function TrainingJob({ server, job, sessions, onAnalyse, onCompare }: Tra
             { name: "Environment", cell: ({ env }) => env },
             { name: "Steps", kind: "number", cell: ({ frames }) => count(frames) },
             { name: `Best ${short}`, kind: "number", cell: ({ best_score }) => write(best_score) },
+            ...(sessions.some(({ blew_up }) => blew_up)
+              ? [
+                  {
+                    name: "Unstable episodes",
+                    kind: "number" as const,
+                    cell: ({ blew_up = 0 }: JobSession) => count(blew_up),
+                  },
+                ]
+              : []),
             { name: "Failure", kind: "prose", cell: ({ error }) => error && sentence(error) },
           ]}
         />

@@ -119,7 +119,12 @@ export function useRequest<T extends keyof Requests>(
   return answer.to === question ? answer.value : {};
 }
 
-export const policyOf = ({ name, env }: Row, file: Blob): Policy => ({ name, about: env, file, mimics: env === MIMIC_ENV });
+export const policyOf = ({ name, env }: Row, file: Blob): Policy => ({
+  name,
+  about: env,
+  file,
+  mimics: env === MIMIC_ENV,
+});
 
 export function useStoredPolicy(server: ServerPeer, row?: Row): { policy?: Policy; failure?: string } {
   const { data, failure } = useRequest(server, "policy", row && { id: row.policy });

@@ -1,5 +1,12 @@
 import { useRef, useState } from "preact/hooks";
-import { contentOf, type ImportOptions, importPolicy, isForeign, type PolicyFile, policyWorker } from "../evaluate/exchange";
+import {
+  contentOf,
+  type ImportOptions,
+  importPolicy,
+  isForeign,
+  type PolicyFile,
+  policyWorker,
+} from "../evaluate/exchange";
 import type { Policy } from "../policy";
 import type { ServerPeer } from "../protocol/server";
 import { natural, sentence } from "../ui/format";
@@ -38,7 +45,8 @@ export interface Selection {
 }
 
 async function keepHere({ name, file, sha256, greedy, notices }: Policy): Promise<Loaded> {
-  const { env, iteration, frames } = (await policyWorker.request("inspect", {}, { data: await contentOf(file) }).result).body;
+  const { env, iteration, frames } = (await policyWorker.request("inspect", {}, { data: await contentOf(file) }).result)
+    .body;
   return { policy: "", name, file, sha256, greedy, notices, env, iteration, frames };
 }
 
@@ -50,7 +58,8 @@ export function useSelection(server: ServerPeer): Selection {
   const [, redrawNow] = useState({});
   const redraw = useRedraw();
 
-  const enter = (policy: Policy): Promise<Loaded> => (server.connection.state === "none" ? keepHere(policy) : upload(server, policy));
+  const enter = (policy: Policy): Promise<Loaded> =>
+    server.connection.state === "none" ? keepHere(policy) : upload(server, policy);
 
   async function load(entry: Entry): Promise<void> {
     try {

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { HOME } from "../mimic/orbit";
-import type { Take } from "../mimic/take";
+import type { Trajectory } from "../mimic/trajectory";
 import { Viewport } from "../mimic/Viewport";
 import { importAsset } from "../protocol/assets";
 import { Bandits, banditsBox } from "../scenes/Bandits";
@@ -74,7 +74,7 @@ export function WorldView({ onHand, ...stage }: Props): JSX.Element {
       {!hand && reducedMotion() && <Animate reel={reel} />}
       {playable && (
         <Button look="quiet" icon={hand ? "close" : "target"} onClick={() => onHand(!hand)}>
-          {hand ? "Give back" : "Take the controls"}
+          {hand ? "Give back" : "Trajectory the controls"}
         </Button>
       )}
     </>
@@ -157,7 +157,7 @@ function Humanoid({ session, reel, step }: Stage & { step: number }): JSX.Elemen
   // The 3D view would ask for its code only when the first episode has come, and reports any failure then.
   useEffect(() => void importAsset("stage.js").catch(() => {}), []);
   const character = session.run?.started.character;
-  const take = useMemo((): Take | undefined => {
+  const trajectory = useMemo((): Trajectory | undefined => {
     const frames = episode?.states.map((pose, i) => ({
       pose: Float32Array.from(pose),
       reference: Float32Array.from(episode.references?.[i] ?? pose),
@@ -176,7 +176,7 @@ function Humanoid({ session, reel, step }: Stage & { step: number }): JSX.Elemen
   };
   return (
     <>
-      <Viewport {...{ take, playback, orbit }} visible onOrbit={setOrbit} />
+      <Viewport {...{ trajectory, playback, orbit }} visible onOrbit={setOrbit} />
       <Tabs
         label="Policy"
         options={policies}

@@ -26,8 +26,8 @@ import {
   WebGLRenderer,
 } from "three";
 import type { Shove } from "../protocol/messages";
-import type { Orbit } from "./orbit";
 import { CharacterMesh } from "./characterMesh";
+import type { Orbit } from "./orbit";
 import type { Trajectory } from "./trajectory";
 
 const FLOOR_METRES = 80;
@@ -154,7 +154,12 @@ export class Scene3D {
     simulated.strike(first?.reference, first?.reference, 0);
     const { min, max } = new Box3().setFromObject(simulated);
     this.scene.add(simulated, ghost);
-    this.meshes = { trajectory, simulated, ghost, size: Math.max(0.1, 0.42 * bones, max.z, max.x - min.x, max.y - min.y) };
+    this.meshes = {
+      trajectory,
+      simulated,
+      ghost,
+      size: Math.max(0.1, 0.42 * bones, max.z, max.x - min.x, max.y - min.y),
+    };
     return this.meshes;
   }
 

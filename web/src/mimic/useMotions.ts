@@ -48,7 +48,10 @@ async function read(files: MotionFiles, policy?: Blob): Promise<Opened> {
   return {
     files,
     task: task.size > 0 ? bytes(data, task) : undefined,
-    clips: body.clips.map((clip) => ({ ...clip, trajectory: clipTrajectory(clip.name, character, float32s(data, clip.poses)) })),
+    clips: body.clips.map((clip) => ({
+      ...clip,
+      trajectory: clipTrajectory(clip.name, character, float32s(data, clip.poses)),
+    })),
     rest: clipTrajectory(character.name, character, float32s(data, body.rest)),
     notices,
   };

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useContext, useId, useRef, useState } from "preact/hooks";
+import type { ShareRequest } from "../protocol/go/api";
 import type { Share } from "../protocol/go/jobs";
-import type { ShareRequest } from "../protocol/go/server";
 import type { Peer } from "../protocol/peer";
 import { Button } from "../ui/controls";
 import { size, when } from "../ui/format";

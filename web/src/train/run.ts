@@ -1,4 +1,4 @@
-// A run as the page holds it. Its info and its sessions are stored as they are: see shelf.ts before changing them.
+// A run as the page holds it. Its info and its sessions are stored as they are: see store.ts before changing them.
 import type { DroppedFile } from "../../worker/messages";
 import { MIMIC_ENV } from "../policy";
 import type { Span } from "../protocol/data";

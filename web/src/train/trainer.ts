@@ -3,7 +3,7 @@ import { WorkerPeer } from "../protocol/worker";
 import { sentence } from "../ui/format";
 import { Pacer } from "./pacer";
 import type { Run, Session } from "./run";
-import { saveRun, TakenOver } from "./shelf";
+import { saveRun, TakenOver } from "./store";
 
 const SAVE_EVERY_MS = 1000;
 

@@ -7,8 +7,8 @@ import type { Work } from "../ui/parts";
 import { paceMeter } from "../ui/work";
 import { useRedraw } from "../useRedraw";
 import { Run, type RunInfo } from "./run";
-import { deleteRun, isSaved, listRuns, loadRun, TakenOver } from "./shelf";
 import { type Place, snapshotPolicy } from "./snapshots";
+import { deleteRun, isSaved, listRuns, loadRun, TakenOver } from "./store";
 import { firstWorker, Trainer } from "./trainer";
 import type { Spec } from "./useSpec";
 

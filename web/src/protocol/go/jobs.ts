@@ -9,9 +9,9 @@ export interface File {
 
 export interface Job {
   id: string;
-  kind: string;
+  kind: Kind;
   title: string;
-  state: string;
+  state: State;
   error?: string;
   stalled?: string;
   partial?: boolean;
@@ -31,6 +31,8 @@ export interface Job {
   numerics: number;
 }
 
+export type Kind = "evaluation" | "training";
+
 export interface Listing {
   jobs: Job[];
   count: number;
@@ -49,7 +51,7 @@ export interface Session {
   best: string;
   last: string;
   best_score: jsonnum.Float;
-  state?: string;
+  state?: State;
   settings?: Record<string, string>;
   error?: string;
 }
@@ -60,6 +62,8 @@ export interface Share {
   size: number;
   created: string;
 }
+
+export type State = "done" | "failed" | "queued" | "running" | "stopped" | "stopping";
 
 export interface View {
   job: Job;

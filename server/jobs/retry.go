@@ -18,17 +18,20 @@ const (
 	pause    = 250 * time.Millisecond
 )
 
-// again repeats a call to JetStream that finds no answer. The call must be harmless if it took effect after all.
-func again[T any](ctx context.Context, call func(context.Context) (T, error)) (T, error) {
-	return againWithin(ctx, attemptTime, call)
+// retry repeats a call to JetStream that finds no answer. The call must be harmless if it took effect after all.
+func retry[T any](ctx context.Context, call func(context.Context) (T, error)) (T, error) {
+	return retryWithin(ctx, attemptTime, call)
 }
 
-func againWithin[T any](ctx context.Context, limit time.Duration, call func(context.Context) (T, error)) (T, error) {
+func retryWithin[T any](ctx context.Context, limit time.Duration, call func(context.Context) (T, error)) (T, error) {
 	for began := time.Now(); ; {
 		attempt, cancel := context.WithTimeout(ctx, limit)
 		value, err := call(attempt)
 		cancel()
-		if err == nil || final(err) || time.Since(began) > patience || !sleep(ctx, pause) {
+		if err == nil || final(err) || time.Since(began) > patience {
+			return value, err
+		}
+		if awake := sleep(ctx, pause); !awake {
 			return value, err
 		}
 	}
@@ -68,7 +71,7 @@ func sleep(ctx context.Context, d time.Duration) bool {
 }
 
 func (s *Store) publish(ctx context.Context, subject string, v any, options ...jetstream.PublishOpt) (sequence uint64, err error) {
-	ack, err := again(ctx, func(ctx context.Context) (*jetstream.PubAck, error) {
+	ack, err := retry(ctx, func(ctx context.Context) (*jetstream.PubAck, error) {
 		return s.js.Publish(ctx, subject, encode(v), options...)
 	})
 	if err != nil {
@@ -78,7 +81,7 @@ func (s *Store) publish(ctx context.Context, subject string, v any, options ...j
 }
 
 func purge(ctx context.Context, stream jetstream.Stream, subject string) error {
-	_, err := again(ctx, func(ctx context.Context) (any, error) {
+	_, err := retry(ctx, func(ctx context.Context) (any, error) {
 		return nil, stream.Purge(ctx, jetstream.WithPurgeSubject(subject))
 	})
 	return err

@@ -49,7 +49,7 @@ export async function loadRun(id: string, takeOver: boolean): Promise<Run> {
   return run;
 }
 
-/** Whether the shelf has all that this tab knows of a run. */
+/** Whether the store has all that this tab knows of a run. */
 export const isSaved = (run: Run): boolean => stored.has(run) && run.unsaved.sessions.size === 0;
 
 export async function saveRun(run: Run): Promise<void> {

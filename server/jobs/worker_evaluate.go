@@ -3,7 +3,6 @@ package jobs
 import (
 	"context"
 	"reflect"
-	"slices"
 	"time"
 
 	"github.com/rollscope/rollscope/core/policy"
@@ -12,8 +11,8 @@ import (
 )
 
 const (
-	// playTurn is how long a worker plays a shard before it hands back the rest, so that jobs alternate.
-	playTurn = 250 * time.Millisecond
+	// evaluationTurn is how long a worker plays a shard before it hands back the rest, so that jobs alternate.
+	evaluationTurn = 250 * time.Millisecond
 	// keptCompiled evaluations wait for their next shard.
 	keptCompiled = 4
 	// maxInline keeps an event under NATS's default limit of 1 MiB, in base64.
@@ -29,29 +28,31 @@ type compiled struct {
 	used     time.Time
 }
 
-func (h *hand) stale(c *compiled) bool {
-	_, open, _ := h.index.get(c.job)
+func (x *executor) stale(c *compiled) bool {
+	_, open, _ := x.index.get(c.job)
 	return open == nil || time.Since(c.used) > silence
 }
 
-func (h *hand) release(which func(*compiled) bool) {
-	h.compiled = slices.DeleteFunc(h.compiled, func(c *compiled) bool {
-		gone := which(c)
-		if gone {
+func (x *executor) release(which func(*compiled) bool) {
+	var kept []*compiled
+	for _, c := range x.compiled {
+		if which(c) {
 			c.Close()
+		} else {
+			kept = append(kept, c)
 		}
-		return gone
-	})
+	}
+	x.compiled = kept
 }
 
-func (h *hand) compile(ctx context.Context, sh shard) (*compiled, error) {
-	for _, c := range h.compiled {
+func (x *executor) compile(ctx context.Context, sh shard) (*compiled, error) {
+	for _, c := range x.compiled {
 		if c.job == sh.Job && c.index == sh.Index && reflect.DeepEqual(c.settings, sh.Settings) {
 			return c, nil
 		}
 	}
 	began := time.Now()
-	file, err := h.files.get(ctx, policyObject(sh.Job, sh.Index))
+	file, err := x.files.get(ctx, policyObject(sh.Job, sh.Index))
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +60,7 @@ func (h *hand) compile(ctx context.Context, sh shard) (*compiled, error) {
 	if err != nil {
 		return nil, fault{err}
 	}
-	for _, c := range h.compiled {
+	for _, c := range x.compiled {
 		if c.job == sh.Job && c.Takes(p, sh.Settings) {
 			if err := c.Use(p, sh.Settings); err != nil {
 				return nil, fault{err}
@@ -68,21 +69,21 @@ func (h *hand) compile(ctx context.Context, sh shard) (*compiled, error) {
 			return c, nil
 		}
 	}
-	if len(h.compiled) == keptCompiled {
-		oldest := h.compiled[0]
-		h.release(func(c *compiled) bool { return c == oldest })
+	if len(x.compiled) == keptCompiled {
+		oldest := x.compiled[0]
+		x.release(func(c *compiled) bool { return c == oldest })
 	}
 	c := &compiled{job: sh.Job, index: sh.Index, settings: sh.Settings}
 	if c.Evaluation, err = device.Prepare(sh.Backend, p, sh.Settings); err != nil {
 		return nil, fault{err}
 	}
-	c.turn = min(max(playTurn, 4*time.Since(began)), 4*playTurn) // it may have to be compiled for each turn
-	h.compiled = append(h.compiled, c)
+	c.turn = min(max(evaluationTurn, 4*time.Since(began)), 4*evaluationTurn) // it may have to be compiled for each turn
+	x.compiled = append(x.compiled, c)
 	return c, nil
 }
 
-func (h *hand) play(ctx context.Context, sh shard) (event, error) {
-	c, err := h.compile(ctx, sh)
+func (x *executor) evaluate(ctx context.Context, sh shard) (event, error) {
+	c, err := x.compile(ctx, sh)
 	if err != nil {
 		return event{}, err
 	}
@@ -94,14 +95,15 @@ func (h *hand) play(ctx context.Context, sh shard) (event, error) {
 		return event{}, fault{err}
 	}
 	reached := played.Tally.Progress()
-	Played.Add(reached.Steps)
+	Steps.Add(reached.Steps)
 	e := event{
 		Backend: played.Where.Backend, Device: played.Where.Device, Tally: played.Tally.Encode(), Time: played.Time, Notices: played.Notices,
 		Batch: c.Batch(), Turn: reached.Done * int64(c.turn) / int64(max(played.Time, time.Millisecond)),
 	}
 	if len(e.Tally) > maxInline {
 		e.Object = shardObjects(sh.Job) + NewID()
-		err, e.Tally = h.files.put(ctx, e.Object, e.Tally), nil
+		err = x.files.put(ctx, e.Object, e.Tally)
+		e.Tally = nil
 	}
 	return e, err
 }
