@@ -62,13 +62,6 @@ func (c *Client) Receive(received []byte) {
 // Lose ends every open and later request with cause.
 func (c *Client) Lose(cause error) { c.lose(cause) }
 
-// Devices lists the back ends at the other end.
-func (c *Client) Devices(ctx context.Context) ([]Device, error) {
-	var result devicesResult
-	_, err := c.ask(ctx, "devices", reply{body: struct{}{}}, nil, &result)
-	return result.Devices, err
-}
-
 // Ask sends a request of any type. It reads the body of the result into result, and returns its data.
 func (c *Client) Ask(ctx context.Context, requestType string, body any, data []byte, progress func(json.RawMessage), result any) ([]byte, error) {
 	return c.ask(ctx, requestType, reply{body, data}, progress, result)

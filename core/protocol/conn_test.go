@@ -11,6 +11,14 @@ import (
 	"github.com/rollscope/rollscope/core/protocol/frame"
 )
 
+const (
+	typeStep     = frame.Step
+	typeCancel   = frame.Cancel
+	typeProgress = frame.Progress
+	typeResult   = frame.Result
+	typeError    = frame.Error
+)
+
 // A peer speaks to a Conn in raw messages, as a client in another language would.
 type peer struct {
 	t       *testing.T

@@ -8,14 +8,6 @@ import "github.com/rollscope/rollscope/core/protocol/frame"
 // MaxFrame is the size in bytes of the largest websocket message.
 const MaxFrame = frame.MaxSize
 
-const (
-	typeStep     = frame.Step
-	typeCancel   = frame.Cancel
-	typeProgress = frame.Progress
-	typeResult   = frame.Result
-	typeError    = frame.Error
-)
-
 type message frame.Message
 
 func (m message) decode(v any) error { return frame.Message(m).Decode(v) }

@@ -101,6 +101,11 @@ for (const engine of engines) {
       await tab.click(press("Share"));
       assert.equal(await tab.read(LINK, "value"), shared);
 
+      // WebKit's driver has a private window, which refuses to store a Blob.
+      await tab.read('//*[@data-storing="false"]');
+      await tab.goto(site);
+      assert.equal(await tab.read(SCORES), scores);
+
       await tab.goto(shared);
       await tab.read('//*[@aria-label="What was shared"]');
       assert.equal(await tab.read(SCORES), scores);

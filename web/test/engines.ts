@@ -124,6 +124,12 @@ async function freePort(): Promise<number> {
   return port;
 }
 
+/**
+ * Turns off the in-place WebAssembly interpreter, in which WebKitGTK 2.50 now and then crashes. The older interpreter and
+ * both compilers still run. The second variable makes a WebKit that does not know the first one fail.
+ */
+const WITHOUT_IPINT = { JSC_useWasmIPInt: "0", JSC_validateOptions: "1" };
+
 /** WebKitGTK has no headless mode, so it gets a display of its own. */
 async function startWebKit(home: string, children: ChildProcess[]): Promise<Send> {
   const screen = spawn("Xvfb", ["-displayfd", "3", "-screen", "0", "1400x1100x24", "-nolisten", "tcp"], {
@@ -132,7 +138,7 @@ async function startWebKit(home: string, children: ChildProcess[]): Promise<Send
   children.push(screen);
   const [display] = await once(screen.stdio[3] as Readable, "data");
   const port = await freePort();
-  const env = { ...process.env, HOME: home, DISPLAY: `:${Number(display)}` };
+  const env = { ...process.env, HOME: home, DISPLAY: `:${Number(display)}`, ...WITHOUT_IPINT };
   const driver = spawn("WebKitWebDriver", [`--port=${port}`], { env, stdio: "ignore" });
   children.push(driver);
   const origin = `http://127.0.0.1:${port}`;

@@ -9,7 +9,7 @@ import { core, type Packed } from "./subject";
 
 declare module "../protocol/messages" {
   interface Requests {
-    pack: Exchange<Omit<ViewRequest, "view"> & { view: View }, Pack>;
+    pack: Exchange<ViewRequest, Pack>;
   }
 }
 

@@ -3,7 +3,8 @@ import type { DroppedFile } from "../../worker/messages";
 import type { Outcome } from "../evaluate/outcome";
 import type { Board } from "../jobs/messages";
 import { aboutPolicy, type Policy } from "../policy";
-import { type Figure, figure, type Span } from "../protocol/data";
+import { figure } from "../protocol/data";
+import type { OpenOutcomeResult } from "../protocol/go/protocol";
 import type { Settings } from "../protocol/messages";
 import type { Peer } from "../protocol/peer";
 import type { View } from "../protocol/view";
@@ -14,22 +15,7 @@ import { decodeLink, type Kind, type Opened } from "./link";
 
 declare module "../protocol/messages" {
   interface Requests {
-    open_outcome: Exchange<
-      { kind: Kind },
-      | {
-          evaluation: { policy: string; settings: Settings; in_browser?: boolean; motions?: string[]; result: Result };
-          figure: Figure<Span>;
-        }
-      | { verdict: { title: string; policies: number; board: Board } }
-      | { replay: { policy: string; settings: Settings; episode: number; return: Float }; described: Described }
-    >;
-  }
-}
-
-declare module "../protocol/view" {
-  interface RunList {
-    /** The view that a pack holds. */
-    view?: View;
+    open_outcome: Exchange<{ kind: Kind }, OpenOutcomeResult>;
   }
 }
 
@@ -83,12 +69,12 @@ async function openAnalysis(worker: WorkerPeer, { payload }: Opened): Promise<Co
 
 async function openOutcome(worker: Peer, { kind, payload }: Opened): Promise<Content> {
   const { body, data } = await worker.request("open_outcome", { kind }, { data: payload }).result;
-  if ("verdict" in body) {
+  if (body.verdict) {
     const { policies, board } = body.verdict;
     const reduced = board.rows.length < policies ? "It lists only the best policies." : undefined;
-    return { kind: "verdict", ...body.verdict, reduced };
+    return { kind: "verdict", ...body.verdict, board: board as Board, reduced };
   }
-  if ("replay" in body) {
+  if (body.replay && body.described) {
     const { policy: name, settings, episode, return: earned } = body.replay;
     const policy = {
       name,
@@ -98,6 +84,7 @@ async function openOutcome(worker: Peer, { kind, payload }: Opened): Promise<Con
     };
     return { kind: "replay", policy, settings, episode, earned };
   }
+  if (!body.evaluation || !body.figure) throw new Error(`it holds no ${kind}`);
   const { policy: name, settings, in_browser: inBrowser = false, motions, result } = body.evaluation;
   const none = new Uint8Array();
   const outcome = {
