@@ -74,7 +74,7 @@ export function WorldView({ onHand, ...stage }: Props): JSX.Element {
       {!hand && reducedMotion() && <Animate reel={reel} />}
       {playable && (
         <Button look="quiet" icon={hand ? "close" : "target"} onClick={() => onHand(!hand)}>
-          {hand ? "Give back" : "Trajectory the controls"}
+          {hand ? "Give back" : "Take the controls"}
         </Button>
       )}
     </>
