@@ -25,15 +25,17 @@ const (
 )
 
 type commands struct {
-	Analyze analyzeCommand `cmd:"" help:"Analyse training logs: curves, SLM Lab metrics and statistics."`
-	Train   trainCommand   `cmd:"" help:"Train agents from a preset or a spec."`
-	Spec    specCommand    `cmd:"" help:"List the presets, or check a spec and print it."`
-	Eval    evalCommand    `cmd:"" help:"Evaluate policies on many episodes."`
-	Export  exportCommand  `cmd:"" help:"Write a policy as an ONNX model."`
-	Devices devicesCommand `cmd:"" help:"List the back ends of this machine."`
-	Serve   serveCommand   `cmd:"" help:"Show the page, and run jobs for it and for --server."`
-	Worker  workerCommand  `cmd:"" help:"Take a share of the jobs in a NATS cluster."`
-	Jobs    jobsCommand    `cmd:"" help:"List, wait for, stop or delete a server's jobs."`
+	Analyze  analyzeCommand  `cmd:"" help:"Analyse training logs: curves, SLM Lab metrics and statistics."`
+	Train    trainCommand    `cmd:"" help:"Train agents from a preset or a spec."`
+	Spec     specCommand     `cmd:"" help:"List the presets, or check a spec and print it."`
+	Eval     evalCommand     `cmd:"" help:"Evaluate policies on many episodes."`
+	Export   exportCommand   `cmd:"" help:"Write a policy as an ONNX model."`
+	Simulate simulateCommand `cmd:"" help:"Play controls through a MuJoCo model's physics."`
+	Envs     envsCommand     `cmd:"" help:"List the environments, or the keywords of one."`
+	Devices  devicesCommand  `cmd:"" help:"List the back ends of this machine."`
+	Serve    serveCommand    `cmd:"" help:"Show the page, and run jobs for it and for --server."`
+	Worker   workerCommand   `cmd:"" help:"Take a share of the jobs in a NATS cluster."`
+	Jobs     jobsCommand     `cmd:"" help:"List, wait for, stop or delete a server's jobs."`
 
 	Completion completionCommand `cmd:"" help:"Print the script that completes commands in bash, zsh or fish."`
 	Complete   completeCommand   `cmd:"" name:"__complete" hidden:"" passthrough:""`

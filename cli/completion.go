@@ -8,7 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/device"
@@ -101,7 +101,7 @@ func choices(v *kong.Value) (names []string) {
 	case v.Name == "preset-or-spec":
 		return train.Presets()
 	case v.Name == "env":
-		return env.IDs()
+		return envs.IDs()
 	case v.Name == "backend":
 		return device.Names()
 	case v.Name == "snapshot-mode":

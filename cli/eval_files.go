@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/core/format/npy"
+	"github.com/rollscope/rollscope/core/mimic"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 )
@@ -17,10 +18,11 @@ func (e *evalCommand) retarget(c console, policy *policy.Policy) error {
 	if !e.given() {
 		return nil
 	}
-	if policy.Task == nil {
-		return fmt.Errorf("it is a policy for %s, which follows no motion", policy.Env)
+	own, err := mimic.TaskOf(policy)
+	if err != nil {
+		return err
 	}
-	task := *policy.Task
+	task := *own
 	who, clips, err := e.loadMotions(c, task.Character)
 	if task.Character = who; clips != nil {
 		task.Clips, task.WindowGap = clips, 0

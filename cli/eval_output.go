@@ -3,9 +3,10 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"slices"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/jsonnum"
-	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/server/jobs"
@@ -25,10 +26,12 @@ type evalResult struct {
 	Policy    string                   `json:"policy"`
 	SHA256    string                   `json:"sha256,omitempty"`
 	Env       string                   `json:"env"`
+	EnvArgs   map[string]any           `json:"env_args,omitempty"`
 	Iteration int                      `json:"iteration"`
 	Frames    int64                    `json:"frames"`
 	Episodes  int64                    `json:"episodes"`
 	Steps     int64                    `json:"steps"`
+	BlewUp    int64                    `json:"blew_up,omitempty"`
 	Partial   bool                     `json:"partial,omitempty"`
 	Notices   []string                 `json:"notices,omitempty"`
 	Metrics   map[string]jsonnum.Float `json:"metrics"`
@@ -46,7 +49,22 @@ type evalVerdict struct {
 
 func (r evalResult) metric(name string) float64 { return float64(r.Metrics["eval/"+name]) }
 
-func (r evalResult) mimics() bool { return r.Env == policy.MimicEnv }
+// headlines lists the metrics that any of the results' environments has a table show.
+func headlines(results []evalResult) (all []envs.Headline) {
+	for _, r := range results {
+		for _, h := range envs.HeadlinesOf(r.Env) {
+			if !slices.Contains(all, h) {
+				all = append(all, h)
+			}
+		}
+	}
+	return all
+}
+
+// headline is a result's value of one, if it has it.
+func (r evalResult) headline(h envs.Headline) (value float64, ok bool) {
+	return r.metric("episode_" + h.Metric), slices.Contains(envs.HeadlinesOf(r.Env), h)
+}
 
 func numbers(values []float32) (all []jsonnum.Float) {
 	for _, x := range values {
@@ -91,8 +109,9 @@ func outputOf(c console, notices noticeBoard, report jobs.Report, why error) (ev
 
 func describe(who race.Candidate, result *rollout.Result) evalResult {
 	r := evalResult{
-		Policy: who.Name, SHA256: who.SHA256, Env: who.Env, Iteration: who.Iteration, Frames: who.Frames, Notices: who.Notices,
-		Episodes: result.Episodes, Steps: result.Steps, Partial: result.Partial, Metrics: result.Metrics, Notable: result.Notable,
+		Policy: who.Name, SHA256: who.SHA256, Env: who.Env, EnvArgs: result.EnvArgs,
+		Iteration: who.Iteration, Frames: who.Frames, Notices: who.Notices,
+		Episodes: result.Episodes, Steps: result.Steps, BlewUp: result.BlewUp, Partial: result.Partial, Metrics: result.Metrics, Notable: result.Notable,
 		Returns: numbers(result.Returns), EpisodeMetrics: map[string][]jsonnum.Float{},
 	}
 	for name, values := range result.EpisodeMetrics {

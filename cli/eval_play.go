@@ -58,7 +58,7 @@ func (e *evalCommand) newEvaluation(ctx context.Context, c console, paths []stri
 	c.warnAll(ev.notices.take())
 	c.warnAll(refused)
 	if ev.entries.Unlike && e.Race {
-		return nil, wrongCall{fmt.Errorf("%w: name it with --env or --motion", race.ErrUnlike)}
+		return nil, wrongCall{fmt.Errorf("%w: name it with --env, --env-arg or --motion", race.ErrUnlike)}
 	}
 	return ev, nil
 }
@@ -74,7 +74,7 @@ func (ev *evaluation) add(path string) error {
 		return err
 	}
 	_, unknown := envs.Find(cmp.Or(ev.Env, p.Env))
-	if onlyServerKnows := ev.Server != "" && unknown != nil && p.Task == nil; !onlyServerKnows {
+	if onlyServerKnows := ev.Server != "" && unknown != nil; !onlyServerKnows {
 		if _, err := ev.settings().Resolve(p); err != nil {
 			return err
 		}
@@ -110,37 +110,35 @@ func (ev *evaluation) playHere(ctx context.Context) (jobs.Report, error) {
 	if err != nil {
 		return jobs.Report{}, err
 	}
-	err = c.Run(func(plays []race.Evaluation) error {
-		for _, play := range plays {
-			switch err := ev.play(ctx, play); {
-			case errors.Is(err, device.ErrUnknown):
-				return wrongCall{err}
-			case ctx.Err() != nil:
-				return errInterrupted
-			case err != nil:
-				play.Fail(err)
-			}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	cache := &device.Cache{Backend: ev.Backend}
+	defer cache.Close()
+	err = c.RunInTurn(ctx, func(e race.Evaluation) (*rollout.Result, error) {
+		result, err := ev.play(ctx, cache, e)
+		if errors.Is(err, device.ErrUnknown) {
+			stop(wrongCall{err})
 		}
-		return nil
+		return result, err
 	})
+	if ctx.Err() != nil && err != nil && !errors.As(err, new(wrongCall)) {
+		err = errInterrupted
+	}
 	played, _ := c.Progress()
 	return jobs.Report{Standing: jobs.Standing{Board: new(c.Board())}, Results: c.Results, Totals: played}, err
 }
 
-func (ev *evaluation) play(ctx context.Context, play race.Evaluation) error {
+func (ev *evaluation) play(ctx context.Context, cache *device.Cache, play race.Evaluation) (*rollout.Result, error) {
 	policy, err := ev.policy(play.Index)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	title := fmt.Sprintf("policy %d of %d", play.Index+1, len(ev.policies))
 	if play.Fresh {
 		title = "the winner, on fresh episodes"
 	}
 	bar := ev.progress(play.Settings.Episodes, title, "episodes")
-	result, err := device.Evaluate(ctx, ev.Backend, policy, play.Settings, func(p rollout.Progress) { _ = bar.Set64(p.Done) })
+	result, err := cache.Evaluate(ctx, policy, play.Settings, func(p rollout.Progress) { _ = bar.Set64(p.Done) })
 	_ = bar.Clear() // a bar that cannot be drawn is no failure
-	if result != nil {
-		play.Show(result)
-	}
-	return err
+	return result, err
 }

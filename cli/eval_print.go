@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/plain"
 )
 
@@ -21,9 +21,9 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 		return errors.Join(c.printJSON(output), saving)
 	}
 	w := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
-	mimics := slices.ContainsFunc(output.Results, evalResult.mimics)
-	if mimics {
-		fmt.Fprint(w, "pose error\troot drift\tfallen\t")
+	columns := headlines(output.Results)
+	for _, h := range columns {
+		fmt.Fprint(w, h.Heading, "\t")
 	}
 	fmt.Fprintln(w, "mean return\t± error\tstd\tmean length\tepisodes\tpolicy")
 	for _, r := range output.Results {
@@ -31,10 +31,8 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 		if r.Partial {
 			episodes += " (partial)"
 		}
-		if r.mimics() {
-			fmt.Fprintf(w, "%.3f m\t%.3f m\t%.1f%%\t", r.metric("episode_pose_error"), r.metric("episode_root_drift"), 100*r.metric("episode_fall"))
-		} else if mimics {
-			fmt.Fprint(w, "\t\t\t")
+		for _, h := range columns {
+			fmt.Fprint(w, r.cell(h), "\t")
 		}
 		fmt.Fprintf(w, "%.2f\t%.2f\t%.2f\t%.1f\t%s\t%s\n",
 			r.metric("episode_reward"), std/math.Sqrt(float64(max(1, r.Episodes-1))), std, r.metric("avg_episode_length"), episodes, plain.Visible(r.Policy))
@@ -53,11 +51,24 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 	return errors.Join(err, saving)
 }
 
+func (r evalResult) cell(h envs.Headline) string {
+	switch value, ok := r.headline(h); {
+	case !ok:
+		return ""
+	case h.Unit == "%":
+		return fmt.Sprintf("%.1f%%", 100*value)
+	default:
+		return fmt.Sprintf("%.3f %s", value, h.Unit)
+	}
+}
+
 func printVerdict(w io.Writer, v *evalVerdict, results []evalResult) {
 	fmt.Fprintf(w, "\nWinner: %s\n", plain.Visible(v.Winner))
 	score := "mean return %.2f ± %.2f"
-	if results[0].mimics() {
-		score = "pose error %.4f ± %.4f m"
+	for _, h := range envs.HeadlinesOf(results[0].Env) {
+		if h.Metric == envs.ScoreOf(results[0].Env).Metric {
+			score = h.Heading + " %.4f ± %.4f " + h.Unit
+		}
 	}
 	fmt.Fprintf(w, "On %d fresh episodes (--seed %d): "+score+"\n", v.Fresh.Episodes, v.Fresh.Seed, float64(v.Fresh.Score), float64(v.Fresh.StandardError))
 	const shown = 10

@@ -29,20 +29,20 @@ func writeCurves(path string, results []evalResult) error {
 	results = slices.CompactFunc(results, func(a, b evalResult) bool { // a best snapshot is a copy of another
 		return runs[a.Policy] == runs[b.Policy] && a.Frames == b.Frames && a.metric("episode_reward") == b.metric("episode_reward")
 	})
-	var mimicColumns []string
-	if slices.ContainsFunc(results, evalResult.mimics) {
-		mimicColumns = []string{"pose_error", "root_drift", "fall"}
+	columns, header := headlines(results), slices.Clone(firstColumns)
+	for _, h := range columns {
+		header = append(header, h.Metric)
 	}
-	rows := [][]string{slices.Concat(firstColumns, mimicColumns, []string{"policy", "episodes", "partial"})}
+	rows := [][]string{append(header, "policy", "episodes", "partial")}
 	for _, r := range results {
 		row := []string{
 			plain.Cell(runs[r.Policy]), plain.Cell(r.Env), fmt.Sprint(r.Frames),
 			fmt.Sprint(r.metric("episode_reward")), fmt.Sprint(r.metric("episode_reward_std")), fmt.Sprint(r.metric("avg_episode_length")),
 		}
-		for _, name := range mimicColumns {
+		for _, h := range columns {
 			cell := ""
-			if r.mimics() {
-				cell = fmt.Sprint(r.metric("episode_" + name))
+			if value, ok := r.headline(h); ok {
+				cell = fmt.Sprint(value)
 			}
 			row = append(row, cell)
 		}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -44,7 +43,7 @@ func (e *exportCommand) Run(c console) error {
 		c.warn("%s: %s", e.Policy, notice)
 	}
 	p := read.Policy
-	p.Env = cmp.Or(e.Env, p.Env)
+	p.SetDefinition(p.Definition().With(e.Env, nil))
 	model, err := exchange.ONNX(p, read.Notices...)
 	if err != nil {
 		return fmt.Errorf("%s: %w", e.Policy, err)

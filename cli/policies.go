@@ -16,12 +16,16 @@ import (
 
 // importFlags settle what another program's policy file leaves open.
 type importFlags struct {
-	Env          string `placeholder:"ID" help:"The environment (default: the one that the policy, the files beside it or its path name)."`
+	Env string `placeholder:"ID" help:"The environment (default: the one that the policy, the files beside it or its path name)."`
+	envArgFlag
 	VecNormalize string `name:"vecnormalize" placeholder:"PKL|none" help:"The VecNormalize statistics of a Stable-Baselines3 model, or none (default: those that are shown to be its own)."`
 }
 
 func (f importFlags) options() (options exchange.Options, err error) {
-	options.Env = f.Env
+	options.Env, options.Open = f.Env, openOnDisk
+	if options.EnvArgs, err = f.envArgs(); err != nil {
+		return options, err
+	}
 	switch f.VecNormalize {
 	case "":
 	case string(exchange.NoStatistics):
@@ -80,7 +84,10 @@ func readPolicy(path string, options exchange.Options) (*exchange.Imported, erro
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && slices.Contains(train.ShippedNames(), path):
 		shipped, err := train.Shipped(path)
-		return &exchange.Imported{Policy: shipped}, err
+		if err != nil {
+			return nil, err
+		}
+		return &exchange.Imported{Policy: shipped}, options.Apply(shipped)
 	case errors.Is(err, exchange.ErrEnvironment):
 		return nil, fmt.Errorf("%w with --env", err)
 	case errors.Is(err, exchange.ErrStatistics):

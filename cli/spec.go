@@ -17,8 +17,15 @@ type specFlags struct {
 	Source   string   `arg:"" optional:"" name:"preset-or-spec" help:"A preset such as ppo-cartpole, or a spec file of SLM Lab's."`
 	SpecName string   `placeholder:"NAME" help:"Which of the file's specs."`
 	Set      []string `sep:"none" placeholder:"KEY=VALUE" help:"Override one setting, as in agent.algorithm.gamma=0.9."`
+	Env      string   `placeholder:"ID" help:"The environment, in place of the spec's."`
+	envArgFlag
 }
 
+func (f specFlags) given() bool {
+	return f.Source+f.SpecName+f.Env != "" || f.Set != nil || f.EnvArg != nil
+}
+
+// load reads the spec and edits it. The files that its environments name are still to be loaded.
 func (f specFlags) load() (spec *train.Spec, err error) {
 	if slices.Contains(train.Presets(), f.Source) {
 		if spec, err = train.Preset(f.Source); err == nil && f.SpecName != "" && f.SpecName != spec.Name() {
@@ -37,6 +44,13 @@ func (f specFlags) load() (spec *train.Spec, err error) {
 		if err := spec.Set(assignment); err != nil {
 			return nil, wrongCall{fmt.Errorf("--set: %w", err)}
 		}
+	}
+	args, err := f.envArgs()
+	if err != nil {
+		return nil, err
+	}
+	if err := spec.SetEnv(f.Env, args); err != nil {
+		return nil, wrongCall{fmt.Errorf("--env-arg: %w", err)}
 	}
 	return spec, nil
 }
@@ -67,6 +81,10 @@ func (s *specCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
+	text := spec.JSON() // with the paths of files as they were given
+	if err := spec.LoadFiles(openOnDisk); err != nil {
+		return wrongCall{err}
+	}
 	notices, err := spec.Check()
 	if err != nil {
 		return wrongCall{err}
@@ -74,6 +92,6 @@ func (s *specCommand) Run(c console) error {
 	for _, notice := range notices {
 		c.warn("%s", notice)
 	}
-	_, err = c.out.Write(spec.JSON())
+	_, err = c.out.Write(text)
 	return err
 }

@@ -36,7 +36,7 @@ type trainCommand struct {
 }
 
 func (t *trainCommand) Validate() error {
-	choosesSpec := t.Source != "" || t.SpecName != "" || t.Set != nil || t.given()
+	choosesSpec := t.specFlags.given() || t.motionFlags.given()
 	choosesSessions := t.Search || t.Seed != nil || t.Sessions != nil || t.SnapshotMode != "" || t.SnapshotGap != nil
 	choosesPlace := t.Server != "" || t.Out != "" && !isZipFile(t.Resume)
 	switch {
@@ -78,7 +78,10 @@ func (t *trainCommand) Run(ctx context.Context, c console) error {
 
 func (t *trainCommand) plan(c console) (*train.Run, error) {
 	spec, err := t.load()
-	if err == nil && t.given() {
+	if err == nil {
+		err = spec.LoadFiles(openOnDisk)
+	}
+	if err == nil && t.motionFlags.given() {
 		who, clips, failed := t.loadMotions(c, character.Humanoid())
 		spec.SetMotions(who, clips)
 		err = failed

@@ -124,6 +124,11 @@ func (o trainOutput) finish(ctx context.Context, c console, asJSON bool) error {
 			}
 		}
 	}
+	for _, s := range o.Sessions {
+		if s.BlewUp > 0 {
+			c.warn("session %d of trial %d: the simulation blew up in %d episodes, which were cut short at that step", s.Session, s.Trial, s.BlewUp)
+		}
+	}
 	if asJSON {
 		return c.printJSON(o)
 	}

@@ -1,14 +1,11 @@
 package envs
 
 import (
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/policy"
@@ -37,14 +34,13 @@ func (e *ArgError) Error() string { return e.Key + " " + e.Problem }
 func newInput(m Maker, d policy.Definition, options Options) (*Input, error) {
 	in := &Input{Options: options, Task: d.Task, defaults: m.keywords(), given: map[string]any{}, files: &recordingFS{source: inMemory(d.Files)}}
 	for _, key := range slices.Sorted(maps.Keys(d.Args)) {
-		model, known := in.defaults[key]
-		if !known {
-			return nil, &ArgError{key, fmt.Sprintf("is not supported: %s takes %s", m.ID, strings.Join(m.Keys(), ", "))}
+		if err := m.CheckKey(key); err != nil {
+			return nil, err
 		}
+		model := in.defaults[key]
 		value, ok := convert(d.Args[key], model)
 		if !ok {
-			text, _ := json.Marshal(storable(d.Args[key]))
-			return nil, &ArgError{key, fmt.Sprintf("must be %s, not %s", describeType(model), text)}
+			return nil, &ArgError{key, fmt.Sprintf("must be %s, not %s", describeType(model), Show(d.Args[key]))}
 		}
 		if path, _ := value.(File); path != "" && options.Open != nil {
 			var name string
@@ -67,6 +63,24 @@ func (m Maker) keywords() map[string]any {
 
 // Keys lists the keywords that the environment takes.
 func (m Maker) Keys() []string { return slices.Sorted(maps.Keys(m.keywords())) }
+
+// CheckKey refuses a keyword that the environment does not take.
+func (m Maker) CheckKey(key string) error {
+	if !slices.Contains(m.Keys(), key) {
+		return &ArgError{key, fmt.Sprintf("is not supported: %s takes %s", m.ID, strings.Join(m.Keys(), ", "))}
+	}
+	return nil
+}
+
+// FileKey is the keyword that names a file, or empty.
+func (m Maker) FileKey() string {
+	for key, model := range m.Keywords {
+		if _, ok := model.(File); ok {
+			return key
+		}
+	}
+	return ""
+}
 
 // Arg is an argument, or its default. T is the type of that default.
 func Arg[T any](in *Input, key string) T {
@@ -108,101 +122,4 @@ func (in *Input) stored() (args map[string]any) {
 		args[key] = storable(value)
 	}
 	return args
-}
-
-// Defaults gives each keyword's default as a value of JSON.
-func (m Maker) Defaults() map[string]any {
-	defaults := map[string]any{}
-	for key, value := range m.Keywords {
-		defaults[key] = storable(value)
-	}
-	return defaults
-}
-
-// storable is a value as JSON holds it, with "inf" and "-inf" for the numbers that it lacks.
-func storable(value any) any {
-	switch v := reflect.ValueOf(value); v.Kind() {
-	case reflect.Int:
-		return float64(v.Int())
-	case reflect.String:
-		return v.String()
-	case reflect.Float64:
-		if x := v.Float(); math.IsInf(x, 0) || math.IsNaN(x) {
-			return strings.ToLower(strings.TrimPrefix(fmt.Sprint(x), "+"))
-		}
-	case reflect.Slice:
-		items := make([]any, v.Len())
-		for i := range items {
-			items[i] = storable(v.Index(i).Interface())
-		}
-		return items
-	}
-	return value
-}
-
-// convert gives a value of JSON the type of model.
-func convert(value, model any) (converted any, ok bool) {
-	switch model := model.(type) {
-	case float64:
-		return number(value)
-	case int:
-		x, ok := number(value)
-		return int(x), ok && x == math.Trunc(x) && math.Abs(x) <= math.MaxInt32
-	case bool:
-		return as[bool](value)
-	case string:
-		return as[string](value)
-	case File:
-		path, ok := as[string](value)
-		return File(path), ok
-	case []float64:
-		numbers, ok := list(value, number)
-		return numbers, ok && (len(model) == 0 || len(numbers) == len(model))
-	case []string:
-		return list(value, as[string])
-	}
-	return value, true
-}
-
-func describeType(model any) string {
-	switch model := model.(type) {
-	case float64:
-		return "a number"
-	case int:
-		return "a whole number"
-	case bool:
-		return "true or false"
-	case []float64:
-		if len(model) == 0 {
-			return "a list of numbers"
-		}
-		return fmt.Sprintf("a list of %d numbers", len(model))
-	case []string:
-		return "a list of names"
-	}
-	return "a name"
-}
-
-func as[T any](value any) (T, bool) {
-	converted, ok := value.(T)
-	return converted, ok
-}
-
-// number also reads one that is quoted, as "inf" must be.
-func number(value any) (float64, bool) {
-	if text, quoted := value.(string); quoted {
-		x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-		return x, err == nil && !math.IsNaN(x)
-	}
-	x, ok := value.(float64)
-	return x, ok && !math.IsNaN(x)
-}
-
-func list[T any](value any, item func(any) (T, bool)) ([]T, bool) {
-	values, ok := value.([]any)
-	items := make([]T, len(values))
-	for i := 0; ok && i < len(values); i++ {
-		items[i], ok = item(values[i])
-	}
-	return items, ok
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -19,8 +20,18 @@ type Maker struct {
 	// that length, unless it is empty), a []string or a File. One whose default is nil takes anything.
 	Keywords map[string]any
 	Score    Score // by default Return
+	// Headlines are the metrics that a table of results shows before the return.
+	Headlines []Headline
+	// Example holds the arguments with which it is described, if it cannot be made without.
+	Example map[string]any
 	// Make should trace nothing. It need not set the environment's Score, nor any of its Definition but the Task.
 	Make func(*Input) (*Environment, error)
+}
+
+// A Headline is a metric as a table shows it.
+type Headline struct {
+	Metric, Heading string
+	Unit            string // "%" for a share
 }
 
 // makers is filled as packages are initialised.
@@ -56,6 +67,12 @@ func ScoreOf(id string) Score {
 	return cmp.Or(m.Score, Return)
 }
 
+// HeadlinesOf gives an environment's, or none if only a server knows it.
+func HeadlinesOf(id string) []Headline {
+	m, _ := Find(id)
+	return m.Headlines
+}
+
 // Lookup makes an environment with its default arguments.
 func Lookup(id string) (*Environment, error) { return Make(policy.Definition{ID: id}, Options{}) }
 
@@ -64,11 +81,25 @@ func Of(p *policy.Policy) (*Environment, error) {
 	return Make(p.Definition(), Options{Encoder: p.Encoder != nil})
 }
 
+// An Opener gives the folder of a file that a user has named, and the file's name within it.
+type Opener func(path string) (folder fs.FS, name string)
+
+// Within is the Opener for paths in a file system, from one of its folders.
+func Within(root fs.FS, dir string) Opener {
+	return func(name string) (fs.FS, string) {
+		dir, name := path.Split(path.Join(dir, name))
+		folder, err := fs.Sub(root, path.Clean(dir))
+		if err != nil { // it lies outside, so there is no such file
+			folder = inMemory(nil)
+		}
+		return folder, name
+	}
+}
+
 // Options are what Make needs besides a definition.
 type Options struct {
-	// Open gives the folder of the file that an argument names, and the file's name within it. If it is nil, files are those of
-	// the definition.
-	Open func(path string) (folder fs.FS, name string)
+	// Open finds the file that an argument names. If it is nil, files are those of the definition.
+	Open Opener
 	// Shipped gives a policy that comes with Rollscope, for its clips. It may be nil.
 	Shipped func(name string) (*policy.Policy, error)
 	// Encoder is set for a policy that has one, and so also observes its goal.
@@ -103,4 +134,13 @@ func Make(d policy.Definition, options Options) (*Environment, error) {
 	}
 	e.ID, e.Args, e.Files, e.Score = d.ID, in.stored(), in.files.read, m.Score
 	return e, nil
+}
+
+// Remake is Make for d.With(id, args). Only a file that args name is opened anew.
+func Remake(d policy.Definition, id string, args map[string]any, options Options) (*Environment, error) {
+	d = d.With(id, args)
+	if m, _ := Find(d.ID); args[m.FileKey()] == nil {
+		options.Open = nil
+	}
+	return Make(d, options)
 }

@@ -14,12 +14,17 @@ import (
 )
 
 // ID names the environment in which a character follows reference motions.
-const ID = policy.MimicEnv
+const ID = "Mimic-v0"
 
 func init() {
 	envs.Register(envs.Maker{
 		ID: ID, Keywords: map[string]any{"motions": []string{}, "window_gap": 0}, Make: makeEnvironment,
 		Score: envs.Score{Metric: "pose_error", Label: "pose error (m)", Direction: policy.Lower},
+		Headlines: []envs.Headline{
+			{Metric: "pose_error", Heading: "pose error", Unit: "m"}, {Metric: "root_drift", Heading: "root drift", Unit: "m"},
+			{Metric: "fall", Heading: "fallen", Unit: "%"},
+		},
+		Example: map[string]any{"motions": []any{"walk"}},
 	})
 }
 
@@ -52,7 +57,10 @@ func findTask(in *envs.Input) (*policy.Task, error) {
 	if task.WindowGap < 0 || task.WindowGap > motion.MaxFrames {
 		return nil, &envs.ArgError{Key: "window_gap", Problem: fmt.Sprintf("must be from 0 to %d, not %d", motion.MaxFrames, task.WindowGap)}
 	}
-	if len(task.Clips) == 0 && in.Shipped != nil {
+	if in.Given("motions") && in.Shipped == nil {
+		return nil, &envs.ArgError{Key: "motions", Problem: "is for a spec: give a policy other motions with --motion"}
+	}
+	if len(task.Clips) == 0 {
 		for _, name := range envs.Arg[[]string](in, "motions") {
 			shipped, err := in.Shipped(name)
 			if err != nil {
@@ -125,4 +133,12 @@ func (s simulator) Shove(state []float32, body int, impulse [3]float32) error {
 		velocity[axis] += push / float32(bodies[body].Mass)
 	}
 	return nil
+}
+
+// TaskOf gives the character and the clips that a policy follows, or an error for one that follows none.
+func TaskOf(p *policy.Policy) (*policy.Task, error) {
+	if p.Task == nil {
+		return nil, fmt.Errorf("it is a policy for %s, which follows no motion", p.Env)
+	}
+	return p.Task, nil
 }

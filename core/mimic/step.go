@@ -5,6 +5,7 @@ import (
 	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/sim/character"
 	"github.com/rollscope/rollscope/core/sim/physics"
 )
 
@@ -37,11 +38,26 @@ func (r *References) Step(b *program.Builder, k *program.Body, rows, action prog
 
 	o := Outcome{references: r, state: state.Floats(), cursor: cursor.Plus(1)}
 	o.bodies, o.goal = physics.Bodies(o.state), r.At(o.cursor).Bodies
-	root, upright := o.bodies[0].Position, r.Task.Character.World.Upright
+	root := o.bodies[0].Position
 	o.Errors, o.PoseError = errorsOf(o.bodies, o.goal), poseError(o.bodies, o.goal)
 	o.Distance, o.Drift = distance(o.bodies, o.goal, physics.Vec{}), root.Sub(o.goal[0].Position).Length()
-	o.Fallen = graph.Const(upright[0]).LessEq(root[2]).And(root[2].LessEq(graph.Const(upright[1]))).Not()
+	o.Fallen = fallen(r.Task.Character, o.bodies, o.goal)
 	return o
+}
+
+// fallen holds if the root is outside the character's upright heights. It also holds if a body that stands above the root, such as
+// the head, is below them and at under half the height of its reference, which may itself come low in a roll.
+func fallen(c *character.Character, bodies, goal []physics.Body) graph.Bool {
+	low, high, root := graph.Const(c.World.Upright[0]), graph.Const(c.World.Upright[1]), bodies[0].Position[2]
+	down := low.LessEq(root).And(root.LessEq(high)).Not()
+	atRest := make([]float64, len(bodies)) // heights above the root
+	for _, j := range c.Joints {
+		if atRest[j.Child] = atRest[j.Parent] + j.ParentOffset[2]; atRest[j.Child] > 0 {
+			height := bodies[j.Child].Position[2]
+			down = down.Or(height.Less(graph.Min(low, goal[j.Child].Position[2].Times(0.5))))
+		}
+	}
+	return down
 }
 
 // Turn is the mean squared difference of the bodies' quaternions from the reference's. Both change continuously, so it grows until a

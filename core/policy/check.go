@@ -9,9 +9,6 @@ import (
 
 // Check reports a policy whose parts do not fit together, that holds a number that is not finite, or that is too large.
 func (p *Policy) Check() error {
-	if (p.Env == MimicEnv) != (p.Task != nil) || p.Task == nil && p.Encoder != nil {
-		return fmt.Errorf("a policy for %s, and no other, has motions and may have an encoder", MimicEnv)
-	}
 	parameters := 0
 	err := checkNetwork("policy", p.Normaliser, p.Layers, &parameters)
 	if err == nil && p.Encoder != nil {

@@ -18,9 +18,9 @@ func FuzzPolicies(f *testing.F) {
 			f.Fatal(err)
 		}
 		files := [][]byte{file}
-		if task, err := DecodeTask(file); err == nil {
+		if assets, err := DecodeAssets(file); err == nil {
 			p := sample()
-			p.Env, p.Task, p.Encoder = MimicEnv, task, &Encoder{Layers: p.Layers}
+			p.Env, p.Task, p.Encoder = "Mimic-v0", assets.Task, &Encoder{Layers: p.Layers}
 			files = append(files, p.Encode())
 		}
 		for _, file := range files {
@@ -32,8 +32,8 @@ func FuzzPolicies(f *testing.F) {
 		file := slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header, data)
 		fuzztest.Bounded(t, 4e6, func() {
 			_, _ = Decode(data)
-			if task, err := DecodeTask(file); err == nil {
-				if _, err := DecodeTask(task.Encode()); err != nil {
+			if assets, err := DecodeAssets(file); err == nil {
+				if _, err := DecodeAssets(assets.Encode()); err != nil {
 					t.Fatalf("a task that was read cannot be saved: %v", err)
 				}
 			}

@@ -11,9 +11,6 @@ import (
 	"github.com/rollscope/rollscope/core/sim/motion"
 )
 
-// MimicEnv is the environment in which a character follows reference motions.
-const MimicEnv = "Mimic-v0"
-
 // Task is a character and the clips that it should follow. A policy carries its task, so its file is all that an evaluation needs.
 type Task struct {
 	Character *character.Character
@@ -80,13 +77,4 @@ func (r *reader) task() *Task {
 		})
 	}
 	return t
-}
-
-// Encode returns a file of the task alone.
-func (t *Task) Encode() []byte { return Assets{Task: t}.Encode() }
-
-// DecodeTask reads what Task.Encode wrote.
-func DecodeTask(file []byte) (*Task, error) {
-	a, err := DecodeAssets(file)
-	return a.Task, err
 }

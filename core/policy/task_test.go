@@ -31,12 +31,12 @@ func TestVersion1TaskOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, file := range [][]byte{file, sampleTask(t).Encode()} {
-		if got, err := DecodeTask(file); err != nil || !reflect.DeepEqual(got, sampleTask(t)) {
+	for _, file := range [][]byte{file, (Assets{Task: sampleTask(t)}).Encode()} {
+		if got, err := DecodeAssets(file); err != nil || !reflect.DeepEqual(got.Task, sampleTask(t)) {
 			t.Errorf("got %+v, %v", got, err)
 		}
 	}
-	if _, err := DecodeTask(sample().Encode()); err == nil {
+	if _, err := DecodeAssets(sample().Encode()); err == nil {
 		t.Error("a policy was read as a task")
 	}
 }

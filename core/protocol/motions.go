@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/core/mimic"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/sim/character"
 	"github.com/rollscope/rollscope/core/sim/motion"
@@ -148,7 +149,7 @@ func (c *Conn) motions(r *request) (reply, error) {
 		result.Clips = append(result.Clips, previewedClip{clip.Name, len(clip.Frames), clip.Cycle, attach(&data, poses)})
 	}
 	if len(clips) > 0 {
-		result.Task = attach(&data, (&policy.Task{Character: who, Clips: clips}).Encode())
+		result.Task = attach(&data, policy.Assets{Task: &policy.Task{Character: who, Clips: clips}}.Encode())
 	}
 	return reply{result, data}, nil
 }
@@ -170,8 +171,8 @@ func (ask motionsRequest) character(folder fs.FS, actor []byte) (*character.Char
 		if err != nil {
 			return nil, err
 		}
-		if p.Task != nil {
-			return p.Task.Character, nil
+		if task, err := mimic.TaskOf(p); err == nil {
+			return task.Character, nil
 		}
 	}
 	return character.Humanoid(), nil

@@ -8,12 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/train"
 )
 
 func init() {
+	handlers["envs"] = plain(listEnvs)
 	handlers["policies"] = (*Conn).policies
 	handlers["import"] = plain(importPolicy)
 	handlers["convert"] = plain(convert)
@@ -79,6 +82,7 @@ func importPolicy(r *request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	ask.Open = envs.Within(folder, ".")
 	read, err := exchange.Load(exchange.Source{Folder: folder, Name: ask.Path, Options: ask.Options})
 	if err != nil {
 		return reply{}, err
@@ -114,4 +118,20 @@ func convert(r *request) (reply, error) {
 		return reply{struct{}{}, model}, err
 	}
 	return reply{}, fmt.Errorf("a policy is converted to safetensors or onnx, not to %q", ask.To)
+}
+
+type envsResult struct {
+	Envs []envs.Summary `json:"envs"`
+}
+
+func listEnvs(*request) (reply, error) {
+	var result envsResult
+	for _, id := range envs.IDs() {
+		summary, err := envs.Summarise(id, envs.Options{Shipped: train.Shipped})
+		if err != nil {
+			return reply{}, err
+		}
+		result.Envs = append(result.Envs, summary)
+	}
+	return reply{body: result}, nil
 }

@@ -61,7 +61,7 @@ func TestAConvertedPolicyCarriesTheTask(t *testing.T) {
 		t.Fatal(err)
 	}
 	file := walk.Encode()
-	got := p.ask("convert", fmt.Sprintf(`{"to":"safetensors","task_at":%d}`, len(file)), append(file, flip.Task.Encode()...), new(struct{}))
+	got := p.ask("convert", fmt.Sprintf(`{"to":"safetensors","task_at":%d}`, len(file)), append(file, flip.Definition().Encode()...), new(struct{}))
 	if walk.Task = flip.Task; !bytes.Equal(got, walk.Encode()) {
 		t.Error("it is not the walk's network with the backflip's task")
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/analysis"
 	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/train"
 )
 
@@ -104,6 +105,10 @@ type planRequest struct {
 	withTask
 	Seed *uint32  `json:"seed"` // by default the one that a run's saved spec records, or 0
 	Set  []string `json:"set"`
+	// Env and EnvArgs are as the command line's flags. A file that an argument names is looked for in Source.
+	Env     string         `json:"env,omitempty"`
+	EnvArgs map[string]any `json:"env_args,omitempty"`
+	Source  string         `json:"source,omitempty"`
 }
 
 type planResult struct {
@@ -133,6 +138,9 @@ func plan(r *request) (reply, error) {
 	for i := 0; i < len(ask.Set) && err == nil; i++ {
 		err = spec.Set(ask.Set[i])
 	}
+	if err == nil {
+		err = ask.setEnv(r.conn, spec)
+	}
 	if err != nil {
 		return reply{}, err
 	}
@@ -158,6 +166,17 @@ func plan(r *request) (reply, error) {
 		result.Sessions = append(result.Sessions, plannedSession{id, run.Frames(id)})
 	}
 	return reply{result, data}, nil
+}
+
+func (ask planRequest) setEnv(c *Conn, spec *train.Spec) error {
+	if err := spec.SetEnv(ask.Env, ask.EnvArgs); err != nil || ask.Source == "" {
+		return err
+	}
+	folder, err := c.source(ask.Source)
+	if err != nil {
+		return err
+	}
+	return spec.LoadFiles(envs.Within(folder, "."))
 }
 
 type archiveRequest struct {

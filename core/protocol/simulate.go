@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/core/format/jsonnum"
+	"github.com/rollscope/rollscope/core/mimic"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/sim/character"
@@ -120,8 +121,8 @@ func (c *Conn) simulate(ctx context.Context, r *request) (reply, error) {
 }
 
 func (ask simulateRequest) settings(p *policy.Policy) (rollout.Settings, error) {
-	if p.Task == nil {
-		return rollout.Settings{}, fmt.Errorf("it is a policy for %s, which follows no motion", p.Env)
+	if _, err := mimic.TaskOf(p); err != nil {
+		return rollout.Settings{}, err
 	}
 	if ask.Settings != nil {
 		return ask.Settings.Resolve(p)

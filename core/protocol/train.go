@@ -1,19 +1,11 @@
 package protocol
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/csv"
 	"errors"
-	"fmt"
-	"math"
-	"slices"
-	"strconv"
 
-	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/format/jsonnum"
-	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/train"
 )
 
@@ -132,71 +124,4 @@ func (t *training) state(partial bool) reply {
 		state.Failure = t.err.Error()
 	}
 	return reply{state, data}
-}
-
-// A learningCurveRequest has a body's checkpoints or, as its data, its train log and then its eval log.
-type learningCurveRequest struct {
-	Checkpoints []train.Checkpoint `json:"checkpoints"`
-	Env         string             `json:"env"`
-	EvalAt      int                `json:"eval_at"`
-}
-
-func (ask *learningCurveRequest) readLogs(data []byte) error {
-	if ask.EvalAt < 0 || ask.EvalAt > len(data) {
-		return fmt.Errorf("eval_at is %d, outside the %d bytes of data", ask.EvalAt, len(data))
-	}
-	for i, log := range [][]byte{data[:ask.EvalAt], data[ask.EvalAt:]} {
-		rows, err := csv.NewReader(bytes.NewReader(log)).ReadAll()
-		if err != nil {
-			return err
-		}
-		for _, row := range rows[min(1, len(rows)):] {
-			cell := func(column string) jsonnum.Float {
-				if at := slices.Index(rows[0], column); at >= 0 {
-					if x, err := strconv.ParseFloat(row[at], 64); err == nil {
-						return jsonnum.Float(x)
-					}
-				}
-				return jsonnum.Float(math.NaN())
-			}
-			point := train.Checkpoint{Eval: i == 1, Frame: int64(cell("frame")), Return: cell("total_reward"), PoseError: cell("pose_error")}
-			ask.Checkpoints = append(ask.Checkpoints, point)
-		}
-	}
-	return nil
-}
-
-type learningCurveResult struct {
-	Figure *figure `json:"figure"`
-}
-
-func learningCurve(r *request) (reply, error) {
-	var ask learningCurveRequest
-	if err := r.decode(&ask); err != nil {
-		return reply{}, err
-	}
-	if err := ask.readLogs(r.Data); err != nil {
-		return reply{}, err
-	}
-	exploring, greedy := chart.NewLine(0, "Training episodes", nil, nil), chart.NewLine(1, "Greedy evaluation", nil, nil)
-	mimics, measure := ask.Env == policy.MimicEnv, "mean return"
-	if mimics {
-		measure = "pose error (m)"
-	}
-	for _, point := range ask.Checkpoints {
-		if mimics {
-			point.Return = point.PoseError
-		}
-		line := &exploring
-		if point.Eval {
-			line = &greedy
-		}
-		line.X, line.Y = append(line.X, float64(point.Frame)), append(line.Y, float64(point.Return))
-	}
-	var data attachments
-	drawn, err := attachFigure(&data, chart.Figure{
-		Title: "Learning curve", XLabel: "environment steps", YLabel: measure,
-		Lines: []chart.Line{exploring.Thin(chart.MaxPoints), greedy.Thin(chart.MaxPoints)},
-	})
-	return reply{learningCurveResult{drawn}, data}, err
 }

@@ -54,10 +54,10 @@ func load(backend ir.Backend, p *policy.Policy, e *envs.Environment, settings Se
 	if err := u.upload(machine, p); err != nil {
 		return nil, errors.Join(err, machine.Close())
 	}
-	worst := max(1, ir.Cost(u.advance.Body)/settings.decisions())
+	traced := max(1, ir.Cost(u.advance.Body)/settings.decisions())
 	return &Evaluator{
 		env: e, policy: p, batch: batch{unroll: u, machine: machine, settings: settings},
-		pace: pace{cost: cost, most: info.Burst / worst, device: info.Lanes},
+		pace: pace{cost: cost, most: info.Burst / traced, device: info.Lanes},
 	}, nil
 }
 

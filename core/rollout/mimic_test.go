@@ -44,7 +44,7 @@ func randomMimic(task policy.Task, latents int, hidden ...int) *policy.Policy {
 		}
 		return &policy.Normaliser{Mean: make([]float32, observations), Std: slices.Repeat([]float32{3}, observations)}, layers
 	}
-	p := &policy.Policy{Env: policy.MimicEnv, Task: &task, Activation: "silu", Head: policy.TanhSoftplus}
+	p := &policy.Policy{Env: mimic.ID, Task: &task, Activation: "silu", Head: policy.TanhSoftplus}
 	own, all := mimic.Observations(&task, latents > 0)
 	p.Normaliser, p.Layers = network(own, own+latents, 2*task.Character.Actions())
 	if latents > 0 {

@@ -74,7 +74,7 @@ func (u *unroll) trace(p *policy.Policy, e *envs.Environment, settings Settings,
 		u.last = b.PerLane("last", ir.Float, blocks, u.sums.Len+u.action.Len+p.Latents())
 	}
 	u.advance = b.Kernel("advance", blocks, func(k *program.Body) {
-		k.LoopWhile(1, u.status.At(startingRow), func(k *program.Body, _ program.Counter) { k.Stage(u.reset) })
+		k.If(u.status.At(startingRow), 1, func(k *program.Body) { k.Stage(u.reset) })
 		k.Stage(func(s *program.Stage) {
 			s.SetBool(u.running, u.status.Bool(liveRow).And(graph.Uint{}.Less(u.job.Uint(jobPasses))))
 		})

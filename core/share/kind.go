@@ -24,9 +24,9 @@ var formats = map[Kind]format{
 	View:       {code: 1, version: 1, limit: 4e6},
 	Analysis:   {code: 2, version: 1, limit: 200e6},
 	Lesson:     {code: 3, version: 2, limit: 100e3, replays: true},
-	Evaluation: {code: 4, version: 1, limit: 50e6, replays: true},
-	Verdict:    {code: 5, version: 1, limit: 50e6, replays: true},
-	Replay:     {code: 6, version: 1, limit: 50e6, replays: true},
+	Evaluation: {code: 4, version: 2, limit: 50e6, replays: true},
+	Verdict:    {code: 5, version: 2, limit: 50e6, replays: true},
+	Replay:     {code: 6, version: 2, limit: 50e6, replays: true},
 }
 
 func formatOf(code byte) (Kind, format, bool) {

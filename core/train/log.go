@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/archive"
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 	"github.com/rollscope/rollscope/core/train/agent"
@@ -63,6 +64,22 @@ func (l *log) add(s agent.Status, elapsed time.Duration, closing bool) {
 		}
 	}
 	l.values[len(l.values)-len(columns)+1] = sum / count
+}
+
+// ScoreColumn is the column of a log that holds a score.
+func ScoreColumn(score envs.Score) string {
+	if score == envs.Return {
+		return columns[returnColumn]
+	}
+	return score.Metric
+}
+
+// Score is the checkpoint's value of a score.
+func (c Checkpoint) Score(score envs.Score) float64 {
+	if ScoreColumn(score) == columns[poseErrorColumn] {
+		return float64(c.PoseError)
+	}
+	return float64(c.Return)
 }
 
 func checkpoint(row []float64, body int, eval bool) Checkpoint {

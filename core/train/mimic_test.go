@@ -131,6 +131,45 @@ func TestShippedPoliciesScoreAsDocumented(t *testing.T) {
 	}
 }
 
+// The walker cannot flip. It tumbles with its pelvis at upright heights, until its head is at 7 cm.
+func TestACharacterThatLiesOnItsHeadHasFallen(t *testing.T) {
+	walk := must(Shipped("walk"))
+	walk.Task = must(Shipped("backflip")).Task
+	s := must(rollout.NewSimulation(fastest(), walk, rollout.Settings{EpisodeLength: 50}, 0))
+	defer s.Close()
+	lay := 0
+	for now := must(s.Step()); now.Live; now = must(s.Step()) {
+		pelvis, head, fell := now.State[2], now.State[8], now.Metrics["fall"] == 1
+		if head < 0.15 {
+			lay++
+		}
+		if head < 0.15 && !fell || head > 0.6 && fell || pelvis < 0.2 {
+			t.Errorf("with the head at %v m and the pelvis at %v m, fallen is %v", head, pelvis, fell)
+		}
+	}
+	if lay == 0 {
+		t.Error("the character never lay down")
+	}
+}
+
+func TestPPOLearnsToMimic(t *testing.T) {
+	s := must(NewSession(fastest(), preset("ppo-mimic", "env.max_frame=200000"), 1))
+	defer s.Close()
+	var returns []float64
+	for _, c := range finish(s).History().Checkpoints {
+		if !c.Eval {
+			returns = append(returns, float64(c.Return))
+		}
+	}
+	if first, last := returns[0], returns[len(returns)-1]; !(last > 1.2*first) {
+		t.Errorf("the return of training episodes went from %v to %v", first, last)
+	}
+	best := must(policy.Decode(s.Best(0).Encode()))
+	if got := must(rollout.Evaluate(t.Context(), fastest(), best, rollout.Settings{Episodes: 1, EpisodeLength: 300}, nil)); got.Score() != best.Score {
+		t.Errorf("the best policy has the pose error %v, and was saved with %v", got.Score(), best.Score)
+	}
+}
+
 func TestMimicFaultsAreNamed(t *testing.T) {
 	withMotions := preset("ppo-cartpole")
 	withMotions.SetMotions(character.Humanoid(), nil)
@@ -140,6 +179,7 @@ func TestMimicFaultsAreNamed(t *testing.T) {
 		"no motion to follow":               preset("apg-mimic", "env.motions=null"),
 		"use cvae-mimic":                    preset("ppo-pendulum", "env.name=Mimic-v0", `env.motions=["walk","backflip"]`),
 		`"CartPole-v1" is not supported`:    preset("apg-mimic", "env.name=CartPole-v1"),
+		"spec's only environment":           preset("ppo-mimic", `env=[{"name":"Mimic-v0","motions":["walk"],"max_frame":9},{"name":"Pendulum-v1","max_frame":9}]`),
 		"one body":                          preset("apg-mimic", "body.num=2"),
 		"motions are for":                   withMotions,
 	} {

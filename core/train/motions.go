@@ -28,7 +28,7 @@ func Shipped(name string) (*policy.Policy, error) {
 
 // SetMotions gives a spec that mimics its character and clips, in place of the humanoid and the shipped clips that it names.
 func (s *Spec) SetMotions(c *character.Character, clips []*motion.Clip) {
-	s.task = &policy.Task{Character: c, Clips: clips}
+	s.assets.Task = &policy.Task{Character: c, Clips: clips}
 	// The saved spec must not name a shipped clip that was not used. A spec with no env to set is named by Check.
 	var names []any
 	for _, clip := range clips[:min(len(clips), 100)] {

@@ -9,7 +9,6 @@ import (
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/archive"
-	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/train/agent"
 	"github.com/rollscope/rollscope/core/train/spec"
@@ -19,13 +18,10 @@ import (
 const evalSeedBit = 1 << 31
 
 // plan is what a session of a spec does.
-type plan struct {
-	*spec.Plan
-	task *policy.Task
-}
+type plan struct{ *spec.Plan }
 
 func (s *Spec) plan() (*plan, error) {
-	read, err := spec.Read(s.tree, spec.Sources{Assets: policy.Assets{Task: s.task}, Options: envs.Options{Shipped: Shipped}})
+	read, err := spec.Read(s.tree, spec.Sources{Assets: s.assets, Options: envs.Options{Shipped: Shipped}})
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +33,7 @@ func (s *Spec) plan() (*plan, error) {
 			return nil, fmt.Errorf("%s was set, but this spec's algorithm has no such setting, or another overrides it", path)
 		}
 	}
-	return &plan{read, read.Bodies[0].World.Env.Task}, nil
+	return &plan{read}, nil
 }
 
 func (p *plan) notices() []string {

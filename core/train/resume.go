@@ -38,14 +38,14 @@ func OpenRun(folder fs.FS) (*Run, error) {
 		return nil, fmt.Errorf("%s: %w", manifestFile, err)
 	}
 
-	var task *policy.Task
-	if text, err = fs.ReadFile(folder, taskFile); err == nil {
-		task, err = policy.DecodeTask(text)
+	var assets policy.Assets
+	if text, err = fs.ReadFile(folder, assetsFile); err == nil {
+		assets, err = policy.DecodeAssets(text)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", taskFile, err)
+		return nil, fmt.Errorf("%s: %w", assetsFile, err)
 	}
 	read := func(name string) (s *Spec) {
 		text, failed := fs.ReadFile(folder, specFile(name))
@@ -55,7 +55,7 @@ func OpenRun(folder fs.FS) (*Run, error) {
 		if failed != nil {
 			err = fmt.Errorf("%s: %w", specFile(name), failed)
 		} else {
-			s.task = task
+			s.assets = assets
 		}
 		return s
 	}

@@ -15,8 +15,8 @@ import (
 const (
 	// manifestFile is written last when a folder is set up, so a folder that has it is whole.
 	manifestFile = "rollscope_run.json"
-	// taskFile holds the character and the clips of a run that mimics, so that it resumes without their files.
-	taskFile   = "rollscope_task.bin"
+	// assetsFile holds the environment's model, or its character and clips, so that a run resumes without their files.
+	assetsFile = "rollscope_task.bin"
 	runVersion = 2
 )
 
@@ -70,7 +70,7 @@ func NewRun(s *Spec, options Options) (*Run, error) {
 		if i := slices.IndexFunc(trial.Paths, func(path string) bool { return slices.Contains(s.set, path) }); i >= 0 {
 			return nil, fmt.Errorf("%s was set, but the search sets it too", trial.Paths[i])
 		}
-		r.trials = append(r.trials, &Spec{name: s.name, tree: trial.Tree, task: s.task, set: s.set})
+		r.trials = append(r.trials, &Spec{name: s.name, tree: trial.Tree, assets: s.assets, set: s.set})
 	}
 	return r, r.check()
 }
@@ -84,6 +84,9 @@ func (r *Run) check() error {
 		}
 		if err != nil {
 			return err
+		}
+		if t > 0 && !slices.Equal(plan.Bodies[0].World.Env.Motions(), r.assets().Motions()) {
+			return fmt.Errorf("trial %d: a run keeps one set of motions, so a search cannot vary them", t)
 		}
 		r.plans, r.notices = append(r.plans, plan), append(r.notices, plan.notices()...)
 	}
@@ -179,8 +182,8 @@ func (r *Run) write(store policy.Store) error {
 	for t := 0; t < len(r.trials) && err == nil; t++ {
 		err = save(r.savedSpec(r.trials[t], SessionID{t, -1}), r.trialName(t), r.Frames(SessionID{Trial: t}))
 	}
-	if task := r.plans[0].task; err == nil && task != nil {
-		err = store.WriteFile(taskFile, task.Encode())
+	if assets := r.assets(); err == nil && !assets.Empty() {
+		err = store.WriteFile(assetsFile, assets.Encode())
 	}
 	if err != nil {
 		return err

@@ -40,10 +40,10 @@ func Preset(name string) (*Spec, error) {
 
 // Spec says what to train. docs/specs.md lists its keys.
 type Spec struct {
-	name string
-	tree spec.Tree
-	set  []string     // the keys that were set on purpose, which must therefore mean something
-	task *policy.Task // the motions that were given to it, if any
+	name   string
+	tree   spec.Tree
+	set    []string      // the keys that were set on purpose, which must therefore mean something
+	assets policy.Assets // the motions and the files that were given to it
 }
 
 // SpecNames lists the specs in a file.
@@ -102,7 +102,11 @@ func (s *Spec) Set(assignment string) error {
 	if slices.Contains(spec.Variables(s.tree), key) {
 		return s.fill(key, value)
 	}
-	paths, err := spec.Set(s.tree, key, spec.ParseValue(value))
+	return s.setValue(key, spec.ParseValue(value))
+}
+
+func (s *Spec) setValue(key string, value any) error {
+	paths, err := spec.Set(s.tree, key, value)
 	s.set = append(s.set, paths...)
 	return err
 }

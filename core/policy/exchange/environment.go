@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/core/policy"
 )
 
 // ErrEnvironment is in the error for a file whose environment is in doubt. [Options.Env] settles it.
@@ -24,23 +25,20 @@ type clue struct{ name, origin string }
 
 // setEnvironment gives the policy the environment that the user named, or else the one that the file's metadata, the files
 // around it or its path name. Spaces never choose one, since many environments share theirs. misfit compares them.
-func (im *Imported) setEnvironment(source Source, metadata string, misfit func(*envs.Environment) error) (*envs.Environment, error) {
-	for _, id := range []string{source.Env, metadata} {
-		if id == "" {
-			continue
-		}
-		e, err := envs.Lookup(id)
+func (im *Imported) setEnvironment(source Source, metadata policy.Definition, misfit func(*envs.Environment) error) (*envs.Environment, error) {
+	if source.Env != "" || metadata.ID != "" {
+		e, err := source.makeEnv(metadata)
 		if err != nil {
 			return nil, err
 		}
-		im.Policy.Env = id
+		im.Policy.SetDefinition(e.Definition)
 		return e, misfit(e)
 	}
 
 	clues := findClues(source)
 	if len(clues) == 0 {
 		hint := "none of the known environments has its spaces"
-		if ids := fitting(envs.IDs(), misfit); ids != nil {
+		if ids := source.fitting(envs.IDs(), misfit); ids != nil {
 			hint = "its spaces fit " + strings.Join(ids, ", ") + ", but other environments have them too"
 		}
 		return nil, fmt.Errorf("nothing says which environment it was trained on (%s): %w", hint, ErrEnvironment)
@@ -53,15 +51,15 @@ func (im *Imported) setEnvironment(source Source, metadata string, misfit func(*
 	if len(versions) == 0 {
 		return nil, fmt.Errorf("%s says that it is for %s, which is not a known environment; to play it on another, %w", first.origin, first.name, ErrEnvironment)
 	}
-	id := append(fitting(versions, misfit), versions[0])[0]
-	e, err := envs.Lookup(id)
+	id := append(source.fitting(versions, misfit), versions[0])[0]
+	e, err := source.makeEnv(policy.Definition{ID: id})
 	if err == nil {
 		err = misfit(e)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s names %s, but %w: %w", first.origin, first.name, err, ErrEnvironment)
 	}
-	im.Policy.Env = id
+	im.Policy.SetDefinition(e.Definition)
 	if id == first.name {
 		im.note("it is taken to be for %s, which %s names", id, first.origin)
 	} else {
@@ -71,11 +69,18 @@ func (im *Imported) setEnvironment(source Source, metadata string, misfit func(*
 }
 
 // Envs lists the environments that [Options.Env] may name, which are those that need nothing but their ID.
-func Envs() []string { return fitting(envs.IDs(), func(*envs.Environment) error { return nil }) }
+func Envs() []string {
+	return Options{}.fitting(envs.IDs(), func(*envs.Environment) error { return nil })
+}
 
-func fitting(ids []string, misfit func(*envs.Environment) error) (fit []string) {
+// makeEnv makes the environment that a file names, as the user has changed it.
+func (o Options) makeEnv(named policy.Definition) (*envs.Environment, error) {
+	return envs.Remake(named, o.Env, o.EnvArgs, envs.Options{Open: o.Open})
+}
+
+func (o Options) fitting(ids []string, misfit func(*envs.Environment) error) (fit []string) {
 	for _, id := range ids {
-		if e, err := envs.Lookup(id); err == nil && misfit(e) == nil {
+		if e, err := o.makeEnv(policy.Definition{ID: id}); err == nil && misfit(e) == nil {
 			fit = append(fit, id)
 		}
 	}

@@ -31,6 +31,9 @@ type Source struct {
 type Options struct {
 	// Env is the environment, whatever the file and its surroundings say.
 	Env string `json:"env,omitempty"`
+	// EnvArgs are its keyword arguments, in place of the file's own of the same keywords. Open finds a file that they name.
+	EnvArgs map[string]any `json:"env_args,omitempty"`
+	Open    envs.Opener    `json:"-"`
 	// VecNormalize says which statistics a Stable-Baselines3 model takes. By default they are those that are shown to be its own.
 	VecNormalize StatisticsChoice `json:"vecnormalize,omitempty"`
 	// Statistics, unless nil, is the pickled VecNormalize to take.
@@ -58,13 +61,28 @@ func Read(source Source) (im *Imported, err error) {
 		im, err = readONNX(source)
 	default:
 		im = &Imported{}
-		im.Policy, err = policy.Decode(source.File)
+		if im.Policy, err = policy.Decode(source.File); err == nil {
+			err = source.Apply(im.Policy)
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	im.SHA256 = fmt.Sprintf("%x", sha256.Sum256(source.File))
 	return im, nil
+}
+
+// Apply gives one of our own policies the options' arguments. Without any it is left as it is, since a server may know an environment
+// that is unknown here.
+func (o Options) Apply(p *policy.Policy) error {
+	if len(o.EnvArgs) == 0 {
+		return nil
+	}
+	e, err := o.makeEnv(p.Definition())
+	if err == nil {
+		p.SetDefinition(e.Definition)
+	}
+	return err
 }
 
 func isZip(head []byte) bool {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,6 +22,7 @@ const (
 
 	// The keys of an export's metadata.
 	envKey, framesKey, noticesKey = "rollscope.env", "rollscope.frames", "rollscope.notices"
+	argsKey, filesKey             = "rollscope.env_args", "rollscope.env_files"
 	// exportedNotice precedes each notice that is read back.
 	exportedNotice = "of the file that it was exported from: "
 )
@@ -28,7 +30,7 @@ const (
 // ONNX writes a policy's greedy action, from the raw observation, as an ONNX model. docs/importing.md describes the graph.
 // The notices from reading the policy go along, so that whoever reads the export learns what was assumed.
 func ONNX(p *policy.Policy, notices ...string) ([]byte, error) {
-	if p.Task != nil {
+	if p.Encoder != nil || p.Definition().Motions() != nil {
 		return nil, errors.New("a policy that mimics cannot be exported: its observations are made from its motions")
 	}
 	e, err := envs.Of(p)
@@ -64,6 +66,7 @@ func ONNX(p *policy.Policy, notices ...string) ([]byte, error) {
 	model := exportHeader().bytes(modelGraph, w.graph)
 	model = model.bytes(modelOpset, encoded{}.integer(opsetVersion, opset))
 	metadata := [][2]string{{envKey, p.Env}, {framesKey, fmt.Sprint(p.Frames)}}
+	metadata = appendJSON(appendJSON(metadata, argsKey, e.Args), filesKey, e.Files)
 	if len(notices) > 0 {
 		metadata = append(metadata, [2]string{noticesKey, strings.ReplaceAll(strings.Join(notices, "\n"), exportedNotice, "")})
 	}
@@ -71,6 +74,25 @@ func ONNX(p *policy.Policy, notices ...string) ([]byte, error) {
 		model = model.bytes(modelMetadata, encoded{}.text(entryKey, entry[0]).text(entryValue, entry[1]))
 	}
 	return model, nil
+}
+
+func appendJSON[T any](metadata [][2]string, key string, values map[string]T) [][2]string {
+	if len(values) == 0 {
+		return metadata
+	}
+	text, _ := json.Marshal(values) // they came from JSON, or are bytes
+	return append(metadata, [2]string{key, string(text)})
+}
+
+// definitionIn reads the environment from a model's metadata. Its ID is empty if that names none.
+func definitionIn(metadata map[string]string) (policy.Definition, error) {
+	d := policy.Definition{ID: cmp.Or(metadata[envKey], metadata["env_id"])}
+	for key, into := range map[string]any{argsKey: &d.Args, filesKey: &d.Files} {
+		if err := json.Unmarshal([]byte(cmp.Or(metadata[key], "null")), into); err != nil {
+			return d, fmt.Errorf("its metadata %s: %w", key, err)
+		}
+	}
+	return d, nil
 }
 
 func exportHeader() encoded {
@@ -151,7 +173,7 @@ func (w *writer) discrete(p *policy.Policy, actions int) {
 }
 
 func (w *writer) continuous(p *policy.Policy, space env.Actions) {
-	if p.Head == policy.TanhNormal {
+	if p.Head == policy.TanhNormal || p.Head == policy.TanhSoftplus {
 		w.apply("Tanh")
 	}
 	if p.Rescale {

@@ -58,7 +58,11 @@ func readONNX(source Source) (*Imported, error) {
 	for notice := range strings.Lines(m.metadata[noticesKey]) {
 		im.note("%s%s", exportedNotice, strings.TrimSpace(notice))
 	}
-	e, err := im.setEnvironment(source, cmp.Or(m.metadata[envKey], m.metadata["env_id"]), func(e *envs.Environment) error {
+	named, err := definitionIn(m.metadata)
+	if err != nil {
+		return nil, err
+	}
+	e, err := im.setEnvironment(source, named, func(e *envs.Environment) error {
 		if err := checkSizes(p, m.discrete || e.Actions.Discrete > 0, e); err != nil {
 			return err
 		}

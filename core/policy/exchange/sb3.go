@@ -78,7 +78,7 @@ func readSB3(source Source) (*Imported, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := im.setEnvironment(source, "", func(e *envs.Environment) error { return model.misfit(p, e) })
+	e, err := im.setEnvironment(source, policy.Definition{}, func(e *envs.Environment) error { return model.misfit(p, e) })
 	if err != nil {
 		return nil, err
 	}

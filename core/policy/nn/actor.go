@@ -7,19 +7,9 @@ import (
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
 )
-
-// Fits reports why a policy cannot act in an environment of package env.
-func Fits(p *policy.Policy, e *env.Env) error {
-	made, err := envs.Lookup(e.ID)
-	if err != nil {
-		return err
-	}
-	return CheckFit(p, made)
-}
 
 // Actor is a stored policy's place in a program. Its buffers take any policy with the same Signature.
 type Actor struct {

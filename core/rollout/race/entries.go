@@ -14,18 +14,19 @@ import (
 const MaxCandidates = 5000
 
 // ErrUnlike refuses a race that could have no verdict.
-var ErrUnlike = errors.New("a race needs policies for one environment, or one set of motions")
+var ErrUnlike = errors.New("a race needs policies for one environment with the same arguments, or one set of motions")
 
 // Candidate describes a policy.
 type Candidate struct {
-	Policy    string   `json:"policy"` // its id on a server
-	Name      string   `json:"name"`
-	SHA256    string   `json:"sha256,omitempty"` // of the user's file
-	Env       string   `json:"env"`
-	Iteration int      `json:"iteration"`
-	Frames    int64    `json:"frames"`
-	Greedy    bool     `json:"greedy,omitempty"` // it must not be sampled
-	Notices   []string `json:"notices,omitempty"`
+	Policy    string         `json:"policy"` // its id on a server
+	Name      string         `json:"name"`
+	SHA256    string         `json:"sha256,omitempty"` // of the user's file
+	Env       string         `json:"env"`
+	EnvArgs   map[string]any `json:"env_args,omitempty"`
+	Iteration int            `json:"iteration"`
+	Frames    int64          `json:"frames"`
+	Greedy    bool           `json:"greedy,omitempty"` // it must not be sampled
+	Notices   []string       `json:"notices,omitempty"`
 }
 
 // Spec is what to evaluate.
@@ -59,7 +60,7 @@ func (e *Entries) Add(who Candidate, p *policy.Policy) {
 	if made, err := envs.Make(d, envs.Options{}); err == nil { // which drops the arguments that are defaults
 		d = made.Definition
 	}
-	who.Env, who.Iteration, who.Frames = d.ID, p.Iteration, p.Frames
+	who.Env, who.EnvArgs, who.Iteration, who.Frames = d.ID, d.Args, p.Iteration, p.Frames
 	who.Notices = slices.Clip(who.Notices)
 	if motions := len(d.Motions()); e.Settings.Episodes < int64(motions) {
 		who.note(fmt.Sprintf("only %d of the %d motions are played, since each takes an episode: play more", e.Settings.Episodes, motions))

@@ -22,14 +22,8 @@ func (r Replay) Pack(file []byte) ([]byte, error) {
 		return nil, err
 	}
 	r.Policy, policy.Training = unrooted(r.Policy)[0], nil
-	if policy.Task != nil {
-		names := make([]string, len(policy.Task.Clips))
-		for i, clip := range policy.Task.Clips {
-			names[i] = clip.Name
-		}
-		for i, name := range unrooted(names...) {
-			policy.Task.Clips[i].Name = name
-		}
+	for i, name := range unrooted(policy.Definition().Motions()...) {
+		policy.Task.Clips[i].Name = name
 	}
 	return write(r, policy.Encode())
 }

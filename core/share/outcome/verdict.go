@@ -35,19 +35,20 @@ type Board struct {
 
 // A Row is one candidate.
 type Row struct {
-	Index     int           `json:"index"`
-	Name      string        `json:"name"`
-	SHA256    string        `json:"sha256"`
-	Env       string        `json:"env"`
-	Iteration int           `json:"iteration"`
-	Frames    int64         `json:"frames"`
-	Greedy    bool          `json:"greedy,omitempty"`
-	State     string        `json:"state"`
-	Episodes  int64         `json:"episodes"`
-	Partial   bool          `json:"partial,omitempty"`
-	Score     jsonnum.Float `json:"score"`
-	Low       jsonnum.Float `json:"low"`
-	High      jsonnum.Float `json:"high"`
+	Index     int            `json:"index"`
+	Name      string         `json:"name"`
+	SHA256    string         `json:"sha256"`
+	Env       string         `json:"env"`
+	EnvArgs   map[string]any `json:"env_args,omitempty"`
+	Iteration int            `json:"iteration"`
+	Frames    int64          `json:"frames"`
+	Greedy    bool           `json:"greedy,omitempty"`
+	State     string         `json:"state"`
+	Episodes  int64          `json:"episodes"`
+	Partial   bool           `json:"partial,omitempty"`
+	Score     jsonnum.Float  `json:"score"`
+	Low       jsonnum.Float  `json:"low"`
+	High      jsonnum.Float  `json:"high"`
 }
 
 var states = []string{race.Waiting, race.Playing, race.Dropped, race.Tied, race.Winner, race.Done, race.Failed}

@@ -12,8 +12,12 @@ import (
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
 
-// recentEpisodes is how many returns a log averages when there are several instances.
-const recentEpisodes = 100
+const (
+	// recentEpisodes is how many returns a log averages when there are several instances.
+	recentEpisodes = 100
+	// resetChance is about how often an episode of a block ends in a step.
+	resetChance = 0.25
+)
 
 // vectorEnv steps many instances of a body's environment at once. Each starts a new episode as soon as one ends.
 type vectorEnv struct {
@@ -90,7 +94,7 @@ func (v *vectorEnv) act(k *program.Body) {
 		s.SetBool(over, ends)
 	})
 	k.Stage(func(s *program.Stage) { s.Set(out.next, v.normalising.Apply(v.dynamics.Observe(state.Floats()))...) })
-	k.LoopWhile(1, over, func(k *program.Body, _ program.Counter) {
+	k.If(over, resetChance, func(k *program.Body) {
 		k.Stage(func(s *program.Stage) {
 			for i, fresh := range v.dynamics.Reset(graph.Uint{}, b.random(useReset)) {
 				s.Set(state.At(i), graph.Where(over.Bool(0), fresh, state.Float(i)))

@@ -17,7 +17,34 @@ type Sources struct {
 	envs.Options
 }
 
-// readEnv makes the environment that a block names, with those of its keys that are the environment's keywords. It may be nil.
+// An EnvBlock is a spec's block for an environment that is known.
+type EnvBlock struct {
+	Maker envs.Maker
+	Keys  Tree
+}
+
+// EnvBlocks lists a spec's. Read names any others.
+func EnvBlocks(t Tree) (blocks []EnvBlock) {
+	for _, s := range newRoot(t).children("env") {
+		if maker, err := envs.Find(s.text("name", "")); err == nil {
+			blocks = append(blocks, EnvBlock{maker, s.values})
+		}
+	}
+	return blocks
+}
+
+// Definition has those of the block's keys that are the environment's keywords.
+func (b EnvBlock) Definition() policy.Definition {
+	d := policy.Definition{ID: b.Maker.ID, Args: map[string]any{}}
+	for _, key := range b.Maker.Keys() {
+		if value := b.Keys[key]; value != nil {
+			d.Args[key] = value
+		}
+	}
+	return d
+}
+
+// readEnv makes the environment that a block names. It is nil after a fault.
 func readEnv(s section, sources Sources) *envs.Environment {
 	if !s.has("name") {
 		return nil
@@ -27,12 +54,9 @@ func readEnv(s section, sources Sources) *envs.Environment {
 		s.fail("name", "is not supported: %v", err)
 		return nil
 	}
-	d := policy.Definition{ID: maker.ID, Args: map[string]any{}, Assets: sources.Assets}
-	for _, key := range maker.Keys() {
-		if s.has(key) {
-			d.Args[key] = s.get(key)
-		}
-	}
+	s.accept(maker.Keys()...)
+	d := EnvBlock{maker, s.values}.Definition()
+	d.Assets = sources.Assets
 	e, err := envs.Make(d, sources.Options)
 	if bad, ok := errors.AsType[*envs.ArgError](err); ok {
 		s.fail(bad.Key, "%s", bad.Problem)

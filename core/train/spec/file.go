@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -109,6 +110,10 @@ func plain(value any, depth int) (_ any, err error) {
 	switch v := value.(type) {
 	case nil, bool:
 		return v, nil
+	case float64:
+		if math.IsInf(v, 0) { // JSON has none, and an environment's keywords take it spelt out
+			return fmt.Sprint(v), nil
+		}
 	case string:
 		return strings.ToValidUTF8(v, "\ufffd"), nil
 	case Tree:

@@ -88,6 +88,9 @@ func (p *Plan) readAgents(root section, agents, envs []section, book bool, sourc
 	worlds, frames := make([]agent.World, len(envs)), make([]int64, len(envs))
 	for e, s := range envs {
 		worlds[e], frames[e] = readWorld(s, sources)
+		if w := worlds[e]; w.Env != nil && w.Env.Motions() != nil && len(envs) > 1 {
+			s.fail("name", "%s must be the spec's only environment", w.Env.ID)
+		}
 		p.checkLogs(root, frames[e], worlds[e].NumEnvs)
 	}
 	for a, s := range agents {

@@ -57,7 +57,7 @@ func (h *humanoid) Close() (err error) {
 func (h *humanoid) Outline() demo.Outline {
 	who := h.shipped.policy.Task.Character
 	return demo.Outline{
-		Scene: policy.MimicEnv, Total: h.total, Stride: int64(h.settings.NumEnvs * h.settings.Horizon),
+		Scene: h.env.ID, Total: h.total, Stride: int64(h.settings.NumEnvs * h.settings.Horizon),
 		StepsPerSecond: 1 / who.World.Step, Actions: []demo.Action{}, Character: who,
 	}
 }

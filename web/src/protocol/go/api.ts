@@ -76,6 +76,7 @@ export interface SubmitRequest {
 export interface TakeRequest {
   id: string;
   env?: string;
+  env_args?: Record<string, unknown>;
   vecnormalize?: exchange.StatisticsChoice;
 }
 
@@ -86,6 +87,7 @@ export interface Training {
 export interface UploadRequest {
   name: string;
   env?: string;
+  env_args?: Record<string, unknown>;
   vecnormalize?: exchange.StatisticsChoice;
   beside?: Record<string, Span>;
 }

@@ -40,6 +40,7 @@ export interface Row {
   name: string;
   sha256: string;
   env: string;
+  env_args?: Record<string, unknown>;
   iteration: number;
   frames: number;
   greedy?: boolean;

@@ -2,6 +2,7 @@
 import type * as analysis from "./analysis";
 import type * as character from "./character";
 import type * as chart from "./chart";
+import type * as envs from "./envs";
 import type * as exchange from "./exchange";
 import type * as jsonnum from "./jsonnum";
 import type * as outcome from "./outcome";
@@ -61,6 +62,10 @@ export interface Drawing {
   plates: Plate[];
 }
 
+export interface EnvsResult {
+  envs: envs.Summary[];
+}
+
 export interface EvaluateRequest {
   task_at?: number;
   backend?: string;
@@ -106,6 +111,7 @@ export interface ImportRequest {
   source: string;
   path: string;
   env?: string;
+  env_args?: Record<string, unknown>;
   vecnormalize?: exchange.StatisticsChoice;
 }
 
@@ -212,6 +218,9 @@ export interface PlanRequest {
   task_at?: number;
   seed: number | null;
   set: string[];
+  env?: string;
+  env_args?: Record<string, unknown>;
+  source?: string;
 }
 
 export interface PlanResult {

@@ -18,6 +18,7 @@ export interface Candidate {
   name: string;
   sha256?: string;
   env: string;
+  env_args?: Record<string, unknown>;
   iteration: number;
   frames: number;
   greedy?: boolean;
@@ -36,6 +37,7 @@ export interface Row {
   name: string;
   sha256?: string;
   env: string;
+  env_args?: Record<string, unknown>;
   iteration: number;
   frames: number;
   greedy?: boolean;
