@@ -156,6 +156,12 @@ func (r *manualReader) supply(role, name string) {
 	case "mask .npy":
 		frames := must(npy.Parse(must(os.ReadFile(sharedtest.Path(r.T, "mimic/walk.npy"))))).Shape[0]
 		write(npy.Encode([]int{frames}, slices.Repeat([]float32{1}, frames)))
+	case "model .xml":
+		write([]byte(lift))
+	case "state .npy":
+		write(npy.Encode([]int{1, 2}, make([]float32, 2)))
+	case "control .npy":
+		write(npy.Encode([]int{1, 3, 1}, make([]float32, 3)))
 	case "view .json":
 		write([]byte(`{"version": 1}`))
 	case "baselines .csv":

@@ -37,6 +37,7 @@ var examples = map[string][]example{
 		{"Train four seeds of a preset.", "rollscope train ppo-cartpole --sessions 4 --out run"},
 		{"Make that run longer.", "rollscope train --resume run --frames 200000"},
 		{"Change a setting, and keep every snapshot.", "rollscope train dqn-cartpole --set agent.algorithm.gamma=0.9 --snapshot-mode all"},
+		{"Train in another environment, with a keyword of its own.", "rollscope train ppo-pendulum --env Hopper-v5 --env-arg healthy_reward=0.5"},
 		{"Teach the humanoid a motion.", "rollscope train apg-mimic --motion walk"},
 	},
 	"spec": {
@@ -50,6 +51,13 @@ var examples = map[string][]example{
 	},
 	"export": {
 		{"Write a snapshot for other programs.", "rollscope export policy.safetensors --out policy.onnx"},
+	},
+	"simulate": {
+		{"Hold each control for five steps of the physics.", "rollscope simulate robot.xml --state s.npy --control u.npy --action-repeat 5 --out next.npy"},
+	},
+	"envs": {
+		{"List the environments.", "rollscope envs"},
+		{"See what --env-arg can set in one.", "rollscope envs Hopper-v5"},
 	},
 	"devices": {
 		{"See what can be used, and why the rest cannot.", "rollscope devices"},

@@ -70,7 +70,7 @@ func TestVersionNamesTheReleaseAndTheNumerics(t *testing.T) {
 
 // completions maps what has been typed to what is offered. Where nothing is, the shell offers files.
 var completions = map[string]string{
-	"e":                                "eval export",
+	"e":                                "eval export envs",
 	"_":                                "",
 	"jobs --token list ":               "list wait stop delete",
 	"jobs wait --":                     "--help --version --server --token --out --json",
