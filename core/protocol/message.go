@@ -5,9 +5,6 @@ package protocol
 
 import "github.com/rollscope/rollscope/core/protocol/frame"
 
-// MaxFrame is the size in bytes of the largest websocket message.
-const MaxFrame = frame.MaxSize
-
 type message frame.Message
 
 func (m message) decode(v any) error { return frame.Message(m).Decode(v) }
