@@ -43,11 +43,11 @@ async function rehearse(browser: Browser, url: string, whole: boolean): Promise<
 async function watch([halfway, watchMs, patienceMs]: readonly [number, number, number]) {
   const frame = (): Promise<number> => new Promise((drawn) => requestAnimationFrame(() => drawn(performance.now())));
   const text = (selector: string): string => document.querySelector(selector)?.textContent ?? "";
-  const world = (): string => text(".caption") + (document.querySelector(".easel")?.innerHTML ?? "");
+  const world = (): string => text(".caption") + (document.querySelector(".scene-box")?.innerHTML ?? "");
   while (!text(".caption").startsWith("The agent") || document.querySelector("canvas[aria-busy=true]")) await frame();
   const usable = await frame();
   const still = world();
-  document.querySelector<HTMLElement>(".deck .primary")?.click();
+  document.querySelector<HTMLElement>(".lesson-toolbar .primary")?.click();
   let [moves, risen]: (number | undefined)[] = [];
   const frames: number[] = [];
   for (let now = 0; now < patienceMs && (now < watchMs || risen === undefined); ) {

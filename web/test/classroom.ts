@@ -89,6 +89,19 @@ export async function curve(page: Page, input: Input = inputs.mouse): Promise<Re
   return rows;
 }
 
+export const gridIn = (page: Page): Locator => page.getByRole("application", { name: /^The grid/ });
+
+export const chartIn = (page: Page, title: string): Locator =>
+  card(page, title)
+    .getByRole("application", { name: /^Chart of/ })
+    .first();
+
+/** What a chart tells a screen reader that it draws. */
+export const drawnIn = async (page: Page, title: string): Promise<string> =>
+  (await chartIn(page, title).getAttribute("aria-description")) ?? "";
+
+export const TWO_BANDS = /5 runs, with a band; .*5 runs, with a band/;
+
 export const sample = (name: string): string => readFileSync(`../core/lesson/testdata/${name}`, "utf8");
 
 /** The fragments of a lecturer's link and of two hand-ins by Zoë, which native Go made. */
@@ -111,8 +124,9 @@ export const projectorFaults = (page: Page): Promise<string[]> =>
       const size = scale * Number.parseFloat(getComputedStyle(element).fontSize);
       if (size < 19.8) faults.push(`“${element.textContent}” is ${size} px`);
     }
-    for (const line of document.querySelectorAll(".series:not(.faint) .stroke")) {
-      if (Number.parseFloat(getComputedStyle(line).strokeWidth) < 3) faults.push("a line is thin");
+    // A chart is painted on a canvas, and sizes its text and its lines by its font.
+    for (const chart of document.querySelectorAll(".plot")) {
+      if (Number.parseFloat(getComputedStyle(chart).fontSize) < 20) faults.push("a chart's text is small");
     }
     for (const view of document.querySelectorAll(".views > .card")) {
       if (view.scrollHeight > view.clientHeight + 1) faults.push(`${view.ariaLabel} overflows`);

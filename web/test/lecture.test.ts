@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
 import type { Page } from "playwright-core";
-import { finish, handIn, madeLink, openLesson, phase } from "./classroom";
+import { finish, gridIn, handIn, madeLink, openLesson, phase } from "./classroom";
 import { browserTest, open, tempDir } from "./harness";
 import { type Hosting, hostSite } from "./host";
 import { button, card, field } from "./user";
@@ -81,7 +81,7 @@ browserTest("a student gets the lecturer's grid back, and cannot uncover what th
   const tileIs = (page: Page, tile: string) =>
     page.getByText(`Column 1, row 1: ${tile}`).waitFor({ state: "attached" });
   await button(lecturer, "Treasure").click();
-  await lecturer.getByRole("application").press("Enter");
+  await gridIn(lecturer).press("Enter");
   await button(lecturer, "Make a lesson").click();
   await lecturer.getByLabel("Show the lesson's text").uncheck();
   await lecturer.getByLabel("Show “Discount γ”").uncheck();
@@ -89,7 +89,7 @@ browserTest("a student gets the lecturer's grid back, and cannot uncover what th
 
   const student = await open(t, link);
   await tileIs(student, "Treasure");
-  await student.getByRole("application").press("Enter");
+  await gridIn(student).press("Enter");
   await student.waitForURL((url) => url.href !== link);
   const later = await open(t, student.url());
   for (const page of [student, later]) {

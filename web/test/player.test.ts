@@ -3,7 +3,18 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { audit, tabTo } from "./audit";
-import { finish, inputs, openLesson, phase, projectorFaults, steps } from "./classroom";
+import {
+  chartIn,
+  drawnIn,
+  finish,
+  gridIn,
+  inputs,
+  openLesson,
+  phase,
+  projectorFaults,
+  steps,
+  TWO_BANDS,
+} from "./classroom";
 import { browserTest } from "./harness";
 import { button, card, field } from "./user";
 
@@ -24,7 +35,7 @@ browserTest("every lesson takes a step, fills its three views and fits a project
     await card(page, "Environment")
       .getByText(/^(Training step|The agent after [1-9])/)
       .waitFor();
-    await card(page, "Learning curve").getByRole("img").first().waitFor();
+    await chartIn(page, "Learning curve").waitFor();
     await card(page, "What it has learned").getByRole("img").waitFor();
     assert.deepEqual(await projectorFaults(page), [], id);
   }
@@ -45,7 +56,7 @@ browserTest("five seeds go on from the highest seed to the lowest", async (t) =>
   await finish(page);
   await button(page, "Try 5 seeds").click();
   await button(page, "Hide the bands").waitFor();
-  assert.equal(await card(page, "Learning curve").locator(".faint").count(), 10);
+  assert.match(await drawnIn(page, "Learning curve"), TWO_BANDS);
 });
 
 browserTest("each kind of view passes axe-core", async (t) => {
@@ -66,14 +77,14 @@ const startIsWorth = (page: Page, value: string): Promise<void> =>
 
 /** The middle of a cell, in the picture of a grid of 9 by 6 cells that is centred in its box. */
 async function cell(page: Page, column: number, row: number): Promise<{ position: { x: number; y: number } }> {
-  const { width = 0, height = 0 } = (await page.getByRole("application").boundingBox()) ?? {};
+  const { width = 0, height = 0 } = (await gridIn(page).boundingBox()) ?? {};
   const size = Math.min(width / 9, height / 6);
   return { position: { x: width / 2 + (column - 4) * size, y: height / 2 + (row - 2.5) * size } };
 }
 
 browserTest("redrawing the grid updates the values at once, by mouse, keyboard and touch", async (t) => {
   const page = await openLesson(t, "#values", { hasTouch: true });
-  const grid = page.getByRole("application");
+  const grid = gridIn(page);
   await finish(page);
   await startIsWorth(page, "3.14"); // the treasure: 10 × 0.9¹¹
   await grid.click(await cell(page, 3, 2)); // a wall in the nearest gap, which leaves the way by the bottom row

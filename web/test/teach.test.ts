@@ -3,7 +3,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { audit } from "./audit";
 import {
+  chartIn,
   curve,
+  drawnIn,
   finish,
   handIn,
   inputs,
@@ -13,6 +15,7 @@ import {
   projectorFaults,
   steps,
   storedLinks,
+  TWO_BANDS,
 } from "./classroom";
 import { browserTest, open, staticSite } from "./harness";
 import { assertUnharmed, HOSTILE, plain } from "./sharing";
@@ -93,8 +96,7 @@ for (const [name, input] of Object.entries(inputs)) {
     // 6. Five seeds show whether the change matters, and a slider replays earlier policies.
     await press(button(student, "Try 5 seeds"));
     await card(student, "Five seeds").getByText("The difference is real").waitFor();
-    assert.equal(await card(student, "Learning curve").locator(".band").count(), 2);
-    assert.equal(await card(student, "Learning curve").locator(".faint").count(), 10);
+    assert.match(await drawnIn(student, "Learning curve"), TWO_BANDS);
     await lower(field(student, "Replay"));
     await card(student, "Environment").getByText("The agent after 0 steps").waitFor();
     await start.filter({ hasText: /^0$/ }).waitFor();
@@ -174,11 +176,12 @@ browserTest("the class view draws the hand-ins together, checks them and saves t
   assert.equal(saved.length, ada.length);
   for (const [i, row] of ada.entries()) assert.ok(Math.abs(number(Object.values(row)[1]) - (saved[i] ?? 0)) < 1e-3);
 
-  const chart = card(page, "Curves").getByRole("img").first();
+  const chart = chartIn(page, "Curves");
   const { width = 0, height = 0 } = (await chart.boundingBox()) ?? {};
   await chart.hover({ position: { x: 0.8 * width, y: 0.7 * height } }); // nearest to the two with ε = 0.5
-  await card(page, "Curves")
-    .getByText(/^\s*Di [\d.]+$/)
+  await page
+    .getByRole("tooltip")
+    .getByText(/Nearest run: (Cy|Di)/)
     .waitFor();
   await button(page, "Table").click();
   assert.equal(number((await table(page, "Table of Expected reward of the next pull")).at(-1)?.Cy), 0.58438); // ½ × 0.8, and ½ of the machines' mean
@@ -211,7 +214,7 @@ browserTest("a lecturer can keep the answer back, and give each student a seed o
 
   await button(page, "Projector").click();
   await card(page, "Students").waitFor({ state: "hidden" });
-  await card(page, "Curves").locator(".band").waitFor();
+  assert.match(await drawnIn(page, "Curves"), /2 runs, with a band/);
   assert.deepEqual(await projectorFaults(page), []);
 });
 

@@ -7,7 +7,7 @@ import type { Figure, Mark } from "../protocol/data";
 import { count, decimal } from "../ui/format";
 import { Swatch as Sample } from "../ui/Swatch";
 import { Table } from "../ui/Table";
-import type { Comparison, Measure, Point } from "./protocol";
+import type { Measure } from "./protocol";
 
 type Values = (number | null)[];
 
@@ -22,25 +22,6 @@ export interface Line {
   x: number[];
   y: Values;
   band?: Record<"low" | "high", Values>;
-}
-
-export const through = (points: Point[], measure = 0): Pick<Line, "x" | "y"> => ({
-  x: points.map(({ x }) => x),
-  y: points.map(({ y }) => y[measure] ?? null),
-});
-
-/** A line and a band for each group, over a faint line for each of its runs. */
-export function bandsOf({ groups }: Comparison, runs: { points: Point[]; name?: string }[], inks: number[]): Line[] {
-  return groups.flatMap(({ label, runs: members, x, mean, low, high }, i): Line[] => {
-    const ink = inks[i] ?? 0;
-    return [
-      ...members.map((run): Line => {
-        const { name, points = [] } = runs[run] ?? {};
-        return { label, ink, weight: "faint", owner: name, ...through(points) };
-      }),
-      { label, ink, weight: "bold", x, y: mean, band: { low, high } },
-    ];
-  });
 }
 
 interface Props {
@@ -128,14 +109,14 @@ export function Chart(props: Props): JSX.Element {
   );
 }
 
-export const Swatch = ({ ink }: Pick<Line, "ink" | "weight">): JSX.Element => <Sample {...styleOf(ink)} />;
+export const Swatch = ({ ink }: Pick<Line, "ink">): JSX.Element => <Sample {...styleOf(ink)} />;
 
 export function Legend({ lines }: Pick<Props, "lines">): JSX.Element {
   return (
     <ul class="legend" aria-label="Legend">
       {named(lines).map((line, i) => (
         <li key={i} class="keyed">
-          <Swatch {...line} />
+          <Swatch ink={line.ink} />
           {line.label}
         </li>
       ))}

@@ -13,12 +13,10 @@ import { lessonCalled } from "./catalogue";
 import { useKeptText } from "./draft";
 import { bandsOf } from "./lines";
 import { ProjectorButton, useProjector } from "./Projector";
-import { ask, type Lesson, type Pasted, type Point } from "./protocol";
+import { ask, type Entry, type Lesson, type Point } from "./protocol";
 import { trainAll } from "./run";
 
 const INKS = 7;
-
-type Entry = Pasted["runs"][number];
 
 export function ClassPage(): JSX.Element {
   const [text, setText] = useKeptText("class");
@@ -86,15 +84,15 @@ function useChecks(runs: Entry[]) {
   const [failure, setFailure] = useState<string>();
   useEffect(() => {
     if (!checking) return undefined;
-    const life = new AbortController();
+    const aborter = new AbortController();
     const jobs = new Map(runs.filter((run) => !found[claimOf(run)]).map((run) => [claimOf(run), run]));
     setFailure(undefined);
-    trainAll([...jobs.values()], life.signal, (job, { progress: { hash }, points }, whole) => {
+    trainAll([...jobs.values()], aborter.signal, (job, { progress: { hash }, points }, whole) => {
       if (whole) setFound((found) => ({ ...found, [claimOf(job)]: { hash, points } }));
     })
       .catch((error) => setFailure(sentence(error)))
-      .finally(() => life.signal.aborted || setChecking(false));
-    return () => life.abort();
+      .finally(() => aborter.signal.aborted || setChecking(false));
+    return () => aborter.abort();
   }, [checking]);
   return { truthOf: (run: Entry) => found[claimOf(run)], checking, setChecking, failure };
 }

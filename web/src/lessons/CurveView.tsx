@@ -7,14 +7,14 @@ import { useAnswer } from "../ui/useAnswer";
 import { Chart, ChartTable, Legend, type Line, nearest } from "./Chart";
 import { bandsOf, through } from "./lines";
 import { ask, type Measure, type Point } from "./protocol";
-import type { Session } from "./session";
 import type { Trial } from "./trial";
+import type { Visit } from "./visit";
 
 const FIRST_EXTRA_INK = 5; // after the run's and the ghosts'
 
 /** The learning curve, with the ghosts of earlier runs or else the bands of a trial. */
-export function CurveView({ session, trial }: { session: Session; trial?: Trial }): JSX.Element {
-  const { lesson, run, ghosts, snapshot } = session;
+export function CurveView({ visit, trial }: { visit: Visit; trial?: Trial }): JSX.Element {
+  const { lesson, run, ghosts, snapshot } = visit;
   const { unit, measures } = lesson;
   const [asTable, setAsTable] = useState(false);
   const setups = run && ghosts.length > 0 ? [run.setup, ...ghosts.map(({ setup }) => setup)] : undefined;
@@ -27,17 +27,17 @@ export function CurveView({ session, trial }: { session: Session; trial?: Trial 
     const [measure, ...others] = among;
     if (!measure) return [];
     const of = (measure: Measure, points: Point[]) => through(points, measures.indexOf(measure));
-    const haunting = measure.apart && others.length > 0 ? [] : ghosts;
+    const earlier = measure.apart && others.length > 0 ? [] : ghosts;
     const lines = [
-      { label: (haunting.length > 0 && labels[0]) || measure.label, ink: 0, ...of(measure, points) },
-      ...haunting.map(({ ink, points }, i) => ({
+      { label: (earlier.length > 0 && labels[0]) || measure.label, ink: 0, ...of(measure, points) },
+      ...earlier.map(({ ink, points }, i) => ({
         label: `${labels[i + 1] ?? "…"} (earlier)`,
         ink,
         ...of(measure, points),
       })),
       ...others.map((other, i) => ({ label: other.label, ink: FIRST_EXTRA_INK + i, ...of(other, points) })),
     ].map((line, i): Line => ({ ...line, weight: i === 0 ? "bold" : "thin" }));
-    return [{ measure, lines, legend: others.length > 0 || (haunting.length > 0 && !measure.apart) }];
+    return [{ measure, lines, legend: others.length > 0 || (earlier.length > 0 && !measure.apart) }];
   }
   const inks = trial?.comparison?.groups.map(({ runs: [first = 0] }) => trial.curves[first]?.ink ?? 0) ?? [];
   const charts = trial?.comparison
@@ -57,7 +57,7 @@ export function CurveView({ session, trial }: { session: Session; trial?: Trial 
   const actions = (
     <>
       {ghosts.length > 0 && !trial && (
-        <Button look="quiet" icon="bin" label="Clear the ghosts" onClick={() => session.clearGhosts()} />
+        <Button look="quiet" icon="bin" label="Clear the ghosts" onClick={() => visit.clearGhosts()} />
       )}
       <Button
         look="quiet"
@@ -85,18 +85,18 @@ export function CurveView({ session, trial }: { session: Session; trial?: Trial 
               end={run?.started.total ?? 0}
               marks={i === 0 ? marks : []}
               cursor={snapshot === undefined ? undefined : points[snapshot]?.x}
-              onPick={(x) => session.scrub(nearest(through(points).x, x))}
+              onPick={(x) => visit.scrub(nearest(through(points).x, x))}
             />
           )}
         </figure>
       ))}
-      <Snapshots session={session} />
+      <Snapshots visit={visit} />
     </Card>
   );
 }
 
-function Snapshots({ session }: { session: Session }): JSX.Element {
-  const { run, snapshot, lesson } = session;
+function Snapshots({ visit }: { visit: Visit }): JSX.Element {
+  const { run, snapshot, lesson } = visit;
   const newest = (run?.points.length ?? 1) - 1;
   const shown = snapshot === undefined ? "newest" : `${count(run?.points[snapshot]?.x ?? 0)} ${lesson.unit}`;
   return (
@@ -111,7 +111,7 @@ function Snapshots({ session }: { session: Session }): JSX.Element {
         value={snapshot ?? Math.max(1, newest)}
         disabled={newest === 0}
         aria-valuetext={shown}
-        onInput={(event) => session.scrub(event.currentTarget.valueAsNumber)}
+        onInput={(event) => visit.scrub(event.currentTarget.valueAsNumber)}
       />
       <span class="hint" aria-hidden="true">
         {shown}

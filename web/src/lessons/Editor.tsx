@@ -15,9 +15,9 @@ import { type DialogProps, encodeQR, TextField } from "./Sharing";
 
 const unlessStock = (text: string, stock: string): string | undefined => (text === stock ? undefined : text);
 
-export function Editor({ session, onClose }: DialogProps): JSX.Element {
-  const { lesson, link } = session;
-  const { draft, edit, discard } = useDraft(session);
+export function Editor({ visit, onClose }: DialogProps): JSX.Element {
+  const { lesson, link } = visit;
+  const { draft, edit, discard } = useDraft(visit);
   const { setup, title, question, shown, hideText, ownSeed } = draft;
   const [badSeed, setBadSeed] = useState(false);
   const onChange = (setup: Setup): void => edit({ setup });

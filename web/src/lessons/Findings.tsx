@@ -6,11 +6,11 @@ import { duration, sentence } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Notice } from "../ui/parts";
 import { Swatch } from "./Chart";
-import type { Session } from "./session";
 import type { Trial } from "./trial";
+import type { Visit } from "./visit";
 
-export function Findings({ session }: { session: Session }): JSX.Element {
-  const { run, link, failure, reproduced } = session;
+export function Findings({ visit }: { visit: Visit }): JSX.Element {
+  const { run, link, failure, reproduced } = visit;
   const { figures = [], notice, failure: divergence } = run?.progress ?? {};
   const whose = link.run?.name ? `the run that ${link.run.name} handed in` : "the run that was handed in";
   return (
@@ -42,7 +42,7 @@ export function Findings({ session }: { session: Session }): JSX.Element {
   );
 }
 
-export function Verdict({ trial, onClose }: { trial: Trial; onClose: () => void }): JSX.Element {
+export function TrialResult({ trial, onClose }: { trial: Trial; onClose: () => void }): JSX.Element {
   const { state, comparison, curves, done, total, failure } = trial;
   const running = state === "running";
   const left = done > 0.5 ? `, about ${duration(Math.ceil(trial.secondsLeft))} left` : "";
@@ -63,7 +63,7 @@ export function Verdict({ trial, onClose }: { trial: Trial; onClose: () => void 
           <ul class="legend scores">
             {comparison.groups.map(({ label, score, runs: [first = 0] }) => (
               <li key={label} class="keyed">
-                <Swatch ink={curves[first]?.ink ?? 0} weight="bold" />
+                <Swatch ink={curves[first]?.ink ?? 0} />
                 {label}: {score}
               </li>
             ))}

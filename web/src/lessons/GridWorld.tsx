@@ -1,18 +1,18 @@
 // A grid with its agent. Where the lesson allows, the student redraws it by pointer or by keyboard.
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import type { Still } from "../scenes/film";
 import { type Board, CELL, centre, Ground, gridBox, square, type Tile, Tiles, Walker } from "../scenes/Grid";
+import type { TrajectoryStep } from "../scenes/trajectory";
 import { Button } from "../ui/controls";
 import { shownIn } from "./catalogue";
-import { Easel } from "./Easel";
-import type { Session } from "./session";
+import { SceneBox } from "./SceneBox";
+import type { Visit } from "./visit";
 
 type Cell = [column: number, row: number];
 
 const arrows: Record<string, Cell> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-export const boardOf = ({ lesson }: Session, rows?: string[]): Board => ({
+export const boardOf = ({ lesson }: Visit, rows?: string[]): Board => ({
   rows: rows ?? lesson.grid?.rows ?? [],
   tiles: lesson.grid?.tiles ?? [],
 });
@@ -35,10 +35,10 @@ function cellUnder(event: MouseEvent): Cell {
   return [Math.floor(x / CELL), Math.floor(y / CELL)];
 }
 
-export function GridWorld(props: { session: Session; still: Still; locked: boolean }): JSX.Element {
-  const { session, still } = props;
-  const board = boardOf(session, session.setup.grid);
-  const editable = !props.locked && shownIn(session.lesson, session.link).includes("grid");
+export function GridWorld(props: { visit: Visit; at: TrajectoryStep; locked: boolean }): JSX.Element {
+  const { visit, at } = props;
+  const board = boardOf(visit, visit.setup.grid);
+  const editable = !props.locked && shownIn(visit.lesson, visit.link).includes("grid");
   const [brush, setBrush] = useState(board.tiles.find(({ kind }) => kind === "wall") ?? board.tiles[0]);
   const [cursor, setCursor] = useState<Cell>([0, 0]);
   const stroke = useRef<Tile | undefined>(undefined); // what the mouse is dragging
@@ -50,11 +50,11 @@ export function GridWorld(props: { session: Session; still: Still; locked: boole
     tileAt(board, cell) === brush ? board.tiles.find(({ kind }) => kind === "floor") : brush;
 
   function paint(cell: Cell, tile: Tile | undefined): void {
-    const now = boardOf(session, session.setup.grid);
+    const now = boardOf(visit, visit.setup.grid);
     if (!tile || !tileAt(now, cell)) return;
     setCursor(cell);
     const rows = painted(now, cell, tile);
-    if (rows.join() !== now.rows.join()) session.edit(rows);
+    if (rows.join() !== now.rows.join()) visit.edit(rows);
   }
 
   const input: JSX.IntrinsicElements["svg"] = {
@@ -98,7 +98,7 @@ export function GridWorld(props: { session: Session; still: Still; locked: boole
             look="quiet"
             icon="restart"
             label="Restore the grid"
-            onClick={() => session.edit(boardOf(session, session.givenGrid).rows)}
+            onClick={() => visit.edit(boardOf(visit, visit.givenGrid).rows)}
           />
         </div>
       </fieldset>
@@ -108,11 +108,16 @@ export function GridWorld(props: { session: Session; still: Still; locked: boole
 
   return (
     <>
-      <Easel box={gridBox(board)} label="A grid, with the agent on it" largestText={17} input={editable ? input : {}}>
+      <SceneBox
+        box={gridBox(board)}
+        label="A grid, with the agent on it"
+        largestText={17}
+        input={editable ? input : {}}
+      >
         {ground}
-        <Walker {...still} />
+        <Walker {...at} />
         {editable && <rect class="grid-cursor" {...square} transform={centre(...cursor)} />}
-      </Easel>
+      </SceneBox>
       {editable && palette}
       {editable && (
         <p class="unseen" role="status">

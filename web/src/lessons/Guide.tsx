@@ -5,11 +5,11 @@ import { Button } from "../ui/controls";
 import { useAnswer } from "../ui/useAnswer";
 import { invitedIn, recipeOf } from "./catalogue";
 import { ask } from "./protocol";
-import type { Session } from "./session";
 import { SEEDS, type Trial } from "./trial";
+import type { Visit } from "./visit";
 
-export function Guide({ session, trial }: { session: Session; trial?: Trial }): JSX.Element {
-  const { lesson, link, setup, run, ghosts } = session;
+export function Guide({ visit, trial }: { visit: Visit; trial?: Trial }): JSX.Element {
+  const { lesson, link, setup, run, ghosts } = visit;
   const line = useRef<HTMLDivElement>(null);
   const done = run?.progress.done;
   const compared = ghosts.some((ghost) => recipeOf(lesson, ghost.setup) !== recipeOf(lesson, setup));
@@ -33,7 +33,7 @@ export function Guide({ session, trial }: { session: Session; trial?: Trial }): 
         <Button
           onClick={() => {
             line.current?.focus(); // the button is about to go
-            session.change(invited);
+            visit.change(invited);
           }}
         >
           {current.labels[0]}

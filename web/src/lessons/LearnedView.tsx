@@ -2,25 +2,25 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { fit, Scale } from "../chart/scale";
-import { brief } from "../scenes/film";
 import { type Board, cellsOf, centre, gridBox, square, Tiles } from "../scenes/Grid";
+import { brief } from "../scenes/trajectory";
 import { Button } from "../ui/controls";
 import { count, decimal, percent } from "../ui/format";
 import { Card } from "../ui/parts";
 import { Table } from "../ui/Table";
-import { Easel, useSize } from "./Easel";
 import { boardOf } from "./GridWorld";
 import { MapView, mapRows } from "./MapView";
 import type { Arms, Bars, GridValues, Learned } from "./protocol";
-import { type Stage, useShot } from "./WorldView";
+import { SceneBox, useSize } from "./SceneBox";
+import { type Sources, useDisplayed } from "./WorldView";
 
 const MOVES = ["left", "right", "up", "down"];
 const TURNS = [180, 0, -90, 90];
 
-export function LearnedView(stage: Stage): JSX.Element {
-  const { learned, run } = stage.session;
+export function LearnedView(sources: Sources): JSX.Element {
+  const { learned, run } = sources.visit;
   const [asTable, setAsTable] = useState(false);
-  const board = boardOf(stage.session, run?.setup.grid);
+  const board = boardOf(sources.visit, run?.setup.grid);
   const toggle = (
     <Button
       look="quiet"
@@ -32,14 +32,14 @@ export function LearnedView(stage: Stage): JSX.Element {
   function picture(learned: Learned): JSX.Element {
     if (learned.kind === "arms") return <ArmsView {...learned} />;
     if (learned.kind === "bars") return <BarsView {...learned} />;
-    if (learned.kind === "grid") return <ValuesView {...{ stage, board, learned }} />;
-    return <MapView stage={stage} map={learned} />;
+    if (learned.kind === "grid") return <ValuesView {...{ sources, board, learned }} />;
+    return <MapView sources={sources} map={learned} />;
   }
-  const rows = asTable && learned ? rowsOf(learned, board, stage) : [];
+  const rows = asTable && learned ? rowsOf(learned, board, sources) : [];
   const columns = Object.keys(rows[0] ?? {}).map((name) => ({ name, cell: (row: Row) => row[name] }));
   return (
     <Card title="What it has learned" actions={toggle}>
-      {!learned && <div class="easel" />}
+      {!learned && <div class="scene-box" />}
       {learned && (asTable ? <Table label="what is learned" rows={rows} columns={columns} /> : picture(learned))}
     </Card>
   );
@@ -47,8 +47,8 @@ export function LearnedView(stage: Stage): JSX.Element {
 
 type Row = Record<string, string>;
 
-function rowsOf(learned: Learned, board: Board, { session }: Stage): Row[] {
-  if (learned.kind === "map") return mapRows(learned, session.run?.started.actions ?? []);
+function rowsOf(learned: Learned, board: Board, { visit }: Sources): Row[] {
+  if (learned.kind === "map") return mapRows(learned, visit.run?.started.actions ?? []);
   if (learned.kind === "bars") {
     return learned.values.map((value, i) => ({ Of: learned.labels[i] ?? "", [learned.caption]: decimal(value) }));
   }
@@ -74,7 +74,7 @@ function rowsOf(learned: Learned, board: Board, { session }: Stage): Row[] {
 
 const favoured = (policy: number[], move: number): boolean => policy[move] === Math.max(...policy);
 
-function ValuesView({ stage, board, learned }: { stage: Stage; board: Board; learned: GridValues }): JSX.Element {
+function ValuesView({ sources, board, learned }: { sources: Sources; board: Board; learned: GridValues }): JSX.Element {
   const { values, policy, exact, low, high } = learned;
   const ground = useMemo(() => <Tiles board={board} bare />, [board.rows.join()]);
   const cells = useMemo(
@@ -111,19 +111,19 @@ function ValuesView({ stage, board, learned }: { stage: Stage; board: Board; lea
   );
   return (
     <>
-      <Easel box={gridBox(board)} label="The value of each cell, with arrows for its best moves" largestText={15}>
+      <SceneBox box={gridBox(board)} label="The value of each cell, with arrows for its best moves" largestText={15}>
         {ground}
         <g>{cells}</g>
-        <Here {...stage} />
-      </Easel>
+        <Here {...sources} />
+      </SceneBox>
       <p class="hint">{exact ? "Estimated value (and the true one)" : "The value of each cell, and its best move"}</p>
     </>
   );
 }
 
-function Here(stage: Stage): JSX.Element | null {
-  const { film, step } = useShot(stage);
-  const [column, row = 0] = film.states[Math.round(step)] ?? [];
+function Here(sources: Sources): JSX.Element | null {
+  const { trajectory, step } = useDisplayed(sources);
+  const [column, row = 0] = trajectory.states[Math.round(step)] ?? [];
   return column === undefined ? null : <rect class="here" {...square} transform={centre(column, row)} />;
 }
 

@@ -6,20 +6,20 @@ import { Notice } from "../ui/parts";
 import { useRecorded } from "./address";
 import { CurveView } from "./CurveView";
 import { sameSetup, shownIn } from "./catalogue";
-import { Deck } from "./Deck";
 import { Editor } from "./Editor";
-import { Findings, Verdict } from "./Findings";
+import { Findings, TrialResult } from "./Findings";
 import { Guide } from "./Guide";
-import { Hand } from "./hand";
 import { LearnedView } from "./LearnedView";
+import { ManualEpisode } from "./manual";
 import { ProjectorButton, useProjector } from "./Projector";
+import { Playback } from "./playback";
 import type { Lesson, Link } from "./protocol";
 import { Neighbours, Reading } from "./Reading";
-import { Reel } from "./reel";
 import { HandIn, Join } from "./Sharing";
-import { Session } from "./session";
 import { useStore } from "./store";
+import { Toolbar } from "./Toolbar";
 import { SEEDS, Trial } from "./trial";
+import { Visit } from "./visit";
 import { WorldView } from "./WorldView";
 
 const dialogs = { editor: Editor, handIn: HandIn, join: Join, help: Help };
@@ -31,42 +31,44 @@ function layoutOf({ scene, grid }: Lesson): string {
 }
 
 export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Link; notice?: string }): JSX.Element {
-  const [session] = useState(() => new Session(lesson, link));
-  const [reel] = useState(() => new Reel(session));
-  const [hand, setHand] = useState<Hand>();
+  const [visit] = useState(() => new Visit(lesson, link));
+  const [playback] = useState(() => new Playback(visit));
+  const [manual, setManual] = useState<ManualEpisode>();
   const [trial, setTrial] = useState<Trial>();
   const [dialog, setDialog] = useState<keyof typeof dialogs>();
   const [projector, setProjector] = useProjector();
-  useStore(session);
+  useStore(visit);
   useStore(trial);
-  useRecorded(session);
-  const { run, playing, training, setup } = session;
+  useRecorded(visit);
+  const { run, playing, training, setup } = visit;
   const [title, question] = [link.title || lesson.title, link.question || lesson.question];
 
   useLayoutEffect(
     () => () => {
-      reel.close();
-      session.close();
+      playback.close();
+      visit.close();
     },
     [],
   );
-  useLayoutEffect(() => () => hand?.close(), [hand]);
+  useLayoutEffect(() => () => manual?.close(), [manual]);
   useLayoutEffect(() => () => trial?.cancel(), [trial]);
   useEffect(() => {
     document.title = `${title} · Rollscope`;
   }, []);
 
   // The student's attempt ends when the agent goes on, and the bands go when they are no longer of these settings.
-  if (hand && (playing || hand.run !== run || hand.snapshot !== session.snapshot)) setHand(undefined);
+  if (manual && (playing || manual.run !== run || manual.snapshot !== visit.snapshot)) setManual(undefined);
   if (trial && !sameSetup(lesson, trial.setup, setup)) setTrial(undefined);
 
   function takeControls(wanted: boolean): void {
-    session.play(false);
-    setHand(wanted && run ? new Hand(run, session.snapshot, (hand?.episode ?? -1) + 1, session.fail) : undefined);
+    visit.play(false);
+    setManual(
+      wanted && run ? new ManualEpisode(run, visit.snapshot, (manual?.episode ?? -1) + 1, visit.fail) : undefined,
+    );
   }
 
   function handIn(): void {
-    session.play(false);
+    visit.play(false);
     setDialog("handIn");
   }
 
@@ -77,19 +79,19 @@ export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Lin
   }
 
   useShortcuts({
-    " ": () => session.play(!session.playing),
-    ".": () => session.step(),
+    " ": () => visit.play(!visit.playing),
+    ".": () => visit.step(),
     f: fullScreen,
-    Escape: () => (hand ? setHand(undefined) : projector && setProjector(false)),
+    Escape: () => (manual ? setManual(undefined) : projector && setProjector(false)),
     "?": () => setDialog("help"),
   });
 
   const reading = useMemo(() => <Reading lesson={lesson} shown={shownIn(lesson, link)} />, []);
   const Open = dialog && dialogs[dialog];
-  const stage = { session, reel, hand: training ? undefined : hand };
+  const sources = { visit, playback, manual: training ? undefined : manual };
   return (
     <main class="lesson">
-      <div class="stage">
+      <div class="first-screen">
         <div class="heading">
           <p class="topic">{link.title || `Lesson ${lesson.number} · ${lesson.title}`}</p>
           <h1 class={question.length > 160 ? "long" : undefined}>{question}</h1>
@@ -111,8 +113,8 @@ export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Lin
           </div>
         </div>
         {notice && <Notice>{notice}</Notice>}
-        <Deck session={session} compact={projector}>
-          <Button disabled={!run || trial?.state === "running"} onClick={() => setTrial(new Trial(session))}>
+        <Toolbar visit={visit} compact={projector}>
+          <Button disabled={!run || trial?.state === "running"} onClick={() => setTrial(new Trial(visit))}>
             {`Try ${SEEDS} seeds`}
           </Button>
           {!projector && (
@@ -120,19 +122,19 @@ export function LessonPage({ lesson, link, notice }: { lesson: Lesson; link: Lin
               Hand in
             </Button>
           )}
-        </Deck>
-        {!projector && <Guide session={session} trial={trial} />}
+        </Toolbar>
+        {!projector && <Guide visit={visit} trial={trial} />}
         <div class={layoutOf(lesson)}>
-          <WorldView {...stage} onHand={takeControls} />
-          <CurveView session={session} trial={trial} />
-          <LearnedView {...stage} />
+          <WorldView {...sources} onManual={takeControls} />
+          <CurveView visit={visit} trial={trial} />
+          <LearnedView {...sources} />
         </div>
-        {trial && <Verdict trial={trial} onClose={() => setTrial(undefined)} />}
-        <Findings session={session} />
+        {trial && <TrialResult trial={trial} onClose={() => setTrial(undefined)} />}
+        <Findings visit={visit} />
       </div>
       {!projector && !link.hideText && reading}
       {!projector && !link.shown && <Neighbours lesson={lesson} />}
-      {Open && <Open session={session} onClose={() => setDialog(undefined)} />}
+      {Open && <Open visit={visit} onClose={() => setDialog(undefined)} />}
     </main>
   );
 }

@@ -1,11 +1,11 @@
 // A network's policy and values over two of the state's axes, and its outputs at the state on show.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { brief } from "../scenes/film";
+import { brief } from "../scenes/trajectory";
 import { decimal, percent } from "../ui/format";
 import { Tabs } from "../ui/Tabs";
 import type { Action, Axis, StateMap } from "./protocol";
-import { type Stage, useShot } from "./WorldView";
+import { type Sources, useDisplayed } from "./WorldView";
 
 // Both stand out on a light and on a dark ground, over which the map is laid thinly.
 const BLUE = [20, 130, 200];
@@ -27,11 +27,11 @@ function leaning(map: StateMap, cell: number, actions: Action[]): number {
   );
 }
 
-export function MapView({ stage, map }: { stage: Stage; map: StateMap }): JSX.Element {
+export function MapView({ sources, map }: { sources: Sources; map: StateMap }): JSX.Element {
   const [chosen, setLayer] = useState("policy");
   const layer = map.values ? chosen : "policy";
   const canvas = useRef<HTMLCanvasElement>(null);
-  const actions = stage.session.run?.started.actions ?? [];
+  const actions = sources.visit.run?.started.actions ?? [];
   const { columns, rows, x, y, low, high } = map;
 
   useLayoutEffect(() => {
@@ -75,14 +75,14 @@ export function MapView({ stage, map }: { stage: Stage; map: StateMap }): JSX.El
           <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
             <path d={arrows.join("")} />
           </svg>
-          <Position {...{ stage, x, y }} />
+          <Position {...{ sources, x, y }} />
         </div>
         <Ruler axis={x} />
       </div>
       <p class="hint map-caption">
         {caption}.{between} The dot is the agent.
       </p>
-      <Outputs {...stage} />
+      <Outputs {...sources} />
     </>
   );
 }
@@ -95,23 +95,23 @@ const Ruler = ({ axis }: { axis: Axis }): JSX.Element => (
   </p>
 );
 
-function Position({ stage, x, y }: { stage: Stage; x: Axis; y: Axis }): JSX.Element | null {
-  const { film, step } = useShot(stage);
-  const state = film.states[Math.round(step)];
+function Position({ sources, x, y }: { sources: Sources; x: Axis; y: Axis }): JSX.Element | null {
+  const { trajectory, step } = useDisplayed(sources);
+  const state = trajectory.states[Math.round(step)];
   if (!state) return null;
   const along = ({ index, low, high }: Axis): number =>
     100 * Math.max(0, Math.min(1, ((state[index] ?? 0) - low) / (high - low)));
   return <i class="position" style={{ transform: `translate(${along(x)}%, ${-along(y)}%)` }} />;
 }
 
-function Outputs(stage: Stage): JSX.Element | null {
-  const { outputs = [] } = useShot(stage, true);
-  const kind = stage.reel.episode?.outputKind;
+function Outputs(sources: Sources): JSX.Element | null {
+  const { outputs = [] } = useDisplayed(sources, true);
+  const kind = sources.playback.episode?.outputKind;
   if (!kind || kind === "none") return null;
   const best = Math.max(...outputs);
   return (
     <dl class="outputs hint" aria-label={kind === "value" ? "Each action's value now" : "Each action's chance now"}>
-      {stage.session.run?.started.actions.map(({ label }, i) => {
+      {sources.visit.run?.started.actions.map(({ label }, i) => {
         const output = outputs[i];
         const filled = kind === "value" ? Number(output === best) : (output ?? 0);
         return (

@@ -9,20 +9,20 @@ import { QR } from "../ui/QR";
 import { useAddress } from "./address";
 import { useKeptText } from "./draft";
 import { ask } from "./protocol";
-import type { Session } from "./session";
+import type { Visit } from "./visit";
 
 export interface DialogProps {
-  session: Session;
+  visit: Visit;
   onClose(): void;
 }
 
 export const encodeQR = (text: string) => ask("lesson_qr", { text });
 
-export function HandIn({ session, onClose }: DialogProps): JSX.Element {
+export function HandIn({ visit, onClose }: DialogProps): JSX.Element {
   const [name, setName] = useKeptText("name");
-  const { run, lesson, training } = session;
+  const { run, lesson, training } = visit;
   const { steps = 0, hash = "", done } = run?.progress ?? {};
-  const address = useAddress({ ...session.toLink(), run: { name, steps, hash, points: run?.points ?? [] } });
+  const address = useAddress({ ...visit.toLink(), run: { name, steps, hash, points: run?.points ?? [] } });
   const stale = address.busy || training;
   return (
     <Dialog title="Hand in your run" onClose={onClose}>
@@ -30,7 +30,7 @@ export function HandIn({ session, onClose }: DialogProps): JSX.Element {
         This link reproduces your run exactly, on any machine: seed {run?.setup.seed}, {count(steps)} {lesson.unit}.
         Nothing is sent anywhere until you pass it on.
       </p>
-      {!done && <Notice>The run has not finished. You can hand it in as it is, or close this and play on.</Notice>}
+      {!done && <Notice>The run has not finished. You can manual it in as it is, or close this and play on.</Notice>}
       <TextField label="Your name" limit={80} value={name} onChange={setName} />
       <div aria-busy={stale}>
         {address.failure && <Notice error>{address.failure}</Notice>}
@@ -40,8 +40,8 @@ export function HandIn({ session, onClose }: DialogProps): JSX.Element {
   );
 }
 
-export function Join({ session, onClose }: DialogProps): JSX.Element {
-  const link = { ...session.toLink(), ghosts: undefined, givenGrid: undefined, ownSeed: session.link.ownSeed };
+export function Join({ visit, onClose }: DialogProps): JSX.Element {
+  const link = { ...visit.toLink(), ghosts: undefined, givenGrid: undefined, ownSeed: visit.link.ownSeed };
   const { current, failure } = useAddress(link);
   return (
     <Dialog title="Scan to open this lesson" onClose={onClose}>

@@ -6,28 +6,28 @@ import type { Trajectory } from "../mimic/trajectory";
 import { Viewport } from "../mimic/Viewport";
 import { importAsset } from "../protocol/assets";
 import { Bandits, banditsBox } from "../scenes/Bandits";
-import { brief, type Still, signed } from "../scenes/film";
 import { reducedMotion } from "../scenes/scene";
 import { momentOf, sceneFor } from "../scenes/scenes";
+import { brief, signed, type TrajectoryStep } from "../scenes/trajectory";
 import { Button } from "../ui/controls";
 import { count } from "../ui/format";
 import { Card } from "../ui/parts";
 import { Tabs } from "../ui/Tabs";
-import { Easel } from "./Easel";
 import { GridWorld } from "./GridWorld";
-import { HandControls } from "./HandControls";
-import type { Hand } from "./hand";
-import type { Reel } from "./reel";
-import type { Session } from "./session";
+import { ManualControls } from "./ManualControls";
+import type { ManualEpisode } from "./manual";
+import type { Playback } from "./playback";
+import { SceneBox } from "./SceneBox";
 import { useStore } from "./store";
+import type { Visit } from "./visit";
 
-export interface Stage {
-  session: Session;
-  reel: Reel;
-  hand?: Hand;
+export interface Sources {
+  visit: Visit;
+  playback: Playback;
+  manual?: ManualEpisode;
 }
 
-export interface Shot extends Still {
+export interface Displayed extends TrajectoryStep {
   /** Who is acting, and how it is going. */
   caption: [string, string];
   /** What the policy makes of each action at this step. */
@@ -35,89 +35,99 @@ export interface Shot extends Still {
 }
 
 /** What is on show at this moment. The component that calls it is drawn again for every frame, unless it is `calm`. */
-export function useShot({ session, reel, hand }: Stage, calm = false): Shot {
-  useStore(calm ? reel.subtitles : reel);
-  useStore(hand);
-  const { run, lesson, showing } = session;
-  if (hand) {
-    const step = hand.film.actions.length;
-    return { film: hand.film, step, caption: ["You", `Step ${step}, return ${brief(hand.move?.return ?? 0)}`] };
+export function useDisplayed({ visit, playback, manual }: Sources, calm = false): Displayed {
+  useStore(calm ? playback.throttled : playback);
+  useStore(manual);
+  const { run, lesson, showing } = visit;
+  if (manual) {
+    const step = manual.trajectory.actions.length;
+    return {
+      trajectory: manual.trajectory,
+      step,
+      caption: ["You", `Step ${step}, return ${brief(manual.move?.return ?? 0)}`],
+    };
   }
   const last = showing === "step" && !run?.progress.done ? run?.progress.last : undefined;
   if (run && last) {
-    const film = { states: [last.state, last.next], actions: [last.action], rewards: [last.reward] };
+    const trajectory = { states: [last.state, last.next], actions: [last.action], rewards: [last.reward] };
     const action = run.started.actions.find(({ value }) => value === last.action)?.label ?? brief(last.action);
     const caption = `Training step ${count(run.progress.steps)}`;
-    return { film, step: 1, caption: [caption, `${action}, reward ${signed(last.reward)}`] };
+    return { trajectory, step: 1, caption: [caption, `${action}, reward ${signed(last.reward)}`] };
   }
-  const film = reel.episode;
-  if (!film) return { film: { states: [], actions: [], rewards: [] }, step: 0, caption: ["Loading…", ""] };
-  const length = film.states.length - 1;
-  const step = reel.animated ? Math.min(reel.time, length) : film.trained > 0 || film.shipped ? length : 0;
+  const trajectory = playback.episode;
+  if (!trajectory) return { trajectory: { states: [], actions: [], rewards: [] }, step: 0, caption: ["Loading…", ""] };
+  const length = trajectory.states.length - 1;
+  const stillStep = trajectory.trained > 0 || trajectory.shipped ? length : 0;
+  const step = playback.animated ? Math.min(playback.time, length) : stillStep;
   const whole = Math.floor(step);
-  const who = film.shipped ? "A policy trained beforehand" : `The agent after ${count(film.trained)} ${lesson.unit}`;
-  const sofar = `Step ${whole}, return ${brief(film.returns[whole - 1] ?? 0)}`;
-  const caption: Shot["caption"] = [who, whole < length ? sofar : `Return ${brief(film.return)}: ${film.ending}`];
-  return { film, step, caption, outputs: film.outputs[Math.min(whole, length - 1)] };
+  const who = trajectory.shipped
+    ? "A policy trained beforehand"
+    : `The agent after ${count(trajectory.trained)} ${lesson.unit}`;
+  const sofar = `Step ${whole}, return ${brief(trajectory.returns[whole - 1] ?? 0)}`;
+  const caption: Displayed["caption"] = [
+    who,
+    whole < length ? sofar : `Return ${brief(trajectory.return)}: ${trajectory.ending}`,
+  ];
+  return { trajectory, step, caption, outputs: trajectory.outputs[Math.min(whole, length - 1)] };
 }
 
-interface Props extends Stage {
+interface Props extends Sources {
   /** Hands the student the controls, or takes them back. */
-  onHand(wanted: boolean): void;
+  onManual(wanted: boolean): void;
 }
 
-export function WorldView({ onHand, ...stage }: Props): JSX.Element {
-  const { session, reel, hand } = stage;
-  const playable = !!session.run?.started.actions.length;
+export function WorldView({ onManual, ...sources }: Props): JSX.Element {
+  const { visit, playback, manual } = sources;
+  const playable = !!visit.run?.started.actions.length;
   const actions = (
     <>
-      {!hand && reducedMotion() && <Animate reel={reel} />}
+      {!manual && reducedMotion() && <Animate playback={playback} />}
       {playable && (
-        <Button look="quiet" icon={hand ? "close" : "target"} onClick={() => onHand(!hand)}>
-          {hand ? "Give back" : "Take the controls"}
+        <Button look="quiet" icon={manual ? "close" : "target"} onClick={() => onManual(!manual)}>
+          {manual ? "Give back" : "Take the controls"}
         </Button>
       )}
     </>
   );
   return (
     <Card title="Environment" actions={actions}>
-      <World {...stage} />
-      <Caption {...stage} />
-      {hand && <HandControls hand={hand} onAgain={() => onHand(true)} />}
+      <World {...sources} />
+      <Caption {...sources} />
+      {manual && <ManualControls manual={manual} onAgain={() => onManual(true)} />}
     </Card>
   );
 }
 
-function Animate({ reel }: { reel: Reel }): JSX.Element {
-  useStore(reel.subtitles);
+function Animate({ playback }: { playback: Playback }): JSX.Element {
+  useStore(playback.throttled);
   return (
     <Button
       look="quiet"
       icon="film"
       label="Animate the episodes"
-      pressed={reel.animated}
-      onClick={() => reel.set({ animated: !reel.animated })}
+      pressed={playback.animated}
+      onClick={() => playback.set({ animated: !playback.animated })}
     />
   );
 }
 
-function World(stage: Stage): JSX.Element {
-  const { session, hand } = stage;
-  const shot = useShot(stage);
-  const scene = session.run?.started.scene ?? session.lesson.scene;
-  if (scene === "grid") return <GridWorld session={session} still={shot} locked={!!hand} />;
-  if (scene.startsWith("Mimic")) return <Humanoid {...stage} step={shot.step} />;
-  if (scene !== "bandits") return <Machine id={scene} {...shot} />;
-  const arms = session.run?.started.actions.length ?? 0;
+function World(sources: Sources): JSX.Element {
+  const { visit, manual } = sources;
+  const displayed = useDisplayed(sources);
+  const scene = visit.run?.started.scene ?? visit.lesson.scene;
+  if (scene === "grid") return <GridWorld visit={visit} at={displayed} locked={!!manual} />;
+  if (scene.startsWith("Mimic")) return <Humanoid {...sources} step={displayed.step} />;
+  if (scene !== "bandits") return <ClassicControl id={scene} {...displayed} />;
+  const arms = visit.run?.started.actions.length ?? 0;
   return (
-    <Easel box={banditsBox(arms || 1)} label="A row of slot machines" largestText={16}>
-      <Bandits arms={arms} {...shot} />
-    </Easel>
+    <SceneBox box={banditsBox(arms || 1)} label="A row of slot machines" largestText={16}>
+      <Bandits arms={arms} {...displayed} />
+    </SceneBox>
   );
 }
 
-function Caption(stage: Stage): JSX.Element {
-  const [who, how] = useShot(stage, true).caption;
+function Caption(sources: Sources): JSX.Element {
+  const [who, how] = useDisplayed(sources, true).caption;
   return (
     <p class="hint caption">
       <span>{who}</span>
@@ -127,22 +137,22 @@ function Caption(stage: Stage): JSX.Element {
 }
 
 /** One of the classic-control environments. */
-function Machine({ id, film, step }: Still & { id: string }): JSX.Element {
+function ClassicControl({ id, trajectory, step }: TrajectoryStep & { id: string }): JSX.Element {
   const scene = sceneFor(id);
   const recording = useMemo(
     () => ({
-      steps: film.states.length - 1,
-      states: Float32Array.from(film.states.flat()),
-      actions: Float32Array.from(film.actions),
+      steps: trajectory.states.length - 1,
+      states: Float32Array.from(trajectory.states.flat()),
+      actions: Float32Array.from(trajectory.actions),
     }),
-    [film],
+    [trajectory],
   );
-  const state = film.states.length > 0 ? momentOf(scene, recording, step).state : scene.rest;
-  const action = step > 0 ? film.actions[Math.min(Math.floor(step), film.actions.length - 1)] : undefined;
+  const state = trajectory.states.length > 0 ? momentOf(scene, recording, step).state : scene.rest;
+  const action = step > 0 ? trajectory.actions[Math.min(Math.floor(step), trajectory.actions.length - 1)] : undefined;
   return (
-    <Easel box={scene.viewBox.split(" ").map(Number)} label={scene.label}>
+    <SceneBox box={scene.viewBox.split(" ").map(Number)} label={scene.label}>
       <scene.Draw state={state} action={action} />
-    </Easel>
+    </SceneBox>
   );
 }
 
@@ -151,12 +161,12 @@ const policies = [
   { value: "shipped", label: "Trained beforehand" },
 ];
 
-function Humanoid({ session, reel, step }: Stage & { step: number }): JSX.Element {
+function Humanoid({ visit, playback, step }: Sources & { step: number }): JSX.Element {
   const [orbit, setOrbit] = useState(HOME);
-  const { episode } = reel;
+  const { episode } = playback;
   // The 3D view would ask for its code only when the first episode has come, and reports any failure then.
   useEffect(() => void importAsset("stage.js").catch(() => {}), []);
-  const character = session.run?.started.character;
+  const character = visit.run?.started.character;
   const trajectory = useMemo((): Trajectory | undefined => {
     const frames = episode?.states.map((pose, i) => ({
       pose: Float32Array.from(pose),
@@ -166,22 +176,22 @@ function Humanoid({ session, reel, step }: Stage & { step: number }): JSX.Elemen
     return { name: "backflip", character, frames, steps: frames.length - 1, stepSeconds: character.world.control_dt };
   }, [episode]);
   const nothing = (): void => {};
-  const playback = {
+  const controls = {
     time: step,
-    playing: session.playing,
+    playing: visit.playing,
     speed: 1,
-    setPlaying: (playing: boolean) => session.play(playing),
+    setPlaying: (playing: boolean) => visit.play(playing),
     setSpeed: nothing,
     seek: nothing,
   };
   return (
     <>
-      <Viewport {...{ trajectory, playback, orbit }} visible onOrbit={setOrbit} />
+      <Viewport {...{ trajectory, orbit }} playback={controls} visible onOrbit={setOrbit} />
       <Tabs
         label="Policy"
         options={policies}
-        value={reel.shipped ? "shipped" : "own"}
-        onChange={(value) => reel.set({ shipped: value === "shipped" })}
+        value={playback.shipped ? "shipped" : "own"}
+        onChange={(value) => playback.set({ shipped: value === "shipped" })}
       />
     </>
   );

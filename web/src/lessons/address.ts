@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { keep, kept } from "../kept";
 import { useAnswer } from "../ui/useAnswer";
 import { ask, type Link } from "./protocol";
-import type { Session } from "./session";
+import type { Visit } from "./visit";
 
 /** Among a hundred students, two share a seed in about one class of 200. */
 const OWN_SEEDS = 1_000_000;
@@ -30,21 +30,21 @@ export function ownSeed(): number {
   return Number(kept(key));
 }
 
-/** The fragment as the user last went to it. It is a new object for each visit, and ignores the page's own writes. */
-export function useVisit(): { fragment: string } {
+/** The fragment as the user last went to it. It is a new object each time, and ignores the page's own writes. */
+export function useNavigation(): { fragment: string } {
   const read = (): { fragment: string } => ({ fragment: location.hash.slice(1) });
-  const [visit, setVisit] = useState(read);
+  const [navigation, setNavigation] = useState(read);
   useLayoutEffect(() => {
-    const listen = (): void => setVisit(read());
+    const listen = (): void => setNavigation(read());
     addEventListener("hashchange", listen);
     return () => removeEventListener("hashchange", listen);
   }, []);
-  return visit;
+  return navigation;
 }
 
 /** Keeps the address true to the settings, so that a reload restores them and Back undoes a change. */
-export function useRecorded(session: Session): void {
-  const link = session.revised && !session.starting ? session.toLink() : undefined;
+export function useRecorded(visit: Visit): void {
+  const link = visit.revised && !visit.starting ? visit.toLink() : undefined;
   const { current: value } = useAnswer(link && (() => ask("lesson_link", { link })), [JSON.stringify(link)]);
   useEffect(() => {
     if (!value || !link) return;

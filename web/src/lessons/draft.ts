@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { keep, kept } from "../kept";
 import { settingOf, shownIn } from "./catalogue";
 import type { Lesson, Link, Setup } from "./protocol";
-import type { Session } from "./session";
+import type { Visit } from "./visit";
 
 /** A text that this browser keeps under the given name. */
 export function useKeptText(name: string): [string, (text: string) => void] {
@@ -50,7 +50,7 @@ const blankDraft = (lesson: Lesson, link: Link, setup: Setup): Draft => ({
 });
 
 /** Each lesson has a draft, and so has each lecturer's link to it. `discard` is absent until something is edited. */
-export function useDraft({ lesson, link, setup }: Session): {
+export function useDraft({ lesson, link, setup }: Visit): {
   draft: Draft;
   edit(changes: Partial<Draft>): void;
   discard?(): void;

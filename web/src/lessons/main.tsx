@@ -6,7 +6,7 @@ import { Button } from "../ui/controls";
 import { Notice } from "../ui/parts";
 import { nextTheme, useTheme } from "../ui/theme";
 import { useAnswer } from "../ui/useAnswer";
-import { useVisit } from "./address";
+import { useNavigation } from "./address";
 import { ClassPage } from "./ClassPage";
 import { Contents } from "./Contents";
 import { lessonCalled } from "./catalogue";
@@ -55,13 +55,13 @@ function FrameNotice(): JSX.Element | null {
 }
 
 function Page(): JSX.Element {
-  const visit = useVisit();
-  const fragment = visit.fragment || "lessons";
+  const navigation = useNavigation();
+  const fragment = navigation.fragment || "lessons";
   const { theme } = useTheme();
   useEffect(() => {
     scrollTo(0, 0);
     if (!lessonCalled(fragment)) document.title = "Lessons · Rollscope";
-  }, [visit]);
+  }, [navigation]);
   return (
     <>
       {self === top && (
@@ -84,7 +84,7 @@ function Page(): JSX.Element {
         </header>
       )}
       <FrameNotice />
-      <Place key={visit} fragment={fragment} />
+      <Place key={navigation} fragment={fragment} />
     </>
   );
 }

@@ -1,5 +1,5 @@
 import type { WorkerPeer } from "../protocol/worker";
-import { ask, core, newWorker, type Point, type Progress, type Setup, type Started } from "./protocol";
+import { ask, mainWorker, newWorker, type Point, type Progress, type Setup, type Started } from "./protocol";
 
 /** One training of a set-up, which lives in a worker. */
 export class Run {
@@ -18,7 +18,7 @@ export class Run {
     this.points = started.progress.points;
   }
 
-  static async start(setup: Setup, worker = core): Promise<Run> {
+  static async start(setup: Setup, worker = mainWorker): Promise<Run> {
     return new Run(await ask("lesson_start", { setup }, worker), worker);
   }
 

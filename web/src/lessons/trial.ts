@@ -4,13 +4,13 @@ import { sentence } from "../ui/format";
 import { invitedIn, recipeOf } from "./catalogue";
 import { ask, type Comparison, type Curve, type Setup } from "./protocol";
 import { trainAll } from "./run";
-import type { Session } from "./session";
 import { Store } from "./store";
+import type { Visit } from "./visit";
 
 export const SEEDS = 5;
 
 /** The newest ghost with other settings or, failing that, the other side of the change that the lesson invites. */
-function rivalIn({ lesson, link, setup, ghosts }: Session): { setup: Setup; ink: number } | undefined {
+function rivalIn({ lesson, link, setup, ghosts }: Visit): { setup: Setup; ink: number } | undefined {
   const ghost = ghosts.findLast((ghost) => recipeOf(lesson, ghost.setup) !== recipeOf(lesson, setup));
   const invited = invitedIn(lesson, link, setup);
   return ghost ?? (invited && { setup: invited, ink: 1 });
@@ -27,12 +27,12 @@ export class Trial extends Store {
   /** In runs, and not always whole. */
   done = 0;
   private readonly began = performance.now();
-  private readonly life = new AbortController();
+  private readonly aborter = new AbortController();
 
-  constructor(session: Session) {
+  constructor(visit: Visit) {
     super();
-    const rival = rivalIn(session);
-    this.setup = session.setup;
+    const rival = rivalIn(visit);
+    this.setup = visit.setup;
     const sides = [{ setup: this.setup, ink: 0 }, ...(rival ? [rival] : [])];
     const jobs = Array.from({ length: SEEDS }, (_, i) =>
       sides.map(({ setup, ink }) => ({ setup: { ...setup, seed: (this.setup.seed + i) % (MAX_SEED + 1) }, ink })),
@@ -50,7 +50,7 @@ export class Trial extends Store {
 
   cancel(): void {
     if (this.state === "running") this.state = "cancelled";
-    this.life.abort();
+    this.aborter.abort();
     this.changed();
   }
 
@@ -58,7 +58,7 @@ export class Trial extends Store {
     const shares = jobs.map(() => 0);
     const finished: (Trial["curves"][number] | undefined)[] = [];
     let compared: Promise<void> | undefined;
-    await trainAll(jobs, this.life.signal, (job, { progress, started, points }, whole) => {
+    await trainAll(jobs, this.aborter.signal, (job, { progress, started, points }, whole) => {
       const i = jobs.indexOf(job);
       // Twentieths, so that the page is not drawn again for every slice.
       shares[i] = whole ? 1 : Math.floor((20 * progress.steps) / started.total) / 20;
@@ -73,7 +73,8 @@ export class Trial extends Store {
         (comparison) => {
           // A lone group's label would list settings that the lecturer may have hidden.
           if (comparison.groups.length === 1) for (const group of comparison.groups) group.label = "These settings";
-          [this.curves, this.comparison] = [curves, comparison];
+          this.curves = curves;
+          this.comparison = comparison;
           this.changed();
         },
       );

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { brief, type Still } from "./film";
+import { brief, type TrajectoryStep } from "./trajectory";
 
 const PITCH = 60;
 const COINS = 12; // the most that a machine shows beneath it
@@ -7,14 +7,14 @@ const COINS = 12; // the most that a machine shows beneath it
 export const banditsBox = (arms: number): number[] => [0, -28, arms * PITCH, 150];
 
 /** A row of slot machines. Each shows its last payout, above a coin for each recent win and a ring for each loss. */
-export function Bandits({ arms, film, step }: Still & { arms: number }): JSX.Element {
-  const pulls = film.actions.slice(0, Math.ceil(step));
+export function Bandits({ arms, trajectory, step }: TrajectoryStep & { arms: number }): JSX.Element {
+  const pulls = trajectory.actions.slice(0, Math.ceil(step));
   const phase = step - (pulls.length - 1); // of the newest pull, up to 1
   return (
     <>
       {Array.from({ length: arms }, (_, arm) => {
         const pulled = pulls.at(-1) === arm;
-        const payouts = film.rewards.filter((_, i) => pulls[i] === arm);
+        const payouts = trajectory.rewards.filter((_, i) => pulls[i] === arm);
         const payout = payouts.at(-1);
         const knob = pulled ? 14 + 40 * Math.min(1, 3 * phase) : 14;
 

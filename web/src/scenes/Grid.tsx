@@ -1,16 +1,13 @@
 // A grid world, in which a cell is CELL units wide. A state is a column and a row, counted from the top left.
 import type { JSX } from "preact";
-import { type Still, signed } from "./film";
+import type * as demo from "../protocol/go/demo";
+import { signed, type TrajectoryStep } from "./trajectory";
 
 export const CELL = 50;
 const TRAIL = 60; // steps
 
-export interface Tile {
-  symbol: string;
-  label: string;
-  kind: "floor" | "wall" | "start" | "exit";
-  reward?: number;
-}
+/** A lesson's file leaves out a reward of 0. */
+export type Tile = Omit<demo.Tile, "reward"> & { reward?: number };
 
 export interface Board {
   rows: string[];
@@ -78,18 +75,18 @@ const adjacent = ([a = 0, b = 0]: number[], [c = 0, d = 0]: number[]): boolean =
   Math.abs(a - c) + Math.abs(b - d) <= 1;
 
 /** The agent and the way that it came. It looks where it is trying to go. */
-export function Walker({ film, step }: Still): JSX.Element | null {
+export function Walker({ trajectory, step }: TrajectoryStep): JSX.Element | null {
   const whole = Math.floor(step);
-  const from = film.states[whole];
+  const from = trajectory.states[whole];
   if (!from) return null;
-  const next = film.states[whole + 1] ?? from;
+  const next = trajectory.states[whole + 1] ?? from;
   const to = adjacent(from, next) ? next : from;
   const at = from.map((value, i) => value + (step - whole) * ((to[i] ?? 0) - value));
-  const way = [...film.states.slice(Math.max(0, whole - TRAIL), whole + 1), at];
+  const way = [...trajectory.states.slice(Math.max(0, whole - TRAIL), whole + 1), at];
   const trail = way.map(
     (cell, i) => (i > 0 && adjacent(way[i - 1] ?? cell, cell) ? "L" : "M") + cell.map((n) => (n + 0.5) * CELL),
   );
-  const action = film.actions[Math.min(whole, film.actions.length - 1)] ?? -1;
+  const action = trajectory.actions[Math.min(whole, trajectory.actions.length - 1)] ?? -1;
   const gaze = ["-3 0", "3 0", "0 -3", "0 4"][action] ?? "0 0";
   return (
     <>

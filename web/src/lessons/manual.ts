@@ -1,15 +1,15 @@
 // An episode that the student plays, from the same start as the agent's.
-import type { Film } from "../scenes/film";
-import { ask, type Move } from "./protocol";
+import type { Trajectory } from "../scenes/trajectory";
+import { ask, type ManualState } from "./protocol";
 import type { Run } from "./run";
 import { delay, Store } from "./store";
 
 /** The most steps a second, which leaves a person time to react. */
 const PACE = 12;
 
-export class Hand extends Store {
-  film: Film = { states: [], actions: [], rewards: [] };
-  move: Move | undefined;
+export class ManualEpisode extends Store {
+  trajectory: Trajectory = { states: [], actions: [], rewards: [] };
+  move: ManualState | undefined;
   /** The action that is being applied, where time runs by itself. It starts to run with the first. */
   held: number | undefined;
   private turns: Promise<void>;
@@ -31,7 +31,7 @@ export class Hand extends Store {
   }
 
   act(action: number): void {
-    if (this.takesTurns) this.turns = this.turns.then(() => this.send([...this.film.actions, action]));
+    if (this.takesTurns) this.turns = this.turns.then(() => this.send([...this.trajectory.actions, action]));
     else {
       if (this.held === undefined) void this.turns.then(() => this.keepTime());
       this.held = action;
@@ -46,17 +46,17 @@ export class Hand extends Store {
   private async keepTime(): Promise<void> {
     const pace = Math.min(PACE, this.run.started.stepsPerSecond);
     while (!this.closed && !this.move?.done) {
-      await Promise.all([this.send([...this.film.actions, this.held ?? 0]), delay(1000 / pace)]);
+      await Promise.all([this.send([...this.trajectory.actions, this.held ?? 0]), delay(1000 / pace)]);
     }
   }
 
   private async send(actions: number[]): Promise<void> {
     if (this.closed || this.move?.done) return;
     try {
-      const { run, snapshot, episode, film } = this;
+      const { run, snapshot, episode, trajectory } = this;
       this.move = await ask("lesson_hand", { run: run.id, snapshot, episode, actions });
-      const rewards = [...film.rewards, this.move.reward].slice(0, actions.length);
-      this.film = { states: [...film.states, this.move.state], actions, rewards };
+      const rewards = [...trajectory.rewards, this.move.reward].slice(0, actions.length);
+      this.trajectory = { states: [...trajectory.states, this.move.state], actions, rewards };
       this.changed();
     } catch (error) {
       if (!this.closed) this.fail(error);

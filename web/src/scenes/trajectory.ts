@@ -1,13 +1,13 @@
 /** An episode, or as much as is known of it: a state before each step and after the last. */
-export interface Film {
+export interface Trajectory {
   states: number[][];
   actions: number[];
   rewards: number[];
 }
 
-/** A moment of a film. The step need not be whole. */
-export interface Still {
-  film: Film;
+/** A moment of a trajectory. The step need not be whole. */
+export interface TrajectoryStep {
+  trajectory: Trajectory;
   step: number;
 }
 

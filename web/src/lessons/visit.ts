@@ -1,14 +1,11 @@
 // A student's visit to one lesson: the run on show, its pace, and the ghosts of those before it.
 import { sentence } from "../ui/format";
 import { ownSeed } from "./address";
-import { sameSetup } from "./catalogue";
-import { ask, type Curve, type Learned, type Lesson, type Link, type Setup } from "./protocol";
+import { type Ghost, ghostsAfter } from "./ghosts";
+import { ask, type Learned, type Lesson, type Link, type Setup } from "./protocol";
 import { Run, trainAll } from "./run";
 import { delay, Store } from "./store";
 
-const MAX_GHOSTS = 4;
-/** A run of fewer points was only passed through on the way to another setting. */
-const GHOST_POINTS = 3;
 const TICK_MS = 80;
 /** How much training may be owed, in seconds. A slow machine falls behind, and does not rush later. */
 const BACKLOG = 0.5;
@@ -23,12 +20,7 @@ export const speeds = [
 ] as const;
 type Speed = (typeof speeds)[number]["value"];
 
-export interface Ghost extends Curve {
-  /** Its colour and dash, which it keeps for as long as it stays. */
-  ink: number;
-}
-
-export class Session extends Store {
+export class Visit extends Store {
   /** What the controls show. The run follows as soon as the worker has accepted it. */
   setup: Setup;
   run: Run | undefined;
@@ -50,8 +42,8 @@ export class Session extends Store {
   starting = false;
   private goal = 0;
   private starts = 0;
-  private looking: "no" | "yes" | "again" = "no";
-  private readonly life = new AbortController();
+  private fetchingLearned: "no" | "yes" | "again" = "no";
+  private readonly aborter = new AbortController();
 
   constructor(
     readonly lesson: Lesson,
@@ -62,7 +54,7 @@ export class Session extends Store {
     this.ghosts = (link.ghosts ?? []).map((setup, i) => ({ setup, points: [], ink: i + 1 }));
     this.reproduced = link.run && "pending";
     void this.start(this.setup, link.run?.steps ?? 0);
-    trainAll(this.ghosts, this.life.signal, (ghost, { points }) => {
+    trainAll(this.ghosts, this.aborter.signal, (ghost, { points }) => {
       if (ghost.points === points) return;
       ghost.points = points;
       this.changing();
@@ -70,7 +62,7 @@ export class Session extends Store {
   }
 
   close(): void {
-    this.life.abort();
+    this.aborter.abort();
     this.starts++;
     this.run?.close();
     this.run = undefined;
@@ -78,12 +70,13 @@ export class Session extends Store {
 
   play(playing: boolean): void {
     this.playing = playing;
-    if (playing) this.failure = undefined;
-    if (playing && !this.run && !this.starting) void this.start(this.setup, this.link.run?.steps ?? 0);
-    if (playing) this.showing = this.speed === "steps" ? "step" : "episodes";
-    else if (this.showing === "replay") this.showing = "episodes";
+    if (playing) {
+      this.failure = undefined;
+      this.showing = this.speed === "steps" ? "step" : "episodes";
+      if (!this.run && !this.starting) void this.start(this.setup, this.link.run?.steps ?? 0);
+    } else if (this.showing === "replay") this.showing = "episodes";
     if (this.reproduced !== "pending") this.goal = 0;
-    void this.drive();
+    void this.train();
   }
 
   step(): void {
@@ -94,7 +87,7 @@ export class Session extends Store {
     this.playing = false;
     this.showing = "step";
     this.snapshot = undefined;
-    void this.drive();
+    void this.train();
   }
 
   reset(): void {
@@ -112,7 +105,7 @@ export class Session extends Store {
   scrub(point: number): void {
     this.snapshot = point < (this.run?.points.length ?? 0) - 1 ? point : undefined;
     this.showing = "replay";
-    void this.look();
+    void this.fetchLearned();
     this.changed();
   }
 
@@ -126,12 +119,7 @@ export class Session extends Store {
     this.reproduced = undefined;
     void this.start(setup, 0, (earlier) => {
       this.playing ||= earlier.progress.steps > 0;
-      const others = this.ghosts.filter((ghost) => !sameSetup(this.lesson, ghost.setup, setup));
-      const haunts = earlier.points.length >= GHOST_POINTS && !sameSetup(this.lesson, earlier.setup, setup);
-      this.ghosts = haunts ? others.slice(1 - MAX_GHOSTS) : others;
-      let ink = 1;
-      while (this.ghosts.some((ghost) => ghost.ink === ink)) ink++;
-      if (haunts) this.ghosts.push({ setup: earlier.setup, points: earlier.points, ink });
+      this.ghosts = ghostsAfter(this.lesson, this.ghosts, earlier, setup);
     });
   }
 
@@ -201,7 +189,7 @@ export class Session extends Store {
   }
 
   /** The one loop that advances the run: towards the goal, which moves on by itself while playing. */
-  private async drive(): Promise<void> {
+  private async train(): Promise<void> {
     const idle = !this.training;
     this.training = true;
     this.changed();
@@ -209,12 +197,12 @@ export class Session extends Store {
     let then = performance.now();
     for (let run = this.run; run && !run.progress.done; run = this.run) {
       const now = performance.now();
-      if (this.playing && this.reproduced !== "pending") this.owe(run, (now - then) / 1000);
+      if (this.playing && this.reproduced !== "pending") this.moveGoal(run, (now - then) / 1000);
       then = now;
       const goal = Math.floor(this.goal);
       if (run.short(goal)) {
         await run.advance(goal).catch((error) => run === this.run && this.fail(error));
-        void this.look();
+        void this.fetchLearned();
         this.changing();
       } else if (!this.playing) break;
       this.verify();
@@ -225,7 +213,7 @@ export class Session extends Store {
     this.changed();
   }
 
-  private owe({ started, progress }: Run, seconds: number): void {
+  private moveGoal({ started, progress }: Run, seconds: number): void {
     const slowest = Math.min(STEPS_TO_WATCH * started.stride, this.lesson.pace / 8);
     const rate = this.speed === "steps" ? slowest : Number(this.speed) * this.lesson.pace;
     // The worker takes whole strides, so the goal can lie up to one behind.
@@ -241,12 +229,12 @@ export class Session extends Store {
   }
 
   /** Fetches what has been learned, in at most a fifth of the worker's time. */
-  private async look(): Promise<void> {
-    const idle = this.looking === "no";
-    this.looking = "again";
+  private async fetchLearned(): Promise<void> {
+    const idle = this.fetchingLearned === "no";
+    this.fetchingLearned = "again";
     if (!idle) return;
-    while (this.looking === "again" && this.run) {
-      this.looking = "yes";
+    while (this.fetchingLearned === "again" && this.run) {
+      this.fetchingLearned = "yes";
       const { run, snapshot } = this;
       const began = performance.now();
       const learned = await ask("lesson_learned", { run: run.id, snapshot }).catch((error) => {
@@ -259,6 +247,6 @@ export class Session extends Store {
         await delay(Math.min(1000, Math.max(2 * TICK_MS, 4 * (performance.now() - began))));
       }
     }
-    this.looking = "no";
+    this.fetchingLearned = "no";
   }
 }

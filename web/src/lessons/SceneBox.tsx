@@ -36,12 +36,16 @@ interface Props {
 }
 
 /** A drawing that fills the free space, while its text keeps the size of the page's. */
-export function Easel({ box, label, largestText = 24, input, children }: Props): JSX.Element {
+export function SceneBox({ box, label, largestText = 24, input, children }: Props): JSX.Element {
   const [frame, { width, height, em }] = useSize();
   const [, , across = 1, down = 1] = box;
   const text = em / Math.min(width / across, height / down) || 0;
   return (
-    <div ref={frame} class={text > 1.55 * largestText ? "easel cramped" : "easel"} style={{ "--shape": across / down }}>
+    <div
+      ref={frame}
+      class={text > 1.55 * largestText ? "scene-box cramped" : "scene-box"}
+      style={{ "--shape": across / down }}
+    >
       <svg
         class="scene"
         viewBox={box.join(" ")}

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { brief } from "../scenes/film";
+import { brief } from "../scenes/trajectory";
 import { Button } from "../ui/controls";
 import { sentence } from "../ui/format";
-import type { Hand } from "./hand";
+import type { ManualEpisode } from "./manual";
 import { useStore } from "./store";
 
 /** The key of each action, and how to say so. */
-function keysOf({ run, takesTurns }: Hand): { keys: string[]; advice: string } {
+function keysOf({ run, takesTurns }: ManualEpisode): { keys: string[]; advice: string } {
   const { scene, actions } = run.started;
   if (scene === "bandits") return { keys: [..."1234567890"], advice: "Pull a machine, or press its number." };
   if (takesTurns) {
@@ -17,11 +17,11 @@ function keysOf({ run, takesTurns }: Hand): { keys: string[]; advice: string } {
   return { keys, advice: "Use these, or ← and →. Time starts with your first move." };
 }
 
-export function HandControls({ hand, onAgain }: { hand: Hand; onAgain: () => void }): JSX.Element {
-  useStore(hand);
-  const { move, held, run } = hand;
+export function ManualControls({ manual, onAgain }: { manual: ManualEpisode; onAgain: () => void }): JSX.Element {
+  useStore(manual);
+  const { move, held, run } = manual;
   const { actions, scene } = run.started;
-  const { keys, advice } = keysOf(hand);
+  const { keys, advice } = keysOf(manual);
   const pad = useRef<HTMLFieldSetElement>(null);
 
   useLayoutEffect(() => {
@@ -33,11 +33,11 @@ export function HandControls({ hand, onAgain }: { hand: Hand; onAgain: () => voi
       if (!action || typing || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       // Where there is a way to do nothing, letting go of the key does that.
-      const rest = hand.takesTurns ? undefined : actions[keys.indexOf("ArrowDown")];
+      const rest = manual.takesTurns ? undefined : actions[keys.indexOf("ArrowDown")];
       if (event.type === "keydown") {
         pressed = event.key;
-        hand.act(action.value);
-      } else if (rest && pressed === event.key) hand.act(rest.value);
+        manual.act(action.value);
+      } else if (rest && pressed === event.key) manual.act(rest.value);
     };
     addEventListener("keydown", listen);
     addEventListener("keyup", listen);
@@ -45,7 +45,7 @@ export function HandControls({ hand, onAgain }: { hand: Hand; onAgain: () => voi
       removeEventListener("keydown", listen);
       removeEventListener("keyup", listen);
     };
-  }, [hand]);
+  }, [manual]);
 
   return (
     <>
@@ -55,10 +55,10 @@ export function HandControls({ hand, onAgain }: { hand: Hand; onAgain: () => voi
             key={value}
             type="button"
             aria-label={label}
-            aria-pressed={hand.takesTurns ? undefined : held === value}
+            aria-pressed={manual.takesTurns ? undefined : held === value}
             aria-disabled={move?.done}
-            onPointerDown={() => hand.takesTurns || hand.act(value)}
-            onClick={() => hand.act(value)}
+            onPointerDown={() => manual.takesTurns || manual.act(value)}
+            onClick={() => manual.act(value)}
           >
             {scene === "bandits" ? i + 1 : label}
           </button>
