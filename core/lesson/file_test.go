@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"regexp"
@@ -8,10 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/lesson/internal/deep"
-	"github.com/rollscope/rollscope/core/train"
-	"github.com/rollscope/rollscope/core/train/spec"
 )
 
 // extremes are the setups in which one control at a time takes each choice, or each end of its slider.
@@ -75,8 +73,8 @@ func TestEveryControlHasAnEffect(t *testing.T) {
 			}
 			if f.Experiment != "lab" {
 				finish(t, s)
-			} else if plan, err := spec.Read(must(deep.Spec(c.recipe())), spec.Sources{Options: envs.Options{Shipped: train.Shipped}}); err != nil || len(plan.Unread)+len(plan.Notices) > 0 {
-				t.Errorf("%v: %v, %+v", s, err, plan)
+			} else if notices, err := must(deep.Spec(c.recipe())).Check(); err != nil || len(notices) > 0 {
+				t.Errorf("%v: %v, %v", s, err, notices)
 			}
 			if plain := must(catalogue{}.check(setup{Lesson: f.ID})); !c.alike(plain) && outcome(t, c) == outcome(t, plain) {
 				t.Errorf("%v changes nothing", s)
@@ -91,7 +89,7 @@ func outcome(t *testing.T, c checked) string {
 		return must(finish(t, c.setup).progress(nil)).Hash
 	}
 	r := c.recipe()
-	return string(spec.JSON(spec.Tree{"spec": must(deep.Spec(r)), "seed": float64(r.Seed), "episodes": r.Number("episodes")}))
+	return fmt.Sprint(string(must(deep.Spec(r)).JSON()), r.Seed, r.Number("episodes"))
 }
 
 func TestTheFirstFormatStillReads(t *testing.T) {

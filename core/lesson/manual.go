@@ -22,7 +22,7 @@ type manualEpisode struct {
 	manualState
 	number   uint32
 	snapshot *int // nil for the agent as it was when the episode began
-	episode  demo.Game
+	episode  demo.Episode
 	actions  []float32
 }
 

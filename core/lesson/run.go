@@ -33,11 +33,11 @@ func (p point) at(column int) float64 {
 }
 
 type progress struct {
-	Steps  int64      `json:"steps"`
-	Done   bool       `json:"done"`
-	Points []point    `json:"points"` // those that are new
-	Hash   string     `json:"hash"`
-	Last   *demo.Move `json:"last,omitempty"`
+	Steps  int64            `json:"steps"`
+	Done   bool             `json:"done"`
+	Points []point          `json:"points"` // those that are new
+	Hash   string           `json:"hash"`
+	Last   *demo.Transition `json:"last,omitempty"`
 	demo.Remarks
 	Failure string `json:"failure,omitempty"`
 }
@@ -113,7 +113,7 @@ func (r *run) record() error {
 }
 
 // advance takes the given steps, rounded up to a stride, unless its time or the run ends first.
-func (r *run) advance(steps int64) (last *demo.Move, err error) {
+func (r *run) advance(steps int64) (last *demo.Transition, err error) {
 	stride, total := r.outline.Stride, r.outline.Total
 	began, goal := time.Now(), r.steps+min(max(1, steps), total)
 	for i := 1; r.steps < goal && !r.done() && err == nil; i++ {
@@ -150,7 +150,7 @@ func (r *run) snapshot(index *int) (demo.Snapshot, error) {
 }
 
 // progress takes the points that are new. Its hash covers the whole curve and all that has been learned.
-func (r *run) progress(last *demo.Move) (progress, error) {
+func (r *run) progress(last *demo.Transition) (progress, error) {
 	now, err := r.snapshot(nil)
 	if err != nil {
 		return progress{}, err

@@ -13,7 +13,6 @@ import (
 	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/train"
-	"github.com/rollscope/rollscope/core/train/spec"
 	"github.com/rollscope/rollscope/internal/device"
 	"pgregory.net/rapid"
 )
@@ -94,7 +93,7 @@ func TestLookingChangesNothing(t *testing.T) {
 	})
 }
 
-// The lab's session is the reference for the weights, and its replay for the stage on which episodes are shown.
+// The lab's session is the reference for the weights, and its replay for the episodes that are shown.
 func TestLessonsTrainAsTheLabDoes(t *testing.T) {
 	var setups []setup
 	for _, f := range allLessons() {
@@ -109,7 +108,7 @@ func TestLessonsTrainAsTheLabDoes(t *testing.T) {
 		s.Seed = 7
 		r := begin(t, s)
 		frames := min(4096, r.outline.Total/16)
-		from := must(train.ParseSpec(spec.JSON(spec.Tree{"lesson": must(deep.Spec(r.recipe()))}), ""))
+		from := must(deep.Spec(r.recipe()))
 		must(0, from.SetFrames(frames))
 		session := must(train.NewSession(processor(), from, s.Seed))
 		for !session.Done() {

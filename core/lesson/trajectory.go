@@ -4,15 +4,15 @@ import "github.com/rollscope/rollscope/core/lesson/internal/demo"
 
 // trajectory is an episode that an agent has played. It has a state before each step and after the last.
 type trajectory struct {
-	States     []demo.Numbers `json:"states"`
-	References []demo.Numbers `json:"references,omitempty"`
-	Actions    demo.Numbers   `json:"actions"`
-	Rewards    demo.Numbers   `json:"rewards"`
-	Returns    demo.Numbers   `json:"returns"`
-	Return     float32        `json:"return"`
-	Outputs    []demo.Numbers `json:"outputs"`
-	OutputKind string         `json:"outputKind"`
-	Ending     string         `json:"ending"`
+	States     []demo.Numbers  `json:"states"`
+	References []demo.Numbers  `json:"references,omitempty"`
+	Actions    demo.Numbers    `json:"actions"`
+	Rewards    demo.Numbers    `json:"rewards"`
+	Returns    demo.Numbers    `json:"returns"`
+	Return     float32         `json:"return"`
+	Outputs    []demo.Numbers  `json:"outputs"`
+	OutputKind demo.OutputKind `json:"outputKind"`
+	Ending     string          `json:"ending"`
 }
 
 func (t *trajectory) observe(now demo.Moment) {

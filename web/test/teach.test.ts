@@ -178,11 +178,9 @@ browserTest("the class view draws the hand-ins together, checks them and saves t
 
   const chart = chartIn(page, "Curves");
   const { width = 0, height = 0 } = (await chart.boundingBox()) ?? {};
-  await chart.hover({ position: { x: 0.8 * width, y: 0.7 * height } }); // nearest to the two with ε = 0.5
-  await page
-    .getByRole("tooltip")
-    .getByText(/Nearest run: (Cy|Di)/)
-    .waitFor();
+  await chart.hover({ position: { x: 0.12 * width, y: 0.72 * height } }); // Ada's run is slow to find the best machine
+  await page.getByRole("tooltip").getByText("Nearest run: =Ada()").waitFor();
+  await card(page, "Curves").getByRole("listitem").getByText("Exploration ε: 0.5 (Cy, Di)").waitFor();
   await button(page, "Table").click();
   assert.equal(number((await table(page, "Table of Expected reward of the next pull")).at(-1)?.Cy), 0.58438); // ½ × 0.8, and ½ of the machines' mean
 

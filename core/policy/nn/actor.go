@@ -63,7 +63,9 @@ func (a *Actor) UploadNormalisers(m ir.Machine, p *policy.Policy) (err error) {
 
 // Decision is what an actor chose. Its values hold until the actor acts again.
 type Decision struct {
-	Action []graph.Float // before Bound
+	Action  []graph.Float // before Bound
+	Input   program.View  // what the policy's first layer was given
+	Outputs []graph.Float // of its last layer
 	// Latent is the encoder's, if there is one. Divergence is its KL divergence from the standard normal, as a mean over its dimensions.
 	Latent     []graph.Float
 	Divergence graph.Float
@@ -77,7 +79,8 @@ func (a *Actor) Act(b *program.Builder, k *program.Body, observation []graph.Flo
 	} else {
 		d.Latent, d.Divergence = a.encode(b, k, in, observation, random)
 	}
-	d.Action = a.choose(a.policy.Apply(b, k, in).Floats(), random)
+	d.Input, d.Outputs = in, a.policy.Apply(b, k, in).Floats()
+	d.Action = a.choose(d.Outputs, random)
 	return d
 }
 

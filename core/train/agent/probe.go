@@ -98,6 +98,9 @@ func (b *Body) State() []float32 {
 // Action is what the first instance did in the last step, before a continuous action is scaled and bounded.
 func (b *Body) Action() float32 { return b.envs.transitions[0][fields+2*b.observations] }
 
+// Gamma is the agent's discount.
+func (b *Body) Gamma() float64 { return b.agent.settings.Gamma }
+
 // Critic is the network that gives a state's value, or nil if the algorithm has none of its own.
 func (b *Body) Critic() []policy.Layer {
 	for _, n := range b.agent.networks {

@@ -75,6 +75,8 @@ function figureFor({ lines, measure, unit, end }: Props): Figure {
         x: line.x,
         y: line.y,
         ...line.band,
+        // A logarithmic axis would leave out a band wherever it reaches below zero.
+        ...(line.band && measure.log && { low: line.band.low.map((y) => y && Math.max(y, measure.low ?? y)) }),
         ...styleOf(line.ink),
         width: line.weight === "bold" ? 2.2 : 1.8,
         members: runsOf(line),

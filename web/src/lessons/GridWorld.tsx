@@ -1,7 +1,8 @@
 // A grid with its agent. Where the lesson allows, the student redraws it by pointer or by keyboard.
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { type Board, CELL, centre, Ground, gridBox, square, type Tile, Tiles, Walker } from "../scenes/Grid";
+import type { Tile } from "../protocol/go/demo";
+import { type Board, CELL, centre, Ground, gridBox, square, Tiles, Walker } from "../scenes/Grid";
 import type { TrajectoryStep } from "../scenes/trajectory";
 import { Button } from "../ui/controls";
 import { shownIn } from "./catalogue";

@@ -14,7 +14,7 @@ export type Lesson = go.File & { measures: [go.Measure, ...go.Measure[]] };
 type Finite<T> = T extends demo.Numbers ? number[] : T extends object ? { [Key in keyof T]: Finite<T[Key]> } : T;
 
 export type Started = Omit<go.Started, "progress"> & { progress: Progress };
-export type Progress = Omit<go.Progress, "last"> & { last?: Finite<demo.Move> };
+export type Progress = Omit<go.Progress, "last"> & { last?: Finite<demo.Transition> };
 export type Episode = Finite<go.Trajectory>;
 export type ManualState = Finite<go.ManualState>;
 

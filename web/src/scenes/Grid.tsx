@@ -1,13 +1,10 @@
 // A grid world, in which a cell is CELL units wide. A state is a column and a row, counted from the top left.
 import type { JSX } from "preact";
-import type * as demo from "../protocol/go/demo";
+import type { Tile } from "../protocol/go/demo";
 import { signed, type TrajectoryStep } from "./trajectory";
 
 export const CELL = 50;
 const TRAIL = 60; // steps
-
-/** A lesson's file leaves out a reward of 0. */
-export type Tile = Omit<demo.Tile, "reward"> & { reward?: number };
 
 export interface Board {
   rows: string[];

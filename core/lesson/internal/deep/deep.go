@@ -1,46 +1,62 @@
-// Package deep holds the experiments that train a network with the lab's own algorithms.
+// Package deep holds the experiments that train a network, through packages train and rollout.
 package deep
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
-	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 	"github.com/rollscope/rollscope/core/train"
-	"github.com/rollscope/rollscope/core/train/spec"
 )
 
-// New starts from the spec that the parameter preset names. Each parameter with a dot in its name sets that key of the spec.
-func New(backend ir.Backend, r demo.Recipe) (demo.Experiment, error) {
-	tree, err := Spec(r)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := spec.Read(tree, spec.Sources{Options: envs.Options{Shipped: train.Shipped}})
-	if err != nil {
-		return nil, err
-	}
-	if plan.APG != nil {
-		return newHumanoid(backend, plan, r.Seed)
-	}
-	return newTrainer(backend, plan, r)
+// A builder makes an experiment of a learner, which it then owns.
+type builder func(ir.Backend, *train.Learner, demo.Recipe) (demo.Experiment, error)
+
+// scenes has the environments that the page can draw, by their IDs without the version.
+var scenes = map[string]builder{
+	"CartPole": cartPole.build, "MountainCar": mountainCar.build, "Acrobot": acrobot.build, "Pendulum": pendulum.build,
+	"Mimic": newHumanoid,
 }
 
-// Spec is the spec that a recipe trains. `rollscope train` gives the same weights from it.
-func Spec(r demo.Recipe) (spec.Tree, error) {
-	preset, err := train.Preset(fmt.Sprint(r.Parameters["preset"]))
+// New trains the spec of a recipe.
+func New(backend ir.Backend, r demo.Recipe) (demo.Experiment, error) {
+	from, err := Spec(r)
 	if err != nil {
 		return nil, err
 	}
-	_, tree, err := spec.Parse(preset.JSON(), "")
+	probed := slices.Contains(r.Measures, "variance") || slices.Contains(r.Measures, "shift")
+	learner, err := train.NewLearner(backend, from, r.Seed, probed)
+	if err != nil {
+		return nil, err
+	}
+	name, _, _ := strings.Cut(learner.World.Env.ID, "-")
+	build := scenes[name]
+	if build == nil {
+		return nil, errors.Join(fmt.Errorf("no lesson can show %s", learner.World.Env.ID), learner.Close())
+	}
+	return build(backend, learner, r)
+}
+
+// Spec starts from the spec that the parameter preset names. Each parameter with a dot in its name sets that key.
+// `rollscope train` gives the same weights from it.
+func Spec(r demo.Recipe) (*train.Spec, error) {
+	from, err := train.Preset(fmt.Sprint(r.Parameters["preset"]))
+	if err != nil {
+		return nil, err
+	}
 	for _, key := range slices.Sorted(maps.Keys(r.Parameters)) { // a section comes before its keys
-		if err == nil && strings.Contains(key, ".") {
-			_, err = spec.Set(tree, key, r.Parameters[key])
+		if !strings.Contains(key, ".") {
+			continue
+		}
+		value, _ := json.Marshal(r.Parameters[key]) // it was read from JSON
+		if err := from.Set(key + "=" + string(value)); err != nil {
+			return nil, err
 		}
 	}
-	return tree, err
+	return from, nil
 }

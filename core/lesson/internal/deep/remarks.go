@@ -7,23 +7,23 @@ import (
 	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 )
 
-func (t *trainer) Remark(curve demo.Curve, done bool) demo.Remarks {
-	if t.episodes > 0 {
+func (c *classic) Remark(curve demo.Curve, done bool) demo.Remarks {
+	if c.episodes > 0 {
 		return judgeCheckpoints(curve["score"], curve["fresh"])
 	}
-	returns, status := curve["return"], t.body.Status
+	returns, status := curve["return"], c.learner.Status()
 	remarks := demo.Remarks{Figures: []demo.Figure{
 		{Label: "Test return", Text: demo.Show(returns[len(returns)-1])},
 		{Label: "Training episodes", Text: demo.Show(float64(status.Episodes))},
 		{Label: "Updates", Text: demo.Show(float64(status.Updates))},
 	}}
-	if t.look.goal != "" {
-		remarks.Figures = append(remarks.Figures, demo.Figure{Label: "Reached the goal", Text: demo.Show(float64(t.body.Probe.Terminations))})
+	if c.goal != "" {
+		remarks.Figures = append(remarks.Figures, demo.Figure{Label: "Reached the goal", Text: demo.Show(float64(c.learner.Body.Probe.Terminations))})
 	}
 	if cut := varianceCut(curve); demo.Finite(cut) {
 		remarks.Figures = append(remarks.Figures, demo.Figure{Label: "A baseline divides the variance by", Text: fmt.Sprintf("%.1f", cut)})
 	}
-	remarks.Notice = t.diagnose(curve, done)
+	remarks.Notice = c.diagnose(curve, done)
 	return remarks
 }
 
@@ -39,16 +39,16 @@ func varianceCut(curve demo.Curve) float64 {
 }
 
 // diagnose explains a curve that has gone wrong while its numbers are still finite.
-func (t *trainer) diagnose(curve demo.Curve, done bool) string {
+func (c *classic) diagnose(curve demo.Curve, done bool) string {
 	returns, values := curve["return"], curve["value"]
 	now, best, value := returns[len(returns)-1], slices.Max(returns), values[len(values)-1]
 	// No reward in an environment with discrete actions is larger than 1 in size.
-	if bound := 1 / (1 - t.settings.Gamma); t.stage.kind == demo.Value && max(value, -value) > 1.5*bound {
+	if bound := 1 / (1 - c.learner.Body.Gamma()); c.inspector.kind == demo.Value && max(value, -value) > 1.5*bound {
 		return fmt.Sprintf("The values have run away: the start is rated %s, and no true value is beyond ±%s. "+
 			"The network's targets are made of its own estimates, so each error feeds the next.", demo.Show(value), demo.Show(bound))
 	}
-	switch episodes, gain := t.body.Status.Episodes, best-returns[0]; {
-	case t.look.goal != "" && t.body.Probe.Terminations == 0 && episodes >= 50:
+	switch episodes, gain := c.learner.Status().Episodes, best-returns[0]; {
+	case c.goal != "" && c.learner.Body.Probe.Terminations == 0 && episodes >= 50:
 		return fmt.Sprintf("Not one of %s episodes has reached the goal. All have had the same return, so nothing tells a good action "+
 			"from a bad one, and the curve stays flat.", demo.Show(float64(episodes)))
 	case gain > max(50, returns[0]) && best-now > gain*2/3:

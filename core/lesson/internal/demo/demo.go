@@ -1,4 +1,4 @@
-// Package demo says what a lesson needs of an experiment, so that one player serves them all.
+// Package demo says what a lesson needs of an experiment, so that one service runs them all.
 package demo
 
 import (
@@ -11,8 +11,8 @@ import (
 // is frozen or watched.
 type Experiment interface {
 	Outline() Outline
-	// Step learns for one stride. If watch is set it also returns a move that it made, where it makes any.
-	Step(watch bool) (*Move, error)
+	// Step learns for one stride. If watch is set it also returns a transition that it made, where it makes any.
+	Step(watch bool) (*Transition, error)
 	// Measure gives the named quantities for a point of the curve. It is called once for each, with the snapshot of that moment.
 	Measure(now Snapshot) (map[string]float64, error)
 	Freeze() (Snapshot, error)
@@ -37,18 +37,21 @@ func (r Recipe) Number(name string) float64 {
 
 // Tile is a kind of cell in a grid. Its reward is for a move that ends on it.
 type Tile struct {
-	Symbol string  `json:"symbol"`
-	Label  string  `json:"label"`
-	Kind   string  `json:"kind"`
-	Reward float64 `json:"reward"`
+	Symbol string   `json:"symbol"`
+	Label  string   `json:"label"`
+	Kind   TileKind `json:"kind"`
+	Reward float64  `json:"reward,omitempty"`
 }
+
+// TileKind says what a tile does.
+type TileKind string
 
 // The kinds of tile. An exit ends the episode.
 const (
-	Floor = "floor"
-	Wall  = "wall"
-	Start = "start"
-	Exit  = "exit"
+	Floor TileKind = "floor"
+	Wall  TileKind = "wall"
+	Start TileKind = "start"
+	Exit  TileKind = "exit"
 )
 
 // Outline is what stays the same throughout a run.
@@ -76,8 +79,8 @@ func Choices(labels ...string) []Action {
 	return actions
 }
 
-// Move is one step of training.
-type Move struct {
+// Transition is one step of training.
+type Transition struct {
 	State  Numbers `json:"state"`
 	Action float32 `json:"action"`
 	Reward float32 `json:"reward"`
@@ -109,13 +112,13 @@ type Mark struct {
 // Snapshot is what had been learned at one moment. It serves until its experiment is closed.
 type Snapshot interface {
 	Learned() (Learned, error)
-	// Play starts the episode with the given number, which fixes its luck.
-	Play(episode uint32) (Game, error)
+	// Play starts the episode with the given number, which fixes its random numbers.
+	Play(episode uint32) (Episode, error)
 	Hash(hash.Hash)
 }
 
-// Game is an episode under way.
-type Game interface {
+// Episode is one that is under way.
+type Episode interface {
 	Now() Moment
 	// Decide gives the agent's action, and its probability or value of each.
 	Decide() (Decision, error)
@@ -123,21 +126,24 @@ type Game interface {
 	Step(action float32) (reward float32, ending string, err error)
 }
 
-// Moment is a state and, for a character that mimics, the pose that it should have.
+// Moment is a state and, where the agent follows a reference, the one that it should be in.
 type Moment struct{ State, Reference Numbers }
 
 // Decision is an action, with the Outputs of the given Kind that it was chosen by.
 type Decision struct {
 	Action  float32
 	Outputs Numbers
-	Kind    string
+	Kind    OutputKind
 }
+
+// OutputKind says what a policy gives for each action.
+type OutputKind string
 
 // The kinds of output.
 const (
-	Probability = "probability"
-	Value       = "value"
-	None        = "none"
+	Probability OutputKind = "probability"
+	Value       OutputKind = "value"
+	None        OutputKind = "none"
 )
 
 // Learned is a picture of a snapshot. docs/lessons.md lists the fields of each Kind.

@@ -46,7 +46,8 @@ func (n *Numbers) UnmarshalJSON(text []byte) error {
 	err := json.Unmarshal(text, &given)
 	*n = make(Numbers, len(given))
 	for i, x := range given {
-		if (*n)[i] = float32(math.NaN()); x != nil {
+		(*n)[i] = float32(math.NaN())
+		if x != nil {
 			(*n)[i] = *x
 		}
 	}

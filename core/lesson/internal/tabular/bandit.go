@@ -13,12 +13,12 @@ import (
 var chances = [...]float64{0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.8}
 
 const (
-	arms        = len(chances)
-	pullsInGame = 30
+	arms           = len(chances)
+	pullsInEpisode = 30
 )
 
-// gambler is an ε-greedy player of a row of machines (Sutton and Barto, 2018, section 2.4).
-type gambler struct {
+// banditAgent is ε-greedy on a row of machines (Sutton and Barto, 2018, section 2.4).
+type banditAgent struct {
 	seed              uint32
 	epsilon, optimism float64 // optimism is the number of imaginary wins with which each machine starts
 	chances           [arms]float64
@@ -27,7 +27,7 @@ type gambler struct {
 
 type bandit struct {
 	holdsNothing
-	gambler
+	banditAgent
 	total        int64
 	world, agent *rand.Rand
 }
@@ -35,14 +35,14 @@ type bandit struct {
 // NewBandit takes the parameters steps, epsilon and optimism. It measures expected and average.
 func NewBandit(r demo.Recipe) demo.Experiment {
 	b := &bandit{
-		gambler: gambler{seed: r.Seed, epsilon: r.Number("epsilon"), optimism: r.Number("optimism"), chances: chances},
-		total:   int64(r.Number("steps")), world: stream(r.Seed, useWorld, 0), agent: stream(r.Seed, useAgent, 0),
+		banditAgent: banditAgent{seed: r.Seed, epsilon: r.Number("epsilon"), optimism: r.Number("optimism"), chances: chances},
+		total:       int64(r.Number("steps")), world: stream(r.Seed, useWorld, 0), agent: stream(r.Seed, useAgent, 0),
 	}
 	stream(r.Seed, useLayout, 0).Shuffle(arms, func(i, j int) { b.chances[i], b.chances[j] = b.chances[j], b.chances[i] })
 	return b
 }
 
-func (g gambler) estimates() []float64 {
+func (g banditAgent) estimates() []float64 {
 	estimates := make([]float64, arms)
 	for i := range estimates {
 		estimates[i] = (g.wins[i] + g.optimism) / max(1, g.pulls[i]+g.optimism)
@@ -50,16 +50,16 @@ func (g gambler) estimates() []float64 {
 	return estimates
 }
 
-func (g gambler) policy() []float64 { return epsilonGreedy(g.estimates(), g.epsilon) }
+func (g banditAgent) policy() []float64 { return epsilonGreedy(g.estimates(), g.epsilon) }
 
-func (g gambler) pull(arm int, luck *rand.Rand) float32 {
-	if luck.Float64() < g.chances[arm] {
+func (g banditAgent) pull(arm int, random *rand.Rand) float32 {
+	if random.Float64() < g.chances[arm] {
 		return 1
 	}
 	return 0
 }
 
-func (g gambler) totals() (pulls, wins float64) {
+func (g banditAgent) totals() (pulls, wins float64) {
 	for i := range arms {
 		pulls, wins = pulls+g.pulls[i], wins+g.wins[i]
 	}
@@ -74,12 +74,12 @@ func (b *bandit) Outline() demo.Outline {
 	return demo.Outline{Scene: "bandits", Total: b.total, Stride: 1, StepsPerSecond: 3, Actions: demo.Choices(labels...)}
 }
 
-func (b *bandit) Step(bool) (*demo.Move, error) {
+func (b *bandit) Step(bool) (*demo.Transition, error) {
 	arm := draw(b.agent, b.policy())
 	reward := b.pull(arm, b.world)
 	b.pulls[arm]++
 	b.wins[arm] += float64(reward)
-	return &demo.Move{Action: float32(arm), Reward: reward}, nil
+	return &demo.Transition{Action: float32(arm), Reward: reward}, nil
 }
 
 func (b *bandit) Measure(demo.Snapshot) (map[string]float64, error) {
@@ -91,7 +91,7 @@ func (b *bandit) Measure(demo.Snapshot) (map[string]float64, error) {
 	return map[string]float64{"expected": expected, "average": wins / pulls}, nil
 }
 
-func (b *bandit) Freeze() (demo.Snapshot, error) { return b.gambler, nil }
+func (b *bandit) Freeze() (demo.Snapshot, error) { return b.banditAgent, nil }
 
 func (b *bandit) Remark(_ demo.Curve, done bool) demo.Remarks {
 	pulls, wins := b.totals()
@@ -107,36 +107,37 @@ func (b *bandit) Remark(_ demo.Curve, done bool) demo.Remarks {
 	return remarks
 }
 
-func (g gambler) Learned() (demo.Learned, error) {
+func (g banditAgent) Learned() (demo.Learned, error) {
 	return demo.Learned{
 		Kind: "arms", High: 1, Estimates: demo.Narrow(g.estimates()), Counts: demo.Narrow(g.pulls[:]),
 		Means: demo.Narrow(g.chances[:]), Probabilities: demo.Narrow(g.policy()),
 	}, nil
 }
 
-func (g gambler) Hash(h hash.Hash) { demo.Hash(h, slices.Concat(g.pulls[:], g.wins[:])) }
+func (g banditAgent) Hash(h hash.Hash) { demo.Hash(h, slices.Concat(g.pulls[:], g.wins[:])) }
 
-func (g gambler) Play(episode uint32) (demo.Game, error) {
-	return &banditGame{gambler: g, world: stream(g.seed, useEpisodeWorld, episode), agent: stream(g.seed, useEpisodeAgent, episode)}, nil
+func (g banditAgent) Play(episode uint32) (demo.Episode, error) {
+	return &banditEpisode{banditAgent: g, world: stream(g.seed, useEpisodeWorld, episode), agent: stream(g.seed, useEpisodeAgent, episode)}, nil
 }
 
-// banditGame is a fixed number of pulls, from which the gambler learns nothing.
-type banditGame struct {
-	gambler
+// banditEpisode is a fixed number of pulls, from which the agent learns nothing.
+type banditEpisode struct {
+	banditAgent
 	world, agent *rand.Rand
 	steps        int
 }
 
-func (g *banditGame) Now() demo.Moment { return demo.Moment{} }
+func (g *banditEpisode) Now() demo.Moment { return demo.Moment{} }
 
-func (g *banditGame) Decide() (demo.Decision, error) {
+func (g *banditEpisode) Decide() (demo.Decision, error) {
 	policy := g.policy()
 	return demo.Decision{Action: float32(draw(g.agent, policy)), Outputs: demo.Narrow(policy), Kind: demo.Probability}, nil
 }
 
-func (g *banditGame) Step(action float32) (reward float32, ending string, _ error) {
-	if g.steps++; g.steps == pullsInGame {
-		ending = fmt.Sprintf("%d pulls", pullsInGame)
+func (g *banditEpisode) Step(action float32) (reward float32, ending string, _ error) {
+	g.steps++
+	if g.steps == pullsInEpisode {
+		ending = fmt.Sprintf("%d pulls", pullsInEpisode)
 	}
 	return g.pull(int(action), g.world), ending, nil
 }

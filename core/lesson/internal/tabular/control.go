@@ -11,7 +11,7 @@ import (
 // (Watkins, 1989). They differ in one line.
 type controller struct {
 	holdsNothing
-	walker
+	gridEnv
 	seed           uint32
 	total          int64
 	alpha, epsilon float64
@@ -27,7 +27,7 @@ type controller struct {
 func NewController(r demo.Recipe) demo.Experiment {
 	g := newGrid(r.Tiles, 0)
 	c := &controller{
-		walker: g.walker(stream(r.Seed, useWorld, 0)), seed: r.Seed, total: int64(r.Number("steps")), alpha: r.Number("alpha"),
+		gridEnv: g.newEnv(stream(r.Seed, useWorld, 0)), seed: r.Seed, total: int64(r.Number("steps")), alpha: r.Number("alpha"),
 		epsilon: r.Number("epsilon"), sarsa: r.Parameters["method"] == "sarsa", agent: stream(r.Seed, useAgent, 0),
 		q: make([][directions]float64, len(g.cells)),
 	}
@@ -39,9 +39,9 @@ func (c *controller) choose() { c.action = draw(c.agent, epsilonGreedy(c.q[c.cel
 
 func (c *controller) Outline() demo.Outline { return c.outline(c.total, directions) }
 
-func (c *controller) Step(bool) (*demo.Move, error) {
+func (c *controller) Step(bool) (*demo.Transition, error) {
 	value := &c.q[c.cell][c.action]
-	move, reward := c.walk(c.action)
+	transition, reward := c.step(c.action)
 	c.choose()
 	next := slices.Max(c.q[c.cell][:]) // an exit's values stay 0
 	if c.sarsa {
@@ -50,13 +50,14 @@ func (c *controller) Step(bool) (*demo.Move, error) {
 	*value += float64(c.alpha * (reward + next - *value))
 
 	if c.over() {
-		if c.episodes++; reward < c.cells[c.start].Reward {
+		c.episodes++
+		if reward < c.cells[c.start].Reward {
 			c.falls++
 		}
 		c.restart()
 		c.choose()
 	}
-	return move, nil
+	return transition, nil
 }
 
 func (c *controller) Measure(demo.Snapshot) (map[string]float64, error) {

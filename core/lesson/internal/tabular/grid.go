@@ -109,30 +109,32 @@ func (g *grid) expectedReturn(p policy) (total float64) {
 	return total
 }
 
-// walker is an episode on a grid.
-type walker struct {
+// gridEnv is a grid with an agent on it.
+type gridEnv struct {
 	*grid
-	luck        *rand.Rand
+	random      *rand.Rand
 	cell, steps int
 }
 
-func (g *grid) walker(luck *rand.Rand) walker { return walker{grid: g, luck: luck, cell: g.start} }
+func (g *grid) newEnv(random *rand.Rand) gridEnv {
+	return gridEnv{grid: g, random: random, cell: g.start}
+}
 
-// walk takes an action, and returns the move with its reward.
-func (w *walker) walk(action int) (*demo.Move, float64) {
+// step takes an action, and returns the transition with its reward.
+func (w *gridEnv) step(action int) (*demo.Transition, float64) {
 	from, outcomes := w.cell, w.outcomes[w.cell][action]
 	var chances [3]float64
 	for i, o := range outcomes {
 		chances[i] = o.chance
 	}
-	w.cell, w.steps = outcomes[draw(w.luck, chances[:])].cell, w.steps+1
+	w.cell, w.steps = outcomes[draw(w.random, chances[:])].cell, w.steps+1
 	reward := w.cells[w.cell].Reward
-	return &demo.Move{State: w.place(from), Action: float32(action), Reward: float32(reward), Next: w.place(w.cell)}, reward
+	return &demo.Transition{State: w.place(from), Action: float32(action), Reward: float32(reward), Next: w.place(w.cell)}, reward
 }
 
-func (w *walker) over() bool { return !w.open(w.cell) || w.steps == w.limit }
+func (w *gridEnv) over() bool { return !w.open(w.cell) || w.steps == w.limit }
 
-func (w *walker) restart() { w.cell, w.steps = w.start, 0 }
+func (w *gridEnv) restart() { w.cell, w.steps = w.start, 0 }
 
 // table is a snapshot of any experiment on a grid.
 type table struct {
@@ -172,19 +174,19 @@ func (t table) Hash(h hash.Hash) {
 	}
 }
 
-func (t table) Play(episode uint32) (demo.Game, error) {
-	return &gridGame{t.walker(stream(t.seed, useEpisodeWorld, episode)), t, stream(t.seed, useEpisodeAgent, episode)}, nil
+func (t table) Play(episode uint32) (demo.Episode, error) {
+	return &gridEpisode{t.newEnv(stream(t.seed, useEpisodeWorld, episode)), t, stream(t.seed, useEpisodeAgent, episode)}, nil
 }
 
-type gridGame struct {
-	walker
+type gridEpisode struct {
+	gridEnv
 	table table
 	agent *rand.Rand
 }
 
-func (g *gridGame) Now() demo.Moment { return demo.Moment{State: g.place(g.cell)} }
+func (g *gridEpisode) Now() demo.Moment { return demo.Moment{State: g.place(g.cell)} }
 
-func (g *gridGame) Decide() (demo.Decision, error) {
+func (g *gridEpisode) Decide() (demo.Decision, error) {
 	probabilities := g.table.policy[g.cell]
 	d := demo.Decision{Action: float32(draw(g.agent, probabilities)), Outputs: demo.Narrow(probabilities), Kind: demo.Probability}
 	if g.table.q != nil {
@@ -193,13 +195,13 @@ func (g *gridGame) Decide() (demo.Decision, error) {
 	return d, nil
 }
 
-func (g *gridGame) Step(action float32) (reward float32, ending string, _ error) {
-	move, _ := g.walk(int(action))
+func (g *gridEpisode) Step(action float32) (reward float32, ending string, _ error) {
+	transition, _ := g.step(int(action))
 	switch {
 	case !g.open(g.cell):
 		ending = fmt.Sprintf("%s at move %d", strings.ToLower(g.cells[g.cell].Label), g.steps)
 	case g.over():
 		ending = "time ran out"
 	}
-	return move.Reward, ending, nil
+	return transition.Reward, ending, nil
 }

@@ -58,7 +58,7 @@ func (p *planner) sweep() {
 
 func (p *planner) Outline() demo.Outline { return p.outline(p.total, directions) }
 
-func (p *planner) Step(bool) (*demo.Move, error) {
+func (p *planner) Step(bool) (*demo.Transition, error) {
 	p.sweep()
 	return nil, nil
 }

@@ -12,7 +12,7 @@ import (
 // (Sutton and Barto, 2018, example 6.2).
 type predictor struct {
 	holdsNothing
-	walker
+	gridEnv
 	seed       uint32
 	total      int64
 	alpha      float64
@@ -31,7 +31,7 @@ var coinToss = []float64{left: 0.5, right: 0.5, down: 0}
 func NewPredictor(r demo.Recipe) demo.Experiment {
 	g := newGrid(r.Tiles, 0)
 	p := &predictor{
-		walker: g.walker(stream(r.Seed, useWorld, 0)), seed: r.Seed, total: int64(r.Number("steps")), alpha: r.Number("alpha"),
+		gridEnv: g.newEnv(stream(r.Seed, useWorld, 0)), seed: r.Seed, total: int64(r.Number("steps")), alpha: r.Number("alpha"),
 		monteCarlo: r.Parameters["method"] == "mc", agent: stream(r.Seed, useAgent, 0),
 		values: make([]float64, len(g.cells)), exact: make([]float64, len(g.cells)),
 	}
@@ -44,9 +44,9 @@ func NewPredictor(r demo.Recipe) demo.Experiment {
 
 func (p *predictor) Outline() demo.Outline { return p.outline(p.total, 2) }
 
-func (p *predictor) Step(bool) (*demo.Move, error) {
+func (p *predictor) Step(bool) (*demo.Transition, error) {
 	from := p.cell
-	move, reward := p.walk(draw(p.agent, coinToss))
+	transition, reward := p.step(draw(p.agent, coinToss))
 	if p.monteCarlo {
 		p.visited = append(p.visited, from)
 	} else {
@@ -59,7 +59,7 @@ func (p *predictor) Step(bool) (*demo.Move, error) {
 		p.visited, p.episodes = p.visited[:0], p.episodes+1
 		p.restart()
 	}
-	return move, nil
+	return transition, nil
 }
 
 func (p *predictor) nudge(cell int, target float64) {

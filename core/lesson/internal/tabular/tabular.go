@@ -32,7 +32,8 @@ func epsilonGreedy(values []float64, epsilon float64) []float64 {
 	}
 	probabilities := make([]float64, len(values))
 	for i, value := range values {
-		if probabilities[i] = epsilon / float64(len(values)); value == best {
+		probabilities[i] = epsilon / float64(len(values))
+		if value == best {
 			probabilities[i] += (1 - epsilon) / ties
 		}
 	}

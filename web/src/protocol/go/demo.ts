@@ -44,18 +44,22 @@ export interface Mark {
   label: string;
 }
 
-export interface Move {
-  state: Numbers;
-  action: number;
-  reward: number;
-  next: Numbers;
-}
-
 export type Numbers = (number | null)[];
+
+export type OutputKind = "none" | "probability" | "value";
 
 export interface Tile {
   symbol: string;
   label: string;
-  kind: string;
+  kind: TileKind;
+  reward?: number;
+}
+
+export type TileKind = "exit" | "floor" | "start" | "wall";
+
+export interface Transition {
+  state: Numbers;
+  action: number;
   reward: number;
+  next: Numbers;
 }

@@ -157,7 +157,7 @@ export interface Progress {
   done: boolean;
   points: Point[];
   hash: string;
-  last?: demo.Move;
+  last?: demo.Transition;
   figures: demo.Figure[];
   marks: demo.Mark[];
   notice?: string;
@@ -236,7 +236,7 @@ export interface Trajectory {
   returns: demo.Numbers;
   return: number;
   outputs: demo.Numbers[];
-  outputKind: string;
+  outputKind: demo.OutputKind;
   ending: string;
 }
 
