@@ -99,6 +99,28 @@ def events() -> None:
     show("1,000,000 scalars in event files", detail, f"{ratio:.0f} times as fast (target: 30)", ratio >= 30)
 
 
+def trackers() -> None:
+    for name, reader in [("wandb", "DataStore and protobuf"), ("mlflow", "MlflowClient")]:
+        mine = best([ours(logs(name)) for _ in range(REPEATS)])
+        theirs = timed_by_itself(sys.executable, HERE / "trackers.py", "read", logs(name))
+        assert theirs.found == 1_000_000 and sum(run["series"][0]["count"] for run in mine.found["runs"]) == 100_000
+        ratio = theirs.wall / mine.wall
+        detail = f"{seconds('rollscope', mine)}; {seconds(reader, theirs)}"
+        show(f"1,000,000 scalars logged with {name}", detail, f"{ratio:.0f} times as fast (target: 30)", ratio >= 30)
+
+
+def wide() -> None:
+    table, lines = (best([ours(logs(name)) for _ in range(REPEATS)]) for name in ["wide-csv", "wide-json"])
+    assert table.found["runs"][0]["score"] == lines.found["runs"][0]["score"]
+    ratio = lines.cpu / table.cpu
+    detail = f"{seconds('JSON Lines', lines)}; {seconds('CSV', table)}"
+    show("2,000 rows of 2,000 keys", detail, f"{ratio:.1f} times the CPU time (target: at most 3)", ratio <= 3)
+
+
+def follow() -> None:
+    subprocess.run(["go", "run", "./follow"], cwd=HERE, check=True)
+
+
 def bootstrap() -> None:
     mine, theirs = beside("numpy", logs("scores"))
     iqm = mine.found["aggregates"]["ours"]["iqm"]
@@ -121,7 +143,7 @@ def scale() -> None:
     show("Peak memory", detail, f"{each:.1f} bytes a number (target: under 24)", each < 24)
 
 
-ROWS = {row.__name__: row for row in [csv, chromium, events, bootstrap, scale]}
+ROWS = {row.__name__: row for row in [csv, chromium, events, trackers, wide, follow, bootstrap, scale]}
 
 if __name__ == "__main__":
     for name in sys.argv[3:] or ROWS:

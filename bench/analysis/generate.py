@@ -1,7 +1,9 @@
 """Writes the synthetic logs that the benchmark reads. Each folder is made once and kept."""
 
+import json
 import shutil
 import struct
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -69,11 +71,29 @@ def score_table(folder: Path) -> None:
     (folder / "scores.csv").write_text("\n".join(["algorithm,task,seed,score", *rows]) + "\n")
 
 
+def wide_table(folder: Path, as_json: bool) -> None:
+    """The same 2,000 rows of 2,000 metrics, as CSV or as JSON Lines."""
+    names = ["step", "episode_return", *(f"layer_{i // 8}/stat_{i % 8}" for i in range(1998))]
+    rows = [[step, *cells] for step, cells in enumerate(np.random.default_rng(0).normal(size=(2000, 1999)).tolist())]
+    if as_json:
+        (folder / "log.jsonl").write_text("".join(json.dumps(dict(zip(names, row))) + "\n" for row in rows))
+    else:
+        (folder / "log.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in [names, *rows]))
+
+
+def tracker_logs(folder: Path) -> None:
+    subprocess.run([sys.executable, Path(__file__).with_name("trackers.py"), "write", folder], check=True)
+
+
 FOLDERS: dict[str, Callable[[Path], None]] = {
     "csv-100": lambda folder: csv_logs(folder, 100, 6000),
     "csv-10-short": lambda folder: csv_logs(folder, 100, 600),
     "csv-10-few": lambda folder: csv_logs(folder, 10, 6000),
     "events": lambda folder: event_logs(folder, 10, 20000),
+    "wandb": tracker_logs,
+    "mlflow": tracker_logs,
+    "wide-csv": lambda folder: wide_table(folder, False),
+    "wide-json": lambda folder: wide_table(folder, True),
     "scores": score_table,
 }
 
