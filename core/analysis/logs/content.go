@@ -69,7 +69,8 @@ func (f *file) readText(in content, text *bufio.Reader) error {
 		return notLog{"it is binary data of no known log format (or UTF-16 with no byte-order mark)"}
 	case ext == ".yml" || ext == ".yaml":
 		return f.readYAML(text)
-	case len(start) > 0 && (start[0] == '{' || start[0] == '[' && startsArray.Match(start)), ext == ".jsonl":
+	case len(start) > 0 && (start[0] == '{' || start[0] == '[' && startsArray.Match(start)), ext == ".jsonl",
+		ext == ".json" && bytes.IndexAny(start, "/#`") == 0: // a comment or a code fence
 		return f.readJSON(in, text)
 	case listedSettings.MatchString(f.name):
 		return f.readListedSettings(text)

@@ -61,6 +61,9 @@ func numberIn(value any) (float64, bool) {
 	switch v := value.(type) {
 	case float64:
 		return v, true
+	case string:
+		number, ok := literal(v).(float64)
+		return number, ok
 	case map[string]any:
 		return numberIn(v["value"])
 	case []any:

@@ -46,7 +46,7 @@ func TestLayouts(t *testing.T) {
 			files{"ppo.csv": "1,9\n2,8\n", "sac.csv": "1,3\n2,5\n"}, "ppo|||column 2 by column 1 in steps|[1 2] [9 8]\nsac|||column 2 by column 1 in steps|[1 2] [3 5]",
 		},
 		"repeats, of which one stops early": {
-			files{"a.csv": "epoch,return\n1,1\n2,2\n3,3\n1,4\n2,5\n1,6\n2,7\n3,8\n"},
+			files{"a.csv": "epoch,return\n1,1\n2,2\n3,3\n,0\n1,4\n2,5\n1,6\n2,7\n3,8\n"},
 			"|||return by epoch in iterations|[1 2 3] [1 2 3]\n|||return by epoch in iterations|[1 2] [4 5]\n|||return by epoch in iterations|[1 2 3] [6 7 8]",
 		},
 		"a counter named like a return": {files{"a.csv": "step,reward_updates\n1,100\n2,200\n3,300\n4,400\n"}, "|||no curve"},

@@ -13,13 +13,14 @@ const fewestRepeated = 3
 // findRepeats numbers the runs that are stacked with no column to tell them apart. Each goes through exactly the x of the longest, or
 // stops early, and at least two go through all. A run whose counter merely restarted does not. It returns nil if there are none.
 func (t *longTable) findRepeats(x *table.Column) *category {
-	if x.Len() != t.Rows || t.Headerless || slices.IsSorted(x.Values()) {
+	if x == nil || t.Headerless || slices.IsSorted(x.Values()) {
 		return nil
 	}
 	parts := t.runs.by(t.metric)
 	passes := make([][][]float64, len(parts.first)) // of each part
 	repeats := &category{labels: []string{""}, codes: make([]int32, t.Rows)}
-	for row, step := range x.Values() {
+	for i, step := range x.Values() {
+		row := x.Row(i)
 		own := &passes[parts.of[row]]
 		if n := len(*own); n == 0 || step < (*own)[n-1][len((*own)[n-1])-1] {
 			*own = append(*own, nil)
@@ -36,8 +37,10 @@ func (t *longTable) findRepeats(x *table.Column) *category {
 	if !slices.Contains(stacked, true) {
 		return nil
 	}
+	latest := slices.Repeat([]int32{1}, len(passes))
 	for row, part := range parts.of {
-		if !stacked[part] {
+		latest[part] = max(latest[part], repeats.codes[row]) // for a row with no x
+		if repeats.codes[row] = latest[part]; !stacked[part] {
 			repeats.codes[row] = 0
 		}
 	}

@@ -12,6 +12,12 @@ type field struct {
 
 // next reads the first field of a message, and returns the rest. At the end, or at a fault, id is 0.
 func (f *field) next(message []byte) []byte {
+	// Most fields are short texts or messages, whose tag and length take a byte each.
+	if len(message) > 2 && message[0] < 0x80 && message[0]&7 == byte(protowire.BytesType) && message[1] < 0x80 && int(message[1]) <= len(message)-2 {
+		end := 2 + int(message[1])
+		*f = field{id: protowire.Number(message[0] >> 3), kind: protowire.BytesType, bytes: message[2:end]}
+		return message[end:]
+	}
 	id, kind, n := protowire.ConsumeTag(message)
 	if *f = (field{}); n < 0 {
 		return nil
