@@ -18,6 +18,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/analysis/report"
+	"github.com/rollscope/rollscope/core/analysis/view"
 	"github.com/rollscope/rollscope/core/chart/paper"
 )
 
@@ -50,7 +52,7 @@ type analyzeCommand struct {
 }
 
 func (cmd *analyzeCommand) Run(ctx context.Context, c console) error {
-	view, err := cmd.view()
+	v, err := cmd.view()
 	if err != nil {
 		return wrongCall{err}
 	}
@@ -67,96 +69,97 @@ func (cmd *analyzeCommand) Run(ctx context.Context, c console) error {
 	// Columns of numbers cost the collector nothing to mark, so it can run often and keep the peak low.
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	bars := stageBars{console: c, start: time.Now()}
-	report, remarks, err := cmd.analyze(ctx, sources, view, bars.update)
-	if bars.finish(); errors.Is(err, analysis.ErrOptions) {
+	result, remarks, err := cmd.analyze(ctx, sources, v, bars.update)
+	bars.finish()
+	if errors.Is(err, view.ErrOptions) {
 		return wrongCall{err}
 	} else if err != nil {
 		return err
 	}
-	c.printWarnings(slices.Concat(report.Warnings, remarks))
+	c.printWarnings(slices.Concat(result.Warnings, remarks))
 	if cmd.JSON {
-		err = c.printJSON(report)
-	} else if len(report.Runs) > 0 {
-		printReport(c.out, report)
+		err = c.printJSON(result)
+	} else if len(result.Runs) > 0 {
+		printReport(c.out, result)
 	}
-	if len(report.Runs) == 0 {
+	if len(result.Runs) == 0 {
 		return fmt.Errorf("no run was found in %s", strings.Join(cmd.Paths, ", "))
 	}
 	return err
 }
 
 // analyze reads the logs and writes the files that were asked for. The remarks are about those files.
-func (cmd *analyzeCommand) analyze(ctx context.Context, sources []analysis.Source, view analysis.View, progress analysis.Progress) (report *analysis.Report, remarks []analysis.Warning, err error) {
-	logs, err := analysis.Load(ctx, sources, analysis.LoadOptions{Decimal: view.Decimal, Progress: progress})
+func (cmd *analyzeCommand) analyze(ctx context.Context, sources []analysis.Source, v analysis.View, progress analysis.Progress) (result *analysis.Report, remarks []report.Warning, err error) {
+	logs, err := analysis.Load(ctx, sources, analysis.LoadOptions{Decimal: v.Decimal, Progress: progress})
 	if err != nil {
 		return nil, nil, err
 	}
-	view.Progress = progress
-	if err := checkLabResults(ctx, cmd.Out, logs, view); err != nil {
+	v.Progress = progress
+	if err := checkLabResults(ctx, cmd.Out, logs, v); err != nil {
 		return nil, nil, err
 	}
-	if report, err = logs.Report(ctx, view); err != nil {
+	if result, err = logs.Report(ctx, v); err != nil {
 		return nil, nil, err
 	}
-	if len(report.Runs) == 0 {
-		return report, nil, cmd.whyNoRun(ctx, logs, view)
+	if len(result.Runs) == 0 {
+		return result, nil, cmd.whyNoRun(ctx, logs, v)
 	}
 	if cmd.Out != "" {
-		document, err := logs.Draw(ctx, view, analysis.DrawOptions{Hashes: true, Progress: progress})
+		document, err := logs.Draw(ctx, v, analysis.DrawOptions{Hashes: true, Progress: progress})
 		if err != nil {
 			return nil, nil, err
 		}
-		if remarks, err = writeResults(ctx, report, paper.New(document, view.Export), cmd.Out, cmd.Paths, progress); err != nil {
+		if remarks, err = writeResults(ctx, result, paper.New(document, v.Export), cmd.Out, cmd.Paths, progress); err != nil {
 			return nil, nil, err
 		}
 	}
 	if cmd.HTML != "" {
-		err = writeHTML(ctx, cmd.HTML, logs, view)
+		err = writeHTML(ctx, cmd.HTML, logs, v)
 	}
-	return report, remarks, err
+	return result, remarks, err
 }
 
 // whyNoRun returns an error if it is the view that leaves no run.
-func (cmd *analyzeCommand) whyNoRun(ctx context.Context, logs *analysis.Logs, view analysis.View) error {
-	selection, err := logs.Select(ctx, view)
+func (cmd *analyzeCommand) whyNoRun(ctx context.Context, logs *analysis.Logs, v analysis.View) error {
+	selection, err := logs.Select(ctx, v)
 	switch {
 	case err != nil || selection.Total == 0 || len(selection.Used) > 0:
 		return err
 	case len(selection.Matched) == 0:
-		return fmt.Errorf("the filter %q of %s matches no run, of %d that were read", view.Filter, cmd.View, selection.Total)
+		return fmt.Errorf("the filter %q of %s matches no run, of %d that were read", v.Filter, cmd.View, selection.Total)
 	}
 	return fmt.Errorf("%s leaves no run: all that pass its filter are unticked (\"only\", \"hidden\") or excluded", cmd.View)
 }
 
 // view returns the saved view, or the first chart's, with each given flag in place of its own setting.
-func (cmd *analyzeCommand) view() (view analysis.View, err error) {
+func (cmd *analyzeCommand) view() (v analysis.View, err error) {
 	if cmd.View != "" {
 		saved, err := os.ReadFile(cmd.View)
 		if err == nil {
-			view, err = analysis.ParseView(saved)
+			v, err = view.Parse(saved)
 		}
 		if err != nil {
-			return view, fmt.Errorf("--view %s: %w", cmd.View, err)
+			return v, fmt.Errorf("--view %s: %w", cmd.View, err)
 		}
 	}
 	options, err := cmd.options()
 	if err != nil {
-		return view, err
+		return v, err
 	}
 	if options.Normalize != "" {
-		view.Baselines = "" // which would win over the flag
+		v.Baselines = "" // which would win over the flag
 	}
-	given, own := reflect.ValueOf(options), reflect.ValueOf(&view.Options).Elem()
+	given, own := reflect.ValueOf(options), reflect.ValueOf(&v.Options).Elem()
 	for i := range given.NumField() {
 		if !given.Field(i).IsZero() {
 			own.Field(i).Set(given.Field(i))
 		}
 	}
 	if cmd.Smoothing != nil {
-		view.Smoothing, view.SmoothWindow = cmd.Smoothing, 0
+		v.Smoothing, v.SmoothWindow = cmd.Smoothing, 0
 	}
-	view.Decimal = cmp.Or(cmd.Decimal, view.Decimal)
-	return view, view.Validate()
+	v.Decimal = cmp.Or(cmd.Decimal, v.Decimal)
+	return v, v.Validate()
 }
 
 // sources opens the paths. A view was made on dropped folders, so it knows each by its last name,
@@ -188,7 +191,8 @@ func (cmd *analyzeCommand) options() (analysis.Options, error) {
 		if err != nil {
 			return options, fmt.Errorf("--baselines: %w", err)
 		}
-		if options.Baselines = string(text); len(text) == 0 {
+		options.Baselines = string(text)
+		if len(text) == 0 {
 			return options, fmt.Errorf("--baselines: %s is empty", cmd.Baselines)
 		}
 	}
@@ -228,7 +232,7 @@ func logSources(paths []string) ([]analysis.Source, error) {
 	return sources, nil
 }
 
-func (c console) printWarnings(warnings []analysis.Warning) {
+func (c console) printWarnings(warnings []report.Warning) {
 	for _, w := range warnings {
 		place := ""
 		if w.Line > 0 {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/analysis/report"
 	"github.com/rollscope/rollscope/core/chart/paper"
 	"github.com/rollscope/rollscope/core/chart/render"
 )
@@ -27,22 +28,23 @@ func writeRunAnalysis(ctx context.Context, dir string) (*analysis.Report, error)
 	if err != nil {
 		return nil, err
 	}
-	report, err := logs.Analyze(ctx, analysis.Options{})
+	result, err := logs.Analyze(ctx, analysis.Options{})
 	if err != nil {
 		return nil, err
 	}
-	_, err = writeFiles(ctx, dir, filesOf(report.LabOutputs()), func(string) error { return nil })
-	return report, err
+	_, err = writeFiles(ctx, dir, filesOf(result.LabOutputs()), func(string) error { return nil })
+	return result, err
 }
 
 // writeResults writes all that a report and a paper give, but never into the inputs.
-func writeResults(ctx context.Context, report *analysis.Report, p *paper.Paper, dir string, inputs []string, progress analysis.Progress) ([]analysis.Warning, error) {
-	general, err := report.Outputs()
+func writeResults(ctx context.Context, result *analysis.Report, p *paper.Paper, dir string, inputs []string, progress analysis.Progress) ([]report.Warning, error) {
+	general, err := result.Outputs()
 	if err != nil {
 		return nil, err
 	}
 	// Each session has some eight files, which is close enough for a bar.
-	done, total := int64(0), int64(len(p.Files)+len(general)+8*len(report.Sessions)+5*len(report.Trials))
+	done := int64(0)
+	total := int64(len(p.Files) + len(general) + 8*len(result.Sessions) + 5*len(result.Trials))
 	inputs = slices.Clone(inputs)
 	for i := range inputs {
 		inputs[i] = resolve(inputs[i])
@@ -55,21 +57,23 @@ func writeResults(ctx context.Context, report *analysis.Report, p *paper.Paper, 
 		}
 		return nil
 	}
-	var remarks []analysis.Warning
-	for _, files := range []iter.Seq[paper.File]{slices.Values(p.Files), filesOf(slices.Values(general)), filesOf(report.LabOutputs())} {
+	var remarks []report.Warning
+	for _, files := range []iter.Seq[paper.File]{slices.Values(p.Files), filesOf(slices.Values(general)), filesOf(result.LabOutputs())} {
 		more, err := writeFiles(ctx, dir, files, before)
-		if remarks = append(remarks, more...); err != nil {
+		remarks = append(remarks, more...)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return remarks, nil
 }
 
-func filesOf(outputs iter.Seq[analysis.Output]) iter.Seq[paper.File] {
+func filesOf(outputs iter.Seq[report.OutputFile]) iter.Seq[paper.File] {
 	return func(yield func(paper.File) bool) {
-		outputs(func(output analysis.Output) bool {
+		outputs(func(output report.OutputFile) bool {
 			return yield(paper.File{Name: output.Name, Make: func() (data []byte, _ []string, err error) {
-				if data = output.Data; output.Figures != nil {
+				data = output.Data
+				if output.Figures != nil {
 					data, err = render.Graph(output.Figures)
 				}
 				return data, nil, err
@@ -80,7 +84,7 @@ func filesOf(outputs iter.Seq[analysis.Output]) iter.Seq[paper.File] {
 
 // writeFiles makes and writes the files on all cores. It calls before with each one's path.
 // Each remark is returned once, with the first file that it concerns.
-func writeFiles(ctx context.Context, dir string, files iter.Seq[paper.File], before func(name string) error) (remarks []analysis.Warning, err error) {
+func writeFiles(ctx context.Context, dir string, files iter.Seq[paper.File], before func(name string) error) (remarks []report.Warning, err error) {
 	group, writing := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	type outcome struct {
@@ -109,8 +113,8 @@ func writeFiles(ctx context.Context, dir string, files iter.Seq[paper.File], bef
 	err = cmp.Or(group.Wait(), ctx.Err())
 	for _, o := range outcomes {
 		for _, message := range o.warnings {
-			if !slices.ContainsFunc(remarks, func(w analysis.Warning) bool { return w.Message == message }) {
-				remarks = append(remarks, analysis.Warning{File: o.name, Message: message})
+			if !slices.ContainsFunc(remarks, func(w report.Warning) bool { return w.Message == message }) {
+				remarks = append(remarks, report.Warning{File: o.name, Message: message})
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/analysis/report"
 )
 
 // maxReportRows is how many rows of one table are printed. --json has them all.
@@ -31,14 +32,14 @@ func printable(s string) string {
 }
 
 // figure shows four significant digits, and large numbers whole.
-func figure(n analysis.Number) string {
+func figure(n report.Number) string {
 	if v := float64(n); math.Abs(v) >= 1000 && math.Abs(v) < 1e15 {
 		return strconv.FormatFloat(v, 'f', 0, 64)
 	}
 	return strconv.FormatFloat(float64(n), 'g', 4, 64)
 }
 
-func withInterval(e analysis.Estimate) string {
+func withInterval(e report.Estimate) string {
 	if e.Low == nil {
 		return figure(e.Point)
 	}
@@ -78,7 +79,8 @@ func printReport(w io.Writer, r *analysis.Report) {
 		printExperiment(w, r, i)
 	}
 	printCurvesUsed(w, r)
-	scores, aggregates := [][]string{{"group", "task", "runs", "diverged", "budget", "mean score"}}, [][]string{{"group", "tasks", "IQM", "median", "mean", "optimality gap"}}
+	scores := [][]string{{"group", "task", "runs", "diverged", "budget", "mean score"}}
+	aggregates := [][]string{{"group", "tasks", "IQM", "median", "mean", "optimality gap"}}
 	pairs := [][]string{{"X", "Y", "P(X > Y)"}}
 	for i, g := range r.Groups {
 		for _, t := range g.Tasks {
@@ -133,7 +135,7 @@ func printUnscored(w io.Writer, r *analysis.Report) {
 	for _, s := range r.Scoring.Short {
 		short = append(short, []string{s.Run, figure(s.LastX), figure(s.Budget)})
 	}
-	ends := func(groups []analysis.GroupEnd) [][]string {
+	ends := func(groups []report.GroupEnd) [][]string {
 		rows := [][]string{{"group", "task", "runs", "ends at", "budget"}}
 		for _, g := range groups {
 			rows = append(rows, []string{g.Group, g.Task, strconv.Itoa(g.Runs), figure(g.LastX), figure(g.Budget)})
@@ -175,7 +177,7 @@ func printExperiment(w io.Writer, r *analysis.Report, index int) {
 		}
 		fmt.Fprintf(w, "Baseline for %s: random return %s%s (%s)\n", printable(cmp.Or(b.Env, "an unknown environment")), figure(b.Random), standard, b.Source)
 	}
-	row := func(cells []string, names []string, metrics map[string]analysis.Number) []string {
+	row := func(cells []string, names []string, metrics map[string]report.Number) []string {
 		for _, name := range names {
 			cells = append(cells, figure(metrics[name]))
 		}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/analysis/report"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -126,7 +127,7 @@ func TestARunFolderWithItsAnalysisGivesTheSameAgain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var stored map[string]analysis.Number
+	var stored map[string]report.Number
 	if err := json.Unmarshal([]byte(folderContents(t, dir)["x_t0_trial_metrics_scalar.json"]), &stored); err != nil || stored["strength"] != 17.03 {
 		t.Errorf("%v: %v", err, stored)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rollscope/rollscope"
 	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/analysis/packing"
 	"github.com/rollscope/rollscope/core/share"
 )
 
@@ -27,7 +28,7 @@ func checkHTML(path string, inputs ...string) error {
 
 // writeHTML saves a view and its data as one page that opens offline.
 func writeHTML(ctx context.Context, path string, logs *analysis.Logs, view analysis.View) error {
-	pack, err := logs.Pack(ctx, view, analysis.PackOptions{})
+	pack, err := logs.Pack(ctx, view, packing.Options{})
 	if err != nil {
 		return err
 	}

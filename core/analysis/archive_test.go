@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
 )
 
 func gzipped(content string) string {
@@ -114,7 +116,7 @@ func TestACutGzipFileKeepsItsWholeLines(t *testing.T) {
 	}
 	whole := gzipped(text)
 	r := files{"a.csv.gz": whole[:len(whole)/2]}.analyze(t, quick)
-	points := only(t, r).used.points
+	points := only(t, r).Returns.Points
 	if checkWarnings(t, r, "cut short"); len(points.X) < 500 || slices.Min(points.Y) < 1000 || r.Import.Files[0].Status != "cut short" {
 		t.Errorf("%d points from %v, %+v", len(points.X), slices.Min(points.Y), r.Import)
 	}
@@ -122,7 +124,7 @@ func TestACutGzipFileKeepsItsWholeLines(t *testing.T) {
 
 // Whatever happens to one file, the analysis ends without a panic, with a report that can be saved and drawn.
 func TestNoDamageStopsTheAnalysis(t *testing.T) {
-	cases := collect([]string{
+	cases := collect.Map([]string{
 		"logs/sb3/ppo-cartpole-all-outputs", "logs/rllib/old-stack-pong", "logs/wandb/chart-groups-constructed", "logs/plain/wide-constructed",
 		"logs/spinningup/ppo", "logs/tfevents/tag-dialects", "slm-lab/v3.2-ckpt-eval", "slm-lab/v5-train", "slm-lab/v3.1-train",
 		"awkward/one-task-five-seeds", "awkward/return-only-in-result-json", "awkward/wandb-min-max-copies", "awkward/monitor-fused-rows",

@@ -13,12 +13,17 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rollscope/rollscope/core/analysis/curve"
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/report"
+	"github.com/rollscope/rollscope/core/analysis/runset"
+	"github.com/rollscope/rollscope/core/analysis/view"
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/stats"
 )
 
 func marksOf(l chart.Line) []string {
-	return collect(l.Marks, func(m chart.Mark) string { return fmt.Sprintf("%s at %g, %g", m.Kind, m.X, m.Y) })
+	return collect.Map(l.Marks, func(m chart.Mark) string { return fmt.Sprintf("%s at %g, %g", m.Kind, m.X, m.Y) })
 }
 
 func TestGapsRestartsAndDropsAreMarked(t *testing.T) {
@@ -45,7 +50,7 @@ func TestGapsRestartsAndDropsAreMarked(t *testing.T) {
 func TestPanelsOutOfSightHaveOnlyTheirLegends(t *testing.T) {
 	d := must(sweep(2, 5).open(t).Draw(t.Context(), View{}, DrawOptions{Sections: []string{"curves"}, Panels: []string{"(return)|Ant-v4"}}))(t)
 	seen, unseen := d.Plates[0].Figures[0].Lines, d.Plates[0].Figures[1].Lines
-	if checkTexts(t, "legends", collect(unseen, chart.Line.Legend), collect(seen, chart.Line.Legend)...); len(seen[0].X) != 5 || unseen[0].X != nil {
+	if checkTexts(t, "legends", collect.Map(unseen, chart.Line.Legend), collect.Map(seen, chart.Line.Legend)...); len(seen[0].X) != 5 || unseen[0].X != nil {
 		t.Errorf("the lines are %v and %v", seen[0], unseen[0])
 	}
 }
@@ -71,15 +76,15 @@ func TestLimitsLogScalesAndOutliers(t *testing.T) {
 func TestCompareShowsTheReportsNumbers(t *testing.T) {
 	logs := sweep(5, 20).open(t)
 	fields := `"normalize": "minmax", "order": ["sac lr=0.01"], "names": {"sac lr=0.01": "Ours"}`
-	d, report := logs.draw(fields, "compare"), must(logs.Report(t.Context(), viewOf(t, fields)))(t)
-	iqm := report.Aggregates["Ours"].IQM
+	d, result := logs.draw(fields, "compare"), must(logs.Report(t.Context(), viewOf(t, fields)))(t)
+	iqm := result.Aggregates["Ours"].IQM
 	cell, bar := tableOf(t, d, "aggregates").Rows[0][2], plateOf(t, d, "aggregates").Figures[1].Lines[0]
-	checkValues(t, "cell", []Number{*cell.Value, *cell.Low, *cell.High}, float64(iqm.Point), float64(*iqm.Low), float64(*iqm.High))
+	checkValues(t, "cell", []report.Number{*cell.Value, *cell.Low, *cell.High}, float64(iqm.Point), float64(*iqm.Low), float64(*iqm.High))
 	checkValues(t, "bar", slices.Concat(bar.X, bar.Low, bar.High), float64(iqm.Point), float64(*iqm.Low), float64(*iqm.High))
 	if gap := tableOf(t, d, "aggregates").Rows[0][4]; !cell.Best || !gap.Best || cell.N != 10 || says(d.Warnings, "seeds") {
 		t.Errorf("cells %+v and %+v, warnings %q", cell, gap, d.Warnings)
 	}
-	checkTexts(t, "plates", collect(d.Plates, func(p chart.Plate) string { return p.ID }), "aggregates", "profile", "improvement", "efficiency")
+	checkTexts(t, "plates", collect.Map(d.Plates, func(p chart.Plate) string { return p.ID }), "aggregates", "profile", "improvement", "efficiency")
 	if pairs := plateOf(t, d, "improvement").Figures[0].Y.Categories; len(pairs) != 6 || pairs[0] != "Ours > ppo lr=0.001" {
 		t.Errorf("pairs = %q", pairs)
 	}
@@ -115,8 +120,8 @@ func checkDrawable(t failer, d *chart.Document) {
 			t.Fatal("a row of ", table.ID, " has the wrong length")
 		}
 	}
-	for _, plate := range d.Plates {
-		for _, f := range plate.Figures {
+	for _, grid := range d.Plates {
+		for _, f := range grid.Figures {
 			if _, _, err := f.ECharts(); err != nil {
 				t.Fatal(err)
 			}
@@ -128,7 +133,7 @@ func checkDrawable(t failer, d *chart.Document) {
 			for _, l := range f.Lines {
 				fits := func(n int) bool { return n == 0 || n == len(l.X) }
 				if len(l.Y) != len(l.X) || !fits(len(l.Raw)) || !fits(len(l.Low)) || len(l.High) != len(l.Low) || !fits(len(l.Counts)) ||
-					l.Shape == chart.Stroke && !slices.IsSorted(l.X) || !allFinite(l.X) && l.Shape == chart.Stroke {
+					l.Shape == chart.Stroke && !slices.IsSorted(l.X) || !curve.AllFinite(l.X) && l.Shape == chart.Stroke {
 					t.Fatal(f.ID, " has a bad line: ", l)
 				}
 			}
@@ -140,10 +145,10 @@ func TestEverySharedCaseIsDrawn(t *testing.T) {
 	eachCase(t, "logs/*/*", func(t *testing.T, name string) {
 		logs := sharedCase(t, name, nil).open(t)
 		list := logs.list("")
-		metrics := collect(list.Metrics[:min(len(list.Metrics), 20)], func(c Choice) string { return c.ID })
+		metrics := collect.Map(list.Metrics[:min(len(list.Metrics), 20)], func(c runset.Choice) string { return c.ID })
 		for _, axis := range list.Axes {
 			d := must(logs.Draw(t.Context(), View{Metrics: metrics, Axis: axis.ID, Members: true}, DrawOptions{Sections: []string{"curves"}}))(t)
-			if checkDrawable(t, d); axis.ID == stepsAxis && len(metrics) > 1 && len(d.Plates) < len(metrics)-1 {
+			if checkDrawable(t, d); axis.ID == view.StepsAxis && len(metrics) > 1 && len(d.Plates) < len(metrics)-1 {
 				t.Errorf("%d of %d metrics are drawn: %q", len(d.Plates), len(metrics), d.Notes)
 			}
 		}
@@ -157,7 +162,7 @@ func TestLabViewsShowTheLabsOwnNumbers(t *testing.T) {
 			Sessions []struct {
 				Trial, Session int
 				Kind           string
-				Metrics        map[string]Number
+				Metrics        map[string]report.Number
 			}
 		}
 		logs := sharedCase(t, name, &want).open(t)
@@ -185,7 +190,7 @@ func TestLabViewsShowTheLabsOwnNumbers(t *testing.T) {
 		d := logs.draw("", "lab")
 		checkDrawable(t, d)
 		if e := must(logs.Analyze(t.Context(), quick))(t).Experiment; e != nil {
-			checkTexts(t, "trials", collect(tableOf(t, d, "lab:trials").Rows, func(row []chart.Cell) string { return row[0].Text }), collect(e.TrialOrder, strconv.Itoa)...)
+			checkTexts(t, "trials", collect.Map(tableOf(t, d, "lab:trials").Rows, func(row []chart.Cell) string { return row[0].Text }), collect.Map(e.TrialOrder, strconv.Itoa)...)
 			if len(e.Variables) > 0 && len(plateOf(t, d, "lab:search").Figures) != len(e.Variables) {
 				t.Errorf("not each of %d settings has a panel", len(e.Variables))
 			}
@@ -227,10 +232,10 @@ func anyView(t *rapid.T) string {
 
 func TestAnyViewOfAnyLogsCanBeDrawn(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
-		logs, view := anyLogs(r).open(t), viewOf(t, anyView(r))
-		d := must(logs.Draw(t.Context(), view, DrawOptions{Pixels: rapid.SampledFrom([]int{1, 5, 600}).Draw(r, "pixels")}))(r)
+		logs, v := anyLogs(r).open(t), viewOf(t, anyView(r))
+		d := must(logs.Draw(t.Context(), v, DrawOptions{Pixels: rapid.SampledFrom([]int{1, 5, 600}).Draw(r, "pixels")}))(r)
 		checkDrawable(r, d)
-		for _, f := range slices.Concat(collect(d.Plates, func(p chart.Plate) []chart.Figure { return p.Figures })...) {
+		for _, f := range slices.Concat(collect.Map(d.Plates, func(p chart.Plate) []chart.Figure { return p.Figures })...) {
 			for _, l := range f.Lines {
 				for _, m := range l.Marks {
 					if !stats.Finite(m.Y) || m.X < *f.X.Min || m.X > *f.X.Max || m.Y < *f.Y.Min || m.Y > *f.Y.Max {

@@ -62,9 +62,9 @@ func TestSettingsComeFromEventFiles(t *testing.T) {
 		"TensorFlow": {"r/events.out.tfevents.1": hparams + curve},
 		"PyTorch":    {"r/events.out.tfevents.1": curve, "r/1700000000.5/events.out.tfevents.2": hparams + scalar(0, "hparam/return", 2)},
 	} {
-		m := only(t, drop.analyze(t, quick))
-		if !reflect.DeepEqual(m.Settings, map[string]any{"seed": 3.0, "env_id": "Ant-v4", "anneal": true}) || m.Task != "Ant-v4" || *m.Seed != 3 {
-			t.Errorf("%s: %+v", name, m.Run)
+		run := only(t, drop.analyze(t, quick))
+		if !reflect.DeepEqual(run.Settings, map[string]any{"seed": 3.0, "env_id": "Ant-v4", "anneal": true}) || run.Task != "Ant-v4" || *run.Seed != 3 {
+			t.Errorf("%s: %+v", name, run.Run)
 		}
 	}
 }
@@ -87,7 +87,7 @@ func TestDamageToAnEventFileCostsOnlyTheRecordThatItTouches(t *testing.T) {
 			content += string(whole)
 		}
 		r := files{"events.out.tfevents.1": content}.analyze(t, quick)
-		if got := r.members[0].used.points.Y; !reflect.DeepEqual(got, want) || len(r.Warnings) != 1 || r.Import.Files[0].Status != "cut short" {
+		if got := r.runs[0].Returns.Points.Y; !reflect.DeepEqual(got, want) || len(r.Warnings) != 1 || r.Import.Files[0].Status != "cut short" {
 			rt.Fatalf("got %v, want %v; warnings: %+v", got, want, r.Warnings)
 		}
 	})

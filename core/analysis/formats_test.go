@@ -7,16 +7,19 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/runset"
 )
 
 // describe gives each run as "group|task|seed|role y by x|points".
 func describe(r *Report) string {
-	return strings.Join(collect(r.members, func(m *member) string {
+	return strings.Join(collect.Map(r.runs, func(run *runset.Run) string {
 		seed := ""
-		if m.Seed != nil {
-			seed = fmt.Sprint(*m.Seed)
+		if run.Seed != nil {
+			seed = fmt.Sprint(*run.Seed)
 		}
-		return fmt.Sprintf("%s|%s|%s|%s %s by %s|%v", m.Group, m.Task, seed, m.used.Role, m.used.Y.Heading, m.used.X.Heading, m.used.points)
+		return fmt.Sprintf("%s|%s|%s|%s %s by %s|%v", run.Group, run.Task, seed, run.Returns.Role, run.Returns.Y.Heading, run.Returns.X.Heading, run.Returns.Points)
 	}), "\n")
 }
 

@@ -8,31 +8,33 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/analysis/packing"
+	"github.com/rollscope/rollscope/core/analysis/view"
 	"github.com/rollscope/rollscope/internal/fuzztest"
 )
 
 // readAndDraw takes a drop as far as the page does. Only the view may be refused.
-func readAndDraw(t *testing.T, drop files, view View) {
+func readAndDraw(t *testing.T, drop files, v View) {
 	logs := must(Load(t.Context(), []Source{{FS: drop.fs()}}, LoadOptions{MaxFileBytes: 1 << 20}))(t)
-	if packed := logs.packedView(); packed != nil && view.Reps == 0 {
-		view = *packed
+	if packed := logs.packedView(); packed != nil && v.Reps == 0 {
+		v = *packed
 	}
-	view.Reps = 100
-	report, err := logs.Report(t.Context(), view)
+	v.Reps = 100
+	result, err := logs.Report(t.Context(), v)
 	if err != nil {
 		return
 	}
-	must(json.Marshal(report))(t)
-	if list, err := logs.List(t.Context(), view); err == nil {
+	must(json.Marshal(result))(t)
+	if list, err := logs.List(t.Context(), v); err == nil {
 		must(json.Marshal(list))(t)
 	}
-	if document, err := logs.Draw(t.Context(), view, DrawOptions{Pixels: 50}); err == nil {
+	if document, err := logs.Draw(t.Context(), v, DrawOptions{Pixels: 50}); err == nil {
 		checkDrawable(t, document)
 	}
 }
 
-func fuzzDrop(t *testing.T, drop files, view View, inputs ...[]byte) {
-	fuzztest.Bounded(t, 128e6, func() { readAndDraw(t, drop, view) }, inputs...)
+func fuzzDrop(t *testing.T, drop files, v View, inputs ...[]byte) {
+	fuzztest.Bounded(t, 128e6, func() { readAndDraw(t, drop, v) }, inputs...)
 }
 
 // textLogs are the seeds of FuzzTextLogs. Their names are the only ones tried, since a name can choose the reader.
@@ -136,18 +138,18 @@ func FuzzArchives(f *testing.F) {
 // FuzzViewsAndPacks draws a pack under a saved view or, if that cannot be read, under its own.
 func FuzzViewsAndPacks(f *testing.F) {
 	sample := func(name string) []byte { return must(os.ReadFile("testdata/" + name))(f) }
-	lab := files{textLogs[15][0]: textLogs[15][1], textLogs[16][0]: textLogs[16][1]}.open(f)
-	packs := [][]byte{sample("whole-1.rollscope"), sample("reduced-1.rollscope"), must(lab.Pack(f.Context(), View{}, PackOptions{}))(f).Data}
+	experiment := files{textLogs[15][0]: textLogs[15][1], textLogs[16][0]: textLogs[16][1]}.open(f)
+	packs := [][]byte{sample("whole-1.rollscope"), sample("reduced-1.rollscope"), must(experiment.Pack(f.Context(), View{}, packing.Options{}))(f).Data}
 	for _, pack := range packs {
 		f.Add([]byte{}, pack)
 	}
 	f.Add(sample("view-1.json"), packs[0])
 	f.Add([]byte(`{"smoothing":0.5,"band":"minmax","zoom":[1,9],"score":"auc","budget":5,"group_by":["regex:(.)"],"x_scale":{"log":true}}`), packs[0])
 	f.Fuzz(func(t *testing.T, saved, pack []byte) {
-		view, err := ParseView(saved)
-		if view.Reps = 100; err != nil {
-			view = View{}
+		v, err := view.Parse(saved)
+		if v.Reps = 100; err != nil {
+			v = View{}
 		}
-		fuzzDrop(t, files{"shared.rollscope": string(pack)}, view, saved, pack)
+		fuzzDrop(t, files{"shared.rollscope": string(pack)}, v, saved, pack)
 	})
 }

@@ -4,11 +4,15 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/report"
+	"github.com/rollscope/rollscope/core/analysis/runset"
 )
 
 func groups(r *Report) string {
-	return strings.Join(collect(r.Groups, func(g Group) string {
-		return g.Name + ":" + strings.Join(collect(g.Tasks, func(t TaskScore) string { return fmt.Sprintf("%s×%d", t.Task, t.Runs) }), ",")
+	return strings.Join(collect.Map(r.Groups, func(g report.Group) string {
+		return g.Name + ":" + strings.Join(collect.Map(g.Tasks, func(t report.TaskScore) string { return fmt.Sprintf("%s×%d", t.Task, t.Runs) }), ",")
 	}), " ")
 }
 
@@ -83,6 +87,6 @@ func TestSearchedValuesAreRoundedInNamesUnlessTheyWouldMeet(t *testing.T) {
 	for name, lr := range map[string]string{"a": "0.006795861610959828", "b": "0.12345678901234", "c": "0.12345678909999", "d": "0.005"} {
 		drop[name+"/config.json"], drop[name+"/progress.csv"] = `{"algorithm": "ppo", "lr": `+lr+"}", "step,return\n1,1\n"
 	}
-	names := collect(drop.open(t).list("").Groups, func(g GroupRow) string { return g.Name })
+	names := collect.Map(drop.open(t).list("").Groups, func(g runset.GroupRow) string { return g.Name })
 	checkTexts(t, "groups", names, "ppo lr=0.005", "ppo lr=0.006796", "ppo lr=0.12345678901234", "ppo lr=0.12345678909999")
 }

@@ -10,6 +10,10 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/internal/phrase"
+	"github.com/rollscope/rollscope/core/analysis/report"
+	"github.com/rollscope/rollscope/core/analysis/runset"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -35,14 +39,14 @@ func (f files) analyzeWith(t testing.TB, how LoadOptions, options Options) *Repo
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := logs.Analyze(t.Context(), options)
+	result, err := logs.Analyze(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := json.Marshal(report); err != nil {
+	if _, err := json.Marshal(result); err != nil {
 		t.Fatal(err)
 	}
-	return report
+	return result
 }
 
 // quick is for tests that do not look at intervals.
@@ -104,7 +108,7 @@ func checkWarnings(t testing.TB, r *Report, fragments ...string) {
 	t.Helper()
 	same := len(r.Warnings) == len(fragments)
 	for i := 0; same && i < len(fragments); i++ {
-		same = strings.Contains(r.Warnings[i].File+":"+plain(float64(r.Warnings[i].Line))+": "+r.Warnings[i].Message, fragments[i])
+		same = strings.Contains(r.Warnings[i].File+":"+phrase.Plain(float64(r.Warnings[i].Line))+": "+r.Warnings[i].Message, fragments[i])
 	}
 	if !same {
 		t.Errorf("warnings = %+v, want %q", r.Warnings, fragments)
@@ -112,14 +116,14 @@ func checkWarnings(t testing.TB, r *Report, fragments ...string) {
 }
 
 func warns(r *Report, fragment string) bool {
-	return len(those(r.Warnings, func(w Warning) bool { return strings.Contains(w.Message, fragment) })) > 0
+	return len(collect.Filter(r.Warnings, func(w report.Warning) bool { return strings.Contains(w.Message, fragment) })) > 0
 }
 
 // only returns the report's one run.
-func only(t testing.TB, r *Report) *member {
+func only(t testing.TB, r *Report) *runset.Run {
 	t.Helper()
-	if len(r.members) != 1 {
-		t.Fatalf("%d runs, want 1; warnings: %+v", len(r.members), r.Warnings)
+	if len(r.runs) != 1 {
+		t.Fatalf("%d runs, want 1; warnings: %+v", len(r.runs), r.Warnings)
 	}
-	return r.members[0]
+	return r.runs[0]
 }

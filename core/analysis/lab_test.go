@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/rollscope/rollscope/core/analysis/packing"
+	"github.com/rollscope/rollscope/core/analysis/report"
 )
 
 func (f files) edited(edit func(name, content string) string) files {
@@ -133,8 +136,8 @@ func TestEachBodyOfOurSpaceSessionsHasItsOwnMetrics(t *testing.T) {
 		t.Fatalf("sessions %+v in groups %s", r.Sessions, groups(r))
 	}
 	trial := r.Trials[0]
-	checkValues(t, "strengths", []Number{r.Sessions[0].Metrics["strength"], r.Sessions[1].Metrics["strength"], trial.Metrics["strength"]}, 10, 50, 31)
-	checkValues(t, "consistency", []Number{trial.Metrics["consistency"], Number(len(trial.Sessions))}, 1-math.Sqrt2/11-math.Sqrt2/51, 2)
+	checkValues(t, "strengths", []report.Number{r.Sessions[0].Metrics["strength"], r.Sessions[1].Metrics["strength"], trial.Metrics["strength"]}, 10, 50, 31)
+	checkValues(t, "consistency", []report.Number{trial.Metrics["consistency"], report.Number(len(trial.Sessions))}, 1-math.Sqrt2/11-math.Sqrt2/51, 2)
 }
 
 func TestLabResultsAreThoseOfTheSessionsInUse(t *testing.T) {
@@ -153,7 +156,7 @@ func TestLabResultsAreThoseOfTheSessionsInUse(t *testing.T) {
 		t.Errorf("no session is in use, but there are %d tables", len(d.Tables))
 	}
 	for _, points := range []int{0, 8} {
-		pack := must(logs.Pack(t.Context(), viewOf(t, view), PackOptions{Points: points}))(t)
+		pack := must(logs.Pack(t.Context(), viewOf(t, view), packing.Options{Points: points}))(t)
 		shared := must(files{"a.rollscope": string(pack.Data)}.open(t).Draw(t.Context(), pack.View, DrawOptions{}))(t)
 		checkTexts(t, "shared trials", printed(tableOf(t, shared, "lab:trials")), want...)
 	}

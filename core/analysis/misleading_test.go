@@ -9,6 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/packing"
+	"github.com/rollscope/rollscope/core/analysis/report"
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/stats"
 )
@@ -43,7 +46,7 @@ func means(r *Report) (all []float64) {
 // checkEveryResultSays looks at the text beside each table and figure of the comparison.
 func checkEveryResultSays(t *testing.T, d *chart.Document, fragment string) {
 	t.Helper()
-	for _, about := range slices.Concat(collect(d.Tables, func(t chart.Table) string { return t.About }), collect(d.Plates, func(p chart.Plate) string { return p.About })) {
+	for _, about := range slices.Concat(collect.Map(d.Tables, func(t chart.Table) string { return t.About }), collect.Map(d.Plates, func(p chart.Plate) string { return p.About })) {
 		if !strings.Contains(about, fragment) {
 			t.Errorf("%q does not say %q", about, fragment)
 		}
@@ -79,9 +82,9 @@ func TestDivergedSeedsCountAtTheWorstReturn(t *testing.T) {
 	for name, want := range map[string]int{"most-seeds-diverge": 3, "two-seeds-diverge": 2} {
 		logs := misleading(t, name)
 		r := logs.report("")
-		worst := slices.Min(collect(r.Runs, func(run Run) Number { return run.Series[0].MinY }))
-		diverged := those(r.Runs, func(run Run) bool { return run.Diverged != nil })
-		checkValues(t, name, collect(diverged, func(run Run) Number { return *run.Score }), slices.Repeat([]float64{float64(worst)}, want)...)
+		worst := slices.Min(collect.Map(r.Runs, func(run report.Run) report.Number { return run.Series[0].MinY }))
+		diverged := collect.Filter(r.Runs, func(run report.Run) bool { return run.Diverged != nil })
+		checkValues(t, name, collect.Map(diverged, func(run report.Run) report.Number { return *run.Score }), slices.Repeat([]float64{float64(worst)}, want)...)
 		if r.Scoring.Budgets["Hopper-v4"] != 1e6 || len(r.Scoring.Short) > 0 {
 			t.Errorf("%s: scoring = %+v", name, r.Scoring)
 		}
@@ -109,7 +112,7 @@ func TestWhatCountsAsDivergence(t *testing.T) {
 		logs := files{"a_1.csv": logOf(values), "a_2.csv": logOf("-5 1 2 3 4 5 6 7 8 9")}.open(t)
 		for _, points := range []int{-1, 0, 3} {
 			if points >= 0 {
-				logs = files{"pack": string(must(logs.Pack(t.Context(), View{}, PackOptions{Points: points}))(t).Data)}.open(t)
+				logs = files{"pack": string(must(logs.Pack(t.Context(), View{}, packing.Options{Points: points}))(t).Data)}.open(t)
 			}
 			run, got := logs.report("").Runs[0], 0.0
 			if run.Diverged != nil {
@@ -168,7 +171,7 @@ func TestTheFigureEndsWhereTheTableDoes(t *testing.T) {
 func TestATasksMeanHasStudentsInterval(t *testing.T) {
 	mean := files{"a_1.csv": logOf("1"), "a_2.csv": logOf("2"), "a_3.csv": logOf("6")}.analyze(t, quick).Groups[0].Tasks[0].Mean
 	half := 4.302652729749462 * math.Sqrt(7.0/3) // t at 0.975 with 2 degrees of freedom, from tables
-	checkValues(t, "interval", []Number{*mean.Low, *mean.High}, 3-half, 3+half)
+	checkValues(t, "interval", []report.Number{*mean.Low, *mean.High}, 3-half, 3+half)
 }
 
 func TestSampleEfficiencyHasOneGrid(t *testing.T) {
@@ -208,10 +211,10 @@ func TestAReducedCurveIsACoarserOneOfTheSameShape(t *testing.T) {
 			}
 			drop[fmt.Sprintf("a_%d.csv", seed+1)] = string(text)
 		}
-		view, curves := View{Zoom: []float64{from, to}}, DrawOptions{Sections: []string{"curves"}}
+		v, curves := View{Zoom: []float64{from, to}}, DrawOptions{Sections: []string{"curves"}}
 		logs := drop.open(t)
-		pack := must(logs.Pack(t.Context(), view, PackOptions{Points: points}))(r)
-		full := must(logs.Draw(t.Context(), view, curves))(r).Plates[0].Figures[0].Lines[0]
+		pack := must(logs.Pack(t.Context(), v, packing.Options{Points: points}))(r)
+		full := must(logs.Draw(t.Context(), v, curves))(r).Plates[0].Figures[0].Lines[0]
 		reduced := must(files{"pack": string(pack.Data)}.open(t).Draw(t.Context(), pack.View, curves))(r).Plates[0].Figures[0].Lines[0]
 		want, got := stats.Curve{X: full.X, Y: full.Y}, stats.Curve{X: reduced.X, Y: reduced.Y}
 		tolerance := 0.04*(want.At(to)-want.At(from)) + 0.005*200*float64(len(drop)-1) // of the rise, and of the seeds' spread for rounding

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"testing"
+
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/report"
 )
 
 // seedsOf is some runs of one configuration, in a folder.
@@ -28,7 +31,7 @@ func (f files) with(more ...files) files {
 
 func (o opened) used(fields string) []string {
 	o.t.Helper()
-	return collect(o.report(fields).Runs, func(r Run) string { return r.Name })
+	return collect.Map(o.report(fields).Runs, func(r report.Run) string { return r.Name })
 }
 
 var firstDrop = seedsOf("logs", "ppo", 0.01, 1).with(seedsOf("logs", "dqn", 0.01, 1))

@@ -12,43 +12,46 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/packing"
+	"github.com/rollscope/rollscope/core/analysis/view"
 	"github.com/rollscope/rollscope/core/chart"
 )
 
 var makeSamples = flag.Bool("make-samples", false, "write the samples of the pack format that are missing")
 
 // repack returns the pack of a view, opened again.
-func (o opened) repack(view View, options PackOptions) (opened, *Pack) {
+func (o opened) repack(v View, options packing.Options) (opened, *packing.Pack) {
 	o.t.Helper()
-	pack := must(o.Pack(o.t.Context(), view, options))(o.t)
+	pack := must(o.Pack(o.t.Context(), v, options))(o.t)
 	return files{"shared.rollscope": string(pack.Data)}.open(o.t), pack
 }
 
 // picture is all that a document draws and prints, without the names of runs.
 func picture(d *chart.Document) string {
 	var text strings.Builder
-	for _, plate := range d.Plates {
-		for _, f := range plate.Figures {
+	for _, grid := range d.Plates {
+		for _, f := range grid.Figures {
 			fmt.Fprintln(&text, f.ID, f.Title, f.XLabel, f.YLabel, f.Rules)
 			for _, l := range f.Lines {
 				fmt.Fprintf(&text, "%s %s %d %.9g %v\n", l.Legend(), l.Color, l.Dash, [][]float64{l.X, l.Y, l.Raw, l.Low, l.High}, marksOf(l))
 			}
 		}
 	}
-	for _, table := range those(d.Tables, func(t chart.Table) bool { return t.ID != "runs" }) {
+	for _, table := range collect.Filter(d.Tables, func(t chart.Table) bool { return t.ID != "runs" }) {
 		fmt.Fprintln(&text, table.ID, printed(table))
 	}
 	return text.String()
 }
 
-func checkSamePicture(t failer, logs opened, view View, options PackOptions) {
+func checkSamePicture(t failer, logs opened, v View, options packing.Options) {
 	t.Helper()
-	again, _ := logs.repack(view, options)
+	again, _ := logs.repack(v, options)
 	packed := must(again.List(logs.t.Context(), View{}))(t).View
-	want, got := must(logs.Draw(logs.t.Context(), view, DrawOptions{}))(t), must(again.Draw(logs.t.Context(), *packed, DrawOptions{}))(t)
+	want, got := must(logs.Draw(logs.t.Context(), v, DrawOptions{}))(t), must(again.Draw(logs.t.Context(), *packed, DrawOptions{}))(t)
 	if len(again.drop.Labs) == 0 {
-		want.Plates = those(want.Plates, func(p chart.Plate) bool { return !strings.HasPrefix(p.ID, "lab:") })
-		want.Tables = those(want.Tables, func(t chart.Table) bool { return !strings.HasPrefix(t.ID, "lab:") })
+		want.Plates = collect.Filter(want.Plates, func(p chart.Plate) bool { return !strings.HasPrefix(p.ID, "lab:") })
+		want.Tables = collect.Filter(want.Tables, func(t chart.Table) bool { return !strings.HasPrefix(t.ID, "lab:") })
 	}
 	wantLines := strings.Split(picture(want), "\n")
 	for i, line := range strings.Split(picture(got), "\n") {
@@ -62,28 +65,28 @@ func checkSamePicture(t failer, logs opened, view View, options PackOptions) {
 }
 
 func TestAWholePackShowsTheSame(t *testing.T) {
-	rich := must(ParseView(must(os.ReadFile("testdata/view-1.json"))(t)))(t)
-	checkSamePicture(t, sweep(3, 20).open(t), rich, PackOptions{})
-	checkSamePicture(t, sweep(3, 20).open(t), viewOf(t, `"filter": "sac lr=0.01", "axis": "(time)"`), PackOptions{AllMetrics: true})
+	rich := must(view.Parse(must(os.ReadFile("testdata/view-1.json"))(t)))(t)
+	checkSamePicture(t, sweep(3, 20).open(t), rich, packing.Options{})
+	checkSamePicture(t, sweep(3, 20).open(t), viewOf(t, `"filter": "sac lr=0.01", "axis": "(time)"`), packing.Options{AllMetrics: true})
 	for _, pattern := range []string{"logs/*/*", "slm-lab/*"} {
 		eachCase(t, pattern, func(t *testing.T, name string) {
 			logs := sharedCase(t, name, nil).open(t)
 			metrics := logs.list("").Metrics
-			checkSamePicture(t, logs, View{Options: quick, Section: "lab", Metrics: []string{returnMetric, metrics[len(metrics)-1].ID}}, PackOptions{})
-			_, pack := logs.repack(View{Section: "lab"}, PackOptions{AllMetrics: true})
+			checkSamePicture(t, logs, View{Options: quick, Section: "lab", Metrics: []string{view.Return, metrics[len(metrics)-1].ID}}, packing.Options{})
+			_, pack := logs.repack(View{Section: "lab"}, packing.Options{AllMetrics: true})
 			if bytes.Contains(pack.Data, []byte("/home/")) || bytes.Contains(pack.Data, []byte("/Users/")) {
 				t.Error("the pack holds a path")
 			}
 		})
 	}
-	rapid.Check(t, func(r *rapid.T) { checkSamePicture(r, anyLogs(r).open(t), viewOf(t, anyView(r)), PackOptions{}) })
+	rapid.Check(t, func(r *rapid.T) { checkSamePicture(r, anyLogs(r).open(t), viewOf(t, anyView(r)), packing.Options{}) })
 }
 
 func TestAReducedPackKeepsTheTables(t *testing.T) {
 	logs := sweep(5, 400).open(t)
-	view := viewOf(t, `"smoothing": 0.9, "score": "best", "metrics": ["(return)", "train/loss"], "axis": "(time)", "y_scales": {"train/loss": {"log": true}}`)
-	again, pack := logs.repack(view, PackOptions{Points: 25})
-	want, got := must(logs.Draw(t.Context(), view, DrawOptions{}))(t), must(again.Draw(t.Context(), pack.View, DrawOptions{}))(t)
+	v := viewOf(t, `"smoothing": 0.9, "score": "best", "metrics": ["(return)", "train/loss"], "axis": "(time)", "y_scales": {"train/loss": {"log": true}}`)
+	again, pack := logs.repack(v, packing.Options{Points: 25})
+	want, got := must(logs.Draw(t.Context(), v, DrawOptions{}))(t), must(again.Draw(t.Context(), pack.View, DrawOptions{}))(t)
 	for _, id := range []string{"scores", "aggregates", "improvement"} {
 		checkTexts(t, id, printed(tableOf(t, got, id)), printed(tableOf(t, want, id))...)
 	}
@@ -105,8 +108,8 @@ func TestAReducedPackKeepsTheTables(t *testing.T) {
 
 func TestEverySharedCaseKeepsItsScoresWhenReduced(t *testing.T) {
 	check := func(t *testing.T, logs opened) {
-		view := viewOf(t, "")
-		again, pack := logs.repack(view, PackOptions{Points: 10})
+		v := viewOf(t, "")
+		again, pack := logs.repack(v, packing.Options{Points: 10})
 		got := must(again.Draw(t.Context(), pack.View, DrawOptions{}))(t)
 		checkDrawable(t, got)
 		checkTexts(t, "scores", printed(tableOf(t, got, "scores")), printed(tableOf(t, logs.draw(""), "scores"))...)
@@ -119,10 +122,10 @@ func TestEverySharedCaseKeepsItsScoresWhenReduced(t *testing.T) {
 
 func TestAnyViewCanBeReduced(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
-		logs, view := anyLogs(r).open(t), viewOf(t, anyView(r))
-		again, pack := logs.repack(view, PackOptions{Points: rapid.SampledFrom([]int{2, 7, 100}).Draw(r, "points")})
+		logs, v := anyLogs(r).open(t), viewOf(t, anyView(r))
+		again, pack := logs.repack(v, packing.Options{Points: rapid.SampledFrom([]int{2, 7, 100}).Draw(r, "points")})
 		checkDrawable(r, must(again.Draw(t.Context(), pack.View, DrawOptions{}))(r))
-		want, got := must(logs.Report(t.Context(), view))(r), must(again.Report(t.Context(), pack.View))(r)
+		want, got := must(logs.Report(t.Context(), v))(r), must(again.Report(t.Context(), pack.View))(r)
 		if len(got.Runs) != len(want.Runs) {
 			r.Fatalf("%d runs became %d: %v", len(want.Runs), len(got.Runs), got.Warnings)
 		}
@@ -136,7 +139,7 @@ func TestAnyViewCanBeReduced(t *testing.T) {
 
 // A link of 2,000 characters holds about 1,450 bytes.
 func TestTwentyRunsFitALink(t *testing.T) {
-	_, pack := sweep(5, 400).open(t).repack(View{Filter: "Ant"}, PackOptions{Points: 30})
+	_, pack := sweep(5, 400).open(t).repack(View{Filter: "Ant"}, packing.Options{Points: 30})
 	var deflated bytes.Buffer
 	w := must(flate.NewWriter(&deflated, flate.BestCompression))(t)
 	if _, _ = w.Write(pack.Data); w.Close() != nil || deflated.Len() > 1450 || pack.Runs != 20 {
@@ -149,7 +152,7 @@ func TestAPackHoldsNoPathHostOrHiddenRun(t *testing.T) {
 	sources := []Source{{tree, "logs/ppo", "/home/ada/secret/ppo"}, {tree, "logs/sac", "/data/ada/sac"}}
 	logs := opened{t, must(Load(t.Context(), sources, LoadOptions{}))(t)}
 	for _, fields := range []string{`"group_by": ["run"]`, `"group_by": ["log_dir"]`, `"excluded": {"/data/ada/sac/lr0.01/Ant-v4/seed1": ""}`} {
-		for _, options := range []PackOptions{{AllMetrics: true}, {Points: 3}} {
+		for _, options := range []packing.Options{{AllMetrics: true}, {Points: 3}} {
 			_, pack := logs.repack(viewOf(t, fields+`, "filter": "Ant", "hidden": ["ppo/lr0.01/Ant-v4/seed2"]`), options)
 			for _, private := range []string{"ada", "secret", "gpu7", "Hopper", "ppo/lr0.01/Ant-v4/seed2"} {
 				if bytes.Contains(pack.Data, []byte(private)) {
@@ -161,15 +164,15 @@ func TestAPackHoldsNoPathHostOrHiddenRun(t *testing.T) {
 }
 
 func TestPacksOfVersion1StillOpen(t *testing.T) {
-	for name, options := range map[string]PackOptions{"testdata/whole-1.rollscope": {AllMetrics: true}, "testdata/reduced-1.rollscope": {Points: 4}} {
-		source, view := sweep(2, 8).open(t), viewOf(t, `"filter": "ppo", "excluded": {"ppo/lr0.01/Ant-v4/seed1": "why"}`)
+	for name, options := range map[string]packing.Options{"testdata/whole-1.rollscope": {AllMetrics: true}, "testdata/reduced-1.rollscope": {Points: 4}} {
+		source, v := sweep(2, 8).open(t), viewOf(t, `"filter": "ppo", "excluded": {"ppo/lr0.01/Ant-v4/seed1": "why"}`)
 		if _, err := os.Stat(name); err != nil && *makeSamples {
-			_, pack := source.repack(view, options)
+			_, pack := source.repack(v, options)
 			_ = os.WriteFile(name, pack.Data, 0o644)
 		}
 		logs := files{"old": string(must(os.ReadFile(name))(t))}.open(t)
 		d := must(logs.Draw(t.Context(), *logs.list("").View, DrawOptions{}))(t)
-		checkTexts(t, name, printed(tableOf(t, d, "scores")), printed(tableOf(t, must(source.Draw(t.Context(), view, DrawOptions{}))(t), "scores"))...)
+		checkTexts(t, name, printed(tableOf(t, d, "scores")), printed(tableOf(t, must(source.Draw(t.Context(), v, DrawOptions{}))(t), "scores"))...)
 		if len(d.Plates[0].Figures) != 2 || d.Method.Excluded[0].Reason != "why" {
 			t.Errorf("%s: method = %+v", name, d.Method)
 		}
@@ -184,8 +187,8 @@ func TestADamagedPackIsRefusedOrHarmless(t *testing.T) {
 	if reason := (files{"a": "\x89RLS\x02"}).open(t).list("").Import.Files[0].Reason; !strings.Contains(reason, "newer release") {
 		t.Errorf("newer: %q", reason)
 	}
-	lab := files{"x_t0_s0_session_df_eval.csv": "frame,total_reward,opt_step\n1,2,3\n2,3,4\n"}.open(t)
-	_, labPack := lab.repack(View{Section: "lab"}, PackOptions{})
+	experiment := files{"x_t0_s0_session_df_eval.csv": "frame,total_reward,opt_step\n1,2,3\n2,3,4\n"}.open(t)
+	_, labPack := experiment.repack(View{Section: "lab"}, packing.Options{})
 	samples := [][]byte{whole, must(os.ReadFile("testdata/reduced-1.rollscope"))(t), labPack.Data}
 	rapid.Check(t, func(r *rapid.T) {
 		data := bytes.Clone(rapid.SampledFrom(samples).Draw(r, "sample"))
@@ -215,7 +218,7 @@ func TestAPackHidesTheHostOfEventFiles(t *testing.T) {
 		"runs/Dec25_17-00-00_ada-laptop/events.out.tfevents.1700000000.ada-laptop.4242.0": events,
 		"events.out.tfevents.1700000000.gpu7.example.org":                                 events,
 	}.open(t)
-	again, pack := logs.repack(View{}, PackOptions{Points: 3})
+	again, pack := logs.repack(View{}, packing.Options{Points: 3})
 	if bytes.Contains(pack.Data, []byte("ada-laptop")) || bytes.Contains(pack.Data, []byte("gpu7")) || len(again.list("").Runs) != 2 {
 		t.Errorf("the pack is %.900s", pack.Data)
 	}

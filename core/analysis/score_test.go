@@ -4,6 +4,11 @@ import (
 	"context"
 	"errors"
 	"testing"
+
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/report"
+	"github.com/rollscope/rollscope/core/analysis/runset"
+	"github.com/rollscope/rollscope/core/analysis/view"
 )
 
 var uneven = files{
@@ -12,13 +17,15 @@ var uneven = files{
 	"a_3.csv": "step,return\n0,0\n10,500\n",
 }
 
-func scores(r *Report) []float64 { return collect(those(r.members, hasScore), scoreOf) }
+func scores(r *Report) []float64 {
+	return collect.Map(collect.Filter(r.runs, runset.HasScore), runset.ScoreOf)
+}
 
 func TestScoresAreTakenAtACommonBudget(t *testing.T) {
 	for kind, want := range map[string][]float64{"final": {40, 60}, "best": {80, 60}, "auc": {50, 25}} {
 		r := uneven.analyze(t, Options{Score: kind, Reps: 100})
 		checkValues(t, kind, scores(r), want...)
-		if short := r.Scoring.Short; r.Scoring.Budgets[""] != 100 || len(short) != 1 || short[0] != (ShortRun{"a_3.csv", 10, 100}) {
+		if short := r.Scoring.Short; r.Scoring.Budgets[""] != 100 || len(short) != 1 || short[0] != (report.ShortRun{Run: "a_3.csv", LastX: 10, Budget: 100}) {
 			t.Errorf("scoring = %+v", r.Scoring)
 		}
 	}
@@ -33,13 +40,13 @@ func TestNormalising(t *testing.T) {
 	drop := files{"scores.csv": "algorithm,task,seed,score\nx,ALE/Pong-v5,1,1\ny,ALE/Pong-v5,1,3\nx,BankHeist,1,3000\ny,BankHeist,1,1000\n"}
 	checkWarnings(t, drop.analyze(t, Options{Normalize: "none"}), "very different scales")
 	r := drop.analyze(t, Options{Normalize: "minmax"})
-	checkValues(t, "minmax", []Number{r.Aggregates["x"].Mean.Point, r.Improvement["x > y"].Point}, 0.5, 0.5)
+	checkValues(t, "minmax", []report.Number{r.Aggregates["x"].Mean.Point, r.Improvement["x > y"].Point}, 0.5, 0.5)
 	r = drop.analyze(t, Options{Baselines: "\ufeffGame;Human;Random\r\npong;2,5;0,5\r\nbank_heist;4000;0\r\n"})
 	checkWarnings(t, r)
-	checkValues(t, "by baselines", []Number{r.Aggregates["x"].Mean.Point, r.Aggregates["y"].OptimalityGap.Point}, 0.5, 0.375)
+	checkValues(t, "by baselines", []report.Number{r.Aggregates["x"].Mean.Point, r.Aggregates["y"].OptimalityGap.Point}, 0.5, 0.375)
 	r = drop.analyze(t, Options{Baselines: "Pong,0,4\nBoxing,0,1\n"})
 	checkWarnings(t, r, "do not list BankHeist")
-	checkValues(t, "on the listed task", []Number{r.Aggregates["y"].Mean.Point}, 0.75)
+	checkValues(t, "on the listed task", []report.Number{r.Aggregates["y"].Mean.Point}, 0.75)
 }
 
 func TestUnlikeCurvesAreFlagged(t *testing.T) {
@@ -62,7 +69,7 @@ func TestWrongOptionsAreRefused(t *testing.T) {
 		{Baselines: "task,low,high\nA,1,1\n"}, {Baselines: "task,low\nA,1\n"}, {Baselines: "task,low,high\nA,0,1\na,0,2\n"},
 		{LabBaselines: map[string][]float64{"": {1, 2}}},
 	} {
-		if err := options.Validate(); !errors.Is(err, ErrOptions) {
+		if err := options.Validate(); !errors.Is(err, view.ErrOptions) {
 			t.Errorf("%+v: error = %v", options, err)
 		}
 	}

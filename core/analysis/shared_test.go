@@ -10,6 +10,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/internal/phrase"
+	"github.com/rollscope/rollscope/core/analysis/report"
+	"github.com/rollscope/rollscope/core/analysis/runset"
 	"github.com/rollscope/rollscope/core/chart"
 )
 
@@ -17,16 +21,16 @@ func TestEveryLogFormatMatchesItsReference(t *testing.T) {
 	eachCase(t, "logs/*/*", func(t *testing.T, name string) {
 		var want struct {
 			Format string
-			Runs   []Run
+			Runs   []report.Run
 		}
 		r := sharedCase(t, name, &want).analyze(t, quick)
 		if len(r.Runs) != len(want.Runs) {
 			t.Fatalf("%d runs, want %d; warnings: %+v", len(r.Runs), len(want.Runs), r.Warnings)
 		}
 		for _, w := range want.Runs {
-			i := slices.IndexFunc(r.Runs, func(run Run) bool { return run.Name == w.Name || w.Name == "." })
+			i := slices.IndexFunc(r.Runs, func(run report.Run) bool { return run.Name == w.Name || w.Name == "." })
 			if i < 0 {
-				t.Fatalf("no run %q among %q", w.Name, collect(r.members, nameOf))
+				t.Fatalf("no run %q among %q", w.Name, collect.Map(r.runs, runset.NameOf))
 			}
 			got := r.Runs[i]
 			if got.Format != want.Format || got.Algorithm != cmp.Or(w.Algorithm, got.Algorithm) || got.Task != cmp.Or(w.Task, got.Task) ||
@@ -38,7 +42,7 @@ func TestEveryLogFormatMatchesItsReference(t *testing.T) {
 				if s.File != cmp.Or(w.File, s.File) || s.Role != w.Role || s.X != w.X || s.Y != w.Y || s.Count != w.Count {
 					t.Errorf("got %+v\nwant %+v", s, w)
 				}
-				checkValues(t, s.Y, []Number{s.FirstX, s.LastX, s.LastY, s.MaxY, s.MeanY},
+				checkValues(t, s.Y, []report.Number{s.FirstX, s.LastX, s.LastY, s.MaxY, s.MeanY},
 					float64(w.FirstX), float64(w.LastX), float64(w.LastY), float64(w.MaxY), float64(w.MeanY))
 			}
 		}
@@ -93,15 +97,15 @@ func TestEveryAwkwardLogHasTheRightOutcome(t *testing.T) {
 			t.Fatalf("%d runs, want %d; warnings: %+v", len(r.Runs), len(want.Runs), r.Warnings)
 		}
 		for i, w := range want.Runs {
-			m, s := r.members[i], r.members[i].used.summary
+			run, s := r.runs[i], r.runs[i].Returns.Summary
 			switch {
 			case w.Score != nil:
-				checkValues(t, "score", []Number{*m.Score}, *w.Score)
+				checkValues(t, "score", []report.Number{*run.Score}, *w.Score)
 			case w.Count > 0:
-				checkValues(t, "summary", []Number{Number(s.Count), s.MinY, s.MaxY, s.MeanY}, float64(w.Count), w.MinY, w.MaxY, w.MeanY)
+				checkValues(t, "summary", []report.Number{report.Number(s.Count), s.MinY, s.MaxY, s.MeanY}, float64(w.Count), w.MinY, w.MaxY, w.MeanY)
 			default:
-				checkValues(t, "x", m.used.points.X, w.X...)
-				checkValues(t, "y", m.used.points.Y, w.Y...)
+				checkValues(t, "x", run.Returns.Points.X, w.X...)
+				checkValues(t, "y", run.Returns.Points.Y, w.Y...)
 			}
 			if s.Y != cmp.Or(w.YColumn, s.Y) {
 				t.Errorf("y is %q, want %q", s.Y, w.YColumn)
@@ -141,14 +145,14 @@ func (want awkwardCase) checkFigures(t *testing.T, drop files, r *Report) {
 		}
 	}
 	if w := want.Smoothing; w != nil {
-		checkValues(t, "smoothed", firstLine(`"smoothing": `+plain(w.Weight)).Y, w.Y...)
+		checkValues(t, "smoothed", firstLine(`"smoothing": `+phrase.Plain(w.Weight)).Y, w.Y...)
 	}
 	if w := want.TrailingMean; w != nil {
-		checkValues(t, "trailing mean", firstLine(`"episode_mean": `+plain(float64(w.Window))).Y, w.Y...)
+		checkValues(t, "trailing mean", firstLine(`"episode_mean": `+phrase.Plain(float64(w.Window))).Y, w.Y...)
 	}
 	got := r.Aggregates[r.Groups[0].Name]
 	if w := want.Mean; w != nil {
-		checkValues(t, "mean and IQM", []Number{got.Mean.Point, got.IQM.Point}, w.Point, want.IQM.Point)
+		checkValues(t, "mean and IQM", []report.Number{got.Mean.Point, got.IQM.Point}, w.Point, want.IQM.Point)
 		if math.Abs(float64(*got.Mean.Low)-w.Low) > w.Tolerance || math.Abs(float64(*got.Mean.High)-w.High) > w.Tolerance {
 			t.Errorf("interval = %v to %v, want %+v", *got.Mean.Low, *got.Mean.High, w)
 		}
@@ -158,7 +162,7 @@ func (want awkwardCase) checkFigures(t *testing.T, drop files, r *Report) {
 	}
 }
 
-func checkMetrics(t *testing.T, what any, got, want map[string]Number, tolerance float64) {
+func checkMetrics(t *testing.T, what any, got, want map[string]report.Number, tolerance float64) {
 	t.Helper()
 	for name, w := range want {
 		if v, ok := got[name]; !ok || len(got) != len(want) || !agree(v, w, tolerance) {
@@ -173,10 +177,10 @@ func TestEverySLMLabFolderMatchesUpstream(t *testing.T) {
 			Tolerance  float64 `json:"rel_tolerance"`
 			Folder     string
 			SpecName   string `json:"spec_name"`
-			Sessions   []Session
-			Trials     []Trial
-			Experiment *Experiment
-			Random     *Number `json:"random_baseline"`
+			Sessions   []report.Session
+			Trials     []report.Trial
+			Experiment *report.Experiment
+			Random     *report.Number `json:"random_baseline"`
 		}
 		r := sharedCase(t, name, &want).analyze(t, quick)
 		if len(r.Sessions) != len(want.Sessions) || len(r.Trials) != len(want.Trials) || len(r.Experiments) != 1 {

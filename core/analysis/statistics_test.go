@@ -6,10 +6,12 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+
+	"github.com/rollscope/rollscope/core/analysis/report"
 )
 
 // checkEstimate allows the ends of an interval a share of its width, and at least floor.
-func checkEstimate(t *testing.T, what string, got, want Estimate, share, floor float64) {
+func checkEstimate(t *testing.T, what string, got, want report.Estimate, share, floor float64) {
 	t.Helper()
 	slack := max(share*float64(*want.High-*want.Low), floor) + 1e-12
 	if !agree(got.Point, want.Point, 1e-9) || math.Abs(float64(*got.Low-*want.Low)) > slack || math.Abs(float64(*got.High-*want.High)) > slack {
@@ -17,7 +19,9 @@ func checkEstimate(t *testing.T, what string, got, want Estimate, share, floor f
 	}
 }
 
-func (b Band) at(i int) Estimate { return Estimate{b.Point[i], &b.Low[i], &b.High[i]} }
+func bandAt(b report.Band, i int) report.Estimate {
+	return report.Estimate{Point: b.Point[i], Low: &b.Low[i], High: &b.High[i]}
+}
 
 func decode(t *testing.T, text string, into any) {
 	t.Helper()
@@ -30,8 +34,8 @@ func TestAtari100kMatchesRliable(t *testing.T) {
 	all := sharedCase(t, "statistics", nil)
 	var want struct {
 		Shape       map[string]struct{ Runs, Tasks float64 }
-		Aggregates  map[string]Aggregates
-		Improvement map[string]Estimate `json:"probability_of_improvement"`
+		Aggregates  map[string]report.Aggregates
+		Improvement map[string]report.Estimate `json:"probability_of_improvement"`
 		Profile     map[string]json.RawMessage
 	}
 	decode(t, all["atari100k_expected.json"], &want)
@@ -41,7 +45,7 @@ func TestAtari100kMatchesRliable(t *testing.T) {
 	if len(r.Aggregates) != 4 || len(r.Improvement) != 12 {
 		t.Fatalf("%d aggregates and %d pairs, want 4 and 12", len(r.Aggregates), len(r.Improvement))
 	}
-	var tau []Number
+	var tau []report.Number
 	decode(t, string(want.Profile["tau"]), &tau)
 	for name, w := range want.Aggregates {
 		got := r.Aggregates[name]
@@ -49,10 +53,10 @@ func TestAtari100kMatchesRliable(t *testing.T) {
 		checkEstimate(t, name+" IQM", got.IQM, w.IQM, 0.03, 0)
 		checkEstimate(t, name+" mean", got.Mean, w.Mean, 0.03, 0)
 		checkEstimate(t, name+" gap", got.OptimalityGap, w.OptimalityGap, 0.03, 0)
-		var profile Band
+		var profile report.Band
 		decode(t, string(want.Profile[name]), &profile)
 		for i, threshold := range tau {
-			checkEstimate(t, name+" profile", r.Profile.Groups[name].at(slices.Index(r.Profile.Tau, threshold)), profile.at(i),
+			checkEstimate(t, name+" profile", bandAt(r.Profile.Groups[name], slices.Index(r.Profile.Tau, threshold)), bandAt(profile, i),
 				0.1, 1/(want.Shape[name].Runs*want.Shape[name].Tasks))
 		}
 	}
@@ -63,7 +67,7 @@ func TestAtari100kMatchesRliable(t *testing.T) {
 
 func TestSampleEfficiencyMatchesRliable(t *testing.T) {
 	all := sharedCase(t, "statistics", nil)
-	var want Efficiency
+	var want report.Efficiency
 	decode(t, all["drqv2_expected.json"], &want)
 	drop := files{"curves.csv": all["drqv2_curves.csv"]}
 	baselines := "task,low,high\n"
@@ -76,7 +80,7 @@ func TestSampleEfficiencyMatchesRliable(t *testing.T) {
 		t.Fatalf("steps = %v, want %v", got.Step, want.Step)
 	}
 	for i := range want.Step {
-		checkEstimate(t, "IQM", got.IQM.at(i), want.IQM.at(i), 0.1, 0)
+		checkEstimate(t, "IQM", bandAt(got.IQM, i), bandAt(want.IQM, i), 0.1, 0)
 	}
 	if again := drop.analyze(t, Options{Baselines: baselines}); !reflect.DeepEqual(again.SampleEfficiency, r.SampleEfficiency) || !reflect.DeepEqual(again.Aggregates, r.Aggregates) {
 		t.Error("a second analysis gives other intervals")

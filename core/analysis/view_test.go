@@ -12,19 +12,22 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/runset"
+	"github.com/rollscope/rollscope/core/analysis/view"
 	"github.com/rollscope/rollscope/core/chart"
 )
 
 func TestAViewOfVersion1StillOpens(t *testing.T) {
 	saved := must(os.ReadFile("testdata/view-1.json"))(t)
-	view := must(ParseView(saved))(t)
+	v := must(view.Parse(saved))(t)
 	var before, after map[string]any
 	_ = json.Unmarshal(saved, &before)
 	before["version"] = 2.0
-	if _ = json.Unmarshal(must(json.Marshal(view))(t), &after); !reflect.DeepEqual(before, after) {
+	if _ = json.Unmarshal(must(json.Marshal(v))(t), &after); !reflect.DeepEqual(before, after) {
 		t.Errorf("saving it again gives %v", after)
 	}
-	d := must(sweep(3, 20).open(t).Draw(t.Context(), view, DrawOptions{}))(t)
+	d := must(sweep(3, 20).open(t).Draw(t.Context(), v, DrawOptions{}))(t)
 	loss := plateOf(t, d, "curves:loss")
 	f := loss.Figures[0]
 	checkTexts(t, "texts", []string{loss.Title, f.Title, f.XLabel, f.YLabel}, "Loss", "Hopper-v4 batch=64", "Episodes", "")
@@ -48,15 +51,15 @@ func TestAViewOfVersion1KeepsItsSmoothingAndRawScores(t *testing.T) {
 		`{"version": 2}`: `{"version":2}`,
 		`{}`:             `{"version":2}`,
 	} {
-		if got := must(json.Marshal(must(ParseView([]byte(text)))(t)))(t); string(got) != want {
+		if got := must(json.Marshal(must(view.Parse([]byte(text)))(t)))(t); string(got) != want {
 			t.Errorf("%s became %s, want %s", text, got, want)
 		}
 	}
 }
 
 func TestAViewOfVersion2Opens(t *testing.T) {
-	view := must(ParseView(must(os.ReadFile("testdata/view-2.json"))(t)))(t)
-	d := must(sweep(3, 20).open(t).Draw(t.Context(), view, DrawOptions{}))(t)
+	v := must(view.Parse(must(os.ReadFile("testdata/view-2.json"))(t)))(t)
+	d := must(sweep(3, 20).open(t).Draw(t.Context(), v, DrawOptions{}))(t)
 	checkTexts(t, "lines", lineNames(d.Plates[0].Figures[0]), "Ours", "ppo lr=0.01", "sac lr=0.001")
 	if d.Plates[0].Figures[0].Lines[0].Raw != nil || !strings.Contains(tableOf(t, d, "aggregates").About, "normalised as") {
 		t.Error("it has the defaults of version 1")
@@ -70,7 +73,7 @@ func TestTheFirstViewIsOnlyItsVersion(t *testing.T) {
 }
 
 func TestAnEditedViewMayHaveCommentsAndTrailingCommas(t *testing.T) {
-	v := must(ParseView([]byte("// figure 2\n{\"version\": 1.0, \"filter\": \"a//b\", \"reps\": 1e3,}")))(t)
+	v := must(view.Parse([]byte("// figure 2\n{\"version\": 1.0, \"filter\": \"a//b\", \"reps\": 1e3,}")))(t)
 	if v.Filter != "a//b" || v.Reps != 1000 {
 		t.Errorf("%+v", v)
 	}
@@ -95,12 +98,12 @@ func TestBadViewsAreRefusedByName(t *testing.T) {
 		`{"grids": {"profile": {"columns": 1000}}}`: "from 1 to 12",
 		`{"export": {"width": 900}}`:                "width",
 	} {
-		if _, err := ParseView([]byte(text)); !errors.Is(err, ErrOptions) || !strings.Contains(err.Error(), want) {
+		if _, err := view.Parse([]byte(text)); !errors.Is(err, view.ErrOptions) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", text, err, want)
 		}
 	}
-	if view := must(ParseView([]byte("\ufeff{\"filter\": \"é\"}\r\n")))(t); view.Filter != "é" {
-		t.Errorf("after a byte-order mark the filter is %q", view.Filter)
+	if v := must(view.Parse([]byte("\ufeff{\"filter\": \"é\"}\r\n")))(t); v.Filter != "é" {
+		t.Errorf("after a byte-order mark the filter is %q", v.Filter)
 	}
 }
 
@@ -112,15 +115,15 @@ func TestTheRunList(t *testing.T) {
 	drop[first+"3/progress.csv"] += "2100,42,1700000063,nan,nan\n"
 	drop[first+"4/progress.csv"] = "step,train/loss,entropy\n100,1,1\n"
 	list := drop.open(t).list("")
-	checkTexts(t, "statuses", collect(list.Runs[:5], func(r RunRow) string { return r.Status }), "ended early", "cut short", "diverged", "no return", "read")
+	checkTexts(t, "statuses", collect.Map(list.Runs[:5], func(r RunRow) string { return r.Status }), "ended early", "cut short", "diverged", "no return", "read")
 	checkTexts(t, "labels", []string{list.Runs[1].Label, list.Runs[9].Label}, "ppo/lr0.001/Ant-v4/seed2", "ppo/lr0.001/Ant-v4/seed10")
 	checkTexts(t, "settings", list.Settings, "algorithm", "lr")
 	checkTexts(t, "values", list.Runs[0].Values, "ppo", "0.001")
-	checkTexts(t, "groups", collect(list.Groups, func(g GroupRow) string { return g.Key }), "ppo lr=0.001", "ppo lr=0.01", "sac lr=0.001", "sac lr=0.01")
-	id := func(c Choice) string { return c.ID }
-	checkTexts(t, "metrics", collect(list.Metrics, id), "(return)", "entropy", "return", "time", "train/loss")
-	checkTexts(t, "axes", collect(list.Axes, id), "(steps)", "(episodes)", "(time)")
-	checkTexts(t, "keys", collect(list.Keys, id), "algorithm", "task", "seed", "folder:-4", "folder:-3", "folder:-2", "folder:-1", "lr", "run")
+	checkTexts(t, "groups", collect.Map(list.Groups, func(g runset.GroupRow) string { return g.Key }), "ppo lr=0.001", "ppo lr=0.01", "sac lr=0.001", "sac lr=0.01")
+	id := func(c runset.Choice) string { return c.ID }
+	checkTexts(t, "metrics", collect.Map(list.Metrics, id), "(return)", "entropy", "return", "time", "train/loss")
+	checkTexts(t, "axes", collect.Map(list.Axes, id), "(steps)", "(episodes)", "(time)")
+	checkTexts(t, "keys", collect.Map(list.Keys, id), "algorithm", "task", "seed", "folder:-4", "folder:-3", "folder:-2", "folder:-1", "lr", "run")
 	if len(list.Formats) != 2 || len(list.Joinable) > 0 {
 		t.Errorf("formats %+v, joinable %q", list.Formats, list.Joinable)
 	}
@@ -169,7 +172,7 @@ func TestColoursStayWithTheirGroups(t *testing.T) {
 	drop["logs/a2c/Ant-v4/seed1/progress.csv"] = "step,return\n1,2\n"
 	grown := drop.open(t)
 	lines := grown.panel(stored).Lines
-	if lines[4].Color != want.Color || len(grown.list(stored).Styles) != 1 || len(those(lines, func(l chart.Line) bool { return l.Color == lines[0].Color })) != 1 {
+	if lines[4].Color != want.Color || len(grown.list(stored).Styles) != 1 || len(collect.Filter(lines, func(l chart.Line) bool { return l.Color == lines[0].Color })) != 1 {
 		t.Errorf("with a new group: %+v", grown.list(stored).Groups)
 	}
 }
@@ -182,11 +185,11 @@ func TestChoicesFollowAGroupWhoseKeyGrows(t *testing.T) {
 
 func TestANameIsFoundUnderAnyNumberOfFolders(t *testing.T) {
 	deep := strings.Repeat("a/", 1_000_000)
-	index := newNameIndex([]string{"ppo/seed1.csv", deep + "sac/seed1.csv"})
-	if found := index.all([]string{deep + "ppo/seed1.csv", "a/sac/seed1.csv", "seed1.csv", deep}); !slices.Equal(found, []int{0, 1}) {
+	index := runset.NewNameIndex([]string{"ppo/seed1.csv", deep + "sac/seed1.csv"})
+	if found := index.All([]string{deep + "ppo/seed1.csv", "a/sac/seed1.csv", "seed1.csv", deep}); !slices.Equal(found, []int{0, 1}) {
 		t.Errorf("found %v", found)
 	}
-	if n := len(endsOf(deep)); n != maxEnds {
+	if n := len(runset.EndsOf(deep)); n != runset.MaxEnds {
 		t.Errorf("%d ends of a name are compared", n)
 	}
 }
@@ -198,7 +201,7 @@ func TestGroupsOntoColourDashAndPanel(t *testing.T) {
 		t.Errorf("by dash: %+v", logs.list(`"dash_by": ["lr"]`).Groups)
 	}
 	d := logs.draw(`"group_by": ["regex:logs/(\\w+)"], "panel_by": ["folder:3"]`)
-	checkTexts(t, "panels", collect(d.Plates[0].Figures, func(f chart.Figure) string { return f.Title }), "Ant-v4 lr0.001", "Ant-v4 lr0.01", "Hopper-v4 lr0.001", "Hopper-v4 lr0.01")
+	checkTexts(t, "panels", collect.Map(d.Plates[0].Figures, func(f chart.Figure) string { return f.Title }), "Ant-v4 lr0.001", "Ant-v4 lr0.01", "Hopper-v4 lr0.001", "Hopper-v4 lr0.01")
 	checkTexts(t, "lines", lineNames(d.Plates[0].Figures[0]), "ppo", "sac")
 	if rows := tableOf(t, d, "scores").Rows; len(rows) != 4 || rows[0][1].N != 2 {
 		t.Errorf("panels are pooled as seeds: %q", printed(tableOf(t, d, "scores")))
@@ -267,7 +270,7 @@ func TestAJoinedRunIsOneSeed(t *testing.T) {
 	line := logs.panel(joined + `, "filter": "seed1"`).Lines[0]
 	checkValues(t, "x", line.X, 10, 20, 25, 40, 50, 52)
 	checkValues(t, "y", line.Y, 1, 2, 4, 5, 6, 7)
-	checkValues(t, "restarts", collect(line.Marks, func(m chart.Mark) float64 { return m.X }), 25, 50)
+	checkValues(t, "restarts", collect.Map(line.Marks, func(m chart.Mark) float64 { return m.X }), 25, 50)
 	checkValues(t, "loss", logs.panel(joined + `, "filter": "seed1", "metrics": ["loss"]`).Lines[0].Y, 9, 8, 6, 5, 4, 3)
 	d := logs.draw(joined)
 	if cell := tableOf(t, d, "scores").Rows[0][1]; cell.N != 2 || *cell.Value != 7.75 || len(d.Method.Joined) != 1 || len(logs.list(joined).Runs) != 2 {
@@ -302,11 +305,11 @@ func TestCachedFilesGiveTheSameReport(t *testing.T) {
 			for _, f := range tree {
 				f.ModTime = time.Unix(1, 0)
 			}
-			report := func() string {
+			result := func() string {
 				logs := must(Load(t.Context(), []Source{{FS: tree}}, how))(t)
 				return string(must(json.Marshal(must(logs.Analyze(t.Context(), quick))(t)))(t))
 			}
-			if first := report(); report() != first {
+			if first := result(); result() != first {
 				t.Error("the second reading differs")
 			}
 		})
@@ -323,10 +326,10 @@ func TestLogsServeSeveralViewsAtOnce(t *testing.T) {
 	shared := load()
 	var clients sync.WaitGroup
 	for _, fields := range []string{"", `"filter": "ppo"`, `"episode_mean": 5`, `"group_by": ["lr"]`, `"axis": "(time)", "center": "iqm"`} {
-		view, want := viewOf(t, fields), picture(sweep(2, 50).open(t).draw(fields))
+		v, want := viewOf(t, fields), picture(sweep(2, 50).open(t).draw(fields))
 		for range 3 {
 			clients.Go(func() {
-				if d, err := shared.Draw(t.Context(), view, DrawOptions{Hashes: true}); err != nil || picture(d) != want {
+				if d, err := shared.Draw(t.Context(), v, DrawOptions{Hashes: true}); err != nil || picture(d) != want {
 					t.Errorf("%s differs when it is not alone: %v", fields, err)
 				}
 			})

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/view"
 	"github.com/rollscope/rollscope/core/chart"
 )
 
@@ -40,7 +42,7 @@ func (f files) open(t testing.TB) opened {
 // viewOf reads a view, with few repetitions and no smoothing unless it says otherwise.
 func viewOf(t testing.TB, fields string) View {
 	t.Helper()
-	return must(ParseView([]byte(`{"reps": 200, "smoothing": 0` + strings.TrimSuffix(", "+fields, ", ") + "}")))(t)
+	return must(view.Parse([]byte(`{"reps": 200, "smoothing": 0` + strings.TrimSuffix(", "+fields, ", ") + "}")))(t)
 }
 
 func (o opened) list(fields string) *RunList {
@@ -83,13 +85,13 @@ func plateOf(t testing.TB, d *chart.Document, id string) chart.Plate {
 
 // printed returns a table's rows as they would be read.
 func printed(table chart.Table) []string {
-	return collect(table.Rows, func(row []chart.Cell) string {
-		return strings.Join(collect(row, func(c chart.Cell) string { return strings.TrimSpace(c.Text + " " + c.LowText + " " + c.HighText) }), "|")
+	return collect.Map(table.Rows, func(row []chart.Cell) string {
+		return strings.Join(collect.Map(row, func(c chart.Cell) string { return strings.TrimSpace(c.Text + " " + c.LowText + " " + c.HighText) }), "|")
 	})
 }
 
 func lineNames(f chart.Figure) []string {
-	return collect(f.Lines, func(l chart.Line) string { return l.Name })
+	return collect.Map(f.Lines, func(l chart.Line) string { return l.Name })
 }
 
 func checkTexts(t testing.TB, what string, got []string, want ...string) {

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rollscope/rollscope/core/analysis/report"
 )
 
 // resultsFile names, in the environment of the WebAssembly build of this test, where it leaves its results.
@@ -18,14 +20,14 @@ const resultsFile = "ROLLSCOPE_TEST_RESULTS"
 func everyKindOfResult(t *testing.T) []byte {
 	tables := sharedCase(t, "statistics", nil)
 	var reports []*Report
-	var lines [][]Number
+	var lines [][]report.Number
 	add := func(drop files, options Options) {
 		logs := drop.open(t)
 		reports = append(reports, must(logs.Analyze(t.Context(), options))(t))
-		for _, plate := range must(logs.Draw(t.Context(), View{Options: options}, DrawOptions{Sections: []string{"curves"}}))(t).Plates {
-			for _, f := range plate.Figures {
+		for _, grid := range must(logs.Draw(t.Context(), View{Options: options}, DrawOptions{Sections: []string{"curves"}}))(t).Plates {
+			for _, f := range grid.Figures {
 				for _, line := range f.Lines {
-					lines = append(lines, numbers(line.X), numbers(line.Y), numbers(line.Low), numbers(line.High))
+					lines = append(lines, report.Numbers(line.X), report.Numbers(line.Y), report.Numbers(line.Low), report.Numbers(line.High))
 				}
 			}
 		}

@@ -135,7 +135,9 @@ func (l Line) Thin(limit int) Line {
 		keep = slices.Compact(keep)
 	}
 	l.X, l.Y, l.Raw = stats.Pick(l.X, keep), stats.Pick(l.Y, keep), stats.Pick(l.Raw, keep)
-	l.Low, l.High, l.Counts = stats.Pick(l.Low, keep), stats.Pick(l.High, keep), stats.Pick(l.Counts, keep)
+	l.Low = stats.Pick(l.Low, keep)
+	l.High = stats.Pick(l.High, keep)
+	l.Counts = stats.Pick(l.Counts, keep)
 	return l
 }
 

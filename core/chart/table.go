@@ -47,7 +47,8 @@ type Cell struct {
 func NumberCell(value, low, high float64, n int) Cell {
 	exact := func(v float64) *jsonnum.Float { return new(jsonnum.Float(stats.Round(v, 12))) }
 	c := Cell{Value: exact(value), N: n}
-	if c.Text = significant(float64(*c.Value)); !stats.Finite(high - low) {
+	c.Text = significant(float64(*c.Value))
+	if !stats.Finite(high - low) {
 		return c
 	}
 	c.Low, c.High = exact(low), exact(high)
@@ -55,7 +56,9 @@ func NumberCell(value, low, high float64, n int) Cell {
 	if half := stats.Round(float64(*c.High-*c.Low)/2, 6); half > 1e-9*math.Abs(value) {
 		format = func(v float64) string { return roundAt(v, exponent(half, 2)-1) }
 	}
-	c.Text, c.LowText, c.HighText = format(float64(*c.Value)), format(float64(*c.Low)), format(float64(*c.High))
+	c.Text = format(float64(*c.Value))
+	c.LowText = format(float64(*c.Low))
+	c.HighText = format(float64(*c.High))
 	return c
 }
 
@@ -76,7 +79,8 @@ func significant(v float64) string {
 // roundAt writes v as a multiple of 10 to the given power.
 func roundAt(v float64, power int) string {
 	unit := math.Pow10(power)
-	if v = math.Round(v/unit) * unit; v == 0 {
+	v = math.Round(v/unit) * unit
+	if v == 0 {
 		v = 0 // not −0
 	}
 	if power < -7 || power > 9 {

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/analysis/packing"
+	"github.com/rollscope/rollscope/core/analysis/view"
 	"github.com/rollscope/rollscope/core/chart"
 )
 
@@ -31,7 +33,7 @@ func init() {
 		return reply{struct{}{}, data}, err
 	})
 	handlers["pack"] = onLogs(func(ctx context.Context, logs *analysis.Logs, ask viewRequest) (reply, error) {
-		pack, err := logs.Pack(ctx, ask.View, ask.PackOptions)
+		pack, err := logs.Pack(ctx, ask.View, ask.Options)
 		if err != nil {
 			return reply{}, err
 		}
@@ -44,13 +46,13 @@ type viewRequest struct {
 	Source string        `json:"source"`
 	View   analysis.View `json:"view"`
 	analysis.DrawOptions
-	analysis.PackOptions
+	packing.Options
 }
 
 // readView answers with the saved view that is the request's data, once it is checked.
 func readView(r *request) (reply, error) {
-	view, err := analysis.ParseView(r.Data)
-	return reply{body: view}, err
+	v, err := view.Parse(r.Data)
+	return reply{body: v}, err
 }
 
 // onLogs is the handler of a viewRequest. It reads the source first, unless that is done.

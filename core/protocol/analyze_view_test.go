@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/rollscope/rollscope/core/analysis"
+	"github.com/rollscope/rollscope/core/analysis/runset"
 	"github.com/rollscope/rollscope/core/chart"
 )
 
@@ -22,7 +23,7 @@ func TestAViewIsListedDrawnAndPacked(t *testing.T) {
 	p := connect(t, Host{Source: func(id string) (fs.FS, error) { return sources[id], nil }})
 	ask := `{"source": "drop", "view": {"filter": "ppo", "smoothing": 0, "members": true, "reps": 100}`
 
-	var selection analysis.Selection
+	var selection runset.Indices
 	if p.ask("select", ask+"}", nil, &selection); !slices.Equal(selection.Used, []int{0, 1}) {
 		t.Errorf("selection = %+v", selection)
 	}

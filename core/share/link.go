@@ -113,7 +113,8 @@ func checked(sealed []byte) ([]byte, error) {
 	if uint64(len(body)) < length {
 		return nil, fmt.Errorf("%w: only %d%% of it arrived. %s", ErrCut, 100*uint64(len(body))/length, advice)
 	}
-	if body = body[:length]; length < 3 || crc32.ChecksumIEEE(body) != sum {
+	body = body[:length]
+	if length < 3 || crc32.ChecksumIEEE(body) != sum {
 		return nil, fmt.Errorf("%w: its checksum does not match. %s", ErrDamaged, advice)
 	}
 	return body, nil

@@ -61,7 +61,8 @@ func newResample(scores Scores) *resample {
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.score, b.score) })
 	for rank, e := range entries {
-		r.sorted, r.counts = append(r.sorted, e.score), append(r.counts, 1)
+		r.sorted = append(r.sorted, e.score)
+		r.counts = append(r.counts, 1)
 		r.tasks[e.task] = append(r.tasks[e.task], run{e.score, rank})
 	}
 	r.belowOne, _ = slices.BinarySearch(r.sorted, 1)

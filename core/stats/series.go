@@ -130,3 +130,23 @@ func Thin(x, y []float64, limit int) []int {
 	}
 	return slices.Compact(append(keep, last))
 }
+
+// Smoothing is a window in units of x or, if that is 0, TensorBoard's weight.
+type Smoothing struct {
+	Weight, Window float64
+	FewestPoints   int // of a curve that is smoothed at all
+}
+
+// Applies reports whether smoothing changes a curve.
+func (s Smoothing) Applies(c Curve) bool {
+	return (s.Weight > 0 || s.Window > 0) && len(c.X) >= s.FewestPoints
+}
+
+// Into smooths a curve into a slice of its length.
+func (s Smoothing) Into(smoothed []float64, c Curve) {
+	if s.Window > 0 {
+		c.WindowInto(smoothed, s.Window)
+	} else {
+		c.SmoothInto(smoothed, s.Weight)
+	}
+}

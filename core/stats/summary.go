@@ -149,7 +149,9 @@ func Align(curves []Curve, grid []float64, band Band) (a Aligned) {
 			}
 		}
 		e := summary.Of(values)
-		a.Mean, a.Low, a.High = append(a.Mean, e.Point), append(a.Low, e.Low), append(a.High, e.High)
+		a.Mean = append(a.Mean, e.Point)
+		a.Low = append(a.Low, e.Low)
+		a.High = append(a.High, e.High)
 	}
 	return a
 }

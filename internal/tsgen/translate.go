@@ -14,14 +14,14 @@ import (
 
 // ownJSON has what is written by each type that marshals itself. An empty text stands for its fields as they are.
 var ownJSON = map[string]string{
-	"time.Time":        "string",
-	"json.RawMessage":  "unknown",
-	"jsontext.Value":   "unknown",
-	"jsonnum.Float":    `number | "NaN" | "Infinity" | "-Infinity"`,
-	"demo.Numbers":     "(number | null)[]",
-	"lesson.value":     "number | string",
-	"analysis.View":    "",
-	"analysis.Profile": "Record<string, unknown>",
+	"time.Time":       "string",
+	"json.RawMessage": "unknown",
+	"jsontext.Value":  "unknown",
+	"jsonnum.Float":   `number | "NaN" | "Infinity" | "-Infinity"`,
+	"demo.Numbers":    "(number | null)[]",
+	"lesson.value":    "number | string",
+	"view.View":       "",
+	"report.Profile":  "Record<string, unknown>",
 }
 
 // A file is what one package becomes.

@@ -3,7 +3,8 @@ import { readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import type { Page } from "playwright-core";
-import type { Report, Session, Trial } from "../src/protocol/go/analysis";
+import type { Report } from "../src/protocol/go/analysis";
+import type { Session, Trial } from "../src/protocol/go/report";
 import { audit } from "./audit";
 import { browserTest, lacksShared, open, rollscope, shared, staticSite } from "./harness";
 import { charts, enter, legend, log, points, runNames, section, settled, shown, until } from "./study";
@@ -201,7 +202,7 @@ browserTest("a table whose columns are not recognised can be read by naming them
   await field(page, "Steps column").selectOption("Zeitpunkt");
   await field(page, "Return column").selectOption("Ertrag");
   await button(page, "Table").click();
-  await until(page, () => points(page, "Raw"), ["2.5", "3.5", "4.5"]);
+  await until(page, () => points(page, "Ertrag"), ["2.5", "3.5", "4.5"]);
 });
 
 browserTest("a file that is no log is named, the others load, and a bad drop keeps what is shown", async (t) => {

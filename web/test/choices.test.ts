@@ -26,7 +26,7 @@ browserTest("a renamed and coloured group is kept when runs with another setting
   await settled(page);
   await drop(page, seeds("second", ["ppo"], [1, 2, 3], 0.001));
   const names = async (): Promise<string[]> => (await legend(page)).slice(0, 3);
-  await until(page, names, ["dqn (n = 2)", "ppo lr=0.001 (n = 3)", "Ours (n = 2)"]);
+  await until(page, names, ["dqn n = 2", "ppo lr=0.001 n = 3", "Ours n = 2"]);
   assert.equal((await savedView(page)).styles?.["ppo lr=0.01"]?.color, "#112233");
 });
 

@@ -145,8 +145,8 @@ async function job(t: TestContext, page: Page, hands: Hands): Promise<void> {
     await estimates(1),
     TASKS.map((task) => plateau("SAC", 0.001, task)),
   );
-  // Of the 3,125 resamples of five seeds that lie 10 apart, 56 have a mean below 728 and 126 one of 728 or less.
-  assert.deepEqual((await cells(1)).slice(0, 2), ["Ours", "740 728 to 752, n = 5"]);
+  // Five seeds that lie 10 apart have a standard error of √50, and Student's t for them is 2.776.
+  assert.deepEqual((await cells(1)).slice(0, 2), ["Ours", "740 720 to 760, n = 5"]);
   assert.match((await cells(2))[1] ?? "", /^635 .* n = 4$/);
   for (const title of [/aggregate/i, /performance profile/i, /probability of improvement/i, /sample efficiency/i]) {
     await page.locator(".plate").getByRole("heading", { name: title, level: 2 }).waitFor();

@@ -165,7 +165,8 @@ func departures(line *chart.Line, f Frame, edge chart.Mark, sign float64) (marks
 		}
 		edge.X = x
 		if last := len(marks) - 1; last < 0 || f.stretch(marks[last].X)/3 != f.stretch(x)/3 {
-			marks, furthest = append(marks, edge), append(furthest, v)
+			marks = append(marks, edge)
+			furthest = append(furthest, v)
 		} else if sign*v > sign*furthest[last] {
 			marks[last], furthest[last] = edge, v
 		}

@@ -17,7 +17,8 @@ func NewFrame(from, to float64, pixels int, log bool) Frame {
 	f := make(Frame, pixels+1)
 	for i := range f {
 		share := float64(i) / float64(pixels)
-		if f[i] = from + float64((to-from)*share); log {
+		f[i] = from + float64((to-from)*share)
+		if log {
 			// Rounding hides the last digits, in which processors differ.
 			f[i] = min(max(from, stats.Round(from*math.Pow(to/from, share), 10)), to)
 		}
@@ -51,7 +52,8 @@ func (f Frame) sparse(xs []float64, pixels int) (kept []float64) {
 	last := -1
 	for _, x := range xs {
 		if stretch := sort.SearchFloat64s(f, x) / pixels; f.holds(x) && stretch != last {
-			kept, last = append(kept, x), stretch
+			kept = append(kept, x)
+			last = stretch
 		}
 	}
 	return kept

@@ -4,17 +4,18 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rollscope/rollscope/core/analysis/curve"
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/stats"
 )
 
 // group summarises runs at common values of x. Every statistic is of all the runs' own points, interpolated;
 // only the choice of x is thinned.
-func (p *Pen) group(runs []*Run, f Frame) chart.Line {
+func (p *Pen) group(runs []*curve.Curve, f Frame) chart.Line {
 	views, aligned := make([]view, len(runs)), sameX(runs)
 	for i, run := range runs {
 		if first := views[0]; aligned && i > 0 {
-			views[i] = view{run, stats.Curve{X: first.raw.X, Y: run.Y[first.offset:][:len(first.raw.X)]}, first.offset, first.starts}
+			views[i] = view{run, stats.Curve{X: first.raw.X, Y: run.Points.Y[first.offset:][:len(first.raw.X)]}, first.offset, first.starts}
 		} else {
 			views[i] = look(run, f)
 		}
@@ -33,7 +34,7 @@ func (p *Pen) group(runs []*Run, f Frame) chart.Line {
 	shown, raw := p.shown.of(n*points), p.raw.of(n*points)
 	line.Counts = make([]int, points)
 	for _, v := range views {
-		y, member := p.smooth(v, v.Y), chart.Member{Run: v.Name}
+		y, member := p.smooth(v, v.Points.Y), chart.Member{Run: v.RunName}
 		if keep != nil {
 			for i, index := range keep {
 				at := i*n + line.Counts[i]
@@ -53,13 +54,16 @@ func (p *Pen) group(runs []*Run, f Frame) chart.Line {
 		line.Members = append(line.Members, member)
 	}
 
-	line.Y, line.Low, line.High = make([]float64, points), make([]float64, points), make([]float64, points)
+	line.Y = make([]float64, points)
+	line.Low = make([]float64, points)
+	line.High = make([]float64, points)
 	if p.showsRaw(runs...) {
 		line.Raw = make([]float64, points)
 	}
 	for i, count := range line.Counts {
 		e := p.Summary.Of(shown[i*n : i*n+count])
-		if line.Y[i], line.Low[i], line.High[i] = e.Point, e.Low, e.High; line.Raw != nil {
+		line.Y[i], line.Low[i], line.High[i] = e.Point, e.Low, e.High
+		if line.Raw != nil {
 			line.Raw[i] = p.Summary.Center.Of(raw[i*n : i*n+count])
 		}
 	}
@@ -70,21 +74,23 @@ func (p *Pen) group(runs []*Run, f Frame) chart.Line {
 }
 
 // sameX reports whether the runs share one slice of x, and have no gaps.
-func sameX(runs []*Run) bool {
-	first := runs[0].X
-	return !slices.ContainsFunc(runs, func(r *Run) bool { return len(r.X) != len(first) || &r.X[0] != &first[0] || len(r.Gaps) > 0 })
+func sameX(runs []*curve.Curve) bool {
+	first := runs[0].Points.X
+	return !slices.ContainsFunc(runs, func(r *curve.Curve) bool {
+		return len(r.Points.X) != len(first) || &r.Points.X[0] != &first[0] || len(r.Gaps) > 0
+	})
 }
 
 // meanExtremes thins the mean of runs that have the same x. Smoothing is linear, so their sum can be smoothed in their place.
 func (p *Pen) meanExtremes(views []view) []int {
 	first := views[0]
-	sum := p.sum.of(len(first.Y))
-	copy(sum, first.Y)
+	sum := p.sum.of(len(first.Points.Y))
+	copy(sum, first.Points.Y)
 	for _, v := range views[1:] {
-		addTo(sum, v.Y)
+		addTo(sum, v.Points.Y)
 	}
 	keep := extremes(p.smooth(first, sum), first.starts, 1)
-	if p.showsRaw(first.Run) {
+	if p.showsRaw(first.Curve) {
 		keep = union(keep, extremes(sum[first.offset:first.offset+len(first.raw.X)], first.starts, 1))
 	}
 	return keep
@@ -108,7 +114,7 @@ func (v view) sample(smoothed, grid []float64, each func(i int, smoothed, logged
 	last, density := len(x)-1, 0.0
 	after, from := 0, x[0]
 	for i, at := range grid {
-		if v.Worst != nil && at > v.Last() {
+		if v.Worst != nil && at > v.Points.Last() {
 			each(i, *v.Worst, *v.Worst)
 			continue
 		}
@@ -151,7 +157,8 @@ func grid(views []view, f Frame) (grid []float64) {
 		if len(grid)+len(v.raw.X) > 8*len(f) {
 			break
 		}
-		if grid = union(grid, v.raw.X); i == len(views)-1 && len(grid) <= 2*len(f) {
+		grid = union(grid, v.raw.X)
+		if i == len(views)-1 && len(grid) <= 2*len(f) {
 			return union(grid, landmarks(views, f))
 		}
 	}
@@ -192,8 +199,8 @@ func landmarks(views []view, f Frame) []float64 {
 	var xs []float64
 	first, last := math.Inf(1), math.Inf(-1)
 	for _, v := range views {
-		xs = append(append(xs, v.First(), v.Last()), f.sparse(v.Gaps, 1)...)
-		first, last = min(first, v.First()), max(last, v.Last())
+		xs = append(append(xs, v.Points.First(), v.Points.Last()), f.sparse(v.Gaps, 1)...)
+		first, last = min(first, v.Points.First()), max(last, v.Points.Last())
 		if v.Worst != nil {
 			last = max(last, v.Gaps[len(v.Gaps)-1])
 		}
@@ -203,7 +210,8 @@ func landmarks(views []view, f Frame) []float64 {
 		return nil
 	}
 	slices.Sort(xs)
-	if xs = slices.Compact(xs); len(xs) > len(f) {
+	xs = slices.Compact(xs)
+	if len(xs) > len(f) {
 		xs = f.sparse(xs, 1)
 	}
 	return union(slices.DeleteFunc(xs, func(x float64) bool { return !f.holds(x) }), ends)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rollscope/rollscope/core/analysis/curve"
 	"github.com/rollscope/rollscope/core/chart"
 	"github.com/rollscope/rollscope/core/stats"
 )
@@ -13,7 +14,7 @@ import (
 // markPixels is the width of a mark. Marks of one kind that are closer become one.
 const markPixels = 10
 
-func marks(line chart.Line, runs []*Run, f Frame) (all []chart.Mark) {
+func marks(line chart.Line, runs []*curve.Curve, f Frame) (all []chart.Mark) {
 	var gaps, restarts, divergences []chart.Mark
 	var ends []float64
 	for _, run := range runs {
@@ -21,20 +22,21 @@ func marks(line chart.Line, runs []*Run, f Frame) (all []chart.Mark) {
 		if last := len(inner) - 1; run.Worst != nil {
 			inner = inner[:last]
 			for _, x := range f.sparse(run.Gaps[last:], 1) {
-				divergences = append(divergences, chart.Mark{Kind: chart.Diverged, X: x, Note: run.Name + " diverged"})
+				divergences = append(divergences, chart.Mark{Kind: chart.Diverged, X: x, Note: run.RunName + " diverged"})
 			}
 		} else {
-			ends = append(ends, run.Last())
+			ends = append(ends, run.Points.Last())
 		}
 		for _, x := range f.sparse(inner, markPixels) {
-			gaps = append(gaps, chart.Mark{Kind: chart.Gap, X: x, Note: run.Name + " logged a value that is not finite"})
+			gaps = append(gaps, chart.Mark{Kind: chart.Gap, X: x, Note: run.RunName + " logged a value that is not finite"})
 		}
 		for _, x := range f.sparse(run.Restarts, markPixels) {
-			restarts = append(restarts, chart.Mark{Kind: chart.Restart, X: x, Note: run.Name + " was restarted"})
+			restarts = append(restarts, chart.Mark{Kind: chart.Restart, X: x, Note: run.RunName + " was restarted"})
 		}
 	}
 	for _, m := range slices.Concat(f.spaced(gaps), f.spaced(divergences), f.spaced(restarts), drops(ends, len(runs), f)) {
-		if m.Y = heightNear(line, m.X); !math.IsNaN(m.Y) {
+		m.Y = heightNear(line, m.X)
+		if !math.IsNaN(m.Y) {
 			all = append(all, m)
 		}
 	}

@@ -20,7 +20,8 @@ type Vector [3]float64
 func (g Generation) Strength(returns []float64, b Baseline) []float64 {
 	strengths := make([]float64, len(returns))
 	for i, r := range returns {
-		if strengths[i] = float64((float32(r) - float32(b.Random)) / float32(b.Solved-b.Random)); g != V32 && r < b.Random {
+		strengths[i] = float64((float32(r) - float32(b.Random)) / float32(b.Solved-b.Random))
+		if g != V32 && r < b.Random {
 			strengths[i] = 0
 		}
 	}

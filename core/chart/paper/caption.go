@@ -21,7 +21,8 @@ func caption(m chart.Method, id string, sentences ...string) string {
 	}
 	var all []string
 	for _, s := range sentences {
-		if s = plain.Line(s); s == "" {
+		s = plain.Line(s)
+		if s == "" {
 			continue
 		}
 		if !strings.ContainsAny(s[len(s)-1:], ".?!") {

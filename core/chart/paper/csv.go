@@ -115,7 +115,8 @@ func labelOf(f chart.Figure, l chart.Line, i int) string {
 	if categories == nil {
 		categories, at = f.X.Categories, l.X[i]
 	}
-	switch at = math.Round(at); {
+	at = math.Round(at)
+	switch {
 	case l.Labels != nil:
 		return l.Labels[i]
 	case at >= 0 && at < float64(len(categories)):

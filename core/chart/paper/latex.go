@@ -55,7 +55,8 @@ func (t *tex) table(item Item, s setting) {
 	for _, row := range s.rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			if cells[i] = t.cell(cell); split[i] {
+			cells[i] = t.cell(cell)
+			if split[i] {
 				cells[i] += " & " + texDetail(cell, s.counts)
 			}
 		}
@@ -127,7 +128,8 @@ func (t *tex) escape(text string) string {
 			}
 			fmt.Fprintf(&set, `\%s{%s}`, texAccents[parts[1]], letter)
 		default:
-			if set.WriteString("{" + plain.Code(r) + "}"); !slices.Contains(t.lacked, r) {
+			set.WriteString("{" + plain.Code(r) + "}")
+			if !slices.Contains(t.lacked, r) {
 				t.lacked = append(t.lacked, r)
 			}
 		}

@@ -81,7 +81,8 @@ func dashed(path []point, pattern []float64) (parts [][]point) {
 			turn = 1 - turn
 			part, left = []point{at}, pattern[turn]
 		}
-		part, left = append(part, q), left-(length-done)
+		part = append(part, q)
+		left = left - (length - done)
 	}
 	if turn == 0 {
 		parts = append(parts, part)

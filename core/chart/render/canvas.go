@@ -122,7 +122,8 @@ func (c *canvas) stroke(p pen, paths ...[]point) {
 		s.dashes = append(s.dashes, snap(length))
 	}
 	for _, path := range paths {
-		if path = snapped(path); len(path) > 1 {
+		path = snapped(path)
+		if len(path) > 1 {
 			s.paths = append(s.paths, path)
 		}
 	}
@@ -132,7 +133,8 @@ func (c *canvas) stroke(p pen, paths ...[]point) {
 }
 
 func (c *canvas) fill(paint color.NRGBA, outline []point) {
-	if outline = snapped(outline); len(outline) > 2 {
+	outline = snapped(outline)
+	if len(outline) > 2 {
 		c.shapes = append(c.shapes, fill{paint, outline})
 	}
 }
@@ -149,7 +151,8 @@ func (c *canvas) write(t text) {
 	if width := c.font.width(t.content, t.size); !t.upward {
 		t.at.x = max(t.anchor*width, min(t.at.x, c.width-(1-t.anchor)*width))
 	}
-	if t.at = (point{snap(t.at.x), snap(t.at.y)}); t.content != "" {
+	t.at = (point{snap(t.at.x), snap(t.at.y)})
+	if t.content != "" {
 		c.shapes = append(c.shapes, t)
 	}
 }

@@ -40,7 +40,8 @@ func (b box) clipPaths(paths [][]point) [][]point {
 				if within(p) >= 0 {
 					part = append(part, p)
 				} else if part != nil {
-					parts, part = append(parts, part), nil
+					parts = append(parts, part)
+					part = nil
 				}
 			}
 			if part != nil {

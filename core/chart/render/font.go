@@ -33,7 +33,9 @@ type typeface struct {
 func newTypeface(serif, borrows bool) *typeface {
 	f := &typeface{name: "LiberationSans", families: "Arial, 'Liberation Sans', Helvetica, sans-serif", file: liberationsansregular.TTF, borrows: borrows}
 	if serif {
-		f.name, f.families, f.file = "LiberationSerif", "'Times New Roman', 'Liberation Serif', Times, serif", liberationserifregular.TTF
+		f.name = "LiberationSerif"
+		f.families = "'Times New Roman', 'Liberation Serif', Times, serif"
+		f.file = liberationserifregular.TTF
 	}
 	f.glyphs, _ = sfnt.Parse(f.file) // it is embedded
 	return f
@@ -80,7 +82,8 @@ func (f *typeface) spell(given string) string {
 			spelt.WriteRune(r)
 			continue
 		}
-		if spelt.WriteString(plain.Code(r)); !slices.Contains(f.lacked, r) {
+		spelt.WriteString(plain.Code(r))
+		if !slices.Contains(f.lacked, r) {
 			f.lacked = append(f.lacked, r)
 		}
 	}
@@ -101,7 +104,8 @@ func (f *typeface) wrap(given string, size, width float64, most int) (lines []st
 		if n < len(rest) {
 			n = breakBefore(rest, n)
 		}
-		lines, rest = append(lines, strings.TrimSpace(string(rest[:n]))), []rune(strings.TrimSpace(string(rest[n:])))
+		lines = append(lines, strings.TrimSpace(string(rest[:n])))
+		rest = []rune(strings.TrimSpace(string(rest[n:])))
 	}
 	return lines
 }
@@ -123,7 +127,8 @@ func breakBefore(content []rune, n int) int {
 func (f *typeface) fitting(content []rune, size, width float64) int {
 	used := 0.0
 	for i, r := range content {
-		if used += f.advance(r); snap(used*size) > snap(width) {
+		used += f.advance(r)
+		if snap(used*size) > snap(width) {
 			return max(i, 1)
 		}
 	}

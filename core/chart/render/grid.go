@@ -133,7 +133,8 @@ func (g *grid) draw(area box, height float64) float64 {
 			above, below = max(above, top), max(below, bottom)
 		}
 		g.spare.top = y
-		if y += above; i == 0 {
+		y += above
+		if i == 0 {
 			plots.top = y
 		}
 		x := plots.left

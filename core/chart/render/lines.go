@@ -125,7 +125,8 @@ func (p *panel) drawBand(x, low, high []float64, paint color.NRGBA) {
 	for _, s := range stretches(len(low), func(i int) bool { return bottom(i).finite() && p.at(x[i], high[i]).finite() }) {
 		var above, below []point
 		for i := s[0]; i < s[1]; i++ {
-			above, below = append(above, p.at(x[i], high[i])), append(below, bottom(i))
+			above = append(above, p.at(x[i], high[i]))
+			below = append(below, bottom(i))
 		}
 		below = thinned(below)
 		slices.Reverse(below)
@@ -139,7 +140,8 @@ func (p *panel) drawDots(line chart.Line, chosen func(i int) bool) {
 	var whiskers [][]point
 	for i := range line.X {
 		if at := p.at(line.X[i], line.Y[i]); p.plot.holds(at) && chosen(i) {
-			if centres = append(centres, at); line.Low != nil {
+			centres = append(centres, at)
+			if line.Low != nil {
 				whiskers = append(whiskers, p.paths([]float64{line.X[i], line.X[i]}, []float64{line.Low[i], line.High[i]})...)
 			}
 		}

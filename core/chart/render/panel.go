@@ -48,7 +48,8 @@ func (p *panel) setY(height, namesWidth float64, named bool) (gutter float64) {
 		p.yNames = p.names(p.Y.Categories, slot/p.small, namesWidth, min(3, max(1, int(slot/(lineHeight*p.small)))))
 		gutter = p.tickLength() + p.font.widest(slices.Concat(p.yNames...), p.small)
 	}
-	if p.yTitle = p.font.wrap(p.YLabel, p.em, height+p.em, 3); p.yTitle != nil {
+	p.yTitle = p.font.wrap(p.YLabel, p.em, height+p.em, 3)
+	if p.yTitle != nil {
 		gutter += heightOf(p.yTitle, p.em) + 0.4*p.em
 	}
 	return gutter
@@ -114,7 +115,8 @@ func (p *panel) draw(left float64) {
 	for _, t := range p.xTicks {
 		x, length := p.across(t.share), p.tickLength()/2
 		if t.label != "" {
-			lattice, length = append(lattice, []point{{x, b.top}, {x, b.bottom}}), p.tickLength()
+			lattice = append(lattice, []point{{x, b.top}, {x, b.bottom}})
+			length = p.tickLength()
 			at := point{x, b.bottom + length + (baseline+0.125)*p.small}
 			labels = append(labels, text{content: t.label, at: at, anchor: 0.5})
 		}
@@ -123,7 +125,8 @@ func (p *panel) draw(left float64) {
 	for _, t := range p.yTicks {
 		y, length := p.up(t.share), p.tickLength()/2
 		if t.label != "" {
-			lattice, length = append(lattice, []point{{b.left, y}, {b.right, y}}), p.tickLength()
+			lattice = append(lattice, []point{{b.left, y}, {b.right, y}})
+			length = p.tickLength()
 			labels = append(labels, text{content: t.label, at: point{b.left - p.labelOffset(), y + middle*p.small}, anchor: 1})
 		}
 		axes = append(axes, []point{{b.left - length, y}, {b.left, y}})
@@ -134,7 +137,8 @@ func (p *panel) draw(left float64) {
 			labels = append(labels, text{content: line, at: point{b.left - p.tickLength(), y}, anchor: 1})
 		}
 	}
-	if axes = append(axes, []point{{b.left, b.bottom}, {b.right, b.bottom}}); p.Y.Categories == nil {
+	axes = append(axes, []point{{b.left, b.bottom}, {b.right, b.bottom}})
+	if p.Y.Categories == nil {
 		axes = append(axes, []point{{b.left, b.top}, {b.left, b.bottom}})
 	}
 

@@ -1,20 +1,15 @@
 // A view of some logs, and the requests that take one. docs/views.md describes each field.
 import type { Figure, Span } from "./data";
-import type { Report, RunList, Selection, View } from "./go/analysis";
+import type { Report, RunList } from "./go/analysis";
 import type * as go from "./go/protocol";
+import type { Indices } from "./go/runset";
+import type { View } from "./go/view";
 
-export type {
-  Choice as Offer,
-  Correction,
-  GroupRow,
-  LabRow as Lab,
-  Reference,
-  RunList,
-  RunRow,
-  Style,
-  View,
-} from "./go/analysis";
+export type { RunList, RunRow } from "./go/analysis";
 export type { Cell, Table as ResultTable } from "./go/chart";
+export type { Row as Lab } from "./go/lab";
+export type { Choice as Offer, GroupRow } from "./go/runset";
+export type { Correction, Reference, Style, View } from "./go/view";
 
 /** The metric that stands for each run's detected return. */
 export const RETURN = "(return)";
@@ -36,7 +31,7 @@ declare module "./messages" {
     /** Checks the saved view that is the request's data. */
     view: Exchange<Empty, View>;
     runs: Exchange<go.ViewRequest, RunList, Stage>;
-    select: Exchange<go.ViewRequest, Selection, Stage>;
+    select: Exchange<go.ViewRequest, Indices, Stage>;
     draw: Exchange<go.ViewRequest, Drawing<Span>, Stage>;
     report: Exchange<go.ViewRequest, Report, Stage>;
     follow: Exchange<go.FollowRequest, go.FollowResult, Stage>;

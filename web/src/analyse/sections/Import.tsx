@@ -1,6 +1,6 @@
 // What was read and what was not, and the controls that correct the reading.
 import type { JSX } from "preact";
-import type { Warning } from "../../protocol/go/analysis";
+import type { Warning } from "../../protocol/go/report";
 import type { RunList } from "../../protocol/view";
 import { Button, Choice } from "../../ui/controls";
 import { count, plural, sentence } from "../../ui/format";

@@ -1,5 +1,4 @@
 // Code generated from core/protocol by `go run ./internal/tsgen`. DO NOT EDIT.
-import type * as analysis from "./analysis";
 import type * as character from "./character";
 import type * as chart from "./chart";
 import type * as envs from "./envs";
@@ -11,6 +10,7 @@ import type * as race from "./race";
 import type * as rollout from "./rollout";
 import type * as share from "./share";
 import type * as train from "./train";
+import type * as view from "./view";
 
 export interface AnalyzeProgress {
   stage: string;
@@ -386,7 +386,7 @@ export interface UnsealResult {
 
 export interface ViewRequest {
   source: string;
-  view: analysis.View;
+  view: view.View;
   sections?: string[];
   pixels?: number;
   panels?: string[];

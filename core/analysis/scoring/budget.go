@@ -1,0 +1,55 @@
+package scoring
+
+import (
+	"slices"
+
+	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/report"
+	"github.com/rollscope/rollscope/core/analysis/runset"
+	"github.com/rollscope/rollscope/core/analysis/view"
+	"github.com/rollscope/rollscope/core/stats"
+)
+
+// mostReach returns the furthest x that over half of some ends reach.
+func mostReach(ends []float64) float64 {
+	slices.Sort(ends)
+	return ends[(len(ends)-1)/2]
+}
+
+// commonBudget returns where most runs of most groups end. A run that diverged does not say how long it was meant to be.
+func commonBudget(runs []*runset.Run) float64 {
+	groups, inEach := collect.By(collect.Filter(runs, func(run *runset.Run) bool { return run.Diverged == nil }), runset.ByGroup)
+	if len(groups) == 0 {
+		return slices.Max(collect.Map(runs, func(run *runset.Run) float64 { return float64(*run.Diverged) }))
+	}
+	return mostReach(collect.Map(groups, func(group string) float64 { return mostReach(collect.Map(inEach[group], runset.LastX)) }))
+}
+
+// reaches reports whether a curve has come as near to the budget as the way it is logged allows.
+func reaches(c stats.Curve, budget float64) bool {
+	if c.Last() >= min(budget, NearlyThere*budget) {
+		return true
+	}
+	longestStep := 0.0
+	for i := max(1, len(c.X)-recentPoints); i < len(c.X); i++ {
+		longestStep = max(longestStep, c.X[i]-c.X[i-1])
+	}
+	return c.Last()+longestStep > budget && c.Last() > (1-view.DefaultWindow)*budget
+}
+
+// listEnds finds the groups on one task that stop before the budget, and those that go on past it.
+func (res *Result) listEnds(chosen []*runset.Run, budget float64) {
+	end := func(runs []*runset.Run) report.GroupEnd {
+		return report.GroupEnd{Group: runs[0].Group, Task: runs[0].Task, Runs: len(runs), LastX: report.Number(slices.Max(collect.Map(runs, runset.LastX))), Budget: report.Number(budget)}
+	}
+	groups, inEach := collect.By(chosen, runset.ByGroup)
+	for _, group := range groups {
+		runs := inEach[group]
+		if !slices.ContainsFunc(runs, runset.HasScore) && end(runs).LastX < report.Number(budget) {
+			res.Scoring.Unfinished = append(res.Scoring.Unfinished, end(runs))
+		}
+		if past := collect.Filter(runs, func(run *runset.Run) bool { return min(runset.LastX(run), NearlyThere*runset.LastX(run)) > budget }); len(past) > 0 {
+			res.Scoring.PastBudget = append(res.Scoring.PastBudget, end(past))
+		}
+	}
+}
