@@ -74,8 +74,11 @@ func (l *Logs) labsOf(s *runset.Selection) *lab.Results {
 	return results
 }
 
+// Pack is a view with a copy of its runs.
+type Pack packing.Pack
+
 // Pack copies what the view needs: the runs that it uses or excludes, under their short names.
-func (l *Logs) Pack(ctx context.Context, v View, options packing.Options) (*packing.Pack, error) {
+func (l *Logs) Pack(ctx context.Context, v View, options packing.Options) (*Pack, error) {
 	if options.Points < 0 || options.Points == 1 {
 		return nil, view.Invalid("a curve cannot be reduced to %d points", options.Points)
 	}
@@ -83,5 +86,6 @@ func (l *Logs) Pack(ctx context.Context, v View, options packing.Options) (*pack
 	if err != nil {
 		return nil, err
 	}
-	return packing.New(ctx, s, l.parents, options)
+	pack, err := packing.New(ctx, s, l.parents, options)
+	return (*Pack)(pack), err
 }

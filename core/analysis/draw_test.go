@@ -49,7 +49,7 @@ func TestGapsRestartsAndDropsAreMarked(t *testing.T) {
 
 func TestPanelsOutOfSightHaveOnlyTheirLegends(t *testing.T) {
 	d := must(sweep(2, 5).open(t).Draw(t.Context(), View{}, DrawOptions{Sections: []string{"curves"}, Panels: []string{"(return)|Ant-v4"}}))(t)
-	seen, unseen := d.Plates[0].Figures[0].Lines, d.Plates[0].Figures[1].Lines
+	seen, unseen := d.Grids[0].Figures[0].Lines, d.Grids[0].Figures[1].Lines
 	if checkTexts(t, "legends", collect.Map(unseen, chart.Line.Legend), collect.Map(seen, chart.Line.Legend)...); len(seen[0].X) != 5 || unseen[0].X != nil {
 		t.Errorf("the lines are %v and %v", seen[0], unseen[0])
 	}
@@ -78,14 +78,14 @@ func TestCompareShowsTheReportsNumbers(t *testing.T) {
 	fields := `"normalize": "minmax", "order": ["sac lr=0.01"], "names": {"sac lr=0.01": "Ours"}`
 	d, result := logs.draw(fields, "compare"), must(logs.Report(t.Context(), viewOf(t, fields)))(t)
 	iqm := result.Aggregates["Ours"].IQM
-	cell, bar := tableOf(t, d, "aggregates").Rows[0][2], plateOf(t, d, "aggregates").Figures[1].Lines[0]
+	cell, bar := tableOf(t, d, "aggregates").Rows[0][2], gridOf(t, d, "aggregates").Figures[1].Lines[0]
 	checkValues(t, "cell", []report.Number{*cell.Value, *cell.Low, *cell.High}, float64(iqm.Point), float64(*iqm.Low), float64(*iqm.High))
 	checkValues(t, "bar", slices.Concat(bar.X, bar.Low, bar.High), float64(iqm.Point), float64(*iqm.Low), float64(*iqm.High))
 	if gap := tableOf(t, d, "aggregates").Rows[0][4]; !cell.Best || !gap.Best || cell.N != 10 || says(d.Warnings, "seeds") {
 		t.Errorf("cells %+v and %+v, warnings %q", cell, gap, d.Warnings)
 	}
-	checkTexts(t, "plates", collect.Map(d.Plates, func(p chart.Plate) string { return p.ID }), "aggregates", "profile", "improvement", "efficiency")
-	if pairs := plateOf(t, d, "improvement").Figures[0].Y.Categories; len(pairs) != 6 || pairs[0] != "Ours > ppo lr=0.001" {
+	checkTexts(t, "grids", collect.Map(d.Grids, func(p chart.Grid) string { return p.ID }), "aggregates", "profile", "improvement", "efficiency")
+	if pairs := gridOf(t, d, "improvement").Figures[0].Y.Categories; len(pairs) != 6 || pairs[0] != "Ours > ppo lr=0.001" {
 		t.Errorf("pairs = %q", pairs)
 	}
 	if rows := printed(tableOf(t, logs.draw(fields+`, "versus": "sac lr=0.01"`, "compare"), "improvement")); len(rows) != 3 || rows[0] != "ppo lr=0.001|Ours|0 0 0" {
@@ -120,7 +120,7 @@ func checkDrawable(t failer, d *chart.Document) {
 			t.Fatal("a row of ", table.ID, " has the wrong length")
 		}
 	}
-	for _, grid := range d.Plates {
+	for _, grid := range d.Grids {
 		for _, f := range grid.Figures {
 			if _, _, err := f.ECharts(); err != nil {
 				t.Fatal(err)
@@ -148,8 +148,8 @@ func TestEverySharedCaseIsDrawn(t *testing.T) {
 		metrics := collect.Map(list.Metrics[:min(len(list.Metrics), 20)], func(c runset.Choice) string { return c.ID })
 		for _, axis := range list.Axes {
 			d := must(logs.Draw(t.Context(), View{Metrics: metrics, Axis: axis.ID, Members: true}, DrawOptions{Sections: []string{"curves"}}))(t)
-			if checkDrawable(t, d); axis.ID == view.StepsAxis && len(metrics) > 1 && len(d.Plates) < len(metrics)-1 {
-				t.Errorf("%d of %d metrics are drawn: %q", len(d.Plates), len(metrics), d.Notes)
+			if checkDrawable(t, d); axis.ID == view.StepsAxis && len(metrics) > 1 && len(d.Grids) < len(metrics)-1 {
+				t.Errorf("%d of %d metrics are drawn: %q", len(d.Grids), len(metrics), d.Notes)
 			}
 		}
 		checkDrawable(t, logs.draw("", "compare"))
@@ -179,8 +179,8 @@ func TestLabViewsShowTheLabsOwnNumbers(t *testing.T) {
 					}
 				}
 			}
-			if bodies := max(1, len(table.Rows)-1); len(d.Plates) != bodies {
-				t.Errorf("%d plates for %d bodies", len(d.Plates), bodies)
+			if bodies := max(1, len(table.Rows)-1); len(d.Grids) != bodies {
+				t.Errorf("%d grids for %d bodies", len(d.Grids), bodies)
 			}
 		}
 		if checked == 0 {
@@ -191,7 +191,7 @@ func TestLabViewsShowTheLabsOwnNumbers(t *testing.T) {
 		checkDrawable(t, d)
 		if e := must(logs.Analyze(t.Context(), quick))(t).Experiment; e != nil {
 			checkTexts(t, "trials", collect.Map(tableOf(t, d, "lab:trials").Rows, func(row []chart.Cell) string { return row[0].Text }), collect.Map(e.TrialOrder, strconv.Itoa)...)
-			if len(e.Variables) > 0 && len(plateOf(t, d, "lab:search").Figures) != len(e.Variables) {
+			if len(e.Variables) > 0 && len(gridOf(t, d, "lab:search").Figures) != len(e.Variables) {
 				t.Errorf("not each of %d settings has a panel", len(e.Variables))
 			}
 		}
@@ -235,7 +235,7 @@ func TestAnyViewOfAnyLogsCanBeDrawn(t *testing.T) {
 		logs, v := anyLogs(r).open(t), viewOf(t, anyView(r))
 		d := must(logs.Draw(t.Context(), v, DrawOptions{Pixels: rapid.SampledFrom([]int{1, 5, 600}).Draw(r, "pixels")}))(r)
 		checkDrawable(r, d)
-		for _, f := range slices.Concat(collect.Map(d.Plates, func(p chart.Plate) []chart.Figure { return p.Figures })...) {
+		for _, f := range slices.Concat(collect.Map(d.Grids, func(p chart.Grid) []chart.Figure { return p.Figures })...) {
 			for _, l := range f.Lines {
 				for _, m := range l.Marks {
 					if !stats.Finite(m.Y) || m.X < *f.X.Min || m.X > *f.X.Max || m.Y < *f.Y.Min || m.Y > *f.Y.Max {
@@ -251,8 +251,8 @@ func TestResultsSayWhatTheReturnsOfTheirRunsAre(t *testing.T) {
 	logs := files{"ppo.csv": "step,eval/mean_reward\n1,1\n2,2\n", "sac.csv": "step,rollout/ep_rew_mean\n1,1\n2,2\n"}.open(t)
 	for view, want := range map[string]string{"": "from evaluation in 1 run and from training in 1 run.", `"filter": "ppo"`: "Returns are from evaluation."} {
 		d := logs.draw(view)
-		if !strings.Contains(d.Plates[0].About, want) || !strings.Contains(tableOf(t, d, "scores").About, want) || says(d.Warnings, "mix returns") != (view == "") {
-			t.Errorf("%s: %s %q", view, d.Plates[0].About, d.Warnings)
+		if !strings.Contains(d.Grids[0].About, want) || !strings.Contains(tableOf(t, d, "scores").About, want) || says(d.Warnings, "mix returns") != (view == "") {
+			t.Errorf("%s: %s %q", view, d.Grids[0].About, d.Warnings)
 		}
 	}
 }

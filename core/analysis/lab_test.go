@@ -152,7 +152,7 @@ func TestLabResultsAreThoseOfTheSessionsInUse(t *testing.T) {
 	if checkTexts(t, "trials", printed(table), want...); len(want) != 2 || !strings.Contains(table.About, "leave out 3 sessions") {
 		t.Errorf("%q: %s", want, table.About)
 	}
-	if d := logs.draw(`"filter": "nothing"`, "lab"); len(d.Tables)+len(d.Plates) > 0 {
+	if d := logs.draw(`"filter": "nothing"`, "lab"); len(d.Tables)+len(d.Grids) > 0 {
 		t.Errorf("no session is in use, but there are %d tables", len(d.Tables))
 	}
 	for _, points := range []int{0, 8} {

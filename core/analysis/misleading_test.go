@@ -46,7 +46,7 @@ func means(r *Report) (all []float64) {
 // checkEveryResultSays looks at the text beside each table and figure of the comparison.
 func checkEveryResultSays(t *testing.T, d *chart.Document, fragment string) {
 	t.Helper()
-	for _, about := range slices.Concat(collect.Map(d.Tables, func(t chart.Table) string { return t.About }), collect.Map(d.Plates, func(p chart.Plate) string { return p.About })) {
+	for _, about := range slices.Concat(collect.Map(d.Tables, func(t chart.Table) string { return t.About }), collect.Map(d.Grids, func(p chart.Grid) string { return p.About })) {
 		if !strings.Contains(about, fragment) {
 			t.Errorf("%q does not say %q", about, fragment)
 		}
@@ -157,13 +157,13 @@ func TestTheFigureEndsWhereTheTableDoes(t *testing.T) {
 	logs := misleading(t, "few-evaluations")
 	d := must(logs.Draw(t.Context(), View{Options: quick}, DrawOptions{}))(t)
 	table := tableOf(t, d, "scores")
-	for column, f := range d.Plates[0].Figures {
+	for column, f := range d.Grids[0].Figures {
 		for row, line := range f.Lines {
 			end, cell := len(line.X)-1, table.Rows[row][column+1]
 			checkValues(t, f.Title+" "+line.Name, []float64{line.Y[end], line.Low[end], line.High[end]}, float64(*cell.Value), float64(*cell.Low), float64(*cell.High))
 		}
 	}
-	if long := must(sweep(2, 200).open(t).Draw(t.Context(), View{}, DrawOptions{Sections: []string{"curves"}}))(t); long.Plates[0].Figures[0].Lines[0].Raw == nil {
+	if long := must(sweep(2, 200).open(t).Draw(t.Context(), View{}, DrawOptions{Sections: []string{"curves"}}))(t); long.Grids[0].Figures[0].Lines[0].Raw == nil {
 		t.Error("a curve of 200 points is not smoothed")
 	}
 }
@@ -214,8 +214,8 @@ func TestAReducedCurveIsACoarserOneOfTheSameShape(t *testing.T) {
 		v, curves := View{Zoom: []float64{from, to}}, DrawOptions{Sections: []string{"curves"}}
 		logs := drop.open(t)
 		pack := must(logs.Pack(t.Context(), v, packing.Options{Points: points}))(r)
-		full := must(logs.Draw(t.Context(), v, curves))(r).Plates[0].Figures[0].Lines[0]
-		reduced := must(files{"pack": string(pack.Data)}.open(t).Draw(t.Context(), pack.View, curves))(r).Plates[0].Figures[0].Lines[0]
+		full := must(logs.Draw(t.Context(), v, curves))(r).Grids[0].Figures[0].Lines[0]
+		reduced := must(files{"pack": string(pack.Data)}.open(t).Draw(t.Context(), pack.View, curves))(r).Grids[0].Figures[0].Lines[0]
 		want, got := stats.Curve{X: full.X, Y: full.Y}, stats.Curve{X: reduced.X, Y: reduced.Y}
 		tolerance := 0.04*(want.At(to)-want.At(from)) + 0.005*200*float64(len(drop)-1) // of the rise, and of the seeds' spread for rounding
 		for x := from; x < to; x += (to - from) / 100 {

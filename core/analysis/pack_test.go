@@ -30,7 +30,7 @@ func (o opened) repack(v View, options packing.Options) (opened, *packing.Pack) 
 // picture is all that a document draws and prints, without the names of runs.
 func picture(d *chart.Document) string {
 	var text strings.Builder
-	for _, grid := range d.Plates {
+	for _, grid := range d.Grids {
 		for _, f := range grid.Figures {
 			fmt.Fprintln(&text, f.ID, f.Title, f.XLabel, f.YLabel, f.Rules)
 			for _, l := range f.Lines {
@@ -50,7 +50,7 @@ func checkSamePicture(t failer, logs opened, v View, options packing.Options) {
 	packed := must(again.List(logs.t.Context(), View{}))(t).View
 	want, got := must(logs.Draw(logs.t.Context(), v, DrawOptions{}))(t), must(again.Draw(logs.t.Context(), *packed, DrawOptions{}))(t)
 	if len(again.drop.Labs) == 0 {
-		want.Plates = collect.Filter(want.Plates, func(p chart.Plate) bool { return !strings.HasPrefix(p.ID, "lab:") })
+		want.Grids = collect.Filter(want.Grids, func(p chart.Grid) bool { return !strings.HasPrefix(p.ID, "lab:") })
 		want.Tables = collect.Filter(want.Tables, func(t chart.Table) bool { return !strings.HasPrefix(t.ID, "lab:") })
 	}
 	wantLines := strings.Split(picture(want), "\n")
@@ -94,7 +94,7 @@ func TestAReducedPackKeepsTheTables(t *testing.T) {
 		t.Errorf("method %+v, warnings %q", got.Method, got.Warnings)
 	}
 	for i := range 2 {
-		full, small := want.Plates[i].Figures[0], got.Plates[i].Figures[0]
+		full, small := want.Grids[i].Figures[0], got.Grids[i].Figures[0]
 		middle := func(l chart.Line) float64 { return l.Y[len(l.Y)/2] }
 		if len(small.Lines[0].X) != 25 || small.XLabel != "seconds" || small.YLabel != full.YLabel || math.Abs(middle(small.Lines[0])/middle(full.Lines[0])-1) > 0.05 {
 			t.Errorf("%s against %s passes %g and not %g", small.YLabel, small.XLabel, middle(small.Lines[0]), middle(full.Lines[0]))
@@ -173,7 +173,7 @@ func TestPacksOfVersion1StillOpen(t *testing.T) {
 		logs := files{"old": string(must(os.ReadFile(name))(t))}.open(t)
 		d := must(logs.Draw(t.Context(), *logs.list("").View, DrawOptions{}))(t)
 		checkTexts(t, name, printed(tableOf(t, d, "scores")), printed(tableOf(t, must(source.Draw(t.Context(), v, DrawOptions{}))(t), "scores"))...)
-		if len(d.Plates[0].Figures) != 2 || d.Method.Excluded[0].Reason != "why" {
+		if len(d.Grids[0].Figures) != 2 || d.Method.Excluded[0].Reason != "why" {
 			t.Errorf("%s: method = %+v", name, d.Method)
 		}
 	}

@@ -28,7 +28,7 @@ func TestAViewOfVersion1StillOpens(t *testing.T) {
 		t.Errorf("saving it again gives %v", after)
 	}
 	d := must(sweep(3, 20).open(t).Draw(t.Context(), v, DrawOptions{}))(t)
-	loss := plateOf(t, d, "curves:loss")
+	loss := gridOf(t, d, "curves:loss")
 	f := loss.Figures[0]
 	checkTexts(t, "texts", []string{loss.Title, f.Title, f.XLabel, f.YLabel}, "Loss", "Hopper-v4 batch=64", "Episodes", "")
 	checkTexts(t, "lines", lineNames(f), "Ours", "ppo lr=0.001", "ppo lr=0.01", "sac lr=0.001")
@@ -36,7 +36,7 @@ func TestAViewOfVersion1StillOpens(t *testing.T) {
 	if l := f.Lines[0]; l.Color != "#112233" || l.Runs != 2 || l.Dash == f.Lines[3].Dash || !f.Y.Log || loss.Columns != 1 {
 		t.Errorf("the first line is %s, %s, dash %d", l.Legend(), l.Color, l.Dash)
 	}
-	if ant := plateOf(t, d, "curves:(return)").Figures[0]; len(ant.Rules) != 2 || len(f.Rules) != 1 {
+	if ant := gridOf(t, d, "curves:(return)").Figures[0]; len(ant.Rules) != 2 || len(f.Rules) != 1 {
 		t.Errorf("rules: %v and %v", ant.Rules, f.Rules)
 	}
 	if want := []chart.Exclusion{{Run: "ppo/lr0.001/Ant-v4/seed2", Reason: "wrong reward scale"}}; !reflect.DeepEqual(d.Method.Excluded, want) || d.Method.Runs != 21 {
@@ -60,8 +60,8 @@ func TestAViewOfVersion1KeepsItsSmoothingAndRawScores(t *testing.T) {
 func TestAViewOfVersion2Opens(t *testing.T) {
 	v := must(view.Parse(must(os.ReadFile("testdata/view-2.json"))(t)))(t)
 	d := must(sweep(3, 20).open(t).Draw(t.Context(), v, DrawOptions{}))(t)
-	checkTexts(t, "lines", lineNames(d.Plates[0].Figures[0]), "Ours", "ppo lr=0.01", "sac lr=0.001")
-	if d.Plates[0].Figures[0].Lines[0].Raw != nil || !strings.Contains(tableOf(t, d, "aggregates").About, "normalised as") {
+	checkTexts(t, "lines", lineNames(d.Grids[0].Figures[0]), "Ours", "ppo lr=0.01", "sac lr=0.001")
+	if d.Grids[0].Figures[0].Lines[0].Raw != nil || !strings.Contains(tableOf(t, d, "aggregates").About, "normalised as") {
 		t.Error("it has the defaults of version 1")
 	}
 }
@@ -201,8 +201,8 @@ func TestGroupsOntoColourDashAndPanel(t *testing.T) {
 		t.Errorf("by dash: %+v", logs.list(`"dash_by": ["lr"]`).Groups)
 	}
 	d := logs.draw(`"group_by": ["regex:logs/(\\w+)"], "panel_by": ["folder:3"]`)
-	checkTexts(t, "panels", collect.Map(d.Plates[0].Figures, func(f chart.Figure) string { return f.Title }), "Ant-v4 lr0.001", "Ant-v4 lr0.01", "Hopper-v4 lr0.001", "Hopper-v4 lr0.01")
-	checkTexts(t, "lines", lineNames(d.Plates[0].Figures[0]), "ppo", "sac")
+	checkTexts(t, "panels", collect.Map(d.Grids[0].Figures, func(f chart.Figure) string { return f.Title }), "Ant-v4 lr0.001", "Ant-v4 lr0.01", "Hopper-v4 lr0.001", "Hopper-v4 lr0.01")
+	checkTexts(t, "lines", lineNames(d.Grids[0].Figures[0]), "ppo", "sac")
 	if rows := tableOf(t, d, "scores").Rows; len(rows) != 4 || rows[0][1].N != 2 {
 		t.Errorf("panels are pooled as seeds: %q", printed(tableOf(t, d, "scores")))
 	}
@@ -227,11 +227,11 @@ func TestCorrectionsAndAliases(t *testing.T) {
 		"corrections": [{"runs": ["b/Pong-v5/seed1.csv", "b/Pong-v5/seed2.csv"], "x": "frames_seen", "group": "mine"}]`
 	d := logs.draw(fields+`, "metrics": ["(return)", "loss"]`, "curves")
 	// The corrected column is not known to count steps, so it has a panel of its own.
-	checkValues(t, "return", d.Plates[0].Figures[1].Lines[0].Y, 40, 50)
-	checkValues(t, "its x", d.Plates[0].Figures[1].Lines[0].X, 1, 2)
-	checkValues(t, "loss", append(d.Plates[1].Figures[0].Lines[0].Y, d.Plates[1].Figures[1].Lines[0].Y...), 0.5, 0.3, 0.8, 0.2)
-	checkTexts(t, "group", lineNames(d.Plates[0].Figures[1]), "mine")
-	checkTexts(t, "panel", []string{d.Plates[0].Figures[0].Title}, "Pong (environment steps)")
+	checkValues(t, "return", d.Grids[0].Figures[1].Lines[0].Y, 40, 50)
+	checkValues(t, "its x", d.Grids[0].Figures[1].Lines[0].X, 1, 2)
+	checkValues(t, "loss", append(d.Grids[1].Figures[0].Lines[0].Y, d.Grids[1].Figures[1].Lines[0].Y...), 0.5, 0.3, 0.8, 0.2)
+	checkTexts(t, "group", lineNames(d.Grids[0].Figures[1]), "mine")
+	checkTexts(t, "panel", []string{d.Grids[0].Figures[0].Title}, "Pong (environment steps)")
 	one := logs.panel(strings.Replace(fields, `{"gain":`, `{"frames_seen": "env_steps", "gain":`, 1) + `, "metrics": ["loss"]`)
 	checkTexts(t, "with x aliased to a known counter", lineNames(one), "a", "mine")
 }

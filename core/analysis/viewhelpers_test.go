@@ -59,10 +59,10 @@ func (o opened) draw(fields string, sections ...string) *chart.Document {
 func (o opened) panel(fields string) chart.Figure {
 	o.t.Helper()
 	d := o.draw(fields, "curves")
-	if len(d.Plates) == 0 {
+	if len(d.Grids) == 0 {
 		o.t.Fatalf("nothing is drawn: %q", d.Notes)
 	}
-	return d.Plates[0].Figures[0]
+	return d.Grids[0].Figures[0]
 }
 
 func tableOf(t testing.TB, d *chart.Document, id string) chart.Table {
@@ -74,13 +74,13 @@ func tableOf(t testing.TB, d *chart.Document, id string) chart.Table {
 	return d.Tables[i]
 }
 
-func plateOf(t testing.TB, d *chart.Document, id string) chart.Plate {
+func gridOf(t testing.TB, d *chart.Document, id string) chart.Grid {
 	t.Helper()
-	i := slices.IndexFunc(d.Plates, func(p chart.Plate) bool { return p.ID == id })
+	i := slices.IndexFunc(d.Grids, func(p chart.Grid) bool { return p.ID == id })
 	if i < 0 {
-		t.Fatalf("there is no plate %q", id)
+		t.Fatalf("there is no grid %q", id)
 	}
-	return d.Plates[i]
+	return d.Grids[i]
 }
 
 // printed returns a table's rows as they would be read.

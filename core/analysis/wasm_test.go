@@ -24,7 +24,7 @@ func everyKindOfResult(t *testing.T) []byte {
 	add := func(drop files, options Options) {
 		logs := drop.open(t)
 		reports = append(reports, must(logs.Analyze(t.Context(), options))(t))
-		for _, grid := range must(logs.Draw(t.Context(), View{Options: options}, DrawOptions{Sections: []string{"curves"}}))(t).Plates {
+		for _, grid := range must(logs.Draw(t.Context(), View{Options: options}, DrawOptions{Sections: []string{"curves"}}))(t).Grids {
 			for _, f := range grid.Figures {
 				for _, line := range f.Lines {
 					lines = append(lines, report.Numbers(line.X), report.Numbers(line.Y), report.Numbers(line.Low), report.Numbers(line.High))

@@ -10,7 +10,7 @@ import (
 
 // Document is what a view shows: figures, tables, and how they were made.
 type Document struct {
-	Plates []Plate `json:"plates"`
+	Grids  []Grid  `json:"plates"`
 	Tables []Table `json:"tables"`
 	Method Method  `json:"method"`
 	// Warnings limit what may be concluded. Notes help in reading.
@@ -18,8 +18,8 @@ type Document struct {
 	Notes    []string `json:"notes"`
 }
 
-// Plate is a grid of panels with one legend: one figure of a paper.
-type Plate struct {
+// Grid is some panels with one legend: one figure of a paper.
+type Grid struct {
 	// ID is "curves:" and a metric, "aggregates", "profile", "improvement", "efficiency", or "lab:" and a name.
 	ID    string `json:"id"`
 	Title string `json:"title"`
@@ -64,8 +64,8 @@ type Input struct {
 
 // series returns every array of points in the document, in a fixed order.
 func (d *Document) series() (all []*[]float64) {
-	for _, plate := range d.Plates {
-		for _, f := range plate.Figures {
+	for _, grid := range d.Grids {
+		for _, f := range grid.Figures {
 			for i := range f.Lines {
 				l := &f.Lines[i]
 				all = append(all, &l.X, &l.Y, &l.Raw, &l.Low, &l.High)

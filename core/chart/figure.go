@@ -87,14 +87,14 @@ type Line struct {
 	Runs      int       // how many runs the line summarises; 0 if it is not a summary
 	Counts    []int     // how many of them reach each X
 
-	Group   string   // the key of a view's names and styles; "" if the line is no group's
-	Labels  []string // what each point of Dots is, or nil
-	Members []Member // the runs behind the line
+	Group   string    // the key of a view's names and styles; "" if the line is no group's
+	Labels  []string  // what each point of Dots is, or nil
+	Members []RunLine // the runs behind the line
 	Marks   []Mark
 }
 
-// Member is one of the runs of a line. It has points if it is to be drawn, thin and faint, in the line's colour.
-type Member struct {
+// RunLine is one of the runs of a line. It has points if it is to be drawn, thin and faint, in the line's colour.
+type RunLine struct {
 	Run  string
 	X, Y []float64 `json:"-"`
 }

@@ -14,7 +14,7 @@ type Layout struct {
 	DPI        int     `json:"dpi,omitempty"`         // of a PNG; 300
 	Serif      bool    `json:"serif,omitempty"`
 	Dark       bool    `json:"dark,omitempty"`
-	Heading    bool    `json:"heading,omitempty"` // sets a plate's title above its panels, as a slide wants and a paper does not
+	Heading    bool    `json:"heading,omitempty"` // sets a grid's title above its panels, as a slide wants and a paper does not
 }
 
 // Validate names each value that is past its limits.

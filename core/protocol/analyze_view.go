@@ -74,11 +74,11 @@ func onLogs(answer func(context.Context, *analysis.Logs, viewRequest) (reply, er
 // A drawing is a chart.Document as it travels.
 type drawing struct {
 	*chart.Document
-	Plates []plate `json:"plates"`
+	Grids []grid `json:"plates"`
 }
 
-type plate struct {
-	chart.Plate
+type grid struct {
+	chart.Grid
 	Figures []*figure `json:"figures"`
 }
 
@@ -88,10 +88,10 @@ func draw(ctx context.Context, logs *analysis.Logs, ask viewRequest) (reply, err
 		return reply{}, err
 	}
 	var data attachments
-	result := drawing{document, make([]plate, len(document.Plates))}
-	for i, p := range document.Plates {
-		result.Plates[i].Plate = p
-		if result.Plates[i].Figures, err = attachFigures(&data, p.Figures); err != nil {
+	result := drawing{document, make([]grid, len(document.Grids))}
+	for i, p := range document.Grids {
+		result.Grids[i].Grid = p
+		if result.Grids[i].Figures, err = attachFigures(&data, p.Figures); err != nil {
 			return reply{}, err
 		}
 	}

@@ -27,9 +27,9 @@ func TestAViewIsListedDrawnAndPacked(t *testing.T) {
 	if p.ask("select", ask+"}", nil, &selection); !slices.Equal(selection.Used, []int{0, 1}) {
 		t.Errorf("selection = %+v", selection)
 	}
-	var drawn struct{ Plates []struct{ Figures []figure } }
+	var drawn struct{ Grids []struct{ Figures []figure } }
 	data := p.ask("draw", ask+`, "sections": ["curves"]}`, nil, &drawn)
-	l := drawn.Plates[0].Figures[0].Lines[0]
+	l := drawn.Grids[0].Figures[0].Lines[0]
 	for name, c := range map[string][2][]float64{
 		"mean":          {numbers[float64](t, data, l.Y), {20, 30, 50}},
 		"counts":        {numbers[float64](t, data, l.Counts), {2, 2, 1}},
@@ -40,7 +40,7 @@ func TestAViewIsListedDrawnAndPacked(t *testing.T) {
 		}
 	}
 	var document chart.Document
-	if err := document.UnmarshalBinary(p.ask("document", ask+"}", nil, &struct{}{})); err != nil || document.Plates[0].Figures[0].Lines[0].Y[2] != 50 {
+	if err := document.UnmarshalBinary(p.ask("document", ask+"}", nil, &struct{}{})); err != nil || document.Grids[0].Figures[0].Lines[0].Y[2] != 50 {
 		t.Errorf("document = %+v, %v", document, err)
 	}
 

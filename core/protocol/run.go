@@ -190,7 +190,7 @@ type archiveResult struct {
 }
 
 // archive answers with a zip of a run's folder and its analysis. The core cannot draw, so on request the zip
-// is followed by a chart.Document with a plate for each graph, which the page's export module adds to it.
+// is followed by a chart.Document with a grid for each graph, which the page's export module adds to it.
 func (c *Conn) archive(ctx context.Context, r *request) (reply, error) {
 	var ask archiveRequest
 	if err := r.decode(&ask); err != nil {
@@ -232,7 +232,7 @@ func (c *Conn) archive(ctx context.Context, r *request) (reply, error) {
 	var graphs chart.Document
 	for output := range report.LabOutputs() {
 		if output.Figures != nil {
-			graphs.Plates = append(graphs.Plates, chart.Plate{ID: path.Join(ask.Folder, output.Name), Figures: output.Figures})
+			graphs.Grids = append(graphs.Grids, chart.Grid{ID: path.Join(ask.Folder, output.Name), Figures: output.Figures})
 		} else if err == nil {
 			err = add(output.Name, output.Data)
 		}

@@ -54,7 +54,7 @@ func answer(kind string, ask request, data []byte, report func(done, total int))
 		return nil, nil, err
 	}
 	if kind == "graphs" {
-		file, err := withGraphs(data[:ask.Zip], document.Plates, report)
+		file, err := withGraphs(data[:ask.Zip], document.Grids, report)
 		return struct{}{}, file, err
 	}
 	p := paper.New(&document, ask.Layout)
@@ -72,8 +72,8 @@ func answer(kind string, ask request, data []byte, report func(done, total int))
 	return nil, nil, fmt.Errorf("the %s request knows no file %q", kind, ask.Name)
 }
 
-// withGraphs adds each plate to a run's archive, as a PNG that its ID names.
-func withGraphs(zipped []byte, plates []chart.Plate, report func(done, total int)) ([]byte, error) {
+// withGraphs adds each grid to a run's archive, as a PNG that its ID names.
+func withGraphs(zipped []byte, grids []chart.Grid, report func(done, total int)) ([]byte, error) {
 	run, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
 	if err != nil {
 		return nil, err
@@ -85,10 +85,10 @@ func withGraphs(zipped []byte, plates []chart.Plate, report func(done, total int
 			return nil, err
 		}
 	}
-	graphs := make([]paper.File, len(plates))
-	for i, plate := range plates {
-		graphs[i] = paper.File{Name: plate.ID, Make: func() ([]byte, []string, error) {
-			png, err := render.Graph(plate.Figures)
+	graphs := make([]paper.File, len(grids))
+	for i, grid := range grids {
+		graphs[i] = paper.File{Name: grid.ID, Make: func() ([]byte, []string, error) {
+			png, err := render.Graph(grid.Figures)
 			return png, nil, err
 		}}
 	}

@@ -50,14 +50,14 @@ func (d *Document) AddComparison(result *scoring.Result) {
 	d.Tables = append(d.Tables, c.scoreTable())
 	if len(c.pooled) > 0 {
 		d.Tables = append(d.Tables, c.aggregateTable())
-		d.Plates = append(d.Plates, c.aggregateGrid(), c.profileGrid())
+		d.Grids = append(d.Grids, c.aggregateGrid(), c.profileGrid())
 	}
 	if pairs := c.pairs(); pairs != nil {
 		d.Tables = append(d.Tables, c.improvementTable(pairs))
-		d.Plates = append(d.Plates, c.improvementGrid(pairs))
+		d.Grids = append(d.Grids, c.improvementGrid(pairs))
 	}
 	if grid := c.efficiencyGrid(); grid.Figures != nil {
-		d.Plates = append(d.Plates, grid)
+		d.Grids = append(d.Grids, grid)
 	}
 	d.Tables = append(d.Tables, c.runTable())
 }

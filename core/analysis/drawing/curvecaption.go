@@ -19,7 +19,7 @@ var intervalMethods = map[stats.Center]string{
 	stats.MeanCenter: "by Student's t", stats.MedianCenter: "by order statistics", stats.IQMCenter: "by Yuen's t for a trimmed mean",
 }
 
-func (d *Document) aboutCurves(pen *lines.Pen, grid chart.Plate, curves []*curve.Curve) string {
+func (d *Document) aboutCurves(pen *lines.Pen, grid chart.Grid, curves []*curve.Curve) string {
 	var bands []string
 	several := false
 	for _, f := range grid.Figures {

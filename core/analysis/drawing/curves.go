@@ -45,7 +45,7 @@ func (d *Document) AddCurves(ctx context.Context, pixels int, inSight []string) 
 		if err != nil {
 			return err
 		}
-		grid, fewest := chart.Plate{ID: "curves:" + metric, Title: metric}, math.MaxInt
+		grid, fewest := chart.Grid{ID: "curves:" + metric, Title: metric}, math.MaxInt
 		if metric == view.Return {
 			grid.Title, curves = "Return", d.withDivergence(curves)
 		}
@@ -83,7 +83,7 @@ func (d *Document) AddCurves(ctx context.Context, pixels int, inSight []string) 
 			if len(missing) > 0 {
 				grid.About += " No such curve in: " + d.listRuns(missing, nil) + "."
 			}
-			d.Plates = append(d.Plates, grid)
+			d.Grids = append(d.Grids, grid)
 		}
 	}
 	return nil

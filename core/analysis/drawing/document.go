@@ -23,7 +23,7 @@ type Document struct {
 
 // New returns a document that accounts for the runs, and has no figure or table yet.
 func New(s *runset.Selection, hashes bool) *Document {
-	d := &Document{chart.Document{Plates: []chart.Plate{}, Tables: []chart.Table{}, Warnings: []string{}, Notes: []string{}}, s}
+	d := &Document{chart.Document{Grids: []chart.Grid{}, Tables: []chart.Table{}, Warnings: []string{}, Notes: []string{}}, s}
 	d.Method = d.method(hashes)
 	return d
 }
@@ -50,15 +50,15 @@ func (d *Document) ApplyEdits() {
 			*text = *with
 		}
 	}
-	for i := range d.Plates {
-		p, grid := &d.Plates[i], v.Grids[d.Plates[i].ID]
-		p.Columns = cmp.Or(grid.Columns, p.Columns)
-		isHidden := func(f chart.Figure) bool { return slices.Contains(grid.Hidden, f.ID) }
+	for i := range d.Grids {
+		p, layout := &d.Grids[i], v.Grids[d.Grids[i].ID]
+		p.Columns = cmp.Or(layout.Columns, p.Columns)
+		isHidden := func(f chart.Figure) bool { return slices.Contains(layout.Hidden, f.ID) }
 		if hidden := collect.Filter(p.Figures, isHidden); len(hidden) > 0 {
 			p.About += " Panels left out: " + phrase.Some(collect.Map(hidden, func(f chart.Figure) string { return cmp.Or(f.Title, f.YLabel, f.XLabel) })) + "."
 		}
 		p.Figures = slices.DeleteFunc(p.Figures, isHidden)
-		collect.PutFirst(p.Figures, grid.Order, func(f chart.Figure) string { return f.ID })
+		collect.PutFirst(p.Figures, layout.Order, func(f chart.Figure) string { return f.ID })
 		replace(&p.Title, v.Titles[p.ID].Title)
 		for j := range p.Figures {
 			f := &p.Figures[j]

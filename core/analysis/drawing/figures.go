@@ -20,8 +20,8 @@ func addBar(f *chart.Figure, row string, g runset.GroupRow, e report.Estimate, r
 	f.Y.Min, f.Y.Max = new(-0.5), new(float64(len(f.Y.Categories))-0.5)
 }
 
-func (c *comparison) aggregateGrid() chart.Plate {
-	grid := chart.Plate{ID: "aggregates", Title: "Aggregates across tasks", About: c.aboutPooling() + " " + aboutIntervals(c.Scoring.Reps)}
+func (c *comparison) aggregateGrid() chart.Grid {
+	grid := chart.Grid{ID: "aggregates", Title: "Aggregates across tasks", About: c.aboutPooling() + " " + aboutIntervals(c.Scoring.Reps)}
 	for _, a := range c.aggregates() {
 		f := chart.Figure{ID: "aggregates|" + a.id, Title: a.name, XLabel: c.scoreLabel()}
 		for _, g := range c.pooled {
@@ -32,12 +32,12 @@ func (c *comparison) aggregateGrid() chart.Plate {
 	return grid
 }
 
-func (c *comparison) improvementGrid(pairs []pair) chart.Plate {
+func (c *comparison) improvementGrid(pairs []pair) chart.Grid {
 	f := chart.Figure{ID: "improvement|", XLabel: "P(X > Y)", X: chart.Axis{Min: new(0.0), Max: new(1.0)}, Rules: []chart.Rule{{At: 0.5, Vertical: true}}}
 	for _, p := range pairs {
 		addBar(&f, p.x.Name+" > "+p.y.Name, p.x, p.Estimate, 0)
 	}
-	return chart.Plate{ID: "improvement", Title: "Probability of improvement", About: c.aboutImprovement(), Figures: []chart.Figure{f}}
+	return chart.Grid{ID: "improvement", Title: "Probability of improvement", About: c.aboutImprovement(), Figures: []chart.Figure{f}}
 }
 
 func (c *comparison) bandLine(g runset.GroupRow, x []report.Number, band report.Band) chart.Line {
@@ -51,7 +51,7 @@ func (c *comparison) bandLine(g runset.GroupRow, x []report.Number, band report.
 	return line
 }
 
-func (c *comparison) profileGrid() chart.Plate {
+func (c *comparison) profileGrid() chart.Grid {
 	f := chart.Figure{ID: "profile|", XLabel: c.scoreLabel() + " τ", YLabel: "share of runs above τ", Y: chart.Axis{Min: new(0.0), Max: new(1.0)}}
 	// Thresholds past the first that no run exceeds would only squeeze the picture.
 	end := 1
@@ -63,14 +63,14 @@ func (c *comparison) profileGrid() chart.Plate {
 	if tau := c.Profile.Tau; len(tau) > 1 {
 		f.X.Min, f.X.Max = new(float64(tau[0])), new(float64(tau[min(end, len(tau)-1)]))
 	}
-	return chart.Plate{
+	return chart.Grid{
 		ID: "profile", Title: "Performance profiles", Figures: []chart.Figure{f},
 		About: "For each τ, the share of a group's runs on all tasks that score above it. " + c.aboutPooling() + " " + aboutBands(c.Scoring.Reps),
 	}
 }
 
-func (c *comparison) efficiencyGrid() chart.Plate {
-	grid := chart.Plate{ID: "efficiency", Title: "Sample efficiency", About: "The interquartile mean of a group's unsmoothed returns on all tasks, at steps that all runs with a score reach." +
+func (c *comparison) efficiencyGrid() chart.Grid {
+	grid := chart.Grid{ID: "efficiency", Title: "Sample efficiency", About: "The interquartile mean of a group's unsmoothed returns on all tasks, at steps that all runs with a score reach." +
 		c.aboutReturns(c.scored) + c.aboutRuns() + " "}
 	if c.Scoring.Normalisation != "none" {
 		grid.About += "Returns are normalised as " + c.Scoring.Normalisation + ". "

@@ -62,8 +62,8 @@ func (v experimentView) series(b sessionBody) map[string][]float64 {
 }
 
 // trialsGrid has a line for each trial, in a panel for each body.
-func (v experimentView) trialsGrid() chart.Plate {
-	grid := chart.Plate{ID: "lab:trials", Title: "Return of each trial", About: "Each line is the mean of a trial's sessions, row by row, with one standard deviation on each side." + v.aboutLeftOut()}
+func (v experimentView) trialsGrid() chart.Grid {
+	grid := chart.Grid{ID: "lab:trials", Title: "Return of each trial", About: "Each line is the mean of a trial's sessions, row by row, with one standard deviation on each side." + v.aboutLeftOut()}
 	trials := slices.SortedFunc(slices.Values(v.ranked), func(a, b *trialResult) int { return a.number - b.number })
 	names, bodies := bodiesOf(slices.Concat(collect.Map(trials, func(t *trialResult) []*sessionResult { return t.sessions })...))
 	for _, name := range names {
@@ -89,11 +89,11 @@ var seriesTitles = map[string]string{
 	"sample_efficiencies": "sample efficiency", "training_efficiencies": "training efficiency", "stabilities": "stability",
 }
 
-// seriesGrids has a plate for each body, with a panel for each of the lab's series and a line for each session.
-func (v experimentView) seriesGrids(sessions []*sessionResult) (grids []chart.Plate) {
+// seriesGrids has a grid for each body, with a panel for each of the lab's series and a line for each session.
+func (v experimentView) seriesGrids(sessions []*sessionResult) (grids []chart.Grid) {
 	names, bodies := bodiesOf(sessions)
 	for _, name := range names {
-		grid := chart.Plate{
+		grid := chart.Grid{
 			ID: "lab:" + name, Title: cmp.Or(name, v.Name),
 			About: "The series from which the metrics are computed, row by row of each session's " + sessions[0].Kind + " log.",
 		}

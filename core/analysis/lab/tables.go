@@ -100,12 +100,12 @@ func (v experimentView) drawExperiment(metric string) {
 	}
 	v.d.Tables = append(v.d.Tables, t)
 	if len(variables) > 0 {
-		v.d.Plates = append(v.d.Plates, chart.Plate{
+		v.d.Grids = append(v.d.Grids, chart.Grid{
 			ID: "lab:search", Title: "Searched settings against " + metric, About: "Each dot is a trial. " + v.Generation.Explain(metric) + v.aboutLeftOut(),
 			Figures: collect.Map(variables, func(name string) chart.Figure { return v.settingFigure(name, phrase.Shorten(name, variables), metric) }),
 		})
 	}
-	v.d.Plates = append(v.d.Plates, v.trialsGrid())
+	v.d.Grids = append(v.d.Grids, v.trialsGrid())
 }
 
 // settingText writes a searched number with the digits that a reader needs.
@@ -135,7 +135,7 @@ func (v experimentView) drawTrial(sessions []*sessionResult) {
 		}
 	}
 	v.d.Tables = append(v.d.Tables, t)
-	v.d.Plates = append(v.d.Plates, v.seriesGrids(sessions)...)
+	v.d.Grids = append(v.d.Grids, v.seriesGrids(sessions)...)
 }
 
 // drawSession takes the session's logs, of which it has several where each body has its own.
@@ -159,7 +159,7 @@ func (v experimentView) drawSession(session []*sessionResult) {
 		}
 	}
 	v.d.Tables = append(v.d.Tables, t)
-	v.d.Plates = append(v.d.Plates, v.seriesGrids(session)...)
+	v.d.Grids = append(v.d.Grids, v.seriesGrids(session)...)
 }
 
 func bodyName(b logs.LabBody) string {

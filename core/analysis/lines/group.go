@@ -34,7 +34,7 @@ func (p *Pen) group(runs []*curve.Curve, f Frame) chart.Line {
 	shown, raw := p.shown.of(n*points), p.raw.of(n*points)
 	line.Counts = make([]int, points)
 	for _, v := range views {
-		y, member := p.smooth(v, v.Points.Y), chart.Member{Run: v.RunName}
+		y, member := p.smooth(v, v.Points.Y), chart.RunLine{Run: v.RunName}
 		if keep != nil {
 			for i, index := range keep {
 				at := i*n + line.Counts[i]

@@ -99,7 +99,7 @@ func (p *Pen) single(v view, f Frame) chart.Line {
 		keep, series[1] = union(keep, extremes(v.raw.Y, v.starts, 1)), v.raw.Y
 	}
 	line := p.Blank([]*curve.Curve{v.Curve})
-	line.Members = []chart.Member{{Run: v.RunName}}
+	line.Members = []chart.RunLine{{Run: v.RunName}}
 	if line.Band != "" {
 		series[2], series[3] = v.Low[v.offset:], v.High[v.offset:]
 	}

@@ -83,9 +83,9 @@ type View struct {
 
 	Lab LabChoice `json:"lab,omitzero"`
 
-	// Titles is keyed by the ID of a plate, figure or table. A plate's axis titles go to all of its figures.
+	// Titles is keyed by the ID of a grid, figure or table. A grid's axis titles go to all of its figures.
 	Titles map[string]Titles `json:"titles,omitempty"`
-	// Grids is keyed by the ID of a plate.
+	// Grids is keyed by the ID of a grid.
 	Grids  map[string]GridLayout `json:"grids,omitempty"`
 	Export chart.Layout          `json:"export,omitzero"`
 }
@@ -176,7 +176,7 @@ type Titles struct {
 	Y     *string `json:"y,omitempty"`
 }
 
-// GridLayout arranges the panels of a plate, which are named by their IDs.
+// GridLayout arranges the panels of a grid, which are named by their IDs.
 type GridLayout struct {
 	Columns int      `json:"columns,omitempty"`
 	Order   []string `json:"order,omitempty"` // those that come first

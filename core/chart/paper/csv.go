@@ -73,10 +73,10 @@ func positive(n int) string {
 }
 
 // plotted has a row for each point of each figure.
-func plotted(plates []chart.Plate, figures []Item) string {
+func plotted(grids []chart.Grid, figures []Item) string {
 	s := newSheet("figure", "panel", "line", "part", "label", "x", "y", "unsmoothed", "low", "high", "n")
 	for _, item := range figures {
-		for _, f := range plates[slices.IndexFunc(plates, func(p chart.Plate) bool { return p.ID == item.ID })].Figures {
+		for _, f := range grids[slices.IndexFunc(grids, func(p chart.Grid) bool { return p.ID == item.ID })].Figures {
 			add := func(line, part, label string, numbers ...string) {
 				s.add(slices.Concat([]string{item.Stem, f.Title, line, part, label}, numbers, make([]string, 6-len(numbers)))...)
 			}

@@ -66,17 +66,17 @@ func New(document *chart.Document, layout chart.Layout) *Paper {
 		}})
 	}
 	taken := map[string]bool{}
-	for _, plate := range document.Plates {
-		item := Item{ID: plate.ID, Title: plate.Title, Stem: stem("figure", plate.ID, taken), Caption: caption(document.Method, plate.ID, plate.Title, plate.About)}
-		if len(plate.Figures) == 0 {
+	for _, grid := range document.Grids {
+		item := Item{ID: grid.ID, Title: grid.Title, Stem: stem("figure", grid.ID, taken), Caption: caption(document.Method, grid.ID, grid.Title, grid.About)}
+		if len(grid.Figures) == 0 {
 			continue
 		}
-		for _, f := range plate.Figures {
+		for _, f := range grid.Figures {
 			item.Panels = append(item.Panels, Panel{f.ID, f.Title, f.XLabel, f.YLabel})
 		}
 		p.Figures = append(p.Figures, item)
 		for _, format := range []render.Format{render.SVG, render.PDF, render.PNG} {
-			p.Files = append(p.Files, File{item.Stem + "." + string(format), func() ([]byte, []string, error) { return render.File(plate, layout, format) }})
+			p.Files = append(p.Files, File{item.Stem + "." + string(format), func() ([]byte, []string, error) { return render.File(grid, layout, format) }})
 		}
 		latex(item.Stem+".tex", func(t *tex) { t.figure(item) })
 	}
@@ -92,7 +92,7 @@ func New(document *chart.Document, layout chart.Layout) *Paper {
 		text(item.Stem+".csv", func() string { return csvTable(table) })
 	}
 	text(captionsName, p.captions)
-	text(plottedName, func() string { return plotted(document.Plates, p.Figures) })
+	text(plottedName, func() string { return plotted(document.Grids, p.Figures) })
 	text(inputsName, func() string { return inputs(document.Method) })
 	return p
 }

@@ -34,8 +34,8 @@ func documentOf(names ...string) *chart.Document {
 		table.Rows = append(table.Rows, []chart.Cell{{Text: name}, cell})
 		method.Excluded = append(method.Excluded, chart.Exclusion{Run: name, Reason: "crashed"})
 	}
-	plate := chart.Plate{ID: "curves:(return)", Title: "Return", About: "Lines are means.", Figures: []chart.Figure{figure}}
-	return &chart.Document{Plates: []chart.Plate{plate}, Tables: []chart.Table{table}, Method: method}
+	grid := chart.Grid{ID: "curves:(return)", Title: "Return", About: "Lines are means.", Figures: []chart.Figure{figure}}
+	return &chart.Document{Grids: []chart.Grid{grid}, Tables: []chart.Table{table}, Method: method}
 }
 
 type failer interface{ Fatalf(string, ...any) }
@@ -73,7 +73,7 @@ func TestTheFilesOfASmallDocument(t *testing.T) {
 
 func TestTheCaptionOfALabResultNamesExclusionsButCountsNoRuns(t *testing.T) {
 	document := documentOf("PPO")
-	document.Plates[0].ID = "lab:trials"
+	document.Grids[0].ID = "lab:trials"
 	if got := New(document, chart.Layout{}).Figures[0].Caption; got != "Return. Lines are means. Excluded: PPO (crashed). Rollscope 0.1.0." {
 		t.Error(got)
 	}
@@ -126,7 +126,7 @@ func TestTheLaTeXCompilesWithItsFigure(t *testing.T) {
 		}
 	}
 	document := documentOf(hostile...)
-	document.Plates[0].About = string(known)
+	document.Grids[0].About = string(known)
 	document.Tables = append(document.Tables, manyTasks(57), manyTasks(4))
 	dir, body := t.TempDir(), ""
 	for _, f := range New(document, chart.Layout{Width: 4.7}).Files {
@@ -194,7 +194,7 @@ func TestNamesStayTextInCSV(t *testing.T) {
 func TestEachFileHasASafeNameOfItsOwn(t *testing.T) {
 	document := &chart.Document{}
 	for _, id := range []string{"curves:../../x", "curves:X", "curves:損失", "curves:報酬", "hidden"} {
-		document.Plates = append(document.Plates, chart.Plate{ID: id, Figures: make([]chart.Figure, strings.Count(id, ":"))})
+		document.Grids = append(document.Grids, chart.Grid{ID: id, Figures: make([]chart.Figure, strings.Count(id, ":"))})
 	}
 	var stems []string
 	for _, item := range New(document, chart.Layout{}).Figures {

@@ -78,7 +78,7 @@ func TestEachTickLiesWhereItsLabelSays(t *testing.T) {
 // strokesOf lays a figure out, and returns the paths in its first line's colour.
 func strokesOf(f chart.Figure) (paths [][]point) {
 	c := newCanvas(chart.Layout{}, SVG)
-	c.plate(chart.Plate{Figures: []chart.Figure{f}}, chart.Layout{})
+	c.drawGrid(chart.Grid{Figures: []chart.Figure{f}}, chart.Layout{})
 	for _, shape := range c.shapes {
 		if s, ok := shape.(stroke); ok && s.color == parseColor(f.Lines[0].Color) {
 			paths = append(paths, s.paths...)
@@ -160,10 +160,10 @@ func anyFigure(t *rapid.T) chart.Figure {
 
 func TestAnyFigureStaysOnItsPage(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		plate := chart.Plate{Figures: rapid.SliceOfN(rapid.Custom(anyFigure), 1, 4).Draw(t, "figures")}
+		grid := chart.Grid{Figures: rapid.SliceOfN(rapid.Custom(anyFigure), 1, 4).Draw(t, "figures")}
 		layout := chart.Layout{Width: rapid.Float64Range(3, 7).Draw(t, "width"), DPI: 72}
 		c := newCanvas(layout, PNG)
-		c.plate(plate, layout)
+		c.drawGrid(grid, layout)
 		var points []point
 		for _, shape := range c.shapes {
 			switch s := shape.(type) {
@@ -185,7 +185,7 @@ func TestAnyFigureStaysOnItsPage(t *testing.T) {
 			}
 		}
 		for _, format := range []Format{PNG, PDF, SVG} {
-			data, _, err := File(plate, layout, format)
+			data, _, err := File(grid, layout, format)
 			if err != nil || format == SVG && (svgTexts(t, data) == nil || bytes.Contains(data, []byte(`"NaN"`))) {
 				t.Fatalf("%s: %v", format, err)
 			}
@@ -196,7 +196,7 @@ func TestAnyFigureStaysOnItsPage(t *testing.T) {
 func TestTheLegendTakesTheRoomThatAShortRowLeaves(t *testing.T) {
 	height := func(name string) float64 {
 		c := newCanvas(chart.Layout{}, SVG)
-		c.plate(chart.Plate{Figures: slices.Repeat(named(name).Figures, 5)}, chart.Layout{})
+		c.drawGrid(chart.Grid{Figures: slices.Repeat(named(name).Figures, 5)}, chart.Layout{})
 		return c.height
 	}
 	if none, short, long := height(""), height("PPO"), height(strings.Repeat("long ", 10)); short != none || long <= none {

@@ -9,8 +9,8 @@ import (
 
 const maxPanels = 120
 
-// A grid places panels in rows. Their plots have one width, and what all panels share is written once.
-type grid struct {
+// A panelLayout places panels in rows. Their plots have one width, and what all panels share is written once.
+type panelLayout struct {
 	*canvas
 	panels         []*panel
 	columns        int
@@ -19,35 +19,35 @@ type grid struct {
 	spare          box // what a short last row leaves empty
 }
 
-// plate draws all of a figure, and sets the canvas's height.
-func (c *canvas) plate(plate chart.Plate, layout chart.Layout) {
-	figures := plate.Figures
+// drawGrid draws all of a figure, and sets the canvas's height.
+func (c *canvas) drawGrid(grid chart.Grid, layout chart.Layout) {
+	figures := grid.Figures
 	if len(figures) > maxPanels {
 		c.warn("Only the first %d of %d panels are drawn. Hide some, or filter the runs.", maxPanels, len(figures))
 		figures = figures[:maxPanels]
 	}
 	margin := c.em / 4
 	area := box{margin, margin, c.width - margin, margin}
-	if layout.Heading && plate.Title != "" {
-		heading := c.font.wrap(plate.Title, 1.2*c.em, area.width(), 3)
+	if layout.Heading && grid.Title != "" {
+		heading := c.font.wrap(grid.Title, 1.2*c.em, area.width(), 3)
 		c.paragraph(heading, 1.2*c.em, point{c.width / 2, area.top}, false)
 		area.top += heightOf(heading, 1.2*c.em) + c.em/2
 	}
 	var spare box
 	if len(figures) > 0 {
-		g := newGrid(c, figures, plate.Columns)
+		g := newPanelLayout(c, figures, grid.Columns)
 		area.top = g.draw(area, layout.Height*inch)
 		spare = g.spare
 	}
 	c.height = snap(c.legend(figures, spare, area) + margin)
 }
 
-func newGrid(c *canvas, figures []chart.Figure, columns int) *grid {
+func newPanelLayout(c *canvas, figures []chart.Figure, columns int) *panelLayout {
 	first := figures[0]
 	all := func(same func(chart.Figure) bool) bool {
 		return !slices.ContainsFunc(figures, func(f chart.Figure) bool { return !same(f) })
 	}
-	g := &grid{canvas: c}
+	g := &panelLayout{canvas: c}
 	g.sameCategories = first.Y.Categories != nil && all(func(f chart.Figure) bool { return slices.Equal(f.Y.Categories, first.Y.Categories) })
 	if all(func(f chart.Figure) bool { return f.XLabel == first.XLabel }) {
 		g.xTitle = first.XLabel
@@ -75,7 +75,7 @@ func newGrid(c *canvas, figures []chart.Figure, columns int) *grid {
 }
 
 // suitedColumns takes as few rows as the width allows, and evens them out.
-func (g *grid) suitedColumns(panels int) int {
+func (g *panelLayout) suitedColumns(panels int) int {
 	narrowest := 13.5 * g.em
 	if g.sameCategories || panels > 9 {
 		narrowest = 11 * g.em
@@ -86,7 +86,7 @@ func (g *grid) suitedColumns(panels int) int {
 }
 
 // draw fills the area from its top, and returns where it ends. A height of 0 follows from the width.
-func (g *grid) draw(area box, height float64) float64 {
+func (g *panelLayout) draw(area box, height float64) float64 {
 	cell := area.width() / float64(g.columns)
 	names := 0.4 * cell
 	if g.sameCategories && g.columns > 1 {

@@ -25,7 +25,7 @@ import (
 var hostile = []string{`</text><script>alert(1)</script>`, `a & "b" (c) \d %e`, "Größe τ≥1 Жук", "e\u0301\x00\x1b\u202e\xff\ufffe"}
 
 // sample has a panel of each kind. Its numbers come from integer arithmetic, so they are the same on every processor.
-func sample() chart.Plate {
+func sample() chart.Grid {
 	noise := func(i int) float64 { return float64(i*i*7919%1009)/1009 - 0.5 }
 	curves := func(title string, log bool) chart.Figure {
 		f := chart.Figure{Title: title, XLabel: "environment steps", YLabel: "return", Y: chart.Axis{Log: log}, Rules: []chart.Rule{{Label: "solved", At: 475}}}
@@ -52,20 +52,20 @@ func sample() chart.Plate {
 	trials := chart.NewLine(2, "trials", []float64{0, 1, 1}, []float64{1e-5, 3e-5, 2e-5})
 	trials.Shape = chart.Dots
 	search := chart.Figure{Title: "Search", XLabel: "optimiser", YLabel: "loss", X: chart.Axis{Categories: []string{"Adam", "RMSprop"}}, Lines: []chart.Line{trials}}
-	return chart.Plate{Title: "Sample", Figures: []chart.Figure{curves("CartPole-v1", false), curves("Log scale", true), bars, search}}
+	return chart.Grid{Title: "Sample", Figures: []chart.Figure{curves("CartPole-v1", false), curves("Log scale", true), bars, search}}
 }
 
-func named(names ...string) chart.Plate {
+func named(names ...string) chart.Grid {
 	f := chart.Figure{}
 	for i, name := range names {
 		f.Lines = append(f.Lines, chart.NewLine(i, name, []float64{0, 1}, []float64{0, float64(i)}))
 	}
-	return chart.Plate{Figures: []chart.Figure{f}}
+	return chart.Grid{Figures: []chart.Figure{f}}
 }
 
-func file(t *testing.T, plate chart.Plate, layout chart.Layout, format Format) ([]byte, []string) {
+func file(t *testing.T, grid chart.Grid, layout chart.Layout, format Format) ([]byte, []string) {
 	t.Helper()
-	data, warnings, err := File(plate, layout, format)
+	data, warnings, err := File(grid, layout, format)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -191,26 +191,26 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestGlyphsThatTheFontLacksStandAsCodePoints(t *testing.T) {
-	plate := named("実験 1", "שלום", "🚀")
-	pdf, warnings := file(t, plate, chart.Layout{}, PDF)
+	grid := named("実験 1", "שלום", "🚀")
+	pdf, warnings := file(t, grid, chart.Layout{}, PDF)
 	if text := string(poppler(t, pdf, "pdftotext", "-")); !strings.Contains(text, "[5B9F][9A13] 1") || !strings.Contains(text, "[1F680]") {
 		t.Error(text)
 	}
 	if len(warnings) != 1 || !strings.Contains(warnings[0], "実験") {
 		t.Errorf("%q", warnings)
 	}
-	if svg, warnings := file(t, plate, chart.Layout{}, SVG); !slices.Contains(svgTexts(t, svg), "実験 1") || warnings != nil {
+	if svg, warnings := file(t, grid, chart.Layout{}, SVG); !slices.Contains(svgTexts(t, svg), "実験 1") || warnings != nil {
 		t.Errorf("%q\n%s", warnings, svg)
 	}
 }
 
 func TestTheSamePlateGivesTheSameBytes(t *testing.T) {
-	plate := sample()
-	plate.Figures[0].Title = "Größe éàçüñ ÅÉÎ" // glyphs that are made of others
+	grid := sample()
+	grid.Figures[0].Title = "Größe éàçüñ ÅÉÎ" // glyphs that are made of others
 	for _, format := range []Format{SVG, PDF, PNG} {
 		sums := map[[32]byte]bool{}
 		for range 5 {
-			data, _ := file(t, plate, chart.Layout{DPI: 72}, format)
+			data, _ := file(t, grid, chart.Layout{DPI: 72}, format)
 			sums[sha256.Sum256(data)] = true
 		}
 		if len(sums) > 1 {
@@ -220,9 +220,9 @@ func TestTheSamePlateGivesTheSameBytes(t *testing.T) {
 }
 
 func TestWhatCannotBeDrawnIsNamed(t *testing.T) {
-	many := chart.Plate{Columns: 1, Figures: make([]chart.Figure, 130)}
+	many := chart.Grid{Columns: 1, Figures: make([]chart.Figure, 130)}
 	for says, c := range map[string]struct {
-		chart.Plate
+		chart.Grid
 		chart.Layout
 	}{
 		"must be from 1.5 to 20": {sample(), chart.Layout{Width: 100}},
@@ -231,9 +231,9 @@ func TestWhatCannotBeDrawnIsNamed(t *testing.T) {
 		"first 120 of 130":       {many, chart.Layout{Height: 0.4, DPI: 72}},
 		"39 of 50 lines":         {named(strings.Split("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWX", "")...), chart.Layout{DPI: 72}},
 		"shortened to fit":       {named(strings.Repeat("long ", 200)), chart.Layout{DPI: 72}},
-		"room for 2 of the 4":    {chart.Plate{Columns: 4, Figures: sample().Figures}, chart.Layout{Width: 1.5, DPI: 72}},
+		"room for 2 of the 4":    {chart.Grid{Columns: 4, Figures: sample().Figures}, chart.Layout{Width: 1.5, DPI: 72}},
 	} {
-		if _, warnings, err := File(c.Plate, c.Layout, PNG); !strings.Contains(fmt.Sprint(warnings, err), says) {
+		if _, warnings, err := File(c.Grid, c.Layout, PNG); !strings.Contains(fmt.Sprint(warnings, err), says) {
 			t.Errorf("%q and %v, want %q", warnings, err, says)
 		}
 	}

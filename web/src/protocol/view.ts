@@ -18,7 +18,7 @@ export type Section = NonNullable<View["section"]>;
 export type Stage = go.AnalyzeProgress;
 
 /** A grid of panels with one legend. */
-export interface Plate<Numbers = Float64Array> extends Omit<go.Plate, "figures"> {
+export interface Plate<Numbers = Float64Array> extends Omit<go.Grid, "figures"> {
   figures: Figure<Numbers>[];
 }
 

@@ -5,6 +5,13 @@ import type * as report from "./report";
 import type * as runset from "./runset";
 import type * as view from "./view";
 
+export interface Pack {
+  view: view.View;
+  runs: number;
+  longest: number;
+  reduced?: string;
+}
+
 export interface Report {
   version: number;
   import: report.Import;

@@ -59,7 +59,7 @@ export interface Drawing {
   method: chart.Method;
   warnings: string[];
   notes: string[];
-  plates: Plate[];
+  plates: Grid[];
 }
 
 export interface EnvsResult {
@@ -105,6 +105,14 @@ export interface FollowResult {
   source?: string;
   names: string[];
   edition: number;
+}
+
+export interface Grid {
+  id: string;
+  title: string;
+  about: string;
+  columns?: number;
+  figures: Figure[];
 }
 
 export interface ImportRequest {
@@ -235,14 +243,6 @@ export interface PlannedSession {
   trial: number;
   session: number;
   total: number;
-}
-
-export interface Plate {
-  id: string;
-  title: string;
-  about: string;
-  columns?: number;
-  figures: Figure[];
 }
 
 export interface PoliciesRequest {
