@@ -70,7 +70,8 @@ func TestAProofIsNotPassedOnToAServerThatMoved(t *testing.T) {
 func TestACodeWorksOnce(t *testing.T) {
 	redeem := func(address, code string) string {
 		request := must(http.NewRequestWithContext(context.Background(), http.MethodGet, "http://"+address+"/open?code="+code, nil))
-		response := must(http.DefaultTransport.RoundTrip(request))
+		response, err := http.DefaultTransport.RoundTrip(request)
+		must(0, err)
 		defer response.Body.Close()
 		return must(response.Location()).Query().Get("token")
 	}

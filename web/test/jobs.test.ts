@@ -148,6 +148,11 @@ browserTest("a running job's intervals narrow, it reattaches, and stopping it ke
   await server.kill();
   await page.getByText("the page reattaches by itself").filter({ visible: true }).waitFor();
   assert.equal((await table(page, "Table of checkpoints")).length, 3);
+  const second = await server.restart();
+  await page.getByText("Server connected").waitFor();
+  await donePast(page, 2 * early);
+  await second.stop();
+  await page.getByText("Reconnecting…").waitFor();
   await server.restart();
   await page.getByText("Server connected").waitFor();
   await donePast(page, 3 * early);

@@ -1,3 +1,4 @@
+import { scaleLinear } from "d3-scale";
 import { Component, type JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../ui/controls";
@@ -11,6 +12,7 @@ import type { StandingsProps } from "./Standings";
 import { conditionsOf, LEADERS, NOTABLE_NAMES, scoreWriter, shortener } from "./words";
 
 const PAGE = 500;
+const TICKS = 3;
 
 /** How many of the first rows the axis spans. */
 const scales = [
@@ -32,10 +34,8 @@ function ticksOver(rows: Row[]): number[] {
   if (ends.length === 0) return [];
   const margin = Math.min(...ends) === Math.max(...ends) ? Math.abs(Math.max(...ends)) / 100 || 1 : 0;
   const [low, high] = [Math.min(...ends) - margin, Math.max(...ends) + margin];
-  const power = 10 ** Math.floor(Math.log10((high - low) / 3));
-  const step = power * ([1, 2, 5].find((factor) => 3 * factor * power >= high - low) ?? 10);
-  const first = Math.floor(low / step);
-  return Array.from({ length: Math.ceil(high / step) - first + 1 }, (_, i) => (first + i) * step);
+  const scale = scaleLinear().domain([low, high]).nice(TICKS);
+  return scale.ticks(TICKS);
 }
 
 export function Leaderboard({
