@@ -1,4 +1,4 @@
-# Needs Go, Node and make. `make dist` also needs GNU tar, zip and sha256sum, and `make lint` needs micromamba once.
+# Needs Go, Node and make. `make dist` also needs GNU tar, zip and sha256sum, and the checks and `make wheel` need micromamba once.
 
 PREFIX ?= /usr/local
 INSTALL ?= install
@@ -9,6 +9,7 @@ HOST = $(shell go env GOHOSTOS)-$(shell go env GOHOSTARCH)
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .cache/bin/golangci-lint
 PYTHON_TOOLS := .cache/python-tools
+PYTHON := .cache/python/bin/python
 CUDA_TOOLKIT := .cache/cuda
 NODE_MODULES := web/node_modules/.package-lock.json
 BROWSER := GOOS=js GOARCH=wasm
@@ -20,7 +21,7 @@ export CGO_ENABLED := 0
 export RAPID_SEED ?= 1
 
 .PHONY: run build site install uninstall dist version test test-long test-all test-dist test-go test-web race fuzz \
-	lint lint-go lint-web lint-python bench gpu-check cuda-toolkit clean
+	lint lint-go lint-web lint-python bench gpu-check cuda-toolkit python-env clean
 
 run: build
 	bin/rollscope serve
@@ -106,13 +107,13 @@ lint-go: $(GOLANGCI)
 lint-web: $(NODE_MODULES)
 	cd web && npm run lint
 
-# Each benchmark is checked by itself, since their scripts share names. Peers are installed only by `make bench`.
+# Each folder of scripts is type-checked by itself, since they share names. The benchmarks' peers are installed only by `make bench`.
+PYTHON_SCRIPTS = $(shell git ls-files 'bench/*.py' 'internal/*.py' ':!*/testdata/*')
+MYPY := $(PYTHON_TOOLS)/bin/mypy --strict --cache-dir .cache/mypy
 lint-python: $(PYTHON_TOOLS)/bin/mypy
-	$(PYTHON_TOOLS)/bin/ruff check --cache-dir .cache/ruff --line-length 120 bench
-	$(PYTHON_TOOLS)/bin/ruff format --cache-dir .cache/ruff --line-length 120 --check bench
-	set -e; for dir in $(sort $(dir $(wildcard bench/*.py bench/*/*.py))); do \
-		MYPYPATH=bench $(PYTHON_TOOLS)/bin/mypy --strict --ignore-missing-imports --cache-dir .cache/mypy $$dir*.py; \
-	done
+	$(PYTHON_TOOLS)/bin/ruff check
+	$(PYTHON_TOOLS)/bin/ruff format --check
+	set -e; for dir in $(sort $(dir $(PYTHON_SCRIPTS))); do MYPYPATH=bench $(MYPY) --ignore-missing-imports $$dir*.py; done
 
 bench: build
 	set -e; for script in bench/*/run.sh; do echo "== $$script"; bash $$script; done
@@ -122,6 +123,9 @@ gpu-check: build
 
 # NVIDIA's compiler and headers, without which the tests of CUDA are skipped. They need no GPU.
 cuda-toolkit: $(CUDA_TOOLKIT)/lib/libnvrtc.so
+
+# Gymnasium and what else the tests of Python import. Without it they are skipped.
+python-env: $(PYTHON)
 
 clean:
 	rm -rf bin dist site
@@ -134,6 +138,10 @@ $(GOLANGCI):
 
 $(PYTHON_TOOLS)/bin/mypy:
 	micromamba create -q -y -p $(CURDIR)/$(PYTHON_TOOLS) -c conda-forge ruff mypy numpy
+
+$(PYTHON):
+	micromamba create -q -y -p $(CURDIR)/.cache/python -c conda-forge python=3.12 gymnasium=1.2.3 box2d-py pygame pandas \
+		stable-baselines3=2.7.1 'pytorch=2.10.0=cpu_generic*' pytest hatchling python-build pip
 
 $(CUDA_TOOLKIT)/lib/libnvrtc.so:
 	micromamba create -q -y -p $(CURDIR)/$(CUDA_TOOLKIT) -c conda-forge cuda-version=13.2 \

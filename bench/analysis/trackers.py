@@ -9,10 +9,10 @@ from pathlib import Path
 
 os.environ.update(WANDB_MODE="offline", WANDB_SILENT="true", WANDB_ERROR_REPORTING="false", DO_NOT_TRACK="true")
 
-import wandb  # noqa: E402
-from mlflow import MlflowClient  # noqa: E402
-from wandb.proto.wandb_internal_pb2 import Record  # noqa: E402
-from wandb.sdk.internal.datastore import DataStore  # noqa: E402
+import wandb
+from mlflow import MlflowClient
+from wandb.proto.wandb_internal_pb2 import Record
+from wandb.sdk.internal.datastore import DataStore
 
 RUNS, STEPS = 10, 10_000
 METRICS = ["charts/episodic_return", *(f"losses/loss_{i}" for i in range(9))]

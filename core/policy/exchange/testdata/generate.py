@@ -15,12 +15,20 @@ expected: dict[str, Any] = {}
 
 
 def save(
-    name: str, algorithm: Any, env_id: str, normalise: bool = False, compiled: str = "", policy: dict[str, Any] | None = None, **options: Any
+    name: str,
+    algorithm: Any,
+    env_id: str,
+    normalise: bool = False,
+    compiled: str = "",
+    policy: dict[str, Any] | None = None,
+    **options: Any,
 ) -> None:
     env = DummyVecEnv([lambda: gym.make(env_id)])
     if normalise:
         env = VecNormalize(env, clip_obs=1.5)
-    model = algorithm("MlpPolicy", env, seed=0, policy_kwargs={"net_arch": [8, 8]} | (policy or {}), **options).learn(128)
+    model = algorithm("MlpPolicy", env, seed=0, policy_kwargs={"net_arch": [8, 8]} | (policy or {}), **options).learn(
+        128
+    )
     with torch.no_grad():  # so short a training leaves the actions nearly constant
         for weights in model.policy.parameters():
             weights.add_(0.4 * torch.randn_like(weights))
@@ -32,9 +40,15 @@ def save(
     model.save(name)
     model.policy = plain
     with zipfile.ZipFile(name + ".zip") as whole:
-        kept = {entry: whole.read(entry) for entry in whole.namelist() if "optimizer" not in entry and entry != "system_info.txt"}
+        kept = {
+            entry: whole.read(entry)
+            for entry in whole.namelist()
+            if "optimizer" not in entry and entry != "system_info.txt"
+        }
     data = json.loads(kept["data"])  # pickled schedules hold the paths of the machine
-    kept["data"] = json.dumps({key: value for key, value in data.items() if key not in ("lr_schedule", "clip_range", "exploration_schedule")}).encode()
+    kept["data"] = json.dumps(
+        {key: value for key, value in data.items() if key not in ("lr_schedule", "clip_range", "exploration_schedule")}
+    ).encode()
     with zipfile.ZipFile(name + ".zip", "w", zipfile.ZIP_DEFLATED) as small:
         for entry, content in kept.items():
             small.writestr(entry, content)
@@ -42,7 +56,11 @@ def save(
     if normalise:
         env.save(name + "_vecnormalize.pkl")
     actions, _ = model.predict(env.normalize_obs(seen) if normalise else seen, deterministic=True)
-    expected[name] = {"env": env_id, "observations": seen.astype(float).round(2).tolist(), "actions": actions.reshape(20).tolist()}
+    expected[name] = {
+        "env": env_id,
+        "observations": seen.astype(float).round(2).tolist(),
+        "actions": actions.reshape(20).tolist(),
+    }
 
 
 save("a2c", A2C, "Acrobot-v1", policy={"activation_fn": torch.nn.ELU})
