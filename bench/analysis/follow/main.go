@@ -52,7 +52,7 @@ func measure() error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	file, err := os.Create(filepath.Join(dir, "progress.csv"))
 	if err != nil {
 		return err
@@ -61,11 +61,11 @@ func measure() error {
 	out, rows := bufio.NewWriter(file), 0
 	addRow := func() int {
 		rows++
-		row := fmt.Sprint(2048 * rows)
+		row := fmt.Append(nil, 2048*rows)
 		for range columns - 1 {
-			row += fmt.Sprint(",", rand.NormFloat64())
+			row = fmt.Append(row, ",", rand.NormFloat64())
 		}
-		n, _ := fmt.Fprintln(out, row) // Flush reports an error
+		n, _ := out.Write(append(row, '\n')) // Flush reports an error
 		return n
 	}
 	fmt.Fprintln(out, "time/total_timesteps,rollout/ep_rew_mean,a,b,c,d,e,f,g,h")
@@ -76,8 +76,9 @@ func measure() error {
 	ctx, options := context.Background(), analysis.LoadOptions{Cache: &analysis.Cache{}, Following: time.Now().Add(-time.Hour)}
 	var reading, listing []cost
 	for range 1 + repeats {
-		if addRow(); out.Flush() != nil {
-			return out.Flush()
+		addRow()
+		if err := out.Flush(); err != nil {
+			return err
 		}
 		var logs *analysis.Logs
 		read, err := costOf(func() (err error) {

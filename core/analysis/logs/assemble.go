@@ -85,11 +85,11 @@ func assemble(files []*file) *Drop {
 		}
 	}
 	describeStoreRuns(files)
-	claimWandbFolders(files)
 	keepLatestCheckpoints(files)
 	applyPurges(files)
 	gatherScalarFolders(files)
 	gatherMetricFiles(files)
+	claimAttachments(files)
 	drafts := adoptTrackers(gatherSheets(files))
 	attachSettings(files, drafts)
 	for _, d := range drafts {
@@ -114,7 +114,8 @@ func assemble(files []*file) *Drop {
 	return drop
 }
 
-func gatherSheets(files []*file) (drafts []*draft) {
+func gatherSheets(files []*file) []*draft {
+	var drafts []*draft
 	byPlace, inFolder := map[place]*draft{}, map[string]int{}
 	for _, f := range files {
 		if f.sheets == nil {
@@ -137,20 +138,27 @@ func gatherSheets(files []*file) (drafts []*draft) {
 			}
 		}
 	}
-	// A table with no return joins its folder's run, and so does the one file that someone renamed.
-	return slices.DeleteFunc(drafts, func(d *draft) bool {
-		host := byPlace[place{folder: d.folder}]
-		if host == nil || d.stem == "" || d.part != "" || strings.ContainsAny(d.stem, "0123456789") {
-			return false
-		}
-		s := d.sheets[0]
-		joins := s.Curves == nil || inFolder[d.folder] == 2 && s.format != homeMade &&
-			!slices.ContainsFunc(host.sheets, func(other *Sheet) bool { return other.format.rank == s.format.rank })
-		if joins {
+	var runs []*draft
+	for _, d := range drafts {
+		if host := byPlace[place{folder: d.folder}]; host != nil && d.belongsTo(host, inFolder[d.folder]) {
 			host.sheets = append(host.sheets, d.sheets...)
+		} else {
+			runs = append(runs, d)
 		}
-		return joins
-	})
+	}
+	return runs
+}
+
+// belongsTo reports whether a file is part of its folder's run: a table with no return is, and so is the one file that someone renamed.
+func (d *draft) belongsTo(host *draft, runsInFolder int) bool {
+	s, numbered := d.sheets[0], strings.ContainsAny(d.stem, "0123456789")
+	switch {
+	case d.stem == "" || d.part != "" || numbered && !host.uses(metricFiles):
+		return false
+	case s.Curves == nil:
+		return true
+	}
+	return runsInFolder == 2 && s.format != homeMade && !slices.ContainsFunc(host.sheets, func(other *Sheet) bool { return other.format.rank == s.format.rank })
 }
 
 // index returns the runs in each folder, and those further below it.

@@ -27,7 +27,12 @@ var counters = func() (all []axis) {
 }()
 
 // bareSteps are the counters of steps that do not say of what.
-var bareSteps = set("step steps globalstep globalsteps trainglobalstep totalstep totalsteps numsteps nsteps trainingsteps trainingstep trainstep trainsteps xs")
+var bareSteps = set("step steps globalstep globalsteps totalstep totalsteps numsteps nsteps trainingsteps trainingstep trainstep trainsteps xs")
+
+func isBareStep(name string) bool {
+	rank := counterRank(name)
+	return rank == len(counters) || rank >= 0 && bareSteps[counters[rank].name]
+}
 
 // counterRank returns where a name stands among the counters, or -1.
 func counterRank(name string) int { return factsOf(name).counterRank }

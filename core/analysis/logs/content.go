@@ -78,7 +78,7 @@ func (f *file) readText(in content, text *bufio.Reader) error {
 	log := &delimitedLog{}
 	lines := log.lines(f, text)
 	var err error
-	log.Reader, err = table.NewReader(lines, table.Options{Decimal: f.options.Decimal, EndsLines: f.entry.endsLines}, &f.problems)
+	log.Reader, err = table.NewReader(lines, table.Options{Decimal: f.options.Decimal, EndsLines: f.endsLines}, &f.problems)
 	switch {
 	case err == nil:
 		return log.read(f, in, lines)

@@ -34,9 +34,9 @@ func (s *Sheet) curve(c candidate) Curve {
 	} else {
 		curve.X, curve.Unit = s.findX(nil)
 	}
-	if name := factsOf(curve.X.Name).folded; bareSteps[name] && !s.namesX(curve.X) {
+	if isBareStep(curve.X.Name) && !s.namesX(curve.X) {
 		// A program that gives a tracker no step gets a count of its calls.
-		if unit := s.stepOf(c); unit != "" && (curve.Unit != calls || unit == Iterations) && (name == "step" || unit == Steps) {
+		if unit := s.stepOf(c); unit != "" && (curve.Unit != calls || unit == Iterations) {
 			curve.Unit = unit
 		} else {
 			curve.Assumed = curve.Unit == Steps
@@ -144,7 +144,7 @@ func (s *Sheet) CurveOf(y *table.Column) Curve {
 // Against returns the curve with another x, which counts what its name says.
 func (c Curve) Against(x *table.Column, name string) Curve {
 	if x != c.X || name != x.Name {
-		c.X, c.Unit, c.Assumed = x, unitOf(name), bareSteps[fold(name)]
+		c.X, c.Unit, c.Assumed = x, unitOf(name), isBareStep(name)
 	}
 	return c
 }

@@ -16,6 +16,7 @@ type format struct {
 	returns []metric
 	// noReturn, if set, is said of a table with none of the returns, and no other column is tried.
 	noReturn string
+	role     Role // of every return in it, if it has only one kind
 	// exported is set for a file that a web page saves. Programs end every line of their logs, but pages may not.
 	exported bool
 	// tracker is set for the files of a logger that a run may use beside others, and that continue one another.
@@ -76,10 +77,7 @@ func (e entry) endsLines(t *table.Table) bool {
 
 // addTable recognises a table, and turns it into one sheet for each run in it.
 func (f *file) addTable(t *table.Table, otherwise *format) error {
-	s := &Sheet{Table: t, File: f.name, format: cmp.Or(f.formatOf(t), otherwise), role: roleOfFile(f.entry), fromJSON: otherwise == jsonLines}
-	if s.format == marlEval {
-		s.role = Eval
-	}
+	s := &Sheet{Table: t, File: f.name, format: cmp.Or(f.formatOf(t), otherwise), role: cmp.Or(otherwise.role, roleOfFile(f.entry)), fromJSON: otherwise == jsonLines}
 	// Console output can look like a table for a few lines, but a log of that name is one throughout.
 	ragged := len(f.problems.List()) > 3 || len(t.Preamble) > 3
 	if s.format == homeMade && consoleOutput.MatchString(f.name) && (ragged || len(s.findReturns()) == 0 && len(t.Columns) > 2) {

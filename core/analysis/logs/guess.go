@@ -54,7 +54,7 @@ func (g Guess) String() string {
 
 // Guesses returns what was guessed about one of the sheet's curves.
 func (s *Sheet) Guesses(c Curve) (guesses []Guess) {
-	if s.format.name == "" || s.format.name == labSession.name || s.format == monitor || s.format == evaluations { // "" in a pack
+	if s.format == nil || s.format.name == "" || s.format == labSession || s.format == monitor || s.format == evaluations { // packs name no format
 		return nil
 	}
 	if g, uncertain := s.guessAt(c.Y); uncertain {
@@ -80,7 +80,7 @@ func (s *Sheet) guessAtX(c Curve) (g Guess, uncertain bool) {
 			continue
 		}
 		g.Others = append(g.Others, other.Heading)
-		uncertain = uncertain || c.Assumed || unitOf(other.Name) == c.Unit && !bareSteps[fold(other.Name)]
+		uncertain = uncertain || c.Assumed || unitOf(other.Name) == c.Unit && !isBareStep(other.Name)
 	}
 	return g, uncertain
 }

@@ -24,6 +24,17 @@ func TestLayouts(t *testing.T) {
 		"one run in TensorBoard and in W&B": {files{
 			"runs/Ant-v4__ppo__1__1700000000" + events: eventFile("charts/episodic_return", 1.1, 5, 3), "wandb/run-20260101_000000-a1/run-a1.wandb": episodic,
 		}, "ppo|Ant-v4|1|charts/episodic_return by (step) in environment steps|[10 20 30] [1.100000023841858 5 3]"},
+		"MLflow with its log among the artifacts": {
+			files{run + "metrics/loss": "1 5.0 0\n", run + "artifacts/log/progress.csv": twoRows}, "|||return by step in steps|[1 2] [5 7]",
+		},
+		"a meta.yaml that is not MLflow's": {files{"meta.yaml": "name: x", "outputs/progress.csv": twoRows}, "|||return by step in steps|[1 2] [5 7]"},
+		"verl in W&B": {
+			files{"run-a.wandb": wandbFile(message(2, wandbItem("training/global_step", 4), wandbItem("critic/score/mean", 1), wandbItem("critic/returns/mean", 0)))},
+			"|||critic/score/mean by training/global_step in iterations|[4] [1]",
+		},
+		"d3rlpy with its gradients": {files{
+			"r/environment.csv": "1,10,5\n2,20,7\n", "r/time_step.csv": "1,10,1\n2,20,1\n", "r/fc.0.weight_grad.csv": "epoch,step,min,max\n1,10,0,1\n",
+		}, "|||environment by (step) in steps|[10 20] [5 7]"},
 		"MLflow with no steps": {files{run + "metrics/return": "1 5.0 0\n2 7.0 0\n", run + "params/seed": "3"}, "||3|return by (step) in steps|[0 1] [5 7]"},
 		"MLflow with steps as a metric, and a cut end": {
 			files{run + "metrics/return": "1 5.0 1\n2 7.0 2\n3 4", run + "metrics/env_steps": "1 100.0 0\n1 200.0 1\n2 300.0 2\n"},

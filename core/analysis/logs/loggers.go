@@ -32,6 +32,39 @@ func keepLatestCheckpoints(files []*file) {
 	}
 }
 
+// attachmentFolders are where each tracker keeps the files that were saved with a run.
+var attachmentFolders = map[*format][]string{wandbRun: {"files", "logs", "tmp"}, mlflowRun: {"artifacts"}}
+
+// claimAttachments passes over the files that a tracker keeps with a run, which repeat it. Only where it has no return are they its logs.
+func claimAttachments(files []*file) {
+	owners := map[string]*file{}
+	for _, f := range files {
+		if f.sheets == nil {
+			continue
+		}
+		folder := f.home
+		if f.sheets[0].format == wandbRun {
+			folder = folderOf(f.name)
+		}
+		for _, name := range attachmentFolders[f.sheets[0].format] {
+			owners[path.Join(folder, name)] = f
+		}
+	}
+	for _, f := range files {
+		var owner *file
+		for folder := f.name; owner == nil && folder != folderOf(folder); folder = folderOf(folder) {
+			owner = owners[folder]
+		}
+		switch {
+		case owner == nil || f.format == wandbRun.name && f.home != "" || f.inStore != "": // a run of its own
+		case f.sheets != nil && owner.sheets[0].Curves == nil:
+			f.home = owner.home
+		default:
+			f.sheets, f.settings, f.err = nil, nil, ignored("it was saved with a tracker's run, which has its own record")
+		}
+	}
+}
+
 // adoptTrackers gives a folder's run the trackers' files below it, if it has none like them and they are the only run there.
 func adoptTrackers(drafts []*draft) []*draft {
 	inFolder, below := index(drafts)

@@ -17,6 +17,8 @@ var (
 	// secretName matches the settings that hold a secret, and vocabulary the tokens of a language model, which are none.
 	secretName = regexp.MustCompile(`(?i)` + secretWords + `|(token|authorization|cookie|webhook|(^|[-_.])(auth|pass|pw|dsn))$`)
 	vocabulary = regexp.MustCompile(`(?i)(^|[._])(eos|bos|pad|unk|sep|cls|mask|stop|start|end|per)_token$`)
+	// Other numbers under such names, as in num_pass or max_token, are counts.
+	numericSecret = regexp.MustCompile(`(?i)` + secretWords)
 	// keyName matches the settings that hold one if their value looks random.
 	keyName   = regexp.MustCompile(`(?i)keys?$`)
 	randomKey = regexp.MustCompile(`^[\w+/=-]*(\d[\w+/=-]{15}|[\w+/=-]{15}\d)[\w+/=-]*$`)
@@ -142,7 +144,7 @@ func (m *mask) value(name string, value any, secret bool) any {
 		}
 		return list
 	case float64:
-		if secret && !strings.HasSuffix(strings.ToLower(name), "token") { // a token that is a number is one of a vocabulary
+		if secret && numericSecret.MatchString(name) {
 			return m.hide("hidden", Text(Printable(v)))
 		}
 	case string:

@@ -3,6 +3,7 @@ package logs
 import (
 	"bytes"
 	"io"
+	"maps"
 	"math"
 	"path"
 	"regexp"
@@ -21,27 +22,40 @@ var (
 	// mlflowID matches the folder of a run, and mlflowModel that of a logged model, which repeats its run's metrics.
 	mlflowID    = regexp.MustCompile(`^[0-9a-f]{32}$`)
 	mlflowModel = regexp.MustCompile(`^m-[0-9a-f]{32}$`)
-	mlflowParts = set("metrics params tags artifacts inputs outputs datasets traces")
+	mlflowParts = set("meta.yaml metrics params tags inputs outputs datasets traces")
 )
 
-// placeInStore sets the home of a file in MLflow's file store, and returns its name within that folder. For any other file it returns "".
-func (f *file) placeInStore(sizes map[string]int64) string {
-	parts := strings.Split(f.name, "/")
-	for i, part := range parts[:len(parts)-1] {
-		if !mlflowParts[part] {
-			continue
+// storeFolders returns the folders of MLflow's runs among some files, and those of their experiments.
+func storeFolders(sizes map[string]int64) map[string]bool {
+	folders := map[string]bool{}
+	for name := range sizes {
+		folder, _, found := cutFolder(name, "metrics")
+		if ext := path.Ext(name); !found || ext == ".csv" || ext == ".json" || ext == ".jsonl" {
+			folder, _, found = cutFolder(name, "tags")
+			found = found && strings.HasPrefix(path.Base(name), "mlflow.")
 		}
-		folder := path.Clean(strings.Join(parts[:i], "/"))
-		if _, described := sizes[path.Join(folder, "meta.yaml")]; described || mlflowID.MatchString(path.Base(folder)) {
-			f.home = folder
-			return strings.Join(parts[i:], "/")
+		if _, described := sizes[path.Join(folder, "meta.yaml")]; found && (described || mlflowID.MatchString(path.Base(folder))) {
+			folders[folder] = true
 		}
 	}
-	if path.Base(f.name) == "meta.yaml" {
-		f.home = folderOf(f.name)
-		return "meta.yaml"
+	for folder := range maps.Clone(folders) {
+		if _, described := sizes[path.Join(folderOf(folder), "meta.yaml")]; described {
+			folders[folderOf(folder)] = true
+		}
 	}
-	return ""
+	return folders
+}
+
+// placeInStore returns the folder of MLflow's store whose record a file is part of, and its name within that. For any other it returns none.
+func placeInStore(name string, folders map[string]bool) (folder, inner string) {
+	for folder = name; len(folders) > 0 && folder != folderOf(folder); {
+		folder = folderOf(folder)
+		inner = strings.TrimPrefix(name, folder+"/")
+		if part, _, _ := strings.Cut(inner, "/"); folders[folder] && mlflowParts[part] {
+			return folder, inner
+		}
+	}
+	return "", ""
 }
 
 // screenStore returns why a file of the store need not be opened.
@@ -137,10 +151,13 @@ func describeStoreRuns(files []*file) {
 	}
 	for _, f := range files {
 		run, experiment := described[f.home], described[folderOf(f.home)]
+		if folder, _, ok := cutFolder(f.name, "artifacts"); ok && f.inStore == "" {
+			run = described[folder]
+		}
 		switch {
-		case f.inStore == "" || f.err != nil:
 		case run["lifecycle_stage"] == "deleted":
-			f.series, f.settings, f.err = nil, nil, ignored("its run was deleted in MLflow")
+			f.sheets, f.series, f.settings, f.err = nil, nil, nil, ignored("its run was deleted in MLflow")
+		case f.err != nil:
 		case f.inStore != "meta.yaml":
 		case run["run_id"] == nil && run["run_uuid"] == nil:
 			f.format, f.err = "", ignored("it describes no run")

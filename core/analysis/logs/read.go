@@ -78,9 +78,10 @@ func Read(ctx context.Context, sources []Source, options Options) (*Drop, error)
 		for _, e := range entries {
 			files, sizes[e.name] = append(files, &file{entry: e, options: options}), e.size
 		}
+		store := storeFolders(sizes)
 		round := files[len(files)-len(entries):]
 		for _, f := range round {
-			if f.screen(sizes); f.err == nil && !options.Cache.supply(f) {
+			if f.screen(sizes, store); f.err == nil && !options.Cache.supply(f) {
 				total += f.size
 			}
 		}
@@ -101,13 +102,13 @@ func Read(ctx context.Context, sources []Source, options Options) (*Drop, error)
 }
 
 // screen settles the files that need not be opened.
-func (f *file) screen(sizes map[string]int64) {
+func (f *file) screen(sizes map[string]int64, store map[string]bool) {
 	if f.err != nil {
 		return
 	}
 	if plain, zipped := strings.CutSuffix(f.name, ".gz"); zipped && sizes[plain] > 0 {
 		f.err = ignored("it is a compressed copy of " + path.Base(plain))
-	} else if f.inStore = f.placeInStore(sizes); f.inStore != "" {
+	} else if f.home, f.inStore = placeInStore(f.name, store); f.inStore != "" {
 		f.err = f.screenStore()
 	} else {
 		f.err = screenName(f.entry)

@@ -92,6 +92,9 @@ func gatherMetricFiles(files []*file) {
 			evident[f.home] = true
 		} else if x, _ := f.stepAndValue(); x != nil {
 			home, name := metricPlace(f)
+			if home == folderOf(f.name) && namesRun(name) {
+				continue
+			}
 			inFolder[home] = append(inFolder[home], f)
 			// Such files may as well be runs, but no run is called "loss".
 			evident[home] = evident[home] || home != folderOf(f.name) || isMeasure(name)
@@ -106,7 +109,7 @@ func gatherMetricFiles(files []*file) {
 
 // isMeasure reports whether a name is that of something that training measures beside the return.
 func isMeasure(name string) bool {
-	return !namesRun(name) && !statedSeed.MatchString(name) && slices.ContainsFunc(splitWords(name), func(w string) bool { return measureWords[w] })
+	return !statedSeed.MatchString(name) && slices.ContainsFunc(splitWords(name), func(w string) bool { return measureWords[w] })
 }
 
 var measureWords = set("loss losses entropy kl time fps length")

@@ -191,28 +191,3 @@ func (w *wandbLog) addConfig(config []byte) {
 		}
 	}
 }
-
-// claimWandbFolders settles the other files in the folder of a .wandb run, which repeat it. Only where it has no return are they its logs.
-func claimWandbFolders(files []*file) {
-	runs := map[string]*file{}
-	for _, f := range files {
-		if f.sheets != nil && f.sheets[0].format == wandbRun {
-			runs[folderOf(f.name)] = f
-		}
-	}
-	for _, f := range files {
-		var run *file
-		for _, part := range []string{"files", "logs", "tmp"} {
-			if above, _, ok := cutFolder(f.name, part); ok && run == nil {
-				run = runs[above]
-			}
-		}
-		switch {
-		case run == nil || runs[folderOf(f.name)] != nil:
-		case f.sheets != nil && run.sheets[0].Curves == nil:
-			f.home = run.home
-		default:
-			f.sheets, f.settings, f.err = nil, nil, ignored("it belongs to the Weights & Biases run "+path.Base(run.name))
-		}
-	}
-}

@@ -31,13 +31,15 @@ func splitColumns(s *Sheet, room int) ([]*Sheet, error) {
 		return strings.ContainsAny(c.Name[len(c.Name)-1:], "0123456789") && !algorithms[c.Key]
 	}) {
 		x, _ := s.findCounter(nil)
-		rest = slices.DeleteFunc(rest, func(c *table.Column) bool {
-			another := c.Len() > 0 && c != x && c.Name != "" && !isKey(c) && counterRank(c.Name) < 0 && !isClock(c.Name) && !isOther(c.Name)
-			if another {
+		isAnother := func(c *table.Column) bool {
+			return c.Len() > 0 && c != x && c.Name != "" && !isKey(c) && counterRank(c.Name) < 0 && !isClock(c.Name) && !isOther(c.Name)
+		}
+		for _, c := range rest {
+			if isAnother(c) {
 				runs = append(runs, c)
 			}
-			return another
-		})
+		}
+		rest = slices.DeleteFunc(rest, isAnother)
 	}
 	rest = slices.DeleteFunc(rest, func(c *table.Column) bool { _, ok := asReturn(c.Name); return ok })
 	if len(runs)*(len(rest)+1) > room {
