@@ -1,4 +1,4 @@
-# Rollscope for a host with an NVIDIA GPU: see docs/installing.md.
+# Rollscope for a host with an NVIDIA GPU: see docs/guides/install.md.
 
 # A "runtime" image has glibc and NVRTC. Its major version of CUDA must be no newer than the host's driver.
 ARG CUDA_IMAGE=nvidia/cuda:12.8.1-runtime-ubuntu24.04

@@ -150,7 +150,7 @@ func (r *manualReader) supply(role, name string) {
 	case "preset-or-spec .json":
 		write([]byte(r.run("spec", "ppo-cartpole")))
 	case "joint-map .json":
-		_, rest, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(sharedtest.Root, "docs/motions.md")))), "```json")
+		_, rest, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(sharedtest.Root, "docs/reference/motions.md")))), "```json")
 		example, _, _ := strings.Cut(rest, "```")
 		write([]byte(example))
 	case "mask .npy":

@@ -129,7 +129,7 @@ func TestTheManualsPythonClientWorks(t *testing.T) {
 	if exec.Command(python, "-c", "import websocket").Run() != nil {
 		t.Skip("needs Debian's python3-websocket")
 	}
-	script := regexp.MustCompile("(?s)```python\n(.*?)```").FindSubmatch(must(os.ReadFile("../docs/server.md")))[1]
+	script := regexp.MustCompile("(?s)```python\n(.*?)```").FindSubmatch(must(os.ReadFile("../docs/reference/protocol.md")))[1]
 	address, _ := startServe(t, "--addr", "127.0.0.1:0", "--data", t.TempDir())
 	good, poor := balancer(t), writePolicy(filepath.Join(t.TempDir(), "poor.safetensors"), 0, 0, 0, 0)
 	said, err := exec.CommandContext(t.Context(), python, "-c", string(script), address, poor, good).CombinedOutput()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times `rollscope analyze` beside pandas, TensorBoard and NumPy. docs/analysis-performance.md gives the method.
+# Times `rollscope analyze` beside pandas, TensorBoard and NumPy. docs/performance.md gives the method.
 # Name rows (csv, chromium, events, trackers, wide, follow, bootstrap, scale) to run only those.
 set -euo pipefail
 cd "$(dirname "$0")/../.."

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tries each limit of docs/limits.md at its value and one past it, under a cap on memory and time. It needs Linux, 12 GB of
+# Tries each limit of docs/reference/limits.md at its value and one past it, under a cap on memory and time. It needs Linux, 12 GB of
 # memory and 9 GB of disk. Give words of the limits' names to try only those.
 set -euo pipefail
 cd "$(dirname "$0")/../.."

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times the Analyse page in Chromium, beside TensorBoard's. docs/analysing.md gives the method.
+# Times the Analyse page in Chromium, beside TensorBoard's. docs/performance.md gives the method.
 # Name rows (start, answer, scale) to run only those. POINTS shortens the runs, for a quick check. It needs Linux.
 set -euo pipefail
 cd "$(dirname "$0")/../.."

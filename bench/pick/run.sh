@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Races 500 checkpoints of one Acrobot run, with a budget of 100,000 episodes each. docs/picking.md gives the figures.
+# Races 500 checkpoints of one Acrobot run, with a budget of 100,000 episodes each. docs/performance.md gives the figures.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 rollscope=${ROLLSCOPE:-bin/rollscope}

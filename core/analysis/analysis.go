@@ -1,8 +1,8 @@
 // Package analysis turns training logs into curves, SLM Lab metrics and statistics.
 //
 // [Load] reads files once. [Logs.Analyze] then makes a [Report] for any choice of columns, groups and
-// scores, and [Logs.Draw] makes the figures and tables of a [View]. docs/logs.md, docs/metrics.md and
-// docs/views.md give the rules. Its names are not kept from one release to the next.
+// scores, and [Logs.Draw] makes the figures and tables of a [View]. docs/reference/logs.md, docs/reference/metrics.md and
+// docs/reference/views.md give the rules. Its names are not kept from one release to the next.
 //
 // The work passes through the packages below in this order:
 //

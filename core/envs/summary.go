@@ -2,7 +2,7 @@ package envs
 
 import "github.com/rollscope/rollscope/core/policy"
 
-// Summary describes an environment as it is with its default arguments. docs/environments.md gives its fields.
+// Summary describes an environment as it is with its default arguments. docs/reference/environments.md gives its fields.
 type Summary struct {
 	ID            string         `json:"id"`
 	Observations  int            `json:"observations"`

@@ -17,7 +17,7 @@ const fileVersion = 2
 //go:embed lessons/*.json
 var files embed.FS
 
-// file is a lesson, as docs/lessons.md describes it. The page bundles the same files, and reads the fields that are unused here.
+// file is a lesson, as docs/reference/lessons.md describes it. The page bundles the same files, and reads the fields that are unused here.
 type file struct {
 	Version    int              `json:"version"`
 	ID         string           `json:"id"`

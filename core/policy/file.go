@@ -13,7 +13,7 @@ import (
 	"github.com/rollscope/rollscope/core/format/safetensors"
 )
 
-// The format is described in docs/policies.md.
+// The format is described in docs/reference/policies.md.
 const (
 	formatName    = "rollscope-policy"
 	formatVersion = 2

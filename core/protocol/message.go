@@ -1,6 +1,6 @@
 // Package protocol is the one set of messages that the page's workers and the server's websocket both speak,
 // with the Conn that answers them and the Client that asks.
-// docs/protocol.md describes it for clients in other languages.
+// docs/reference/protocol.md describes it for clients in other languages.
 package protocol
 
 import "github.com/rollscope/rollscope/core/protocol/frame"

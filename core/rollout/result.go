@@ -10,7 +10,7 @@ import (
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 )
 
-// Result is the outcome of an evaluation. docs/evaluation.md defines its metrics.
+// Result is the outcome of an evaluation. docs/reference/evaluation.md defines its metrics.
 type Result struct {
 	Backend   string                   `json:"backend"`
 	Device    string                   `json:"device"`

@@ -1,5 +1,5 @@
 // Package share is the envelope of everything that Rollscope shares: the text of a link's fragment, the content of an
-// HTML file and the bytes behind a short link. docs/sharing.md describes the layout.
+// HTML file and the bytes behind a short link. docs/formats.md describes the layout.
 package share
 
 import (

@@ -14,7 +14,7 @@ import (
 	"github.com/rollscope/rollscope/core/engine/ir"
 )
 
-// sample was written with Python's zlib and base64 from the layout in docs/sharing.md. It must open for ever.
+// sample was written with Python's zlib and base64 from the layout in docs/formats.md. It must open for ever.
 const sample = "ASGogukqAQEAq1YqSy0qzszPU7Iy1FFKy8wpSS1SslIqKMhXqgUA"
 
 func TestSampleOpens(t *testing.T) {

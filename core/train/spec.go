@@ -38,7 +38,7 @@ func Preset(name string) (*Spec, error) {
 	return ParseSpec(file, "")
 }
 
-// Spec says what to train. docs/specs.md lists its keys.
+// Spec says what to train. docs/reference/specs.md lists its keys.
 type Spec struct {
 	name   string
 	tree   spec.Tree

@@ -31,10 +31,10 @@ func Path(t testing.TB, name string) string {
 	return filepath.Join(data, filepath.FromSlash(name))
 }
 
-// Manual returns the paths of the README, CONTRIBUTING.md and every page under docs, from Root.
+// Manual returns the paths of the README, CONTRIBUTING.md, the changelog and every page under docs, from Root.
 func Manual(t testing.TB) []string {
 	t.Helper()
-	pages := []string{"README.md", "CONTRIBUTING.md"}
+	pages := []string{"README.md", "CONTRIBUTING.md", "CHANGELOG.md"}
 	err := fs.WalkDir(os.DirFS(Root), "docs", func(name string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(name, ".md") {
 			pages = append(pages, name)

@@ -1,5 +1,5 @@
 // Package api lists the requests that the server adds to the protocol, with the types of their bodies, for both ends to share.
-// docs/protocol.md describes the messages, which are kept from one release to the next. These names are not.
+// docs/reference/protocol.md describes the messages, which are kept from one release to the next. These names are not.
 package api
 
 import (

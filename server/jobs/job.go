@@ -42,7 +42,7 @@ const (
 // ErrNotFound is matched by the error for an id that names nothing.
 var ErrNotFound = errors.New("it was deleted, or never existed")
 
-// Job is what a list shows of a job. docs/protocol.md describes its fields.
+// Job is what a list shows of a job. docs/reference/protocol.md describes its fields.
 type Job struct {
 	ID             string    `json:"id"`
 	Kind           Kind      `json:"kind"`

@@ -48,7 +48,7 @@ export async function assertUnharmed(page: Page): Promise<void> {
   assert.notEqual(await page.title(), "hit");
 }
 
-/** Unpacks the last text of a link or a file as docs/sharing.md describes, without Rollscope's own code. */
+/** Unpacks the last text of a link or a file as docs/formats.md describes, without Rollscope's own code. */
 export function payloadOf(holder: string): string {
   const sealed = Buffer.from(/[\w-]+/.exec(holder.split("#link/").at(-1) ?? "")?.[0] ?? "", "base64url");
   const lengthEnd = sealed.findIndex((byte, i) => i > 0 && byte < 0x80) + 1;

@@ -1,7 +1,7 @@
 // Package logs reads training logs of every supported format into one model of runs.
 //
 // [Read] lists the files, reads each into sheets by its content, and gathers the sheets into runs.
-// A library is an entry in libraries, and a format one file that calls register; docs/logs.md gives the rules.
+// A library is an entry in libraries, and a format one file that calls register; docs/reference/logs.md gives the rules.
 package logs
 
 import (

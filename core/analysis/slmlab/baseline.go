@@ -1,5 +1,5 @@
 // Package slmlab computes SLM Lab's session and trial metrics, for each generation of the lab.
-// docs/metrics.md gives the formulas.
+// docs/reference/metrics.md gives the formulas.
 package slmlab
 
 import (

@@ -26,7 +26,7 @@ const (
 )
 
 // View holds everything that a user chose about some logs. Its JSON is the saved view, and leaves out
-// defaults. The zero value is the first chart. docs/views.md describes each field.
+// defaults. The zero value is the first chart. docs/reference/views.md describes each field.
 //
 // Runs are named as in [RunList], and groups by their keys. A name that matches nothing is passed over.
 type View struct {

@@ -68,7 +68,7 @@ func activate(name string, x float64) float64 {
 	return nn.Constant(must(nn.FindActivation(name))(graph.Const(x)))
 }
 
-// act gives a policy's outputs and its greedy action, of one number, as docs/policies.md defines them.
+// act gives a policy's outputs and its greedy action, of one number, as docs/reference/policies.md defines them.
 func act(p *policy.Policy, observation []float64) (outputs []float64, action float64) {
 	x := slices.Clone(observation)
 	for i := 0; p.Normaliser != nil && i < len(x); i++ {

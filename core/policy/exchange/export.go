@@ -27,7 +27,7 @@ const (
 	exportedNotice = "of the file that it was exported from: "
 )
 
-// ONNX writes a policy's greedy action, from the raw observation, as an ONNX model. docs/importing.md describes the graph.
+// ONNX writes a policy's greedy action, from the raw observation, as an ONNX model. docs/reference/policies.md describes the graph.
 // The notices from reading the policy go along, so that whoever reads the export learns what was assumed.
 func ONNX(p *policy.Policy, notices ...string) ([]byte, error) {
 	if p.Encoder != nil || p.Definition().Motions() != nil {

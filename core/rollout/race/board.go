@@ -16,7 +16,7 @@ import (
 	"github.com/rollscope/rollscope/core/rollout"
 )
 
-// Board is the standing of a contest. docs/protocol.md describes its fields.
+// Board is the standing of a contest. docs/reference/protocol.md describes its fields.
 type Board struct {
 	Settings      rollout.Settings `json:"settings"`
 	Race          bool             `json:"race"`

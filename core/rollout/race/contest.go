@@ -1,5 +1,5 @@
 // Package race evaluates one policy or many on the same episodes, keeps their leaderboard and gives the verdict. The command line, the
-// browser and the server's workers all play it, to the same result. docs/picking.md gives the method.
+// browser and the server's workers all play it, to the same result. docs/reference/evaluation.md gives the method.
 package race
 
 import (

@@ -22,7 +22,7 @@ type Contest struct {
 	Board Board `json:"board"`
 }
 
-// A Board is a job's leaderboard. docs/protocol.md describes its fields.
+// A Board is a job's leaderboard. docs/reference/protocol.md describes its fields.
 type Board struct {
 	Settings      rollout.Settings `json:"settings"`
 	Race          bool             `json:"race"`

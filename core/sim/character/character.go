@@ -1,5 +1,5 @@
 // Package character describes articulated characters: rigid bodies, their shapes, and the joints between them.
-// docs/characters.md gives the file format. Units are SI; x is forward, y left and z up.
+// docs/reference/motions.md gives the file format. Units are SI; x is forward, y left and z up.
 package character
 
 import (

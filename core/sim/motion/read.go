@@ -26,7 +26,7 @@ const (
 	deepLift = 0.15
 )
 
-// Options are the files that may go with a motion. docs/motions.md gives their formats.
+// Options are the files that may go with a motion. docs/reference/motions.md gives their formats.
 type Options struct {
 	// JointMap is JSON that says which joint of a BVH file each body follows. Other formats do not use it.
 	JointMap []byte

@@ -225,7 +225,7 @@ func TestBVHAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestTheDocumentedJointMapIsCMUsPreset(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/motions.md")
+	page, err := os.ReadFile("../../../docs/reference/motions.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
 
-// APGSettings describe the training of a policy that mimics. docs/algorithms/apg.md gives each one's key.
+// APGSettings describe the training of a policy that mimics. docs/reference/algorithms.md gives each one's key.
 type APGSettings struct {
 	Net           Net
 	EncoderHidden []int

@@ -31,7 +31,7 @@ const (
 	Boltzmann     Exploration = "boltzmann"
 )
 
-// Settings describe an agent. Package spec fills them in and checks them; docs/specs.md gives each one's key.
+// Settings describe an agent. Package spec fills them in and checks them; docs/reference/specs.md gives each one's key.
 type Settings struct {
 	Algorithm Algorithm
 	Gamma     float64

@@ -1,4 +1,4 @@
-// The requests about jobs. docs/protocol.md describes each field.
+// The requests about jobs. docs/reference/protocol.md describes each field.
 import type * as api from "../protocol/go/api";
 import type { Job, Listing, View } from "../protocol/go/jobs";
 import type { RaceRequest, RaceState } from "../protocol/go/protocol";

@@ -1,4 +1,4 @@
-// The wire format, as in core/protocol and docs/protocol.md: a header's length, the JSON header, then data.
+// The wire format, as in core/protocol and docs/reference/protocol.md: a header's length, the JSON header, then data.
 
 const VERSION = 1;
 const MAX_FRAME = 4_000_000;

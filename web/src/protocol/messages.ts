@@ -1,4 +1,4 @@
-// The requests that the core answers, with the types of their bodies. docs/protocol.md describes each field.
+// The requests that the core answers, with the types of their bodies. docs/reference/protocol.md describes each field.
 import type * as go from "./go/protocol";
 
 export type { Character, Shape } from "./go/character";

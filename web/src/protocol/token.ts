@@ -35,7 +35,7 @@ function read(message: string): { port?: number; nonce?: string; proof?: string 
   }
 }
 
-/** One connection's exchange of proofs, in which neither end sends the token. docs/protocol.md describes it. */
+/** One connection's exchange of proofs, in which neither end sends the token. docs/reference/protocol.md describes it. */
 export class Proofs {
   static readonly subprotocol = "rollscope.proof";
   private readonly token = kept(key());

@@ -1,4 +1,4 @@
-// A view of some logs, and the requests that take one. docs/views.md describes each field.
+// A view of some logs, and the requests that take one. docs/reference/views.md describes each field.
 import type { Figure, Span } from "./data";
 import type { Report, RunList } from "./go/analysis";
 import type * as go from "./go/protocol";

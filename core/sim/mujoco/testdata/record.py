@@ -1,6 +1,6 @@
 """Records MuJoCo's transitions and Gymnasium's steps, against which the dynamics and the tasks are tested.
 
-Run it from the root of the checkout, with the versions that docs/mujoco.md names.
+Run it from the root of the checkout, with the versions that docs/reference/mujoco.md names.
 """
 
 import json
