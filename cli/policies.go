@@ -87,7 +87,7 @@ func readPolicy(path string, options exchange.Options) (*exchange.Imported, erro
 		if err != nil {
 			return nil, err
 		}
-		return &exchange.Imported{Policy: shipped}, options.Apply(shipped)
+		return exchange.Own(shipped, options)
 	case errors.Is(err, exchange.ErrEnvironment):
 		return nil, fmt.Errorf("%w with --env", err)
 	case errors.Is(err, exchange.ErrStatistics):

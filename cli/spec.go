@@ -6,9 +6,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/train"
 )
 
@@ -55,6 +57,18 @@ func (f specFlags) load() (spec *train.Spec, err error) {
 	return spec, nil
 }
 
+// opener finds the files that the spec's environments name. For a spec that a run saved they are that run's, unless a flag names them.
+func (f specFlags) opener() envs.Opener {
+	stored, flags := train.StoredFiles(disk(filepath.Dir(f.Source))), slices.Concat(f.Set, f.EnvArg)
+	return func(path string) (fs.FS, string) {
+		flagged := slices.ContainsFunc(flags, func(assignment string) bool { return strings.HasSuffix(assignment, path) })
+		if stored[path] == nil || flagged {
+			return openOnDisk(path)
+		}
+		return envs.InMemory(stored), path
+	}
+}
+
 func readSpec(path, name string) (*train.Spec, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -82,7 +96,7 @@ func (s *specCommand) Run(c console) error {
 		return err
 	}
 	text := spec.JSON() // with the paths of files as they were given
-	if err := spec.LoadFiles(openOnDisk); err != nil {
+	if err := spec.LoadFiles(s.opener()); err != nil {
 		return wrongCall{err}
 	}
 	notices, err := spec.Check()

@@ -79,7 +79,7 @@ func (t *trainCommand) Run(ctx context.Context, c console) error {
 func (t *trainCommand) plan(c console) (*train.Run, error) {
 	spec, err := t.load()
 	if err == nil {
-		err = spec.LoadFiles(openOnDisk)
+		err = spec.LoadFiles(t.opener())
 	}
 	if err == nil && t.motionFlags.given() {
 		who, clips, failed := t.loadMotions(c, character.Humanoid())

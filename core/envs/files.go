@@ -9,7 +9,8 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 )
 
-func inMemory(files map[string][]byte) fs.FS {
+// InMemory is a definition's files as a file system.
+func InMemory(files map[string][]byte) fs.FS {
 	folder := fstest.MapFS{}
 	for name, data := range files {
 		folder[name] = &fstest.MapFile{Data: data}
@@ -30,7 +31,7 @@ func (r *recordingFS) Open(name string) (fs.File, error) {
 			return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 		}
 	}
-	return inMemory(r.read).Open(name)
+	return InMemory(r.read).Open(name)
 }
 
 func (r *recordingFS) keep(name string) error {

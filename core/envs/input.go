@@ -32,15 +32,11 @@ type ArgError struct {
 func (e *ArgError) Error() string { return e.Key + " " + e.Problem }
 
 func newInput(m Maker, d policy.Definition, options Options) (*Input, error) {
-	in := &Input{Options: options, Task: d.Task, defaults: m.keywords(), given: map[string]any{}, files: &recordingFS{source: inMemory(d.Files)}}
+	in := &Input{Options: options, Task: d.Task, defaults: m.keywords(), given: map[string]any{}, files: &recordingFS{source: InMemory(d.Files)}}
 	for _, key := range slices.Sorted(maps.Keys(d.Args)) {
-		if err := m.CheckKey(key); err != nil {
+		value, err := m.convertArg(key, d.Args[key])
+		if err != nil {
 			return nil, err
-		}
-		model := in.defaults[key]
-		value, ok := convert(d.Args[key], model)
-		if !ok {
-			return nil, &ArgError{key, fmt.Sprintf("must be %s, not %s", describeType(model), Show(d.Args[key]))}
 		}
 		if path, _ := value.(File); path != "" && options.Open != nil {
 			var name string
@@ -64,12 +60,23 @@ func (m Maker) keywords() map[string]any {
 // Keys lists the keywords that the environment takes.
 func (m Maker) Keys() []string { return slices.Sorted(maps.Keys(m.keywords())) }
 
-// CheckKey refuses a keyword that the environment does not take.
-func (m Maker) CheckKey(key string) error {
-	if !slices.Contains(m.Keys(), key) {
-		return &ArgError{key, fmt.Sprintf("is not supported: %s takes %s", m.ID, strings.Join(m.Keys(), ", "))}
+// convertArg gives an argument the type of its keyword.
+func (m Maker) convertArg(key string, value any) (any, error) {
+	model, known := m.keywords()[key]
+	if !known {
+		return nil, &ArgError{key, fmt.Sprintf("is not supported: %s takes %s", m.ID, strings.Join(m.Keys(), ", "))}
 	}
-	return nil
+	converted, ok := convert(value, model)
+	if !ok {
+		return nil, &ArgError{key, fmt.Sprintf("must be %s, not %s", describeType(model), Show(value))}
+	}
+	return converted, nil
+}
+
+// CheckArg refuses an argument that the environment does not take, and gives any other as it is stored.
+func (m Maker) CheckArg(key string, value any) (any, error) {
+	converted, err := m.convertArg(key, value)
+	return storable(converted), err
 }
 
 // FileKey is the keyword that names a file, or empty.

@@ -90,7 +90,7 @@ func Within(root fs.FS, dir string) Opener {
 		dir, name := path.Split(path.Join(dir, name))
 		folder, err := fs.Sub(root, path.Clean(dir))
 		if err != nil { // it lies outside, so there is no such file
-			folder = inMemory(nil)
+			folder = InMemory(nil)
 		}
 		return folder, name
 	}

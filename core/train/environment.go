@@ -2,7 +2,9 @@ package train
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 
@@ -12,19 +14,20 @@ import (
 )
 
 // SetEnv names the spec's environment, unless id is empty, and gives it arguments.
-func (s *Spec) SetEnv(id string, args map[string]any) error {
+func (s *Spec) SetEnv(id string, args map[string]any) (err error) {
 	if id != "" {
 		if err := s.setValue("env.name", id); err != nil {
 			return err
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(args)) {
+		value := args[key]
 		for _, block := range spec.EnvBlocks(s.tree) {
-			if err := block.Maker.CheckKey(key); err != nil {
+			if value, err = block.Maker.CheckArg(key, value); err != nil {
 				return err
 			}
 		}
-		if err := s.setValue("env."+key, args[key]); err != nil {
+		if err := s.setValue("env."+key, value); err != nil {
 			return err
 		}
 	}
@@ -62,6 +65,22 @@ func (s *Spec) addFiles(files map[string][]byte) error {
 		s.assets.Files[name] = data
 	}
 	return nil
+}
+
+// StoredFiles gives the files that a run's folder keeps for its environments. There are none if it is no run's.
+func StoredFiles(folder fs.FS) map[string][]byte {
+	assets, _ := readAssets(folder) // the spec's own fault then names the file that is missing
+	return assets.Files
+}
+
+func readAssets(folder fs.FS) (policy.Assets, error) {
+	file, err := fs.ReadFile(folder, assetsFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return policy.Assets{}, nil
+	} else if err != nil {
+		return policy.Assets{}, err
+	}
+	return policy.DecodeAssets(file)
 }
 
 // assets are what a run's folder must keep of its environments.

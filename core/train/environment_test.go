@@ -81,7 +81,7 @@ func TestKeywordsOfTheEnvBlock(t *testing.T) {
 		t.Error("quoted numbers train another run")
 	}
 	for want, s := range map[string]*Spec{
-		`env.longest must be a whole number, not "long"`:          onCountdown(map[string]any{"longest": "long"}),
+		`env.longest must be a whole number, not "long"`:          onCountdown(nil, "env.longest=long"),
 		"env.g is not supported (it is 9.8): Countdown-v0 takes ": onCountdown(nil, "env.g=9.8"),
 		"open pay.txt: " + fs.ErrNotExist.Error():                 onCountdown(map[string]any{"pay_file": "pay.txt"}),
 	} {

@@ -38,13 +38,8 @@ func OpenRun(folder fs.FS) (*Run, error) {
 		return nil, fmt.Errorf("%s: %w", manifestFile, err)
 	}
 
-	var assets policy.Assets
-	if text, err = fs.ReadFile(folder, assetsFile); err == nil {
-		assets, err = policy.DecodeAssets(text)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	} else if err != nil {
+	assets, err := readAssets(folder)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", assetsFile, err)
 	}
 	read := func(name string) (s *Spec) {

@@ -27,6 +27,7 @@ type clue struct{ name, origin string }
 // around it or its path name. Spaces never choose one, since many environments share theirs. misfit compares them.
 func (im *Imported) setEnvironment(source Source, metadata policy.Definition, misfit func(*envs.Environment) error) (*envs.Environment, error) {
 	if source.Env != "" || metadata.ID != "" {
+		im.noteDropped(metadata, source.Env)
 		e, err := source.makeEnv(metadata)
 		if err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -60,9 +61,9 @@ func Read(source Source) (im *Imported, err error) {
 	case isONNX(source.File):
 		im, err = readONNX(source)
 	default:
-		im = &Imported{}
-		if im.Policy, err = policy.Decode(source.File); err == nil {
-			err = source.Apply(im.Policy)
+		var p *policy.Policy
+		if p, err = policy.Decode(source.File); err == nil {
+			im, err = Own(p, source.Options)
 		}
 	}
 	if err != nil {
@@ -72,17 +73,26 @@ func Read(source Source) (im *Imported, err error) {
 	return im, nil
 }
 
-// Apply gives one of our own policies the options' arguments. Without any it is left as it is, since a server may know an environment
-// that is unknown here.
-func (o Options) Apply(p *policy.Policy) error {
-	if len(o.EnvArgs) == 0 {
-		return nil
+// Own applies options to one of our own policies. Without arguments it is left as it is, since a server may know an environment that
+// is unknown here.
+func Own(p *policy.Policy, options Options) (*Imported, error) {
+	im := &Imported{Policy: p}
+	im.noteDropped(p.Definition(), options.Env)
+	if len(options.EnvArgs) == 0 {
+		return im, nil
 	}
-	e, err := o.makeEnv(p.Definition())
-	if err == nil {
-		p.SetDefinition(e.Definition)
+	e, err := options.makeEnv(p.Definition())
+	if err != nil {
+		return nil, err
 	}
-	return err
+	p.SetDefinition(e.Definition)
+	return im, nil
+}
+
+func (im *Imported) noteDropped(d policy.Definition, id string) {
+	if id != "" && id != d.ID && len(d.Args) > 0 {
+		im.note("its arguments for %s (%s) are not used in %s", d.ID, strings.Join(slices.Sorted(maps.Keys(d.Args)), ", "), id)
+	}
 }
 
 func isZip(head []byte) bool {
