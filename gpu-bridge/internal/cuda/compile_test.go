@@ -108,8 +108,8 @@ func TestCartPoleFillsAnH100WithoutSpills(t *testing.T) {
 		c := newCompiling(t, h)
 		for episodes, wantWarps := range map[int64]int{4096: 8, 1 << 20: 16} {
 			c.compile(t, cartPole(episodes))
-			k := c.module.Kernels[1]
-			usage, groups := c.output.Usage[k.Entry], k.Groups(c.program.Kernels[1].Blocks)
+			k := c.module.Kernels[0]
+			usage, groups := c.output.Usage[k.Entry], k.Groups(c.program.Kernels[0].Blocks)
 			if usage.SpillBytes != 0 || usage.StackBytes != 0 {
 				t.Errorf("sm_%d, %d episodes: %+v", h.capability, episodes, usage)
 			}

@@ -7,3 +7,5 @@ package opencl
 import "testing"
 
 func TestHumanoidChecks(t *testing.T) { runChecks(t, `humanoid|training cvae-mimic`) }
+
+func TestMuJoCoChecks(t *testing.T) { runChecks(t, `Hopper-v5`) }

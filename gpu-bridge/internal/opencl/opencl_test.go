@@ -82,7 +82,9 @@ func TestWideNetworkAndItsGradient(t *testing.T) {
 }
 
 // PoCL compiles slowly, so this takes a check of each kind. `make gpu-check` runs them all.
-func TestChecks(t *testing.T) { runChecks(t, `zeros|training ppo|CartPole-v1.*relu|512 256\] silu`) }
+func TestChecks(t *testing.T) {
+	runChecks(t, `zeros|take turns|training ppo|CartPole-v1.*relu|512 256\] silu`)
+}
 
 // runChecks runs one check for each alternative of a pattern.
 func runChecks(t *testing.T, pattern string) {

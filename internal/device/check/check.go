@@ -3,16 +3,19 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/rollscope/rollscope/core/engine/conform"
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/reference"
 	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
+	_ "github.com/rollscope/rollscope/core/sim/mujoco/tasks" // so that they are checked
 )
 
 // Check is one comparison. Its error names the first difference.
@@ -35,10 +38,42 @@ func All() []Check {
 			evaluation{id, []int{64, 64}, "tanh", rollout.Settings{EpisodeLength: 24}}.check(),
 			evaluation{id, []int{37}, "relu", rollout.Settings{EpisodeLength: 40, Episodes: 45, Stochastic: true, ActionRepeat: 2}}.check())
 	}
+	for _, id := range simulations() { // they take long to compile and to interpret, so each has one short check
+		all = append(all, evaluation{id, []int{16}, "tanh", rollout.Settings{EpisodeLength: 12, Episodes: ir.Lanes, Stochastic: true}}.check())
+	}
 	all = append(all,
 		evaluation{"Pendulum-v1", []int{512, 256}, "silu", rollout.Settings{EpisodeLength: 3, Stochastic: true}}.check(),
 		evaluation{"Pendulum-v1", []int{1024, 1024}, "elu", rollout.Settings{EpisodeLength: 2, Episodes: 32}}.check())
-	return append(append(all, humanoid()), trainings()...)
+	return append(append(all, refilling(), humanoid()), trainings()...)
+}
+
+// simulations lists the latest version of each compiled environment that needs nothing but its ID. The others share its physics.
+func simulations() (ids []string) {
+	family := func(id string) string { return id[:max(0, strings.LastIndex(id, "-v"))] }
+	all := envs.IDs()
+	for i, id := range all {
+		_, err := envs.Lookup(id)
+		latest := i+1 == len(all) || family(all[i+1]) != family(id)
+		if err == nil && latest && !slices.Contains(env.IDs(), id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// cramped is a back end with few lanes and short runs.
+type cramped struct{ ir.Backend }
+
+func (c cramped) Info() ir.Info {
+	info := c.Backend.Info()
+	info.Lanes, info.Burst = 3*ir.Lanes, 10_000
+	return info
+}
+
+// refilling has lanes take new episodes while their neighbours play on.
+func refilling() Check {
+	e := evaluation{"CartPole-v1", []int{8}, "tanh", rollout.Settings{Episodes: 200, Stochastic: true}}
+	return Check{"episodes that take turns in a lane", func(ctx context.Context, backend ir.Backend) error { return e.run(ctx, cramped{backend}) }}
 }
 
 // evaluation plays a random policy. With no number of episodes it nearly fills the device, since a GPU lays out a large batch
@@ -73,7 +108,10 @@ func (e evaluation) run(ctx context.Context, backend ir.Backend) error {
 		return err
 	}
 	// The reference is slow, so it plays the episodes at the two ends of the batch.
-	return errors.Join(compare(ctx, got, policy, settings, 0), compare(ctx, got, policy, settings, settings.Episodes-ir.Lanes))
+	if err := compare(ctx, got, policy, settings, 0); err != nil || settings.Episodes == ir.Lanes {
+		return err
+	}
+	return compare(ctx, got, policy, settings, settings.Episodes-ir.Lanes)
 }
 
 func compare(ctx context.Context, got *rollout.Result, policy *policy.Policy, settings rollout.Settings, first int64) error {

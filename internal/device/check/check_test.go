@@ -17,7 +17,7 @@ import (
 
 func TestEveryEnvironmentIsChecked(t *testing.T) {
 	all := All()
-	for _, id := range env.IDs() {
+	for _, id := range append(env.IDs(), "Ant-v5", "HalfCheetah-v5", "Hopper-v5", "Humanoid-v5", "Pusher-v5", "Swimmer-v5") {
 		if !slices.ContainsFunc(all, func(c Check) bool { return strings.HasPrefix(c.Name, id) }) {
 			t.Errorf("%s has no check", id)
 		}

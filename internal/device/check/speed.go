@@ -7,14 +7,14 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 )
 
 // RandomPolicy is an untrained policy, the same on every call.
 func RandomPolicy(id string, hidden []int, activation string) (*policy.Policy, error) {
-	e, err := env.Lookup(id)
+	e, err := envs.Lookup(id)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ func RandomPolicy(id string, hidden []int, activation string) (*policy.Policy, e
 		p.Head, p.Rescale, outputs = policy.TanhNormal, true, 2*e.Actions.Size()
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	_, in := e.Sizes()
+	in := e.Observations
 	for _, out := range append(slices.Clone(hidden), outputs) {
 		draw := func(n int) []float32 {
 			values := make([]float32, n)
