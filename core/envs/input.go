@@ -76,7 +76,7 @@ func (m Maker) convertArg(key string, value any) (any, error) {
 // CheckArg refuses an argument that the environment does not take, and gives any other as it is stored.
 func (m Maker) CheckArg(key string, value any) (any, error) {
 	converted, err := m.convertArg(key, value)
-	return storable(converted), err
+	return Storable(converted), err
 }
 
 // FileKey is the keyword that names a file, or empty.
@@ -126,7 +126,7 @@ func (in *Input) stored() (args map[string]any) {
 		if args == nil {
 			args = map[string]any{}
 		}
-		args[key] = storable(value)
+		args[key] = Storable(value)
 	}
 	return args
 }

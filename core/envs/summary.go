@@ -36,7 +36,7 @@ func Summarise(id string, options Options) (Summary, error) {
 		s.Metrics = append(s.Metrics, metric.Name)
 	}
 	for key, value := range m.Keywords {
-		s.Keywords[key] = storable(value)
+		s.Keywords[key] = Storable(value)
 	}
 	return s, nil
 }

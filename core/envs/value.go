@@ -11,12 +11,12 @@ import (
 
 // Show writes an argument as JSON.
 func Show(value any) string {
-	text, _ := json.Marshal(storable(value)) // an argument is a value of JSON
+	text, _ := json.Marshal(Storable(value)) // an argument is a value of JSON
 	return string(text)
 }
 
-// storable is a value as JSON holds it, with "inf" and "-inf" for the numbers that it lacks.
-func storable(value any) any {
+// Storable is a value as JSON holds it, with "inf" and "-inf" for the numbers that it lacks.
+func Storable(value any) any {
 	switch v := reflect.ValueOf(value); v.Kind() {
 	case reflect.Int:
 		return float64(v.Int())
@@ -29,7 +29,7 @@ func storable(value any) any {
 	case reflect.Slice:
 		items := make([]any, v.Len())
 		for i := range items {
-			items[i] = storable(v.Index(i).Interface())
+			items[i] = Storable(v.Index(i).Interface())
 		}
 		return items
 	}

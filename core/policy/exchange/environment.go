@@ -23,9 +23,24 @@ const pathDepth = 5
 // A clue is a name of an environment, with or without its version, and where it was found.
 type clue struct{ name, origin string }
 
-// setEnvironment gives the policy the environment that the user named, or else the one that the file's metadata, the files
+// setEnvironment gives the policy its environment. Unless the file's metadata has that, its arguments are those of the run's settings.
+func (im *Imported) setEnvironment(source Source, metadata policy.Definition, misfit func(*envs.Environment) error) (e *envs.Environment, err error) {
+	given := source.EnvArgs
+	if metadata.ID == "" {
+		if source.EnvArgs, err = im.adoptKwargs(source); err != nil {
+			return nil, err
+		}
+	}
+	e, err = im.chooseEnvironment(source, metadata, misfit)
+	if refused, ok := errors.AsType[*envs.ArgError](err); ok && source.EnvArgs[refused.Key] != nil && given[refused.Key] == nil {
+		return nil, fmt.Errorf("it was trained with env_kwargs, of which %w", refused)
+	}
+	return e, err
+}
+
+// chooseEnvironment takes the environment that the user named, or else the one that the file's metadata, the files
 // around it or its path name. Spaces never choose one, since many environments share theirs. misfit compares them.
-func (im *Imported) setEnvironment(source Source, metadata policy.Definition, misfit func(*envs.Environment) error) (*envs.Environment, error) {
+func (im *Imported) chooseEnvironment(source Source, metadata policy.Definition, misfit func(*envs.Environment) error) (*envs.Environment, error) {
 	if source.Env != "" || metadata.ID != "" {
 		im.noteDropped(metadata, source.Env)
 		e, err := source.makeEnv(metadata)

@@ -6,21 +6,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
-const (
-	// maxCluesRead is the most monitor files, and the most files of settings, that are read for one policy.
-	maxCluesRead     = 32
-	maxSettingsBytes = 1 << 18
-)
+// maxCluesRead is the most monitor files, and the most files of settings, that are read for one policy.
+const maxCluesRead = 32
 
 var (
 	// partOfRun matches the folded names of the subfolders into which a training sorts its files.
-	partOfRun    = regexp.MustCompile(`^((saved|best|final|last|model|eval|train)?(checkpoints?|ckpts?|models?|snapshots?|weights|logs?|monitors?)|best|final|eval|train|onnx)$`)
-	settingsName = regexp.MustCompile(`(?i)(^|[-_.])(args|arguments|config|cfg|params|hparams|hyperparams|hyperparameters|settings|variant)\.(json|ya?ml)$`)
-	monitorEnv   = regexp.MustCompile(`"env_id"+ *: *"+([^"]+)"`)
+	partOfRun  = regexp.MustCompile(`^((saved|best|final|last|model|eval|train)?(checkpoints?|ckpts?|models?|snapshots?|weights|logs?|monitors?)|best|final|eval|train|onnx)$`)
+	monitorEnv = regexp.MustCompile(`"env_id"+ *: *"+([^"]+)"`)
 )
 
 // RunFolder is the folder of the training that saved a policy: the policy's own, or the one above if that is named like
@@ -54,26 +48,15 @@ func cluesInFiles(folder fs.FS, policy string) []clue {
 }
 
 func cluesIn(folder fs.FS, dir string) (clues []clue) {
-	var monitors, settings []string
-	for _, name := range filesOfRun(folder, dir) {
-		switch base := path.Base(name); {
-		case strings.HasSuffix(strings.ToLower(base), "monitor.csv"):
-			monitors = append(monitors, name)
-		case settingsName.MatchString(base):
-			settings = append(settings, name)
-		}
-	}
+	monitors := slices.DeleteFunc(filesOfRun(folder, dir), func(name string) bool { return !strings.HasSuffix(strings.ToLower(name), "monitor.csv") })
 	for _, name := range monitors[:min(len(monitors), maxCluesRead)] {
 		if match := monitorEnv.FindSubmatch(readHead(folder, name, 512)); match != nil && string(match[1]) != "None" {
 			clues = append(clues, clue{registeredSpelling(string(match[1])), "its monitor file"})
 		}
 	}
-	for _, name := range settings[:min(len(settings), maxCluesRead)] {
-		var document yaml.Node // JSON is YAML too
-		if text, err := readFile(folder, name, maxSettingsBytes); err == nil && yaml.Unmarshal(text, &document) == nil {
-			for _, id := range envSettings(&document, "") {
-				clues = append(clues, clue{id, "its " + path.Base(name)})
-			}
+	for _, s := range settingsIn(folder, dir) {
+		for _, id := range s.envs {
+			clues = append(clues, clue{id, s.origin})
 		}
 	}
 	return clues
@@ -102,54 +85,8 @@ func filesOfRun(folder fs.FS, dir string) (names []string) {
 
 // isZooSettings recognises the folder, named after the environment, in which RL Zoo keeps a run's settings and statistics.
 func isZooSettings(folder fs.FS, dir string) bool {
-	return idSuffix.MatchString(dir) && slices.ContainsFunc([]string{"args.yml", "vecnormalize.pkl"}, func(name string) bool {
+	return idSuffix.MatchString(dir) && slices.ContainsFunc([]string{"args.yml", "config.yml", "vecnormalize.pkl"}, func(name string) bool {
 		_, err := fs.Stat(folder, path.Join(dir, name))
 		return err == nil
 	})
-}
-
-// envSettings finds the values of the settings that name an environment. key is that of the node itself.
-func envSettings(node *yaml.Node, key string) (ids []string) {
-	if node.Kind == yaml.ScalarNode {
-		return envSetting(key, node)
-	}
-	// Python's ordered dictionaries are dumped as lists of pairs.
-	if node.Kind == yaml.MappingNode || node.Kind == yaml.SequenceNode && len(node.Content) == 2 && node.Content[0].Kind == yaml.ScalarNode {
-		for pair := range slices.Chunk(node.Content, 2) {
-			inner := folded(pair[0].Value)
-			if inner == "value" || inner == "id" || inner == "name" {
-				inner = key
-			}
-			ids = append(ids, envSettings(pair[1], inner)...)
-		}
-		return ids
-	}
-	for _, item := range node.Content {
-		ids = append(ids, envSettings(item, key)...)
-	}
-	return ids
-}
-
-func envSetting(key string, value *yaml.Node) []string {
-	if value.ShortTag() != "!!str" || value.Value == "" {
-		return nil
-	}
-	name := registeredSpelling(value.Value)
-	switch key {
-	case "envid", "envname", "gymid", "env", "environment":
-		return []string{name}
-	case "task", "taskname": // which may be "train"
-		if idSuffix.MatchString(name) || len(versionsOf(name)) > 0 {
-			return []string{name}
-		}
-	}
-	return nil
-}
-
-// registeredSpelling corrects the case and the separators of a name that is nothing but a registered family's.
-func registeredSpelling(name string) string {
-	if clues := namesIn(name, ""); len(clues) == 1 && folded(clues[0].name) == folded(name) {
-		return clues[0].name
-	}
-	return name
 }

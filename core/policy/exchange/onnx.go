@@ -79,7 +79,7 @@ func readONNX(source Source) (*Imported, error) {
 		p.Head = policy.Categorical
 	}
 	if p.Normaliser == nil && m.metadata[envKey] == "" { // a graph from Stable-Baselines3 seldom holds its VecNormalize
-		if err := im.normalise(source, &sb3Model{}); err != nil {
+		if err := im.normalise(source, &sb3Model{}, e); err != nil {
 			return nil, err
 		}
 	}

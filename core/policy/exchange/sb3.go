@@ -35,6 +35,8 @@ type sb3Model struct {
 	RawObservation fields `json:"_last_original_obs"`
 	// Lambda is set only by an on-policy algorithm.
 	Lambda *float64 `json:"gae_lambda"`
+
+	shows evidence // set once its environment is known
 }
 
 type fields map[string]any
@@ -85,7 +87,7 @@ func readSB3(source Source) (*Imported, error) {
 	if !model.discrete() {
 		im.addDeviations(logStd)
 	}
-	if err := im.normalise(source, model); err != nil {
+	if err := im.normalise(source, model, e); err != nil {
 		return nil, err
 	}
 	if err := nn.CheckFit(p, e); err != nil {

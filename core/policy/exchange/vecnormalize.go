@@ -2,13 +2,13 @@ package exchange
 
 import (
 	"archive/zip"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/format/pickle"
+	"github.com/rollscope/rollscope/core/envs"
 )
 
 // A StatisticsChoice settles which VecNormalize statistics a model takes.
@@ -27,12 +27,16 @@ var ErrStatistics = errors.New("say which statistics it takes, if any")
 const maxRivals = 16
 
 // normalise gives the policy its VecNormalize statistics. Another model's would change its score without a sign.
-func (im *Imported) normalise(source Source, model *sb3Model) error {
+func (im *Imported) normalise(source Source, model *sb3Model, e *envs.Environment) error {
+	model.shows = model.evidence(e)
+	if model.shows == nothing && slices.ContainsFunc(settingsOf(source), func(s settings) bool { return s.normalised }) {
+		model.shows = normalised
+	}
 	switch {
 	case source.Statistics != nil:
 		return im.applyStatistics(source.Statistics, "that were given", model)
 	case source.VecNormalize == NoStatistics:
-		if model.normalised() {
+		if model.shows == normalised {
 			im.note("it was trained under VecNormalize and is played without statistics, so its score may be wrong")
 		}
 		return nil
@@ -46,16 +50,16 @@ func (im *Imported) normalise(source Source, model *sb3Model) error {
 		shown = append(shown, strings.TrimPrefix(name, RunFolder(source.Name)+"/"))
 	}
 	switch trusted := found.named || source.VecNormalize == StatisticsBeside; {
-	case found.names == nil && model.normalised():
+	case found.names == nil && model.shows == normalised:
 		return fmt.Errorf("it was trained under VecNormalize, whose statistics were not found: put vecnormalize.pkl beside it, or %w", ErrStatistics)
 	case found.names == nil:
 		return nil
-	case !trusted && model.unnormalised():
+	case !trusted && model.shows == unnormalised:
 		im.note("it was trained without VecNormalize, so the statistics in %s were not applied", shown[0])
 		return nil
 	case len(found.names) > 1:
 		return fmt.Errorf("its VecNormalize statistics could be %s: keep one, or %w", strings.Join(shown[:min(3, len(shown))], " or "), ErrStatistics)
-	case !trusted && (!model.normalised() || hasRival(source.Folder, found.unserved, model)):
+	case !trusted && (model.shows != normalised || hasRival(source.Folder, found.unserved, model, e)):
 		return fmt.Errorf("the VecNormalize statistics in %s may be another model's: name the file after this one, or %w", shown[0], ErrStatistics)
 	}
 	file, err := readFile(source.Folder, found.names[0], maxDescription)
@@ -77,7 +81,7 @@ func (im *Imported) applyStatistics(file []byte, which string, model *sb3Model) 
 		return fmt.Errorf("the VecNormalize statistics %s: %w", which, err)
 	case normaliser == nil:
 		im.note("the VecNormalize statistics %s leave observations as they are", which)
-	case model.unnormalised():
+	case model.shows == unnormalised:
 		im.note("it was trained without VecNormalize and is played with the statistics %s, so its score may be wrong", which)
 	case model.Frames > 0 && frames > drift*model.Frames:
 		im.note("observations are normalised by the VecNormalize statistics %s, which are from later in the training, so its score may differ", which)
@@ -87,45 +91,10 @@ func (im *Imported) applyStatistics(file []byte, which string, model *sb3Model) 
 	return nil
 }
 
-// normalised reports whether a model shows that it was trained under VecNormalize. An off-policy algorithm always sets
-// RawObservation, so there only an observation that the environment cannot give shows it.
-func (m *sb3Model) normalised() bool {
-	if m.RawObservation == nil || m.Lambda != nil {
-		return m.RawObservation != nil
-	}
-	seen, seenWidth := m.Observation.array()
-	raw, rawWidth := m.RawObservation.array()
-	if seen != nil && raw != nil && seenWidth != rawWidth { // VecNormalize gives float32, and MuJoCo float64
-		return true
-	}
-	low, high := m.Observations.numbers("low"), m.Observations.numbers("high")
-	outside := func(values []float32) bool {
-		for i, x := range convert[float64](values) {
-			if j := i % len(low); !near(max(low[j], min(high[j], x)), x) {
-				return true
-			}
-		}
-		return false
-	}
-	return len(low) > 0 && len(low) == len(high) && outside(seen) && !outside(raw)
-}
-
-// unnormalised reports whether a model shows that it was trained without VecNormalize.
-func (m *sb3Model) unnormalised() bool {
-	return m.Lambda != nil && m.Observation != nil && m.RawObservation == nil
-}
-
-// array reads the NumPy array that the fields describe, and gives the bytes that each of its numbers took.
-func (f fields) array() (values []float32, width int) {
-	pickled, _ := base64.StdEncoding.DecodeString(f.text(":serialized:")) // what is damaged shows nothing
-	value, _ := pickle.Decode(pickled)
-	return array(value)
-}
-
 // hasRival reports whether one of the other models is from another training, which may have used VecNormalize too.
-func hasRival(folder fs.FS, others []string, model *sb3Model) bool {
+func hasRival(folder fs.FS, others []string, model *sb3Model, e *envs.Environment) bool {
 	for i := 0; i < len(others); i += 1 + len(others)/maxRivals {
-		if other := describeAt(folder, others[i]); other != nil && other.Started != model.Started && !other.unnormalised() {
+		if other := describeAt(folder, others[i]); other != nil && other.Started != model.Started && other.evidence(e) != unnormalised {
 			return true
 		}
 	}

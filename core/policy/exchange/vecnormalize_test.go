@@ -2,11 +2,15 @@ package exchange
 
 import (
 	"bytes"
+	"encoding/base64"
+	"encoding/binary"
 	"errors"
 	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/rollscope/rollscope/core/envs"
 )
 
 func TestStatisticsAreAppliedOnlyToTheirOwnModel(t *testing.T) {
@@ -49,7 +53,7 @@ func TestStatisticsAreAppliedOnlyToTheirOwnModel(t *testing.T) {
 		{"td3.zip", "m.zip m_vecnormalize.pkl", "", plain},
 		{"plain.zip", "m.zip vecnormalize.pkl", "", plain},
 		{"plain.zip", "vecnormalize.pkl", "", plain},
-		{"td3.zip", "vecnormalize.pkl", "", "may be another model's"},
+		{"td3.zip", "vecnormalize.pkl", "", plain},
 		{"m.zip", "vecnormalize.pkl rival.zip", "", "may be another model's"},
 		{"m.zip", "", "", "were not found"},
 		{"run/m.zip", "vecnormalize.pkl", "", "were not found"},
@@ -76,6 +80,37 @@ func TestAnOffPolicyModelShowsItsNeedByAnImpossibleObservation(t *testing.T) {
 	if _, err := Read(Source{File: sample("sac.zip"), Options: Options{Env: "MountainCarContinuous-v0"}}); !errors.Is(err, ErrStatistics) {
 		t.Errorf("got %v", err)
 	}
+}
+
+// The last observations of each model are replaced by those of a training under VecNormalize, which lie within the bounds.
+func TestAnOffPolicyModelShowsItsNeedByAStepThatCannotBe(t *testing.T) {
+	for _, c := range []struct {
+		model, env string
+		raw, seen  []float32
+		want       evidence
+	}{
+		{"dqn.zip", "CartPole-v1", []float32{0.1, 0.5, 0.02, -0.3}, []float32{0.3, 0.8, 0.2, -0.4}, normalised},
+		{"dqn.zip", "CartPole-v1", []float32{0.1, 0.5, 0.02, -0.3}, []float32{0.11, 0.6948, 0.014, -0.5863}, unnormalised},
+		{"dqn.zip", "CartPole-v1", []float32{0.1, 0.5, 0.2, 1.3}, []float32{0.049, -0.049, 0.01, 0}, unnormalised}, // a new episode
+		{"dqn.zip", "CartPole-v1", []float32{0.1, 0.5, 0.02, -0.3}, []float32{0.1, 0.5, 0.02, -0.3}, unnormalised}, // norm_obs=False
+		{"td3.zip", "Pendulum-v1", []float32{0.6, 0.8, 1}, []float32{0.3, 0.9, 0.4}, normalised},
+		{"td3.zip", "Pendulum-v1", []float32{0.6, 0.8, 1}, []float32{0.8, 0.6, 1.2}, unnormalised},
+	} {
+		model, _, err := openSB3(sample(c.model))
+		must(0, err)
+		model.RawObservation, model.Observation = replaced(model.RawObservation, c.raw), replaced(model.Observation, c.seen)
+		if got := model.evidence(must(envs.Lookup(c.env))); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
+// replaced is a pickled array with other numbers.
+func replaced(array fields, values []float32) fields {
+	raw := func(values []float32) []byte { return must(binary.Append(nil, binary.LittleEndian, values)) }
+	old, _ := array.array()
+	pickled := must(base64.StdEncoding.DecodeString(array.text(":serialized:")))
+	return fields{":serialized:": base64.StdEncoding.EncodeToString(bytes.Replace(pickled, raw(old), raw(values), 1))}
 }
 
 func TestAnExportCarriesItsDoubts(t *testing.T) {

@@ -38,18 +38,10 @@ func (s *Simulator) Shove(state []float32, body int, impulse [3]float32) error {
 	if body < 0 || body >= len(model.Bodies) {
 		return fmt.Errorf("the model has no body %d", body)
 	}
-	for i, v := range s.Physics.Load(constants(state)).Shove(body, mujoco.Vec(constants(impulse[:]))) {
-		state[len(model.Qpos0)+i] = float32(ir.Float.Value(ir.Value(v).Unwrap(ir.Float).Imm))
+	for i, v := range s.Physics.Load(envs.Constants(state)).Shove(body, mujoco.Vec(envs.Constants(impulse[:]))) {
+		state[len(model.Qpos0)+i] = envs.ValueOf(v)
 	}
 	return nil
-}
-
-func constants[T float32 | float64](values []T) []graph.Float {
-	traced := make([]graph.Float, len(values))
-	for i, value := range values {
-		traced[i] = graph.Const(float64(value))
-	}
-	return traced
 }
 
 type dynamics struct {

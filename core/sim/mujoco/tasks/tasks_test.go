@@ -142,7 +142,7 @@ func TestAShoveAddsItsMomentum(t *testing.T) {
 	// About the centre of mass, a body's momentum is m·v + ω × m·c.
 	nq, nv := len(model.Qpos0), len(model.Dofs)
 	x := enginetest.Apply([][]float64{{0}}, func([]graph.Float) []graph.Float {
-		d := s.Physics.Reset(constants(state[:nq]), constants(state[nq:nq+nv]), mujoco.Unscaled)
+		d := s.Physics.Reset(envs.Constants(state[:nq]), envs.Constants(state[nq:nq+nv]), mujoco.Unscaled)
 		return slices.Concat(d.Velocities(), d.Inertias())
 	})[0]
 	for axis, want := range impulse {
