@@ -1,5 +1,6 @@
 // Package envs is the one view of an environment that training, evaluation, racing and replay share. Behind it stand the
-// environments of package env, whose step is one traced function, and compiled simulations, whose step is part of a kernel.
+// environments of package env, whose step is one traced function; compiled simulations, whose step is part of a kernel; and a
+// Host's, whose step is a call from the kernel.
 //
 // Its names are not promised from one release to the next.
 package envs
@@ -25,6 +26,15 @@ type Environment struct {
 	MaxSteps int          // the time limit
 	Metrics  []env.Metric // what a step reports besides the reward
 	Score    Score
+
+	// External is set if the steps are taken outside the program. Their state then cannot be saved, nor a browser replay them.
+	External bool
+	// Unpaired is set if a seed does not fix an episode, so that two policies never meet the same one.
+	Unpaired bool
+	// Batch, unless it is 0, is the most episodes that are worth having in flight.
+	Batch int
+	// Notices go with every result.
+	Notices []string
 
 	Simulator Simulator
 }
@@ -55,11 +65,11 @@ type Use struct {
 	Training bool // it learns from the rewards, and does not score
 }
 
-// Dynamics traces an environment in the program in which it was placed.
+// Dynamics traces an environment in the program in which it was placed. That program is loaded with hosted.Load.
 type Dynamics interface {
 	// Upload fills the environment's own buffers, once the program is loaded.
 	Upload(m ir.Machine) error
-	// Reset gives the state from which an episode starts. In training, episode means nothing.
+	// Reset gives the state from which an episode starts. In training, episode means nothing. BeforeReset precedes its stage.
 	Reset(episode graph.Uint, random *graph.Random) []graph.Float
 	// Observe gives what the agent sees of a state.
 	Observe(state []graph.Float) []graph.Float
@@ -75,6 +85,8 @@ type Transition struct {
 	// BlewUp holds where the simulation became unstable. The episode then ends in the state from before the step, with no
 	// reward or metric for it, so the rest of the transition may be NaN.
 	BlewUp graph.Bool
+	// Truncated holds where the environment cuts the episode short, as a time limit does.
+	Truncated graph.Bool
 }
 
 // A Simulator may also be one of these.

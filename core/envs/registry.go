@@ -2,6 +2,7 @@ package envs
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -19,7 +20,9 @@ type Maker struct {
 	// Keywords holds each argument's default, whose type says what it takes: a float64, an int, a bool, a string, a []float64 (of
 	// that length, unless it is empty), a []string or a File. One whose default is nil takes anything.
 	Keywords map[string]any
-	Score    Score // by default Return
+	// AnyKeyword is set if it also takes keywords that are not listed, with any value.
+	AnyKeyword bool
+	Score      Score // by default Return
 	// Headlines are the metrics that a table of results shows before the return.
 	Headlines []Headline
 	// Example holds the arguments with which it is described, if it cannot be made without.
@@ -45,31 +48,57 @@ func Register(all ...Maker) {
 	}
 }
 
-// IDs lists the environments in alphabetical order.
+// IDs lists the environments in alphabetical order, and then those that the host lists.
 func IDs() []string {
+	if h := CurrentHost(); h != nil {
+		return append(builtInIDs(), h.IDs()...)
+	}
+	return builtInIDs()
+}
+
+func builtInIDs() []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(env.IDs(), maps.Keys(makers)))))
 }
 
-// Find gives the maker of an ID. The error for an unknown one lists those there are.
-func Find(id string) (Maker, error) {
+// BuiltIn gives the maker of an ID, if it needs no host.
+func BuiltIn(id string) (Maker, bool) {
 	if e, err := env.Lookup(id); err == nil { // first, so that a new built-in ID does not take the place of a user's own
-		return plainMaker(e), nil
+		return plainMaker(e), true
 	}
-	if m, ok := makers[id]; ok {
-		return m, nil
-	}
-	return Maker{}, fmt.Errorf("unknown environment %q; the environments are %s", id, strings.Join(IDs(), ", "))
+	m, ok := makers[id]
+	return m, ok
 }
 
-// ScoreOf is what ranks the policies of an environment. It is Return for one that only a server knows.
+// Find gives the maker of an ID, built in or else the host's. The error for an unknown one lists those there are.
+func Find(id string) (Maker, error) {
+	if m, ok := BuiltIn(id); ok {
+		return m, nil
+	}
+	h, why := CurrentHost(), ErrUnknown
+	if h != nil && id != "" {
+		if why = h.Check(id); why == nil {
+			return hostMaker(h, id), nil
+		}
+	}
+	if !errors.Is(why, ErrUnknown) {
+		return Maker{}, why
+	}
+	detail := strings.TrimPrefix(why.Error(), ErrUnknown.Error())
+	return Maker{}, fmt.Errorf("%w %q; the environments are %s%s", ErrUnknown, id, strings.Join(IDs(), ", "), detail)
+}
+
+// ErrUnknown is in the error for an ID that names nothing. A host may add sentences to it, which go after the list.
+var ErrUnknown = errors.New("unknown environment")
+
+// ScoreOf is what ranks the policies of an environment. It is Return for one that is not built in.
 func ScoreOf(id string) Score {
-	m, _ := Find(id)
+	m, _ := BuiltIn(id)
 	return cmp.Or(m.Score, Return)
 }
 
-// HeadlinesOf gives an environment's, or none if only a server knows it.
+// HeadlinesOf gives an environment's, or none if it is not built in.
 func HeadlinesOf(id string) []Headline {
-	m, _ := Find(id)
+	m, _ := BuiltIn(id)
 	return m.Headlines
 }
 

@@ -40,8 +40,8 @@ func toEnd[T any](list []T, at int) []T { return slices.Concat(list[:at], list[a
 
 // walk visits every field, so that one list serves for writing and for reading.
 func (t *Tally) walk(c *codec) {
-	header := []any{&t.settings, &t.metrics, &t.notices, &t.training, &t.envArgs, &t.blewUp} // version 1 has the first four
-	text, _ := json.Marshal(header)                                                          // none holds a bare NaN
+	header := []any{&t.settings, &t.metrics, &t.notices, &t.training, &t.envArgs, &t.blewUp, &t.external, &t.unpaired} // version 1 has the first four
+	text, _ := json.Marshal(header)                                                                                    // none holds a bare NaN
 	if numbers(c, &text); c.reading && json.Unmarshal(text, &header) != nil {
 		c.failed = true
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/rollscope/rollscope/core/engine/hosted"
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
@@ -46,8 +47,8 @@ func NewEvaluator(backend ir.Backend, p *policy.Policy, settings Settings) (*Eva
 func load(backend ir.Backend, p *policy.Policy, e *envs.Environment, settings Settings) (*Evaluator, error) {
 	u, info, cost := newUnroll(p, e, settings), backend.Info(), DecisionCost(p, e, settings.ActionRepeat)
 	rows := e.Simulator.StateSize() + len(MetricsOf(p, e)) + statusRows
-	u.trace(p, e, settings, ir.Blocks(fitLanes(info, u, rows, cost, settings.Episodes)))
-	machine, err := backend.Load(u.Program())
+	u.trace(p, e, settings, ir.Blocks(fitLanes(info, u, rows, cost, min(settings.Episodes, cmp.Or(int64(e.Batch), settings.Episodes)))))
+	machine, err := hosted.Load(backend, u.Program())
 	if err != nil {
 		return nil, err
 	}

@@ -21,8 +21,10 @@ type Result struct {
 	Steps     int64                    `json:"steps"`             // decisions of the policy in live episodes
 	Metrics   map[string]jsonnum.Float `json:"metrics"`
 	Histogram Histogram                `json:"histogram"`
-	Returns   []float32                `json:"-"`                 // by episode number, if Settings.PerEpisode is set
-	Partial   bool                     `json:"partial,omitempty"` // only the first Episodes of those asked for were played
+	Returns   []float32                `json:"-"`                   // by episode number, if Settings.PerEpisode is set
+	Partial   bool                     `json:"partial,omitempty"`   // only the first Episodes of those asked for were played
+	NoReplay  bool                     `json:"no_replay,omitempty"` // the episodes were played outside Rollscope, so a browser cannot replay them
+	Unpaired  bool                     `json:"unpaired,omitempty"`  // a seed does not fix an episode, so results are compared as independent samples
 	Notices   []string                 `json:"notices,omitempty"`
 	Notable   *Notable                 `json:"notable,omitempty"`
 
@@ -96,5 +98,6 @@ func (t *Tally) Result(where ir.Info, playing, total time.Duration) *Result {
 		Backend: where.Backend, Device: where.Device, Env: t.settings.Env, EnvArgs: t.envArgs,
 		Episodes: t.episodes, BlewUp: t.blewUp, Steps: t.steps, Metrics: metrics,
 		Histogram: t.bins.histogram(), Returns: t.listed[0], Partial: t.episodes < t.settings.Episodes, Notices: notices,
+		NoReplay: t.external, Unpaired: t.unpaired,
 	}
 }

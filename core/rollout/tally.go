@@ -13,11 +13,12 @@ import (
 
 // Tally sums up a range of episodes. Its size does not grow with their number, unless their returns are listed.
 type Tally struct {
-	settings Settings
-	metrics  []env.Metric // as MetricsOf lists them
-	envArgs  map[string]any
-	notices  []string
-	training map[string]jsonnum.Float
+	settings           Settings
+	metrics            []env.Metric // as MetricsOf lists them
+	envArgs            map[string]any
+	notices            []string
+	external, unpaired bool // as the environment has them
+	training           map[string]jsonnum.Float
 
 	episodes, steps int64
 	blewUp          int64
@@ -43,6 +44,7 @@ func MetricsOf(p *policy.Policy, e *envs.Environment) []env.Metric {
 
 func newTally(settings Settings, e *envs.Environment, p *policy.Policy, first int64) *Tally {
 	t := &Tally{settings: settings, envArgs: e.Args, metrics: MetricsOf(p, e), training: map[string]jsonnum.Float{}}
+	t.notices, t.external, t.unpaired = slices.Clip(e.Notices), e.External, e.Unpaired
 	for name, value := range p.Training {
 		t.training[name] = jsonnum.Float(value)
 	}

@@ -74,7 +74,10 @@ func (u *unroll) trace(p *policy.Policy, e *envs.Environment, settings Settings,
 		u.last = b.PerLane("last", ir.Float, blocks, u.sums.Len+u.action.Len+p.Latents())
 	}
 	u.advance = b.Kernel("advance", blocks, func(k *program.Body) {
-		k.If(u.status.At(startingRow), 1, func(k *program.Body) { k.Stage(u.reset) })
+		k.If(u.status.At(startingRow), 1, func(k *program.Body) {
+			envs.BeforeReset(u.dynamics, k, envs.Start{Needed: u.status.Bool(startingRow), Seed: u.job.Uint(jobSeed), Episode: u.status.Uint(episodeRow)})
+			k.Stage(u.reset)
+		})
 		k.Stage(func(s *program.Stage) {
 			s.SetBool(u.running, u.status.Bool(liveRow).And(graph.Uint{}.Less(u.job.Uint(jobPasses))))
 		})
@@ -144,7 +147,7 @@ func (u *unroll) apply(k *program.Body, repeats int, ofActor []graph.Float) (end
 				setWhere(s, kept, u.last, added(u.last, gains))
 			}
 			s.SetBool(moving, kept)
-			s.SetBool(over, over.Bool(0).Or(t.Terminated).Or(blewUp))
+			s.SetBool(over, over.Bool(0).Or(t.Terminated).Or(t.Truncated).Or(blewUp))
 			s.SetBool(u.status.At(blewUpRow), u.status.Bool(blewUpRow).Or(blewUp))
 		})
 	})

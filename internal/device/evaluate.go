@@ -123,7 +123,7 @@ func (e *Evaluation) Use(p *policy.Policy, settings rollout.Settings) (err error
 }
 
 func wantsGPU(name string, p *policy.Policy, made *envs.Environment, s rollout.Settings) bool {
-	return IsGPU(name) || name == Auto && repaysGPU(p, made, s, runtime.GOMAXPROCS(0))
+	return IsGPU(name) || name == Auto && !made.External && repaysGPU(p, made, s, runtime.GOMAXPROCS(0))
 }
 
 func (e *Evaluation) passOver(name string, problems []string) {
@@ -148,6 +148,5 @@ func repaysGPU(p *policy.Policy, made *envs.Environment, s rollout.Settings, cor
 
 // CoreSeconds is a rough cost of resolved settings on one core. It takes every episode to last to its limit.
 func CoreSeconds(p *policy.Policy, made *envs.Environment, s rollout.Settings) float64 {
-	const coreSecond = 1e11 // operations
-	return float64(rollout.DecisionCost(p, made, s.ActionRepeat)) * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes) / coreSecond
+	return float64(rollout.DecisionCost(p, made, s.ActionRepeat)) * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes) / envs.OperationsPerSecond
 }

@@ -61,7 +61,7 @@ type Kernel struct {
 	Body           []Step
 }
 
-// Step is a *Stage, a *Dense or a *Loop.
+// Step is a *Stage, a *Dense, a *Loop or a *Call.
 type Step interface{ cost() int }
 
 // Stage is straight-line code.
@@ -111,6 +111,15 @@ type Loop struct {
 	Body  []Step
 }
 
+// Call has the host act in the middle of a kernel, once for all its blocks. No back end sees one: package hosted cuts the kernel there.
+type Call struct {
+	// Do may read and write the buffers that are not Local.
+	Do func(m Machine, blocks int) error
+	// Close frees what Do has taken, when the machine is closed.
+	Close func()
+	Cost  int // for each lane, as if in operations
+}
+
 // Uncounted is the Counter of a Loop of one pass, which takes up no counter. With a While, it is a branch.
 const Uncounted = -1
 
@@ -125,6 +134,7 @@ func Cost(steps []Step) int {
 
 func (s *Stage) cost() int { return len(s.Code) }
 func (d *Dense) cost() int { return d.M * (2*d.K + 1) }
+func (c *Call) cost() int { return c.Cost }
 
 func (l *Loop) cost() int {
 	if l.Usual > 0 {

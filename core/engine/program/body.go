@@ -8,7 +8,7 @@ import (
 	"github.com/rollscope/rollscope/core/graph"
 )
 
-// step is a *Stage, a *loop, a *layerUse or an *ir.Dense. Unlike an ir.Step it can still be differentiated.
+// step is a *Stage, a *loop, a *layerUse, an *ir.Dense or an *ir.Call. Unlike an ir.Step it can still be differentiated.
 type step any
 
 type loop struct {
@@ -28,15 +28,23 @@ type layerUse struct {
 
 // Body is the part of a kernel that is being traced.
 type Body struct {
-	next  Counter // of a loop that starts here
-	steps []step
+	next   Counter // of a loop that starts here
+	blocks int
+	steps  []step
 }
 
-func trace(next Counter, body func(*Body)) []step {
-	k := Body{next: next}
+func trace(next Counter, blocks int, body func(*Body)) []step {
+	k := Body{next: next, blocks: blocks}
 	body(&k)
 	return k.steps
 }
+
+// Blocks is the most that the kernel runs on. It is 0 in an objective.
+func (k *Body) Blocks() int { return k.blocks }
+
+// Call has the host act. The program must then be loaded by package hosted, and no view may move with a loop around the call.
+// It has no gradient.
+func (k *Body) Call(call *ir.Call) { k.steps = append(k.steps, call) }
 
 // Stage adds one small graph. All of its reads happen before any of its writes.
 func (k *Body) Stage(assign func(*Stage)) {
@@ -58,7 +66,7 @@ func (k *Body) loop(l loop, body func(*Body, Counter)) {
 		panic("program: loops nest too deep")
 	}
 	l.counter = k.next
-	l.body = trace(k.next+1, func(inner *Body) { body(inner, l.counter) })
+	l.body = trace(k.next+1, k.blocks, func(inner *Body) { body(inner, l.counter) })
 	if l.count > 0 {
 		k.steps = append(k.steps, &l)
 	}
@@ -86,7 +94,7 @@ func (k *Body) Converge(usual float64, limit int, live View, body func(*Body, Co
 // If runs body for the lanes whose row needed (a Bool) is true, and perhaps for others, whose results it must leave alone.
 // chance is how often a block is expected to need it. It takes no counter and has no gradient.
 func (k *Body) If(needed View, chance float64, body func(*Body)) {
-	k.steps = append(k.steps, &loop{counter: ir.Uncounted, count: 1, usual: chance, while: needed.Ref, body: trace(k.next, body)})
+	k.steps = append(k.steps, &loop{counter: ir.Uncounted, count: 1, usual: chance, while: needed.Ref, body: trace(k.next, k.blocks, body)})
 }
 
 // LoopCarrying is Loop with a cheaper memory for its gradient, which keeps only carry for each pass and computes the rest

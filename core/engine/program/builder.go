@@ -51,7 +51,7 @@ func (b *Builder) Table(name string, records, fields int) Table {
 
 // Kernel traces body into a kernel for up to the given number of blocks.
 func (b *Builder) Kernel(name string, blocks int, body func(*Body)) *ir.Kernel {
-	return b.kernel(name, blocks, 1, trace(ir.FirstLoop, body))
+	return b.kernel(name, blocks, 1, trace(ir.FirstLoop, blocks, body))
 }
 
 func (b *Builder) kernel(name string, blocks, copies int, steps []step) *ir.Kernel {

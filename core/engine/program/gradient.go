@@ -41,7 +41,7 @@ func (b *Builder) Gradient(o Objective) Gradient {
 		r.activate(in)
 		g.Inputs = append(g.Inputs, r.adjointOf(in))
 	}
-	steps := trace(ir.FirstLoop, o.Forward)
+	steps := trace(ir.FirstLoop, 0, o.Forward)
 	for known := -1; known < len(r.cleared); {
 		known = len(r.cleared)
 		r.spread(steps)
@@ -51,7 +51,7 @@ func (b *Builder) Gradient(o Objective) Gradient {
 	var within bounds
 	within[ir.BlockCounter] = o.Blocks
 	forward, backward := r.reverse(steps, place{within: within, next: ir.FirstLoop, taped: ir.FirstLoop}, nil)
-	seed := trace(ir.FirstLoop, func(k *Body) {
+	seed := trace(ir.FirstLoop, 0, func(k *Body) {
 		first := firstWriters(backward)
 		for _, v := range r.cleared {
 			// A product that is the first to add to all of an adjoint can start from zero instead, since no step reads it before.

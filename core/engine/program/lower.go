@@ -22,6 +22,8 @@ func lower(steps []step, within bounds) []ir.Step {
 			lowered = append(lowered, within.checkDense(s.layer.forward(s.out, s.in)))
 		case *ir.Dense:
 			lowered = append(lowered, within.checkDense(s))
+		case *ir.Call:
+			lowered = append(lowered, s)
 		case *loop:
 			if s.while.Buffer != nil {
 				within.checkLanes(s.while, 0)

@@ -47,6 +47,7 @@ type Row struct {
 	Error    string           `json:"error,omitempty"`
 	Episodes int64            `json:"episodes"`
 	Partial  bool             `json:"partial,omitempty"`
+	NoReplay bool             `json:"no_replay,omitempty"`
 	Score    jsonnum.Float    `json:"score"`
 	Low      jsonnum.Float    `json:"low"`
 	High     jsonnum.Float    `json:"high"`
@@ -79,7 +80,7 @@ type Fresh struct {
 
 func sampleOf(r *rollout.Result) *sample {
 	sign := float64(r.RankedBy().Direction)
-	s := &sample{Episodes: r.Episodes, Mean: sign * r.Score(), Std: r.ScoreStd()}
+	s := &sample{Episodes: r.Episodes, Mean: sign * r.Score(), Std: r.ScoreStd(), Unpaired: r.Unpaired}
 	for _, sum := range r.Blocks {
 		s.Blocks = append(s.Blocks, sign*sum)
 	}
@@ -92,7 +93,7 @@ func (row *Row) show(r *rollout.Result) {
 	if r.Episodes > 1 {
 		margin = distuv.StudentsT{Sigma: 1, Nu: float64(min(r.Episodes-1, 1e6))}.Quantile(0.975) * sampleOf(r).StandardError()
 	}
-	row.Episodes, row.Partial, row.Notable = r.Episodes, r.Partial, r.Notable
+	row.Episodes, row.Partial, row.Notable, row.NoReplay = r.Episodes, r.Partial, r.Notable, r.NoReplay
 	row.Score, row.Low, row.High = jsonnum.Float(r.Score()), jsonnum.Float(r.Score()-margin), jsonnum.Float(r.Score()+margin)
 	for _, notice := range r.Notices {
 		if !slices.Contains(row.Notices, notice) {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"github.com/rollscope/rollscope/core/engine/hosted"
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/format/archive"
 )
@@ -35,7 +36,7 @@ func New(backend ir.Backend, settings Settings, worlds []World, places []Place, 
 		a.Bodies = append(a.Bodies, newBody(a, place))
 	}
 	var err error
-	if a.machine, err = backend.Load(a.builder.Program()); err != nil {
+	if a.machine, err = hosted.Load(backend, a.builder.Program()); err != nil {
 		return nil, err
 	}
 	random := rand.New(rand.NewPCG(uint64(seed), uint64(places[0].Number)<<32))

@@ -48,6 +48,7 @@ func newVectorEnv(b *Body) *vectorEnv {
 		v.normalising = nn.NewNormaliser(&a.builder, b.observations)
 	}
 	v.reset = a.builder.Kernel("reset", ir.Blocks(n), func(k *program.Body) {
+		envs.BeforeReset(v.dynamics, k, envs.Start{Needed: program.LaneNumber().Less(graph.ConstUint(uint32(n))), Seed: b.random(useStart).Uint()})
 		k.Stage(func(s *program.Stage) {
 			s.Set(v.state.Slice(0, size), v.dynamics.Reset(graph.Uint{}, b.random(useStart))...)
 		})
@@ -82,7 +83,7 @@ func (v *vectorEnv) act(k *program.Body) {
 		// A step that blows up is undone and truncates its episode, so that an agent learns nothing from it but to go on.
 		blewUp, taken := t.BlewUp.And(live.Bool(0)), steps.Float(0).Plus(1)
 		kept := live.Bool(0).And(t.BlewUp.Not())
-		ends := t.Terminated.Or(blewUp).Or(graph.Const(float64(v.MaxSteps)).LessEq(taken)).And(live.Bool(0))
+		ends := t.Terminated.Or(t.Truncated).Or(blewUp).Or(graph.Const(float64(v.MaxSteps)).LessEq(taken)).And(live.Bool(0))
 		for i, x := range t.State {
 			s.Set(state.At(i), graph.Where(kept, x, state.Float(i)))
 		}
@@ -95,6 +96,7 @@ func (v *vectorEnv) act(k *program.Body) {
 	})
 	k.Stage(func(s *program.Stage) { s.Set(out.next, v.normalising.Apply(v.dynamics.Observe(state.Floats()))...) })
 	k.If(over, resetChance, func(k *program.Body) {
+		envs.BeforeReset(v.dynamics, k, envs.Start{Needed: over.Bool(0), Seed: b.random(useReset).Uint()})
 		k.Stage(func(s *program.Stage) {
 			for i, fresh := range v.dynamics.Reset(graph.Uint{}, b.random(useReset)) {
 				s.Set(state.At(i), graph.Where(over.Bool(0), fresh, state.Float(i)))

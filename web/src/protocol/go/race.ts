@@ -47,6 +47,7 @@ export interface Row {
   error?: string;
   episodes: number;
   partial?: boolean;
+  no_replay?: boolean;
   score: jsonnum.Float;
   low: jsonnum.Float;
   high: jsonnum.Float;

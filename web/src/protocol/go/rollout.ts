@@ -27,6 +27,8 @@ export interface Result {
   metrics: Record<string, jsonnum.Float>;
   histogram: Histogram;
   partial?: boolean;
+  no_replay?: boolean;
+  unpaired?: boolean;
   notices?: string[];
   notable?: Notable;
   states?: Array;
