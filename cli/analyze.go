@@ -26,11 +26,12 @@ import (
 const gcPercent = 40
 
 type analyzeCommand struct {
-	Paths []string `arg:"" name:"path" help:"Log files, folders and archives."`
-	JSON  bool     `help:"Print the whole report as one JSON object."`
-	Out   string   `placeholder:"DIR" help:"Write the figures, tables, captions and results to this folder."`
-	View  string   `placeholder:"FILE" help:"A view saved from the page. Any flag below overrides it."`
-	HTML  string   `placeholder:"FILE" help:"Write the view and its data as one page that opens offline."`
+	Paths  []string `arg:"" name:"path" help:"Log files, folders and archives."`
+	JSON   bool     `help:"Print the whole report as one JSON object."`
+	Out    string   `placeholder:"DIR" help:"Write the figures, tables, captions and results to this folder."`
+	View   string   `placeholder:"FILE" help:"A view saved from the page. Any flag below overrides it."`
+	HTML   string   `placeholder:"FILE" help:"Write the view and its data as one page that opens offline."`
+	Curves string   `placeholder:"FILE" help:"Write every point of every metric as CSV: run, group, task, seed, metric, x, value."`
 
 	X           string   `group:"Curves" placeholder:"COLUMN" help:"The x column, in place of the detected one."`
 	Y           string   `group:"Curves" placeholder:"COLUMN" help:"The y column, in place of the detected return."`
@@ -60,10 +61,10 @@ func (cmd *analyzeCommand) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(refuseWithin("--out", cmd.Out, cmd.Paths), refuseWithin("--html", cmd.HTML, cmd.Paths)); err != nil {
+	if err := cmp.Or(refuseWithin("--out", cmd.Out, cmd.Paths), refuseWithin("--html", cmd.HTML, cmd.Paths), refuseWithin("--curves", cmd.Curves, cmd.Paths)); err != nil {
 		return wrongCall{err}
 	}
-	if err := cmp.Or(checkHTML(cmd.HTML, cmd.View, cmd.Baselines), checkResultsFolder(cmd.Out)); err != nil {
+	if err := cmp.Or(checkHTML(cmd.HTML, cmd.View, cmd.Baselines), checkOutput("--curves", cmd.Curves, pointsOutput, cmd.View, cmd.Baselines), checkResultsFolder(cmd.Out)); err != nil {
 		return err
 	}
 	// Columns of numbers cost the collector nothing to mark, so it can run often and keep the peak low.
@@ -110,6 +111,11 @@ func (cmd *analyzeCommand) analyze(ctx context.Context, sources []analysis.Sourc
 			return nil, nil, err
 		}
 		if remarks, err = writeResults(ctx, result, paper.New(document, v.Export), cmd.Out, cmd.Paths, progress); err != nil {
+			return nil, nil, err
+		}
+	}
+	if cmd.Curves != "" {
+		if err := writePoints(ctx, cmd.Curves, logs, v); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"iter"
 	"os"
 	"path/filepath"
@@ -14,8 +15,10 @@ import (
 
 	"github.com/rollscope/rollscope/core/analysis"
 	"github.com/rollscope/rollscope/core/analysis/report"
+	"github.com/rollscope/rollscope/core/analysis/runset"
 	"github.com/rollscope/rollscope/core/chart/paper"
 	"github.com/rollscope/rollscope/core/chart/render"
+	"github.com/rollscope/rollscope/internal/folder"
 )
 
 // writeRunAnalysis analyses a run folder and writes SLM Lab's results and graphs into it.
@@ -66,6 +69,17 @@ func writeResults(ctx context.Context, result *analysis.Report, p *paper.Paper, 
 		}
 	}
 	return remarks, nil
+}
+
+var pointsOutput = outputKind{"a table from --curves", startsWith(runset.PointsHeader)}
+
+// writePoints writes every point of the runs that a view uses.
+func writePoints(ctx context.Context, path string, logs *analysis.Logs, v analysis.View) error {
+	curves, err := logs.Points(ctx, v)
+	if err != nil {
+		return err
+	}
+	return folder.SaveWith(resolve(path), func(w io.Writer) error { return runset.WritePoints(w, curves) }, 0o666)
 }
 
 func filesOf(outputs iter.Seq[report.OutputFile]) iter.Seq[paper.File] {

@@ -136,3 +136,30 @@ func TestARunFolderWithItsAnalysisGivesTheSameAgain(t *testing.T) {
 		t.Errorf("%v: %+v", err, again)
 	}
 }
+
+func TestCurvesHoldsEveryPointOnce(t *testing.T) {
+	dir := logFolder(t,
+		"ppo/seed1/progress.csv", "step,return,loss\n1000000,0.1,\n2000000,0.30000000000000004,1e-9\n3000000,nan,2\n",
+		"=sac, b/seed2/progress.csv", "step,return\n1000000,-5\n")
+	path := filepath.Join(t.TempDir(), "curves.csv")
+	want := `run,group,task,seed,metric,x,value
+"'=sac, b/seed2",sac_b,,2,return,1000000,-5
+ppo/seed1,ppo,,1,return,1000000,0.1
+ppo/seed1,ppo,,1,return,2000000,0.30000000000000004
+ppo/seed1,ppo,,1,return,3000000,
+ppo/seed1,ppo,,1,loss,2000000,1e-09
+ppo/seed1,ppo,,1,loss,3000000,2
+`
+	for range 2 { // the second replaces the first
+		status, _, stderr := runAnalyze(t, dir, "--curves", path)
+		if got, _ := os.ReadFile(path); status != 0 || string(got) != want {
+			t.Fatalf("status %d: %s\n%s", status, stderr, got)
+		}
+	}
+	other := filepath.Join(logFolder(t, "notes.csv", "a,b\n"), "notes.csv")
+	for _, refused := range []string{other, filepath.Join(dir, "curves.csv")} {
+		if status, _, stderr := runAnalyze(t, dir, "--curves", refused); status != 2 {
+			t.Errorf("%s: status %d: %s", refused, status, stderr)
+		}
+	}
+}

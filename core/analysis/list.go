@@ -132,6 +132,15 @@ func (l *Logs) packedView() *View {
 	return &v
 }
 
+// Points returns every point of every metric of the runs that a view uses.
+func (l *Logs) Points(ctx context.Context, v View) ([]runset.Points, error) {
+	s, err := l.selectRuns(ctx, v)
+	if err != nil {
+		return nil, err
+	}
+	return s.AllPoints(ctx)
+}
+
 // Select applies the view's filter, selection and exclusions.
 func (l *Logs) Select(ctx context.Context, v View) (*runset.Indices, error) {
 	s, err := l.selectRuns(ctx, v)

@@ -61,7 +61,7 @@ func (f *Folder) WriteFile(name string, data []byte) error {
 		return err
 	}
 	hidden := filepath.Join(dir, "."+filepath.Base(path)+".tmp")
-	if err := writeVia(hidden, path, data, f.create); err != nil {
+	if err := writeVia(hidden, path, writing(data), f.create); err != nil {
 		return err
 	}
 	return syncDir(dir)

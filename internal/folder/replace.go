@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,8 +17,20 @@ import (
 
 // Save replaces the file at path in one step, and keeps its mode. A new file has perm, less the umask.
 func Save(path string, data []byte, perm fs.FileMode) error {
+	return SaveWith(path, writing(data), perm)
+}
+
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+// SaveWith is [Save] for a file that is too large to hold in memory.
+func SaveWith(path string, write func(io.Writer) error, perm fs.FileMode) error {
 	hidden := filepath.Join(filepath.Dir(path), ".rollscope-"+rand.Text()+".tmp")
-	return writeVia(hidden, path, data, func(name string) (file, error) {
+	return writeVia(hidden, path, write, func(name string) (file, error) {
 		created, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 		if err != nil {
 			return nil, err
@@ -30,11 +43,10 @@ func Save(path string, data []byte, perm fs.FileMode) error {
 }
 
 // writeVia writes and syncs the file hidden, which then takes the place of path.
-func writeVia(hidden, path string, data []byte, create func(name string) (file, error)) error {
+func writeVia(hidden, path string, write func(io.Writer) error, create func(name string) (file, error)) error {
 	w, err := create(hidden)
 	if err == nil {
-		_, err = w.Write(data)
-		err = errors.Join(err, w.Sync(), w.Close())
+		err = errors.Join(write(w), w.Sync(), w.Close())
 	}
 	if err == nil {
 		err = retryWhileInUse(runtime.GOOS, time.Sleep, func() error { return atomic.ReplaceFile(hidden, path) })

@@ -70,19 +70,20 @@ func (a *Arrangement) ColumnsOf(run, part *Run, metric string) iter.Seq2[*logs.S
 			return
 		}
 		for _, sheet := range append(collect.Map(inUse, func(c *curve.Curve) *logs.Sheet { return c.Sheet }), part.Source.Sheets...) {
-			y := a.aliases.find(sheet, metric)
-			if y == nil {
-				continue
-			}
-			columns := sheet.CurveOf(y)
-			if x := a.Column(sheet, part.Correction.X); x != nil {
-				columns = columns.Against(x, a.aliases.of(x).name)
-			}
-			if !yield(sheet, columns) {
+			if y := a.aliases.find(sheet, metric); y != nil && !yield(sheet, a.curveIn(sheet, y, part)) {
 				return
 			}
 		}
 	}
+}
+
+// curveIn returns the curve of a column in one part of a run, against the x that was chosen or detected.
+func (a *Arrangement) curveIn(sheet *logs.Sheet, y *table.Column, part *Run) logs.Curve {
+	columns := sheet.CurveOf(y)
+	if x := a.Column(sheet, part.Correction.X); x != nil {
+		return columns.Against(x, a.aliases.of(x).name)
+	}
+	return columns
 }
 
 // Column returns the column that is shown or logged under a name, or nil.
