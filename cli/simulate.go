@@ -19,6 +19,13 @@ type simulateCommand struct {
 	Out          string `required:"" placeholder:"OUT.npy" help:"Where to write the state after each control, as [N, T, nq + nv]."`
 	ActionRepeat int    `default:"1" placeholder:"R" help:"The physics steps for which each control is held."`
 	Backend      string `default:"auto" help:"A back end that 'rollscope devices' lists."`
+	JSON         bool   `help:"Print one JSON object."`
+}
+
+type simulated struct {
+	Backend string `json:"backend"`
+	Shape   []int  `json:"shape"`
+	BlewUp  int    `json:"blew_up"`
 }
 
 func (s *simulateCommand) Run(ctx context.Context, c console) error {
@@ -50,6 +57,9 @@ func (s *simulateCommand) Run(ctx context.Context, c console) error {
 	}
 	if unstable > 0 {
 		c.warn("%d of %d sequences blew up, and are NaN from there on", unstable, sequences)
+	}
+	if s.JSON {
+		return c.printJSON(simulated{backend.Info().Backend, []int{sequences, rollout.Steps, width}, unstable})
 	}
 	fmt.Fprintf(c.out, "Wrote %s, of the shape [%d, %d, %d].\n", s.Out, sequences, rollout.Steps, width)
 	return nil

@@ -44,6 +44,10 @@ func TestSimulateFollowsNewton(t *testing.T) {
 	if out.String() != "[3, 2, 2]" || !math.IsNaN(out.At(2, 1, 0)) {
 		t.Errorf("the result is %s, and ends in %v", out, out.At(2, 1, 0))
 	}
+	printed, _ := callJSON[simulated](t, "simulate", "m.xml", "--state", "s.npy", "--control", "u.npy", "--out", "out.npy")
+	if printed.BlewUp != 1 || len(printed.Shape) != 3 || printed.Shape[0] != 3 {
+		t.Errorf("it printed %+v", printed)
+	}
 }
 
 func TestSimulateTakesAModelWithNoActuator(t *testing.T) {
