@@ -8,6 +8,7 @@ import (
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/sim/mujoco"
+	"github.com/rollscope/rollscope/core/sim/scene"
 )
 
 // Simulator is the envs.Simulator of a task.
@@ -31,6 +32,17 @@ func (s *Simulator) Place(b *program.Builder, _ envs.Use) envs.Dynamics { return
 func (s *Simulator) Record(state []float32) []float32 {
 	return state[:len(s.Physics.Model.Qpos0)+len(s.Physics.Model.Dofs)]
 }
+
+// Scene implements envs.Drawable.
+func (s *Simulator) Scene() *scene.Scene { return s.Physics.Scene() }
+
+// StepSeconds implements envs.Drawable.
+func (s *Simulator) StepSeconds() float64 {
+	return float64(s.frameSkip) * s.Physics.Model.Option.Timestep
+}
+
+// Pose implements envs.Drawable.
+func (s *Simulator) Pose(state []graph.Float) []graph.Float { return s.Physics.Pose(state) }
 
 // Shove implements envs.Shover. Its inputs are constants, so tracing it computes it.
 func (s *Simulator) Shove(state []float32, body int, impulse [3]float32) error {
