@@ -1,45 +1,19 @@
 //go:build js
 
-// Wasm is the browser's shell. It runs in a Web Worker and answers the protocol through web/worker/main.ts.
+// Wasm is the browser's core. It runs in a Web Worker and answers the protocol through web/worker/main.ts.
+//
+// It leaves out MuJoCo's code, and has the page pass any request that needs that to the module of wasm/mujoco.
 package main
 
 import (
-	"context"
-	"fmt"
 	"syscall/js"
-	"time"
 
-	"github.com/rollscope/rollscope/core/asset"
-	"github.com/rollscope/rollscope/core/engine/wasm"
-	"github.com/rollscope/rollscope/core/policy"
-	"github.com/rollscope/rollscope/core/protocol"
-	"github.com/rollscope/rollscope/core/rollout"
-	"github.com/rollscope/rollscope/wasm/internal/worker"
+	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/wasm/internal/host"
+	"github.com/rollscope/rollscope/wasm/internal/unlinked"
 )
 
-const maxFileBytes = 1e9
-
-var shell = js.Global().Get("rollscope")
-
 func main() {
-	asset.Read = worker.Asset
-	backend := wasm.Browser()
-	info := backend.Info()
-	conn := protocol.NewConn(protocol.Host{
-		Devices: func() []protocol.Device {
-			return []protocol.Device{{Backend: info.Backend, Name: info.Device, Usable: true}}
-		},
-		Evaluate: func(ctx context.Context, name string, policy *policy.Policy, settings rollout.Settings, progress func(rollout.Progress)) (*rollout.Result, error) {
-			if name != "auto" && name != info.Backend {
-				return nil, fmt.Errorf("a browser has no back end %q, only %q", name, info.Backend)
-			}
-			return rollout.Evaluate(ctx, backend, policy, settings, progress)
-		},
-		Backend:      backend,
-		Source:       source,
-		MaxFileBytes: maxFileBytes,
-		// Go has one thread here, and the worker takes no message, not even a cancel, until every goroutine waits.
-		Yield: func() { time.Sleep(time.Millisecond) },
-	}, worker.Send)
-	worker.Listen(conn.Receive)
+	envs.SetHost(unlinked.Host(func() { js.Global().Get("rollscope").Call("needsMuJoCo") }))
+	host.Serve(host.New())
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/sim/character"
 	"github.com/rollscope/rollscope/core/sim/motion"
+	"github.com/rollscope/rollscope/core/sim/scene"
 	"github.com/rollscope/rollscope/core/train"
 )
 
@@ -99,11 +100,12 @@ type motionsRequest struct {
 }
 
 type motionsResult struct {
-	Character *character.Character `json:"character"`
-	Clips     []previewedClip      `json:"clips"`
-	Rest      span                 `json:"rest"` // the pose with every joint angle at 0
-	Task      span                 `json:"task"` // empty without a clip
-	Notices   []string             `json:"notices"`
+	Scene       *scene.Scene    `json:"scene"`
+	StepSeconds float64         `json:"step_seconds"`
+	Clips       []previewedClip `json:"clips"`
+	Rest        span            `json:"rest"` // the pose with every joint angle at 0
+	Task        span            `json:"task"` // empty without a clip
+	Notices     []string        `json:"notices"`
 }
 
 type previewedClip struct {
@@ -136,7 +138,10 @@ func (c *Conn) motions(r *request) (reply, error) {
 	}
 
 	var data attachments
-	result := motionsResult{Character: who, Clips: []previewedClip{}, Rest: attach(&data, restPose(who)), Notices: append([]string{}, notices...)}
+	result := motionsResult{
+		Scene: who.Scene(), StepSeconds: who.World.Step, Clips: []previewedClip{}, Rest: attach(&data, restPose(who)),
+		Notices: append([]string{}, notices...),
+	}
 	for _, clip := range clips {
 		frames := len(clip.Frames)
 		if clip.Cycle > 0 {

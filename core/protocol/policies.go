@@ -28,7 +28,6 @@ type policiesRequest struct {
 
 type policiesResult struct {
 	Paths []string `json:"paths"` // which lead through the zip of a run as through a folder
-	Envs  []string `json:"envs"`  // on which they can be played
 }
 
 // policies lists the files of a source that are policies, of any program.
@@ -41,7 +40,7 @@ func (c *Conn) policies(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	found := policiesResult{Paths: []string{}, Envs: exchange.Envs()}
+	found := policiesResult{Paths: []string{}}
 	err = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && entry.Name()[0] != '.' && mayHoldPolicies(name) {
 			for _, file := range exchange.In(folder, name) {

@@ -82,7 +82,7 @@ func TestASimulationThatGoesBackGivesTheSameFrames(t *testing.T) {
 func TestAWrongSimulationIsRefused(t *testing.T) {
 	p, _, policy := walking(t, nil)
 	for _, c := range [][3]string{
-		{`{"clip":1}`, "", "no clip 1"},
+		{`{"episode":1}`, "", "no clip 1"},
 		{`{"task_at":-1}`, "", "task_at is -1"},
 		{`{"task_at":9}`, "", "the motions cannot be read"},
 		{`{"seconds":1}`, `{"from":29,"frames":2}`, "30 steps"},
@@ -129,7 +129,7 @@ func TestASimulationCanBeAnEpisodeOfAnEvaluation(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p.send(1, "simulate", `{"clip":7,"settings":`+settings+`}`, policy.Encode())
+	p.send(1, "simulate", `{"episode":7,"settings":`+settings+`}`, policy.Encode())
 	var report simulated
 	if err := (<-p.replies).outcome(&report); err != nil || report.Setting.Steps != 6 {
 		t.Fatalf("%+v, %v", report, err)

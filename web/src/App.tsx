@@ -14,6 +14,7 @@ import { useMotions } from "./mimic/useMotions";
 import { type Offered, useShowing } from "./mimic/useShowing";
 import type { Connection, ServerPeer } from "./protocol/server";
 import { readDrop } from "./readDrop";
+import { useRobot } from "./robot/useRobot";
 import { show, usePlace } from "./share/address";
 import { isShared } from "./share/open";
 import { SharedView } from "./share/SharedView";
@@ -33,7 +34,7 @@ const views: Record<ViewName, string> = {
 
 const dropText: Record<ViewName, string> = {
   analyse: "Drop logs, a policy or a motion",
-  train: "Drop a spec, logs, a policy or a motion",
+  train: "Drop a spec, a robot, logs, a policy or a motion",
   mimic: "Drop a motion, a character or a policy",
   evaluate: "Drop a policy, a motion or logs",
   jobs: "Drop checkpoints to compare them",
@@ -60,6 +61,7 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
   const evaluation = useEvaluation(server, training.policy);
   const [checkpoints, setCheckpoints] = useState<Dropped>();
 
+  const robot = useRobot();
   const motions = useMotions();
   const showing = useShowing(view === "mimic", evaluation.policies, motions.opened);
 
@@ -75,6 +77,9 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
         return openPolicy(await listing);
       case "motions":
         return openMotions(files);
+      case "robot":
+        robot.open(await listing);
+        return show("train");
       case "spec":
         return spec.open(files[0] as File);
       case "logs":
@@ -174,6 +179,7 @@ export function App({ server }: { server: ServerPeer }): JSX.Element {
             server={server}
             spec={spec}
             training={training}
+            robot={robot}
             visible={view === "train"}
             onEvaluate={evaluateTrained}
             onWatch={() => watch("trained", false)}

@@ -19,15 +19,17 @@ export interface Contents {
   policies: number;
   /** Whether every file is a motion or goes with one. */
   motions: boolean;
+  /** Whether it has an MJCF model, and no logs or policies. */
+  robot: boolean;
 }
 
-export type Destination = "checkpoints" | "policy" | "motions" | "spec" | "logs";
+export type Destination = "checkpoints" | "policy" | "motions" | "robot" | "spec" | "logs";
 
 /** Elsewhere a drop that also holds logs is taken for logs. */
 export const seeksPolicies = ({ view }: Place): boolean => view === "jobs" || view === "evaluate";
 
 export function destinationOf(
-  { folders, only, companion, policies, motions }: Contents,
+  { folders, only, companion, policies, motions, robot }: Contents,
   { view, policyOpen }: Place,
 ): Destination {
   if (view === "jobs" && policies > 0) return "checkpoints";
@@ -35,6 +37,7 @@ export function destinationOf(
   if (view === "evaluate" && (folders || only) && policies > 0) return "policy";
   if (policies > 1) return "checkpoints";
   if (policies === 1 || (view === "evaluate" && policyOpen && companion)) return "policy";
+  if (robot) return "robot";
   if (motions) return "motions";
   if (view === "train" && /\.(json|ya?ml)$/i.test(only ?? "")) return "spec";
   return "logs";

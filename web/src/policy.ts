@@ -10,6 +10,9 @@ export interface Policy {
   about: string;
   file: Blob;
   mimics: boolean;
+  /** Its environment, with the arguments that differ from the defaults, where this page has read them. */
+  env?: string;
+  envArgs?: Record<string, unknown>;
   /** Of the file that it was read from, which may be another program's. */
   sha256?: string;
   /** Whether that file gave no distribution, so that its actions must not be sampled. */
@@ -21,5 +24,7 @@ export interface Policy {
 export const scored = (env: string, score: Float): string =>
   env === MIMIC_ENV ? `had a pose error of ${metres(score)}` : `scored ${decimal(score)}`;
 
-export const aboutPolicy = ({ env, network, score, frames }: Described): string =>
-  `${env}, ${network}${score === "NaN" ? "" : `, ${scored(env, score)} after ${count(frames)} steps`}`;
+export const aboutPolicy = ({ env, env_args = {}, network, score, frames }: Described): string =>
+  `${env}${Object.entries(env_args)
+    .map(([key, value]) => `, ${key}=${JSON.stringify(value)}`)
+    .join("")}, ${network}${score === "NaN" ? "" : `, ${scored(env, score)} after ${count(frames)} steps`}`;

@@ -4,6 +4,7 @@ import { droppedFiles } from "./analyse/files";
 import { type Destination, destinationOf, type Place, seeksPolicies } from "./destination";
 import { droppedPolicies, isCompanion, type PolicyFile } from "./evaluate/exchange";
 import { allMotionFiles } from "./mimic/files";
+import { isRobot } from "./robot/files";
 
 export interface Drop {
   destination: Destination;
@@ -29,6 +30,7 @@ export async function readDrop(transfer: DataTransfer, place: Place): Promise<Dr
     companion: !!only && isCompanion(only),
     policies: policies.length,
     motions: !folders && (await allMotionFiles(files, place.view === "mimic")),
+    robot: await listing.then(isRobot, () => false),
   };
   return { destination: destinationOf(contents, place), files, listing, policies };
 }

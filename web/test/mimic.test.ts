@@ -157,7 +157,10 @@ browserTest("a replay is saved as a video that plays", async (t) => {
 browserTest("without WebGL the view says so, and still simulates", async (t) => {
   const page = await open(t, await staticSite(t), paused);
   await page.evaluate(() => {
-    HTMLCanvasElement.prototype.getContext = () => null;
+    const { prototype } = HTMLCanvasElement;
+    prototype.getContext = new Proxy(prototype.getContext, {
+      apply: (get, canvas, args) => (args[0] === "2d" ? Reflect.apply(get, canvas, args) : null),
+    });
   });
   await goTo(page, "Mimic");
   await page.getByText("The 3D view needs WebGL 2").waitFor();

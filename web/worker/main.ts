@@ -24,6 +24,7 @@ const shell = {
   asset(wants: string, take: (typeof takers)[number]): void {
     post({ wants, ticket: takers.push(take) - 1 });
   },
+  needsMuJoCo: (): void => post({ needsMuJoCo: true }),
   files: (source: string): DroppedFile[] | undefined => (source === offer?.source ? offer.files : undefined),
   /** Returns the bytes, or the reason why they cannot be read. */
   read(file: Blob, from: number, to: number): Uint8Array | string {

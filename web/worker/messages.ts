@@ -14,4 +14,9 @@ export type ToWorker =
   /** The answer to `wants`: the bytes, or the reason why there are none. */
   | { ticket: number; content: Uint8Array | string };
 
-export type FromWorker = { frame: Uint8Array<ArrayBuffer> } | { stopped: string } | { wants: string; ticket: number };
+export type FromWorker =
+  | { frame: Uint8Array<ArrayBuffer> }
+  | { stopped: string }
+  | { wants: string; ticket: number }
+  /** A request has met an environment that only the module with MuJoCo has. Its answer counts for nothing. */
+  | { needsMuJoCo: true };

@@ -8,7 +8,13 @@ export function EpisodeFields({ mimics, usual = 100_000 }: { mimics: boolean; us
     <>
       <div class="row fill">
         {/* A character's step costs some thousand times a cart's. */}
-        <WholeNumber key={mimics} label="Episodes" name="episodes" min={1} initial={mimics ? 32 : usual} />
+        <WholeNumber
+          key={`${mimics} ${usual}`}
+          label="Episodes"
+          name="episodes"
+          min={1}
+          initial={mimics ? 32 : usual}
+        />
         <WholeNumber label="Seed" name="seed" min={0} max={MAX_SEED} initial={0} />
       </div>
       <div class="row fill">

@@ -1,21 +1,26 @@
-import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import type { ComponentChildren, JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
 import { pickedFiles } from "../analyse/files";
+import type { EnvArgs } from "../envs/environments";
+import { KeywordFields } from "../envs/KeywordFields";
 import { ServerTrouble, useRunOn } from "../jobs/RunOn";
 import { stateOf } from "../jobs/words";
 import { ACCEPT } from "../mimic/files";
 import { clipNames, MotionNotes, someNames } from "../mimic/MotionList";
 import type { Motions } from "../mimic/useMotions";
+import type { Policy } from "../policy";
 import type { ServerPeer } from "../protocol/server";
+import { isFlat } from "../scenes/scenes";
 import { Button, Choice, FileButton } from "../ui/controls";
 import { sentence } from "../ui/format";
 import { Card, Invitation, Meter, Notice } from "../ui/parts";
 import { EpisodeFields, readSettings } from "./EpisodeFields";
-import { POLICY_FILES } from "./exchange";
+import { isForeign, POLICY_FILES, policyWorker } from "./exchange";
 import { OpenedFields } from "./ImportFields";
 import { OutcomeCards } from "./OutcomeCards";
 import { SaveONNX } from "./SaveONNX";
 import type { Evaluation, Origin } from "./useEvaluation";
+import { NotableCard, WatchCard } from "./WatchCard";
 
 interface Props {
   evaluation: Evaluation;
@@ -31,21 +36,45 @@ const origins: { value: Origin; label: string }[] = [
   { value: "shipped", label: "Shipped" },
 ];
 
+/** A robot's episode costs some thousand times a cart's. */
+const ROBOT_EPISODES = 100;
+
+const NO_ARGS: EnvArgs = {};
+
+const isRobot = (policy?: Policy): policy is Policy => !!policy?.env && !policy.mimics && !isFlat(policy.env);
+
 export function EvaluateView({ evaluation, server, visible, motions, onWatch }: Props): JSX.Element {
   const { outcome } = evaluation;
   const failure = evaluation.refusal ?? evaluation.failure;
   const results = useMemo(() => outcome && <OutcomeCards outcome={outcome} />, [outcome]);
+  const policy = evaluation.policies[evaluation.chosen];
+  const [given, setGiven] = useState<{ env?: string; args: EnvArgs }>();
+  // Another program's policy takes its arguments as it is read.
+  const takesArgs = isRobot(policy) && !isForeign(policy.name);
+  const args = takesArgs && given && given.env === policy.env ? given.args : NO_ARGS;
+  const keywords = takesArgs && (
+    <KeywordFields
+      {...{ peer: policyWorker, env: policy.env, args, inherited: policy.envArgs }}
+      onChange={(args) => setGiven({ env: policy.env, args })}
+    />
+  );
   return (
     <div class="view">
       <div class="stack">
         <PolicyCard evaluation={evaluation} onWatch={onWatch} />
         <MotionsCard evaluation={evaluation} motions={motions} />
-        <SettingsCard evaluation={evaluation} server={server} motions={motions} />
+        <SettingsCard {...{ evaluation, server, motions, args, keywords }} />
       </div>
       <div class="stack">
         {visible && <ServerTrouble server={server} />}
         {failure && <Notice error>{failure}</Notice>}
         <UnderWay evaluation={evaluation} />
+        {isRobot(policy) &&
+          (outcome?.result.notable && outcome.policy.file === policy.file ? (
+            <NotableCard outcome={outcome} visible={visible} />
+          ) : (
+            visible && <WatchCard policy={policy} args={args} />
+          ))}
         {results ?? (
           <Invitation icon="bars" title="How good is the policy?">
             <p class="muted">
@@ -104,7 +133,7 @@ function PolicyCard({ evaluation, onWatch }: Pick<Props, "evaluation" | "onWatch
           VecNormalize file, ONNX, or the zip of a run.
         </p>
       )}
-      {opened && <OpenedFields opened={opened} revise={evaluation.revise} />}
+      {opened && <OpenedFields opened={opened} policy={policy} revise={evaluation.revise} />}
       {policy?.notices?.map((notice) => (
         <Notice key={notice}>{sentence(notice)}</Notice>
       ))}
@@ -151,7 +180,13 @@ function MotionsCard({ evaluation, motions }: Pick<Props, "evaluation" | "motion
   );
 }
 
-function SettingsCard({ evaluation, server, motions }: Pick<Props, "evaluation" | "server" | "motions">): JSX.Element {
+interface SettingsProps extends Pick<Props, "evaluation" | "server" | "motions"> {
+  args: EnvArgs;
+  /** The fields that set them. */
+  keywords: ComponentChildren;
+}
+
+function SettingsCard({ evaluation, server, motions, args, keywords }: SettingsProps): JSX.Element {
   const { busy, policies, chosen } = evaluation;
   const mimics = policies[chosen]?.mimics ?? false;
   const greedy = policies[chosen]?.greedy;
@@ -160,7 +195,7 @@ function SettingsCard({ evaluation, server, motions }: Pick<Props, "evaluation" 
   function submit(event: Event): void {
     event.preventDefault();
     const file = mimics && evaluation.followsOpened ? motions.opened?.task : undefined;
-    const settings = readSettings(event.currentTarget as HTMLFormElement);
+    const settings = { ...readSettings(event.currentTarget as HTMLFormElement), env_args: args };
     evaluation.start(runOn.where, settings, file && { file, names: clipNames(motions.opened) });
   }
 
@@ -173,7 +208,8 @@ function SettingsCard({ evaluation, server, motions }: Pick<Props, "evaluation" 
             This page has no server. For all cores or a GPU, open it with <code>rollscope serve</code>.
           </p>
         )}
-        <EpisodeFields mimics={mimics} />
+        <EpisodeFields mimics={mimics} usual={isRobot(policies[chosen]) ? ROBOT_EPISODES : undefined} />
+        {keywords}
         <div class="stack tight">
           <label class="keyed">
             <input type="checkbox" name="stochastic" disabled={greedy} /> Sample actions

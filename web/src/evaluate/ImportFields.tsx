@@ -1,14 +1,19 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
+import { useEnvIDs } from "../envs/environments";
+import { KeywordFields } from "../envs/KeywordFields";
 import { shortener } from "../jobs/words";
+import type { Policy } from "../policy";
 import { Choice } from "../ui/controls";
-import { type ImportOptions, isForeign, knownEnvs } from "./exchange";
+import { type ImportOptions, isForeign, policyWorker } from "./exchange";
 import type { Opened, Picker } from "./usePicker";
 
 interface Props {
   options: ImportOptions;
   /** Those of the server, if it reads the files. */
   envs?: string[];
+  /** What was read with these options. */
+  policy?: Policy;
   onChange(options: ImportOptions): void;
 }
 
@@ -19,18 +24,25 @@ const statistics = [
 ] as const;
 
 /** Settles what a Stable-Baselines3 or ONNX file leaves open. */
-export function ImportFields({ options, envs, onChange }: Props): JSX.Element {
-  const [own, setOwn] = useState<string[]>([]);
-  useEffect(() => {
-    knownEnvs().then(setOwn, () => {}); // reading the policy reports a worker that fails
-  }, []);
+export function ImportFields({ options, envs, policy, onChange }: Props): JSX.Element {
+  const own = useEnvIDs(policyWorker, !envs);
+  // A wrong argument leaves no policy, and its field must stay to be put right.
+  const named = useRef<string>(undefined);
+  if (policy || !options.env_args) named.current = policy?.env;
   return (
     <>
       <Choice
         label="Environment"
         value={options.env ?? ""}
         options={[{ value: "", label: "As its files say" }, ...(envs ?? own).map((id) => ({ value: id, label: id }))]}
-        onChange={(env) => onChange({ ...options, env })}
+        onChange={(env) => onChange({ ...options, env, env_args: undefined })}
+      />
+      <KeywordFields
+        peer={policyWorker}
+        env={options.env || named.current}
+        args={options.env_args ?? {}}
+        inherited={policy?.envArgs}
+        onChange={(env_args) => onChange({ ...options, env_args })}
       />
       <Choice
         label="VecNormalize statistics"
@@ -43,7 +55,8 @@ export function ImportFields({ options, envs, onChange }: Props): JSX.Element {
 }
 
 /** Which of the opened policies is read, and how. */
-export function OpenedFields({ opened, revise }: { opened: Opened; revise: Picker["revise"] }): JSX.Element {
+export function OpenedFields(props: { opened: Opened; policy?: Policy; revise: Picker["revise"] }): JSX.Element {
+  const { opened, policy, revise } = props;
   const { files, file, options } = opened;
   const short = shortener(files.map(({ path }) => ({ name: path })));
   return (
@@ -56,7 +69,9 @@ export function OpenedFields({ opened, revise }: { opened: Opened; revise: Picke
           onChange={(chosen) => revise({ file: files.find(({ path }) => path === chosen) ?? file })}
         />
       )}
-      {isForeign(file.path) && <ImportFields options={options} onChange={(options) => revise({ options })} />}
+      {isForeign(file.path) && (
+        <ImportFields options={options} policy={policy} onChange={(options) => revise({ options })} />
+      )}
     </>
   );
 }

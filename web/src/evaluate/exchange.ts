@@ -20,7 +20,7 @@ declare module "../protocol/messages" {
   }
 }
 
-export const POLICY_FILES = ".safetensors,.zip,.onnx,.data,.pkl,.pickle,.csv,.json,.yml,.yaml";
+export const POLICY_FILES = ".safetensors,.zip,.onnx,.data,.pkl,.pickle,.csv,.json,.yml,.yaml,.xml";
 
 export const policyWorker = new WorkerPeer("evaluation");
 
@@ -29,7 +29,7 @@ export interface PolicyFile extends DroppedFile {
   among: DroppedFile[];
 }
 
-export type ImportOptions = Pick<ImportRequest, "env" | "vecnormalize">;
+export type ImportOptions = Pick<ImportRequest, "env" | "env_args" | "vecnormalize">;
 
 export const isPickle = (path: string): boolean => /\.(pkl|pickle)$/i.test(path);
 
@@ -44,10 +44,6 @@ const isPolicyName = (path: string): boolean => /\.(safetensors|zip|onnx)$/i.tes
 const isHidden = (path: string): boolean => /(^|\/)\.[^/]*$/.test(path);
 
 const isOtherLog = (path: string): boolean => /tfevents|(?<!monitor)\.csv$|\.(npz|png|svg|mp4|log|txt)$/i.test(path);
-
-/** The environments that this browser can play. */
-export const knownEnvs = async (): Promise<string[]> =>
-  (await policyWorker.request("policies", { source: policyWorker.offer([]) }).result).body.envs;
 
 /** A zip counts by its content: it may be a model, or hold a run's policies, or only logs. */
 export async function findPolicies(files: DroppedFile[]): Promise<PolicyFile[]> {
@@ -82,8 +78,9 @@ export async function droppedPolicies(listing: Promise<DroppedFile[]>, expected:
 export async function importPolicy({ path, among }: PolicyFile, options: ImportOptions): Promise<Policy> {
   const source = policyWorker.offer(among);
   const { body, data } = await policyWorker.request("import", { source, path, ...options }).result;
-  const { sha256, greedy, notices, motions } = body;
-  return { name: path, about: aboutPolicy(body), file: new Blob([data]), mimics: !!motions, sha256, greedy, notices };
+  const { sha256, greedy, notices, motions, env, env_args: envArgs } = body;
+  const file = new Blob([data]);
+  return { name: path, about: aboutPolicy(body), file, mimics: !!motions, env, envArgs, sha256, greedy, notices };
 }
 
 export const contentOf = async (file: Blob): Promise<Bytes> => new Uint8Array(await file.arrayBuffer());

@@ -1,18 +1,17 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { contentOf, policyWorker } from "../evaluate/exchange";
-import { HOME } from "../mimic/orbit";
+import { EpisodePlayer } from "../mimic/EpisodePlayer";
 import { PlaybackControls } from "../mimic/PlaybackControls";
-import { useEpisode } from "../mimic/useEpisode";
 import { usePlayback } from "../mimic/usePlayback";
-import { Viewport } from "../mimic/Viewport";
 import type { Policy } from "../policy";
 import { float32s } from "../protocol/data";
 import type { Settings } from "../protocol/messages";
-import { momentOf, type Recording, sceneFor } from "../scenes/scenes";
-import { count, decimal, type Float, sentence } from "../ui/format";
+import { isFlat, momentOf, type Recording, sceneFor } from "../scenes/scenes";
+import { count, decimal, type Float } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Notice } from "../ui/parts";
+import { type Run, useAnswer } from "../ui/useAnswer";
 
 interface Props {
   policy: Policy;
@@ -20,9 +19,10 @@ interface Props {
   episode: number;
   /** The return that the episode had where it was first played. */
   earned: Float;
+  visible?: boolean;
 }
 
-type Played = Recording & { env: string; return: Float };
+type Played = Recording & { return: Float };
 
 /** The bits of a return, which is a float32. All NaNs count as one. */
 function bits(value: Float): string {
@@ -31,34 +31,23 @@ function bits(value: Float): string {
 }
 
 /** Plays one episode of an evaluation again in this browser, from its seed, and compares the returns. */
-export function Replay({ policy, settings, episode, earned }: Props): JSX.Element {
-  const [state, setState] = useState<{ played?: Played; failure?: string }>({});
+export function Replay({ policy, settings, episode, earned, visible }: Props): JSX.Element {
   const request = useMemo(() => ({ settings, episode }), [JSON.stringify(settings), episode]);
-  useEffect(() => {
-    const control = new AbortController();
-    async function play(): Promise<void> {
-      const file = await contentOf(policy.file);
-      control.signal.throwIfAborted();
-      const call = policyWorker.request("replay", request, { data: file });
-      control.signal.onabort = call.cancel;
-      const { body, data } = await call.result;
-      control.signal.throwIfAborted();
-      setState({ played: { ...body, states: float32s(data, body.states), actions: float32s(data, body.actions) } });
-    }
-    setState({});
-    play().catch((error) => control.signal.aborted || setState({ failure: sentence(error) }));
-    return () => control.abort();
-  }, [policy.file, request]);
-
-  const { played, failure } = state;
+  async function play(run: Run): Promise<Played> {
+    const file = await contentOf(policy.file);
+    const { body, data } = await run(() => policyWorker.request("replay", request, { data: file }));
+    return { ...body, states: float32s(data, body.states), actions: float32s(data, body.actions) };
+  }
+  const { current: played, failure } = useAnswer(play, [policy.file, request]);
+  const env = settings.env ?? policy.about;
   if (failure) return <Notice error>{failure}</Notice>;
   const which = `Episode ${count(episode)} of seed ${settings.seed ?? 0}`;
   return (
     <div class="stack tight replay">
-      {policy.mimics ? (
-        <InThreeDimensions policy={policy.file} {...request} />
+      {isFlat(env) ? (
+        <InScene played={played} env={env} repeat={settings.action_repeat || 1} />
       ) : (
-        <InScene played={played} env={played?.env ?? policy.about} repeat={settings.action_repeat || 1} />
+        <EpisodePlayer cast={{ policy: policy.file, ...request }} steps={played?.steps} visible={visible} />
       )}
       {played && bits(played.return) !== bits(earned) ? (
         <Notice error>
@@ -95,19 +84,6 @@ function InScene({ played, env, repeat }: { played?: Played; env: string; repeat
         {played && <scene.Draw {...momentOf(scene, played, playback.time)} />}
       </svg>
       <PlaybackControls timeline={timeline} playback={playback} />
-    </>
-  );
-}
-
-function InThreeDimensions(props: { policy: Blob; settings: Settings; episode: number }): JSX.Element {
-  const [orbit, setOrbit] = useState(HOME);
-  const { episode, failure } = useEpisode({ policy: props.policy, settings: props.settings, clip: props.episode });
-  const playback = usePlayback(episode, true);
-  return (
-    <>
-      {failure && <Notice error>{failure}</Notice>}
-      <Viewport trajectory={episode} playback={playback} visible orbit={orbit} onOrbit={setOrbit} />
-      <PlaybackControls timeline={episode} playback={playback} />
     </>
   );
 }

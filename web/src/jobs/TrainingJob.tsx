@@ -1,10 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { DroppedFile } from "../../worker/messages";
-import { MIMIC_ENV } from "../policy";
 import type { ServerPeer } from "../protocol/server";
 import { Waiting } from "../share/Waiting";
-import { MimicPreview } from "../train/MimicPreview";
 import { PolicyPreview } from "../train/PolicyPreview";
 import { downloadRun, measureOf, sessionName } from "../train/Progress";
 import { folderName } from "../train/run";
@@ -150,11 +148,7 @@ function Learning({
     <>
       {failure && <Notice error>{failure}</Notice>}
       <div class="tiles">
-        {env === MIMIC_ENV ? (
-          <MimicPreview policy={policy} visible />
-        ) : (
-          <PolicyPreview env={env} hint={env} policy={policy} visible />
-        )}
+        <PolicyPreview env={env} policy={policy} visible />
         {figure ? (
           <Plot figure={figure} note={nameOf(session)}>
             <Legend figure={figure} />

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { HOME } from "../mimic/orbit";
-import type { Trajectory } from "../mimic/trajectory";
+import { recorded, type Trajectory } from "../mimic/trajectory";
 import { Viewport } from "../mimic/Viewport";
 import { importAsset } from "../protocol/assets";
 import { Bandits, banditsBox } from "../scenes/Bandits";
@@ -166,14 +166,14 @@ function Humanoid({ visit, playback, step }: Sources & { step: number }): JSX.El
   const { episode } = playback;
   // The 3D view would ask for its code only when the first episode has come, and reports any failure then.
   useEffect(() => void importAsset("stage.js").catch(() => {}), []);
-  const character = visit.run?.started.character;
+  const { bodies, stepsPerSecond = 1 } = visit.run?.started ?? {};
   const trajectory = useMemo((): Trajectory | undefined => {
     const frames = episode?.states.map((pose, i) => ({
       pose: Float32Array.from(pose),
       reference: Float32Array.from(episode.references?.[i] ?? pose),
     }));
-    if (!frames || !character) return undefined;
-    return { name: "backflip", character, frames, steps: frames.length - 1, stepSeconds: character.world.control_dt };
+    if (!frames || !bodies) return undefined;
+    return recorded("backflip", bodies, 1 / stepsPerSecond, frames);
   }, [episode]);
   const nothing = (): void => {};
   const controls = {

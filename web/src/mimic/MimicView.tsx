@@ -36,7 +36,7 @@ export function MimicView({ showing, motions, visible, refusal, onPolicy, onTrai
   const [round, nextRound] = useState({});
   const settled = chosen?.key === "trained" ? round : chosen?.policy;
   const policy = useMemo(() => chosen?.policy, [settled, visible]);
-  const wanted = policy && { policy: policy.file, task: followsOpened ? opened?.task : undefined, clip: index };
+  const wanted = policy && { policy: policy.file, task: followsOpened ? opened?.task : undefined, episode: index };
   const cast = useRef<typeof wanted>(undefined);
   if (visible) cast.current = wanted;
   const { episode, failure } = useEpisode(cast.current);
@@ -66,7 +66,7 @@ export function MimicView({ showing, motions, visible, refusal, onPolicy, onTrai
           note={
             trajectory &&
             (previewing
-              ? `${trajectory.name}: ${previewed ? aboutClip(previewed) : `${trajectory.character.bodies.length} bodies at rest`}`
+              ? `${trajectory.name}: ${previewed ? aboutClip(previewed) : `${trajectory.scene.bodies.length} bodies at rest`}`
               : `${trajectory.name}, simulated live in this browser`)
           }
         />

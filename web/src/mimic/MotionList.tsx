@@ -14,7 +14,7 @@ export const someNames = (names: string[]): string =>
 export const clipNames = (opened?: Opened): string[] => opened?.clips.map(({ trajectory }) => trajectory.name) ?? [];
 
 export function aboutClip({ trajectory, frames, cycle }: Opened["clips"][number]): string {
-  const step = trajectory.character.world.control_dt;
+  const step = trajectory.stepSeconds;
   const repeats = cycle > 0 ? `, which repeats every ${seconds(cycle * step)}` : "";
   return `${plural(frames, "frame")} or ${seconds((frames - 1) * step)}${repeats}`;
 }

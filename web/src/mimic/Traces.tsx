@@ -25,11 +25,9 @@ interface TraceProps extends Props {
   children: ComponentChildren;
 }
 
-const stepOf = ({ character }: Episode): number => character.world.control_dt;
-
 /** A click seeks, as the Time slider does. */
 function Trace({ episode, playback, columns, ...plot }: TraceProps): JSX.Element {
-  const step = stepOf(episode);
+  const step = episode.stepSeconds;
   const table = useMemo(() => {
     const rows = episode.frames.map((frame, t) => ({ ...frame, t })).slice(1);
     const time: Column<Row> = { name: "Time (s)", cell: ({ t }) => decimal(t * step) };
@@ -50,7 +48,7 @@ const LEAST_TOP = 0.1;
 
 function errorFigure(episode: Episode): Figure {
   const { frames, shoves } = episode;
-  const step = stepOf(episode);
+  const step = episode.stepSeconds;
   const x = frames.map((_, t) => t * step);
   const lines = [
     curve({ name: "Pose error", color: "var(--accent)", x, y: frames.map((frame) => metric(frame, 0)) }),

@@ -1,9 +1,10 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { importAsset } from "../protocol/assets";
 import type { Shove } from "../protocol/messages";
 import { Notice } from "../ui/parts";
 import { themeColour, useTheme } from "../ui/theme";
+import { meshesOf } from "./meshes";
 import { type Orbit, steer } from "./orbit";
 import type { Scene3D } from "./stage";
 import { Episode, type Trajectory } from "./trajectory";
@@ -17,6 +18,7 @@ interface Props {
   playback: Playback;
   visible: boolean;
   overlay?: boolean;
+  recording?: boolean;
   orbit: Orbit;
   onOrbit(update: (orbit: Orbit) => Orbit): void;
   /** Called when a body is tapped, with the direction away from the eye. */
@@ -25,6 +27,8 @@ interface Props {
   onCanvas?(canvas: HTMLCanvasElement): void;
   /** What to say while there is no trajectory. */
   waiting?: string;
+  /** Lies over the picture. */
+  children?: ComponentChildren;
 }
 
 /** The canvas of the 3D view. */
@@ -84,9 +88,11 @@ export function Viewport(props: Props): JSX.Element {
   const { time } = playback;
   const ready = trajectory !== undefined && time <= trajectory.frames.length - 1;
   const shoves = trajectory instanceof Episode ? trajectory.shoves : undefined;
+  const meshes = trajectory && meshesOf(trajectory.scene);
+  const pace = props.recording ? "recording" : playback.playing ? "moving" : "still";
   useLayoutEffect(() => {
-    if (ready && visible) stage?.draw({ trajectory, time, orbit, overlay, shoves: shoves ?? [] });
-  }, [stage, trajectory, time, ready, visible, orbit, overlay, shoves, dark, surface]);
+    if (ready && visible) stage?.draw({ trajectory, meshes, time, pace, orbit, overlay, shoves: shoves ?? [] });
+  }, [stage, trajectory, meshes, time, pace, ready, visible, orbit, overlay, shoves, dark, surface]);
 
   function key(event: KeyboardEvent): void {
     if (event.key !== " " && event.key !== "." && event.key !== ",") return;
@@ -95,8 +101,9 @@ export function Viewport(props: Props): JSX.Element {
     if (event.key !== " ") playback.seek(Math.round(time) + (event.key === "." ? 1 : -1));
   }
 
-  const simulated = trajectory?.frames[0]?.pose !== undefined;
-  const subject = simulated ? "the simulated character and a ghost of its reference" : "the motion";
+  const { pose, reference } = trajectory?.frames[0] ?? {};
+  const simulated = reference ? "the simulated character and a ghost of its reference" : trajectory?.name;
+  const subject = pose ? simulated : "the motion";
   return (
     <>
       {failure && <Notice>{failure}</Notice>}
@@ -112,11 +119,9 @@ export function Viewport(props: Props): JSX.Element {
             onKeyDown={key}
           />
         )}
-        {!trajectory || !stage ? (
-          <p class="muted curtain">{waiting ?? "Loading…"}</p>
-        ) : (
+        {reference && (
           <ul class="legend" aria-label="Legend">
-            {simulated && (
+            {pose && (
               <li class="keyed">
                 <span class="dot figure" /> Simulated
               </li>
@@ -126,6 +131,8 @@ export function Viewport(props: Props): JSX.Element {
             </li>
           </ul>
         )}
+        {props.children}
+        {(!trajectory || !stage) && <p class="muted curtain">{waiting ?? "Loading…"}</p>}
       </div>
     </>
   );

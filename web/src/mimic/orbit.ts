@@ -1,6 +1,6 @@
 // Where the camera is, and the gestures and keys that move it.
 
-/** The angles are in radians, and the distance in heights of the character. */
+/** The angles are in radians, and the distance in sizes of what is shown. */
 export interface Orbit {
   azimuth: number;
   elevation: number;
@@ -8,6 +8,8 @@ export interface Orbit {
 }
 
 export const HOME: Orbit = { azimuth: -0.8, elevation: 0.2, distance: 3 };
+
+export const HIGHEST_ELEVATION = 1.5;
 
 const RADIANS_PER_PIXEL = 0.008;
 const TAP_PIXELS = 6;
@@ -17,7 +19,7 @@ const clamp = (value: number, low: number, high: number): number => Math.max(low
 /** As if the scene were dragged by so many pixels, and the distance multiplied. */
 const moved = ({ azimuth, elevation, distance }: Orbit, right: number, down: number, zoom = 1): Orbit => ({
   azimuth: azimuth - right * RADIANS_PER_PIXEL,
-  elevation: clamp(elevation + down * RADIANS_PER_PIXEL, 0, 1.5),
+  elevation: clamp(elevation + down * RADIANS_PER_PIXEL, 0, HIGHEST_ELEVATION),
   distance: clamp(distance * zoom, 1, 10),
 });
 

@@ -1,7 +1,8 @@
 // What the 3D view plays: a dropped clip, or an episode that a worker simulates just ahead of the eye.
 import { float32s } from "../protocol/data";
 import type { Bytes } from "../protocol/frames";
-import type { Character, Shove, Simulated } from "../protocol/messages";
+import type { Scene } from "../protocol/go/scene";
+import type { Shove, Simulated } from "../protocol/messages";
 import type { Reply } from "../protocol/peer";
 
 /** The most frames that one step asks for, so that a long seek shows its progress. */
@@ -15,7 +16,10 @@ export type Pose = Float32Array;
 export interface Frame {
   /** Absent in a clip, where nothing is simulated. */
   pose?: Pose;
-  reference: Pose;
+  /** Absent where no motion is followed. */
+  reference?: Pose;
+  /** The rewards so far. */
+  return?: number;
   /** The pose error, the root's drift, and 1 if the character has fallen. */
   metrics?: Float32Array;
   latent?: Float32Array;
@@ -30,7 +34,7 @@ export interface Timeline {
 
 export interface Trajectory extends Timeline {
   name: string;
-  character: Character;
+  scene: Scene;
   /** Those that are known so far. The list is replaced when it changes. */
   frames: Frame[];
 }
@@ -38,26 +42,35 @@ export interface Trajectory extends Timeline {
 const row = (values: Float32Array, i: number, rows: number): Float32Array =>
   values.subarray((i * values.length) / rows, ((i + 1) * values.length) / rows);
 
-const countPoses = (poses: Float32Array, { bodies }: Character): number => poses.length / (7 * bodies.length);
-
-export function clipTrajectory(name: string, character: Character, poses: Float32Array): Trajectory {
-  const length = countPoses(poses, character);
-  const frames = Array.from({ length }, (_, i) => ({ reference: row(poses, i, length) }));
-  return { name, character, steps: length - 1, stepSeconds: character.world.control_dt, frames };
+/** Cuts up poses that lie end to end. */
+export function splitPoses(poses: Float32Array, { bodies }: Scene): Pose[] {
+  const length = poses.length / (7 * bodies.length);
+  return Array.from({ length }, (_, i) => row(poses, i, length));
 }
+
+export const recorded = (name: string, scene: Scene, stepSeconds: number, frames: Frame[]): Trajectory => ({
+  name,
+  scene,
+  steps: frames.length - 1,
+  stepSeconds,
+  frames,
+});
 
 export class Episode implements Trajectory {
   readonly name: string;
   /** The names of all the clips that the policy has to follow. */
   readonly motions: string[];
-  readonly character: Character;
-  readonly steps: number;
+  readonly scene: Scene;
   readonly stepSeconds: number;
   /** For how many steps the policy was trained. */
   readonly trained: number;
   frames: Frame[] = [];
   shoves: Shove[] = [];
   means: Simulated["means"] | undefined;
+  /** Where and how it ends, once that has been simulated. */
+  end: { frame: number; blewUp: boolean } | undefined;
+  /** How many steps it takes without a shove, if that is known beforehand. */
+  expected: number | undefined;
   /** Called when there are new frames. */
   onChange = (): void => {};
   private wanted = 0;
@@ -65,19 +78,29 @@ export class Episode implements Trajectory {
   private asked: number | undefined;
   /** That step's frames are out of date beyond this one. */
   private valid = Number.POSITIVE_INFINITY;
+  private readonly limit: number;
 
   constructor(
     setting: NonNullable<Simulated["setting"]>,
-    clip: number,
-    actionRepeat: number,
+    number: number,
     private readonly step: (body: { from: number; frames: number; shoves: Shove[] }) => void,
   ) {
     this.motions = setting.policy.motions ?? [];
-    this.name = this.motions[clip % this.motions.length] ?? "motion";
-    this.character = setting.character;
-    this.steps = setting.steps;
-    this.stepSeconds = actionRepeat * setting.character.world.control_dt;
+    this.name = this.motions[number % this.motions.length] ?? setting.env;
+    this.scene = setting.scene;
+    this.limit = setting.steps;
+    this.stepSeconds = setting.step_seconds;
     this.trained = setting.policy.frames;
+  }
+
+  /** The time limit, until it is known to end sooner. */
+  get steps(): number {
+    const expected = this.shoves.length === 0 ? this.expected : undefined;
+    return this.end?.frame ?? Math.min(expected ?? this.limit, this.limit);
+  }
+
+  get followsMotion(): boolean {
+    return this.motions.length > 0;
   }
 
   /** Has the worker simulate up to this frame. */
@@ -104,8 +127,11 @@ export class Episode implements Trajectory {
 
   receive({ body, data }: Reply<Simulated>): void {
     const before = this.frames.length;
-    if (body.first === before) this.frames = [...this.frames, ...this.read(body, data)].slice(0, this.valid + 1);
+    const fresh = body.first === before ? this.read(body, data) : [];
+    const last = before + fresh.length - 1;
+    this.frames = [...this.frames, ...fresh].slice(0, this.valid + 1);
     if (this.frames.length > before) this.means = body.means;
+    if (body.ended && body.first === before && last <= this.valid) this.end = { frame: last, blewUp: !!body.blew_up };
     this.asked = undefined;
     this.valid = Number.POSITIVE_INFINITY;
     this.need(this.wanted);
@@ -115,17 +141,20 @@ export class Episode implements Trajectory {
   private forgetAfter(frame: number): void {
     this.frames = this.frames.slice(0, frame + 1);
     this.wanted = Math.min(this.wanted, frame);
+    if (this.end && frame < this.end.frame) this.end = undefined;
     if (this.asked !== undefined) this.valid = Math.min(this.valid, frame);
     this.onChange();
   }
 
   private read(body: Simulated, data: Bytes): Frame[] {
-    const length = countPoses(float32s(data, body.poses), this.character);
-    return Array.from({ length }, (_, i) => ({
-      pose: row(float32s(data, body.poses), i, length),
-      reference: row(float32s(data, body.references), i, length),
-      metrics: row(float32s(data, body.metrics), i, length),
-      latent: row(float32s(data, body.latents), i, length),
+    const poses = splitPoses(float32s(data, body.poses), this.scene);
+    const references = splitPoses(float32s(data, body.references), this.scene);
+    return poses.map((pose, i) => ({
+      pose,
+      reference: references[i],
+      return: float32s(data, body.returns)[i],
+      metrics: row(float32s(data, body.metrics), i, poses.length),
+      latent: row(float32s(data, body.latents), i, poses.length),
     }));
   }
 }

@@ -6,42 +6,51 @@ import { WorkerPeer } from "../protocol/worker";
 import { sentence } from "../ui/format";
 import { Episode } from "./trajectory";
 
-/** Simulates characters and reads motions, neither of which should wait for a training. */
+/** Simulates bodies and reads motions, neither of which should wait for a training. */
 export const mimicWorker = new WorkerPeer("simulation");
 
 export interface Cast {
   policy: Blob;
   /** Motions that the policy follows in place of its own. */
   task?: Bytes;
-  clip: number;
+  /** Without settings, a policy that mimics follows the clip of this number. */
+  episode: number;
   seconds?: number;
-  /** These make it an episode of an evaluation, whose number is `clip`. */
+  /** Those of an evaluation. */
   settings?: Settings;
 }
 
+interface Simulation {
+  episode?: Episode;
+  /** What that episode is of. */
+  opened?: Cast;
+  failure?: string;
+}
+
 /** Opens a simulation. The last episode stays on show until the next one has compiled. */
-export function useEpisode(cast: Cast | undefined): { episode?: Episode; failure?: string } {
-  const [state, setState] = useState<{ episode?: Episode; failure?: string }>({});
+export function useEpisode(cast: Cast | undefined): Simulation {
+  const [state, setState] = useState<Simulation>({});
   useEffect(() => {
     if (!cast) {
       setState({});
       return undefined;
     }
     const control = new AbortController();
-    async function simulate({ policy, task, clip, seconds, settings }: Cast): Promise<void> {
+    async function simulate(opened: Cast): Promise<void> {
+      const { policy, task, ...request } = opened;
       const { data, task_at } = withTask(new Uint8Array(await policy.arrayBuffer()), task);
       control.signal.throwIfAborted();
       let episode: Episode | undefined;
       const call = mimicWorker.request(
         "simulate",
-        { task_at, clip, seconds, settings },
+        { task_at, ...request },
         {
           data,
           progress(reply) {
             const { setting } = reply.body;
-            if (setting) episode = new Episode(setting, clip, settings?.action_repeat || 1, call.step);
+            if (setting) episode = new Episode(setting, request.episode, call.step);
             episode?.receive(reply);
-            if (setting && !control.signal.aborted) setState({ episode });
+            if (setting && !control.signal.aborted) setState({ episode, opened });
           },
         },
       );
@@ -50,6 +59,6 @@ export function useEpisode(cast: Cast | undefined): { episode?: Episode; failure
     }
     simulate(cast).catch((error) => control.signal.aborted || setState({ failure: sentence(error) }));
     return () => control.abort();
-  }, [cast?.policy, cast?.task, cast?.clip, cast?.seconds, cast?.settings]);
+  }, [cast?.policy, cast?.task, cast?.episode, cast?.seconds, JSON.stringify(cast?.settings)]);
   return state;
 }

@@ -1,9 +1,9 @@
 import { useRef, useState } from "preact/hooks";
-import { bytes, float32s } from "../protocol/data";
+import { bytes, float32s, type Span } from "../protocol/data";
 import type { Bytes } from "../protocol/frames";
 import { sentence } from "../ui/format";
 import { type Companion, companions, type MotionFiles, sortFiles } from "./files";
-import { clipTrajectory, type Trajectory } from "./trajectory";
+import { recorded, splitPoses, type Trajectory } from "./trajectory";
 import { mimicWorker } from "./useEpisode";
 
 /** The user's own motions, as they were last read without a fault. */
@@ -44,15 +44,19 @@ async function read(files: MotionFiles, policy?: Blob): Promise<Opened> {
   const file = policy && new Uint8Array(await policy.arrayBuffer());
   const source = mimicWorker.offer(offered);
   const { body, data } = await mimicWorker.request("motions", { source, ...paths }, { data: file }).result;
-  const { character, task, notices } = body;
+  const { scene, task, notices } = body;
+  function preview(name: string, poses: Span): Trajectory {
+    const frames = splitPoses(float32s(data, poses), scene).map((reference) => ({ reference }));
+    return recorded(name, scene, body.step_seconds, frames);
+  }
   return {
     files,
     task: task.size > 0 ? bytes(data, task) : undefined,
     clips: body.clips.map((clip) => ({
       ...clip,
-      trajectory: clipTrajectory(clip.name, character, float32s(data, clip.poses)),
+      trajectory: preview(clip.name, clip.poses),
     })),
-    rest: clipTrajectory(character.name, character, float32s(data, body.rest)),
+    rest: preview(scene.name, body.rest),
     notices,
   };
 }

@@ -12,6 +12,8 @@ export interface Playback {
   time: number;
   playing: boolean;
   speed: number;
+  /** How many times it has run out. */
+  laps?: number;
   setPlaying(playing: boolean): void;
   setSpeed(speed: number): void;
   seek(time: number): void;
@@ -22,8 +24,12 @@ export function usePlayback(timeline: Timeline | undefined, visible: boolean, on
   const [playing, setPlaying] = useState(!reducedMotion());
   const [speed, setSpeed] = useState(1);
   const [, redraw] = useState({});
-  const now = useRef({ timeline, time: 0, onEnd }).current;
-  Object.assign(now, { timeline, onEnd, time: timeline === now.timeline ? now.time : 0 });
+  const now = useRef({ timeline, time: 0, laps: 0, onEnd }).current;
+  Object.assign(now, {
+    timeline,
+    onEnd,
+    time: timeline === now.timeline ? Math.min(now.time, timeline?.steps ?? 0) : 0,
+  });
 
   function seek(time: number, lead = 0): void {
     now.time = Math.max(0, Math.min(time, timeline?.steps ?? 0));
@@ -47,6 +53,7 @@ export function usePlayback(timeline: Timeline | undefined, visible: boolean, on
       const stride = (speed * elapsed) / 1000 / timeline.stepSeconds;
       rested = now.time === timeline.steps && known === timeline.steps ? rested + elapsed : 0;
       if (rested > REST_MS) {
+        now.laps++;
         seek(0);
         now.onEnd?.();
       } else {
@@ -57,5 +64,5 @@ export function usePlayback(timeline: Timeline | undefined, visible: boolean, on
     return () => cancelAnimationFrame(request);
   }, [timeline, playing, visible, speed]);
 
-  return { time: now.time, playing, speed, setPlaying, setSpeed, seek };
+  return { time: now.time, playing, speed, laps: now.laps, setPlaying, setSpeed, seek };
 }

@@ -1,7 +1,6 @@
 // The requests that the core answers, with the types of their bodies. docs/reference/protocol.md describes each field.
 import type * as go from "./go/protocol";
 
-export type { Character, Shape } from "./go/character";
 export type {
   Device,
   NamedSpec,

@@ -14,6 +14,11 @@ export interface Call<Result> {
   cancel(): void;
 }
 
+export interface Options<T extends keyof Requests> {
+  data?: Bytes;
+  progress?: (reply: Reply<Requests[T]["progress"]>) => void;
+}
+
 interface Waiting {
   progress?(reply: Reply<unknown>): void;
   resolve(reply: Reply<unknown>): void;
@@ -32,7 +37,7 @@ export abstract class Peer {
   request<T extends keyof Requests>(
     type: T,
     body: Requests[T]["body"],
-    options: { data?: Bytes; progress?: (reply: Reply<Requests[T]["progress"]>) => void } = {},
+    options: Options<T> = {},
   ): Call<Requests[T]["result"]> {
     const id = ++this.lastID;
     const send = (type: string, body?: unknown, data: Bytes = new Uint8Array()): void => {

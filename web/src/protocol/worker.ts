@@ -1,7 +1,9 @@
 import type { DroppedFile, FromWorker, ToWorker } from "../../worker/messages";
 import { asset, compileAsset, scriptAddress } from "./assets";
 import type { Bytes } from "./frames";
-import { Peer } from "./peer";
+import type { Requests } from "./messages";
+import { MovableCall } from "./movable";
+import { type Call, type Options, Peer } from "./peer";
 
 /** Keeps what `load` gives for each name, so that workers can start with the server gone. A failure is not kept. */
 function once<Value>(load: (name: string) => Promise<Value>): (name: string) => Promise<Value> {
@@ -18,25 +20,55 @@ const loadScript = once(scriptAddress);
 const loadProgram = once(compileAsset);
 const loadBytes = once(async (name) => new Uint8Array(await (await asset(name)).arrayBuffer()));
 
-/** A Go program in a Web Worker of its own. It starts on first use, and again after a crash. */
+const CORE = "rollscope";
+/** The core again, with MuJoCo's code. */
+export const MUJOCO = "mujoco";
+
+/** Once one worker has needed it, all that start later take it in place of the core. */
+let mujocoNeeded = false;
+
+type Offer = Extract<ToWorker, { source: string }>;
+
+/**
+ * A Go program in a Web Worker of its own. It starts on first use, and again after a crash.
+ * When the core says that it needs MuJoCo, a successor takes over every request but those that have reported progress.
+ */
 export class WorkerPeer extends Peer {
   private worker: Promise<Worker> | undefined;
-  private offered: DroppedFile[] | undefined;
-  private offers = 0;
+  private offered: Offer | undefined;
+  /** The offer that the worker has. */
+  private told: Offer | undefined;
+  private successor: WorkerPeer | undefined;
+  private readonly open = new Set<{ move(): boolean }>();
 
   /** `module` is "rollscope" for the core, or the name of a folder of wasm/. */
   constructor(
     private readonly name: string,
-    private readonly module = "rollscope",
+    private readonly module = CORE,
   ) {
     super();
   }
 
   /** Returns the id under which requests can read these files, until others are offered. */
   offer(files: DroppedFile[]): string {
-    if (files !== this.offered) this.tell({ source: String(++this.offers), files });
-    this.offered = files;
-    return String(this.offers);
+    if (files !== this.offered?.files) this.offered = { source: String(Number(this.offered?.source ?? 0) + 1), files };
+    return this.offered.source;
+  }
+
+  override request<T extends keyof Requests>(
+    type: T,
+    body: Requests[T]["body"],
+    { data, progress }: Options<T> = {},
+  ): Call<Requests[T]["result"]> {
+    const { offered } = this;
+    const call = new MovableCall(
+      (progress) => (this.successor ?? this).ask(offered, type, body, { data, progress }),
+      progress,
+    );
+    const closed = (): boolean => this.open.delete(call);
+    this.open.add(call);
+    call.result.then(closed, closed);
+    return call;
   }
 
   /** Starts the worker ahead of its first job, which tries again and reports any failure. */
@@ -46,15 +78,39 @@ export class WorkerPeer extends Peer {
 
   /** Frees the worker's memory. */
   close(): void {
+    this.successor?.close();
+    this.terminate();
+  }
+
+  protected override post(frame: Bytes): void {
+    this.tell({ frame }, [frame.buffer]);
+  }
+
+  private ask<T extends keyof Requests>(
+    offer: Offer | undefined,
+    type: T,
+    body: Requests[T]["body"],
+    options: Options<T>,
+  ): Call<Requests[T]["result"]> {
+    if (offer && offer !== this.told) this.tell(offer);
+    this.told = offer;
+    return super.request(type, body, options);
+  }
+
+  private handOver(): void {
+    if (this.successor) return;
+    mujocoNeeded = true;
+    this.successor = new WorkerPeer(this.name, MUJOCO);
+    const staying = [...this.open].filter((call) => !call.move());
+    if (staying.length === 0) this.terminate();
+  }
+
+  private terminate(): void {
     this.worker?.then(
       (worker) => worker.terminate(),
       () => {},
     );
     this.stopped(`The ${this.name} worker was closed.`);
-  }
-
-  protected override post(frame: Bytes): void {
-    this.tell({ frame }, [frame.buffer]);
   }
 
   private tell(message: ToWorker, transfer: Transferable[] = []): void {
@@ -67,7 +123,8 @@ export class WorkerPeer extends Peer {
   }
 
   private async start(): Promise<Worker> {
-    const [script, program] = await Promise.all([loadScript("worker.js"), loadProgram(this.module)]);
+    const module = this.module === CORE && mujocoNeeded ? MUJOCO : this.module;
+    const [script, program] = await Promise.all([loadScript("worker.js"), loadProgram(module)]);
     const worker = new Worker(script, { name: this.name });
     const crashed = (cause: string): void => {
       worker.terminate();
@@ -77,6 +134,7 @@ export class WorkerPeer extends Peer {
     worker.onmessage = async ({ data }: MessageEvent<FromWorker>) => {
       if ("frame" in data) this.receive(data.frame);
       else if ("stopped" in data) crashed(data.stopped);
+      else if ("needsMuJoCo" in data) this.handOver();
       else {
         const content = await loadBytes(data.wants).catch((error: Error) => error.message);
         worker.postMessage({ ticket: data.ticket, content } satisfies ToWorker);
@@ -87,7 +145,7 @@ export class WorkerPeer extends Peer {
   }
 
   private stopped(reason: string): void {
-    this.worker = this.offered = undefined;
+    this.worker = this.told = undefined;
     this.lost(reason);
   }
 }

@@ -6,8 +6,13 @@ import type { Moment, Scene } from "./scene";
 
 const scenes = [cartPole, pendulum, acrobot, mountainCar, mountainCarContinuous];
 
+const named = (text: string): Scene | undefined => scenes.find(({ name }) => new RegExp(`\\b${name}-v`).test(text));
+
 /** The scene of an environment whose id is in the text. */
-export const sceneFor = (text: string): Scene => scenes.find(({ name }) => text.includes(`${name}-v`)) ?? cartPole;
+export const sceneFor = (text: string): Scene => named(text) ?? cartPole;
+
+/** Whether the text has the id of an environment with a scene. The others are shown in 3D. */
+export const isFlat = (text: string): boolean => !!named(text);
 
 /** An episode: a state before each step and after the last, and an action for each step. */
 export interface Recording {

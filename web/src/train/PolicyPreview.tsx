@@ -3,10 +3,11 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { contentOf } from "../evaluate/exchange";
 import { float32s } from "../protocol/data";
 import { reducedMotion } from "../scenes/scene";
-import { momentOf, type Recording, sceneFor } from "../scenes/scenes";
+import { isFlat, momentOf, type Recording, sceneFor } from "../scenes/scenes";
 import { Button } from "../ui/controls";
 import { count, decimal, type Float, sentence } from "../ui/format";
 import { Card, Notice } from "../ui/parts";
+import { Preview3D } from "./Preview3D";
 import { labWorker } from "./useSpec";
 
 const REST_SECONDS = 0.4; // how long an episode's last state stays on show
@@ -24,20 +25,22 @@ async function replay(policy: Blob, episode: number): Promise<Episode> {
 
 interface Props {
   env?: string;
-  /** Some text that may name an environment, to draw while there is no run. */
-  hint: string;
   policy?: Blob;
   visible: boolean;
 }
 
 /** Plays episode after episode, each with the policy of the moment at which it starts. */
-export function PolicyPreview({ env, hint, policy, visible }: Props): JSX.Element {
+export function PolicyPreview({ env, ...others }: Props): JSX.Element {
+  return env && !isFlat(env) ? <Preview3D key={env} env={env} {...others} /> : <FlatPreview env={env} {...others} />;
+}
+
+function FlatPreview({ env, policy, visible }: Props): JSX.Element {
   const [playing, setPlaying] = useState(!reducedMotion());
   const [shown, setShown] = useState<{ episode: Episode; step: number }>();
   const [failure, setFailure] = useState<string>();
   const latest = useRef({ policy, shown, episodes: 0 });
   Object.assign(latest.current, { policy: policy ?? latest.current.policy, shown });
-  const scene = sceneFor(env ?? hint);
+  const scene = sceneFor(env ?? "");
   const moving = playing && visible && policy !== undefined;
 
   useEffect(() => {

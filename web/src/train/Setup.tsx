@@ -1,5 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { DroppedFile } from "../../worker/messages";
+import { pickedFiles } from "../analyse/files";
 import { BROWSER, useRunOn } from "../jobs/RunOn";
 import { submit } from "../jobs/requests";
 import { useSubmit } from "../jobs/useSubmit";
@@ -10,6 +12,7 @@ import type { ServerPeer } from "../protocol/server";
 import { Button, Choice, FileButton, formNumber, WholeNumber } from "../ui/controls";
 import { Card, Notice } from "../ui/parts";
 import { type Listed, PRESETS } from "./drafts";
+import { EnvFields } from "./EnvFields";
 import { SpecCheck } from "./SpecEditor";
 import type { Spec } from "./useSpec";
 import type { Speed, Training } from "./useTraining";
@@ -45,9 +48,10 @@ interface Props {
   training: Training;
   editing: boolean;
   onEdit(editing: boolean): void;
+  onRobot(files: DroppedFile[]): void;
 }
 
-export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.Element {
+export function Setup({ server, spec, training, editing, onEdit, onRobot }: Props): JSX.Element {
   const { trainer } = training;
   const [mode, setMode] = useState<Mode>("last_best");
 
@@ -115,6 +119,7 @@ export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.E
               It learns the shipped motions that the spec names. Drop a motion file to train on your own.
             </p>
           ))}
+        {!spec.mimics && spec.chosen && <EnvFields spec={spec} />}
         <div class="row fill">
           <Button icon="edit" expanded={editing} onClick={() => onEdit(!editing)}>
             Edit spec
@@ -123,6 +128,9 @@ export function Setup({ server, spec, training, editing, onEdit }: Props): JSX.E
             Open spec
           </FileButton>
         </div>
+        <FileButton pick="folder" icon="cube" onFiles={(files) => pickedFiles(files).then(onRobot)}>
+          Open a robot's folder
+        </FileButton>
         <div class="row fill">
           <WholeNumber
             label="Seed"

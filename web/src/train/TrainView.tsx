@@ -6,14 +6,15 @@ import { MIMIC_ENV } from "../policy";
 import { type Figure, figure } from "../protocol/data";
 import type { Checkpoint } from "../protocol/messages";
 import type { ServerPeer } from "../protocol/server";
+import { RobotCard, type RobotTask } from "../robot/RobotCard";
+import type { Model, Robot } from "../robot/useRobot";
 import { Button, Choice } from "../ui/controls";
 import { download } from "../ui/download";
 import { count, when } from "../ui/format";
 import { Legend, Plot } from "../ui/Plot";
 import { Card, Invitation, Notice, Panel } from "../ui/parts";
 import { useAnswer } from "../ui/useAnswer";
-import { hasEdits } from "./drafts";
-import { MimicPreview } from "./MimicPreview";
+import { hasEdits, PRESETS } from "./drafts";
 import { PolicyPreview } from "./PolicyPreview";
 import { Progress, sessionName } from "./Progress";
 import type { RunInfo, Session } from "./run";
@@ -27,31 +28,39 @@ interface Props {
   server: ServerPeer;
   spec: Spec;
   training: Training;
+  robot: Robot;
   visible: boolean;
   onEvaluate(): void;
   onWatch(): void;
   onAnalyse(files: DroppedFile[]): void;
 }
 
-export function TrainView({ server, spec, training, visible, onEvaluate, onWatch, onAnalyse }: Props): JSX.Element {
+export function TrainView(props: Props): JSX.Element {
+  const { server, spec, training, robot, visible, onEvaluate, onWatch, onAnalyse } = props;
   const { run, place } = training;
   const [editing, setEditing] = useState(hasEdits); // so that a reload shows what it has kept
   const session = run?.sessions[place.session];
   const body = session?.bodies[place.body];
   const shown = `${run?.info.id} ${place.session} ${place.body}`;
   const policy = run?.policy(place.session, place.body);
-  const mimics = body ? body.env === MIMIC_ENV : spec.mimics;
+  const env = body?.env ?? spec.env;
+  const mimics = env === MIMIC_ENV;
+
+  function trainRobot({ env, preset }: RobotTask, { env_args: args }: Model): void {
+    const listed = spec.listed.find(({ name, from }) => name === preset && from === PRESETS);
+    if (!listed) return;
+    spec.choose(listed, { env, args, files: robot.files });
+    robot.close();
+  }
+
   return (
     <div class="view lab">
-      <Setup server={server} spec={spec} training={training} editing={editing} onEdit={setEditing} />
+      <Setup {...{ server, spec, training, editing }} onEdit={setEditing} onRobot={robot.open} />
       <div class="stack">
+        {robot.files && <RobotCard robot={robot} visible={visible} onTrain={trainRobot} />}
         {editing && <SpecEditor spec={spec} />}
         <div class="tiles">
-          {mimics ? (
-            <MimicPreview key={shown} policy={policy} visible={visible} />
-          ) : (
-            <PolicyPreview key={shown} env={body?.env} hint={spec.text} policy={policy} visible={visible} />
-          )}
+          <PolicyPreview key={shown} env={env} policy={policy} visible={visible} />
           {session && body ? (
             <Curve
               key={`curve ${shown}`}

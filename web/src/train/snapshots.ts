@@ -31,8 +31,8 @@ export function snapshotPolicy(run: Run, place: Place): Policy | undefined {
   const mimics = body.env === MIMIC_ENV;
   if (!path) {
     const about = `${origin}: after ${count(session.frames)} steps`;
-    return file && { name: `${stem}_step${session.frames}.safetensors`, about, file, mimics };
+    return file && { name: `${stem}_step${session.frames}.safetensors`, about, file, mimics, env: body.env };
   }
   const which = path === body.best ? `the best snapshot, which ${scored(body.env, body.bestScore)}` : "a snapshot";
-  return file && { name: `${stem}_${fileName(path)}`, about: `${origin}: ${which}`, file, mimics };
+  return file && { name: `${stem}_${fileName(path)}`, about: `${origin}: ${which}`, file, mimics, env: body.env };
 }

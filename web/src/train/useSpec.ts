@@ -1,4 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
+import type { DroppedFile } from "../../worker/messages";
+import type { EnvArgs } from "../envs/environments";
 import { MIMIC_ENV } from "../policy";
 import { withTask } from "../protocol/data";
 import type { Bytes } from "../protocol/frames";
@@ -11,6 +13,7 @@ import { chooseDraft, drafts, editDraft, keyOf, type Listed, PRESETS, replaceFil
 
 const FIRST_PRESET = "ppo-cartpole";
 const MAX_SPEC_BYTES = 2 ** 20;
+const ENV_ID = /\b[A-Z][A-Za-z\d]*-v\d+\b/;
 const CHECK_AFTER_MS = 250;
 
 /** Does the lab's short jobs, which must not wait for a training. */
@@ -22,6 +25,16 @@ export interface Task {
   file: Bytes;
 }
 
+/** What the user has changed of the spec's environment, as the flags --env and --env-arg do. */
+export interface EnvChange {
+  env?: string;
+  args: EnvArgs;
+  /** Among which a file that an argument names is found. */
+  files?: DroppedFile[];
+}
+
+const UNCHANGED: EnvChange = { args: {} };
+
 export interface Spec {
   listed: Listed[];
   chosen?: Listed;
@@ -31,12 +44,17 @@ export interface Spec {
   /** The names of the specs in that text if it has several, and the one that is trained. */
   several?: { names: string[]; picked: string };
   mimics: boolean;
+  /** The ID of the environment that is trained on, as far as the text tells. */
+  env?: string;
   /** What a spec that mimics is trained on, in place of the shipped motions that it names. */
   task?: Task;
+  environment: EnvChange;
   /** What the last check found. */
   check?: { faults: string[]; plan?: Plan };
   failure?: string;
-  choose(spec: Listed): void;
+  /** Another spec starts with its own environment. */
+  choose(spec: Listed, environment?: EnvChange): void;
+  setEnvironment(environment: EnvChange): void;
   pick(name: string): void;
   edit(text: string): void;
   setOptions(options: RunOptions): void;
@@ -71,6 +89,7 @@ export function useSpec(needed: boolean): Spec {
   const [check, setCheck] = useState<Spec["check"]>();
   const [failure, setFailure] = useState<string>();
   const [task, setTask] = useState<Task>();
+  const [environment, setEnvironment] = useState(UNCHANGED);
   const [inText, setInText] = useState<NamedSpec[]>([]);
   const [pickedName, pick] = useState<string>();
   const pickAmong = (specs: NamedSpec[]): NamedSpec | undefined =>
@@ -85,7 +104,9 @@ export function useSpec(needed: boolean): Spec {
       setInText(specs);
       const one = pickAmong(specs)?.text ?? text;
       const { data, task_at } = withTask(encoder.encode(one), one.includes(MIMIC_ENV) ? task?.file : undefined);
-      const reply = await labWorker.request("plan", { ...asked, task_at }, { data }).result;
+      const { env, args: env_args, files } = environment;
+      const source = files && labWorker.offer(files);
+      const reply = await labWorker.request("plan", { ...asked, task_at, env, env_args, source }, { data }).result;
       setCheck({ faults: [], plan: reply.body });
       return reply;
     } catch (error) {
@@ -97,7 +118,7 @@ export function useSpec(needed: boolean): Spec {
   useEffect(() => {
     const timer = needed && chosen ? setTimeout(() => plan(options), CHECK_AFTER_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [needed, text, options, task, pickedName]);
+  }, [needed, text, options, task, pickedName, environment]);
 
   // The presets may arrive after the task.
   useEffect(() => {
@@ -113,14 +134,16 @@ export function useSpec(needed: boolean): Spec {
         file.name,
         specs.map((spec) => ({ ...spec, from: file.name })),
       );
+      setEnvironment(UNCHANGED);
       setFailure(undefined);
     } catch (error) {
       setFailure(`${file.name} cannot be opened. ${sentence(error)}`);
     }
   }
 
-  function choose(spec: Listed): void {
+  function choose(spec: Listed, change = UNCHANGED): void {
     chooseDraft(spec);
+    setEnvironment(change);
     setFailure(undefined);
   }
 
@@ -131,7 +154,10 @@ export function useSpec(needed: boolean): Spec {
     edited: edit !== undefined,
     several: picked && { names: inText.map(({ name }) => name), picked: picked.name },
     mimics: (picked?.text ?? text).includes(MIMIC_ENV),
+    env: environment.env || (picked?.text ?? text).match(ENV_ID)?.[0],
     task,
+    environment,
+    setEnvironment,
     check,
     failure: failure ?? shipped.failure,
     choose,

@@ -44,7 +44,7 @@ func (h *humanoid) Close() error {
 func (h *humanoid) Outline() demo.Outline {
 	l, who := h.learner, h.shipped.policy.Task.Character
 	return demo.Outline{
-		Scene: l.World.Env.ID, Total: l.Total, Stride: l.Stride, StepsPerSecond: 1 / who.World.Step, Actions: []demo.Action{}, Character: who,
+		Scene: l.World.Env.ID, Total: l.Total, Stride: l.Stride, StepsPerSecond: 1 / who.World.Step, Actions: []demo.Action{}, Bodies: who.Scene(),
 	}
 }
 

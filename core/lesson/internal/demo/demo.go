@@ -4,7 +4,7 @@ package demo
 import (
 	"hash"
 
-	"github.com/rollscope/rollscope/core/sim/character"
+	"github.com/rollscope/rollscope/core/sim/scene"
 )
 
 // Experiment is a learner in its world. What it does must depend on its Recipe alone: not on the machine, and not on when it
@@ -56,12 +56,12 @@ const (
 
 // Outline is what stays the same throughout a run.
 type Outline struct {
-	Scene          string               `json:"scene"`
-	Total          int64                `json:"total"`
-	Stride         int64                `json:"stride"`
-	StepsPerSecond float64              `json:"stepsPerSecond"`
-	Actions        []Action             `json:"actions"`
-	Character      *character.Character `json:"character,omitempty"`
+	Scene          string       `json:"scene"`
+	Total          int64        `json:"total"`
+	Stride         int64        `json:"stride"`
+	StepsPerSecond float64      `json:"stepsPerSecond"`
+	Actions        []Action     `json:"actions"`
+	Bodies         *scene.Scene `json:"bodies,omitempty"` // for the 3D view
 }
 
 // Action is one that a student can take.

@@ -1,6 +1,6 @@
 // Code generated from core/lesson by `go run ./internal/tsgen`. DO NOT EDIT.
-import type * as character from "./character";
 import type * as demo from "./demo";
+import type * as scene from "./scene";
 
 export interface AdvanceRequest {
   run: number;
@@ -213,7 +213,7 @@ export interface Started {
   stride: number;
   stepsPerSecond: number;
   actions: demo.Action[];
-  character?: character.Character;
+  bodies?: scene.Scene;
   progress: Progress;
 }
 

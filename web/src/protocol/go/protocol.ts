@@ -1,5 +1,4 @@
 // Code generated from core/protocol by `go run ./internal/tsgen`. DO NOT EDIT.
-import type * as character from "./character";
 import type * as chart from "./chart";
 import type * as envs from "./envs";
 import type * as exchange from "./exchange";
@@ -8,6 +7,7 @@ import type * as outcome from "./outcome";
 import type * as policy from "./policy";
 import type * as race from "./race";
 import type * as rollout from "./rollout";
+import type * as scene from "./scene";
 import type * as share from "./share";
 import type * as train from "./train";
 import type * as view from "./view";
@@ -60,6 +60,14 @@ export interface Drawing {
   warnings: string[];
   notes: string[];
   plates: Grid[];
+}
+
+export interface EnvIDsResult {
+  ids: string[];
+}
+
+export interface EnvRequest {
+  id: string;
 }
 
 export interface EnvsResult {
@@ -190,7 +198,8 @@ export interface MotionsRequest {
 }
 
 export interface MotionsResult {
-  character: character.Character;
+  scene: scene.Scene;
+  step_seconds: number;
   clips: PreviewedClip[];
   rest: Span;
   task: Span;
@@ -251,7 +260,6 @@ export interface PoliciesRequest {
 
 export interface PoliciesResult {
   paths: string[];
-  envs: string[];
 }
 
 export interface PreviewedClip {
@@ -303,8 +311,10 @@ export interface SealRequest {
 }
 
 export interface Setting {
-  character: character.Character;
+  env: string;
+  scene: scene.Scene;
   steps: number;
+  step_seconds: number;
   policy: InspectResult;
 }
 
@@ -332,9 +342,9 @@ export interface Shove {
 
 export interface SimulateRequest {
   task_at?: number;
-  clip: number;
-  seconds: number;
+  episode: number;
   settings: rollout.Settings;
+  seconds: number;
 }
 
 export interface SimulateStep {
@@ -348,9 +358,12 @@ export interface Simulated {
   first: number;
   poses: Span;
   references: Span;
+  returns: Span;
   metrics: Span;
   latents: Span;
   means: Record<string, jsonnum.Float>;
+  ended?: boolean;
+  blew_up?: boolean;
 }
 
 export interface Span {

@@ -1,0 +1,37 @@
+// The environments that this browser can play, and their keyword arguments.
+import { MIMIC_ENV } from "../policy";
+import type { Summary } from "../protocol/go/envs";
+import type { EnvIDsResult, EnvRequest } from "../protocol/go/protocol";
+import type { Peer } from "../protocol/peer";
+import { useAnswer } from "../ui/useAnswer";
+
+declare module "../protocol/messages" {
+  interface Requests {
+    env_ids: Exchange<Empty, EnvIDsResult>;
+    env: Exchange<EnvRequest, Summary>;
+  }
+}
+
+/** As for gymnasium.make. */
+export type EnvArgs = Record<string, unknown>;
+
+/** Those that need nothing but their ID. Whatever is then asked of the peer reports it if that fails. */
+export function useEnvIDs(peer: Peer, needed = true): string[] {
+  const list = async (): Promise<string[]> => (await peer.request("env_ids", {}).result).body.ids;
+  return useAnswer(needed ? list : undefined, []).value?.filter((id) => id !== MIMIC_ENV) ?? [];
+}
+
+/** The keywords of an environment, with their defaults. */
+export function useKeywords(peer: Peer, id: string | undefined): EnvArgs | undefined {
+  const describe = async (): Promise<EnvArgs> => (await peer.request("env", { id }).result).body.keywords;
+  return useAnswer(id ? describe : undefined, [id]).current;
+}
+
+export const showArg = (value: unknown): string =>
+  Array.isArray(value) ? value.join(", ") : value === null || value === undefined ? "" : String(value);
+
+/** The core reads numbers and lists from text, and says what is wrong with them. Only a keyword of no set type needs a guess. */
+export function readArg(text: string, usual: unknown): unknown {
+  if (typeof usual === "boolean") return text === "true";
+  return usual === null && /^\d+$/.test(text) ? Number(text) : text;
+}
