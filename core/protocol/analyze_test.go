@@ -32,7 +32,7 @@ func TestLogsAreReadOncePerSourceWhateverTheOptions(t *testing.T) {
 		{`{"source":"first","view":{"smoothing":0,"y":"loss"}}`, []float64{3, 2}},
 		{`{"source":"second","view":{"smoothing":0}}`, []float64{7, 8}},
 	} {
-		var drawn struct{ Grids []struct{ Figures []figure } }
+		var drawn drawing
 		data := p.ask("draw", c.body, nil, &drawn)
 		if got := numbers[float64](t, data, drawn.Grids[0].Figures[0].Lines[0].Y); !slices.Equal(got, c.want) {
 			t.Errorf("%s drew %v, want %v", c.body, got, c.want)

@@ -27,7 +27,7 @@ func TestAViewIsListedDrawnAndPacked(t *testing.T) {
 	if p.ask("select", ask+"}", nil, &selection); !slices.Equal(selection.Used, []int{0, 1}) {
 		t.Errorf("selection = %+v", selection)
 	}
-	var drawn struct{ Grids []struct{ Figures []figure } }
+	var drawn drawing
 	data := p.ask("draw", ask+`, "sections": ["curves"]}`, nil, &drawn)
 	l := drawn.Grids[0].Figures[0].Lines[0]
 	for name, c := range map[string][2][]float64{
