@@ -93,18 +93,11 @@ func (s *setup) bodyArg(key string) int {
 
 // keyframe is the one that the argument names, or else qpos0 at rest.
 func (s *setup) keyframe() mjcf.Key {
-	var names []string
-	name := envs.Arg[string](s.in, "keyframe")
-	for _, key := range s.model.Keys {
-		if key.Name == name && name != "" {
-			return key
-		}
-		names = append(names, key.Name)
+	key, err := s.model.Start(envs.Arg[string](s.in, "keyframe"))
+	if err != nil {
+		s.refuse("keyframe", "must be one of the model's, which are %q", s.model.KeyNames())
 	}
-	if name != "" {
-		s.refuse("keyframe", "must be one of the model's, which are %q", names)
-	}
-	return mjcf.Key{Qpos: s.model.Qpos0, Qvel: make([]float64, len(s.model.Dofs))}
+	return key
 }
 
 // actions are the ranges of the actuators' controls.
