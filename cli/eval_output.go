@@ -23,20 +23,21 @@ type evalOutput struct {
 }
 
 type evalResult struct {
-	Policy    string                   `json:"policy"`
-	SHA256    string                   `json:"sha256,omitempty"`
-	Env       string                   `json:"env"`
-	EnvArgs   map[string]any           `json:"env_args,omitempty"`
-	Iteration int                      `json:"iteration"`
-	Frames    int64                    `json:"frames"`
-	Episodes  int64                    `json:"episodes"`
-	Steps     int64                    `json:"steps"`
-	BlewUp    int64                    `json:"blew_up,omitempty"`
-	Partial   bool                     `json:"partial,omitempty"`
-	Notices   []string                 `json:"notices,omitempty"`
-	Metrics   map[string]jsonnum.Float `json:"metrics"`
-	Notable   *rollout.Notable         `json:"notable,omitempty"`
-	Returns   []jsonnum.Float          `json:"returns,omitempty"`
+	Policy     string                   `json:"policy"`
+	SHA256     string                   `json:"sha256,omitempty"`
+	Env        string                   `json:"env"`
+	EnvArgs    map[string]any           `json:"env_args,omitempty"`
+	Iteration  int                      `json:"iteration"`
+	Frames     int64                    `json:"frames"`
+	Episodes   int64                    `json:"episodes"`
+	Steps      int64                    `json:"steps"`
+	BlewUp     int64                    `json:"blew_up,omitempty"`
+	Partial    bool                     `json:"partial,omitempty"`
+	Notices    []string                 `json:"notices,omitempty"`
+	Metrics    map[string]jsonnum.Float `json:"metrics"`
+	Notable    *rollout.Notable         `json:"notable,omitempty"`
+	Robustness []rollout.Response       `json:"robustness,omitempty"`
+	Returns    []jsonnum.Float          `json:"returns,omitempty"`
 	// EpisodeMetrics lists the environment's own metrics, as Returns does the return.
 	EpisodeMetrics map[string][]jsonnum.Float `json:"episode_metrics,omitempty"`
 }
@@ -112,7 +113,7 @@ func describe(who race.Candidate, result *rollout.Result) evalResult {
 		Policy: who.Name, SHA256: who.SHA256, Env: who.Env, EnvArgs: result.EnvArgs,
 		Iteration: who.Iteration, Frames: who.Frames, Notices: who.Notices,
 		Episodes: result.Episodes, Steps: result.Steps, BlewUp: result.BlewUp, Partial: result.Partial, Metrics: result.Metrics, Notable: result.Notable,
-		Returns: numbers(result.Returns), EpisodeMetrics: map[string][]jsonnum.Float{},
+		Returns: numbers(result.Returns), EpisodeMetrics: map[string][]jsonnum.Float{}, Robustness: result.Robustness,
 	}
 	for name, values := range result.EpisodeMetrics {
 		r.EpisodeMetrics[name] = numbers(values)

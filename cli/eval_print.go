@@ -10,7 +10,11 @@ import (
 
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/plain"
+	"github.com/rollscope/rollscope/core/rollout"
 )
+
+// shown is how many policies are listed outside the main table.
+const shown = 10
 
 func (e *evalCommand) report(c console, output evalOutput) error {
 	var saving error
@@ -37,7 +41,7 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 		fmt.Fprintf(w, "%.2f\t%.2f\t%.2f\t%.1f\t%s\t%s\n",
 			r.metric("episode_reward"), std/math.Sqrt(float64(max(1, r.Episodes-1))), std, r.metric("avg_episode_length"), episodes, plain.Visible(r.Policy))
 	}
-	err := w.Flush()
+	err := errors.Join(w.Flush(), printRobustness(c.out, output.Results))
 	if output.Verdict != nil {
 		printVerdict(c.out, output.Verdict, output.Results)
 	}
@@ -62,6 +66,40 @@ func (r evalResult) cell(h envs.Headline) string {
 	}
 }
 
+// printRobustness prints the best policies' returns against each factor. Policies with the same range share a table.
+func printRobustness(out io.Writer, results []evalResult) error {
+	var headings []string
+	rows := map[string]string{}
+	for _, r := range results[:min(shown, len(results))] {
+		for _, response := range r.Robustness {
+			heading, row := fmt.Sprintf("\nMean return against %s\n", plain.Visible(response.Factor)), ""
+			for _, bin := range response.Bins {
+				heading += fmt.Sprintf("%.4g to %.4g\t", bin.Low, bin.High)
+				row += binCell(bin) + "\t"
+			}
+			if rows[heading] == "" {
+				headings = append(headings, heading)
+			}
+			rows[heading] += row + plain.Visible(r.Policy) + "\n"
+		}
+	}
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, heading := range headings {
+		fmt.Fprint(w, heading, "policy\n", rows[heading])
+	}
+	return w.Flush()
+}
+
+func binCell(bin rollout.Bin) string {
+	switch bin.Episodes {
+	case 0:
+		return "-"
+	case 1:
+		return fmt.Sprintf("%.1f", float64(bin.MeanReturn))
+	}
+	return fmt.Sprintf("%.1f ± %.1f", float64(bin.MeanReturn), float64(bin.StandardError))
+}
+
 func printVerdict(w io.Writer, v *evalVerdict, results []evalResult) {
 	fmt.Fprintf(w, "\nWinner: %s\n", plain.Visible(v.Winner))
 	score := "mean return %.2f ± %.2f"
@@ -71,7 +109,6 @@ func printVerdict(w io.Writer, v *evalVerdict, results []evalResult) {
 		}
 	}
 	fmt.Fprintf(w, "On %d fresh episodes (--seed %d): "+score+"\n", v.Fresh.Episodes, v.Fresh.Seed, float64(v.Fresh.Score), float64(v.Fresh.StandardError))
-	const shown = 10
 	if tied := v.Indistinguishable; len(tied) == 0 {
 		fmt.Fprintf(w, "Every other policy is worse, with %g%% confidence.\n", 100*v.Confidence)
 	} else {

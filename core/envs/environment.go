@@ -26,6 +26,8 @@ type Environment struct {
 	MaxSteps int          // the time limit
 	Metrics  []env.Metric // what a step reports besides the reward
 	Score    Score
+	// Factors are the parameters that each episode draws at random. The Dynamics of an environment that has any is Randomised.
+	Factors []Factor
 
 	// External is set if the steps are taken outside the program. Their state then cannot be saved, nor a browser replay them.
 	External bool
@@ -37,6 +39,12 @@ type Environment struct {
 	Notices []string
 
 	Simulator Simulator
+}
+
+// A Factor is a parameter that is drawn uniformly from a range, as in domain randomisation.
+type Factor struct {
+	Name      string
+	Low, High float64
 }
 
 // Score is the metric that ranks policies.
@@ -115,6 +123,11 @@ type (
 type Follower interface {
 	// Split gives the state of what moves, and the one that it should be in.
 	Split(state []float32) (own, reference []float32)
+}
+
+// Randomised is Dynamics whose state includes its episode's factors.
+type Randomised interface {
+	Factors(state []graph.Float) []graph.Float
 }
 
 // CheckLength refuses a time limit for which the environment has no room.

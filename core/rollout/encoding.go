@@ -30,6 +30,9 @@ func DecodeTally(data []byte) (*Tally, error) {
 	if n := len(t.metrics); c.failed || len(c.data) > 0 || n == 0 || len(t.sums) != n || len(t.perStep) != n || len(t.listed) != n {
 		return nil, errBadTally
 	}
+	if r := t.robustness; len(r.factors) >= len(t.metrics) || len(r.returns) != factorBins*len(r.factors) {
+		return nil, errBadTally
+	}
 	if at := slices.Index(t.metrics, divergenceMetric); at >= 0 { // version 1 had it among the environment's metrics
 		t.metrics, t.sums, t.perStep, t.listed = toEnd(t.metrics, at), toEnd(t.sums, at), toEnd(t.perStep, at), toEnd(t.listed, at)
 	}
@@ -40,8 +43,9 @@ func toEnd[T any](list []T, at int) []T { return slices.Concat(list[:at], list[a
 
 // walk visits every field, so that one list serves for writing and for reading.
 func (t *Tally) walk(c *codec) {
-	header := []any{&t.settings, &t.metrics, &t.notices, &t.training, &t.envArgs, &t.blewUp, &t.external, &t.unpaired} // version 1 has the first four
-	text, _ := json.Marshal(header)                                                                                    // none holds a bare NaN
+	// Version 1 has the first four.
+	header := []any{&t.settings, &t.metrics, &t.notices, &t.training, &t.envArgs, &t.blewUp, &t.external, &t.unpaired, &t.robustness.factors}
+	text, _ := json.Marshal(header) // none holds a bare NaN
 	if numbers(c, &text); c.reading && json.Unmarshal(text, &header) != nil {
 		c.failed = true
 	}
@@ -60,6 +64,9 @@ func (t *Tally) walk(c *codec) {
 		numbers(c, &episode.states)
 		numbers(c, &episode.latents)
 	})
+	if len(t.robustness.factors) > 0 {
+		each(c, &t.robustness.returns, c.moments)
+	}
 }
 
 // A codec appends values to data or, if it is reading, takes them from it.

@@ -65,7 +65,7 @@ type Moment struct {
 	// These are of the last decision. Before the first they are zero.
 	Action, Latent []float32
 	Reward         float32
-	Metrics        map[string]float32 // all but the reward
+	Metrics        map[string]float32 // all but the reward and the factors
 }
 
 // NewSimulation compiles the episode with the given number, and resets it.
@@ -127,7 +127,7 @@ func (s *Simulation) Now() (m Moment, err error) {
 		State: rows(b.state), Live: status[liveRow*ir.Lanes] != 0, BlewUp: status[blewUpRow*ir.Lanes] != 0,
 		Return: rows(b.sums)[0], Reward: last[0], Metrics: map[string]float32{},
 	}
-	for i, metric := range MetricsOf(e.policy, e.env)[1:] {
+	for i, metric := range MetricsOf(e.policy, e.env)[1 : b.sums.Len-len(e.env.Factors)] {
 		m.Metrics[metric.Name] = last[1+i] / float32(b.settings.ActionRepeat)
 	}
 	last = last[b.sums.Len:]

@@ -27,6 +27,8 @@ type Result struct {
 	Unpaired  bool                     `json:"unpaired,omitempty"`  // a seed does not fix an episode, so results are compared as independent samples
 	Notices   []string                 `json:"notices,omitempty"`
 	Notable   *Notable                 `json:"notable,omitempty"`
+	// Robustness has the return against each factor that the episodes drew.
+	Robustness []Response `json:"robustness,omitempty"`
 
 	// Blocks, which is for paired tests, has the sums of the scores in up to 256 runs of consecutive episodes.
 	// Run b starts at episode ⌊Episodes·b/len(Blocks)⌋. A partial result has none.
@@ -92,7 +94,7 @@ func (t *Tally) Result(where ir.Info, playing, total time.Duration) *Result {
 		notices = append(notices, fmt.Sprintf("the simulation blew up in %d of %d episodes, which end at that step with the return so far", t.blewUp, t.episodes))
 	}
 	return &Result{
-		EpisodeMetrics: listed, Notable: t.ranking.notable(), Blocks: t.ranking.sums(),
+		EpisodeMetrics: listed, Notable: t.ranking.notable(), Blocks: t.ranking.sums(), Robustness: t.robustness.responses(),
 		States:  timeFirst(t.trajectories, t.settings.decisions(), func(t trajectory) []float32 { return t.states }),
 		Latents: timeFirst(t.trajectories, t.settings.decisions(), func(t trajectory) []float32 { return t.latents }),
 		Backend: where.Backend, Device: where.Device, Env: t.settings.Env, EnvArgs: t.envArgs,

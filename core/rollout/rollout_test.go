@@ -26,6 +26,7 @@ import (
 	"github.com/rollscope/rollscope/core/engine/wasm"
 	"github.com/rollscope/rollscope/core/engine/x86"
 	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/internal/sharedtest"
@@ -40,7 +41,7 @@ func must[T any](value T, err error) T {
 
 // randomPolicy has weights that are the same on every processor.
 func randomPolicy(id string, seed uint64, activation string, hidden ...int) *policy.Policy {
-	e, random := must(env.Lookup(id)), rand.New(rand.NewPCG(seed, 0))
+	e, random := must(envs.Lookup(id)), rand.New(rand.NewPCG(seed, 0))
 	draw := func(n int) []float32 {
 		values := make([]float32, n)
 		for i := range values {
@@ -49,7 +50,7 @@ func randomPolicy(id string, seed uint64, activation string, hidden ...int) *pol
 		return values
 	}
 	p := &policy.Policy{Env: id, Activation: activation, Head: policy.Categorical}
-	_, in := e.Sizes()
+	in := e.Observations
 	outputs := e.Actions.Discrete
 	if outputs == 0 {
 		p.Head, p.Rescale, outputs = policy.TanhNormal, true, 2*e.Actions.Size()

@@ -26,6 +26,7 @@ type Tally struct {
 	sums, perStep   []moments // of each metric
 	bins            bins
 	ranking         ranking
+	robustness      robustness
 	listed          [][]float32 // by metric and episode
 	trajectories    []trajectory
 }
@@ -33,11 +34,14 @@ type Tally struct {
 // divergenceMetric is that of a policy with an encoder.
 var divergenceMetric = env.Metric{Name: "kl_div", Averaged: true}
 
-// MetricsOf lists the reward, the environment's metrics and the policy's.
+// MetricsOf lists the reward, the environment's metrics, the policy's, and the episode's factors.
 func MetricsOf(p *policy.Policy, e *envs.Environment) []env.Metric {
 	metrics := append([]env.Metric{{Name: "reward"}}, e.Metrics...)
 	if p.Encoder != nil {
 		metrics = append(metrics, divergenceMetric)
+	}
+	for _, factor := range e.Factors {
+		metrics = append(metrics, env.Metric{Name: factor.Name})
 	}
 	return metrics
 }
@@ -49,6 +53,7 @@ func newTally(settings Settings, e *envs.Environment, p *policy.Policy, first in
 		t.training[name] = jsonnum.Float(value)
 	}
 	t.ranking = ranking{first: first, next: first, total: settings.Episodes, sign: float64(e.Score.Direction)}
+	t.robustness = newRobustness(e.Factors)
 	t.listed = make([][]float32, len(t.metrics))
 	t.sums, t.perStep = make([]moments, len(t.metrics)), make([]moments, len(t.metrics))
 	if settings.Stochastic && p.Head == policy.Argmax {
@@ -71,6 +76,7 @@ func (t *Tally) add(lengths []float32, sums func(metric int) []float32) {
 	t.lengths.add(lengths)
 	returns, score := slices.Clone(sums(0)), envs.ScoreOf(t.settings.Env)
 	t.bins.add(returns)
+	t.robustness.add(returns, func(factor int) []float32 { return sums(len(t.metrics) - len(t.robustness.factors) + factor) })
 	for i, metric := range t.metrics {
 		values := sums(i)
 		keep := func() { // the metric's own value for each episode
@@ -108,6 +114,7 @@ func (t *Tally) Append(next *Tally) {
 	}
 	t.bins.merge(&next.bins)
 	t.ranking.merge(&next.ranking)
+	t.robustness.merge(&next.robustness)
 	t.trajectories = append(t.trajectories, next.trajectories...)
 }
 

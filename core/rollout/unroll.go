@@ -45,7 +45,7 @@ type unroll struct {
 	advance  *ir.Kernel
 
 	job, status, state program.View
-	sums               program.View // of the reward, then of each metric
+	sums               program.View // of each of MetricsOf
 	// last has no rows unless the unroll is recording. It holds what the last decision added to the sums, its action and its latent.
 	last program.View
 
@@ -102,8 +102,13 @@ func setWhere(s *program.Stage, p graph.Bool, v program.View, values []graph.Flo
 
 func (u *unroll) reset(s *program.Stage) {
 	starting := u.status.Bool(startingRow)
-	setWhere(s, starting, u.state, u.dynamics.Reset(u.status.Uint(episodeRow), u.random(graph.Uint{}, UseReset)))
-	setWhere(s, starting, u.sums, make([]graph.Float, u.sums.Len))
+	state, sums := u.dynamics.Reset(u.status.Uint(episodeRow), u.random(graph.Uint{}, UseReset)), make([]graph.Float, u.sums.Len)
+	if randomised, ok := u.dynamics.(envs.Randomised); ok { // no step adds to these
+		factors := randomised.Factors(state)
+		copy(sums[len(sums)-len(factors):], factors)
+	}
+	setWhere(s, starting, u.state, state)
+	setWhere(s, starting, u.sums, sums)
 	setWhere(s, starting, u.last, make([]graph.Float, u.last.Len))
 	s.SetBool(u.status.At(startingRow), graph.Bool{})
 }

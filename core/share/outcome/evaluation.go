@@ -36,14 +36,19 @@ func OpenEvaluation(payload []byte) (*Evaluation, error) {
 	}
 	r := e.Result
 	edges, counts := r.Histogram.Edges, r.Histogram.Counts
+	bins := len(counts)
+	for _, response := range r.Robustness {
+		bins += max(1, len(response.Bins))
+	}
 	switch {
 	case r.Episodes < 1 || r.Steps < 0 || len(r.Metrics) == 0:
 		return nil, errors.New("the shared evaluation has no episodes")
-	case max(len(r.Metrics), len(counts), len(r.Notices)) > maxRows:
+	case max(len(r.Metrics), bins, len(r.Notices)) > maxRows:
 		return nil, fmt.Errorf("the shared evaluation is past the limit of %d metrics, bins or notices", maxRows)
 	case len(counts) > 0 && (len(edges) != len(counts)+1 || !slices.IsSorted(edges) || slices.Min(counts) < 0):
 		return nil, errors.New("the shared evaluation's histogram does not hold together")
 	}
+	e.Result.Robustness = slices.DeleteFunc(r.Robustness, func(r rollout.Response) bool { return len(r.Bins) == 0 })
 	e.Result.Histogram = rollout.Histogram{Edges: append([]float64{}, edges...), Counts: append([]int64{}, counts...)} // never null
 	return &e, nil
 }

@@ -72,6 +72,11 @@ func (d dynamics) Observe(state []graph.Float) []graph.Float {
 	return d.rules.observe(d.Physics.Load(state))
 }
 
+// Factors implements envs.Randomised.
+func (d dynamics) Factors(state []graph.Float) []graph.Float {
+	return d.variation.values(d.Physics.Load(state).Scales())
+}
+
 func (d dynamics) Step(k *program.Body, state, action, live program.View, _ *graph.Random) (t envs.Transition) {
 	s := step{before: d.Physics.Load(state.Floats()), action: action.Floats()}
 	s.after = d.Physics.Step(d.builder, k, s.before, s.action, d.frameSkip, live.Bool(0))
@@ -80,7 +85,6 @@ func (d dynamics) Step(k *program.Body, state, action, live program.View, _ *gra
 		t.Metrics = append(t.Metrics, term.value(s))
 	}
 	t.Reward = graph.Sum(t.Metrics...)
-	t.Metrics = append(t.Metrics, d.variation.values(s.after.Scales())...)
 	if d.rules.terminated != nil {
 		t.Terminated = d.rules.terminated(s.after)
 	}

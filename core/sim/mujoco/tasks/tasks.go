@@ -85,7 +85,7 @@ func (t task) make(in *envs.Input) (*envs.Environment, error) {
 		return nil, err
 	}
 
-	e := &envs.Environment{Actions: actions, MaxSteps: t.maxSteps, Simulator: &Simulator{dynamics, r, v, frameSkip}}
+	e := &envs.Environment{Actions: actions, MaxSteps: t.maxSteps, Factors: v.factors(), Simulator: &Simulator{dynamics, r, v, frameSkip}}
 	e.Observations = len(r.observe(dynamics.Load(make([]graph.Float, dynamics.StateSize()))))
 	if e.Observations == 0 {
 		return nil, fmt.Errorf("%s would observe nothing of the model %q", t.name, model.Name)
@@ -94,6 +94,5 @@ func (t task) make(in *envs.Input) (*envs.Environment, error) {
 	for _, term := range r.terms {
 		e.Metrics = append(e.Metrics, env.Metric{Name: term.name})
 	}
-	e.Metrics = append(e.Metrics, v.metrics()...)
 	return e, nil
 }

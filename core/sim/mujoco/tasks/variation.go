@@ -3,12 +3,12 @@ package tasks
 import (
 	"slices"
 
-	"github.com/rollscope/rollscope/core/env"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/sim/mujoco"
 )
 
-// scaleNames name the fields of mujoco.Scales, as metrics and, with "_range", as keywords.
+// scaleNames name the fields of mujoco.Scales, as factors and, with "_range", as keywords.
 var scaleNames = [3]string{"friction_scale", "mass_scale", "motor_scale"}
 
 // variation holds the range from which each episode draws each scale.
@@ -35,14 +35,14 @@ func (v variation) draw(random *graph.Random) mujoco.Scales {
 	return mujoco.Scales{Friction: scale(0), Mass: scale(1), Motor: scale(2)}
 }
 
-// metrics report the scales that have a range, so that each episode's result says what it drew.
-func (v variation) metrics() (metrics []env.Metric) {
+// factors are the scales that have a range.
+func (v variation) factors() (factors []envs.Factor) {
 	for i, name := range scaleNames {
 		if v[i] != unvaried {
-			metrics = append(metrics, env.Metric{Name: name, Averaged: true})
+			factors = append(factors, envs.Factor{Name: name, Low: v[i].low, High: v[i].high})
 		}
 	}
-	return metrics
+	return factors
 }
 
 func (v variation) values(scales mujoco.Scales) (values []graph.Float) {

@@ -5,6 +5,14 @@ export interface Array {
   shape: number[];
 }
 
+export interface Bin {
+  low: number;
+  high: number;
+  episodes: number;
+  mean_return: jsonnum.Float;
+  standard_error: jsonnum.Float;
+}
+
 export interface Histogram {
   edges: number[];
   counts: number[];
@@ -14,6 +22,11 @@ export interface Notable {
   worst: Scored;
   median: Scored;
   best: Scored;
+}
+
+export interface Response {
+  factor: string;
+  bins: Bin[];
 }
 
 export interface Result {
@@ -31,6 +44,7 @@ export interface Result {
   unpaired?: boolean;
   notices?: string[];
   notable?: Notable;
+  robustness?: Response[];
   states?: Array;
   latents?: Array;
 }
