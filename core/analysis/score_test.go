@@ -47,6 +47,9 @@ func TestNormalising(t *testing.T) {
 	r = drop.analyze(t, Options{Baselines: "Pong,0,4\nBoxing,0,1\n"})
 	checkWarnings(t, r, "do not list BankHeist")
 	checkValues(t, "on the listed task", []report.Number{r.Aggregates["y"].Mean.Point}, 0.75)
+	r = drop.analyze(t, Options{Baselines: "game,random,human\n,points,points\nPong,0,4\nBankHeist,14,\n"})
+	checkWarnings(t, r, "do not list BankHeist")
+	checkValues(t, "with a row of units and an empty cell", []report.Number{r.Aggregates["y"].Mean.Point}, 0.75)
 }
 
 func TestUnlikeCurvesAreFlagged(t *testing.T) {

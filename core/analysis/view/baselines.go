@@ -3,6 +3,7 @@ package view
 import (
 	"bufio"
 	"cmp"
+	"math"
 	"regexp"
 	"strings"
 
@@ -37,8 +38,10 @@ func ParseBaselines(text string) (map[string]Range, error) {
 	decoded := transform.NewReader(strings.NewReader(text), unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 	var problems table.Problems
 	t, err := table.Read(table.NewLines(bufio.NewReader(decoded)), table.Options{}, &problems)
-	if list := problems.List(); list != nil {
-		return nil, Invalid("baselines, line %d: %s", list[0].Line, list[0].Message)
+	for _, problem := range problems.List() {
+		if problem.Lost {
+			return nil, Invalid("baselines, line %d: %s", problem.Line, problem.Message)
+		}
 	}
 	errShape := Invalid("the baselines must be a table of task, low score and high score")
 	if err != nil {
@@ -61,6 +64,9 @@ func ParseBaselines(text string) (map[string]Range, error) {
 	lows, highs, scales := low.Dense(t.Rows), high.Dense(t.Rows), map[string]Range{}
 	for row, code := range codes {
 		task, s := labels[code], Range{lows[row], highs[row]}
+		if math.IsNaN(s.Low) || math.IsNaN(s.High) {
+			continue // a row of units, or a task with no known score, which is then named as unlisted
+		}
 		if !stats.Finite(s.High-s.Low) || s.Low == s.High {
 			return nil, Invalid("baselines, line %d: %q needs two different finite scores", t.Line(row), task)
 		}
@@ -68,6 +74,9 @@ func ParseBaselines(text string) (map[string]Range, error) {
 			return nil, Invalid("baselines, line %d: %q is listed again with other scores", t.Line(row), task)
 		}
 		scales[TaskKey(task)] = s
+	}
+	if len(scales) == 0 {
+		return nil, errShape
 	}
 	return scales, nil
 }
