@@ -24,7 +24,7 @@ func (f *file) account(runFolders map[string]bool, anyRuns bool) File {
 	_, isIgnored := errors.AsType[ignored](f.err)
 	_, isByProduct := errors.AsType[byProduct](f.err)
 	if _, ok := errors.AsType[notLog](f.err); ok || errors.Is(f.err, errNoData) && f.format == "" {
-		isByProduct, account.Problems = consoleOutput.MatchString(f.name), nil
+		isByProduct, account.Problems = consoleOutput.MatchString(f.name) || inCheckpoint.MatchString(f.name), nil
 	}
 	if account.Reason = f.err.Error(); anyRuns && (isIgnored || isByProduct && inRun && !f.chosen) {
 		account.Status, account.Problems = Ignored, nil

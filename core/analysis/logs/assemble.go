@@ -9,7 +9,7 @@ import (
 
 var (
 	// annexes are the subfolders in which a run keeps some of its own files.
-	annexes = set("train training eval evaluation test validation tb tensorboard summaries monitor params .hydra actor evaluator learner train_loop eval_loop")
+	annexes = set("train training eval evaluation test validation tb tensorboard summaries monitor params .hydra actor evaluator learner train_loop eval_loop environment_loop")
 	// workerNumber matches what tells the monitor files of one run apart.
 	workerNumber = regexp.MustCompile(`(?i)((worker|rank|proc|env)[-_]?)?\d+(\.\d+)*$`)
 )
@@ -23,9 +23,6 @@ func placeOf(f *file) place {
 		return place{folder: f.home}
 	}
 	p := place{folder: folderOf(f.name), stem: f.stem()}
-	if above, inner, ok := cutFolder(f.name, ".summary"); ok && folderOf(inner) == "0" { // Sample Factory's first policy
-		p.folder = above
-	}
 	if f.format == marlEval.name && p.stem == path.Base(p.folder) {
 		p.stem = ""
 	}
@@ -87,11 +84,17 @@ func assemble(files []*file) *Drop {
 	describeStoreRuns(files)
 	keepLatestCheckpoints(files)
 	applyPurges(files)
+	gatherPolicies(files)
 	gatherScalarFolders(files)
 	gatherMetricFiles(files)
 	claimAttachments(files)
 	drafts := adoptTrackers(gatherSheets(files))
 	attachSettings(files, drafts)
+	for _, f := range files {
+		if f.settings != nil && f.err == nil {
+			runFolders[placeOf(f).folder] = true
+		}
+	}
 	for _, d := range drafts {
 		if d.finishSheets(); d.stem == "" && d.part == "" {
 			runFolders[d.folder] = true

@@ -17,8 +17,9 @@ func attachSettings(files []*file, drafts []*draft) {
 		}
 		p := placeOf(f)
 		owners := inFolder[p.folder]
-		if i := slices.IndexFunc(owners, func(d *draft) bool { return d.stem == p.stem && d.part == "" }); i >= 0 {
-			owners = owners[i : i+1]
+		named := slices.ContainsFunc(owners, func(d *draft) bool { return d.stem == p.stem && d.part == "" })
+		if named {
+			owners = slices.DeleteFunc(slices.Clone(owners), func(d *draft) bool { return d.stem != p.stem })
 		} else if owners == nil && below[p.folder] != nil {
 			above = append(above, f)
 			continue
@@ -26,7 +27,7 @@ func attachSettings(files []*file, drafts []*draft) {
 			owners = parent
 		}
 		for _, d := range owners {
-			d.settings, d.shared = append(d.settings, f.settings), d.shared || len(owners) > 1
+			d.settings, d.shared = append(d.settings, f.settings), d.shared || !named && len(owners) > 1
 		}
 		if owners == nil {
 			f.err = errNoRun

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ var counters = func() (all []axis) {
 		{`totaltimesteps timestepstotal totalenvsteps totalenvinteracts numenvstepssampledlifetime envsteps envstep environmentsteps
 			globalstep globalsteps totalsteps totalstep numtimesteps timestepssofar cumulativesteps cumsteps cumulativel actorsteps tenv totalt interactions`, Steps},
 		{"totalframes totalframe numframes frame frames", frames},
-		{"timesteps timestep step steps numsteps nsteps trainingsteps trainingstep trainstep trainsteps xs", Steps},
+		{"timesteps timestep step steps numsteps nsteps stepcount trainingsteps trainingstep trainstep trainsteps xs", Steps},
 		{"episode episodes epi ep totalepisodes numepisodes episodenumber episodenum", Episodes},
 		{"iteration iterations iter itr epoch epochs update updates trainingiteration generation", Iterations},
 		{"x t", ""},
@@ -27,7 +28,7 @@ var counters = func() (all []axis) {
 }()
 
 // bareSteps are the counters of steps that do not say of what.
-var bareSteps = set("step steps globalstep globalsteps totalstep totalsteps numsteps nsteps trainingsteps trainingstep trainstep trainsteps xs")
+var bareSteps = set("step steps globalstep globalsteps totalstep totalsteps numsteps nsteps stepcount trainingsteps trainingstep trainstep trainsteps xs")
 
 func isBareStep(name string) bool {
 	rank := counterRank(name)
@@ -124,7 +125,8 @@ func (s *Sheet) knownCounter(y *table.Column) (*table.Column, string) {
 // counterOptions returns the columns that are named like counters and run along y, best first.
 func (s *Sheet) counterOptions(y *table.Column) (options []*table.Column) {
 	for _, x := range s.Columns {
-		if counterRank(x.Name) >= 0 && canCount(x, y) {
+		// Beside a tracker's own step, a metric with fractions measures something, as time_step does the seconds of a step.
+		if counterRank(x.Name) >= 0 && canCount(x, y) && (!s.format.tracker || !slices.ContainsFunc(x.Values(), hasFraction)) {
 			options = append(options, x)
 		}
 	}
@@ -133,6 +135,8 @@ func (s *Sheet) counterOptions(y *table.Column) (options []*table.Column) {
 	})
 	return options
 }
+
+func hasFraction(v float64) bool { return v != math.Trunc(v) }
 
 // findCounter returns the column to use as x for y, which may be nil, or nil if there is none.
 func (s *Sheet) findCounter(y *table.Column) (*table.Column, string) {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -17,6 +18,7 @@ var (
 		`(^|\.)(logger|logging|_?wandb|mlflow|hydra|git|slurm)(\.|_|$)|^(name|group|tags?|notes?|comment|run|trial|session|rank|job|time)$|` +
 		`(dir|directory|path|folder|file|filename|uuid|host|hostname|timestamp|datetime|command_line|args_data|variant_data|tensorboard_log)$|` +
 		`(^|[._-])(id|uid|idx|pid|ip|port|date|device|devices|gpu|gpus|cuda|output|url|sha|commit|verbose|track|capture_video|` +
+		`resume|force|overwrite|headless|no_graphics|debug|progress_bar|` +
 		`(run|trial|job|log|save|unique)_?(name|num|number|index)|(start|end|launch|current|creation|run)_?time)$`)
 	// seedPhase matches the length of the random play that fills a replay buffer.
 	seedPhase    = regexp.MustCompile(`(?i)seed_?(steps|frames|episodes)$`)
@@ -24,7 +26,9 @@ var (
 	// A path is incidental too, unless it is of something that the run read. Only a name that ends like a path's has to say so.
 	inputSetting  = regexp.MustCompile(`(?i)pretrained|teacher|expert|demo|data|motion|train_files|init_|name_or_path|model_id|model\.path`)
 	outputSetting = regexp.MustCompile(`(?i)seed|out|log|save|result|work|root|cache|tmp|temp|video|ckpt|checkpoint|resume|cwd|home|(args|variant)_data|wandb|hydra`)
-	nameLike      = regexp.MustCompile(`(?i)(^|\.)(exp|experiment)(_name|_tag|_prefix)?$`)
+	// gridIndex matches the number with which a launcher starts the name of each run of a grid.
+	gridIndex = regexp.MustCompile(`^\d{2,4}_`)
+	nameLike  = regexp.MustCompile(`(?i)(^|\.)(exp|experiment)(_name|_tag|_prefix)?$`)
 )
 
 // sieve finds the settings that could change a run's result. It remembers its verdicts, as runs share most of theirs.
@@ -65,14 +69,17 @@ func essence(key string, value any) *string {
 	return new(statedSeed.ReplaceAllString(withoutTimes(address.ReplaceAllString(text, "")), "_"))
 }
 
-// withoutOwnName replaces the name of a run's folder in its configuration by that name less its seed.
-func withoutOwnName(configuration map[string]string, settings map[string]any, folder string) {
+// dropOwnNames takes out of a run's configuration the name of its task, and reduces that of its folder to what its seeds share.
+func (run *Run) dropOwnNames(folder string) {
 	name := path.Base(folder)
-	for key := range configuration {
-		text, _ := settings[key].(string)
+	for key := range run.Configuration {
+		text, _ := run.Settings[key].(string)
 		isOwn := text == name && !namesTask.MatchString(key) || slices.Contains(strings.Split(text, "/")[1:], name)
-		if isOwn && strings.ContainsAny(name, "0123456789") {
-			configuration[key] = strings.ReplaceAll(text, name, identify(name).Label)
+		switch {
+		case text != "" && text == run.Task && nameLike.MatchString(key):
+			delete(run.Configuration, key)
+		case isOwn && strings.ContainsFunc(name, unicode.IsDigit) && (text != name || nameLike.MatchString(key) || parseSeed(name) == nil):
+			run.Configuration[key] = strings.ReplaceAll(text, name, identify(gridIndex.ReplaceAllString(name, "")).Label)
 		}
 	}
 }

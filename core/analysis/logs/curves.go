@@ -98,6 +98,8 @@ func (s *Sheet) guessCurves() {
 		s.Doubt = fmt.Sprintf("there is no return column, so %q is the score", s.Curves[0].Y.Name)
 	case s.format.noReturn != "":
 		s.Doubt = s.format.noReturn
+	case IsReturn(entry{name: s.File}.stem()) && s.Numeric("mean", "average", "avg") != nil:
+		s.Curves = []Curve{s.curve(candidate{metric: metric{kind: Batch}, column: s.Numeric("mean", "average", "avg")})}
 	case s.Headerless && len(rest) == 2 && counts(rest[0], nil):
 		s.Curves = []Curve{{X: rest[0], Y: rest[1], Unit: Steps, Assumed: true, Role: Unknown}}
 		s.Doubt = "there is no header; the columns are taken to be the step and the return"

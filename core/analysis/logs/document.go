@@ -25,6 +25,9 @@ func (f *file) addDocument(value any) error {
 		items, _ := value.([]any)
 		return f.addRecords(recordsOf(items), jsonLines)
 	}
+	if object["transformers_version"] != nil || object["peft_type"] != nil {
+		return aModel // Hugging Face's description of a network, which says nothing of its training
+	}
 	if isLabDocument(f.entry) || isSettingsName(f.entry) {
 		f.format, f.settings = "settings", object
 		return nil
@@ -41,7 +44,7 @@ func (f *file) addDocument(value any) error {
 		return f.addRecords(t, marlEval)
 	}
 	for _, t := range tablesIn(object) {
-		if (&Sheet{Table: t.Table, format: homeMade}).findReturns() == nil || len(f.sheets) > 0 && t.Rows == 1 {
+		if !couldBeLog(t.Table) || len(f.sheets) > 0 && t.Rows == 1 {
 			continue
 		}
 		if err := f.addRecords(t, jsonLines); err != nil {
@@ -52,6 +55,12 @@ func (f *file) addDocument(value any) error {
 		return ignored("it is JSON, but neither a log nor a run's settings")
 	}
 	return nil
+}
+
+// couldBeLog reports whether a table within a document has a return, or a counter for whatever else it holds.
+func couldBeLog(t *table.Table) bool {
+	s := &Sheet{Table: t, format: homeMade}
+	return len(s.findReturns()) > 0 || t.Rows > 1 && len(t.Columns) > 1 && s.counterOptions(nil) != nil
 }
 
 // numberIn returns a number, which jsonpickle wraps if it is NumPy's, or the mean of a list of them.

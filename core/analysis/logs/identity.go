@@ -30,6 +30,8 @@ var (
 		gravitar icehockey jamesbond journeyescape kangaroo krull kungfumaster montezumarevenge mspacman namethisgame phoenix pitfall pong
 		pooyan privateeye qbert riverraid roadrunner robotank seaquest skiing solaris spaceinvaders stargunner tennis timepilot tutankham
 		upndown venture videopinball wizardofwor yarsrevenge zaxxon`)
+	// datasets are the words that follow the environment in the name of one of D4RL's tasks.
+	datasets = set("random medium expert human cloned umaze large complete partial mixed")
 	// fillers say what a file is, not which run it belongs to.
 	fillers = set(`progress result results metric metrics score scores log logs history stats data output monitor curve curves learning
 		reward rewards return returns episode episodes run runs env wandb export train training eval evaluation evaluations test
@@ -40,15 +42,16 @@ var (
 
 	cleanRLName = regexp.MustCompile(`([^/]+?)__([^/]+?)__(\d+)__\d{9,}`)
 	times       = regexp.MustCompile(`(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_T ./]{0,2}[0-2]\d[-_:.h]?[0-5]\d(?:[-_:.m]?[0-5]\d)?(?:[._]\d{3,})?(?:[-+]\d\d_\d\d)?)?|` +
-		`1\d{9}(?:\.\d+)?|[A-Z][a-z]{2}\d\d_\d\d-\d\d-\d\d|\d\d(?:[-_]\d\d){4,}|--s-\d+`)
-	// ids are Ray's trial ids, UUIDs and hashes.
-	ids           = regexp.MustCompile(`_[0-9a-f]{5}_\d{5}(?:_\d+)?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{12,}\b`)
+		`1\d{9}(?:\.\d+)?|2\d[01]\d[0-3]\d[-_][0-2]\d[0-5]\d[0-5]\d|[A-Z][a-z]{2}\d\d_\d\d-\d\d-\d\d|\d\d(?:[-_]\d\d){4,}|--s-\d+`)
+	// ids are Ray's trial ids, TorchRL's before its time, UUIDs and hashes.
+	ids           = regexp.MustCompile(`_[0-9a-f]{5}_\d{5}(?:_\d+)?|_[0-9a-f]{8}(?:[-_]\d\d){6}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{12,}\b`)
 	versionedTask = regexp.MustCompile(`[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z0-9]+)*-v\d+`)
 	controlTask   = regexp.MustCompile(`(?:^|[^a-z])((?:acrobot|ball_in_cup|cup|cartpole|cheetah|finger|fish|hopper|humanoid|pendulum|quadruped|reacher|walker|dog)[-_]` +
 		`(?:swingup|balance|catch|run|spin|turn|swim|hop|stand|walk|trot|easy|hard)(?:[-_](?:sparse|easy|hard))?)(?:$|[^a-z])`)
 	statedSeed = regexp.MustCompile(`(?i)(?:seed[-_= ]?|(?:^|[^a-z0-9])s)(\d+)(?:$|[^a-z0-9])`)
 	runNumber  = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:run|trial|rep|repeat)[-_= ]?(\d+)(?:$|[^a-z0-9])`)
 	word       = regexp.MustCompile(`\d+(?:\.\d+)?[eE]-?\d+|[\pL\pM\pN]+(?:[.=][\pL\pN.]+)*(?:-\d+)?`)
+	plainWord  = regexp.MustCompile(`[\pL\pN]+`)
 	numbered   = regexp.MustCompile(`^(\pL*)-?(\d{1,6})$`)
 )
 
@@ -131,6 +134,9 @@ func takeTask(name string) (task, rest string) {
 		}
 		// "ours-v2" is no task, and in "ours-Hopper-v2" the task starts at the capital.
 		first := slices.IndexFunc(words, func(w string) bool { return unicode.IsUpper(rune(w[0])) || tasks[w] })
+		if first < 0 {
+			first = slices.IndexFunc(words, func(w string) bool { return datasets[w] }) - 1
+		}
 		if first >= 0 {
 			task = strings.Join(words[first:], "-")
 			break
@@ -139,12 +145,7 @@ func takeTask(name string) (task, rest string) {
 	if m := controlTask.FindStringSubmatch(name); task == "" && m != nil {
 		task = m[1]
 	}
-	for _, w := range slices.Backward(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })) {
-		if task == "" && tasks[strings.ToLower(w)] {
-			task = w
-		}
-	}
-	if task == "" {
+	if task = cmp.Or(task, knownTaskIn(name)); task == "" {
 		return "", name
 	}
 	parts := strings.Split(name, "/")
@@ -156,6 +157,22 @@ func takeTask(name string) (task, rest string) {
 		parts[i] = strings.ReplaceAll(part, task, "_")
 	}
 	return task, strings.Join(parts, "/")
+}
+
+// maxTaskWords is the length of a name such as kung_fu_master.
+const maxTaskWords = 3
+
+// knownTaskIn returns the last of the known tasks in a name, where it may be spelt as several words.
+func knownTaskIn(name string) string {
+	words := plainWord.FindAllStringIndex(name, -1)
+	for last := len(words) - 1; last >= 0; last-- {
+		for _, first := range words[max(0, last+1-maxTaskWords) : last+1] {
+			if text := name[first[0]:words[last][1]]; !strings.Contains(text, "/") && tasks[fold(text)] {
+				return text
+			}
+		}
+	}
+	return ""
 }
 
 // takeNumber removes from the words the last number that could count seeds, and returns it.

@@ -67,7 +67,30 @@ func TestLayouts(t *testing.T) {
 			"out/checkpoint-9/tokenizer_config.json": `{"name": "x"}`,
 		}, "|||objective/scores by step in iterations|[9] [2]"},
 		"skrl with no settings": {files{"r" + events: eventFile("Reward / Total reward (mean)", 1)}, "|||Reward / Total reward (mean) by (step) in vector environment steps|[10] [1]"},
-		"one bad cell":          {files{"a.csv": "step,return\n1,5\n2,oops\n3,7\n"}, "|||return by step in steps|[1 3] [5 7]\na.csv:3: \"oops\" in column \"return\" is not a number and is left out"},
+		"d3rlpy whose steps take ever longer": {
+			files{"CQL_pen-human-v1_2/environment.csv": "1,10,5,\n2,20,7,\n", "CQL_pen-human-v1_2/time_step.csv": "1,10,0.1\n2,20,0.2\n"},
+			"CQL|pen-human-v1||environment by (step) in steps|[10 20] [5 7]",
+		},
+		"marl-eval with a clock": {
+			files{"a.json": `{"e": {"t": {"a": {"1": {"STEP_1": {"step_count": 1, "elapsed_time": 1, "return": [1]}, "STEP_2": {"step_count": 2, "elapsed_time": 2, "return": [2]}}}}}}`},
+			"a|t|1|return by step_count in environment steps|[1 2] [1 2]",
+		},
+		"the lengths of episodes as step_count": {files{"a.csv": "episode,step_count,return\n1,9,4\n2,7,5\n3,8,6\n4,2,6\n"}, "|||return by episode in episodes|[1 2 3 4] [4 5 6 6]"},
+		"a chart's specification beside the data": {
+			files{"ms_pacman.csv": twoRows, "ms_pacman.vg.json": `{"layer": [{"opacity": 0.3}, {"mark": "line"}]}`}, "|ms_pacman||return by step in steps|[1 2] [5 7]",
+		},
+		"repeats, of which one lacks a row": {
+			files{"a.csv": "epoch,return\n1,1\n3,3\n1,4\n2,5\n3,6\n1,7\n2,8\n3,9\n"},
+			"|||return by epoch in iterations|[1 3] [1 3]\n|||return by epoch in iterations|[1 2 3] [4 5 6]\n|||return by epoch in iterations|[1 2 3] [7 8 9]",
+		},
+		"a table beside events of the same returns": {
+			files{"a.csv": "step,return\n10,1\n20,5\n30,3\n", "a" + events: eventFile("return", 1, 5, 3)}, "|||return by step in steps|[10 20 30] [1 5 3]",
+		},
+		"other output of a run": {files{
+			"r/configuration.yaml": "lr: 1", "r/B/progress.csv": twoRows, "r/B.onnx": "x", "r/run_logs/Player-0.log": "", "r/checkpoints/sentinel.7": "done", "_sources/a.py": "x",
+		}, "|||return by step in steps|[1 2] [5 7]"},
+		"a mean in a file of scores": {files{"scores.txt": "steps\tmean\tmax\n1\t5\t9\n2\t7\t9\n"}, "|||mean by steps in steps|[1 2] [5 7]"},
+		"one bad cell":               {files{"a.csv": "step,return\n1,5\n2,oops\n3,7\n"}, "|||return by step in steps|[1 3] [5 7]\na.csv:3: \"oops\" in column \"return\" is not a number and is left out"},
 	} {
 		drop := c.drop.read(t)
 		if got := describe(drop); got != c.want {
@@ -92,6 +115,7 @@ func TestWhatMakesATaskOrAGroup(t *testing.T) {
 		`"seed_steps": 100#`:                                          {1, 2},
 		`"data_dir": "/scratch/a/x@"`:                                 {1, 1},
 		`"save_dir": "/scratch/a/x#"`:                                 {1, 1},
+		`"resume": "r#"`:                                              {1, 1},
 		`"experiment": "try_@"`:                                       {1, 1},
 	} {
 		drop := files{}
@@ -105,6 +129,48 @@ func TestWhatMakesATaskOrAGroup(t *testing.T) {
 		}
 		if got := [2]int{len(tasks), len(groups(r))}; got != want {
 			t.Errorf("%s: %v on %v", setting, groups(r), tasks)
+		}
+	}
+}
+
+func TestWhichRunsAreSeeds(t *testing.T) {
+	const events, stacked = "/events.out.tfevents.1", "agent,epoch,return\nA,1,1\nA,2,2\nA,3,3\nA,1,4\nA,2,5\nA,3,6\n"
+	const trainerState = `{"log_history": [{"step": 1, "reward": 2}, {"step": 2, "reward": 3}]}`
+	inEach := func(logged files, folders ...string) files {
+		drop := files{}
+		for _, folder := range folders {
+			for name, content := range logged {
+				drop[folder+"/"+name] = strings.ReplaceAll(content, "FOLDER", folder)
+			}
+		}
+		return drop
+	}
+	for name, c := range map[string]struct {
+		drop          files
+		tasks, groups int
+	}{
+		"a setting that equals a folder's number":    {inEach(files{"progress.csv": twoRows, "config.json": `{"difficulty": "7"}`}, "6", "7"), 1, 1},
+		"the same settings, no seed and other names": {inEach(files{"progress.csv": twoRows, "config.json": `{"lr": 1}`}, "old", "new"), 1, 2},
+		"a model's description":                      {inEach(files{"trainer_state.json": trainerState, "config.json": `{"transformers_version": "4", "seed": 1}`}, "lr1e-6", "lr5e-6"), 1, 2},
+		"a grid's numbers":                           {inEach(files{"progress.csv": twoRows, "config.json": `{"experiment": "FOLDER"}`}, "00_doom_see_1111", "01_doom_see_2222"), 1, 1},
+		"TorchRL's ids":                              {inEach(files{"progress.csv": twoRows}, "SAC_c386bbc4_24_01_01-10_10_10", "SAC_d82c07cd_24_01_02-10_10_10"), 1, 1},
+		"Tianshou's times":                           {inEach(files{"progress.csv": twoRows}, "sac/0/230101-101010", "sac/1/230102-111213"), 1, 1},
+		"stacked runs in a file for each task":       {files{"north.csv": stacked, "south.csv": stacked}, 2, 1},
+		"stacked runs in two files of a task":        {files{"pong.csv": stacked, "pong_CNN.csv": stacked}, 1, 2},
+		"two policies": {inEach(files{
+			".summary/0" + events: eventFile("reward/reward", 1), ".summary/1" + events: eventFile("reward/reward", 2), "config.json": `{"env": "doom"}`,
+		}, "a_1", "a_2"), 1, 2},
+		"one algorithm in two libraries": {files{
+			"a/config.json": `{"algo": "PPO", "seed": 1}`, "a" + events: eventFile("Train/mean_reward", 1),
+			"b/config.json": `{"algo": "PPO", "seed": 2}`, "b" + events: eventFile("rewards/iter", 2),
+		}, 1, 2},
+	} {
+		r, tasks := c.drop.report(t), map[string]bool{}
+		for _, run := range r.Runs {
+			tasks[run.Task] = true
+		}
+		if len(tasks) != c.tasks || len(groups(r)) != c.groups {
+			t.Errorf("%s: %v on %v", name, groups(r), tasks)
 		}
 	}
 }

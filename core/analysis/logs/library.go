@@ -9,6 +9,7 @@ import (
 
 // library is the names by which a program logs, to whichever file or tracker. Names match by their letters and digits.
 type library struct {
+	name string
 	// marks holds sets of names, of which a log must have one whole. With none, the returns are too unusual to be another's.
 	marks []string
 	// x names the columns that count, best first, and step says what a tracker's own step counts, if that is known.
@@ -23,69 +24,51 @@ func trainReturn(name string, kind Kind) metric { return metric{name: name, role
 func evalReturn(name string, kind Kind) metric  { return metric{name: name, role: Eval, kind: kind} }
 
 var libraries = []*library{
-	// Acme
-	{marks: []string{"actor_steps episode_return"}, x: []axis{{"actor_steps", Steps}}, returns: []metric{{name: "episode_return", kind: Episode}}},
-	// BenchMARL
-	{x: []axis{{"counters/total_frames", Steps}}, returns: []metric{
+	{name: "Acme", marks: []string{"actor_steps episode_return"}, x: []axis{{"actor_steps", Steps}}, returns: []metric{{name: "episode_return", kind: Episode}}},
+	{name: "BenchMARL", x: []axis{{"counters/total_frames", Steps}}, returns: []metric{
 		evalReturn("eval/reward/episode_reward_mean", Batch), trainReturn("collection/reward/episode_reward_mean", Batch),
 	}},
-	// Brax
-	{step: Steps, returns: []metric{evalReturn("eval/episode_reward", Batch)}},
-	// CleanRL
-	{step: Steps, returns: []metric{
+	{name: "Brax", step: Steps, returns: []metric{evalReturn("eval/episode_reward", Batch)}},
+	{name: "CleanRL", step: Steps, returns: []metric{
 		{name: "eval/episodic_return", role: Eval, kind: Episode, step: evaluationEpisodes}, trainReturn("charts/episodic_return", Episode),
 	}},
-	// d3rlpy
-	{marks: []string{"time_step", "time_algorithm_update"}, returns: []metric{
+	{name: "d3rlpy", marks: []string{"time_step", "time_algorithm_update"}, returns: []metric{
 		evalReturn("environment", Batch), evalReturn("evaluation", Batch), trainReturn("rollout_return", Batch),
 	}},
-	// DiffMimic
-	{step: Iterations, returns: []metric{{name: "eval/episode_pose_error", role: Eval, kind: Batch, lowerIsBetter: true}}},
-	// Dopamine
-	{marks: []string{"Train/NumEpisodes", "Eval/NumEpisodes"}, step: Iterations, returns: []metric{
+	{name: "DiffMimic", step: Iterations, returns: []metric{{name: "eval/episode_pose_error", role: Eval, kind: Batch, lowerIsBetter: true}}},
+	{name: "Dopamine", marks: []string{"Train/NumEpisodes", "Eval/NumEpisodes"}, step: Iterations, returns: []metric{
 		evalReturn("Eval/AverageReturns", Batch), trainReturn("Train/AverageReturns", Batch),
 	}},
-	// Dreamer
-	{step: Steps, returns: []metric{evalReturn("eval_episode/score", Episode), evalReturn("eval_return", Unstated), trainReturn("episode/score", Episode)}},
-	// marl-eval
-	{marks: []string{"step_count return", "step_count mean_episode_return"}, x: []axis{{"step_count", Steps}}, returns: []metric{
-		{name: "return", kind: Batch}, {name: "mean_episode_return", kind: Batch},
-	}},
-	// ML-Agents
-	{step: Steps, returns: []metric{trainReturn("Environment/Cumulative Reward", Batch)}},
-	// PyMARL and EPyMARL
-	{marks: []string{"test_return_mean", "test_total_return_mean", "return_mean ep_length_mean"}, step: Steps, returns: []metric{
+	{name: "Dreamer", step: Steps, returns: []metric{evalReturn("eval_episode/score", Episode), evalReturn("eval_return", Unstated), trainReturn("episode/score", Episode)}},
+	{name: "ML-Agents", step: Steps, returns: []metric{trainReturn("Environment/Cumulative Reward", Batch)}},
+	{name: "PyMARL", marks: []string{"test_return_mean", "test_total_return_mean", "return_mean ep_length_mean"}, step: Steps, returns: []metric{
 		evalReturn("test_return_mean", Batch), evalReturn("test_total_return_mean", Batch),
 		trainReturn("return_mean", Batch), trainReturn("total_return_mean", Batch),
 	}},
-	// rl_games
-	{step: Steps, returns: []metric{
+	{name: "rl_games", step: Steps, returns: []metric{
 		trainReturn("rewards/step", Lagging), trainReturn("rewards/frame", Lagging), trainReturn("rewards0/frame", Lagging),
 		{name: "rewards/iter", role: Train, kind: Lagging, step: Iterations},
 	}},
 	// rlpyt, which clips the return on Atari and logs the game's own score beside it
-	{marks: []string{"Diagnostics/CumSteps", "CumSteps"}, x: []axis{{"Diagnostics/CumSteps", Steps}, {"CumSteps", Steps}}, step: Steps, returns: []metric{
+	{name: "rlpyt", marks: []string{"Diagnostics/CumSteps", "CumSteps"}, x: []axis{{"Diagnostics/CumSteps", Steps}, {"CumSteps", Steps}}, step: Steps, returns: []metric{
 		{name: "GameScore/Average", kind: Batch}, {name: "Return/Average", kind: Batch},
 	}},
-	// rsl_rl
-	{step: Iterations, taskAbove: true, returns: []metric{trainReturn("Train/mean_reward", Lagging)}},
-	// Sample Factory
-	{step: Steps, returns: []metric{trainReturn("reward/reward", Lagging), trainReturn("0_aux/avg_reward", Lagging)}},
-	// skrl
-	{step: vectorSteps, returns: []metric{trainReturn("Reward / Total reward (mean)", Lagging)}},
-	// TorchRL's trainers
-	{step: Steps, returns: []metric{evalReturn("total_r_evaluation", Batch)}},
-	// TRL
+	{name: "rsl_rl", step: Iterations, taskAbove: true, returns: []metric{trainReturn("Train/mean_reward", Lagging)}},
+	{name: "Sample Factory", step: Steps, returns: []metric{trainReturn("reward/reward", Lagging), trainReturn("0_aux/avg_reward", Lagging)}},
+	{name: "skrl", step: vectorSteps, returns: []metric{trainReturn("Reward / Total reward (mean)", Lagging)}},
+	{name: "TorchRL", step: Steps, returns: []metric{evalReturn("total_r_evaluation", Batch)}},
 	{
-		marks: []string{"reward_std learning_rate epoch", "train/reward_std train/epoch", "objective/scores", "train/objective/scores"},
-		x:     []axis{{"train/global_step", Iterations}, {"step", Iterations}}, step: Iterations,
+		name: "TRL", marks: []string{"reward_std learning_rate epoch", "train/reward_std train/epoch", "objective/scores", "train/objective/scores"},
+		x: []axis{{"train/global_step", Iterations}, {"step", Iterations}}, step: Iterations,
 		returns: []metric{
 			evalReturn("eval_reward", Batch), trainReturn("reward", Batch), trainReturn("train/reward", Batch),
 			trainReturn("objective/scores", Batch), trainReturn("train/objective/scores", Batch),
 		},
 	},
+	// TRL's first PPO trainer, whose ppo/returns are a training target for each token
+	{name: "TRL", marks: []string{"ppo/mean_scores"}, step: Iterations, returns: []metric{trainReturn("env/reward_mean", Batch), trainReturn("ppo/mean_scores", Batch)}},
 	// verl, whose critic/returns are a training target for each token
-	{step: Iterations, returns: []metric{
+	{name: "verl", step: Iterations, returns: []metric{
 		trainReturn("critic/score/mean", Batch), trainReturn("data/critic/score/mean", Batch), trainReturn("critic/rewards/mean", Batch),
 	}},
 }

@@ -32,6 +32,20 @@ func keepLatestCheckpoints(files []*file) {
 	}
 }
 
+// gatherPolicies gives the events in Sample Factory's .summary/N to the folder above. Each policy after the first is a run of its own.
+func gatherPolicies(files []*file) {
+	for _, f := range files {
+		above, inner, ok := cutFolder(f.name, ".summary")
+		if !ok || f.sheets == nil {
+			continue
+		}
+		f.home = above
+		if policy := folderOf(inner); policy != "0" {
+			f.sheets[0].part = part{name: path.Join(above, "policy "+policy), split: map[string]string{"policy": policy}}
+		}
+	}
+}
+
 // attachmentFolders are where each tracker keeps the files that were saved with a run.
 var attachmentFolders = map[*format][]string{wandbRun: {"files", "logs", "tmp"}, mlflowRun: {"artifacts"}}
 
@@ -126,7 +140,12 @@ func sameReturns(a, b Curve) bool {
 
 // mergeTwins makes one run of those that a program logged both to its own files and to a tracker's, wherever those lie.
 func mergeTwins(drafts []*draft) []*draft {
-	isCopy := func(d *draft) bool { return d.isTracked() || d.sheets[0].format == ownSteps }
+	// The run that is kept is the one whose folder's name says most.
+	drafts = mergeCopies(drafts, func(d *draft) bool { return d.isTracked() || d.sheets[0].format == ownSteps })
+	return mergeCopies(drafts, func(d *draft) bool { return d.sheets[0].format == events })
+}
+
+func mergeCopies(drafts []*draft, isCopy func(*draft) bool) []*draft {
 	if !slices.ContainsFunc(drafts, isCopy) {
 		return drafts
 	}

@@ -133,7 +133,7 @@ func (t *longTable) splitByOthers(x *table.Column) {
 	disorder := t.runs.by(t.metric).disorder(x)
 	for _, c := range t.Columns[:min(len(t.Columns), 40)] {
 		_, isReturn := asReturn(c.Name)
-		if disorder == 0 || isReturn || c == x || c == t.value || c.Name == "" || counterRank(c.Name) >= 0 || !fewValues(c) || t.isKey(c) {
+		if disorder == 0 || isReturn || c == x || c == t.value || c.Name == "" || counterRank(c.Name) >= 0 || isClock(c.Name) || !fewValues(c) || t.isKey(c) {
 			continue
 		}
 		other := newCategory(t.Table, c)

@@ -50,7 +50,7 @@ func (t *longTable) findRepeats(x *table.Column) *category {
 func areRepeats(passes [][]float64) bool {
 	longest, whole := slices.MaxFunc(passes, func(a, b []float64) int { return len(a) - len(b) }), 0
 	for _, pass := range passes {
-		if !slices.Equal(pass, longest[:len(pass)]) {
+		if !follows(pass, longest) {
 			return false
 		}
 		if len(pass) == len(longest) {
@@ -58,4 +58,13 @@ func areRepeats(passes [][]float64) bool {
 		}
 	}
 	return whole > 1 && len(longest) >= fewestRepeated
+}
+
+// follows reports whether a pass goes through the start of the longest, but for one row that may have been lost.
+func follows(pass, longest []float64) bool {
+	same := 0
+	for same < len(pass) && pass[same] == longest[same] {
+		same++
+	}
+	return same == len(pass) || len(pass) < len(longest) && slices.Equal(pass[same:], longest[same+1:len(pass)+1])
 }

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 )
 
-var marlEval = &format{name: "marl-eval", role: Eval}
+var marlEval = &format{name: "marl-eval", role: Eval, x: []axis{{"step_count", Steps}}, returns: []metric{{name: "return"}, {name: "mean_episode_return"}}}
 
 // marlEvalLevels are what the keys above an evaluation name, outermost first.
 var marlEvalLevels = []string{"environment", "task", "algorithm", "run"}
@@ -22,7 +21,7 @@ func evaluationsIn(object map[string]any) *records {
 			inner, _ := object[key].(map[string]any)
 			if len(above) < len(marlEvalLevels) {
 				walk(inner, append(above, key))
-			} else if _, ok := numberIn(inner["step_count"]); ok && strings.HasPrefix(key, "step") {
+			} else if _, ok := numberIn(inner["step_count"]); ok {
 				evaluations = append(evaluations, inner)
 			}
 		}

@@ -49,6 +49,9 @@ func (n *namer) identify(d *draft) Identity {
 	if further := path.Base(folderOf(above)); algorithms[strings.ToLower(further)] {
 		outer = outer.or(Identity{Algorithm: further}) // as in RL Zoo's <algorithm>/<task>_<counter>
 	}
+	if outer.Task == "" && outer.Algorithm != "" { // as in <task>/<algorithm>/<seed>
+		outer.Task = identify(path.Base(folderOf(above))).Task
+	}
 	id := identify(own)
 	if isAlone && !statedSeed.MatchString(own) && !cleanRLName.MatchString(own) {
 		id.Seed, id.Label = nil, own // with no sibling, nothing says that a number in the name is a seed
@@ -71,6 +74,9 @@ func (n *namer) identifyBoth(d *draft, run *Run) (named, stated Identity) {
 	}
 	if task, doubtful := taskByLayout(run, path.Join(d.file.origin, d.folder)); task != "" && (doubtful == "" || named.Task+stated.Task == "") {
 		named.Task, named.Label = task, strings.Trim(path.Clean(strings.Replace("/"+named.Label+"/", "/"+identify(task).Label+"/", "/", 1)), "/")
+		if inTask := identify(task).Seed; inTask != nil && named.Seed != nil && *named.Seed == *inTask { // as in rough_a1
+			named.Seed = identify(path.Base(d.folder)).Seed
+		}
 		if suites[fold(stated.Task)] {
 			stated.Task = ""
 		}

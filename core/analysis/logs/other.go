@@ -32,14 +32,16 @@ const (
 var (
 	byProducts = map[byProduct]string{
 		aPickle: ".pkl .pickle .joblib .dill",
-		aModel:  ".pt .pth .ckpt .safetensors .onnx .h5 .hdf5 .pb .pbtxt .index .meta .msgpack .cleanrl_model .keras .state",
+		aModel:  ".pt .pth .ckpt .safetensors .onnx .h5 .hdf5 .pb .pbtxt .index .meta .msgpack .cleanrl_model .keras .state .nn .d3",
 		"it is a picture, video or document, not a log": ".png .jpg .jpeg .gif .svg .pdf .eps .mp4 .webm .avi .html .md .tex .ipynb",
-		"it is code, not a log":                         ".py .pyc .sh .diff .patch .toml .lock .jinja .xml .gin",
 	}
-	wandbDebug = regexp.MustCompile(`(^|/)debug-(internal|core|cli[^/]*)\.log$|(^|/)wandb/debug\.log$`)
+	codeExtensions = set(".py .pyc .sh .diff .patch .toml .lock .jinja .xml .gin")
+	wandbDebug     = regexp.MustCompile(`(^|/)debug-(internal|core|cli[^/]*)\.log$|(^|/)wandb/debug\.log$`)
 	// modelParts matches the files that Hugging Face saves with a model, which are not a run's settings.
 	modelParts    = regexp.MustCompile(`^(tokenizer(_config)?|(generation|preprocessor)_config|special_tokens_map|added_tokens|vocab|merges)$`)
-	consoleOutput = regexp.MustCompile(`(?i)\.(log|out|err)$|(^|/)(log|debug|std(out|err)|cout|out(put)?|error|command|cmd|requirements|git\w*|checkpoint|params|args)[-\w]*(\.txt)?$|\.data-\d+-of-\d+$`)
+	consoleOutput = regexp.MustCompile(`(?i)\.(log|out|err)$|_log\.txt$|(^|/)(log|debug|std(out|err)|cout|out(put)?|error|command|cmd|requirements|git\w*|checkpoint|params|args)[-\w]*(\.txt)?$|\.data-\d+-of-\d+$`)
+	// inCheckpoint matches the files of a saved training, which take any form.
+	inCheckpoint = regexp.MustCompile(`(?i)(^|/)(checkpoints?|ckpts?)([-_]\w+)?/`)
 )
 
 // OutputPrefix starts the names of the results that are not SLM Lab's, so that they are never read as logs.
@@ -57,6 +59,9 @@ func screenName(e entry) error {
 	}
 	if modelParts.MatchString(e.stem()) {
 		return aModel
+	}
+	if codeExtensions[e.extension()] && !e.chosen {
+		return ignored("it is code, not a log")
 	}
 	for reason, extensions := range byProducts {
 		if slices.Contains(strings.Fields(extensions), e.extension()) {

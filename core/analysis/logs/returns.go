@@ -20,7 +20,7 @@ func (s *Sheet) candidates() []candidate {
 		if !ok || column.IsText() || column.Len() == 0 && column.NaNs() == nil || c.loose && isCount(column) {
 			continue
 		}
-		if slices.ContainsFunc(s.format.returns, func(m metric) bool { return m.name == c.name }) {
+		if slices.ContainsFunc(s.format.returns, func(m metric) bool { return m.name == cmp.Or(c.name, column.Name) }) {
 			c.score, strict = c.score+ownScore, true
 		}
 		// A library's name for a return does not say whether the file holds training or evaluation.
@@ -50,7 +50,7 @@ func isCount(c *table.Column) bool {
 	least, most := math.Inf(1), 0.0
 	for i := 1; i < len(values); i++ {
 		rise := values[i] - values[i-1]
-		if rise <= 0 || values[i] != math.Trunc(values[i]) {
+		if rise <= 0 || hasFraction(values[i]) {
 			return false
 		}
 		least, most = min(least, rise), max(most, rise)

@@ -2,7 +2,6 @@ package logs
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -23,28 +22,11 @@ func makeRuns(drafts []*draft) []*Run {
 	divideTasks(runs)
 	dropOwnPaths(runs)
 	settleShared(sharing)
+	divideUnseeded(runs)
+	n.divideTables(drafts, runs)
+	divideLibraries(runs)
 	useTitles(drafts, runs)
 	return runs
-}
-
-// settleShared sees that runs which share a file of settings are still told apart by their names. Where all share the same
-// settings, names alone do that.
-func settleShared(runs []*Run) {
-	labels, namesDiffer := map[string]string{}, false // by configuration
-	for _, run := range runs {
-		configuration := fmt.Sprint(run.Configuration)
-		if label, seen := labels[configuration]; seen && label != run.Label {
-			namesDiffer = true
-		}
-		labels[configuration] = run.Label
-	}
-	for _, run := range runs {
-		if len(labels) == 1 {
-			run.Configuration = nil
-		} else if namesDiffer {
-			run.Configuration["run"] = run.Label
-		}
-	}
 }
 
 // finishSheets joins the files that continue one another, and puts the sheets in order of preference.
@@ -98,7 +80,9 @@ func (n *namer) run(d *draft) *Run {
 		run.Identity = part.or(named).or(stated)
 	}
 	run.Configuration = n.sieve.configuration(run.Settings)
-	withoutOwnName(run.Configuration, run.Settings, d.folder)
+	if run.dropOwnNames(d.folder); len(run.Configuration) > 0 {
+		maps.Copy(run.Configuration, part.split)
+	}
 	for _, name := range trackerGroups {
 		if group, ok := run.Settings[name].(string); ok && len(run.Configuration) > 0 {
 			run.Configuration[name] = experimentName(group)

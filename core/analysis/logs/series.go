@@ -138,6 +138,9 @@ func (f *file) stepAndValue() (x, y *table.Column) {
 	}
 	s := f.sheets[0]
 	n := len(s.Columns)
+	for n > 2 && s.Columns[n-1].Len() == 0 && s.Columns[n-1].NaNs() == nil && (n > 3 || !s.Headerless) { // lines end in a separator
+		n--
+	}
 	if n < 2 || n > 3 || !s.Headerless && (s.Columns[n-1].Key != "value" || counterRank(s.Columns[n-2].Name) < 0) {
 		return nil, nil
 	}
