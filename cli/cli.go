@@ -31,6 +31,7 @@ type commands struct {
 	Eval     evalCommand     `cmd:"" help:"Evaluate policies on many episodes."`
 	Export   exportCommand   `cmd:"" help:"Write a policy as an ONNX model."`
 	Simulate simulateCommand `cmd:"" help:"Play controls through a MuJoCo model's physics."`
+	Motion   motionCommand   `cmd:"" help:"Write a retargeted motion, or a policy's episode, as .npy or BVH."`
 	Envs     envsCommand     `cmd:"" help:"List the environments, or the keywords of one."`
 	Devices  devicesCommand  `cmd:"" help:"List the back ends of this machine."`
 	Serve    serveCommand    `cmd:"" help:"Show the page, and run jobs for it and for --server."`

@@ -55,6 +55,10 @@ var examples = map[string][]example{
 	"simulate": {
 		{"Hold each control for five steps of the physics.", "rollscope simulate robot.xml --state s.npy --control u.npy --action-repeat 5 --out next.npy"},
 	},
+	"motion": {
+		{"Retarget a motion to InsActor's character.", "rollscope motion walk --character smpl --out walk.npy"},
+		{"Write a policy's episode for Blender.", "rollscope motion --policy backflip --out episode.bvh"},
+	},
 	"envs": {
 		{"List the environments.", "rollscope envs"},
 		{"See what --env-arg can set in one.", "rollscope envs Hopper-v5"},

@@ -8,7 +8,11 @@ import (
 	"testing"
 
 	"github.com/rollscope/rollscope/core/format/npy"
+	"github.com/rollscope/rollscope/core/mimic"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/sim/character"
 	"github.com/rollscope/rollscope/core/sim/motion"
+	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -48,5 +52,58 @@ func TestAnotherCharacterTrainsFromFilesAndResumesWithoutThem(t *testing.T) {
 	if got.Results[0].Metrics["eval/episode_pose_error"] != resumed.Sessions[0].BestScore || !(resumed.Sessions[0].BestScore.(float64) < 0.02) ||
 		!bytes.Contains(must(os.ReadFile(latents))[:128], []byte("(5, 1, 32")) {
 		t.Errorf("trained %+v, evaluated %+v", resumed, got)
+	}
+}
+
+func TestMotionWritesClipsAndEpisodes(t *testing.T) {
+	dir, take := t.TempDir(), sharedtest.Path(t, "mimic/cmu/02_01.bvh")
+	trajectory, bvh := filepath.Join(dir, "take.npy"), filepath.Join(dir, "take.BVH")
+	for _, c := range []struct {
+		args           []string
+		status         int
+		stdout, stderr string
+	}{
+		{[]string{take, "--character", "smpl", "--out", trajectory}, 0, "86 frames of smpl", "left_thigh = LeftUpLeg"},
+		{[]string{trajectory, "--out", bvh}, 0, "86 frames of smpl", ""},
+		{[]string{trajectory, "--out", trajectory}, exitWrongCall, "", "it is an input"},
+		{[]string{"walk", "--clip", "1", "--out", bvh}, exitWrongCall, "", "from 0 to 0"},
+		{[]string{"walk", "--out", "walk.fbx"}, exitWrongCall, "", "must end in .npy or .bvh"},
+		{[]string{"--policy", "walk", "--episode-length", "60", "--out", bvh}, 0, "60 frames of humanoid", ""},
+	} {
+		status, stdout, stderr := call(t, append([]string{"motion"}, c.args...)...)
+		if status != c.status || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) {
+			t.Errorf("%v gave status %d, %q and %q", c.args, status, stdout, stderr)
+		}
+	}
+	if got, _ := callJSON[evaluated](t, "eval", "walk", "--episodes", "1", "--motion", bvh); !(got.Results[0].Metrics["eval/episode_pose_error"].(float64) < 0.01) {
+		t.Errorf("the walker follows its own episode with %+v", got)
+	}
+}
+
+func TestInsActorsReferencesSelectItsCharacter(t *testing.T) {
+	dir := t.TempDir()
+	who := character.SMPL()
+	clip := must(mimic.ClipsFor(who, must(train.Shipped("walk")).Task))[0]
+	var rows, mask []float32
+	for _, length := range []int{8, 5} { // padded as InsActor's loader does
+		for t := range 8 {
+			row, counts := motion.WithFloor(clip.Frames[t]), float32(1)
+			if t >= length {
+				clear(row)
+			}
+			if length < 8 && t >= length-1 {
+				counts = 0
+			}
+			rows, mask = append(rows, row...), append(mask, counts)
+		}
+	}
+	references, masks := filepath.Join(dir, "ref_traj.npy"), filepath.Join(dir, "mask.npy")
+	must(0, os.WriteFile(references, npy.Encode([]int{2, 8, 247}, rows), 0o600))
+	must(0, os.WriteFile(masks, npy.Encode([]int{2, 8}, mask), 0o600))
+	run, _ := callJSON[trained](t, "train", "cvae-mimic", "--motion", references, "--mask", masks, "--frames", "1", "--out", filepath.Join(dir, "run"))
+	best := must(policy.Decode(must(os.ReadFile(run.Sessions[0].Best))))
+	got, _ := callJSON[evaluated](t, "eval", run.Sessions[0].Best, "--motion", references, "--mask", masks, "--episodes", "2")
+	if best.Task.Character.Name != "smpl" || best.Encoder.Layers[0].In != 540 || got.Results[0].Steps != 14 || !(got.Results[0].Metrics["eval/episode_loss_foot"].(float64) > 0) {
+		t.Errorf("the policy is for %s, and gave %+v", best.Task.Character.Name, got)
 	}
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/policy"
-	"github.com/rollscope/rollscope/core/sim/character"
 	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/device"
 	"github.com/rollscope/rollscope/internal/folder"
@@ -82,7 +81,7 @@ func (t *trainCommand) plan(c console) (*train.Run, error) {
 		err = spec.LoadFiles(t.opener())
 	}
 	if err == nil && t.motionFlags.given() {
-		who, clips, failed := t.loadMotions(c, character.Humanoid())
+		who, clips, failed := t.loadMotions(c, nil)
 		spec.SetMotions(who, clips)
 		err = failed
 	}

@@ -13,7 +13,7 @@ import (
 type dynamics struct {
 	*References
 	builder *program.Builder
-	encoder bool
+	goal    bool
 }
 
 func (d dynamics) Reset(episode graph.Uint, _ *graph.Random) []graph.Float {
@@ -25,7 +25,7 @@ func (d dynamics) rowsAt(cursor graph.Float) []graph.Float {
 }
 
 func (d dynamics) Observe(state []graph.Float) []graph.Float {
-	return d.References.Observe(state, d.encoder)
+	return d.References.Observe(state, d.goal)
 }
 
 func (d dynamics) Step(k *program.Body, state, action, _ program.View, _ *graph.Random) envs.Transition {
@@ -37,7 +37,7 @@ func (d dynamics) move(k *program.Body, state, action program.View) (o Outcome, 
 	moved := d.builder.Scratch("moved", ir.Float, state.Len)
 	k.Copy(moved, state)
 	o = d.References.Step(d.builder, k, moved, action)
-	t.State, t.Reward, t.Metrics = o.Next(graph.Bool{}), o.Reward(d.encoder), o.metrics(d.encoder)
+	t.State, t.Reward, t.Metrics = o.Next(graph.Bool{}), o.Reward(d.goal), o.metrics(d.goal)
 	return o, t
 }
 
@@ -57,7 +57,7 @@ const (
 )
 
 func (r rewarded) Reset(_ graph.Uint, random *graph.Random) []graph.Float {
-	header := r.clips.Record(random.Uniform(0, float64(len(r.Task.Clips))).Uint())
+	header := r.clips.Record(random.Uniform(0, float64(Trained(r.Task))).Uint())
 	first, period := header[0], header[1]
 	return r.rowsAt(first.Add(random.Uniform(0, 1).Mul(period).Floor()))
 }

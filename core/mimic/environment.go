@@ -16,9 +16,12 @@ import (
 // ID names the environment in which a character follows reference motions.
 const ID = "Mimic-v0"
 
+// GoalKey is the keyword by which a policy with no encoder observes its next reference frame, as one with an encoder does.
+const GoalKey = "observe_goal"
+
 func init() {
 	envs.Register(envs.Maker{
-		ID: ID, Keywords: map[string]any{"motions": []string{}, "window_gap": 0}, Make: makeEnvironment,
+		ID: ID, Keywords: map[string]any{"motions": []string{}, "window_gap": 0, "held_out": 0.0, GoalKey: false}, Make: makeEnvironment,
 		Score: envs.Score{Metric: "pose_error", Label: "pose error (m)", Direction: policy.Lower},
 		Headlines: []envs.Headline{
 			{Metric: "pose_error", Heading: "pose error", Unit: "m"}, {Metric: "root_drift", Heading: "root drift", Unit: "m"},
@@ -33,13 +36,13 @@ func makeEnvironment(in *envs.Input) (*envs.Environment, error) {
 	if err != nil {
 		return nil, err
 	}
-	in.Omit("motions", "window_gap") // the task holds them
-	actions := task.Character.Actions()
-	ofPolicy, ofEncoder := Observations(task, in.Encoder)
+	in.Omit("motions", "window_gap", "held_out") // the task holds them
+	actions, goal := task.Character.Actions(), in.Encoder || envs.Arg[bool](in, GoalKey)
+	ofPolicy, ofEncoder := Observations(task, goal)
 	e := &envs.Environment{
-		Observations: max(ofPolicy, ofEncoder), MaxSteps: defaultLength(task), Metrics: metrics(in.Encoder),
+		Observations: max(ofPolicy, ofEncoder), MaxSteps: defaultLength(task), Metrics: metrics(goal),
 		Actions:   env.Actions{Low: slices.Repeat([]float64{-1}, actions), High: slices.Repeat([]float64{1}, actions)},
-		Simulator: simulator{task, in.Encoder},
+		Simulator: simulator{task, goal},
 	}
 	e.Task = task
 	return e, nil
@@ -66,19 +69,49 @@ func findTask(in *envs.Input) (*policy.Task, error) {
 			if err != nil {
 				return nil, &envs.ArgError{Key: "motions", Problem: "cannot be found: " + err.Error()}
 			}
-			task.Clips = append(task.Clips, shipped.Task.Clips...)
+			clips, err := ClipsFor(task.Character, shipped.Task)
+			if err != nil {
+				return nil, err
+			}
+			task.Clips = append(task.Clips, clips...)
 		}
 	}
 	if len(task.Clips) == 0 {
 		return nil, errors.New("there is no motion to follow: give one (--motion), or name shipped ones in env.motions")
 	}
-	return &task, task.Check()
+	share := envs.Arg[float64](in, "held_out")
+	if share < 0 || share > 0.5 {
+		return nil, &envs.ArgError{Key: "held_out", Problem: fmt.Sprintf("must be from 0 to 0.5, not %g", share)}
+	}
+	if err := task.Check(); err != nil {
+		return nil, err
+	}
+	task.Clips = holdOut(task.Clips, share)
+	return &task, nil
+}
+
+// ClipsFor gives a task's clips to a character. They are retargeted if it has another number of bodies.
+func ClipsFor(c *character.Character, t *policy.Task) ([]*motion.Clip, error) {
+	clips := slices.Clone(t.Clips)
+	for i := 0; i < len(clips) && len(c.Bodies) != len(t.Character.Bodies); i++ {
+		var err error
+		if clips[i], err = motion.Retarget(clips[i], t.Character, c); err != nil {
+			return nil, fmt.Errorf("the motion %q is of %q: %w", t.Clips[i].Name, t.Character.Name, err)
+		}
+	}
+	return clips, nil
+}
+
+// SeesGoal reports whether the policies of an environment observe their next reference frame.
+func SeesGoal(e *envs.Environment) bool {
+	s, ok := e.Simulator.(simulator)
+	return ok && s.goal
 }
 
 // simulator is a character that follows a task's clips.
 type simulator struct {
-	task    *policy.Task
-	encoder bool
+	task *policy.Task
+	goal bool
 }
 
 func (s simulator) StateSize() int { return Rows(s.task) }
@@ -89,7 +122,7 @@ func (s simulator) StepCost() int {
 }
 
 func (s simulator) Place(b *program.Builder, use envs.Use) envs.Dynamics {
-	d := dynamics{References: NewReferences(b, s.task, use.MaxSteps), builder: b, encoder: s.encoder}
+	d := dynamics{References: NewReferences(b, s.task, use.MaxSteps), builder: b, goal: s.goal}
 	if use.Training {
 		return rewarded{d}
 	}

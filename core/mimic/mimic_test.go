@@ -17,6 +17,7 @@ import (
 	"github.com/rollscope/rollscope/core/engine/enginetest"
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/sim/character"
 	"github.com/rollscope/rollscope/core/sim/physics"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
@@ -120,4 +121,17 @@ func TestDivide(t *testing.T) {
 			t.Fatalf("got %d and %d", q, r)
 		}
 	})
+}
+
+func TestTheFootErrorIsThatOfTheFeetsVelocities(t *testing.T) {
+	for c, feet := range map[*character.Character][2]int{character.Humanoid(): {9, 12}, character.SMPL(): {14, 17}} {
+		ours, n := make([]float64, c.Width()), len(c.Bodies)
+		ours[7*n], ours[7*n+3*feet[0]], ours[7*n+3*feet[1]+2] = 9, 3, 4
+		got := enginetest.Apply([][]float64{append(ours, make([]float64, c.Width())...)}, func(in []graph.Float) []graph.Float {
+			return []graph.Float{footError(c, physics.Bodies(in[:c.Width()]), physics.Bodies(in[c.Width():]))}
+		})[0]
+		if got[0] != 12.5 {
+			t.Errorf("%s: got %v", c.Name, got)
+		}
+	}
 }

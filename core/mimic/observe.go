@@ -64,10 +64,10 @@ func Observations(t *policy.Task, encoder bool) (ofPolicy, ofEncoder int) {
 	return all - 2, 0
 }
 
-// Observe gives what is seen of an episode's rows: the goal if there is an encoder to see it, and otherwise the phase.
-func (r *References) Observe(rows []graph.Float, encoder bool) []graph.Float {
+// Observe gives what is seen of an episode's rows: the goal, or else the phase.
+func (r *References) Observe(rows []graph.Float, goal bool) []graph.Float {
 	bodies, cursor := physics.Bodies(rows[:len(rows)-1]), rows[len(rows)-1]
-	if encoder {
+	if goal {
 		return observeWithGoal(bodies, r.At(cursor.Plus(1)).Bodies)
 	}
 	return observe(bodies, r.At(cursor).phase)

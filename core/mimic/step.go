@@ -6,6 +6,7 @@ import (
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/sim/character"
+	"github.com/rollscope/rollscope/core/sim/motion"
 	"github.com/rollscope/rollscope/core/sim/physics"
 )
 
@@ -70,6 +71,19 @@ func (o Outcome) Turn() (sum graph.Float) {
 	return sum.Times(1 / float64(len(o.bodies)))
 }
 
+// FootError is the mean squared difference of the feet's velocities from the reference's.
+func (o Outcome) FootError() graph.Float {
+	return footError(o.references.Task.Character, o.bodies, o.goal)
+}
+
+func footError(c *character.Character, bodies, goal []physics.Body) graph.Float {
+	var ours, theirs []physics.Body
+	for _, foot := range motion.Feet(c) {
+		ours, theirs = append(ours, bodies[foot]), append(theirs, goal[foot])
+	}
+	return errorsOf(ours, theirs).Velocity
+}
+
 // Next gives the rows from which the episode goes on. Where replay holds, or the clip has ended and starts again, the character
 // is put on its reference.
 func (o Outcome) Next(replay graph.Bool) []graph.Float {
@@ -81,9 +95,9 @@ func (o Outcome) Next(replay graph.Bool) []graph.Float {
 	return append(next[:len(o.state):len(o.state)], resume)
 }
 
-// Reward is InsActor's for a policy with an encoder, and otherwise DiffMimic's.
-func (o Outcome) Reward(encoder bool) graph.Float {
-	if encoder {
+// Reward is InsActor's for a policy that sees its goal, and otherwise DiffMimic's.
+func (o Outcome) Reward(goal bool) graph.Float {
+	if goal {
 		return o.Roots().Weighted(1, 0.25, 0.08, 0.02).Neg()
 	}
 	return o.Weighted(1, 0.5, 0.01, 0.01).Neg()
@@ -93,7 +107,7 @@ func (o Outcome) Reward(encoder bool) graph.Float {
 func metrics(goal bool) (all []env.Metric) {
 	names := []string{"pose_error", "root_drift", "fall"}
 	if goal {
-		names = append(names, "loss_pos", "loss_rot", "loss_vel", "loss_ang")
+		names = append(names, "loss_pos", "loss_rot", "loss_vel", "loss_ang", "loss_foot")
 	}
 	for _, name := range names {
 		all = append(all, env.Metric{Name: name, Averaged: true})
@@ -105,8 +119,9 @@ func metrics(goal bool) (all []env.Metric) {
 func (o Outcome) metrics(goal bool) []graph.Float {
 	values := []graph.Float{o.PoseError, o.Drift, o.Fallen.Float()}
 	if goal {
-		e := errorsOf(seenFrom(o.bodies[0], o.bodies), seenFrom(o.goal[0], o.goal)).Roots()
-		values = append(values, e.Position, e.Rotation, e.Velocity, e.Spin)
+		ours, theirs := seenFrom(o.bodies[0], o.bodies), seenFrom(o.goal[0], o.goal)
+		e := errorsOf(ours, theirs).Roots()
+		values = append(values, e.Position, e.Rotation, e.Velocity, e.Spin, physics.Root(footError(o.references.Task.Character, ours, theirs)))
 	}
 	return values
 }

@@ -21,9 +21,10 @@ type Task struct {
 
 // clipHeader is all of a clip but its frames.
 type clipHeader struct {
-	Name   string     `json:"name"`
-	Cycle  int        `json:"cycle"`
-	Travel [2]float32 `json:"travel"`
+	Name    string     `json:"name"`
+	Cycle   int        `json:"cycle"`
+	Travel  [2]float32 `json:"travel"`
+	HeldOut bool       `json:"held_out,omitempty"`
 }
 
 // Check reports clips that do not fit the character.
@@ -48,7 +49,7 @@ func (t *Task) Check() error {
 func (t *Task) put(f safetensors.File) {
 	var headers []clipHeader
 	for i, c := range t.Clips {
-		headers = append(headers, clipHeader{c.Name, c.Cycle, c.Travel})
+		headers = append(headers, clipHeader{c.Name, c.Cycle, c.Travel, c.HeldOut})
 		put(f, fmt.Sprint("clips.", i), slices.Concat(c.Frames...), len(c.Frames), t.Character.Width())
 		put(f, fmt.Sprint("clips.", i, ".eased"), slices.Concat(c.Eased...), len(c.Eased), t.Character.Width())
 	}
@@ -73,7 +74,7 @@ func (r *reader) task() *Task {
 	}
 	for i, h := range headers {
 		t.Clips = append(t.Clips, &motion.Clip{
-			Name: h.Name, Frames: frames("clips.", i), Eased: frames("clips.", i, ".eased"), Cycle: h.Cycle, Travel: h.Travel,
+			Name: h.Name, Frames: frames("clips.", i), Eased: frames("clips.", i, ".eased"), Cycle: h.Cycle, Travel: h.Travel, HeldOut: h.HeldOut,
 		})
 	}
 	return t

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -196,5 +198,42 @@ func TestMimicFaultsAreNamed(t *testing.T) {
 	}
 	if _, ok := errors.AsType[*agent.Diverged](err); !ok {
 		t.Errorf("a diverging run gave %v", err)
+	}
+}
+
+// Whatever a held-out clip holds, training gives the same weights.
+func TestHeldOutFramesAreNeverTrainedOn(t *testing.T) {
+	weights := func(height float32) []policy.Layer {
+		s := hopping("cvae-mimic", "env.held_out=0.5")
+		task := s.assets.Task
+		long := &motion.Clip{Name: "long"}
+		for t := range 30 {
+			long.Frames = append(long.Frames, slices.Clone(task.Clips[1].Frames[0]))
+			long.Frames[t][2] += height * float32(t/15)
+		}
+		s.SetMotions(task.Character, []*motion.Clip{long})
+		last := must(policy.Decode(must(finish(must(NewSession(fastest(), s, 2))).Policy(0)).Encode()))
+		if clips := last.Task.Clips; len(clips) != 2 || !clips[1].HeldOut || len(clips[0].Frames) != 15 {
+			t.Fatalf("the policy has the clips %+v", clips)
+		}
+		return last.AllLayers()
+	}
+	if !reflect.DeepEqual(weights(0), weights(0.25)) {
+		t.Error("the weights depend on the held-out window")
+	}
+}
+
+func TestWithTheEncoderSkippedThePolicySeesTheGoal(t *testing.T) {
+	train := func(assignments ...string) *policy.Policy {
+		s := hopping("cvae-mimic", append(assignments, "agent.algorithm.skip_encoder=true")...)
+		return must(policy.Decode(finish(must(NewSession(fastest(), s, 2))).Best(0).Encode()))
+	}
+	best := train()
+	got := must(rollout.Evaluate(t.Context(), fastest(), best, rollout.Settings{Episodes: 2}, nil))
+	if best.Encoder != nil || best.Layers[0].In != 2*15*4 || !(got.Metrics["eval/episode_loss_foot"] > 0) {
+		t.Errorf("the network is %s, with the metrics %v", best.Network(), got.Metrics)
+	}
+	if reflect.DeepEqual(train("agent.algorithm.loss_weights.foot=1").Layers, best.Layers) {
+		t.Error("the feet's weight changes nothing")
 	}
 }

@@ -3,7 +3,6 @@
 package character
 
 import (
-	_ "embed" // for the humanoid
 	"encoding/json"
 	"fmt"
 )
@@ -87,18 +86,6 @@ type Joint struct {
 	Stiffness float64 `json:"kp"`
 	AxisDrag  float64 `json:"kd"`
 	Damping   float64 `json:"damping"`
-}
-
-//go:embed humanoid.json
-var humanoid []byte
-
-// Humanoid is the 13-body, 28-action character of DeepMimic, as DiffMimic simulates it.
-func Humanoid() *Character {
-	c, err := Parse(humanoid)
-	if err != nil {
-		panic(err)
-	}
-	return c
 }
 
 // Parse reads and checks a character's file.

@@ -1,6 +1,7 @@
 package character
 
 import (
+	"math"
 	"os"
 	"reflect"
 	"strings"
@@ -59,5 +60,16 @@ func TestFaultsAreNamed(t *testing.T) {
 		if _, err := Parse([]byte(strings.Replace(string(hopper(t)), c[0], c[1], 1))); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s: got %v, want %q", c[1], err, c[2])
 		}
+	}
+}
+
+// InsActor's foot term names the bodies 14 and 17.
+func TestSMPLHasInsActorsBodiesAndActions(t *testing.T) {
+	c, mass := Named("smpl"), 0.0
+	for _, b := range c.Bodies {
+		mass += b.Mass
+	}
+	if c.Width()+13 != 247 || c.Actions() != 43 || math.Abs(mass-48.8908) > 1e-3 || c.Bodies[14].Name != "right_foot" || c.Bodies[17].Name != "left_foot" {
+		t.Errorf("it has %d bodies, %d actions and %g kg", len(c.Bodies), c.Actions(), mass)
 	}
 }

@@ -1,6 +1,7 @@
 package motion
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rollscope/rollscope/core/sim/character"
@@ -35,8 +36,8 @@ func bone(c *character.Character, body int) (far vec) {
 	return far
 }
 
-// feet are the bodies that the character stands on at rest.
-func feet(c *character.Character) (bodies []int) {
+// Feet are the bodies that the character stands on at rest.
+func Feet(c *character.Character) (bodies []int) {
 	s := restPose(c).state(c)
 	floor := s.lowest(c)
 	for i, body := range c.Bodies {
@@ -49,7 +50,7 @@ func feet(c *character.Character) (bodies []int) {
 
 // legs are the joints on the way from the root to the feet.
 func legs(c *character.Character) (joints []character.Joint) {
-	below := feet(c)
+	below := Feet(c)
 	for _, j := range slices.Backward(c.Joints) {
 		if slices.Contains(below, j.Child) {
 			joints, below = append(joints, j), append(below, j.Parent)
@@ -64,6 +65,19 @@ func isHinge(j character.Joint) bool { return len(j.Actions) == 1 }
 func middle(j character.Joint) (angles vec) {
 	for i, limits := range j.Limits {
 		angles[i] = (limits[0] + limits[1]) / 2 * degree
+	}
+	return angles
+}
+
+// folds gives, by body, an angle towards which its hinge folds. Where the limits do not tell, knees fold back and elbows forward.
+func folds(c *character.Character) []float64 {
+	angles, inLegs := make([]float64, len(c.Bodies)), legs(c)
+	for _, j := range c.Joints {
+		forward := vec(j.Axes[0]).cross(bone(c, j.Child))[0]
+		if slices.ContainsFunc(inLegs, func(leg character.Joint) bool { return leg.Child == j.Child }) {
+			forward = -forward
+		}
+		angles[j.Child] = cmp.Or(middle(j)[0], forward)
 	}
 	return angles
 }

@@ -9,23 +9,18 @@ import (
 	"strings"
 )
 
-const (
-	maxBVHJoints = 1024
-	endSuffix    = "_End" // an End Site is named after its joint
-)
+const maxBVHJoints = 1024
 
 // bvh is a checked BVH file. Its frames stay text, which takes less memory than their numbers would.
 type bvh struct {
-	joints    []bvhJoint // parents first, End Sites included
-	channels  int
-	frameTime float64
-	frames    [][]byte
+	take             // End Sites are among its joints
+	drives   []drive // by joint
+	channels int
+	rows     [][]byte
 }
 
-type bvhJoint struct {
-	name     string
-	parent   int // -1 for the root
-	offset   vec
+// drive says how a row moves a joint.
+type drive struct {
 	channels []channel
 	// additive says that position channels add to the offset. In most files they replace it.
 	additive bool
@@ -103,6 +98,22 @@ func (s *scanner) number(what string) float64 {
 	return number(word)
 }
 
+func (r *reader) bvh(text []byte) (*Clip, error) {
+	b, err := r.parseBVH(text)
+	if err != nil {
+		return nil, err
+	}
+	key := b.ownPoses(r.character)
+	if key == nil || len(r.JointMap) > 0 {
+		return r.retarget(r.name, &b.take, r.JointMap, vec{})
+	}
+	frames, err := resample(b.times(), key, r.character)
+	if err != nil {
+		return nil, err
+	}
+	return r.clip(r.name, frames), nil
+}
+
 // parseBVH checks every line, so that no later use of the file can fail.
 func (r *reader) parseBVH(text []byte) (*bvh, error) {
 	b, s := &bvh{}, &scanner{text: text}
@@ -120,19 +131,19 @@ func (r *reader) parseBVH(text []byte) (*bvh, error) {
 	if b.frameTime = s.number("the frame time"); b.frameTime < minFrameTime || b.frameTime > maxFrameTime {
 		s.fail("the frame time is %g, and must be from %g to %g seconds", b.frameTime, minFrameTime, maxFrameTime)
 	}
+	if _, err := steps((count-1)*b.frameTime, r.character); err != nil {
+		s.fail("%v", err)
+	}
 	if s.err != nil {
 		return nil, s.err
 	}
-	if _, err := steps((count-1)*b.frameTime, r.character); err != nil {
-		return nil, err
-	}
-	for ; s.fill() && len(b.frames) < int(count); s.rest = nil {
+	for ; s.fill() && len(b.rows) < int(count); s.rest = nil {
 		b.checkFrame(s)
-		b.frames = append(b.frames, s.rest)
+		b.rows = append(b.rows, s.rest)
 	}
 	switch {
-	case len(b.frames) < int(count):
-		s.fail("the file is cut short: it announces %.0f frames and has %d", count, len(b.frames))
+	case len(b.rows) < int(count):
+		s.fail("the file is cut short: it announces %.0f frames and has %d", count, len(b.rows))
 	case s.fill():
 		r.notice("line %d and those after it are left out, because the file announces only %.0f frames", s.line, count)
 	}
@@ -142,9 +153,9 @@ func (r *reader) parseBVH(text []byte) (*bvh, error) {
 	if b.channels == 0 {
 		return nil, errors.New("its joints have no channels")
 	}
-	for i, placed := range b.local(len(b.frames) - 1) {
-		j := &b.joints[i]
-		j.additive = i > 0 && placed.at.length() < j.offset.length()/4 // no bone shrinks that much
+	b.frames, b.local = len(b.rows), b.place
+	for i, placed := range b.local(b.frames - 1) {
+		b.drives[i].additive = i > 0 && placed.at.length() < b.joints[i].offset.length()/4 // no bone shrinks that much
 	}
 	return b, nil
 }
@@ -156,12 +167,12 @@ func (b *bvh) parseJoint(s *scanner, parent int, end bool) {
 			s.fail(`a "{" is missing after %.30q`, name[0])
 		}
 	}
-	joint := bvhJoint{name: strings.Join(name, " "), parent: parent}
+	j := joint{name: strings.Join(name, " "), parent: parent}
 	if end {
-		joint.name = b.joints[parent].name + endSuffix
+		j.name = b.joints[parent].name + endSuffix
 	}
 	index := len(b.joints)
-	if b.joints = append(b.joints, joint); index == maxBVHJoints {
+	if b.joints, b.drives = append(b.joints, j), append(b.drives, drive{}); index == maxBVHJoints {
 		s.fail("a skeleton may have at most %d joints and end sites", maxBVHJoints)
 	}
 	for s.err == nil {
@@ -175,7 +186,7 @@ func (b *bvh) parseJoint(s *scanner, parent int, end bool) {
 		case "}":
 			return
 		default:
-			s.fail(`%.30q stands in the joint %.30q, where OFFSET, CHANNELS, JOINT, End Site or "}" belongs`, word, joint.name)
+			s.fail(`%.30q stands in the joint %.30q, where OFFSET, CHANNELS, JOINT, End Site or "}" belongs`, word, j.name)
 		}
 	}
 }
@@ -192,7 +203,7 @@ func (b *bvh) parseChannels(s *scanner, index int) {
 		if axis < 0 || kind != "position" && kind != "rotation" {
 			s.fail("%.30q is not a channel such as Xposition or Zrotation", word)
 		}
-		b.joints[index].channels = append(b.joints[index].channels, channel{kind == "rotation", axis})
+		b.drives[index].channels = append(b.drives[index].channels, channel{kind == "rotation", axis})
 		b.channels++
 	}
 }
@@ -201,35 +212,25 @@ func (b *bvh) checkFrame(s *scanner) {
 	count := 0
 	for word := range bytes.FieldsSeq(s.rest) {
 		if count++; !usable(number(string(word))) {
-			s.fail("frame %d has %.30q as value %d, where a finite number belongs", len(b.frames), word, count)
+			s.fail("frame %d has %.30q as value %d, where a finite number belongs", len(b.rows), word, count)
 			return
 		}
 	}
 	if count != b.channels {
-		s.fail("frame %d has %d values, and the skeleton has %d channels", len(b.frames), count, b.channels)
+		s.fail("frame %d has %d values, and the skeleton has %d channels", len(b.rows), count, b.channels)
 	}
 }
 
-// rest stands for the rest pose, in which no joint is turned, where a frame's number is asked for.
-const rest = -1
-
-// local places each joint in its parent's frame.
-func (b *bvh) local(frame int) []placement {
-	placed := make([]placement, len(b.joints))
-	for i, j := range b.joints {
-		placed[i] = placement{j.offset, identity}
-	}
-	if frame == rest {
-		return placed
-	}
-	words := strings.Fields(string(b.frames[frame]))
-	for i, j := range b.joints {
-		for _, ch := range j.channels {
+// place reads a row.
+func (b *bvh) place(row int) []placement {
+	placed, words := b.atRest(), strings.Fields(string(b.rows[row]))
+	for i, d := range b.drives {
+		for _, ch := range d.channels {
 			v := number(words[0])
 			switch words = words[1:]; {
 			case ch.rotation:
 				placed[i].turned = placed[i].turned.mul(turn([]vec{axisX, axisY, axisZ}[ch.axis], v*degree))
-			case j.additive:
+			case d.additive:
 				placed[i].at[ch.axis] += v
 			default:
 				placed[i].at[ch.axis] = v
@@ -237,21 +238,4 @@ func (b *bvh) local(frame int) []placement {
 		}
 	}
 	return placed
-}
-
-// world places each joint on the file's own axes.
-func (b *bvh) world(frame int) []placement {
-	placed := b.local(frame)
-	for i, j := range b.joints[1:] {
-		placed[i+1] = placed[j.parent].carry(placed[i+1])
-	}
-	return placed
-}
-
-func (b *bvh) times() []float64 {
-	times := make([]float64, len(b.frames))
-	for i := range times {
-		times[i] = float64(i) * b.frameTime
-	}
-	return times
 }

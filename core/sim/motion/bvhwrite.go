@@ -16,7 +16,7 @@ func fromBVH(a vec) vec { return vec{a[2], a[0], a[1]} }
 
 // ownJoint is a body as a joint of a written file.
 type ownJoint struct {
-	bvhJoint
+	joint
 	body, depth int // body is -1 for an End Site
 }
 
@@ -25,12 +25,12 @@ func ownSkeleton(c *character.Character) (joints []ownJoint) {
 	var add func(body, parent, depth int, offset vec)
 	add = func(body, parent, depth int, offset vec) {
 		index, name := len(joints), jointName(c, body)
-		joints = append(joints, ownJoint{bvhJoint{name: name, parent: parent, offset: toBVH(offset)}, body, depth})
+		joints = append(joints, ownJoint{joint{name: name, parent: parent, offset: toBVH(offset)}, body, depth})
 		for _, j := range children(c, body) {
 			add(j.Child, index, depth+1, j.ParentOffset)
 		}
 		if len(joints) == index+1 {
-			joints = append(joints, ownJoint{bvhJoint{name: name + endSuffix, parent: index, offset: toBVH(bone(c, body))}, -1, depth + 1})
+			joints = append(joints, ownJoint{joint{name: name + endSuffix, parent: index, offset: toBVH(bone(c, body))}, -1, depth + 1})
 		}
 	}
 	add(0, -1, 0, vec{})
@@ -119,7 +119,7 @@ func appendVec(text []byte, a vec, decimals int) []byte {
 // ownPoses reads a file on the character's own skeleton as it stands. It is nil for any other file.
 func (b *bvh) ownPoses(c *character.Character) func(int) pose {
 	joints := ownSkeleton(c)
-	if !slices.EqualFunc(joints, b.joints, func(own ownJoint, j bvhJoint) bool {
+	if !slices.EqualFunc(joints, b.joints, func(own ownJoint, j joint) bool {
 		return own.name == j.name && own.parent == j.parent && (own.body <= 0 || own.offset.minus(j.offset).length() < slack/10)
 	}) {
 		return nil

@@ -19,23 +19,24 @@ const (
 // signedAxes has the commonest up axes first.
 var signedAxes = []vec{axisY, axisZ, axisX, {0, -1, 0}, {0, 0, -1}, {-1, 0, 0}}
 
-// calibrate finds what holds for the whole file. It drops a leading T-pose from b. up is zero unless the user gave it.
-func (t *retargeter) calibrate(b *bvh, up vec) error {
+// calibrate finds what holds for the whole file. It drops a leading T-pose from b. up is zero unless it is known.
+func (t *retargeter) calibrate(b *take, up vec) error {
 	for body := range t.links {
 		t.bones = append(t.bones, bone(t.character, body))
 	}
-	if err := t.measure(b.world(len(b.frames) - 1)); err != nil {
+	t.folds = folds(t.character)
+	if err := t.measure(b.world(b.frames - 1)); err != nil {
 		return err
 	}
-	if len(b.frames) > 3 {
+	if b.frames > 3 {
 		if jump := t.moved(b, 0); jump > 0.05 && jump > 5*max(t.moved(b, 1), t.moved(b, 2)) {
-			b.frames = b.frames[1:]
+			b.dropFirstFrame()
 			t.notice("its first frame is left out: it is a T-pose, or another pose that is not part of the motion")
 		}
 	}
-	survey := make([][]placement, min(len(b.frames), surveyed))
+	survey := make([][]placement, min(b.frames, surveyed))
 	for i := range survey {
-		survey[i] = b.world(i * len(b.frames) / len(survey))
+		survey[i] = b.world(i * b.frames / len(survey))
 	}
 	var restUp vec
 	if axes, likeness := t.restAxes(b.world(rest)); likeness >= standing {
@@ -76,7 +77,7 @@ func (t *retargeter) measure(world []placement) error {
 }
 
 // moved is the mean distance, in metres, that joints go from a frame to the next.
-func (t *retargeter) moved(b *bvh, frame int) (mean float64) {
+func (t *retargeter) moved(b *take, frame int) (mean float64) {
 	before, after := b.world(frame), b.world(frame+1)
 	for i := range before {
 		mean += after[i].at.minus(before[i].at).length() * t.scale / float64(len(before))
@@ -124,7 +125,7 @@ func (t *retargeter) rollLimbs(survey [][]placement) {
 // levelFeet makes each sole flat, on average, in the frames where its ankle is lowest. Rest poses seldom have flat feet.
 func (t *retargeter) levelFeet(survey [][]placement) {
 	up := t.upright.inverse().rotate(axisZ)
-	for _, foot := range feet(t.character) {
+	for _, foot := range Feet(t.character) {
 		joint := t.links[foot].joint
 		if foot == 0 || joint < 0 || t.links[foot].tip >= 0 {
 			continue

@@ -19,6 +19,17 @@ type Clip struct {
 	// Eased stands in for the first frames of each repeat, where the end of the clip does not quite meet them. It is shorter
 	// than Cycle. Whoever stores a clip keeps it too.
 	Eased [][]float32
+
+	// HeldOut is set on a clip that is evaluated and never trained on.
+	HeldOut bool
+	// Match says how a clip that has just been retargeted was matched to the character. It is not stored.
+	Match []Pair
+}
+
+// A Pair is a body of a character, and the joint of another skeleton that it follows.
+type Pair struct {
+	Body  string `json:"body"`
+	Joint string `json:"joint"`
 }
 
 // Frame is frame t, which may lie beyond the end of a clip that has a cycle. From there on, frames a cycle apart differ

@@ -35,14 +35,13 @@ func (r *reader) deepMimic(text []byte) (*Clip, error) {
 	if len(file.Frames) < 2 {
 		return nil, errors.New(`a DeepMimic motion needs at least 2 rows in "Frames"`)
 	}
-	for _, j := range deepMimicJoints {
-		if bodyNamed(r.character, j.body) < 0 {
-			return nil, fmt.Errorf("wrong skeleton: a DeepMimic motion is for the humanoid, and the character %q has no body %q", r.character.Name, j.body)
-		}
+	from := r.character
+	if !takesDeepMimic(from) {
+		from = character.Humanoid()
 	}
 	times, keys := make([]float64, len(file.Frames)), make([]pose, len(file.Frames))
 	for i, row := range file.Frames {
-		key, seconds, err := deepMimicPose(row, r.character)
+		key, seconds, err := deepMimicPose(row, from)
 		if err != nil {
 			return nil, fmt.Errorf("frame %d %w", i, err)
 		}
@@ -54,15 +53,29 @@ func (r *reader) deepMimic(text []byte) (*Clip, error) {
 		}
 		times[i+1] = times[i] + seconds
 	}
-	frames, err := resample(times, func(i int) pose { return keys[i] }, r.character)
+	frames, err := resample(times, func(i int) pose { return keys[i] }, from)
 	if err != nil {
 		return nil, err
 	}
-	clip := r.clip(r.name, frames)
+	clip, err := r.carryOver(r.name, frames, from)
+	if err != nil {
+		return nil, err
+	}
 	if loop, _ := file.Loop.(string); strings.EqualFold(loop, "wrap") && clip.Cycle == 0 {
 		r.notice(`"Loop" is "wrap", but its end does not meet its start, so it does not repeat`)
 	}
 	return clip, nil
+}
+
+// takesDeepMimic holds for a character that has the humanoid's bodies, with its arms down at rest, whatever their sizes.
+func takesDeepMimic(c *character.Character) bool {
+	for _, j := range deepMimicJoints {
+		body := bodyNamed(c, j.body)
+		if body < 0 || strings.HasSuffix(j.body, "_arm") && bone(c, body).unit()[2] > -0.5 {
+			return false
+		}
+	}
+	return true
 }
 
 func deepMimicPose(cells []any, c *character.Character) (p pose, seconds float64, err error) {

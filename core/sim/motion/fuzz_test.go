@@ -28,6 +28,9 @@ func FuzzMotions(f *testing.F) {
 	f.Add(hop.BVH(hopper), []byte(`{"version": 1, "up": "y", "bodies": {"trunk": "trunk", "thigh": ["thigh", "shin"]}}`), hopper.JSON())
 	f.Add(hop.BVH(hopper), none, hopper.JSON())
 	f.Add(step.BVH(humanoid), none, none)
+	f.Add(plainExport().file(step.Frames), none, smpl.JSON())
+	f.Add(npz(amassArrays(2, 24, 30, func(int, int) vec { return vec{} })), none, none)
+	f.Add(step.NPY(), none, smpl.JSON())
 	f.Add(deepMimicOf(3, 0.05, nil), none, none)
 	f.Fuzz(func(t *testing.T, file, beside, body []byte) {
 		fuzztest.Bounded(t, 2e9, func() { // for a clip of the most frames
@@ -41,12 +44,36 @@ func FuzzMotions(f *testing.F) {
 			}
 			clips, _, _ := Read("clip", file, c, options)
 			for _, clip := range clips {
-				for _, x := range clip.Frame(len(clip.Frames) - 1 + clip.Cycle) {
-					if !(math.Abs(float64(x)) <= math.MaxFloat32) {
-						t.Fatalf("a frame holds %v", x)
-					}
-				}
+				checkFinite(t, clip)
 			}
 		}, file, beside, body)
 	})
+}
+
+// FuzzAMASS fuzzes the arrays and not the archive, whose checksums would stop nearly every change. FuzzMotions has the archive.
+func FuzzAMASS(f *testing.F) {
+	for _, joints := range []int{24, 55} {
+		arrays := amassArrays(3, joints, 30, func(int, int) vec { return vec{0.1, 0.2} })
+		f.Add(arrays["poses"], arrays["trans"], arrays["mocap_framerate"], joints == 24)
+	}
+	f.Fuzz(func(t *testing.T, poses, trans, rate []byte, forSMPL bool) {
+		file, c := npz(map[string][]byte{"poses": poses, "trans": trans, "mocap_framerate": rate}), humanoid
+		if forSMPL {
+			c = smpl
+		}
+		fuzztest.Bounded(t, 2e9, func() {
+			clips, _, _ := Read("clip", file, c, Options{})
+			for _, clip := range clips {
+				checkFinite(t, clip)
+			}
+		}, file)
+	})
+}
+
+func checkFinite(t *testing.T, clip *Clip) {
+	for _, x := range clip.Frame(len(clip.Frames) - 1 + clip.Cycle) {
+		if !(math.Abs(float64(x)) <= math.MaxFloat32) {
+			t.Fatalf("a frame holds %v", x)
+		}
+	}
 }

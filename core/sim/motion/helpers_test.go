@@ -12,7 +12,7 @@ import (
 	"github.com/rollscope/rollscope/core/sim/character"
 )
 
-var humanoid = character.Humanoid()
+var humanoid, smpl = character.Humanoid(), character.SMPL()
 
 // failer is what testing.T and rapid.T share.
 type failer interface {

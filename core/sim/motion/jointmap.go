@@ -15,22 +15,8 @@ const jointMapVersion = 1
 
 // jointMap says which joint of a BVH file each body follows, and perhaps at which joint its bone ends.
 type jointMap struct {
-	title  string
 	up     vec // zero unless the user gave it
 	bodies map[string][]string
-}
-
-// preset maps the humanoid to the names that CMU's and Mixamo's skeletons share. They differ in which joint carries the arms.
-func preset(title, chest string) jointMap {
-	bodies := map[string][]string{"pelvis": {"Hips"}, "torso": {chest}, "head": {"Head"}}
-	for side, prefix := range map[string]string{"left_": "Left", "right_": "Right"} {
-		bodies[side+"upper_arm"] = []string{prefix + "Arm"}
-		bodies[side+"lower_arm"] = []string{prefix + "ForeArm", prefix + "Hand"}
-		bodies[side+"thigh"] = []string{prefix + "UpLeg"}
-		bodies[side+"shin"] = []string{prefix + "Leg"}
-		bodies[side+"foot"] = []string{prefix + "Foot"}
-	}
-	return jointMap{title: title, bodies: bodies}
 }
 
 func ownNames(c *character.Character) jointMap {
@@ -38,7 +24,7 @@ func ownNames(c *character.Character) jointMap {
 	for i, body := range c.Bodies {
 		bodies[body.Name] = []string{jointName(c, i)}
 	}
-	return jointMap{title: "the character's own names", bodies: bodies}
+	return jointMap{bodies: bodies}
 }
 
 var upAxes = map[string]vec{"x": axisX, "y": axisY, "z": axisZ, "-x": {-1, 0, 0}, "-y": {0, -1, 0}, "-z": {0, 0, -1}}
@@ -50,7 +36,7 @@ func parseJointMap(file []byte) (jointMap, error) {
 		Bodies  map[string]any
 	}
 	err := unmarshal(decode(file), "a joint map", &given)
-	m := jointMap{title: "the joint map", up: upAxes[strings.ToLower(given.Up)], bodies: map[string][]string{}}
+	m := jointMap{up: upAxes[strings.ToLower(given.Up)], bodies: map[string][]string{}}
 	switch {
 	case given.Version > jointMapVersion:
 		return m, fmt.Errorf("it has format version %g, and this Rollscope reads up to %d: upgrade it", given.Version, jointMapVersion)
@@ -84,15 +70,15 @@ type link struct{ joint, tip int }
 // namespace is what exporters put before a joint's name.
 var namespace = regexp.MustCompile(`(?i)^(.*[:|]|mixamorig\d*_?)`)
 
-func (b *bvh) jointNamed(name string) int {
-	if i := slices.IndexFunc(b.joints, func(j bvhJoint) bool { return j.name == name }); i >= 0 {
+func (t *take) jointNamed(name string) int {
+	if i := slices.IndexFunc(t.joints, func(j joint) bool { return j.name == name }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(b.joints, func(j bvhJoint) bool { return strings.EqualFold(namespace.ReplaceAllString(j.name, ""), name) })
+	return slices.IndexFunc(t.joints, func(j joint) bool { return strings.EqualFold(namespace.ReplaceAllString(j.name, ""), name) })
 }
 
 // resolve returns a link for each body, and the joints that the file lacks.
-func (m jointMap) resolve(b *bvh, c *character.Character) (links []link, missing []string, err error) {
+func (m jointMap) resolve(t *take, c *character.Character) (links []link, missing []string, err error) {
 	links = slices.Repeat([]link{{-1, -1}}, len(c.Bodies))
 	for _, name := range slices.Sorted(maps.Keys(m.bodies)) {
 		body, found := bodyNamed(c, name), []int{-1, -1}
@@ -100,7 +86,7 @@ func (m jointMap) resolve(b *bvh, c *character.Character) (links []link, missing
 			return nil, nil, fmt.Errorf("the character %q has no body %q", c.Name, name)
 		}
 		for i, joint := range m.bodies[name] {
-			if found[i] = b.jointNamed(joint); found[i] < 0 {
+			if found[i] = t.jointNamed(joint); found[i] < 0 {
 				missing = append(missing, joint)
 			}
 		}
@@ -117,41 +103,36 @@ func (m jointMap) resolve(b *bvh, c *character.Character) (links []link, missing
 	return links, missing, nil
 }
 
-// link applies the user's map or, with none, the first preset whose joints the file has.
-func (r *reader) link(b *bvh) (links []link, up vec, err error) {
-	if len(r.JointMap) > 0 {
+// link applies the user's map. With none, it takes the character's own names if the take has them all, and otherwise finds the
+// joints of a human figure.
+func (t *take) link(c *character.Character, file []byte) (links []link, up vec, err error) {
+	if len(file) > 0 {
 		var missing []string
-		m, err := parseJointMap(r.JointMap)
+		m, err := parseJointMap(file)
 		if err == nil {
-			links, missing, err = m.resolve(b, r.character)
+			links, missing, err = m.resolve(t, c)
 		}
 		if err != nil {
 			return nil, up, fmt.Errorf("the joint map: %w", err)
 		}
 		if len(missing) > 0 {
-			return nil, up, fmt.Errorf("wrong skeleton: it lacks the joint map's %s; it has %s", listed(missing), b.jointList())
+			return nil, up, fmt.Errorf("wrong skeleton: it lacks the joint map's %s; it has %s", listed(missing), t.jointList())
 		}
 		return links, m.up, nil
 	}
-	nearest, fewest := "no preset fits", maxBVHJoints
-	for _, m := range []jointMap{preset("Mixamo's names", "Spine2"), preset("CMU's names", "Spine1"), ownNames(r.character)} {
-		links, missing, err := m.resolve(b, r.character)
-		switch {
-		case err != nil:
-		case len(missing) == 0:
-			return links, up, nil
-		case len(missing) < fewest:
-			fewest, nearest = len(missing), fmt.Sprintf("of %s it lacks %s", m.title, listed(missing))
-		}
+	if links, missing, err := ownNames(c).resolve(t, c); err == nil && len(missing) == 0 {
+		return links, up, nil
 	}
-	return nil, up, fmt.Errorf("wrong skeleton: %s; give a joint map from the bodies of %q to its joints, %s",
-		nearest, r.character.Name, b.jointList())
+	if links, err = t.match(c); err != nil {
+		return nil, up, fmt.Errorf("wrong skeleton: %w; a BVH file can have a joint map from the bodies of %q to its joints, %s", err, c.Name, t.jointList())
+	}
+	return links, up, nil
 }
 
-func (b *bvh) jointList() string {
+func (t *take) jointList() string {
 	var names []string
-	for _, j := range b.joints {
-		if len(j.channels) > 0 {
+	for _, j := range t.joints {
+		if !strings.HasSuffix(j.name, endSuffix) {
 			names = append(names, j.name)
 		}
 	}

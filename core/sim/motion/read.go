@@ -43,9 +43,9 @@ type reader struct {
 	notices   []string
 }
 
-// Read makes clips for a character from a DeepMimic file, a .npy trajectory or batch of them, or a BVH file, which it tells
-// apart by content. Clips are named after the file. The notices say what was changed or looks wrong; they and the error
-// start with the name.
+// Read makes clips for a character from a DeepMimic file, a .npy trajectory or batch of them, an AMASS file or a BVH file,
+// which it tells apart by content. Clips are named after the file. The notices say what was changed or looks wrong; they and the
+// error start with the name.
 func Read(name string, file []byte, c *character.Character, options Options) (clips []*Clip, notices []string, err error) {
 	base := path.Base(strings.ReplaceAll(name, `\`, "/"))
 	r := &reader{Options: options, name: strings.TrimSuffix(base, path.Ext(base)), character: c}
@@ -67,6 +67,10 @@ func (r *reader) read(file []byte) ([]*Clip, error) {
 	case len(r.Mask) > 0:
 		return nil, errors.New("a mask goes only with a .npy trajectory")
 	}
+	if bytes.HasPrefix(file, []byte(zipMagic)) {
+		clip, err := r.amass(file)
+		return []*Clip{clip}, err
+	}
 	text := decode(file)
 	var read func([]byte) (*Clip, error)
 	switch start := bytes.TrimSpace(text); {
@@ -77,7 +81,7 @@ func (r *reader) read(file []byte) ([]*Clip, error) {
 	case bytes.EqualFold(start[:min(len(start), 9)], []byte("HIERARCHY")):
 		read = r.bvh
 	default:
-		return nil, errors.New("it is not a DeepMimic motion, a .npy trajectory or a BVH file")
+		return nil, errors.New("it is not a DeepMimic motion, a .npy trajectory, an AMASS .npz or a BVH file")
 	}
 	clip, err := read(text)
 	return []*Clip{clip}, err

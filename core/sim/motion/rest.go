@@ -7,10 +7,15 @@ import (
 
 // A file's rest pose is seldom the character's. These functions find how the one lies in the other.
 
-// pairs are the places of the mapped bodies at rest and of their joints, each about its own centre.
+// pairs are the places of the mapped bodies at rest and of their joints, each about its own centre. The elbows and hands of a
+// character in a T-pose are left out, since a figure stands just as well with its arms down.
 func (t *retargeter) pairs(world []placement) (ours, theirs []vec) {
+	outstretched := make([]bool, len(t.links))
+	for _, j := range t.character.Joints {
+		outstretched[j.Child] = t.links[j.Parent].tip >= 0 && math.Abs(vec(j.ParentOffset).unit()[1]) > 0.9
+	}
 	for body, placed := range restPose(t.character).world(t.character) {
-		if joint := t.links[body].joint; joint >= 0 {
+		if joint := t.links[body].joint; joint >= 0 && !outstretched[body] {
 			ours, theirs = append(ours, placed.at), append(theirs, world[joint].at)
 		}
 	}
@@ -74,7 +79,7 @@ func (t *retargeter) grip(reference []placement, axes quat, inMotion bool) []qua
 	}
 	fix(0, axes)
 	for _, j := range t.character.Joints {
-		if inMotion && slices.Contains(feet(t.character), j.Child) {
+		if inMotion && slices.Contains(Feet(t.character), j.Child) {
 			fix(j.Child, axes)
 		} else {
 			fix(j.Child, rotations[j.Parent])

@@ -1,16 +1,18 @@
 package motion
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/rollscope/rollscope/core/sim/character"
 )
 
-// retargeter poses a character as a BVH file poses another skeleton.
+// retargeter poses a character as a take poses another skeleton.
 type retargeter struct {
 	*reader
 	links []link
-	bones []vec // by body
+	bones []vec     // by body
+	folds []float64 // by body: positive if its hinge folds towards larger angles, and negative if towards smaller
 
 	// Calibration finds the rest.
 	scale   float64 // metres to the file's unit
@@ -19,33 +21,42 @@ type retargeter struct {
 	hips    []character.Joint
 }
 
-func (r *reader) bvh(text []byte) (*Clip, error) {
-	b, err := r.parseBVH(text)
-	if err != nil {
-		return nil, err
+// Retarget makes a clip of one character into a clip of another.
+func Retarget(clip *Clip, from, to *character.Character) (*Clip, error) {
+	return (&reader{character: to}).carryOver(clip.Name, clip.Frames, from)
+}
+
+// carryOver makes a clip from the states of a character, which may be another than the reader's.
+func (r *reader) carryOver(name string, states [][]float32, from *character.Character) (*Clip, error) {
+	if from == r.character {
+		return r.clip(name, states), nil
 	}
-	if key := b.ownPoses(r.character); key != nil && len(r.JointMap) == 0 {
-		frames, err := resample(b.times(), key, r.character)
-		if err != nil {
-			return nil, err
-		}
-		return r.clip(r.name, frames), nil
-	}
-	links, up, err := r.link(b)
+	return r.retarget(name, takeOf(states, from), nil, toBVH(axisZ))
+}
+
+// retarget makes a clip from a take. jointMap is the user's, if any, and up is zero unless the format says which axis it is.
+func (r *reader) retarget(name string, source *take, jointMap []byte, up vec) (*Clip, error) {
+	links, given, err := source.link(r.character, jointMap)
 	if err != nil {
 		return nil, err
 	}
 	t := &retargeter{reader: r, links: links}
-	if err := t.calibrate(b, up); err != nil {
+	if err := t.calibrate(source, cmp.Or(given, up)); err != nil {
 		return nil, err
 	}
-	frames, err := resample(b.times(), func(frame int) pose { return t.pose(b.world(frame)) }, r.character)
+	frames, err := resample(source.times(), func(frame int) pose { return t.pose(source.world(frame)) }, r.character)
 	if err != nil {
 		return nil, err
 	}
 	centre(frames, r.character.World.Step)
 	ground(frames, r.character)
-	return r.clip(r.name, frames), nil
+	clip := r.clip(name, frames)
+	for body, l := range links {
+		if l.joint >= 0 {
+			clip.Match = append(clip.Match, Pair{r.character.Bodies[body].Name, source.joints[l.joint].name})
+		}
+	}
+	return clip, nil
 }
 
 // aim is the rotation of a body that follows its joint and points along its bone, on the file's axes.
@@ -70,7 +81,7 @@ func (t *retargeter) bend(world []placement, j character.Joint, rotation quat) (
 		return 0, 0
 	}
 	hinge, next := joints[0], t.links[joints[0].Child]
-	fold := vec(hinge.Axes[0]).cross(axis).times(middle(hinge)[0]).unit()
+	fold := vec(hinge.Axes[0]).cross(axis).times(t.folds[hinge.Child]).unit()
 	if !isHinge(hinge) || next.tip < 0 || axis.dot(t.bones[hinge.Child].unit()) < 0.9 {
 		return 0, 0
 	}

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"os"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -221,17 +219,5 @@ func TestBVHAsPeopleSaveIt(t *testing.T) {
 				sameMotion(t, read(t, []byte(strings.NewReplacer(changes...).Replace(clean))).Frames, want.Frames, 0, 1e-12)
 			})
 		}
-	}
-}
-
-func TestTheDocumentedJointMapIsCMUsPreset(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/reference/motions.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, example, _ := bytes.Cut(page, []byte("```json"))
-	example, _, _ = bytes.Cut(example, []byte("```"))
-	if m, err := parseJointMap(example); err != nil || !reflect.DeepEqual(m.bodies, preset("", "Spine1").bodies) {
-		t.Errorf("got %v, error %v", m.bodies, err)
 	}
 }

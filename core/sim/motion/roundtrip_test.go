@@ -47,7 +47,7 @@ func TestWrittenBVHIsUprightAndSmooth(t *testing.T) {
 	if head, left := world[b.jointNamed("head")].at, world[b.jointNamed("left_thigh")].at; head[1] < 0.4 || left[0] < 0.08 || b.channels != 3+3*13 {
 		t.Errorf("the head is at %v and the left hip at %v, with %d channels", head, left, b.channels)
 	}
-	for i, line := range b.frames {
+	for i, line := range b.rows {
 		if pitch := number(strings.Fields(string(line))[4]); math.Abs(pitch*degree+0.2*float64(i)) > 1e-4 {
 			t.Fatalf("the root's Xrotation is %g in frame %d", pitch, i)
 		}

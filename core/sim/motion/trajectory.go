@@ -24,6 +24,12 @@ func WithFloor(state []float32) []float32 {
 	return slices.Concat(state[:3*b], zero, state[3*b:7*b], []float32{1, 0, 0, 0}, state[7*b:10*b], zero, state[10*b:], zero)
 }
 
+// WithoutFloor is a row of a trajectory file as a state.
+func WithoutFloor(row []float32) []float32 {
+	b := len(row) / 13
+	return slices.Concat(row[:3*b-3], row[3*b:7*b-4], row[7*b:10*b-3], row[10*b:13*b-3])
+}
+
 // NPY is the clip as a trajectory file, float32 [frames, 13 × (bodies + 1)].
 func (c *Clip) NPY() []byte {
 	width := len(c.Frames[0]) + 13
@@ -34,19 +40,44 @@ func (c *Clip) NPY() []byte {
 	return npy.Encode([]int{len(c.Frames), width}, values)
 }
 
+// CharacterFor is the character for motions when none is chosen: the shipped one that the first trajectory among them has the
+// columns of, or else the humanoid. Files that cannot be read are left for Read to name.
+func CharacterFor(names []string, open func(name string) ([]byte, error)) *character.Character {
+	for _, name := range names {
+		file, _ := open(name)
+		if a, err := npy.Parse(file); err == nil && shippedFor(a) != nil {
+			return shippedFor(a)
+		}
+	}
+	return character.Humanoid()
+}
+
+func shippedFor(a *npy.Array) *character.Character {
+	for _, c := range character.Shipped() {
+		if len(a.Shape) > 0 && a.Shape[len(a.Shape)-1] == c.Width()+13 {
+			return c
+		}
+	}
+	return nil
+}
+
 func (r *reader) trajectories(file []byte) ([]*Clip, error) {
 	a, err := npy.Parse(file)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkShape(a, r.character); err != nil {
+	from := r.character
+	if other := shippedFor(a); other != nil && len(other.Bodies) != len(from.Bodies) {
+		from = other
+	}
+	if err := checkShape(a, from); err != nil {
 		return nil, err
 	}
 	batch := len(a.Shape) == 3
 	if !batch {
 		a = a.Repeated(1)
 	}
-	r.checkTime(a)
+	r.checkTime(a, from.World.Step)
 	lengths, err := r.lengths(a)
 	if err != nil {
 		return nil, err
@@ -54,9 +85,12 @@ func (r *reader) trajectories(file []byte) ([]*Clip, error) {
 	clips := make([]*Clip, len(lengths))
 	for n, length := range lengths {
 		name := r.name
-		frames, err := trajectory(a, n, length, r.character)
+		frames, err := trajectory(a, n, length, from)
 		if batch {
 			name = fmt.Sprintf("%s[%d]", name, n)
+		}
+		if err == nil {
+			clips[n], err = r.carryOver(name, frames, from)
 		}
 		if err != nil && batch {
 			err = fmt.Errorf("clip %d: %w", n, err)
@@ -64,21 +98,20 @@ func (r *reader) trajectories(file []byte) ([]*Clip, error) {
 		if err != nil {
 			return nil, err
 		}
-		clips[n] = r.clip(name, frames)
 	}
 	return clips, nil
 }
 
 // checkTime uses the root's stated velocities, which nothing else does, as evidence of what the file leaves unsaid:
 // which axis of a batch is time, and how far apart the frames are.
-func (r *reader) checkTime(a *npy.Array) {
+func (r *reader) checkTime(a *npy.Array, step float64) {
 	swapped := a.Swapped()
 	seconds, ok := impliedStep(a)
 	if other, fits := impliedStep(swapped); fits && !ok && len(r.Mask) == 0 {
 		r.notice("it is read as [frames, clips, %d], as evaluations are saved, because its velocities follow its first axis", a.Shape[2])
 		*a, seconds, ok = *swapped, other, true
 	}
-	if step := r.character.World.Step; ok && math.Abs(seconds-step) > 0.15*step {
+	if ok && math.Abs(seconds-step) > 0.15*step {
 		r.notice("its velocities suggest a frame time of %.3g s, but a trajectory's frames are taken to be %g s apart: resample it if they are right", seconds, step)
 	}
 }
@@ -192,7 +225,7 @@ func trajectory(a *npy.Array, clip, length int, c *character.Character) ([][]flo
 				return nil, fmt.Errorf("frame %d has no rotation for %s: its quaternion is zero", t, c.Bodies[body].Name)
 			}
 		}
-		frames[t] = slices.Concat(row[:3*b-3], row[3*b:7*b-4], row[7*b:10*b-3], row[10*b:13*b-3])
+		frames[t] = WithoutFloor(row)
 	}
 	return frames, checkSkeleton(frames, c)
 }

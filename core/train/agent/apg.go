@@ -9,6 +9,7 @@ import (
 	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/mimic"
+	"github.com/rollscope/rollscope/core/sim/physics"
 )
 
 // The rows of APG.totals, each a sum over one unroll. The sums of the observations and of their squares follow them.
@@ -36,7 +37,7 @@ const maxSkipped = 20
 // unroll traces analytic policy gradient (Ren et al., "DiffMimic", 2023). There is no critic: the policy acts for Horizon steps,
 // and the error in following the reference is differentiated through the physics and the policy.
 func (a *APG) unroll(k *program.Body, loss program.View) {
-	b, settings, encoder := &a.builder, a.settings, a.settings.Latents > 0
+	b, settings := &a.builder, a.settings
 	rows, action := b.Scratch("episode", ir.Float, a.rows.Len), b.Scratch("action", ir.Float, a.references.Task.Character.Actions())
 	add := func(s *program.Stage, row int, x graph.Float) {
 		s.Set(a.totals.At(row), a.totals.Float(row).Add(x.Detach()))
@@ -46,7 +47,7 @@ func (a *APG) unroll(k *program.Body, loss program.View) {
 	k.Fill(loss, 0)
 	k.Fill(a.totals.View, 0)
 	k.Loop(settings.Horizon, func(k *program.Body, step program.Counter) {
-		observation := a.references.Observe(rows.Floats(), encoder)
+		observation := a.references.Observe(rows.Floats(), a.seesGoal)
 		decision := a.actor.Act(b, k, observation, a.random(step.Uint(), useAction))
 		k.Stage(func(s *program.Stage) { s.Set(action, decision.Action...) })
 		k.Stage(func(s *program.Stage) {
@@ -57,11 +58,14 @@ func (a *APG) unroll(k *program.Body, loss program.View) {
 		})
 		o := a.references.Step(b, k, rows, action)
 		k.Stage(func(s *program.Stage) {
-			errors, w := o.Errors, settings.Weights
+			errors, foot, w := o.Errors, o.FootError(), settings.Weights
 			if settings.Roots {
-				errors = errors.Roots()
+				errors, foot = errors.Roots(), physics.Root(foot)
 			}
 			cost := graph.Sum(errors.Weighted(w[0], w[1], w[2], w[3]), o.Turn().Times(w[4]), decision.Divergence.Times(settings.Beta))
+			if settings.FootWeight > 0 {
+				cost = cost.Add(foot.Times(settings.FootWeight))
+			}
 			s.Set(loss, loss.Float(0).Add(cost.Mul(a.counted()).Times(1/float64(settings.NumEnvs*settings.Horizon))))
 
 			// Demonstration replay: a character that has strayed too far is put back on the reference, which also cuts the gradient.
@@ -70,7 +74,7 @@ func (a *APG) unroll(k *program.Body, loss program.View) {
 				s.Set(rows.At(i), x.Detach().WithSlope(x, graph.Const(settings.Gamma)))
 			}
 			for row, x := range [totalRows]graph.Float{
-				lossTotal: cost, rewardTotal: o.Reward(encoder), poseErrorTotal: o.PoseError, driftTotal: o.Drift,
+				lossTotal: cost, rewardTotal: o.Reward(a.seesGoal), poseErrorTotal: o.PoseError, driftTotal: o.Drift,
 				fallTotal: o.Fallen.Float(), divergenceTotal: decision.Divergence, replayTotal: replay.Float(),
 			} {
 				add(s, row, x)
@@ -148,12 +152,12 @@ func (a *APG) chooseStarts(random *rand.Rand) {
 		clip, frame := a.references.Locate(int(left[len(left)-1]))
 		goesOn := float32(1)
 		if random.Float64() >= a.settings.GoOn || a.status.Updates == 0 || a.skipped > 0 {
-			clip, goesOn = random.IntN(len(task.Clips)), 0
+			clip, goesOn = random.IntN(mimic.Trained(task)), 0
 			c := task.Clips[clip]
 			if frame = random.IntN(mimic.Distinct(c)); random.Float64() < a.settings.FromFirst {
 				frame = random.IntN(min(a.settings.Horizon/8+2, mimic.Distinct(c)))
 			}
-			for task.WindowGap > 1 && mimic.Period(c) > 1 && frame%mimic.Period(c)%task.WindowGap == 0 { // held out for evaluation
+			for task.WindowGap > 1 && mimic.Period(c) > 1 && frame%mimic.Period(c)%task.WindowGap == 0 { // evaluations start there
 				frame = random.IntN(mimic.Distinct(c))
 			}
 		}

@@ -26,6 +26,7 @@ type APGSettings struct {
 	NumEnvs, Horizon int
 	// Weights are those of the errors in position, rotation, velocity and spin (or of their Roots), and of mimic.Outcome.Turn.
 	Weights        [5]float64
+	FootWeight     float64 // of mimic.Outcome.FootError, or of its root
 	Roots          bool
 	Beta           float64 // the weight of the latent's divergence
 	Gamma          float64 // the share of a gradient that passes from one step to the one before
@@ -47,6 +48,8 @@ type APG struct {
 	status     Status
 	skipped    int
 	observed   running
+	seesGoal   bool
+	ownSize    int // how many of the observations the policy takes. An encoder takes them all.
 
 	references           *mimic.References
 	actor                *nn.Actor
@@ -65,14 +68,19 @@ func Untrained(settings APGSettings, e *envs.Environment, seed uint32) *policy.P
 // drawAPG draws the first weights.
 func drawAPG(settings APGSettings, e *envs.Environment, seed uint32) (*APG, *policy.Policy) {
 	task := e.Task
-	own, all := mimic.Observations(task, settings.Latents > 0)
-	a := &APG{settings: settings, definition: e.Definition, seed: seed, status: NewStatus(), observed: newRunning(max(own, all))}
+	a := &APG{
+		settings: settings, definition: e.Definition, seed: seed, status: NewStatus(),
+		observed: newRunning(e.Observations), seesGoal: mimic.SeesGoal(e), ownSize: e.Observations,
+	}
+	if settings.Latents > 0 {
+		a.ownSize, _ = mimic.Observations(task, true)
+	}
 	a.references = mimic.NewReferences(&a.builder, task, settings.Horizon)
 
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
-	layers := a.initialise(random, own+settings.Latents, settings.Net.Hidden, task.Character.Actions())
+	layers := a.initialise(random, a.ownSize+settings.Latents, settings.Net.Hidden, task.Character.Actions())
 	if settings.Latents > 0 {
-		layers = append(layers, a.initialise(random, all, settings.EncoderHidden, settings.Latents)...)
+		layers = append(layers, a.initialise(random, e.Observations, settings.EncoderHidden, settings.Latents)...)
 	}
 	return a, a.describe(layers)
 }
@@ -80,12 +88,11 @@ func drawAPG(settings APGSettings, e *envs.Environment, seed uint32) (*APG, *pol
 // NewAPG compiles the training, from the first weights.
 func NewAPG(backend ir.Backend, settings APGSettings, e *envs.Environment, seed uint32) (*APG, error) {
 	a, first := drawAPG(settings, e, seed)
-	own, all := mimic.Observations(e.Task, settings.Latents > 0)
 	b, blocks := &a.builder, ir.Blocks(settings.NumEnvs)
 	a.actor = nn.NewActor(b, first)
 	a.optimiser = nn.NewOptimiser(b, a.actor.Parameters, settings.Net.Rule)
 	a.starts, a.rows = a.sheet("starts", settings.NumEnvs, startRows), a.sheet("rows", settings.NumEnvs, mimic.Rows(e.Task))
-	a.totals, a.updates = a.sheet("totals", settings.NumEnvs, totalRows+2*max(own, all)), b.Shared("updates", ir.Uint, 1)
+	a.totals, a.updates = a.sheet("totals", settings.NumEnvs, totalRows+2*e.Observations), b.Shared("updates", ir.Uint, 1)
 	loss := b.Scratch("loss", ir.Float, 1)
 	gradient := b.Gradient(program.Objective{
 		Name: "unroll", Blocks: blocks, Loss: loss, Parameters: []program.View{a.actor.Parameters.View},
@@ -127,17 +134,15 @@ func (a *APG) random(step graph.Uint, use uint8) *graph.Random {
 
 // describe makes a policy of the current normalisers and the given layers, which are the policy's and then the encoder's.
 func (a *APG) describe(layers []policy.Layer) *policy.Policy {
-	task := a.references.Task
-	own, all := mimic.Observations(task, a.settings.Latents > 0)
 	ofPolicy := min(len(layers), len(a.settings.Net.Hidden)+1)
 	p := &policy.Policy{
-		Normaliser: a.observed.normaliser(own, leastStd, 0), Layers: layers[:ofPolicy],
+		Normaliser: a.observed.normaliser(a.ownSize, leastStd, 0), Layers: layers[:ofPolicy],
 		Activation: a.settings.Net.Activation, Head: policy.TanhSoftplus,
 		Score: math.NaN(), Frames: a.status.Frames, Numerics: ir.NumericsVersion,
 	}
 	p.SetDefinition(a.definition)
-	if all > 0 {
-		p.Encoder = &policy.Encoder{Normaliser: a.observed.normaliser(all, leastStd, 0), Layers: layers[ofPolicy:]}
+	if a.settings.Latents > 0 {
+		p.Encoder = &policy.Encoder{Normaliser: a.observed.normaliser(len(a.observed.mean), leastStd, 0), Layers: layers[ofPolicy:]}
 	}
 	return p
 }

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/mimic"
@@ -8,7 +9,7 @@ import (
 )
 
 const errNoEncoder = "has more than one, and a policy with no encoder cannot tell several motions apart: " +
-	"use cvae-mimic, or APG with agent.algorithm.latent_size"
+	"use cvae-mimic, or APG with agent.algorithm.latent_size or skip_encoder"
 
 func isAPG(agent section) bool {
 	algorithm, _ := agent.values["algorithm"].(Tree)
@@ -42,15 +43,21 @@ func (p *Plan) readAPG(root section, agents, envs []section, sources Sources) {
 		FromFirst: s.number("early_start_prob", 0, 0, 1),
 		GoOn:      s.number("continue_prob", 0, 0, 1), Nudge: s.number("start_nudge", 0, 0, 100),
 	}
+	settings.FootWeight = weight("foot", 0)
 	if settings.Latents > 0 {
 		settings.EncoderHidden, settings.Beta = r.readNet("encoder_").Hidden, s.number("kl_coef", 0.01, 0, unbounded)
+	}
+	if s.flag("skip_encoder", false) { // as in InsActor, whose settings keep the encoder's
+		settings.Latents, settings.EncoderHidden, settings.Beta = 0, nil, 0
+		world.values = maps.Clone(world.values)
+		world.values[mimic.GoalKey] = true
 	}
 	p.APG, sources.Encoder = &settings, settings.Latents > 0
 
 	b, e := &p.Bodies[0], readEnv(world, sources)
 	b.World = agent.World{Env: e, NumEnvs: settings.NumEnvs, MaxSteps: readTimeLimit(world, e, 100_000)}
 	if e != nil {
-		if len(e.Motions()) > 1 && !sources.Encoder {
+		if len(e.Motions()) > 1 && !mimic.SeesGoal(e) {
 			world.fail("motions", errNoEncoder)
 		}
 		if err := e.CheckLength(settings.Horizon); err != nil {

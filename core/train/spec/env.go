@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/core/mimic"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/train/agent"
 )
@@ -101,7 +102,7 @@ func readWorld(s section, sources Sources) (w agent.World, frames int64) {
 	w.NumEnvs = s.whole("num_envs", 1, 1, agent.MaxEnvs)
 	w.Env = readEnv(s, sources)
 	w.MaxSteps = readTimeLimit(s, w.Env, 1<<24)
-	if w.Env != nil && len(w.Env.Motions()) > 1 {
+	if w.Env != nil && len(w.Env.Motions()) > 1 && !mimic.SeesGoal(w.Env) {
 		s.fail("motions", errNoEncoder)
 	}
 	s.refuse("frame_op", "frame_op_len", "max_epi", "max_episode")
