@@ -11,6 +11,12 @@ function geomsToDraw({ geoms, stand_ins = [] }: Body, meshes?: Meshes): Geom[] {
   return whole ? geoms : [...geoms, ...stand_ins];
 }
 
+/** Limbs of one radius share a ball at their joint, whose facets would flicker. So neighbours differ by the depth of a facet. */
+function slimmed(geom: Geom, body: number): Geom {
+  const [radius, halfLength] = geom.size;
+  return geom.shape === "capsule" ? { ...geom, size: [radius * (1 - 0.02 * (body % 3)), halfLength, 0] } : geom;
+}
+
 /** Its children are the bodies, in order. */
 export class Bodies extends Group {
   /** Each geom is drawn once with each of its materials, in their order. */
@@ -20,10 +26,10 @@ export class Bodies extends Group {
     meshes?: Meshes,
   ) {
     super();
-    for (const body of scene.bodies) {
+    for (const [i, body] of scene.bodies.entries()) {
       const group = new Group();
       for (const geom of geomsToDraw(body, meshes)) {
-        const geometry = geometryOf(geom, meshes);
+        const geometry = geometryOf(slimmed(geom, i), meshes);
         if (!geometry) continue;
         for (const [renderOrder, material] of materialsOf(geom).entries()) {
           const castShadow = !material.transparent && geom.shape !== "plane";
@@ -62,6 +68,7 @@ export class Bodies extends Group {
   bounds(): Box3 {
     const { bodies, roams } = this.scene;
     const box = new Box3();
+    this.updateMatrixWorld(true);
     for (const [i, body] of this.children.entries()) if (!roams || bodies[i]?.mass) box.expandByObject(body, true);
     return box;
   }

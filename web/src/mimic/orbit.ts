@@ -7,7 +7,7 @@ export interface Orbit {
   distance: number;
 }
 
-export const HOME: Orbit = { azimuth: -0.8, elevation: 0.2, distance: 3 };
+export const HOME: Orbit = { azimuth: -1.1, elevation: 0.2, distance: 3 };
 
 export const HIGHEST_ELEVATION = 1.5;
 
