@@ -5,6 +5,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/engine/flat"
 	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/native"
 )
 
 // A kernel's code runs some cells, from the one that the counters name. It uses no stack, and leaves alone the registers that Go reserves.
@@ -14,27 +15,23 @@ const (
 	constantBase = r13
 )
 
-// A thread's local memory starts with these, in bytes. Spilled registers lie below it.
+// These are in a thread's local memory.
 const (
-	countersAt  = 0                // an int64 for each counter, and for the two below
-	laneNumbers = 128              // 0 to 15
-	indexTemp   = laneNumbers + 64 // a vector whose lanes are moved one by one
-	valueTemp   = indexTemp + 64   // another
-	buffersAt   = valueTemp + 64   // the Local buffers
-	halfCounter = ir.Counters      // which 8 lanes of the block an AVX2 stage is working on
-	cellsLeft   = halfCounter + 1
-	vectorBytes = 4 * ir.Lanes // the room that a spilled register takes
+	indexTemp   = native.TempsAt          // a vector whose lanes are moved one by one
+	valueTemp   = indexTemp + vectorBytes // another
+	halfCounter = native.CellsLeft + 1    // which 8 lanes of the block an AVX2 stage is working on
+	vectorBytes = native.BlockBytes       // the room that a spilled register takes
 )
 
-func counter(i int) operand { return at(localBase, countersAt+8*i) }
+func counter(i int) operand { return at(localBase, native.CounterAt(i)) }
 
 // compiler turns the kernels of one program into code.
 type compiler struct {
 	assembler
-	layout    *flat.Layout
-	constants []uint32
-	pooled    map[uint32]int
-	spills    int // the most that any stage needs
+	layout     *flat.Layout
+	constants  []uint32
+	pooled     map[uint32]int
+	spillBytes int // the most that any stage needs
 }
 
 // kernel compiles k and returns where its code starts.
@@ -52,7 +49,7 @@ func (c *compiler) kernel(k *ir.Kernel) int {
 	if sameBlock != 0 {
 		c.retarget(sameBlock)
 	}
-	c.add(counter(cellsLeft), -1)
+	c.add(counter(native.CellsLeft), -1)
 	c.jump(notZero, start)
 	c.ret()
 	return start
@@ -115,14 +112,14 @@ func (c *compiler) loop(l *ir.Loop) {
 // motion is how an address moves: its base register, and the bytes that each counter adds.
 type motion struct {
 	base    gpr
-	strides [ir.Counters + 1]int
+	strides [halfCounter + 1]int
 }
 
 // locate splits the address of ref's lane 0 into a part that moves and a fixed displacement.
 func (c *compiler) locate(ref ir.Ref) (m motion, disp int) {
-	m.base, disp = globalBase, c.layout.Offset(ref)
+	m.base, disp = globalBase, native.Offset(c.layout, ref)
 	if ref.Buffer.Local {
-		m.base, disp = localBase, buffersAt+disp
+		m.base = localBase
 	}
 	for i, stride := range ref.Strides {
 		m.strides[i] = 4 * stride

@@ -28,13 +28,13 @@ const shortStage = 128
 
 // stage compiles s for a block, which takes AVX2 two vectors.
 func (c *compiler) stage(s *ir.Stage) {
-	a := newAllocator(c, s)
+	a := newStager(c, s)
 	switch {
 	case c.width == AVX512:
 		a.compile(s)
 	case len(s.Code) <= shortStage:
 		a.compile(s)
-		second := newAllocator(c, s)
+		second := newStager(c, s)
 		second.firstLane, second.addresses = AVX2.lanes(), a.addresses
 		second.compile(s)
 	default:
@@ -44,32 +44,27 @@ func (c *compiler) stage(s *ir.Stage) {
 }
 
 // compile does one vector of lanes.
-func (a *allocator) compile(s *ir.Stage) {
+func (a *stager) compile(s *ir.Stage) {
 	if flat.Transposes(s) {
 		a.transpose()
 		return
 	}
-	for i := range s.Code {
-		if !s.Code[i].Resident() {
-			a.instruction(i, &s.Code[i])
-			a.finish(i)
-		}
-	}
+	a.Each(a.instruction)
 }
 
-func (a *allocator) instruction(i int, in *ir.Instr) {
+func (a *stager) instruction(i int, in *ir.Instr) {
 	x := in.Args[0]
 	unary := func(op vop, immediate ...byte) {
 		from := a.anywhere(x)
-		a.vector(op, a.result(i), 0, from, immediate...)
+		a.vector(op, a.Result(i), 0, from, immediate...)
 	}
 	mask := func(op vop, bits uint32) {
-		from := a.inRegister(x)
-		a.vector(op, a.result(i), from, a.constant(bits))
+		from := a.InRegister(x)
+		a.vector(op, a.Result(i), from, a.constant(bits))
 	}
 	shift := func(direction vreg) {
-		from := a.inRegister(x)
-		a.vector(vpshiftd, direction, a.result(i), direct(from), byte(in.Imm))
+		from := a.InRegister(x)
+		a.vector(vpshiftd, direction, a.Result(i), direct(from), byte(in.Imm))
 	}
 	switch in.Op {
 	case ir.Load, ir.Gather:
@@ -86,7 +81,7 @@ func (a *allocator) instruction(i int, in *ir.Instr) {
 		unary(vcvttps2dq)
 	case ir.Bits, ir.FromBits:
 		from := a.anywhere(x)
-		a.fetch(a.result(i), from)
+		a.fetch(a.Result(i), from)
 	case ir.Neg:
 		mask(vxorps, signBit)
 	case ir.Abs:
@@ -111,22 +106,22 @@ func (a *allocator) instruction(i int, in *ir.Instr) {
 			panic(fmt.Sprintf("x86: unknown operation %d", in.Op))
 		}
 		first, second := a.pair(in)
-		a.vector(op, a.result(i), first, second)
+		a.vector(op, a.Result(i), first, second)
 	}
 }
 
 // pair places two operands. Only the second can come from memory.
-func (a *allocator) pair(in *ir.Instr) (vreg, operand) {
+func (a *stager) pair(in *ir.Instr) (vreg, operand) {
 	x, y := in.Args[0], in.Args[1]
-	if in.Op.Commutes() && a.values[x].register == none {
+	if in.Op.Commutes() && !a.Held(x) {
 		x, y = y, x
 	}
-	return a.inRegister(x), a.anywhere(y)
+	return a.InRegister(x), a.anywhere(y)
 }
 
-func (a *allocator) comparison(i int, op vop, predicate ...byte) {
+func (a *stager) comparison(i int, op vop, predicate ...byte) {
 	first, second := a.pair(&a.instructions[i])
-	to := a.result(i)
+	to := a.Result(i)
 	if a.width == AVX2 {
 		a.vector(op, to, first, second, predicate...)
 		return
@@ -135,16 +130,16 @@ func (a *allocator) comparison(i int, op vop, predicate ...byte) {
 	a.vector(vpmovm2d, to, 0, direct(maskRegister))
 }
 
-func (a *allocator) choose(i int, in *ir.Instr) {
-	condition := a.inRegister(in.Args[0])
+func (a *stager) choose(i int, in *ir.Instr) {
+	condition := a.InRegister(in.Args[0])
 	if a.width == AVX2 {
-		no, yes := a.inRegister(in.Args[2]), a.anywhere(in.Args[1])
-		a.vector(vblendvps, a.result(i), no, yes, byte(condition)<<4)
+		no, yes := a.InRegister(in.Args[2]), a.anywhere(in.Args[1])
+		a.vector(vblendvps, a.Result(i), no, yes, byte(condition)<<4)
 		return
 	}
-	yes, no := a.inRegister(in.Args[1]), a.anywhere(in.Args[2])
-	to := a.take(i) // before the operands are released, since it is written before they are read
-	a.release(i)
+	yes, no := a.InRegister(in.Args[1]), a.anywhere(in.Args[2])
+	to := a.Take(i) // before the operands are released, since it is written before they are read
+	a.Release(i)
 	a.fetch(to, direct(condition))
 	a.vector(vpternlogd, to, yes, no, firstChooses)
 }
@@ -152,21 +147,21 @@ func (a *allocator) choose(i int, in *ir.Instr) {
 // Words that are not side by side move one at a time through valueTemp. The gather and scatter instructions are no faster on
 // many processors, and AVX2 has no scatter.
 
-func (a *allocator) load(i int, in *ir.Instr) {
+func (a *stager) load(i int, in *ir.Instr) {
 	if in.Op == ir.Load && in.Ref.Lane <= 1 {
 		from := a.reach(in.Ref)
-		a.fetch(a.result(i), from)
+		a.fetch(a.Result(i), from)
 		return
 	}
 	a.eachLane(in, in.Args[0], func(word, temp operand) {
 		a.scalar(load32, rax, word)
 		a.scalar(store32, rax, temp)
 	})
-	a.fetch(a.result(i), at(localBase, valueTemp))
+	a.fetch(a.Result(i), at(localBase, valueTemp))
 }
 
-func (a *allocator) store(i int, in *ir.Instr) {
-	from := a.inRegister(in.Args[0])
+func (a *stager) store(i int, in *ir.Instr) {
+	from := a.InRegister(in.Args[0])
 	if in.Op == ir.Store && in.Ref.Lane == 1 {
 		a.vector(vstore, from, 0, a.reach(in.Ref))
 	} else {
@@ -176,14 +171,14 @@ func (a *allocator) store(i int, in *ir.Instr) {
 			a.scalar(store32, wordTemp, word)
 		})
 	}
-	a.release(i)
+	a.Release(i)
 }
 
 // eachLane calls move with each lane's word of in.Ref and of valueTemp. A Gather or Scatter adds the value index, through rax.
-func (a *allocator) eachLane(in *ir.Instr, index int, move func(word, temp operand)) {
+func (a *stager) eachLane(in *ir.Instr, index int, move func(word, temp operand)) {
 	indexed := in.Op == ir.Gather || in.Op == ir.Scatter
 	if indexed {
-		a.vector(vstore, a.inRegister(index), 0, at(localBase, indexTemp))
+		a.vector(vstore, a.InRegister(index), 0, at(localBase, indexTemp))
 	}
 	first := a.reach(in.Ref)
 	first.indexed = indexed

@@ -3,7 +3,7 @@ package x86
 import "github.com/rollscope/rollscope/core/engine/flat"
 
 // transpose compiles a stage that transposes.
-func (a *allocator) transpose() {
+func (a *stager) transpose() {
 	const lowHalves, highHalves = 0x44, 0xee // the immediates of vshufps
 	for code := a.instructions; len(code) > 0; code = code[2*flat.Square:] {
 		for row := range vreg(flat.Square) {

@@ -1,6 +1,6 @@
 //go:build !unix && !windows
 
-package x86
+package native
 
 import "errors"
 

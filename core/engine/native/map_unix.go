@@ -1,21 +1,23 @@
 //go:build unix
 
-package x86
+package native
 
 import (
+	"cmp"
 	"errors"
 
 	"golang.org/x/sys/unix"
 )
 
-// mapCode copies code to memory that is first writable and then executable, never both.
+// mapCode copies code to memory that is first writable and then executable, never both. On Apple silicon only memory that is
+// both at once needs MAP_JIT, and only a program signed with the hardened runtime needs an entitlement.
 func mapCode(code []byte) ([]byte, error) {
 	mapped, err := unix.Mmap(-1, 0, len(code)+1, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
 		return nil, err
 	}
 	copy(mapped, code)
-	if err := unix.Mprotect(mapped, unix.PROT_READ|unix.PROT_EXEC); err != nil {
+	if err := cmp.Or(unix.Mprotect(mapped, unix.PROT_READ|unix.PROT_EXEC), flushCaches(mapped)); err != nil {
 		return nil, errors.Join(err, unmapCode(mapped))
 	}
 	return mapped, nil
