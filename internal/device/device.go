@@ -11,6 +11,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/engine/conform"
 	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/engine/neon"
 	"github.com/rollscope/rollscope/core/engine/reference"
 	"github.com/rollscope/rollscope/core/engine/wasm"
 	"github.com/rollscope/rollscope/core/engine/x86"
@@ -68,16 +69,30 @@ func List() []Device {
 	return devices
 }
 
-// width is the widest set of vector instructions that passes the self-test.
-var width = sync.OnceValues(func() (x86.Width, error) {
-	err := errors.New("it needs an x86-64 processor with AVX2; use the wasm back end")
+// emitter makes a cpu back end for so many threads.
+type emitter func(threads int) ir.Backend
+
+// emitters lists those that this processor can run, fastest first.
+func emitters() (all []emitter) {
 	for _, width := range x86.Widths() {
-		if err = conform.SelfTest(x86.Backend{Width: width, Threads: 1}); err == nil {
-			return width, nil
-		}
-		err = fmt.Errorf("%s failed its self-test: %w", width, err)
+		all = append(all, func(threads int) ir.Backend { return x86.Backend{Width: width, Threads: threads} })
 	}
-	return "", err
+	if neon.Available {
+		all = append(all, func(threads int) ir.Backend { return neon.Backend{Threads: threads} })
+	}
+	return all
+}
+
+// soundEmitter is the fastest that passes the self-test.
+var soundEmitter = sync.OnceValues(func() (emitter, error) {
+	err := errors.New("it needs an x86-64 processor with AVX2, or an arm64 one under Linux or macOS; use the wasm back end")
+	for _, emit := range emitters() {
+		if err = conform.SelfTest(emit(1)); err == nil {
+			return emit, nil
+		}
+		err = fmt.Errorf("%s, failed its self-test: %w", emit(1).Info().Device, err)
+	}
+	return nil, err
 })
 
 // Open returns the named back end, for work on at most the given number of threads. Auto is the fastest on the processor,
@@ -85,9 +100,9 @@ var width = sync.OnceValues(func() (x86.Width, error) {
 func Open(name string, threads int) (ir.Backend, error) {
 	switch name {
 	case Auto, "cpu":
-		width, err := width()
+		emit, err := soundEmitter()
 		if err == nil {
-			return x86.Backend{Width: width, Threads: threads}, nil
+			return emit(threads), nil
 		}
 		if name == Auto {
 			return Open("wasm", threads)

@@ -1,0 +1,4 @@
+package neon
+
+//go:noescape
+func call(code *byte, global, local, constants *uint32)
