@@ -51,6 +51,7 @@ func (c *compiler) readWorld(root *element) {
 	c.addShapes(0, parts)
 	c.addChildren(0, parts)
 	c.checkMasses()
+	c.checkGravcomp()
 }
 
 func (c *compiler) addShapes(body int, parts []part) {
@@ -85,7 +86,7 @@ func (c *compiler) addBody(parent int, p part) {
 	var simple string
 	p.boolean("mocap", &mocap)
 	p.keyword("simple", &simple, "auto", "false")
-	p.onlyZero("gravcomp")
+	p.number("gravcomp", &body.Gravcomp)
 	p.ignore("user", "sleep")
 	above := c.bodies[parent]
 	c.Bodies = append(c.Bodies, body)

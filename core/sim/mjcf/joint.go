@@ -12,7 +12,7 @@ type jointSpec struct {
 	friction                        Softness
 	limit                           limitSpec
 	actuatorForce                   bounds
-	align                           bool
+	align, actuatorGravcomp         bool
 }
 
 func (j *jointSpec) read(e *element) {
@@ -29,7 +29,8 @@ func (j *jointSpec) read(e *element) {
 	j.friction.read(e, "friction")
 	j.limit.read(e)
 	j.actuatorForce.read(e, "actuatorfrc")
-	e.ignore("group", "user", "actuatorgravcomp") // the last matters only with gravcomp
+	e.boolean("actuatorgravcomp", &j.actuatorGravcomp)
+	e.ignore("group", "user")
 }
 
 // dofs returns the number of degrees of freedom.
@@ -107,6 +108,16 @@ func (c *compiler) addJoint(body int, p part) {
 			Armature: spec.armature, Damping: spec.damping, FrictionLoss: spec.frictionLoss, Friction: spec.friction,
 		})
 		moved.lastDof = len(c.Dofs) - 1
+	}
+}
+
+// checkGravcomp refuses compensation that would count as the actuators' force, and so within its range.
+func (c *compiler) checkGravcomp() {
+	compensates := slices.ContainsFunc(c.Bodies, func(b Body) bool { return b.Gravcomp != 0 })
+	for id, spec := range c.joints {
+		if compensates && spec.actuatorGravcomp {
+			c.Joints[id].refuse("actuatorgravcomp is not supported")
+		}
 	}
 }
 

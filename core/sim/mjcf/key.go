@@ -14,7 +14,7 @@ func (c *compiler) addKey(e *element) {
 	e.leading("qvel", key.Qvel)
 	e.leading("ctrl", key.Ctrl)
 	e.numbers("act", nil)
-	e.without("mpos", "mquat")
+	key.PlacesMocap = len(e.list("mpos"))+len(e.list("mquat")) > 0
 	e.ignore("time")
 	for _, joint := range c.Joints {
 		start := joint.QposAdr

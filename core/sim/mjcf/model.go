@@ -76,6 +76,7 @@ type Body struct {
 	Quat, Iquat [4]float64
 	Mass        float64
 	Inertia     [3]float64
+	Gravcomp    float64 // the share of its weight that an upward force cancels
 	Joints      []int
 	Invweight0  [2]float64 // the mean inverse inertia at Qpos0, in translation and in rotation
 }
@@ -211,4 +212,6 @@ type Actuator struct {
 type Key struct {
 	Name             string
 	Qpos, Qvel, Ctrl []float64
+	// PlacesMocap is set if it also places mocap bodies, which stay where they are written.
+	PlacesMocap bool
 }

@@ -122,6 +122,9 @@ func (c *compiler) applySwitches() {
 	}
 	if c.disabled["spring"] && c.disabled["damper"] { // which together stand for all passive forces
 		c.Option.Density, c.Option.Viscosity = 0, 0
+		for i := range c.Bodies {
+			c.Bodies[i].Gravcomp = 0
+		}
 	}
 	for i := range c.Joints {
 		if c.disabled["spring"] {

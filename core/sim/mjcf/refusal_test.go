@@ -58,7 +58,7 @@ var unsupported = []refused{
 	{inFixed(`frictionloss="1"`), "fixed", "frictionloss is not supported"},
 	{inFixed(`armature="1"`), "fixed", "armature is not supported"},
 	{inFixed(`actuatorfrcrange="-1 1"`), "fixed", "actuatorfrcrange is not supported"},
-	{inWorld(`<body gravcomp="1"/>`), "body", "gravcomp is not supported"},
+	{inWorld(`<body gravcomp="1"><geom size="1"/><joint actuatorgravcomp="true"/></body>`), "joint", "actuatorgravcomp is not"},
 	{inWorld(`<geom type="hfield"/>`), "geom", `type="hfield" is not supported`},
 	{inWorld(`<geom type="sdf"/>`), "geom", `type="sdf" is not supported`},
 	{inWorld(`<geom type="mesh" mesh="m"/>`), "geom", "meshes that collide"},
@@ -86,7 +86,6 @@ var unsupported = []refused{
 	{inActuator(`<general joint="j" gaintype="affine"/>`), "general", "gaintype"},
 	{inActuator(`<general joint="j" biastype="muscle"/>`), "general", "biastype"},
 	{`<default><intvelocity/></default>`, "intvelocity", "not supported"},
-	{`<keyframe><key mpos="0 0 0"/></keyframe>`, "key", "mpos"},
 }
 
 func TestWhatIsNotSupportedIsRefused(t *testing.T) { checkRefused(t, unsupported) }

@@ -66,6 +66,13 @@ var colliders = map[[2]mjcf.Shape]collider{
 	{mjcf.Capsule, mjcf.Cylinder}: capsuleCylinder,
 	{mjcf.Capsule, mjcf.Box}:      capsuleBox,
 	{mjcf.Box, mjcf.Box}:          boxBox,
+
+	{mjcf.Sphere, mjcf.Ellipsoid}:    convexConvex,
+	{mjcf.Capsule, mjcf.Ellipsoid}:   convexConvex,
+	{mjcf.Ellipsoid, mjcf.Ellipsoid}: convexConvex,
+	{mjcf.Ellipsoid, mjcf.Cylinder}:  convexConvex,
+	{mjcf.Ellipsoid, mjcf.Box}:       convexConvex,
+	{mjcf.Cylinder, mjcf.Cylinder}:   convexConvex,
 }
 
 func colliderOf(m *mjcf.Model, pair mjcf.Pair) collider {

@@ -10,7 +10,7 @@ func (k *kinematics) smoothForce(inertias []inertia, actuation []scalar) []scala
 	// Recursive Newton–Euler: a body needs I·a + v ×* I·v, and a joint carries all that hangs from it.
 	needed := make([]spatial, len(k.bodies))
 	for id, f := range k.bodies {
-		needed[id] = inertias[id].times(f.bias).add(f.velocity.crossForce(inertias[id].times(f.velocity))).add(k.drag(id))
+		needed[id] = inertias[id].times(f.bias).add(f.velocity.crossForce(inertias[id].times(f.velocity))).add(k.drag(id)).add(k.compensated(id))
 	}
 	needed = subtreeSums(k, needed)
 
@@ -19,6 +19,13 @@ func (k *kinematics) smoothForce(inertias []inertia, actuation []scalar) []scala
 		force[i] = sub(sub(force[i], times(k.qvel[i], dof.Damping)), k.axes[i].dot(needed[dof.Body]))
 	}
 	return force
+}
+
+// compensated is the part of a body's weight that gravcomp takes off the joints.
+func (k *kinematics) compensated(id int) spatial {
+	body := k.model.Bodies[id]
+	weight := fixed(k.model.Option.Gravity).scale(times(k.scales.Mass, body.Mass*body.Gravcomp))
+	return wrench(Vec{}, weight, k.bodies[id].point(fixed(body.Ipos)))
 }
 
 // springs pull each joint toward its rest position, and each tendon into its slack range. Tendons' damping is here too.

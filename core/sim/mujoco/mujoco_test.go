@@ -75,12 +75,15 @@ func TestOneStepIsMuJoCos(t *testing.T) {
 				errors[i/width] = max(errors[i/width], math.Abs(float64(got[i]-want))/(1+math.Abs(float64(want))))
 			}
 			slices.Sort(errors) // NaN comes first
-			median, high, bound := errors[len(errors)/2], errors[len(errors)*99/100], 1e-2
+			median, high, usual, bound := errors[len(errors)/2], errors[len(errors)*99/100], 1e-4, 1e-2
+			if name == "own/pebbles" || name == "own/drums" { // both sides find nearly every contact by iteration
+				usual = 1e-3
+			}
 			if strings.Contains(name, "pusher") { // MuJoCo finds the contacts of its cylinder by iteration
 				bound = 0.1
 			}
 			t.Logf("%s: median %.1g, 99th percentile %.1g", name, median, high)
-			if math.IsNaN(errors[0]) || median > 1e-4 || high > bound {
+			if math.IsNaN(errors[0]) || median > usual || high > bound {
 				t.Fail()
 			}
 		})
@@ -172,7 +175,7 @@ func TestWhatTheDynamicsLackIsRefusedByLine(t *testing.T) {
 		"<geom type='cylinder' size='1 1'/>\n" + ball("<geom type='box' size='1 1 1'/>"): "line 2: <geom>: contact between the cylinder of line 1 and the box of line 2",
 		"\n\n<body><joint type='ball' frictionloss='1'/><geom size='1'/></body>":         "line 3: <joint>: frictionloss",
 		"<geom size='1'/>":                           "no joint",
-		strings.Repeat(ball("<geom size='1'/>"), 36): "limit of 600 possible contacts",
+		strings.Repeat(ball("<geom size='1'/>"), 50): "limit of 1200 possible contacts",
 		ball("<geom size='1'/>") + "</worldbody>\n<option integrator='implicitfast' density='1'/><worldbody>": "line 2: <option>: the integrator",
 	} {
 		folder := fstest.MapFS{"m.xml": {Data: []byte("<mujoco><worldbody>" + bodies + "</worldbody></mujoco>")}}

@@ -20,7 +20,7 @@ import (
 )
 
 // MaxContacts is the most possible contacts that a model may have. Each has code of its own.
-const MaxContacts = 600
+const MaxContacts = 1200
 
 // Simulator steps one model.
 type Simulator struct {

@@ -97,6 +97,9 @@ func (s *setup) keyframe() mjcf.Key {
 	if err != nil {
 		s.refuse("keyframe", "must be one of the model's, which are %q", s.model.KeyNames())
 	}
+	if key.PlacesMocap {
+		s.refuse("keyframe", "places mocap bodies (mpos, mquat), which is not supported")
+	}
 	return key
 }
 
