@@ -40,6 +40,8 @@ type (
 type evaluateResult struct {
 	Result *rollout.Result `json:"result"`
 	Figure *figure         `json:"figure"`
+	// Robustness has a figure for each response of the result.
+	Robustness []*figure `json:"robustness,omitempty"`
 	// These hold float32 numbers, and are empty unless the settings ask for them.
 	Returns        span            `json:"returns"`
 	EpisodeMetrics map[string]span `json:"episode_metrics,omitempty"`
@@ -126,7 +128,7 @@ func (c *Conn) evaluate(ctx context.Context, r *request) (reply, error) {
 func ResultAnswer(result *rollout.Result) (body any, _ []byte, err error) {
 	var data attachments
 	answer := evaluateResult{Result: result}
-	answer.Figure, err = attachDistribution(&data, result.Histogram)
+	answer.Figure, answer.Robustness, err = attachResultFigures(&data, result)
 	answer.attachArrays(&data)
 	return answer, data, err
 }

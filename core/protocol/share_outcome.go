@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/rollscope/rollscope/core/chart"
-	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/share"
 	"github.com/rollscope/rollscope/core/share/outcome"
 )
@@ -30,6 +28,7 @@ type packOutcomeResult struct {
 type openOutcomeResult struct {
 	Evaluation *outcome.Evaluation `json:"evaluation,omitempty"`
 	Figure     *figure             `json:"figure,omitempty"` // drawn here, since a link may not choose a chart's options
+	Robustness []*figure           `json:"robustness,omitempty"`
 
 	Verdict *outcome.Contest `json:"verdict,omitempty"`
 
@@ -80,8 +79,8 @@ func openOutcome(r *request) (reply, error) {
 			return reply{}, err
 		}
 		var data attachments
-		drawn, err := attachDistribution(&data, e.Result.Histogram)
-		return reply{openOutcomeResult{Evaluation: e, Figure: drawn}, data}, err
+		drawn, robustness, err := attachResultFigures(&data, &e.Result)
+		return reply{openOutcomeResult{Evaluation: e, Figure: drawn, Robustness: robustness}, data}, err
 	case share.Verdict:
 		c, err := outcome.OpenContest(r.Data)
 		return reply{body: openOutcomeResult{Verdict: c}}, err
@@ -93,14 +92,6 @@ func openOutcome(r *request) (reply, error) {
 		return reply{openOutcomeResult{Replay: episode, Described: new(describe(policy))}, file}, nil
 	}
 	return reply{}, noOutcome(ask.Kind)
-}
-
-func attachDistribution(data *attachments, h rollout.Histogram) (*figure, error) {
-	counts := make([]float64, len(h.Counts))
-	for i, count := range h.Counts {
-		counts[i] = float64(count)
-	}
-	return attachFigure(data, chart.Histogram("Distribution of returns", "Return", "Episodes", h.Edges, counts))
 }
 
 func noOutcome(kind share.Kind) error {

@@ -3,6 +3,7 @@ import { MIMIC_ENV } from "../policy";
 import type { Summary } from "../protocol/go/envs";
 import type { EnvIDsResult, EnvRequest } from "../protocol/go/protocol";
 import type { Peer } from "../protocol/peer";
+import { isFlat } from "../scenes/scenes";
 import { useAnswer } from "../ui/useAnswer";
 
 declare module "../protocol/messages" {
@@ -14,6 +15,11 @@ declare module "../protocol/messages" {
 
 /** As for gymnasium.make. */
 export type EnvArgs = Record<string, unknown>;
+
+export const isRobotEnv = (id?: string): boolean => !!id && id !== MIMIC_ENV && !isFlat(id);
+
+/** A robot's episode costs some thousand times a cart's. */
+export const ROBOT_EPISODES = 100;
 
 /** Those that need nothing but their ID. Whatever is then asked of the peer reports it if that fails. */
 export function useEnvIDs(peer: Peer, needed = true): string[] {

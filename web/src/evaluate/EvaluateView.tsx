@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { pickedFiles } from "../analyse/files";
-import type { EnvArgs } from "../envs/environments";
+import { type EnvArgs, isRobotEnv, ROBOT_EPISODES } from "../envs/environments";
 import { KeywordFields } from "../envs/KeywordFields";
 import { ServerTrouble, useRunOn } from "../jobs/RunOn";
 import { stateOf } from "../jobs/words";
@@ -10,7 +10,6 @@ import { clipNames, MotionNotes, someNames } from "../mimic/MotionList";
 import type { Motions } from "../mimic/useMotions";
 import type { Policy } from "../policy";
 import type { ServerPeer } from "../protocol/server";
-import { isFlat } from "../scenes/scenes";
 import { Button, Choice, FileButton } from "../ui/controls";
 import { sentence } from "../ui/format";
 import { Card, Invitation, Meter, Notice } from "../ui/parts";
@@ -36,12 +35,9 @@ const origins: { value: Origin; label: string }[] = [
   { value: "shipped", label: "Shipped" },
 ];
 
-/** A robot's episode costs some thousand times a cart's. */
-const ROBOT_EPISODES = 100;
-
 const NO_ARGS: EnvArgs = {};
 
-const isRobot = (policy?: Policy): policy is Policy => !!policy?.env && !policy.mimics && !isFlat(policy.env);
+const isRobot = (policy?: Policy): policy is Policy => isRobotEnv(policy?.env);
 
 export function EvaluateView({ evaluation, server, visible, motions, onWatch }: Props): JSX.Element {
   const { outcome } = evaluation;

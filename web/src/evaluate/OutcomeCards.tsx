@@ -11,6 +11,7 @@ import { Plot } from "../ui/Plot";
 import { Card, Figures, Notice } from "../ui/parts";
 import { Table } from "../ui/Table";
 import type { Outcome } from "./outcome";
+import { Robustness } from "./Robustness";
 
 const LEAST_BINS = 20;
 
@@ -56,7 +57,7 @@ export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
           ]}
         />
         <p class="hint" role="status">
-          {[policy.name, ...conditionsOf(settings)].join(", ")}
+          {[policy.name, ...conditionsOf({ ...settings, env_args: result.env_args })].join(", ")}
           {motions && `, following ${someNames(motions)}`}
         </p>
         {result.notices?.map((notice) => (
@@ -64,6 +65,10 @@ export function OutcomeCards({ outcome }: { outcome: Outcome }): JSX.Element {
         ))}
       </Card>
       <div class="tiles">
+        {result.robustness?.map((response, i) => {
+          const drawn = outcome.robustness[i];
+          return drawn && <Robustness key={response.factor} figure={drawn} response={response} />;
+        })}
         <Distribution figure={figure} result={result} />
         <Card title="Metrics">
           <Table

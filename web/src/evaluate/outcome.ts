@@ -18,6 +18,8 @@ export interface Outcome {
   inBrowser: boolean;
   result: Result;
   figure: Figure;
+  /** One for each response of the result. */
+  robustness: Figure[];
   /** The names of the motions that the policy followed. */
   motions?: string[];
   returns: Float32Array;
@@ -36,6 +38,7 @@ export function readOutcome({ body, data }: Reply<Evaluated>): Omit<Outcome, "po
   return {
     result: body.result,
     figure: figure(data, body.figure),
+    robustness: (body.robustness ?? []).map((each) => figure(data, each)),
     returns: float32s(data, body.returns),
     episodeMetrics: Object.entries(body.episode_metrics ?? {}).map(([name, span]) => [name, float32s(data, span)]),
     states: bytes(data, body.states),

@@ -1,6 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { type EnvArgs, isRobotEnv, ROBOT_EPISODES } from "../envs/environments";
+import { KeywordFields } from "../envs/KeywordFields";
 import { EpisodeFields, readSettings } from "../evaluate/EpisodeFields";
+import { policyWorker } from "../evaluate/exchange";
 import { MIMIC_ENV } from "../policy";
 import type { ServerPeer } from "../protocol/server";
 import { Button } from "../ui/controls";
@@ -17,8 +20,8 @@ import { commonFolder } from "./words";
 const ESTIMATE_AFTER_MS = 200;
 const BROWSER_EPISODES = 10_000;
 
-const readRules = (form: HTMLFormElement): Rules => ({
-  settings: readSettings(form),
+const readRules = (form: HTMLFormElement, env_args?: EnvArgs): Rules => ({
+  settings: { ...readSettings(form), env_args },
   race: new FormData(form).has("race"),
 });
 
@@ -44,6 +47,9 @@ export function NewComparison({ server, entries, visible, inBrowser }: Props): J
   const policies = chosen.flatMap(({ candidate }) => candidate ?? []);
   const envs = [...new Set(policies.map(({ env }) => env))];
   const mimics = envs[0] === MIMIC_ENV;
+  const robot = envs.length === 1 && isRobotEnv(envs[0]) ? envs[0] : undefined;
+  const [given, setGiven] = useState<{ env: string; args: EnvArgs }>();
+  const args = given?.env === robot ? given?.args : undefined;
   const ready = policies.length === chosen.length && chosen.length > 0 && chosen.length <= MAX_POLICIES;
 
   const runOn = useRunOn(server, "last");
@@ -52,10 +58,10 @@ export function NewComparison({ server, entries, visible, inBrowser }: Props): J
   const [typed, setTyped] = useState({});
   const [rules, setRules] = useState<Rules>();
   useEffect(() => {
-    const read = (): void => setRules(form.current?.matches(":valid") ? readRules(form.current) : undefined);
+    const read = (): void => setRules(form.current?.matches(":valid") ? readRules(form.current, args) : undefined);
     const timer = setTimeout(read, ESTIMATE_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [typed, mimics]);
+  }, [typed, mimics, robot, args]);
   function edited(): void {
     setRules(undefined); // so that no estimate is shown for other settings
     setTyped({});
@@ -68,7 +74,7 @@ export function NewComparison({ server, entries, visible, inBrowser }: Props): J
   function start(event: Event): void {
     event.preventDefault();
     const title = titleOf(policies);
-    const chosenRules = readRules(event.currentTarget as HTMLFormElement);
+    const chosenRules = readRules(event.currentTarget as HTMLFormElement, args);
     const job = { title, backend: runOn.where, evaluation: { ...chosenRules, policies } };
     if (here) inBrowser.start(title, policies, chosenRules);
     else sending.start((cancelled) => submit(server, job, cancelled));
@@ -77,12 +83,19 @@ export function NewComparison({ server, entries, visible, inBrowser }: Props): J
   const tooMany =
     chosen.length > MAX_POLICIES && `A job takes at most ${count(MAX_POLICIES)} checkpoints. Choose fewer.`;
   const trouble = tooMany || estimate.failure || sending.failure;
+  const usual = server.connection.state === "none" ? BROWSER_EPISODES : undefined;
   const { episodes, seconds } = estimate.body ?? {};
   return (
     <Card title="Comparison">
       <form ref={form} class="stack snug" onSubmit={start} onInput={edited}>
         {runOn.field}
-        <EpisodeFields mimics={mimics} usual={server.connection.state === "none" ? BROWSER_EPISODES : undefined} />
+        <EpisodeFields mimics={mimics} usual={robot ? ROBOT_EPISODES : usual} />
+        {robot && (
+          <KeywordFields
+            {...{ peer: policyWorker, env: robot, args: args ?? {}, inherited: policies[0]?.env_args }}
+            onChange={(args) => setGiven({ env: robot, args })}
+          />
+        )}
         <div>
           <label class="keyed pick">
             <input type="checkbox" name="race" defaultChecked /> Race: drop clear losers early

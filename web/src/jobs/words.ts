@@ -35,11 +35,18 @@ export function stateOfSession({ state, error }: JobSession, job: Job): string {
 }
 
 /** How episodes were played. An old link, and a comparison, may leave their length to the environment. */
-export const conditionsOf = ({ seed = 0, stochastic, episode_length: length, action_repeat }: Settings): string[] => [
+export const conditionsOf = ({
+  seed = 0,
+  stochastic,
+  episode_length: length,
+  action_repeat,
+  env_args,
+}: Settings): string[] => [
   `seed ${seed}`,
   `${stochastic ? "sampled" : "greedy"} actions`,
   length ? `episodes of up to ${plural(length, "step")}` : "episodes of the default length",
   `action repeat ${action_repeat || 1}`,
+  ...Object.entries(env_args ?? {}).map(([key, value]) => `${key}=${value}`),
 ];
 
 /** The rate and the time left or, at the end, the time taken. */

@@ -94,6 +94,7 @@ async function openOutcome(worker: Peer, { kind, payload }: Opened): Promise<Con
     motions,
     result,
     figure: figure(data, body.figure),
+    robustness: (body.robustness ?? []).map((each) => figure(data, each)),
     returns: new Float32Array(),
     episodeMetrics: [],
     states: none,

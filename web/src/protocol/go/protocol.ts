@@ -83,6 +83,7 @@ export interface EvaluateRequest {
 export interface EvaluateResult {
   result: rollout.Result;
   figure: Figure;
+  robustness?: Figure[];
   returns: Span;
   episode_metrics?: Record<string, Span>;
   states: Span;
@@ -214,6 +215,7 @@ export interface NamedSpec {
 export interface OpenOutcomeResult {
   evaluation?: outcome.Evaluation;
   figure?: Figure;
+  robustness?: Figure[];
   verdict?: outcome.Contest;
   replay?: outcome.Replay;
   described?: InspectResult;
