@@ -12,7 +12,8 @@ import (
 
 // version names the numerics too: two builds that have the same give the same bits.
 func version() string {
-	text := fmt.Sprintf("rollscope %s, numerics %d, %s %s/%s", release.Version(), ir.NumericsVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	text := fmt.Sprintf("rollscope %s, numerics %d, training %d, %s %s/%s",
+		release.Version(), ir.NumericsVersion, ir.TrainingVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	if page == nil {
 		text += ", without the page"
 	}

@@ -63,7 +63,7 @@ func TestEachCommandsHelpEndsWithExamplesOfIt(t *testing.T) {
 
 func TestVersionNamesTheReleaseAndTheNumerics(t *testing.T) {
 	status, stdout, stderr := call(t, "--version")
-	if status != 0 || stderr != "" || !regexp.MustCompile(`^rollscope \d+\.\d+\.\d+.*, numerics \d+, go.*, without the page\n$`).MatchString(stdout) {
+	if status != 0 || stderr != "" || !regexp.MustCompile(`^rollscope \d+\.\d+\.\d+.*, numerics \d+, training \d+, go.*, without the page\n$`).MatchString(stdout) {
 		t.Errorf("status %d: %s%s", status, stdout, stderr)
 	}
 }

@@ -42,11 +42,7 @@ func Seal(kind Kind, payload []byte) ([]byte, error) {
 	if len(payload) > f.limit {
 		return nil, fmt.Errorf("this %s holds %s, past the limit of %s", kind, size(len(payload)), size(f.limit))
 	}
-	numerics := byte(0)
-	if f.replays {
-		numerics = ir.NumericsVersion
-	}
-	return seal([3]byte{f.code, f.version, numerics}, payload), nil
+	return seal([3]byte{f.code, f.version, f.numerics}, payload), nil
 }
 
 func seal(head [3]byte, payload []byte) []byte {
@@ -71,7 +67,7 @@ func Open(sealed []byte) (Link, error) {
 	}
 	kind, f, known := formatOf(body[0])
 	version, numerics := body[1], body[2]
-	if !known || version > f.version || numerics > ir.NumericsVersion {
+	if !known || version > f.version || numerics > max(f.numerics, ir.NumericsVersion) {
 		return Link{}, fmt.Errorf("%w: open it in an up-to-date Rollscope", ErrNewer)
 	}
 	payload, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(body[3:])), int64(f.limit)+1))
@@ -82,9 +78,9 @@ func Open(sealed []byte) (Link, error) {
 		return Link{}, fmt.Errorf("the link expands past the limit of %s for this kind (%s)", size(f.limit), kind)
 	}
 	opened := Link{Kind: kind, Version: int(version), Payload: payload}
-	if f.replays && numerics < ir.NumericsVersion {
+	if numerics < f.numerics {
 		opened.Notice = fmt.Sprintf("An older Rollscope made this link (arithmetic %d, now %d), so its seeds may give other results here.",
-			numerics, ir.NumericsVersion)
+			numerics, f.numerics)
 	}
 	return opened, nil
 }

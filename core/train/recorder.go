@@ -80,7 +80,7 @@ func (r *Recorder) Advance() (Progress, error) {
 // Stop saves a session that is not done, so that it can be resumed from this very step.
 func (r *Recorder) Stop() error {
 	for i, b := range r.bodies {
-		if b.scored != nil || b.done() || b.Report().Frames == 0 {
+		if b.scored != nil || b.done() || b.Frames() == 0 {
 			continue
 		}
 		policy, _, err := r.score(b)
@@ -88,7 +88,7 @@ func (r *Recorder) Stop() error {
 			err = r.keepers[i].KeepLast(policy)
 		}
 		if err != nil {
-			return err
+			return errors.Join(err, r.write())
 		}
 	}
 	return r.write()
@@ -160,7 +160,7 @@ type Outcome struct {
 func (r *Recorder) Outcomes() (outcomes []Outcome) {
 	for i, described := range r.Bodies() {
 		o := Outcome{
-			SessionID: r.id, Body: described.Name, Env: described.Env, Frames: r.bodies[i].Report().Frames, BlewUp: r.bodies[i].Report().BlewUp,
+			SessionID: r.id, Body: described.Name, Env: described.Env, Frames: r.bodies[i].Frames(), BlewUp: r.bodies[i].Report().BlewUp,
 			Last: r.keepers[i].Last(), BestScore: jsonnum.Float(math.NaN()),
 		}
 		var best *policy.Policy

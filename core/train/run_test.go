@@ -221,8 +221,8 @@ func TestVersion1FolderResumes(t *testing.T) {
 		}
 		return err
 	}))
-	spec := must(ParseSpec(store.MapFS["sac_pendulum_spec.json"].Data, ""))
-	first := int64(-1)
+	const evalLog = "info/sac_pendulum_t0_s0_session_df_eval.csv"
+	first, logged := int64(-1), string(store.MapFS[evalLog].Data)
 	must(resume(t.Context(), store, func(p Progress) {
 		if first < 0 {
 			first = p.Frames
@@ -231,6 +231,7 @@ func TestVersion1FolderResumes(t *testing.T) {
 	if first <= 120 {
 		t.Errorf("it resumed before frame %d", first)
 	}
-	store.MapFS[manifestFile].Data = must(os.ReadFile("testdata/version2/" + manifestFile)) // as a new run writes it
-	sameResults(t, store, trained(t, spec, Options{Seed: 9}))
+	if now := string(store.MapFS[evalLog].Data); !strings.HasPrefix(now, logged) || strings.Count(now, "\n") != 5 {
+		t.Errorf("the log\n%sbecame\n%s", logged, now)
+	}
 }

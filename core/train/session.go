@@ -138,7 +138,7 @@ func (s *Session) Best(body int) *policy.Policy { return s.bodies[body].best }
 
 func (b *body) direction() policy.Direction { return b.plan.World.Env.Score.Direction }
 
-func (b *body) done() bool { return b.Report().Frames >= b.plan.MaxFrame }
+func (b *body) done() bool { return b.Frames() >= b.plan.MaxFrame }
 
 // Done reports whether every body has reached its last frame.
 func (s *Session) Done() bool {
@@ -148,7 +148,7 @@ func (s *Session) Done() bool {
 
 func (s *Session) progress() (p Progress) {
 	for _, b := range s.bodies {
-		p.Frames, p.Total = p.Frames+min(b.Report().Frames, b.plan.MaxFrame), p.Total+b.plan.MaxFrame
+		p.Frames, p.Total = p.Frames+min(b.Frames(), b.plan.MaxFrame), p.Total+b.plan.MaxFrame
 	}
 	return p
 }
@@ -201,7 +201,7 @@ func (s *Session) Advance() (Progress, error) {
 func (s *Session) nextBody() int {
 	next := -1
 	for i, b := range s.bodies {
-		if b.scored = nil; !b.done() && (next < 0 || b.Report().Frames < s.bodies[next].Report().Frames) {
+		if b.scored = nil; !b.done() && (next < 0 || b.Frames() < s.bodies[next].Frames()) {
 			next = i
 		}
 	}

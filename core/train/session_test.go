@@ -57,15 +57,27 @@ func TestEveryBackEndTrainsToTheSameBits(t *testing.T) {
 	}
 }
 
+// The batches have several chunks and a ragged end, and the back ends take different numbers of chunks in a turn.
 func TestThreadsDoNotChangeTheBits(t *testing.T) {
-	spec := preset("ppo-cartpole", "agent.net.hid_layers=[256,256]", "env.max_frame=256", "agent.algorithm.training_epoch=2", "env.max_t=20")
-	want := outcome(finish(must(NewSession(fastest(), spec, 1))))
-	if !bytes.Equal(outcome(finish(must(NewSession(wasm.Native{Threads: 5}, spec, 1)))), want) {
-		t.Error("five threads differ from one")
+	for _, spec := range []*Spec{
+		preset("ppo-cartpole", "agent.algorithm.time_horizon=null", "agent.algorithm.num_steps=3", "env.num_envs=700", "env.max_frame=4200",
+			"agent.algorithm.minibatch_size=1300", "agent.algorithm.training_epoch=2", "env.normalize_obs=true", "env.max_t=20"),
+		small("sac-pendulum", "agent.memory.batch_size=700", "agent.net.hid_layers=[40,40]"),
+	} {
+		want := outcome(finish(must(NewSession(fastest(), spec, 1))))
+		backends := []ir.Backend{wasm.Native{Threads: 9}}
+		for _, width := range x86.Widths() {
+			backends = append(backends, x86.Backend{Width: width, Threads: 2}, x86.Backend{Width: width, Threads: 5})
+		}
+		for _, backend := range backends {
+			if !bytes.Equal(outcome(finish(must(NewSession(backend, spec, 1)))), want) {
+				t.Errorf("%s: %s differs from one thread", spec.Name(), backend.Info().Device)
+			}
+		}
 	}
 }
 
-// A seed is a way to store a run. If this fails, either undo the change or raise ir.NumericsVersion.
+// A seed is a way to store a run. If this fails, either undo the change or raise ir.TrainingVersion.
 func TestTrainingIsPinned(t *testing.T) {
 	hash, file := sha256.New(), must(os.ReadFile("testdata/pinned.json"))
 	var specs map[string]any
@@ -75,8 +87,8 @@ func TestTrainingIsPinned(t *testing.T) {
 		fmt.Fprint(hash, must(s.Policy(0)).Layers)
 		must(0, s.Close())
 	}
-	if got, want := fmt.Sprintf("%x", hash.Sum(nil)[:8]), "31d90940a83fb5bf"; got != want || ir.NumericsVersion != 1 {
-		t.Errorf("hash %s, want %s under version 1", got, want)
+	if got, want := fmt.Sprintf("%x", hash.Sum(nil)[:8]), "6428064c19290c70"; got != want || ir.TrainingVersion != 2 {
+		t.Errorf("hash %s, want %s under version 2", got, want)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 const (
 	stateFormat  = "rollscope-session"
-	stateVersion = 1
+	stateVersion = 2
 )
 
 // Save returns everything on which the rest of the session depends, as a safetensors file.
@@ -40,20 +40,20 @@ func savedFrames(file []byte) (frames int64) {
 }
 
 func (s *Session) archive(ar archive.Archive) {
-	format, version, numerics := stateFormat, stateVersion, ir.NumericsVersion
+	format, version, numerics := stateFormat, stateVersion, ir.TrainingVersion
 	archive.Value(ar, "format", &format)
 	archive.Value(ar, "version", &version)
 	archive.Value(ar, "numerics", &numerics)
 	if format != stateFormat {
 		ar.Fail(errors.New("it is not the state of a session"))
 	}
-	if version > stateVersion || numerics > ir.NumericsVersion {
+	if version > stateVersion || numerics > ir.TrainingVersion {
 		ar.Fail(fmt.Errorf("a later Rollscope wrote it (format %d, arithmetic %d): upgrade this one", version, numerics))
 	}
 	archive.Value(ar, "nanoseconds", (*int64)(&s.elapsed))
 	var frames int64
 	for _, b := range s.bodies {
-		frames = max(frames, b.Report().Frames)
+		frames = max(frames, b.Frames())
 	}
 	archive.Value(ar, "frames", &frames)
 	for i, a := range s.agents {

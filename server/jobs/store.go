@@ -150,7 +150,7 @@ func (s *Store) setUp(ctx context.Context, limit int64) (err error) {
 
 // agree refuses the data of a later release. Then a server, which gives a limit, stores its settings, and a worker checks its own.
 func (s *Store) agree(ctx context.Context, limit int64) (settings, error) {
-	own := settings{formatVersion, ir.NumericsVersion, cmp.Or(limit, defaultLimit)}
+	own := settings{formatVersion, ir.TrainingVersion, cmp.Or(limit, defaultLimit)}
 	stored := own
 	entry, err := retry(ctx, func(ctx context.Context) (jetstream.KeyValueEntry, error) { return s.settings.Get(ctx, "settings") })
 	if err == nil {

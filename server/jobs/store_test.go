@@ -31,7 +31,7 @@ func TestOtherVersionsAreRefused(t *testing.T) {
 	r := must(s.record(t.Context(), must(s.Submit(t.Context(), evaluationOf(s, rollout.Settings{}, false, 1))).ID))
 	r.Numerics++
 	must(0, s.save(t.Context(), &r))
-	must(s.settings.Put(t.Context(), "settings", encode(settings{formatVersion, ir.NumericsVersion + 1, 1e9})))
+	must(s.settings.Put(t.Context(), "settings", encode(settings{formatVersion, ir.TrainingVersion + 1, 1e9})))
 	if err := s.Work(t.Context(), nil); !errors.Is(err, ErrVersion) {
 		t.Errorf("a worker that the server has left behind ended with %v", err)
 	}
@@ -46,7 +46,7 @@ func TestOtherVersionsAreRefused(t *testing.T) {
 		t.Errorf("a job of another arithmetic is %+v", job)
 	}
 	stop()
-	must(s.settings.Put(t.Context(), "settings", encode(settings{formatVersion + 1, ir.NumericsVersion, 1e9})))
+	must(s.settings.Put(t.Context(), "settings", encode(settings{formatVersion + 1, ir.TrainingVersion, 1e9})))
 	s.Close()
 	if _, err := Open(t.Context(), Options{Dir: dir, Limit: 1e9}); !errors.Is(err, ErrVersion) || !strings.Contains(err.Error(), "later Rollscope") {
 		t.Errorf("a later format gave %v", err)

@@ -33,7 +33,7 @@ func Random(seed uint64) Case {
 		g.steps(k, nil)
 		k.Copy(result, scratch)
 	})
-	sums := b.Sum("sums", result.Slice(0, 2), blocks, func(rows []graph.Float) []graph.Float { return rows })
+	sums := b.Sum("sums", result.Slice(0, 2), blocks, func(x graph.Float, _ graph.Uint) []graph.Float { return []graph.Float{x} })
 	return Case{fmt.Sprint("random program ", seed), b.Program(), g.inputs, append(program.Routine{kernel}, sums.Routine...)}
 }
 

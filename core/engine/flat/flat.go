@@ -3,10 +3,7 @@ package flat
 
 import (
 	"fmt"
-	"sync/atomic"
 	"unsafe"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 )
@@ -54,40 +51,6 @@ func (l *Layout) Span(b *ir.Buffer, offset, n int) int {
 // Bytes views words as bytes. Every supported processor is little-endian, as WebAssembly is.
 func Bytes(words []uint32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
-}
-
-// threadWork is the least number of operations on whole blocks, some 0.2 ms of them, that repays waking a thread.
-const threadWork = 500_000
-
-// Spread calls run on ranges of cells that together cover the first blocks blocks of k, from at most threads goroutines.
-// A cell's number is block·k.Copies + copy.
-func Spread(k *ir.Kernel, blocks, threads int, run func(thread, first, end int) error) error {
-	if blocks < 0 || blocks > k.Blocks {
-		panic(fmt.Sprintf("flat: kernel %s has no block %d", k.Name, blocks))
-	}
-	cells, cost := blocks*k.Copies, max(ir.Cost(k.Body), 1)
-	chunk := max(1, threadWork/4/cost)
-	var next atomic.Int64
-	work := func(thread int) error {
-		for {
-			first := int(next.Add(int64(chunk))) - chunk
-			if first >= cells {
-				return nil
-			}
-			if err := run(thread, first, min(first+chunk, cells)); err != nil {
-				return err
-			}
-		}
-	}
-	threads = min(threads, cells, cells*cost/threadWork)
-	if threads <= 1 {
-		return work(0)
-	}
-	var group errgroup.Group
-	for thread := range threads {
-		group.Go(func() error { return work(thread) })
-	}
-	return group.Wait()
 }
 
 // Threads words a thread count for a device's description.

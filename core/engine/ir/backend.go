@@ -6,6 +6,9 @@ import "unsafe"
 // because a seed replays an episode only under the same version.
 const NumericsVersion = 1
 
+// TrainingVersion does the same for a seed that stands for a run of training. It rises with NumericsVersion, and also alone.
+const TrainingVersion = 2
+
 // Backend compiles programs for one kind of hardware.
 type Backend interface {
 	Info() Info

@@ -43,7 +43,7 @@ func Info(instructions string, threads int) ir.Info {
 // Load gives code the memory of its layout, for so many threads.
 func Load(code Code, layout *flat.Layout, threads int) (ir.Machine, error) {
 	m := &machine{
-		code: code, layout: layout, global: aligned(layout.Global), locals: make([][]uint32, threads),
+		code: code, layout: layout, team: flat.NewTeam(threads), global: aligned(layout.Global), locals: make([][]uint32, threads),
 	}
 	m.code.Constants = aligned(4 * len(code.Constants))
 	copy(m.code.Constants, code.Constants)
@@ -57,6 +57,7 @@ func Load(code Code, layout *flat.Layout, threads int) (ir.Machine, error) {
 type machine struct {
 	code   Code
 	layout *flat.Layout
+	team   *flat.Team
 	global []uint32
 	locals [][]uint32 // of each thread that has run
 }
@@ -93,7 +94,7 @@ func (m *machine) Run(k *ir.Kernel, blocks int) error {
 	if !ok {
 		panic(fmt.Sprintf("native: kernel %s is not loaded", k.Name))
 	}
-	return flat.Spread(k, blocks, len(m.locals), func(thread, first, end int) error {
+	return m.team.Spread(k, blocks, func(thread, first, end int) error {
 		local := m.local(thread)
 		local[CounterAt(ir.BlockCounter)/4] = uint32(first / k.Copies)
 		local[CounterAt(ir.CopyCounter)/4] = uint32(first % k.Copies)

@@ -183,11 +183,11 @@ func (s *Stage) SetUint(v View, u graph.Uint) { s.assign(v.Ref, uintExpr(u)) }
 // SetBool writes p to the first row of v, a Uint.
 func (s *Stage) SetBool(v View, p graph.Bool) { s.SetUint(v, graph.Uint(p)) }
 
-// Put writes fields of a record, starting at the field first. No two lanes may name the same record.
-func (s *Stage) Put(t Table, record graph.Uint, first int, values ...graph.Float) {
-	index, limit := t.locate(record)
+// Share writes values, which are the same in every lane, to the words of a shared buffer of at most a block. Its kernel has one block.
+func (s *Stage) Share(v View, values ...graph.Float) {
+	var word graph.Float
 	for i, x := range values {
-		ref := ir.Ref{Buffer: t.Buffer, Offset: first + i}
-		s.assignments = append(s.assignments, ir.Assignment{Ref: ref, Value: floatExpr(x), Index: index, Limit: limit})
+		word = graph.Where(LaneNumber().Equal(graph.ConstUint(uint32(i))), x, word)
 	}
+	s.Set(v.Spread(), word)
 }

@@ -44,11 +44,6 @@ func (b *Builder) Shared(name string, t ir.Type, words int) View {
 	return View{ir.Rows{Ref: ref, Stride: 1}, words}
 }
 
-// Table makes a table of floats.
-func (b *Builder) Table(name string, records, fields int) Table {
-	return Table{b.buffer(name, ir.Float, records*fields, false), records, fields}
-}
-
 // Kernel traces body into a kernel for up to the given number of blocks.
 func (b *Builder) Kernel(name string, blocks int, body func(*Body)) *ir.Kernel {
 	return b.kernel(name, blocks, 1, trace(ir.FirstLoop, blocks, body))

@@ -18,22 +18,26 @@ type Objective struct {
 	Parameters []View
 	// Inputs are per-lane buffers to differentiate by, as they are when Forward starts.
 	Inputs []View
+	// Chunks, if over 1, cuts the blocks into so many equal parts, each of which gets a gradient of the parameters of its own.
+	Chunks int
 }
 
 // Gradient is the result of reverse mode.
 type Gradient struct {
 	// Routine runs Forward, with all of its effects, and then fills the views below.
 	Routine Routine
-	// Parameters and Inputs hold the derivatives, laid out like the Objective's views of the same names.
+	// Parameters and Inputs hold the derivatives, laid out like the Objective's views of the same names. A buffer of Parameters has
+	// that layout once for each chunk.
 	Parameters, Inputs []View
 }
 
 // Gradient differentiates o in reverse mode, stage by stage and through loops.
 func (b *Builder) Gradient(o Objective) Gradient {
 	var g Gradient
+	chunks := max(1, o.Chunks)
 	r := &reverser{builder: b, adjoints: map[*ir.Buffer]*ir.Buffer{}, gradients: map[*ir.Buffer]*ir.Buffer{}}
 	for _, p := range o.Parameters {
-		r.gradients[p.Buffer] = b.buffer(p.Buffer.Name+" gradient", ir.Float, p.Buffer.Words, false)
+		r.gradients[p.Buffer] = b.buffer(p.Buffer.Name+" gradient", ir.Float, chunks*p.Buffer.Words, false)
 		p.Buffer = r.gradients[p.Buffer]
 		g.Parameters = append(g.Parameters, p)
 	}
@@ -67,7 +71,7 @@ func (b *Builder) Gradient(o Objective) Gradient {
 
 	written := map[Layer]bool{}
 	for _, s := range r.samples {
-		g.Routine = append(g.Routine, b.weightGradient(s, r.gradients[s.layer.matrix.Buffer], written[s.layer]))
+		g.Routine = append(g.Routine, b.weightGradient(s, r.gradients[s.layer.matrix.Buffer], chunks, written[s.layer]))
 		written[s.layer] = true
 	}
 	return g

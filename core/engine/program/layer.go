@@ -88,21 +88,28 @@ func (b *Builder) samples(l Layer, within bounds) samples {
 	return samples{l, count, View{ir.Rows{Ref: in, Stride: padded(count)}, l.In + 1}, View{ir.Rows{Ref: dOut, Stride: 1}, l.Out}}
 }
 
-// weightGradient writes, or adds, the layer's part of gradient. Its lanes are the layer's outputs.
-func (b *Builder) weightGradient(s samples, gradient *ir.Buffer, add bool) *ir.Kernel {
+// weightGradient writes, or adds, the layer's part of each chunk's gradient. Its lanes are the layer's outputs.
+func (b *Builder) weightGradient(s samples, gradient *ir.Buffer, chunks int, add bool) *ir.Kernel {
 	pitch := s.layer.pitch()
-	tiles, height := s.layer.tiles()
 	d := &ir.Dense{
-		M: height, K: s.count,
+		M: s.layer.In + 1, K: s.count / chunks,
 		Out:     ir.Rows{Ref: ir.Ref{Buffer: gradient, Offset: s.layer.matrix.Offset, Lane: 1}, Stride: pitch},
 		In:      ir.Rows{Ref: ir.Ref{Buffer: s.dOut.Buffer, Lane: 1}, Stride: pitch},
 		Weights: ir.Rows{Ref: ir.Ref{Buffer: s.in.Buffer}, Stride: s.in.Stride}, Column: 1,
 	}
-	d.Out.Strides[ir.BlockCounter], d.Out.Strides[ir.CopyCounter] = ir.Lanes, height*pitch
-	d.In.Strides[ir.BlockCounter] = ir.Lanes
-	d.Weights.Strides[ir.CopyCounter] = height * s.in.Stride
+	var grid bounds
+	outputs := ir.BlockCounter
+	if chunks > 1 { // the chunks are the blocks, so that a thread is given the samples that it has just recorded
+		grid[ir.BlockCounter], outputs = chunks, ir.CopyCounter
+		d.Out.Strides[ir.BlockCounter] = s.layer.matrix.Buffer.Words
+		d.In.Strides[ir.BlockCounter], d.Weights.Strides[ir.BlockCounter] = d.K*pitch, d.K
+	} else {
+		grid[ir.CopyCounter], d.M = s.layer.tiles()
+		d.Out.Strides[ir.CopyCounter], d.Weights.Strides[ir.CopyCounter] = d.M*pitch, d.M*s.in.Stride
+	}
+	grid[outputs], d.Out.Strides[outputs], d.In.Strides[outputs] = ir.Blocks(s.layer.Out), ir.Lanes, ir.Lanes
 	if add {
 		d.Start = d.Out
 	}
-	return b.kernel("weight gradient", ir.Blocks(s.layer.Out), tiles, []step{d})
+	return b.kernel("weight gradient", grid[ir.BlockCounter], grid[ir.CopyCounter], []step{d})
 }

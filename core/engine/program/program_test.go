@@ -36,17 +36,20 @@ func TestStepsGiveValuesWorkedByHand(t *testing.T) {
 		})
 		k.Stage(func(s *program.Stage) { s.Put(target, graph.ConstUint(31).Sub(program.LaneNumber()), 0, x.Float(1)) })
 	})
-	sums := b.Sum("sums", x, 2, func(rows []graph.Float) []graph.Float { return rows })
+	sums := b.Sum("sums", x, 2, func(x graph.Float, _ graph.Uint) []graph.Float { return []graph.Float{x} })
+	totals := b.Shared("totals", ir.Float, 2)
+	share := b.Kernel("share", 1, func(k *program.Body) {
+		k.Stage(func(s *program.Stage) { s.Share(totals, sums.Total(0, 0), sums.Total(1, 0)) })
+	})
 
 	m := reference.Float32(b.Program())
 	copy(m.Values(source.Buffer), []float64{100, 200, 300})
 	w := m.Values(weights.Buffer)
 	w[layer.Weight(0, 0)], w[layer.Weight(0, 1)], w[layer.Weight(1, 1)], w[layer.Bias(1)] = 2, 3, -1, 0.5
-	if err := append(program.Routine{kernel}, sums.Routine...).Run(m); err != nil {
+	if err := slices.Concat(program.Routine{kernel}, sums.Routine, program.Routine{share}).Run(m); err != nil {
 		t.Fatal(err)
 	}
-	totals, _ := sums.Read(m)
-	got := fmt.Sprint(lane(m, y, 1), lane(m, y, 20), lane(m, digits, 17), m.Values(target.Buffer)[:2], totals)
+	got := fmt.Sprint(lane(m, y, 1), lane(m, y, 20), lane(m, digits, 17), m.Values(target.Buffer)[:2], m.Values(totals.Buffer)[:2])
 	if want := "[403 -0.5] [660 -19.5] [12 210] [31 30] [9300 496]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

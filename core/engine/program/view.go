@@ -69,30 +69,6 @@ func (v View) Floats() []graph.Float {
 	return values
 }
 
-// Table is an array of records that each lane addresses by a number of its own: replay memory, reference frames.
-// A number past the end means the last record. No gradient passes through a table.
-type Table struct {
-	Buffer          *ir.Buffer
-	Records, Fields int
-}
-
-// locate gives a record's distance in words from the first, and the greatest that it can be.
-func (t Table) locate(record graph.Uint) (index *ir.Expr, limit uint32) {
-	last, fields := uint32(t.Records-1), uint32(t.Fields)
-	return uintExpr(record.Min(graph.ConstUint(last)).Mul(graph.ConstUint(fields))), last * fields
-}
-
-// Record reads the fields of a record.
-func (t Table) Record(record graph.Uint) []graph.Float {
-	index, limit := t.locate(record)
-	fields := make([]graph.Float, t.Fields)
-	for i := range fields {
-		ref := ir.Ref{Buffer: t.Buffer, Offset: i}
-		fields[i] = graph.Float(ir.Wrap(&ir.Expr{Op: ir.Gather, Imm: limit, Args: [3]*ir.Expr{index}, Ref: ref}))
-	}
-	return fields
-}
-
 // Counter is a loop's counter, or a kernel's place in its grid.
 type Counter int
 

@@ -38,7 +38,7 @@ func (browser) Load(p *ir.Program) (_ ir.Machine, err error) {
 	source := uint8Array.New(len(module))
 	js.CopyBytesToJS(source, module)
 	exports := webAssembly.Get("Instance").New(webAssembly.Get("Module").New(source)).Get("exports")
-	m := &browserMachine{layout, uint8Array.New(exports.Get(memoryName).Get("buffer")), map[int]js.Value{}, map[*ir.Kernel]js.Value{}}
+	m := &browserMachine{layout, flat.NewTeam(1), uint8Array.New(exports.Get(memoryName).Get("buffer")), map[int]js.Value{}, map[*ir.Kernel]js.Value{}}
 	for i, k := range p.Kernels {
 		m.kernels[k] = exports.Get(kernelName(i))
 	}
@@ -47,6 +47,7 @@ func (browser) Load(p *ir.Program) (_ ir.Machine, err error) {
 
 type browserMachine struct {
 	layout  *flat.Layout
+	team    *flat.Team
 	memory  js.Value
 	views   map[int]js.Value // of memory, from the start of a buffer on; a new one costs more than a small kernel
 	kernels map[*ir.Kernel]js.Value
@@ -74,7 +75,7 @@ func (m *browserMachine) Read(b *ir.Buffer, offset int, words []uint32) error {
 }
 
 func (m *browserMachine) Run(k *ir.Kernel, blocks int) error {
-	return flat.Spread(k, blocks, 1, func(_, first, end int) error {
+	return m.team.Spread(k, blocks, func(_, first, end int) error {
 		m.kernels[k].Invoke(m.layout.Global, first, end)
 		return nil
 	})

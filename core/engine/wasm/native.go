@@ -37,7 +37,7 @@ func (n Native) Load(p *ir.Program) (ir.Machine, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("wazero refused the program: %w", err), runtime.Close(ctx))
 	}
-	m := &nativeMachine{runtime: runtime, layout: layout, kernels: map[*ir.Kernel][]api.Function{}}
+	m := &nativeMachine{runtime: runtime, layout: layout, team: flat.NewTeam(n.Threads), kernels: map[*ir.Kernel][]api.Function{}}
 	m.memory, _ = module.Memory().Read(0, uint32(layout.Global)) // a view, which stays valid since the memory never grows
 	for i, k := range p.Kernels {
 		for range n.Threads { // each api.Function has a stack of its own
@@ -50,6 +50,7 @@ func (n Native) Load(p *ir.Program) (ir.Machine, error) {
 type nativeMachine struct {
 	runtime wazero.Runtime
 	layout  *flat.Layout
+	team    *flat.Team
 	memory  []byte
 	kernels map[*ir.Kernel][]api.Function
 }
@@ -65,7 +66,7 @@ func (m *nativeMachine) Read(b *ir.Buffer, offset int, words []uint32) error {
 }
 
 func (m *nativeMachine) Run(k *ir.Kernel, blocks int) error {
-	return flat.Spread(k, blocks, len(m.kernels[k]), func(thread, first, end int) error {
+	return m.team.Spread(k, blocks, func(thread, first, end int) error {
 		local := m.layout.Global + thread*m.layout.Local
 		return m.kernels[k][thread].CallWithStack(context.Background(), []uint64{uint64(local), uint64(first), uint64(end)})
 	})

@@ -28,12 +28,13 @@ func Save(list func(Archive)) ([]byte, error) {
 	if list(a); a.err != nil {
 		return nil, a.err
 	}
-	return a.file.Encode(), nil
+	file := a.file.Encode() // which reads the buffers
+	return file, a.err
 }
 
 // Load sets what list names from a file.
 func Load(file []byte, list func(Archive)) error {
-	f, err := safetensors.Decode(file)
+	f, err := safetensors.Open(file)
 	if err != nil {
 		return err
 	}
@@ -89,12 +90,34 @@ func (a Archive) words(name, elements string, words func() []uint32, allowed Len
 		a.file.Tensors[name] = safetensors.Tensor{Type: elements, Shape: []int{len(stored)}, Words: stored}
 		return nil, false
 	}
-	t := a.file.Tensors[name]
-	if t.Type != elements || !allowed(len(t.Words)) {
-		a.Fail(fmt.Errorf("its %s does not fit the spec", name))
+	t, ok := a.tensor(name, elements, allowed)
+	if !ok {
 		return nil, false
 	}
-	return t.Words, true
+	loaded := make([]uint32, t.Len())
+	t.Read(0, loaded)
+	return loaded, true
+}
+
+func (a Archive) tensor(name, elements string, allowed Length) (safetensors.Tensor, bool) {
+	t := a.file.Tensors[name]
+	if t.Type != elements || !allowed(t.Len()) {
+		a.Fail(fmt.Errorf("its %s does not fit the spec", name))
+		return t, false
+	}
+	return t, true
+}
+
+// Buffer lists the first n floats of a machine's buffer. They pass between it and the file a piece at a time.
+func (a Archive) Buffer(name string, m ir.Machine, b *ir.Buffer, n int) {
+	if name = a.prefix + name; !a.loading {
+		read := func(offset int, words []uint32) { a.Fail(m.Read(b, offset, words)) }
+		a.file.Tensors[name] = safetensors.Tensor{Type: safetensors.F32, Shape: []int{n}, Read: read}
+	} else if t, ok := a.tensor(name, safetensors.F32, Exactly(n)); ok {
+		for offset, words := range t.Pieces {
+			a.Fail(m.Write(b, offset, words))
+		}
+	}
 }
 
 // Floats lists an array.
@@ -118,4 +141,10 @@ func (a Archive) Doubles(name string, values *[]float64, allowed Length) {
 			(*values)[i] = math.Float64frombits(uint64(words[2*i+1])<<32 | uint64(words[2*i]))
 		}
 	}
+}
+
+// Lacks reports whether a file that is being read has no such array, as one of an earlier version may not.
+func (a Archive) Lacks(name string) bool {
+	_, stored := a.file.Tensors[a.prefix+name]
+	return a.loading && !stored
 }

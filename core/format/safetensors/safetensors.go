@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // The types of element.
@@ -36,6 +37,35 @@ type Tensor struct {
 	Type  string
 	Shape []int
 	Words []uint32
+	// Read, if not nil, stands in for Words, so that a large tensor need not be held twice. It fills words from an offset on.
+	Read func(offset int, words []uint32)
+}
+
+// Len is the number of elements.
+func (t Tensor) Len() int {
+	if t.Read == nil {
+		return len(t.Words)
+	}
+	n := 1
+	for _, side := range t.Shape {
+		n *= side
+	}
+	return n
+}
+
+// Pieces yields the elements in order, with the offset of each piece. A piece lasts until the next.
+func (t Tensor) Pieces(yield func(offset int, words []uint32) bool) {
+	if t.Read == nil {
+		yield(0, t.Words)
+		return
+	}
+	piece := make([]uint32, min(t.Len(), 1<<20))
+	for offset := 0; offset < t.Len(); offset += len(piece) {
+		piece = piece[:min(len(piece), t.Len()-offset)]
+		if t.Read(offset, piece); !yield(offset, piece) {
+			return
+		}
+	}
 }
 
 type entry struct {
@@ -62,27 +92,44 @@ func checksum(metadata map[string]string, entries map[string]entry, data []byte)
 
 // Encode gives the same bytes for the same content.
 func (f File) Encode() []byte {
-	size := 0
-	for _, t := range f.Tensors {
-		size += 4 * len(t.Words)
-	}
-	data, entries, header := make([]byte, 0, size), map[string]entry{}, map[string]any{}
+	size, entries, header := 0, map[string]entry{}, map[string]any{}
 	for _, name := range slices.Sorted(maps.Keys(f.Tensors)) {
-		t, start := f.Tensors[name], len(data)
-		data, _ = binary.Append(data, binary.LittleEndian, t.Words) // words have a fixed size
-		entries[name] = entry{t.Type, t.Shape, [2]int{start, len(data)}}
-		header[name] = entries[name]
+		t := f.Tensors[name]
+		entries[name] = entry{t.Type, t.Shape, [2]int{size, size + 4*t.Len()}}
+		header[name], size = entries[name], size+4*t.Len()
 	}
-	metadata := map[string]string{checksumKey: checksum(f.Metadata, entries, data)}
-	maps.Copy(metadata, f.Metadata)
-	header[metadataKey] = metadata
-	text, _ := json.Marshal(header) // strings and integers always marshal
-	text = append(text, bytes.Repeat([]byte(" "), -len(text)&7)...)
-	return slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text, data)
+	head := func(checksum string) []byte {
+		metadata := map[string]string{checksumKey: checksum}
+		maps.Copy(metadata, f.Metadata)
+		header[metadataKey] = metadata
+		text, _ := json.Marshal(header) // strings and integers always marshal
+		text = append(text, bytes.Repeat([]byte(" "), -len(text)&7)...)
+		return append(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text...)
+	}
+	start := len(head(strings.Repeat("0", 2*sha256.Size)))
+	file := make([]byte, start+size)
+	for name, t := range f.Tensors {
+		for offset, words := range t.Pieces {
+			_, _ = binary.Encode(file[start+entries[name].Offsets[0]+4*offset:], binary.LittleEndian, words) // there is room
+		}
+	}
+	copy(file, head(checksum(f.Metadata, entries, file[start:])))
+	return file
 }
 
 // Decode parses a file. One that has a checksum must match it.
 func Decode(file []byte) (File, error) {
+	f, err := Open(file)
+	for name, t := range f.Tensors {
+		words := make([]uint32, t.Len())
+		t.Read(0, words)
+		f.Tensors[name] = Tensor{Type: t.Type, Shape: t.Shape, Words: words}
+	}
+	return f, err
+}
+
+// Open is Decode, but its tensors have Read and no Words.
+func Open(file []byte) (File, error) {
 	if len(file) == 0 {
 		return File{}, errors.New("the file is empty")
 	}
@@ -115,9 +162,9 @@ func Decode(file []byte) (File, error) {
 		if total += e.Offsets[1] - e.Offsets[0]; total > len(data) {
 			return File{}, errors.New("the file is damaged: its tensors overlap")
 		}
-		words := make([]uint32, (e.Offsets[1]-e.Offsets[0])/4)
-		_, _ = binary.Decode(data[e.Offsets[0]:], binary.LittleEndian, words) // checked to fit
-		f.Tensors[name] = Tensor{e.Type, e.Shape, words}
+		f.Tensors[name] = Tensor{Type: e.Type, Shape: e.Shape, Read: func(offset int, words []uint32) {
+			_, _ = binary.Decode(data[e.Offsets[0]+4*offset:], binary.LittleEndian, words) // checked to fit
+		}}
 	}
 	if stored, ok := f.Metadata[checksumKey]; ok && stored != checksum(f.Metadata, entries, data) {
 		return File{}, errors.New("the file is damaged: its content does not match its checksum")

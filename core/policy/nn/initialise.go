@@ -2,7 +2,9 @@ package nn
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/rollscope/rollscope/core/policy"
 )
@@ -46,12 +48,12 @@ func Initialise(random *rand.Rand, s Shape, name string, gain float64) policy.La
 	}
 	switch name {
 	case "orthogonal_":
-		for i, vector := range orthonormal(random, min(s.In, s.Out), max(s.In, s.Out)) {
-			for j, x := range vector {
+		for i, row := range orthonormal(random, max(s.In, s.Out), min(s.In, s.Out)) {
+			for j, x := range row {
 				if s.Out <= s.In {
-					l.Weights[i*s.In+j] = float32(gain * x)
-				} else {
 					l.Weights[j*s.In+i] = float32(gain * x)
+				} else {
+					l.Weights[i*s.In+j] = float32(gain * x)
 				}
 			}
 		}
@@ -72,31 +74,33 @@ func Initialise(random *rand.Rand, s Shape, name string, gain float64) policy.La
 	return l
 }
 
-// orthonormal draws n vectors of the given length, by the modified Gram–Schmidt process.
-func orthonormal(random *rand.Rand, n, length int) [][]float64 {
-	dot := func(a, b []float64) (sum float64) {
-		for i, x := range a {
-			sum += float64(x * b[i])
-		}
-		return sum
+// orthonormal draws a matrix whose columns are orthonormal, by Kac's walk: round after round, the rows are paired at random and each
+// pair is turned by a random angle. What is left of the start falls by a quarter in each round, so this needs a multiple of
+// log(rows) of them, where a factorisation would cost as much as a round for each column.
+func orthonormal(random *rand.Rand, rows, columns int) [][]float64 {
+	matrix := slices.Collect(slices.Chunk(make([]float64, rows*columns), columns))
+	for i := range columns {
+		matrix[i][i] = float64(2*random.IntN(2) - 1)
 	}
-	vectors := make([][]float64, n)
-	for i := range vectors {
-		v := make([]float64, length)
-		for j := range v {
-			v[j] = Gaussian(random)
-		}
-		for _, earlier := range vectors[:i] {
-			overlap := dot(v, earlier)
-			for j, x := range earlier {
-				v[j] -= float64(overlap * x)
+	for range 3*bits.Len(uint(rows)) + 16 {
+		random.Shuffle(rows, func(i, j int) { matrix[i], matrix[j] = matrix[j], matrix[i] })
+		for pair := range slices.Chunk(matrix[:rows&^1], 2) {
+			cos, sin := direction(random)
+			a, b := pair[0], pair[1][:len(pair[0])]
+			for j, x := range a {
+				a[j], b[j] = float64(cos*x)-float64(sin*b[j]), float64(sin*x)+float64(cos*b[j])
 			}
 		}
-		norm := math.Sqrt(dot(v, v))
-		for j := range v {
-			v[j] /= norm
-		}
-		vectors[i] = v
 	}
-	return vectors
+	return matrix
+}
+
+// direction draws a point of the unit circle.
+func direction(random *rand.Rand) (cos, sin float64) {
+	for {
+		x, y := Uniform(random, -1, 1), Uniform(random, -1, 1)
+		if radius := math.Sqrt(float64(x*x) + float64(y*y)); radius > 0 && radius <= 1 {
+			return x / radius, y / radius
+		}
+	}
 }

@@ -40,6 +40,7 @@ func Allocate(b *program.Builder, name string, shapes []Shape) Parameters {
 	for _, s := range shapes {
 		words += program.LayerWords(s.In, s.Out)
 	}
+	words = program.Summable(ir.Blocks(words)) * ir.Lanes
 	p := Parameters{View: b.Shared(name, ir.Float, words)}
 	at := 0
 	for _, s := range shapes {

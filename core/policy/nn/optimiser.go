@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
@@ -27,50 +28,85 @@ type Rule struct {
 	WeightDecay float64
 	Nesterov    bool
 	MaxNorm     float64 // a longer gradient is scaled down to this length, unless it is 0
+
+	// Lookahead (Zhang, Lucas, Hinton and Ba, 2019), unless SlowEvery is 0: after so many steps a slow copy of the weights goes
+	// SlowShare of the way to them, and they start again from it.
+	SlowEvery int64
+	SlowShare float64
 }
 
 // The words of Optimiser.factors.
 const (
-	clipFactor     = iota
-	rateFactor     // the learning rate
-	adaptiveFactor // of Adam's first moment over the root of its second
-	plainFactor    // of the first moment alone, in RAdam's first steps
-	rootFactor     // corrects the bias of that root
+	rateFactor     = iota // the learning rate
+	adaptiveFactor        // of Adam's first moment over the root of its second
+	plainFactor           // of the first moment alone, in RAdam's first steps
+	rootFactor            // corrects the bias of that root
+	slowFactor            // the share of the way that Lookahead's slow weights go
 	factorWords
+)
+
+// The words of Optimiser.length.
+const (
+	normWord = iota
+	clipWord // what the gradient is multiplied by
+	lengthWords
 )
 
 // Optimiser changes parameters by the gradients that have been added to it.
 type Optimiser struct {
 	Gradient Parameters // the sum so far
 
-	rule          Rule
-	first, second Parameters
-	factors       program.View
-	squares       program.Sums
-	step          *ir.Kernel
-	steps         int64
+	rule                Rule
+	first, second, slow Parameters
+	factors, length     program.View
+	measure             program.Routine
+	step, lookBack      program.Routine
+	steps               int64
 }
 
 // NewOptimiser adds an optimiser for p to a program.
 func NewOptimiser(b *program.Builder, p Parameters, rule Rule) *Optimiser {
 	o := &Optimiser{
 		Gradient: p.Twin(b, "gradient"), rule: rule, first: p.Twin(b, "first moment"), second: p.Twin(b, "second moment"),
-		factors: b.Shared("factors", ir.Float, factorWords),
+		factors: b.Shared("factors", ir.Float, factorWords), length: b.Shared("length", ir.Float, lengthWords),
 	}
-	gradient := o.Gradient.View.Spread()
-	o.squares = b.Sum("gradient norm", gradient, ir.Blocks(p.View.Len), func(g []graph.Float) []graph.Float {
-		return []graph.Float{flush(g[0], 1e-15).Square()}
+	weight, gradient := p.View.Spread(), o.Gradient.View.Spread()
+	squares := b.Sum("gradient norm", gradient, ir.Blocks(p.View.Len), func(g graph.Float, _ graph.Uint) []graph.Float {
+		return []graph.Float{flush(g, 1e-15).Square()}
 	})
-	o.step = p.Update(b, rule.Name, func(s *program.Stage) {
-		weight, first, second := p.View.Spread(), o.first.View.Spread(), o.second.View.Spread()
-		w, m, v := o.update(weight.Float(0), gradient.Float(0).Mul(o.factors.Float(clipFactor)), first.Float(0), second.Float(0))
+	o.measure = append(o.measure, squares.Routine...)
+	o.measure = append(o.measure, b.Kernel("clip", 1, func(k *program.Body) {
+		k.Stage(func(s *program.Stage) {
+			last, clip := o.length.Spread().Float(0), graph.Const(1)
+			norm := graph.Where(finite(last), squares.Total(0, 0).Sqrt(), last) // lane 0 has the last norm
+			if rule.MaxNorm > 0 {
+				clip = graph.Min(clip, graph.Const(rule.MaxNorm).Div(norm.Plus(1e-6)))
+			}
+			s.Share(o.length, norm, clip)
+		})
+	}))
+	o.step = program.Routine{p.Update(b, rule.Name, func(s *program.Stage) {
+		first, second := o.first.View.Spread(), o.second.View.Spread()
+		g := graph.Where(finite(o.length.Float(normWord)), gradient.Float(0).Mul(o.length.Float(clipWord)), zero)
+		w, m, v := o.update(weight.Float(0), g, first.Float(0), second.Float(0))
 		s.Set(weight, flush(w, 1e-25))
 		s.Set(first, flush(m, 1e-25))
 		s.Set(second, flush(v, 1e-33))
 		s.Set(gradient, zero)
-	})
+	})}
+	if rule.SlowEvery > 0 {
+		o.slow = p.Twin(b, "slow weights")
+		o.lookBack = program.Routine{p.Update(b, "lookahead", func(s *program.Stage) {
+			slow := o.slow.View.Spread()
+			w := slow.Float(0).Add(weight.Float(0).Sub(slow.Float(0)).Mul(o.factors.Float(slowFactor)))
+			s.Set(slow, w)
+			s.Set(weight, w)
+		})}
+	}
 	return o
 }
+
+func finite(x graph.Float) graph.Bool { return x.Abs().Less(graph.Const(math.Inf(1))) }
 
 // flush turns a tiny number into 0. The moments of an idle unit would otherwise decay into the subnormal range and stay there,
 // where some processors are a hundred times slower.
@@ -107,39 +143,57 @@ func (o *Optimiser) update(w, g, m, v graph.Float) (_, _, _ graph.Float) {
 	return w.Sub(m.Mul(size)), m, v
 }
 
-// Collect makes a kernel that adds a gradient, laid out like the parameters, to the sum.
+// Collect makes a kernel that adds a gradient's chunks, each laid out like the parameters, to the sum in their order.
 func (o *Optimiser) Collect(b *program.Builder, gradient program.View) *ir.Kernel {
 	return o.Gradient.Update(b, "collect", func(s *program.Stage) {
 		sum := o.Gradient.View.Spread()
-		s.Set(sum, sum.Float(0).Add(gradient.Spread().Float(0)))
+		total := sum.Float(0)
+		for chunk := gradient.Spread(); chunk.Offset < gradient.Buffer.Words; chunk.Offset += sum.Buffer.Words {
+			total = total.Add(chunk.Float(0))
+		}
+		s.Set(sum, total)
 	})
 }
 
-// Step takes one step and clears the sum. It returns the length that the sum had. If that is not finite, it only clears it.
-func (o *Optimiser) Step(m ir.Machine, rate float64) (norm float64, err error) {
-	if err := o.squares.Routine.Run(m); err != nil {
-		return 0, err
-	}
-	squares, err := o.squares.Read(m)
-	if err != nil {
-		return 0, err
-	}
-	norm = math.Sqrt(float64(squares[0]))
-	if math.IsNaN(norm) || math.IsInf(norm, 0) {
-		return norm, m.Write(o.Gradient.View.Buffer, 0, make([]uint32, o.Gradient.View.Len))
-	}
-	o.steps++
-	if err := m.Write(o.factors.Buffer, 0, ir.Words(o.factorsFor(rate, norm))); err != nil {
-		return 0, err
-	}
-	return norm, m.Run(o.step, o.step.Blocks)
+// Descend takes one step and clears the sum, and reads nothing back. From the first sum that is not finite on, all count as 0.
+func (o *Optimiser) Descend(m ir.Machine, rate float64) error {
+	return cmp.Or(o.measure.Run(m), o.apply(m, rate))
 }
 
-func (o *Optimiser) factorsFor(rate, norm float64) []float32 {
-	r, clip := o.rule, 1.0
-	if r.MaxNorm > 0 {
-		clip = min(1, r.MaxNorm/(norm+1e-6))
+// Norm is the length of the last step's sum, or of the first that was not finite.
+func (o *Optimiser) Norm(m ir.Machine) (float64, error) {
+	var norm [1]float32
+	err := m.Read(o.length.Buffer, normWord, ir.Words(norm[:]))
+	return float64(norm[0]), err
+}
+
+// Step is Descend and Norm, except that it merely forgets a sum that is not finite.
+func (o *Optimiser) Step(m ir.Machine, rate float64) (float64, error) {
+	if err := o.measure.Run(m); err != nil {
+		return 0, err
 	}
+	norm, err := o.Norm(m)
+	if math.IsNaN(norm) || math.IsInf(norm, 0) {
+		nothing := make([]uint32, o.Gradient.View.Len)
+		return norm, cmp.Or(err, m.Write(o.Gradient.View.Buffer, 0, nothing), m.Write(o.length.Buffer, 0, nothing[:lengthWords]))
+	}
+	return norm, cmp.Or(err, o.apply(m, rate))
+}
+
+func (o *Optimiser) apply(m ir.Machine, rate float64) (err error) {
+	if o.steps == 0 && o.lookBack != nil { // the slow weights start as the weights
+		err = cmp.Or(m.Write(o.factors.Buffer, slowFactor, ir.Words([]float32{1})), o.lookBack.Run(m))
+	}
+	o.steps++
+	err = cmp.Or(err, m.Write(o.factors.Buffer, 0, ir.Words(o.factorsFor(rate))), o.step.Run(m))
+	if o.lookBack != nil && o.steps%o.rule.SlowEvery == 0 {
+		err = cmp.Or(err, o.lookBack.Run(m))
+	}
+	return err
+}
+
+func (o *Optimiser) factorsFor(rate float64) []float32 {
+	r := o.rule
 	decayed := Power(r.Smoothing, o.steps)
 	adaptive, plain, root := rate/(1-Power(r.Momentum, o.steps)), 0.0, 1/math.Sqrt(1-decayed)
 	if r.Name == RAdam {
@@ -152,7 +206,7 @@ func (o *Optimiser) factorsFor(rate, norm float64) []float32 {
 		}
 	}
 	return []float32{
-		clipFactor: float32(clip), rateFactor: float32(rate),
+		rateFactor: float32(rate), slowFactor: float32(r.SlowShare),
 		adaptiveFactor: float32(adaptive), plainFactor: float32(plain), rootFactor: float32(root),
 	}
 }
@@ -162,4 +216,7 @@ func (o *Optimiser) Archive(a archive.Archive, m ir.Machine) {
 	archive.Value(a, "steps", &o.steps)
 	o.first.Archive(a.In("first"), m)
 	o.second.Archive(a.In("second"), m)
+	if o.lookBack != nil {
+		o.slow.Archive(a.In("slow"), m)
+	}
 }

@@ -1,8 +1,8 @@
 // Package agent holds the learning algorithms, one to a file, and what they share: bodies that gather experience, memories,
 // and networks.
 //
-// Networks, environments and losses are traced and run on a back end. Memories and the order of work are the host's. Its
-// arithmetic follows the rule in nn's host.go, so a seed gives the same weights everywhere.
+// Environments, memories, networks and losses stay on a back end. The host decides the order of work, and reads back what a log
+// shows. Its arithmetic follows the rule in nn's host.go, so a seed gives the same weights everywhere.
 package agent
 
 import (
@@ -23,6 +23,8 @@ type Agent struct {
 	settings Settings
 	worlds   []World
 	seed     uint32
+	info     ir.Info
+	bodies   int
 	networks []*network
 }
 
@@ -31,7 +33,7 @@ type Place struct{ World, Number int }
 
 // New compiles an agent with a body in each place, and draws its first weights.
 func New(backend ir.Backend, settings Settings, worlds []World, places []Place, seed uint32) (*Agent, error) {
-	a := &Agent{settings: settings, worlds: worlds, seed: seed}
+	a := &Agent{settings: settings, worlds: worlds, seed: seed, info: backend.Info(), bodies: len(places)}
 	for _, place := range places {
 		a.Bodies = append(a.Bodies, newBody(a, place))
 	}
@@ -43,6 +45,9 @@ func New(backend ir.Backend, settings Settings, worlds []World, places []Place, 
 	for _, n := range a.networks {
 		n.initialise(random)
 	}
+	for _, start := range a.starts {
+		start()
+	}
 	for _, b := range a.Bodies {
 		b.start()
 	}
@@ -50,6 +55,14 @@ func New(backend ir.Backend, settings Settings, worlds []World, places []Place, 
 		return nil, cmp.Or(a.err, a.Close())
 	}
 	return a, nil
+}
+
+// Close frees the back end's memory. The bodies can still report afterwards.
+func (a *Agent) Close() error {
+	for _, b := range a.Bodies {
+		b.catchUp()
+	}
+	return a.engine.Close()
 }
 
 // Archive lists everything on which further training depends.

@@ -157,6 +157,9 @@ func (a *APG) Policy() (*policy.Policy, error) {
 	return p, a.err
 }
 
+// Frames implements Trainee.
+func (a *APG) Frames() int64 { return a.status.Frames }
+
 // Report implements Trainee.
 func (a *APG) Report() Status { return a.status }
 

@@ -14,44 +14,41 @@ func attachDQN(b *Body) {
 	if settings.Algorithm != VanillaDQN {
 		q.withTarget()
 	}
-	targets := b.pass("targets", memory.Batch, 1, func(k *program.Body, s sample) []graph.Float {
+	targets := memory.list("targets")
+	setTargets := memory.pass("targets", func(k *program.Body, s sample) {
 		var value graph.Float
-		switch settings.Algorithm {
+		switch next := s.next(); settings.Algorithm {
 		case VanillaDQN: // Mnih et al., 2013
-			_, value = nn.Argmax(q.online(k, b, s.next))
+			_, value = nn.Argmax(q.online(k, b, next))
 		case DQN: // Mnih et al., 2015: a target network holds the target still
-			_, value = nn.Argmax(q.targetNetwork(k, b, s.next))
+			_, value = nn.Argmax(q.targetNetwork(k, b, next))
 		default: // van Hasselt, Guez and Silver, 2016: one network chooses and the other values, so errors are not maximised
-			action, _ := nn.Argmax(q.online(k, b, s.next))
-			value = nn.Pick(q.targetNetwork(k, b, s.next), action)
+			action, _ := nn.Argmax(q.online(k, b, next))
+			value = nn.Pick(q.targetNetwork(k, b, next), action)
 		}
-		return []graph.Float{s.backup(settings.Gamma, value)}
+		s.note(targets, s.backup(settings.Gamma, value))
 	})
-	fit := b.learner(q, memory.Batch, 2, func(k *program.Body, s sample) []graph.Float {
-		value := nn.Pick(q.online(k, b, s.observation), s.action.Float(0))
-		return []graph.Float{q.Loss.of(value, s.Float(target)), memory.priority(value.Sub(s.Float(target)))}
+	fit := memory.learner(q, func(k *program.Body, s sample) []graph.Float {
+		value := nn.Pick(q.online(k, b, s.observation()), s.action()[0])
+		memory.noteError(s, value.Sub(s.noted(targets)))
+		return []graph.Float{q.Loss.of(value, s.noted(targets))}
 	})
 
-	train := func() {
-		loss := 0.0
+	b.train = func() {
+		fit.restart()
 		for range settings.Batches {
-			transitions, places := memory.draw(b.hostRandom())
+			memory.draw()
 			for step := range settings.StepsPerBatch {
 				if step == 0 || settings.Algorithm != DQN { // only the online network changes between steps
-					targets.run(transitions, func(i int, results []float32) { transitions[i][target] = results[0] })
+					setTargets()
 				}
-				loss += fit.step(transitions, func(i int, results []float32) { memory.prioritise(places[i], float64(results[1])) })[0]
+				fit.step()
 			}
+			memory.prioritise()
 		}
-		b.Status.Loss = loss / float64(settings.Batches*settings.StepsPerBatch)
-		b.triggers++
 	}
-	b.learn = func() {
-		if memory.due {
-			train()
-		}
-		if q.blend != nil && b.Due(settings.BlendEvery) {
-			b.agent.run(q.blend)
-		}
+	b.report = func(s *Status) { s.Loss = fit.means()[0] }
+	if q.blend != nil {
+		b.blends = program.Routine{q.blend}
 	}
 }

@@ -14,6 +14,7 @@ import (
 // nothing after it, and Trainee.Step reports it.
 type engine struct {
 	builder program.Builder
+	starts  []func() // fill buffers once the program is loaded
 	machine ir.Machine
 	work    int64
 	err     error
@@ -39,11 +40,21 @@ func (e *engine) check(p *policy.Policy) {
 
 func (e *engine) run(kernels ...*ir.Kernel) {
 	for _, k := range kernels {
-		if e.err == nil {
-			e.fail(e.machine.Run(k, k.Blocks))
-			e.work += int64(k.Blocks * k.Copies * ir.Cost(k.Body))
-		}
+		e.runBlocks(k, k.Blocks)
 	}
+}
+
+func (e *engine) runBlocks(k *ir.Kernel, blocks int) {
+	if e.err == nil {
+		e.fail(e.machine.Run(k, blocks))
+		e.work += int64(blocks * k.Copies * ir.Cost(k.Body))
+	}
+}
+
+func (e *engine) read(b *ir.Buffer, offset, n int) []float32 {
+	values := make([]float32, n)
+	e.fail(e.machine.Read(b, offset, ir.Words(values)))
+	return values
 }
 
 func (e *engine) write(v program.View, words ...uint32) { e.fail(e.machine.Write(v.Buffer, 0, words)) }
@@ -80,6 +91,19 @@ func (s *sheet) get(values []float32, lane int) []float32 {
 		values = append(values, math.Float32frombits(words[i*ir.Lanes]))
 	}
 	return values
+}
+
+// totals downloads the sheet, and adds up each row over the first lanes.
+func (s *sheet) totals(lanes int) []float64 {
+	s.download()
+	sums := make([]float64, s.Len)
+	for lane := range lanes {
+		words := s.from(lane)
+		for row := range sums {
+			sums[row] += float64(math.Float32frombits(words[row*ir.Lanes]))
+		}
+	}
+	return sums
 }
 
 // archive lists the rows of the first lanes.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
 )
@@ -31,7 +32,7 @@ func (b *Body) explore(outputs []graph.Float, random *graph.Random) []graph.Floa
 		return b.anyAction(random)
 	case EpsilonGreedy:
 		if settings.Hold > 1 { // a pull in one direction reaches states that dithering never does (Dabney, Ostrovski and Barreto, 2021)
-			random = b.randomAt(b.buffers.ticks.Uint(1), useHold)
+			random = b.randomAt(program.LaneNumber(), b.buffers.counters.Uint(holdCounter), useHold)
 		}
 		heads := random.Uniform(0, 1).Less(level)
 		for i, x := range b.anyAction(random) {

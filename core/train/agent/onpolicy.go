@@ -2,115 +2,152 @@ package agent
 
 import (
 	"fmt"
-	"math"
-	"slices"
 
+	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/format/archive"
 )
 
-// memory keeps a body's experience.
+// memory says where in Body.transitions a body's experience goes, and when there is enough to train on.
 type memory interface {
-	// add takes one step's transitions, one for each instance.
-	add(transitions []transition)
+	// next is the record of the coming step's first transition, and whether that step is the last before training.
+	next() (record int, cut bool)
+	// add takes in that step, and reports whether training is due.
+	add() (due bool)
+	// interrupt is told that no copy will go on from its last transition.
+	interrupt()
 	archive(archive.Archive)
 }
 
-// onPolicy keeps experience until it has been used once.
+// onPolicy is experience that is used once and then forgotten. It is made of runs: transitions that one copy made in a row.
 type onPolicy struct {
-	Memory
-	width        int
-	trajectories [][]float32 // each instance's transitions that are not ready yet
-	ready        []float32
-	count        int // episodes or steps since the last trigger
+	*batch
+	runs    sheet // the last record and the length of each
+	count   int   // of the runs
+	stride  int   // how many records apart a run's transitions are
+	longest int
 }
 
-// trainOnPolicy gives b a memory that passes its transitions to train whenever enough have gathered, and then forgets them.
-// The transitions of each instance are together and in order.
-func (b *Body) trainOnPolicy(train func(transitions []transition)) {
-	m := &onPolicy{Memory: b.agent.settings.Memory, width: b.width, trajectories: make([][]float32, b.world.NumEnvs)}
-	b.memory = m
-	b.learn = func() {
-		if m.count < m.Every {
-			return
-		}
-		var transitions []transition
-		for r := range slices.Chunk(m.ready, m.width) {
-			transitions = append(transitions, r)
-		}
-		train(transitions)
-		m.ready, m.count = m.ready[:0], 0
-		b.triggers++
+func newOnPolicy(b *Body) *onPolicy {
+	settings, n := b.agent.settings.Memory, b.world.NumEnvs
+	if settings.Episodic {
+		count := settings.Every + n - 1
+		most := min(count*b.world.MaxSteps, int(b.agent.info.Memory/16)/b.width()/b.agent.bodies, MaxTransitions)
+		count = min(count, most)
+		m := &onPolicy{batch: b.newBatch(most), runs: b.agent.sheet("runs", count, 2), stride: 1, longest: b.world.MaxSteps}
+		b.remember(&episodes{onPolicy: m, every: settings.Every, unfinished: make([][]float32, n)}, most+n, count)
+		return m
+	}
+	m := &onPolicy{batch: b.newBatch(settings.Every * n), runs: b.agent.sheet("runs", n, 2), count: n, stride: n, longest: settings.Every}
+	b.remember(&horizon{onPolicy: m}, m.most, n)
+	for lane := range n {
+		m.runs.set(lane, 0, float32(m.most-n+lane), float32(m.longest))
+	}
+	b.agent.starts = append(b.agent.starts, m.runs.upload)
+	return m
+}
+
+// horizon gathers the same number of steps of each copy, as [step][copy].
+type horizon struct {
+	*onPolicy
+	steps int
+}
+
+func (m *horizon) next() (record int, cut bool) { return m.steps * m.stride, m.steps+1 == m.longest }
+
+func (m *horizon) add() (due bool) {
+	m.steps = (m.steps + 1) % m.longest
+	return m.steps == 0
+}
+
+func (m *horizon) interrupt() {
+	b := m.body
+	for record := max(0, m.steps-1) * m.stride; record < m.steps*m.stride; record++ {
+		b.agent.fail(b.agent.machine.Write(b.transitions.Buffer, record*b.width()+ended, ir.Words([]float32{1})))
 	}
 }
 
-// onPolicyLanes is how many transitions a pass over the memory should take at a time.
-func (b *Body) onPolicyLanes() int {
-	if m := b.agent.settings.Memory; !m.Episodic {
-		return m.Every * b.world.NumEnvs
-	}
-	return 64
-}
-
-func (m *onPolicy) add(transitions []transition) {
-	if !m.Episodic {
-		m.count++
-	}
-	for lane, r := range transitions {
-		trajectory := append(m.trajectories[lane], r...) //nolint:gocritic // it is stored below
-		if m.Episodic && r[ended] == 1 {
-			m.count++
-		}
-		if m.Episodic && r[ended] == 1 || !m.Episodic && m.count == m.Every {
-			trajectory[len(trajectory)-m.width+ended] = 1
-			m.ready, trajectory = append(m.ready, trajectory...), trajectory[:0]
-		}
-		m.trajectories[lane] = trajectory
-	}
-}
-
-func (m *onPolicy) archive(ar archive.Archive) {
-	archive.Value(ar, "count", &m.count)
-	ar.Floats("ready", &m.ready, archive.Rows(m.width))
-	for lane := range m.trajectories {
-		ar.Floats(fmt.Sprint("track", lane), &m.trajectories[lane], archive.Rows(m.width))
-	}
-}
-
-// estimateAdvantages sets each transition's advantage and target by generalised advantage estimation (Schulman, Moritz, Levine,
-// Jordan and Abbeel, 2016, equation 16), given the value of each transition's state and next state.
-//
-// A terminal state is worth nothing. Where a run of transitions ends in any other way (a time limit, the end of the batch) the next
-// state's value stands for the rest. With λ = 1 the target is the n-step return, and with values of 0 the plain return.
-func estimateAdvantages(transitions []transition, values, next []float32, gamma, lambda float64) {
-	later := 0.0
-	for i, r := range slices.Backward(transitions) {
-		delta := float64(r[reward]) + float64(gamma*float64(next[i]*(1-r[terminated]))) - float64(values[i])
-		later = delta + float64(gamma*lambda*later*float64(1-r[ended]))
-		r[advantage], r[target] = float32(later), float32(later+float64(values[i]))
-	}
-}
-
-// standardise subtracts the mean from the advantages and divides them by their sample deviation, as far as settings ask.
-func standardise(transitions []transition, settings Settings) {
-	if len(transitions) < 2 {
+func (m *horizon) archive(ar archive.Archive) {
+	b, width := m.body, m.body.width()
+	if archive.Value(ar, "count", &m.steps); m.steps < 0 || m.steps >= m.longest {
+		ar.Fail(fmt.Errorf("its memory has %d steps, which does not fit the spec", m.steps))
 		return
 	}
-	var mean, squares float64
-	for _, r := range transitions {
-		mean += float64(r[advantage])
+	if !ar.Lacks("rows") {
+		b.archiveTransitions(ar, m.steps*m.stride)
+		return
 	}
-	mean /= float64(len(transitions))
-	for _, r := range transitions {
-		squares += float64((float64(r[advantage]) - mean) * (float64(r[advantage]) - mean))
+	for lane := range m.stride { // version 1 kept each copy's apart
+		var track []float32
+		ar.Floats(fmt.Sprint("track", lane), &track, archive.Exactly(m.steps*width))
+		for step := range len(track) / width {
+			b.upload(step*m.stride+lane, track[step*width:][:width])
+		}
 	}
-	std := math.Sqrt(squares/float64(len(transitions)-1)) + 1e-8
-	if !settings.Centre {
-		mean = 0
+}
+
+// episodes gathers whole episodes, one after another. When those end cannot be known in advance, so the host sorts them.
+type episodes struct {
+	*onPolicy
+	every      int
+	unfinished [][]float32 // of each copy
+	ready      []float32
+	finished   int
+}
+
+func (m *episodes) next() (record int, cut bool) { return m.most, false }
+
+func (m *episodes) add() (due bool) {
+	b, width := m.body, m.body.width()
+	step := b.agent.read(b.transitions.Buffer, m.most*width, len(m.unfinished)*width)
+	for lane, episode := range m.unfinished {
+		episode = append(episode, step[lane*width:][:width]...)
+		if step[lane*width+ended] == 1 {
+			m.ready, episode, m.finished = append(m.ready, episode...), episode[:0], m.finished+1
+		}
+		m.unfinished[lane] = episode
 	}
-	if !settings.Scale {
-		std = 1
+	if m.size = len(m.ready) / width; m.size > m.most {
+		b.agent.fail(fmt.Errorf("the episodes of one batch have over %d steps, which is all that a memory holds: "+
+			"lower agent.algorithm.training_frequency or env.max_t", m.most))
 	}
-	for _, r := range transitions {
-		r[advantage] = float32((float64(r[advantage]) - mean) / std)
+	if m.finished < m.every || b.agent.err != nil {
+		return false
 	}
+	clear(m.runs.words)
+	m.count = 0
+	for first, last := 0, 0; last < m.size && m.count < len(m.runs.words)/2; last++ {
+		if m.ready[last*width+ended] == 1 {
+			m.runs.set(m.count, 0, float32(last), float32(last+1-first))
+			first, m.count = last+1, m.count+1
+		}
+	}
+	m.runs.upload()
+	b.upload(0, m.ready)
+	m.ready, m.finished = m.ready[:0], 0
+	return true
+}
+
+func (m *episodes) interrupt() { clear(m.unfinished) }
+
+func (m *episodes) archive(ar archive.Archive) {
+	archive.Value(ar, "count", &m.finished)
+	ar.Floats("ready", &m.ready, archive.Rows(m.body.width()))
+	for lane := range m.unfinished {
+		ar.Floats(fmt.Sprint("track", lane), &m.unfinished[lane], archive.Rows(m.body.width()))
+	}
+}
+
+// remember gives the body its memory, and a table with a ring of records. Those after it take what the spare lanes of a kernel write.
+func (b *Body) remember(m memory, ring, lanes int) {
+	b.memory, b.ring = m, ring
+	b.transitions = b.agent.builder.Table("transitions", ring+ir.Blocks(lanes)*ir.Lanes, b.width())
+}
+
+func (b *Body) upload(record int, transitions []float32) {
+	b.agent.fail(b.agent.machine.Write(b.transitions.Buffer, record*b.width(), ir.Words(transitions)))
+}
+
+// archiveTransitions lists the first records.
+func (b *Body) archiveTransitions(ar archive.Archive, records int) {
+	ar.Buffer("rows", b.agent.machine, b.transitions.Buffer, records*b.width())
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/program"
-	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
 )
 
@@ -19,50 +18,48 @@ type Probe struct {
 	// Shift is PPO's: the mean of |ratio − 1| over a batch, once all its epochs are over.
 	Shift float64
 
-	// Terminations counts the episodes that ended before their time limit.
+	// Terminations counts the episodes that ended before their time limit, as of the last Report or Policy.
 	Terminations int64
 }
 
-// probing reports whether to measure now. If so, restore must be called afterwards, which gives back the random numbers' clock.
-func (b *Body) probing() (restore func(), ok bool) {
-	if !b.Probe.Wanted || !b.agent.settings.Probed {
-		return nil, false
+// probe calls measure if that is wanted now, and then gives back the random numbers' clock.
+func (b *Body) probe(measure func()) {
+	if b.Probe.Wanted && b.agent.settings.Probed {
+		ticks := b.counters[tickCounter]
+		measure()
+		b.counters[tickCounter], b.Probe.Wanted = ticks, false
 	}
-	ticks := b.ticks
-	return func() { b.ticks, b.Probe.Wanted = ticks, false }, true
 }
 
-// probeVariance takes whole episodes whose advantages are still their returns.
-func (b *Body) probeVariance(policy learner, transitions []transition) {
-	restore, ok := b.probing()
-	if !ok {
-		return
-	}
-	defer restore()
-	transitions = cloneTransitions(transitions)
-	b.Probe.Variance = policy.episodeVariance(transitions)
-	standardise(transitions, Settings{Centre: true})
-	b.Probe.BaselineVariance = policy.episodeVariance(transitions)
+// probeVariance takes whole episodes whose advantages are their returns.
+func (m *onPolicy) probeVariance(policy *learner, standard standardiser) {
+	b := m.body
+	b.probe(func() {
+		standard.measure()
+		mean := b.agent.read(standard.words.Buffer, meanWord, 1)[0]
+		variance := func(baseline float32) float64 {
+			b.agent.write(standard.words, ir.Words([]float32{shiftWord: baseline, scaleWord: 1})...)
+			return m.episodeVariance(policy)
+		}
+		b.Probe.Variance, b.Probe.BaselineVariance = variance(0), variance(mean)
+	})
 }
 
 // episodeVariance is the sample variance of the gradient of an episode's summed loss, added up over the weights.
-func (l learner) episodeVariance(transitions []transition) float64 {
-	a, sum := l.body.agent, l.network.optimiser.Gradient.View
-	words, totals := make([]uint32, sum.Len), make([]float64, sum.Len)
-	var episodes, squares float64
-	for first, last := 0, 0; last < len(transitions); last++ {
-		if transitions[last][ended] == 0 {
-			continue
-		}
-		l.run(transitions[first:last+1], func(int, []float32) {})
-		a.fail(a.machine.Read(sum.Buffer, 0, words))
-		for i, mean := range ir.Floats(words) {
-			g := float64(float64(mean) * float64(last+1-first))
+func (m *onPolicy) episodeVariance(policy *learner) float64 {
+	a, sum, size := m.body.agent, policy.network.optimiser.Gradient.View, m.size
+	defer func() { m.first, m.size = 0, size }()
+	nothing, totals := make([]uint32, sum.Len), make([]float64, sum.Len)
+	episodes, squares := float64(m.count), 0.0
+	for episode := range m.count {
+		run := m.runs.get(nil, episode)
+		m.first, m.size = int(run[0]+1-run[1]), int(run[1])
+		policy.gather()
+		for i, mean := range a.read(sum.Buffer, 0, sum.Len) {
+			g := float64(float64(mean) * float64(m.size))
 			totals[i], squares = totals[i]+g, squares+float64(g*g)
 		}
-		clear(words)
-		a.write(sum, words...)
-		first, episodes = last+1, episodes+1
+		a.write(sum, nothing...)
 	}
 	for _, total := range totals {
 		squares -= total * total / episodes
@@ -71,32 +68,38 @@ func (l learner) episodeVariance(transitions []transition) float64 {
 }
 
 // shiftProbe compiles the measure of how far an update has moved the policy.
-func (b *Body) shiftProbe() func(transitions []transition) {
+func (m *onPolicy) shiftProbe() func() {
+	b := m.body
 	if !b.agent.settings.Probed {
-		return func([]transition) {}
+		return func() {}
 	}
-	ratios := b.pass("shift", b.onPolicyLanes(), 1, func(k *program.Body, s sample) []graph.Float {
-		return []graph.Float{probabilityRatio(b.distribution(b.actor.online(k, b, s.observation)), s)}
+	ratios := m.list("ratios")
+	setRatios := m.pass("shift", func(k *program.Body, s sample) {
+		s.note(ratios, probabilityRatio(b.distribution(b.actor.online(k, b, s.observation())), s))
 	})
-	return func(transitions []transition) {
-		if restore, ok := b.probing(); ok {
-			defer restore()
+	return func() {
+		b.probe(func() {
+			setRatios()
 			sum := 0.0
-			ratios.run(transitions, func(_ int, results []float32) { sum += math.Abs(float64(results[0]) - 1) })
-			b.Probe.Shift = sum / float64(len(transitions))
-		}
+			for _, ratio := range m.read(ratios, m.size) {
+				sum += math.Abs(float64(ratio) - 1)
+			}
+			b.Probe.Shift = sum / float64(m.size)
+		})
 	}
 }
 
-// State is that of the body's first instance of the environment.
+// State is that of the body's first copy of the environment.
 func (b *Body) State() []float32 {
 	b.envs.state.download()
 	state := b.envs.state.get(nil, 0)
 	return state[:len(state)-1]
 }
 
-// Action is what the first instance did in the last step, before a continuous action is scaled and bounded.
-func (b *Body) Action() float32 { return b.envs.transitions[0][fields+2*b.observations] }
+// Action is what the first copy did in the last step, before a continuous action is scaled and bounded.
+func (b *Body) Action() float32 {
+	return b.agent.read(b.transitions.Buffer, int(b.counters[recordCounter])*b.width()+b.actionField(), 1)[0]
+}
 
 // Gamma is the agent's discount.
 func (b *Body) Gamma() float64 { return b.agent.settings.Gamma }

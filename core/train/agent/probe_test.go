@@ -16,7 +16,7 @@ import (
 const probedUnits = 3
 
 // probed trains on CartPole up to the first update, and returns its transitions with the policy's weights before and after it.
-func probed(t *testing.T, settings Settings) (b *Body, transitions []transition, before, after []float64) {
+func probed(t *testing.T, settings Settings) (b *Body, transitions [][]float32, before, after []float64) {
 	cartPole, _ := envs.Lookup("CartPole-v1")
 	net := Net{Hidden: []int{probedUnits}, Activation: "tanh", Loss: Loss{Scale: 1}, Rule: nn.Rule{Name: nn.SGD}, Rate: LearningRate{Start: 0.1}}
 	settings.Actor, settings.Critic, settings.Gamma, settings.Probed = net, net, 0.9, true
@@ -35,21 +35,20 @@ func probed(t *testing.T, settings Settings) (b *Body, transitions []transition,
 		return all
 	}
 	before, b.Probe.Wanted = weights(), true
-	learn := b.learn
-	b.learn = func() {
-		transitions = slices.Collect(slices.Chunk(transition(slices.Clone(b.memory.(*onPolicy).ready)), b.width))
-		learn()
-	}
 	for b.Probe.Wanted {
 		if err := b.Step(); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return b, transitions, before, weights()
+	size := 2 * settings.Memory.Every
+	if m, ok := b.memory.(*episodes); ok {
+		size = m.size
+	}
+	return b, b.records(size), before, weights()
 }
 
 // chance is the probability of a transition's action, in float64.
-func chance(weights []float64, r transition) float64 {
+func chance(weights []float64, r []float32) float64 {
 	hidden, output := weights[:5*probedUnits], weights[5*probedUnits:]
 	logits := slices.Clone(output[2*probedUnits:])
 	for unit := range probedUnits {

@@ -1,8 +1,9 @@
 package agent
 
 import (
-	"math/rand/v2"
+	"errors"
 
+	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/format/archive"
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy/nn"
@@ -15,88 +16,100 @@ const unseenError = 100_000
 // their last error (Schaul, Quan, Antonoglou and Silver, 2016). Like SLM Lab's, it has no importance weights.
 type replay struct {
 	Memory
-	width int
-	data  []float32 // a ring of transitions
-	added int64
-	given int64 // the first so many transitions are no longer Fresh
-	due   bool
+	*batch
+	added  int64
+	given  int64    // the first so many transitions are no longer Fresh
+	places []uint32 // of the batch's transitions
 
 	priorities sumTree
-	unseen     float64 // the priority of a new transition
+	unseen     float64       // the priority of a new transition
+	deserved   program.Table // by the batch's transitions
 }
 
 func newReplay(b *Body) *replay {
-	m := &replay{Memory: b.agent.settings.Memory, width: b.width}
+	settings, w := b.agent.settings.Memory, b.world
+	m := &replay{Memory: settings, batch: b.newPickedBatch(settings.Batch), places: make([]uint32, settings.Batch)}
+	ring := int(min(int64(m.Capacity), w.Frames+int64(w.NumEnvs))) // all that the run can fill
 	if m.Prioritised {
-		m.priorities, m.unseen = newSumTree(m.Capacity), nn.Constant(m.priority(graph.Const(unseenError)))
+		m.priorities, m.unseen, m.deserved = newSumTree(ring), nn.Constant(m.priority(graph.Const(unseenError))), m.list("priorities")
 	}
-	b.memory = m
+	b.remember(m, ring, 1)
 	return m
 }
 
-func (m *replay) size() int { return len(m.data) / m.width }
+func (m *replay) held() int { return int(min(m.added, int64(m.body.ring))) }
 
-func (m *replay) transition(i int) transition { return m.data[i*m.width:][:m.width] }
+func (m *replay) place(transition int64) int { return int(transition % int64(m.body.ring)) }
 
-func (m *replay) add(transitions []transition) {
-	m.due = false
-	for _, r := range transitions {
-		i := int(m.added % int64(m.Capacity))
-		if i == m.size() {
-			m.data = append(m.data, r...)
+func (m *replay) next() (record int, cut bool) { return m.place(m.added), false }
+
+func (m *replay) add() (due bool) {
+	for range m.body.world.NumEnvs {
+		i := m.place(m.added)
+		if m.Prioritised {
+			m.priorities.set(i, m.unseen)
 		}
-		copy(m.transition(i), r)
-		m.prioritise(i, m.unseen)
 		m.added++
-		m.due = m.due || m.added > m.Start && i%m.Every == 0
+		due = due || m.added > m.Start && i%m.Every == 0
 	}
+	return due
 }
 
-// draw returns a batch, with replacement, and the place of each of its transitions.
-func (m *replay) draw(random *rand.Rand) (transitions []transition, places []int) {
-	transitions, places = make([]transition, m.Batch), make([]int, m.Batch)
-	for i := range places {
+func (m *replay) interrupt() {}
+
+// draw makes a new batch, with replacement. Only the transitions' numbers pass to the back end.
+func (m *replay) draw() {
+	random := m.body.hostRandom()
+	for i := range m.places {
 		if m.Prioritised {
-			places[i] = m.priorities.find(random.Float64())
+			m.places[i] = uint32(m.priorities.find(random.Float64()))
 		} else {
-			places[i] = random.IntN(m.size())
+			m.places[i] = random.Uint32N(uint32(m.held()))
 		}
 	}
 	// Combined experience replay (Zhang and Sutton, 2017) makes sure that new transitions are used at once.
 	if m.Fresh == 1 {
 		m.given = m.added - 1
 	}
-	m.given = max(m.given, m.added-int64(m.size()))
+	m.given = max(m.given, m.added-int64(m.held()))
 	for n := min(int64(m.Fresh), m.added-m.given); n > 0; n-- {
-		places[m.Batch-int(n)] = int(m.given % int64(m.Capacity))
+		m.places[m.Batch-int(n)] = uint32(m.place(m.given))
 		m.given++
 	}
-	for i, place := range places {
-		transitions[i] = m.transition(place)
-	}
-	return transitions, places
+	m.body.agent.write(m.picks.ByLane(), m.places...)
 }
 
 // priority is what a transition with the given error deserves.
 func (m *replay) priority(err graph.Float) graph.Float {
-	if !m.Prioritised {
-		return graph.Const(0)
-	}
 	return err.Abs().Plus(m.Epsilon).Log().Times(m.Alpha).Exp()
 }
 
-func (m *replay) prioritise(place int, priority float64) {
+// noteError keeps a sample's error for prioritise.
+func (m *replay) noteError(s sample, err graph.Float) {
 	if m.Prioritised {
-		m.priorities.set(place, priority)
+		s.note(m.deserved, m.priority(err))
+	}
+}
+
+// prioritise gives the batch's transitions what their last errors deserve.
+func (m *replay) prioritise() {
+	if m.Prioritised {
+		for i, priority := range m.read(m.deserved, m.Batch) {
+			m.priorities.set(int(m.places[i]), float64(priority))
+		}
 	}
 }
 
 func (m *replay) archive(ar archive.Archive) {
 	archive.Value(ar, "added", &m.added)
 	archive.Value(ar, "given", &m.given)
-	ar.Floats("rows", &m.data, archive.Exactly(m.width*int(min(m.added, int64(m.Capacity)))))
+	if m.added < 0 || m.given < 0 {
+		ar.Fail(errors.New("its memory is damaged"))
+		return
+	}
+	m.body.archiveTransitions(ar, m.held())
 	if m.Prioritised {
-		leaves := m.priorities.leaves()[:m.size()]
+		leaves := m.priorities.leaves()[:m.held()]
 		ar.Doubles("priorities", &leaves, archive.Exactly(len(leaves)))
 		for i := 0; ar.Loading() && i < len(leaves); i++ {
 			m.priorities.set(i, leaves[i])

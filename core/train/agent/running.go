@@ -7,29 +7,18 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 )
 
-// running is the mean and the population variance of each component of the vectors seen so far (Welford, 1962).
-// As in Gymnasium, it starts from a mean of 0 and a variance of 1 that weigh as much as a ten-thousandth of a vector.
+// running is moments on the host, in float64.
 type running struct {
 	count         float64
 	mean, squares []float64
 }
 
 func newRunning(size int) running {
-	const prior = 1e-4
-	r := running{prior, make([]float64, size), make([]float64, size)}
+	r := running{priorCount, make([]float64, size), make([]float64, size)}
 	for i := range r.squares {
-		r.squares[i] = prior
+		r.squares[i] = priorCount
 	}
 	return r
-}
-
-func (r *running) add(vector ...float32) {
-	r.count++
-	for i, value := range vector {
-		before := float64(value) - r.mean[i]
-		r.mean[i] += before / r.count
-		r.squares[i] += float64(before * (float64(value) - r.mean[i]))
-	}
 }
 
 // addSums adds count vectors, given their sums and the sums of their squares (Chan, Golub and LeVeque, 1979).
@@ -51,7 +40,7 @@ func (r *running) normaliser(n int, floor, clip float64) *policy.Normaliser {
 	return to
 }
 
-func (r *running) std(i int) float64 { return math.Sqrt(r.squares[i]/r.count + 1e-8) }
+func (r *running) std(i int) float64 { return math.Sqrt(r.squares[i]/r.count + leastVariance) }
 
 func (r *running) archive(ar archive.Archive) {
 	archive.Value(ar, "count", &r.count)

@@ -25,50 +25,61 @@ func attachSAC(b *Body) {
 	for i := range s.critics {
 		s.critics[i] = b.agent.network(fmt.Sprint("critic ", i+1), settings.Critic, criticEnds).withTarget()
 	}
-	alpha := newTemperature(b)
+	s.alpha = newTemperature(b)
 
-	targets := b.pass("targets", memory.Batch, 1, func(k *program.Body, in sample) []graph.Float { // equations 3 and 5
-		value, _ := s.softValue(k, in.next, (*network).targetNetwork)
-		return []graph.Float{in.backup(settings.Gamma, value)}
+	targets := memory.list("targets")
+	setTargets := memory.pass("targets", func(k *program.Body, in sample) { // equations 3 and 5
+		value, _ := s.softValue(k, in, in.next(), (*network).targetNetwork)
+		in.note(targets, in.backup(settings.Gamma, value))
 	})
-	var critics []learner
-	for _, q := range s.critics {
-		critics = append(critics, b.learner(q, memory.Batch, 2, func(k *program.Body, in sample) []graph.Float {
+	var critics []*learner
+	for i, q := range s.critics {
+		critics = append(critics, memory.learner(q, func(k *program.Body, in sample) []graph.Float {
 			value := s.actionValue(k, q, in)
-			return []graph.Float{q.Loss.of(value, in.Float(target)), memory.priority(value.Sub(in.Float(target)))}
+			if i == 0 {
+				memory.noteError(in, value.Sub(in.noted(targets)))
+			}
+			return []graph.Float{q.Loss.of(value, in.noted(targets))}
 		}))
 	}
-	actor := b.learner(b.actor, memory.Batch, 2, func(k *program.Body, in sample) []graph.Float { // equation 9
-		value, entropy := s.softValue(k, in.observation, (*network).online)
+	actor := memory.learner(b.actor, func(k *program.Body, in sample) []graph.Float { // equation 9
+		value, entropy := s.softValue(k, in, in.observation(), (*network).online)
 		return []graph.Float{value.Neg(), entropy}
 	})
+	tuneAlpha := s.alpha.tuner(memory.batch, actor.sums[1])
+	blends, actorStepped := program.Routine{s.critics[0].blend, s.critics[1].blend}, false
 
-	train := func() {
+	b.train = func() {
 		for i := range int64(settings.Batches) {
-			alpha.publish()
-			transitions, places := memory.draw(b.hostRandom())
-			targets.run(transitions, func(i int, results []float32) { transitions[i][target] = results[0] })
-			b.Status.Loss = critics[0].step(transitions, func(i int, results []float32) { memory.prioritise(places[i], float64(results[1])) })[0]
-			b.Status.Loss += critics[1].step(transitions, nil)[0]
-			if (b.triggers*int64(settings.Batches)+i)%settings.PolicyDelay != 0 {
+			memory.draw()
+			setTargets()
+			for _, critic := range critics {
+				critic.restart()
+				critic.step()
+			}
+			memory.prioritise()
+			if actorStepped = (b.triggers*int64(settings.Batches)+i)%settings.PolicyDelay == 0; !actorStepped {
 				continue
 			}
-			means := actor.step(transitions, nil)
-			b.Status.Loss, b.Status.Entropy = b.Status.Loss+means[0], means[1]
-			alpha.tune(b.Status.Entropy)
+			actor.restart()
+			actor.step()
+			tuneAlpha()
 			if settings.BlendEvery == 1 {
-				b.agent.run(s.critics[0].blend, s.critics[1].blend)
+				b.agent.run(blends...)
 			}
 		}
-		b.triggers++
 	}
-	b.learn = func() {
-		if memory.due {
-			train()
+	b.report = func(status *Status) {
+		status.Loss, status.Alpha = critics[0].means()[0]+critics[1].means()[0], s.alpha.read()
+		if actor.steps > 0 {
+			means := actor.means()
+			if status.Entropy = means[1]; actorStepped {
+				status.Loss += means[0]
+			}
 		}
-		if settings.BlendEvery > 1 && b.Due(settings.BlendEvery) {
-			b.agent.run(s.critics[0].blend, s.critics[1].blend)
-		}
+	}
+	if settings.BlendEvery > 1 {
+		b.blends = blends
 	}
 }
 
@@ -76,6 +87,7 @@ type sac struct {
 	*Body
 	discrete bool
 	critics  [2]*network
+	alpha    *temperature
 }
 
 // criticEnds map an observation to each discrete action's value, or an observation and a continuous action to one value.
@@ -92,14 +104,14 @@ func (s *sac) join(k *program.Body, observation program.View, action []graph.Flo
 
 func (s *sac) actionValue(k *program.Body, q *network, in sample) graph.Float {
 	if s.discrete {
-		return nn.Pick(q.online(k, s.Body, in.observation), in.action.Float(0))
+		return nn.Pick(q.online(k, s.Body, in.observation()), in.action()[0])
 	}
-	return q.online(k, s.Body, s.join(k, in.observation, in.action.Floats()))[0]
+	return q.online(k, s.Body, s.join(k, in.observation(), in.action()))[0]
 }
 
 // softValue estimates E[Q(s, a) − α·ln π(a|s)] over the policy's actions, and the policy's entropy.
 func (s *sac) softValue(
-	k *program.Body, observation program.View, apply func(*network, *program.Body, *Body, program.View) []graph.Float,
+	k *program.Body, at sample, observation program.View, apply func(*network, *program.Body, *Body, program.View) []graph.Float,
 ) (value, entropy graph.Float) {
 	switch pi := s.distribution(s.actor.online(k, s.Body, observation)).(type) {
 	case nn.Categorical: // the mean of the critics, since their minimum undervalues actions that are seldom tried
@@ -109,9 +121,9 @@ func (s *sac) softValue(
 		}
 		entropy = pi.Entropy()
 	case nn.Normal: // one action, drawn so that gradients pass through it
-		action, logDensity := pi.Squash(s.random(useLoss))
+		action, logDensity := pi.Squash(at.random(useLoss))
 		in := s.join(k, observation, action)
 		value, entropy = graph.Min(apply(s.critics[0], k, s.Body, in)[0], apply(s.critics[1], k, s.Body, in)[0]), logDensity.Neg()
 	}
-	return value.Add(entropy.Mul(s.variable(entropyVariable))), entropy
+	return value.Add(entropy.Mul(s.alpha.value())), entropy
 }

@@ -10,26 +10,24 @@ import (
 // attachSARSA makes b learn by semi-gradient SARSA (Rummery and Niranjan, 1994): Q(s, a) moves towards r + γ·Q(s′, a′), where
 // a′ is the action that the exploring policy really took next.
 func attachSARSA(b *Body) {
-	const nextAction = extra
-	settings := b.agent.settings
-	q := b.actionValues()
-	targets := b.pass("targets", b.onPolicyLanes(), 1, func(k *program.Body, s sample) []graph.Float {
-		next := q.online(k, b, s.next)
+	settings, memory := b.agent.settings, newOnPolicy(b)
+	q, targets := b.actionValues(), memory.list("targets")
+	setTargets := memory.pass("targets", func(k *program.Body, s sample) {
+		next, taken := q.online(k, b, s.next()), b.transitions.Float(s.record.Add(graph.ConstUint(uint32(memory.stride))), b.actionField())
 		// Where the transitions end without terminating no next action was recorded, so one is drawn as it would have been.
-		action := graph.Where(s.Float(ended).Equal(graph.Const(0)), s.Float(nextAction), b.explore(next, b.random(useLoss))[0])
-		return []graph.Float{s.backup(settings.Gamma, nn.Pick(next, action))}
+		action := graph.Where(s.field(ended).Equal(graph.Const(0)), taken, b.explore(next, s.random(useLoss))[0])
+		s.note(targets, s.backup(settings.Gamma, nn.Pick(next, action)))
 	})
-	fit := b.learner(q, b.onPolicyLanes(), 1, func(k *program.Body, s sample) []graph.Float {
-		return []graph.Float{q.Loss.of(nn.Pick(q.online(k, b, s.observation), s.action.Float(0)), s.Float(target))}
+	fit := memory.learner(q, func(k *program.Body, s sample) []graph.Float {
+		return []graph.Float{q.Loss.of(nn.Pick(q.online(k, b, s.observation()), s.action()[0]), s.noted(targets))}
 	})
 
-	b.trainOnPolicy(func(transitions []transition) {
-		for i, next := range transitions[1:] {
-			transitions[i][nextAction] = next[b.width-1]
-		}
-		targets.run(transitions, func(i int, results []float32) { transitions[i][target] = results[0] })
-		b.Status.Loss = fit.step(transitions, nil)[0]
-	})
+	b.train = func() {
+		setTargets()
+		fit.restart()
+		fit.step()
+	}
+	b.report = func(s *Status) { s.Loss = fit.means()[0] }
 }
 
 // actionValues makes b act by a network that gives the value of each action.

@@ -115,6 +115,7 @@ type World struct {
 	Env      *envs.Environment
 	NumEnvs  int
 	MaxSteps int
+	Frames   int64 // the length of the run
 
 	NormaliseObservations bool
 	ClipObservations      float64 // 0 for no limit

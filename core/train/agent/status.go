@@ -10,7 +10,8 @@ import (
 // Trainee is what a session steps, logs and evaluates: a *Body or an *APG.
 type Trainee interface {
 	Step() error
-	Report() Status
+	Frames() int64
+	Report() Status // may wait for the back end
 	Due(period int64) bool
 	Policy() (*policy.Policy, error)
 }

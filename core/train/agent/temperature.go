@@ -1,9 +1,9 @@
 package agent
 
 import (
+	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/format/archive"
 	"github.com/rollscope/rollscope/core/graph"
-	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
 
@@ -34,32 +34,41 @@ func newTemperature(b *Body) *temperature {
 	return t
 }
 
-func (t *temperature) set(p nn.Parameters, value float64) {
-	layer := policy.Layer{In: 1, Out: 1, Weights: []float32{0}, Bias: []float32{float32(value)}}
-	t.body.agent.fail(p.Upload(t.body.agent.machine, []policy.Layer{layer}))
+// value is α in a program.
+func (t *temperature) value() graph.Float {
+	if t.Fixed != nil {
+		return graph.Const(*t.Fixed)
+	}
+	return t.log.View.Float(t.log.Layers[0].Bias(0)).Clamp(graph.Const(t.Low), graph.Const(t.High)).Exp()
 }
 
-// publish makes the current α the body's.
-func (t *temperature) publish() {
-	b := t.body
-	layers, err := t.log.Download(b.agent.machine)
-	if b.agent.fail(err); err != nil {
-		return
+// read is α now.
+func (t *temperature) read() float64 {
+	if t.Fixed != nil {
+		return *t.Fixed
 	}
-	log := min(max(float64(layers[0].Bias[0]), t.Low), t.High)
-	t.set(t.log, log)
-	if b.Status.Alpha = nn.Constant(graph.Const(log).Exp()); t.Fixed != nil {
-		b.Status.Alpha = *t.Fixed
-	}
-	b.variables[entropyVariable] = float32(b.Status.Alpha)
+	log := t.body.agent.read(t.log.View.Buffer, t.log.Layers[0].Bias(0), 1)[0]
+	return nn.Constant(graph.Const(min(max(float64(log), t.Low), t.High)).Exp())
 }
 
-// tune takes a step down α·(entropy − goal), which is equation 18. So α rises while the entropy is below the goal.
-func (t *temperature) tune(entropy float64) {
-	if b := t.body; t.Fixed == nil {
-		t.set(t.optimiser.Gradient, b.Status.Alpha*(entropy-t.goal))
-		_, err := t.optimiser.Step(b.agent.machine, t.Rate.at(b.Status.Frames, b.triggers))
-		b.agent.fail(err)
+// tuner compiles a step down α·(entropy − goal), which is equation 18. So α rises while the entropy is below the goal.
+// shares add up to a batch's mean entropy.
+func (t *temperature) tuner(batch *batch, shares program.Table) func() {
+	if t.Fixed != nil {
+		return func() {}
+	}
+	b, entropy := t.body, batch.sum(shares, func(x graph.Float) []graph.Float { return []graph.Float{x} })
+	gradient := t.log.Update(&b.agent.builder, "temperature", func(s *program.Stage) {
+		isBias := program.LaneNumber().Equal(graph.ConstUint(uint32(t.log.Layers[0].Bias(0))))
+		log := t.log.View.Spread()
+		bounded := log.Float(0).Clamp(graph.Const(t.Low), graph.Const(t.High))
+		s.Set(log, masked(isBias, bounded)...)
+		s.Set(t.optimiser.Gradient.View.Spread(), masked(isBias, bounded.Exp().Mul(entropy.Total(0, 0).Plus(-t.goal)))...)
+	})
+	return func() {
+		b.agent.run(entropy.Routine...)
+		b.agent.run(gradient)
+		b.agent.fail(t.optimiser.Descend(b.agent.machine, t.Rate.at(b.Status.Frames, b.triggers)))
 	}
 }
 

@@ -190,17 +190,23 @@ func (r *agentReader) readPPO() {
 		s.notice("clip_val_loss", "has no effect, as in SLM Lab; clip_vloss is the key that clips the value loss")
 	}
 	s.oneOf("normalize_advantages", "standardize", "standardize")
-	period := s.first("time_horizon", "training_frequency")
+	period := s.first("num_steps", "time_horizon", "training_frequency")
 	r.readOnPolicyMemory(period)
 	s.accept("training_frequency", "num_step_returns")
 	if r.Memory.Episodic {
 		r.memory.fail("name", "must be OnPolicyBatchReplay for PPO")
 	}
-	if rounded := (r.Memory.Every + r.numEnvs - 1) / r.numEnvs * r.numEnvs; rounded*r.numEnvs > maxRows {
-		s.fail(period, "is rounded up to a multiple of num_envs, %d, which makes a batch of over %d transitions", rounded, maxRows)
+	if period == "num_steps" {
+		return
+	}
+	roundUp := func(n int) int { return (n + r.numEnvs - 1) / r.numEnvs * r.numEnvs }
+	r.Minibatch = roundUp(r.Minibatch)
+	if rounded := roundUp(r.Memory.Every); rounded*r.numEnvs > maxRows {
+		s.fail(period, "is rounded up to a multiple of num_envs, %d, which makes a batch of over %d transitions: "+
+			"set num_steps, the steps of each copy, which is not rounded", rounded, maxRows)
 	} else if rounded != r.Memory.Every {
 		r.Memory.Every = rounded
-		s.notice(period, "is rounded up to %d, a multiple of num_envs, as in SLM Lab", rounded)
+		s.notice(period, "is rounded up to %d, a multiple of num_envs, as in SLM Lab; num_steps is not rounded", rounded)
 	}
 }
 
@@ -251,7 +257,7 @@ func (r *agentReader) readReplay(leastStart int) {
 	r.algorithm.require("training_frequency")
 	m := agent.Memory{
 		Prioritised: s.oneOf("name", "", "Replay", "PrioritizedReplay") == "PrioritizedReplay",
-		Batch:       s.whole("batch_size", 1, 1, 1<<16), Capacity: s.whole("max_size", 1, 1, maxRows),
+		Batch:       s.whole("batch_size", 1, 1, 1<<16), Capacity: s.whole("max_size", r.numEnvs, r.numEnvs, maxRows),
 		Every: r.algorithm.whole("training_frequency", 1, 1, maxRows),
 	}
 	m.Start = int64(r.algorithm.whole("training_start_step", max(m.Batch, leastStart), 0, maxFrames))

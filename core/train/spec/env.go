@@ -99,7 +99,7 @@ func readWorld(s section, sources Sources) (w agent.World, frames int64) {
 	s.require("name", s.first(frameKeys...))
 	frames = int64(s.whole(s.first(frameKeys...), 1, 1, maxFrames))
 	s.accept(frameKeys...)
-	w.NumEnvs = s.whole("num_envs", 1, 1, agent.MaxEnvs)
+	w.Frames, w.NumEnvs = frames, s.whole("num_envs", 1, 1, agent.MaxEnvs)
 	w.Env = readEnv(s, sources)
 	w.MaxSteps = readTimeLimit(s, w.Env, 1<<24)
 	if w.Env != nil && len(w.Env.Motions()) > 1 && !mimic.SeesGoal(w.Env) {

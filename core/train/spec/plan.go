@@ -13,7 +13,7 @@ const (
 	maxFrames   = 100_000_000_000
 	maxSessions = 1000
 	maxBodies   = 64
-	maxRows     = 10_000_000 // transitions in a memory
+	maxRows     = agent.MaxTransitions
 	maxLogRows  = 100_000
 
 	defaultEvalEpisodes = 32
