@@ -106,6 +106,9 @@ func (w *wandbLog) addRecord(record []byte) {
 
 // item reads a key, or nested keys, and the JSON of its value. The name lasts until the next call.
 func (w *wandbLog) item(item []byte, separator byte) (name, value []byte) {
+	if name, value, ok := plainItem(item); ok {
+		return name, value
+	}
 	w.name = w.name[:0]
 	var f field
 	for len(item) > 0 {
@@ -120,6 +123,19 @@ func (w *wandbLog) item(item []byte, separator byte) (name, value []byte) {
 		}
 	}
 	return w.name, value
+}
+
+// plainItem reads an item that is one short key and then a short value, as nearly all are.
+func plainItem(item []byte) (name, value []byte, ok bool) {
+	const key, nestedKey, valueTag = 1<<3 | 2, 2<<3 | 2, "\x82\x01" // the tags of fields 1, 2 and 16
+	if len(item) < 2 || len(item) > 0x80 || item[0] != key && item[0] != nestedKey {
+		return nil, nil, false
+	}
+	end := 2 + int(item[1])
+	if end+3 > len(item) || string(item[end:end+2]) != valueTag || end+3+int(item[end+2]) != len(item) {
+		return nil, nil, false
+	}
+	return item[2:end], item[end+3:], true
 }
 
 func (w *wandbLog) addHistory(history []byte) {

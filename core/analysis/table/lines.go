@@ -66,7 +66,7 @@ func (l *Lines) Next() (Line, bool) {
 		for n := len(text); n > 0 && (text[n-1] == '\n' || text[n-1] == '\r' || text[n-1] == 0); n-- {
 			text = text[:n-1]
 		}
-		if len(bytes.TrimSpace(text)) > 0 {
+		if len(text) > 0 && text[0]-'0' < 10 || len(bytes.TrimSpace(text)) > 0 { // most lines start with a digit
 			return Line{text, l.number, l.err == nil}, true
 		}
 	}
