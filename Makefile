@@ -20,7 +20,7 @@ export CGO_ENABLED := 0
 # Property tests draw the same cases on every run. `make test RAPID_SEED=0` draws new ones.
 export RAPID_SEED ?= 1
 
-.PHONY: run build site install uninstall dist version test test-long test-all test-dist test-go test-web race fuzz \
+.PHONY: run build site install uninstall dist wheel version test test-long test-all test-dist test-go test-web test-python race fuzz \
 	lint lint-go lint-web lint-python bench gpu-check cuda-toolkit python-env clean
 
 run: build
@@ -55,6 +55,12 @@ uninstall:
 dist: site
 	bash .ci/dist $(VERSION) $(TARGETS)
 
+# A wheel for each target, with the binary inside. `make wheel PYTHON=python3` uses one that has build and hatchling.
+WHEELS := dist
+wheel: site $(filter .cache/%,$(PYTHON))
+	set -e; for target in $(TARGETS); do \
+		ROLLSCOPE_TARGET=$$target $(PYTHON) -m build --wheel --no-isolation --outdir $(WHEELS) python; done
+
 version:
 	@echo $(VERSION)
 
@@ -77,7 +83,7 @@ test-long: build
 	@$(GO_TEST) -count=1 -run '^($(LONG_NAMES))$$' $(LONG_PACKAGES)
 	$(call page_test,$(filter $(LONG),$(PAGE_TESTS)))
 
-test-all: test test-long
+test-all: test test-long test-python
 
 # What a release adds to .ci/run: the other systems' archives.
 test-dist: dist
@@ -85,6 +91,9 @@ test-dist: dist
 
 test-go:
 	$(GO_TEST) ./...
+
+test-python: build $(PYTHON)
+	$(PYTHON) -m pytest -q python
 
 test-web: build
 	$(call page_test,$(PAGE_TESTS))
@@ -110,9 +119,10 @@ lint-web: $(NODE_MODULES)
 # Each folder of scripts is type-checked by itself, since they share names. The benchmarks' peers are installed only by `make bench`.
 PYTHON_SCRIPTS = $(shell git ls-files 'bench/*.py' 'internal/*.py' ':!*/testdata/*')
 MYPY := $(PYTHON_TOOLS)/bin/mypy --strict --cache-dir .cache/mypy
-lint-python: $(PYTHON_TOOLS)/bin/mypy
+lint-python: $(PYTHON_TOOLS)/bin/mypy $(PYTHON)
 	$(PYTHON_TOOLS)/bin/ruff check
 	$(PYTHON_TOOLS)/bin/ruff format --check
+	$(MYPY) --cache-dir .cache/mypy-package --config-file python/pyproject.toml --python-executable $(PYTHON) python/rollscope python/hatch_build.py
 	set -e; for dir in $(sort $(dir $(PYTHON_SCRIPTS))); do MYPYPATH=bench $(MYPY) --ignore-missing-imports $$dir*.py; done
 
 bench: build
@@ -139,7 +149,7 @@ $(GOLANGCI):
 $(PYTHON_TOOLS)/bin/mypy:
 	micromamba create -q -y -p $(CURDIR)/$(PYTHON_TOOLS) -c conda-forge ruff mypy numpy
 
-$(PYTHON):
+.cache/python/bin/python:
 	micromamba create -q -y -p $(CURDIR)/.cache/python -c conda-forge python=3.12 gymnasium=1.2.3 box2d-py pygame pandas \
 		stable-baselines3=2.7.1 'pytorch=2.10.0=cpu_generic*' pytest hatchling python-build pip
 

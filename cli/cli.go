@@ -40,6 +40,7 @@ type commands struct {
 
 	Completion completionCommand `cmd:"" help:"Print the script that completes commands in bash, zsh or fish."`
 	Complete   completeCommand   `cmd:"" name:"__complete" hidden:"" passthrough:""`
+	Pipe       pipeCommands      `embed:""`
 	Version    kong.VersionFlag  `help:"Print the version."`
 }
 
@@ -47,6 +48,9 @@ type commands struct {
 func Main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	if len(os.Args) > 2 && os.Args[1] == pipeWord {
+		os.Exit(runPiped(ctx, os.Args[2:]))
+	}
 	os.Exit(run(ctx, os.Args[1:], console{out: os.Stdout, err: os.Stderr}))
 }
 

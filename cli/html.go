@@ -28,25 +28,33 @@ func checkHTML(path string, inputs ...string) error {
 
 // writeHTML saves a view and its data as one page that opens offline.
 func writeHTML(ctx context.Context, path string, logs *analysis.Logs, view analysis.View) error {
-	pack, err := logs.Pack(ctx, view, packing.Options{})
+	file, err := htmlFile(ctx, logs, view, packing.Options{})
 	if err != nil {
-		return err
+		return fmt.Errorf("--html: %w", err)
+	}
+	return saveFile(path, file)
+}
+
+func htmlFile(ctx context.Context, logs *analysis.Logs, view analysis.View, options packing.Options) ([]byte, error) {
+	pack, err := logs.Pack(ctx, view, options)
+	if err != nil {
+		return nil, err
 	}
 	text, err := share.Encode(share.Analysis, pack.Data)
 	if err != nil {
-		return fmt.Errorf("--html: %w", err)
+		return nil, err
 	}
 	// web/src/share/htmlFile.ts makes the same file in the page.
 	file, err := fs.ReadFile(page, "shell.txt")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, name := range []string{"worker.js", "rollscope.wasmz", "export.wasmz"} {
 		asset, err := fs.ReadFile(page, name)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		file = fmt.Appendf(file, "<script type=\"text/plain\" data-asset=\"%s\">%s</script>\n", name, base64.StdEncoding.EncodeToString(asset))
 	}
-	return saveFile(path, fmt.Appendf(file, "<script type=\"text/plain\" data-shared>%s</script>\n", text))
+	return fmt.Appendf(file, "<script type=\"text/plain\" data-shared>%s</script>\n", text), nil
 }

@@ -45,7 +45,7 @@ jobs:
           init-shell: none
       - run: bash .ci/run
       - if: github.ref_type == 'tag'
-        run: make test-dist
+        run: make test-dist wheel && cd dist && sha256sum *.whl >>SHA256SUMS
       - if: github.ref_type == 'tag'
         uses: actions/upload-artifact@v4
         with:

@@ -1,0 +1,111 @@
+"""Plays policies that are Python objects, in this process, for a contest that cli/pipe_callables.go holds and judges."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ._copies import Copies
+from ._environments import Env, name_of
+from ._errors import RollscopeError, UsageError
+from ._flags import flags, settings
+from ._process import Process
+
+if TYPE_CHECKING:
+    from ._gymnasium import GymnasiumPlayer
+
+Act = Callable[[Any], Any]
+
+
+def hold_contest(
+    policies: Mapping[str, Any],
+    env: Env,
+    env_args: Mapping[str, object],
+    progress: bool | None,
+    options: dict[str, Any],
+) -> dict[str, Any]:
+    """Returns what `rollscope eval --json` would print."""
+    if not policies:
+        raise UsageError("there is no policy to evaluate")
+    for name, policy in policies.items():
+        if not callable(policy) and not hasattr(policy, "predict"):
+            raise UsageError(f"the policy {name!r} is not callable; name files in a list, apart from callables")
+    names, batch, stochastic = list(policies), options.pop("batch", None), options.pop("stochastic", False)
+    limit = options.pop("episode_length", None)
+    if limit is not None:
+        env_args = {**env_args, "max_episode_steps": limit}
+
+    given = flags(env=name_of(env), env_arg=settings(env_args), batch=1 if batch is None else batch, **options)
+    judge = Process(["__callables", *given, "--", *map(str, names)], progress)
+    with contextlib.ExitStack() as stack:
+        stack.callback(judge.close)
+        player: BuiltInPlayer | GymnasiumPlayer
+        if judge.reply()["built_in"]:
+            player = stack.enter_context(contextlib.closing(BuiltInPlayer(name_of(env), env_args, batch)))
+        else:
+            from . import _gymnasium
+
+            player = stack.enter_context(contextlib.closing(_gymnasium.GymnasiumPlayer(env, env_args, batch)))
+            judge.send_line(player.repeats())
+        while "results" not in (request := judge.reply()):
+            name = names[request["policy"]]
+            try:
+                episodes = player.play(_begin(policies[name], batch or 1, stochastic), request)
+            except Exception as error:
+                first, count = request["first"], len(request["reset_seeds"])
+                where = f"episode {first}" if count == 1 else f"episodes {first} to {first + count - 1}"
+                raise RollscopeError(f"{name}, in {where} of seed {request['seed']}: {error!r}") from error
+            judge.send_line(episodes)
+    report: dict[str, Any] = request
+    return report
+
+
+def _begin(policy: Any, episodes: int, stochastic: bool) -> Act:
+    """Gives what acts in some episodes that start now."""
+    # Stable-Baselines3's policies are callable too, but only predict prepares an observation.
+    if callable(policy) and not (hasattr(policy, "predict") and hasattr(policy, "observation_space")):
+        if hasattr(policy, "reset"):
+            policy.reset()
+        act: Act = policy
+        return act
+    state, starting = None, np.ones(episodes, np.bool_)
+
+    def predict(observation: Any) -> Any:
+        nonlocal state, starting
+        action, state = policy.predict(observation, state=state, episode_start=starting, deterministic=not stochastic)
+        starting = np.zeros(episodes, np.bool_)
+        return action
+
+    return predict
+
+
+class BuiltInPlayer:
+    """Plays the very episodes that a policy file meets in a built-in environment."""
+
+    def __init__(self, env: str, env_args: Mapping[str, object], batch: int | None) -> None:
+        self._copies, self._batched = (
+            Copies(env, batch or 1, "Disabled", flags(env_arg=settings(env_args))),
+            bool(batch),
+        )
+
+    def play(self, act: Act, request: Mapping[str, Any]) -> dict[str, Any]:
+        n, wanted = self._copies.count, len(request["reset_seeds"])
+        seeds = [request["seed"] + ((request["first"] + copy) << 32) for copy in range(n)]
+        outcome = self._copies.reset(np.ones(n, np.bool_), seeds)
+        sums = np.zeros((1 + len(self._copies.metrics), n), np.float32)  # as the binary sums, so that the bits agree
+        lengths, live, blew_up = np.zeros(n, np.int64), np.arange(n) < wanted, 0
+        while live.any():  # a copy whose episode has ended stands still, and gains nothing
+            actions = act(outcome.observations) if self._batched else np.asarray(act(outcome.observations[0]))[None]
+            outcome = self._copies.step(actions)
+            sums[0] += outcome.rewards
+            sums[1:] += outcome.metrics
+            lengths += live
+            blew_up += int(np.count_nonzero(outcome.blew_up & live))
+            live &= ~(outcome.terminated | outcome.truncated)
+        return {"lengths": lengths[:wanted].tolist(), "sums": sums[:, :wanted].tolist(), "blew_up": blew_up}
+
+    def close(self) -> None:
+        self._copies.close()

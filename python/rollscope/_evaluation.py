@@ -1,0 +1,168 @@
+"""Evaluating policies and picking the best, as `rollscope eval` does it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+from ._environments import Env, run_in
+from ._errors import RollscopeError, UsageError
+from ._flags import Path, paths
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Predictor(Protocol):
+    """A model in the manner of Stable-Baselines3."""
+
+    def predict(self, observation: Any, state: Any, episode_start: Any, deterministic: bool) -> tuple[Any, Any]: ...
+
+
+Policy = Callable[[Any], Any] | Predictor
+Policies = Path | Iterable[Path] | Policy | Mapping[str, Policy]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One policy's episodes."""
+
+    policy: str
+    env: str
+    episodes: int
+    mean_return: float
+    std_return: float
+    mean_length: float
+    metrics: dict[str, float] = field(repr=False)
+    returns: list[float] = field(repr=False)
+    """By episode, if `per_episode` was set."""
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """Results, best first. `mean_return`, `std_return`, `metrics` and `returns` are those of the first."""
+
+    results: list[Result]
+    report: dict[str, Any]
+    """All that `rollscope eval --json` prints."""
+
+    @property
+    def mean_return(self) -> float:
+        return self.results[0].mean_return
+
+    @property
+    def std_return(self) -> float:
+        return self.results[0].std_return
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return self.results[0].metrics
+
+    @property
+    def returns(self) -> list[float]:
+        return self.results[0].returns
+
+    def table(self) -> DataFrame:
+        """A row for each policy, with its metrics."""
+        import pandas as pd
+
+        columns = ["policy", "env", "episodes", "mean_return", "std_return", "mean_length"]
+        return pd.DataFrame([{name: getattr(r, name) for name in columns} | r.metrics for r in self.results])
+
+    def __repr__(self) -> str:
+        best, among = self.results[0], f", the best of {len(self.results)}" if len(self.results) > 1 else ""
+        return (
+            f"<Evaluation: {best.policy}{among}, has a mean return of {best.mean_return:.6g} "
+            f"(std {best.std_return:.3g}) in {best.episodes} episodes>"
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Evaluation):
+    """The best policy, and those that could be as good."""
+
+    winner: str
+    indistinguishable: list[str]
+    score: float
+    """The winner's on fresh episodes, which is the one to report."""
+    standard_error: float
+
+    def __repr__(self) -> str:
+        return (
+            f"<Verdict: {self.winner} wins, and scores {self.score:.6g} ± {self.standard_error:.3g} on fresh episodes; "
+            f"{len(self.indistinguishable)} of the {len(self.results) - 1} others could be as good>"
+        )
+
+
+def evaluate(
+    policies: Policies,
+    *,
+    env: Env | None = None,
+    env_args: Mapping[str, object] | None = None,
+    episodes: int = 1000,
+    seed: int = 0,
+    server: str | None = None,
+    progress: bool | None = None,
+    **options: object,
+) -> Evaluation:
+    """Plays policy files, those in folders, a callable, or a mapping of names to callables, all on the same episodes.
+
+    `env` is an ID or a function that makes an environment, and `env_args` its keywords. Other keywords are the flags
+    of `rollscope eval`, such as `per_episode=True`. `pick` describes callables.
+    """
+    if "detach" in options:
+        raise UsageError("evaluate waits for its result; `rollscope eval --detach` leaves a job on a server")
+    options.update(episodes=episodes, seed=seed)
+    if isinstance(policies, Mapping):
+        named: Mapping[str, Any] = policies
+    elif callable(policies) or hasattr(policies, "predict"):
+        named = {getattr(policies, "__name__", type(policies).__name__): policies}
+    else:
+        printed = run_in(env, env_args, "eval", paths(policies), progress, server=server, **options)
+        return _evaluation(json.loads(printed))
+    if server or env is None:
+        raise UsageError("callables need env, and play in this process, so not on a server")
+    from ._callables import hold_contest
+
+    return _evaluation(hold_contest(named, env, env_args or {}, progress, options))
+
+
+def pick(
+    policies: Policies,
+    *,
+    env: Env | None = None,
+    env_args: Mapping[str, object] | None = None,
+    episodes: int = 1000,
+    seed: int = 0,
+    race: bool = True,
+    server: str | None = None,
+    progress: bool | None = None,
+    **options: object,
+) -> Verdict:
+    """Finds the best of several policies, as `evaluate` takes them. A race drops clear losers early.
+
+    A callable is given an observation and returns an action. Its `reset()`, if it has one, is called before each
+    episode. With `batch=N` it is given those of N episodes that start together, and returns N actions.
+    """
+    options.update(episodes=episodes, seed=seed, race=race)
+    played = evaluate(policies, env=env, env_args=env_args, server=server, progress=progress, **options)  # type: ignore[arg-type]
+    verdict = played.report.get("verdict")
+    if verdict is None and len(played.results) == 1:
+        raise UsageError(f"there is nothing to pick from but {played.results[0].policy}: evaluate scores one policy")
+    if verdict is None:
+        raise RollscopeError("there is no verdict, for the reason in the last warning")
+    score, error = (float(verdict["fresh"][key]) for key in ("score", "standard_error"))
+    return Verdict(played.results, played.report, verdict["winner"], verdict["indistinguishable"], score, error)
+
+
+def _evaluation(report: dict[str, Any]) -> Evaluation:
+    results = []
+    for result in report["results"]:
+        metrics = {name: float(value) for name, value in result["metrics"].items()}
+        headline = [metrics["eval/" + name] for name in ("episode_reward", "episode_reward_std", "avg_episode_length")]
+        mean, std, length = headline
+        returns = [float(value) for value in result.get("returns", [])]
+        results.append(Result(result["policy"], result["env"], result["episodes"], mean, std, length, metrics, returns))
+    return Evaluation(results, report)
