@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
@@ -10,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/natefinch/atomic"
+	"github.com/rollscope/rollscope/internal/folder"
 )
 
 // Cache is a folder of compiled kernels, or "" for none. It only saves time, so its own failures are not errors.
@@ -57,7 +56,7 @@ func (c Cache) put(key string, binary []byte) {
 		return
 	}
 	sum := sha256.Sum256(binary)
-	if atomic.WriteFile(c.path(key), bytes.NewReader(append(sum[:], binary...))) == nil {
+	if folder.Save(c.path(key), append(sum[:], binary...), 0o600) == nil {
 		c.trim(cacheBytes)
 	}
 }

@@ -36,7 +36,7 @@ func places(goos string) []place {
 	toolkits := []string{"/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda"}
 	if goos == "windows" {
 		library, folders = "nvrtc64_*_0.dll", []string{"bin", "bin/x64", "Library/bin"}
-		wheels = []string{"Lib/site-packages/nvidia/cu*/bin", "Lib/site-packages/nvidia/cu*/bin/x86_64"}
+		wheels = []string{"Lib/site-packages/nvidia/cu*/bin", "Lib/site-packages/nvidia/cu*/bin/x86_64", "Lib/site-packages/torch/lib"}
 		known, toolkits = nil, []string{filepath.Join(os.Getenv("ProgramFiles"), "NVIDIA GPU Computing Toolkit/CUDA/v*")}
 	}
 
@@ -64,7 +64,7 @@ func places(goos string) []place {
 		add(prefix, wheels...)
 	}
 	for _, toolkit := range toolkits {
-		add(toolkit, folders[0])
+		add(toolkit, folders[:2]...)
 	}
 	for _, name := range known {
 		all = append(all, place{name, "the system's library path"})
@@ -158,7 +158,18 @@ func load(path string) (*Compiler, error) {
 	return c, nil
 }
 
-// aim picks the newest architecture whose code the GPU runs: one of its own major version, and no later than itself.
+// tegras are the architectures of Jetson and DRIVE modules. Their code runs on no other GPU, and they run no other's.
+var tegras = []int{32, 53, 62, 72, 87, 101, 110}
+
+// runs reports whether a GPU runs an architecture's code: its own, or an earlier one of the same major version.
+func runs(capability, arch int) bool {
+	if slices.Contains(tegras, capability) || slices.Contains(tegras, arch) {
+		return arch == capability
+	}
+	return arch/10 == capability/10 && arch <= capability
+}
+
+// aim picks the newest architecture whose code the GPU runs.
 func (c *Compiler) aim(capability, driverVersion int) error {
 	if int(c.major) > driverVersion/1000 {
 		return fmt.Errorf("is version %d.%d, and the driver runs only CUDA %d.%d", c.major, c.minor, driverVersion/1000, driverVersion%1000/10)
@@ -168,8 +179,8 @@ func (c *Compiler) aim(capability, driverVersion int) error {
 	archs := make([]int32, n+1)
 	c.api.GetSupportedArchs(&archs[0])
 	for _, arch := range archs[:n] {
-		if arch := int(arch); arch/10 == capability/10 && arch <= capability {
-			c.arch = max(c.arch, arch)
+		if runs(capability, int(arch)) {
+			c.arch = max(c.arch, int(arch))
 		}
 	}
 	if c.arch == 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unsafe"
 
 	"github.com/rollscope/rollscope/gpu-bridge/internal/gputest"
 )
@@ -115,5 +116,34 @@ func TestPassesOverWhatDoesNotFit(t *testing.T) {
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%+v gave %s", c, got)
 		}
+	}
+}
+
+func TestATegrasCodeIsOnlyItsOwn(t *testing.T) {
+	for _, c := range []struct {
+		archs            []int32
+		capability, want int
+	}{
+		{[]int32{75, 80, 86, 87}, 89, 86},      // an RTX 4090 with 11.7
+		{[]int32{90, 100, 101, 120}, 103, 100}, // a B300 with 12.8
+		{[]int32{75, 80, 86, 87}, 87, 87},
+		{[]int32{75, 80, 86}, 87, 0}, // so the search goes on
+	} {
+		compiler := &Compiler{api: &api{
+			GetNumSupportedArchs: func(n *int32) result { *n = int32(len(c.archs)); return success },
+			GetSupportedArchs:    func(to *int32) result { copy(unsafe.Slice(to, len(c.archs)), c.archs); return success },
+		}}
+		if err := compiler.aim(c.capability, 13000); compiler.arch != c.want || (err != nil) != (c.want == 0) {
+			t.Errorf("%+v: sm_%d and %v", c, compiler.arch, err)
+		}
+	}
+}
+
+func TestPyTorchsCopyIsLookedForOnWindows(t *testing.T) {
+	root := bare(t)
+	t.Setenv("VIRTUAL_ENV", root)
+	want := filepath.Join(root, "Lib/site-packages/torch/lib/nvrtc64_120_0.dll")
+	if !slices.ContainsFunc(places("windows"), func(p place) bool { matches, _ := filepath.Match(p.pattern, want); return matches }) {
+		t.Errorf("%s is in none of the places", want)
 	}
 }
