@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
@@ -27,6 +28,7 @@ type evaluation struct {
 	policies  []*policy.Policy // nil where there was no room
 	keptBytes int
 	notices   noticeBoard
+	rereading sync.Mutex
 }
 
 // newEvaluation skips a file that cannot be played, with a warning, or with an error if it leaves none.
@@ -93,6 +95,8 @@ func (ev *evaluation) policy(i int) (*policy.Policy, error) {
 	if ev.policies[i] != nil {
 		return ev.policies[i], nil
 	}
+	ev.rereading.Lock()
+	defer ev.rereading.Unlock()
 	candidate := ev.entries.Policies[i]
 	read, err := readPolicy(candidate.Name, ev.importing)
 	if err != nil {
@@ -112,10 +116,8 @@ func (ev *evaluation) playHere(ctx context.Context) (jobs.Report, error) {
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	cache := &device.Cache{Backend: ev.Backend}
-	defer cache.Close()
-	err = c.RunInTurn(ctx, func(e race.Evaluation) (*rollout.Result, error) {
-		result, err := ev.play(ctx, cache, e)
+	played, err := device.RunContest(ctx, ev.Backend, c, func(cache *device.Cache, e race.Evaluation, foreground bool) (*rollout.Result, error) {
+		result, err := ev.play(ctx, cache, e, foreground)
 		if errors.Is(err, device.ErrUnknown) {
 			stop(wrongCall{err})
 		}
@@ -124,14 +126,16 @@ func (ev *evaluation) playHere(ctx context.Context) (jobs.Report, error) {
 	if ctx.Err() != nil && err != nil && !errors.As(err, new(wrongCall)) {
 		err = errInterrupted
 	}
-	played, _ := c.Progress()
 	return jobs.Report{Standing: jobs.Standing{Board: new(c.Board())}, Results: c.Results, Totals: played}, err
 }
 
-func (ev *evaluation) play(ctx context.Context, cache *device.Cache, play race.Evaluation) (*rollout.Result, error) {
+func (ev *evaluation) play(ctx context.Context, cache *device.Cache, play race.Evaluation, foreground bool) (*rollout.Result, error) {
 	policy, err := ev.policy(play.Index)
 	if err != nil {
 		return nil, err
+	}
+	if !foreground {
+		return cache.Evaluate(ctx, policy, play.Settings, nil)
 	}
 	title := fmt.Sprintf("policy %d of %d", play.Index+1, len(ev.policies))
 	if play.Fresh {

@@ -6,12 +6,14 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
+	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/core/train"
 	gpu "github.com/rollscope/rollscope/gpu-bridge"
 	"github.com/rollscope/rollscope/internal/device/check"
@@ -65,6 +67,53 @@ func TestWhatRepaysAGPU(t *testing.T) {
 	}
 	if repays(wide, settings(200), 2) || !repays(wide, settings(4096), 16) {
 		t.Error("few episodes belong on the processor however long they take, and many on a GPU")
+	}
+}
+
+func TestAJobIsWeighedWhole(t *testing.T) {
+	p := check.Balancer()
+	e, _ := envs.Of(p)
+	for _, c := range []struct {
+		episodes int64
+		job      Job
+		want     bool
+	}{
+		{100_000, Job{}, false},
+		{100_000, Job{Episodes: 500 * 100_000, Policies: 500}, true},
+		{400, Job{Episodes: 2_000_000, Policies: 500}, true}, // a race's first round
+		{400, Job{Episodes: 2_000_000, Policies: 2}, false},
+	} {
+		if got := repaysGPU(p, e, rollout.Settings{Episodes: c.episodes, EpisodeLength: 500, ActionRepeat: 1}, c.job, 16); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
+func TestSmallRoundsShareAGPU(t *testing.T) {
+	f := &fake{name: "T4", lanes: 256}
+	install(t, []gpu.Device{f.device()}, nil)
+	p, entries := smallPolicy(t), race.Entries{Spec: race.Spec{Settings: rollout.Settings{Episodes: 20, EpisodeLength: 10}}}
+	for range 1 + Streams {
+		entries.Add(race.Candidate{}, p)
+	}
+	c, err := race.New(entries)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var together sync.WaitGroup // all but the first wait for each other
+	together.Add(Streams)
+	_, err = RunContest(t.Context(), "cuda", c, func(cache *Cache, e race.Evaluation, _ bool) (*rollout.Result, error) {
+		if e.Index > 0 {
+			together.Done()
+			together.Wait()
+		}
+		return cache.Evaluate(t.Context(), p, e.Settings, nil)
+	})
+	if err != nil || c.Board().Verdict == nil || f.open.Load() != 0 {
+		t.Fatalf("%v, with %d programs left open", err, f.open.Load())
+	}
+	for _, result := range c.Results {
+		wantReference(t, result, p, entries.Settings)
 	}
 }
 
@@ -162,5 +211,5 @@ func TestTheSelfTestRunsOnce(t *testing.T) {
 
 func repays(p *policy.Policy, s rollout.Settings, cores int) bool {
 	e, _ := envs.Of(p)
-	return repaysGPU(p, e, s, cores)
+	return repaysGPU(p, e, s, Job{}, cores)
 }

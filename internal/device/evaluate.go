@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 )
@@ -27,6 +26,7 @@ func Evaluate(
 // Cache evaluates one policy after another, and compiles only for one that the last programs cannot play.
 type Cache struct {
 	Backend    string
+	Job        Job
 	evaluation *Evaluation
 }
 
@@ -46,11 +46,11 @@ func (c *Cache) Evaluate(ctx context.Context, p *policy.Policy, settings rollout
 }
 
 func (c *Cache) prepare(p *policy.Policy, settings rollout.Settings) (err error) {
-	if c.evaluation != nil && c.evaluation.Takes(p, settings) {
+	if c.evaluation != nil && c.evaluation.Takes(p, settings, c.Job) {
 		return c.evaluation.Use(p, settings)
 	}
 	c.Close()
-	c.evaluation, err = Prepare(c.Backend, p, settings)
+	c.evaluation, err = Prepare(c.Backend, p, settings, c.Job)
 	return err
 }
 
@@ -63,12 +63,12 @@ func (c *Cache) Close() {
 }
 
 // Prepare picks the devices for an evaluation, as [Evaluate] describes, and compiles it for them.
-func Prepare(name string, policy *policy.Policy, settings rollout.Settings) (*Evaluation, error) {
+func Prepare(name string, policy *policy.Policy, settings rollout.Settings, job Job) (*Evaluation, error) {
 	settings, made, err := settings.ResolveEnv(policy)
 	if err != nil {
 		return nil, err
 	}
-	e := &Evaluation{backend: name, policy: policy, settings: settings, wantsGPU: wantsGPU(name, policy, made, settings)}
+	e := &Evaluation{backend: name, policy: policy, settings: settings, external: made.External, wantsGPU: wantsGPU(name, policy, made, settings, job)}
 	var workers []worker
 	switch {
 	case IsGPU(name):
@@ -99,9 +99,9 @@ func Prepare(name string, policy *policy.Policy, settings rollout.Settings) (*Ev
 }
 
 // Takes reports whether Use can switch to a policy and settings, on the devices that Prepare would pick for them.
-func (e *Evaluation) Takes(p *policy.Policy, settings rollout.Settings) bool {
+func (e *Evaluation) Takes(p *policy.Policy, settings rollout.Settings, job Job) bool {
 	settings, made, err := settings.ResolveEnv(p)
-	if err != nil || e.wantsGPU != wantsGPU(e.backend, p, made, settings) {
+	if err != nil || e.wantsGPU != wantsGPU(e.backend, p, made, settings, job) {
 		return false
 	}
 	if len(e.runners) > 1 && settings.Episodes > e.settings.Episodes { // each was compiled for its share
@@ -122,31 +122,8 @@ func (e *Evaluation) Use(p *policy.Policy, settings rollout.Settings) (err error
 	return nil
 }
 
-func wantsGPU(name string, p *policy.Policy, made *envs.Environment, s rollout.Settings) bool {
-	return IsGPU(name) || name == Auto && !made.External && repaysGPU(p, made, s, runtime.GOMAXPROCS(0))
-}
-
 func (e *Evaluation) passOver(name string, problems []string) {
 	for _, problem := range problems {
 		e.notices = append(e.notices, fmt.Sprintf("%s could not use %s", name, problem))
 	}
-}
-
-// repaysGPU estimates whether a job is wide enough to keep a GPU busier than the cores, and long enough to cover its start.
-func repaysGPU(p *policy.Policy, made *envs.Environment, s rollout.Settings, cores int) bool {
-	const (
-		episodesPerCore = 128
-		largeStep       = 10_000 // operations
-		largeStart      = 20     // seconds, most of them spent compiling such a step
-	)
-	start := 1.0
-	if made.Simulator.StepCost() >= largeStep {
-		start = largeStart
-	}
-	return s.Episodes >= int64(episodesPerCore*cores) && CoreSeconds(p, made, s) >= start*float64(cores)
-}
-
-// CoreSeconds is a rough cost of resolved settings on one core. It takes every episode to last to its limit.
-func CoreSeconds(p *policy.Policy, made *envs.Environment, s rollout.Settings) float64 {
-	return float64(rollout.DecisionCost(p, made, s.ActionRepeat)) * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes) / envs.OperationsPerSecond
 }

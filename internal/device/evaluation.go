@@ -20,6 +20,7 @@ import (
 type Evaluation struct {
 	backend  string
 	wantsGPU bool
+	external bool // its environment has processes of its own
 	policy   *policy.Policy
 	settings rollout.Settings
 	runners  []*runner

@@ -66,7 +66,7 @@ func (s *Store) probe(ctx context.Context, backend, id string, spec race.Spec) (
 	settings := spec.Settings
 	settings.PerEpisode, settings.Record = false, false
 	p := pace{episode: coreSeconds / float64(settings.Episodes) / float64(runtime.GOMAXPROCS(0)), backend: backend}
-	e, err := device.Prepare(backend, policy, settings)
+	e, err := device.Prepare(backend, policy, settings, device.Job{Episodes: spec.Episodes()})
 	if err != nil {
 		return p, nil // only a worker has that back end
 	}

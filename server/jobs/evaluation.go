@@ -98,14 +98,19 @@ func (e *evaluation) playRound(ctx context.Context, evaluations []race.Evaluatio
 
 // issueShards keeps one shard waiting while each worker has another. More would only hold up other jobs.
 func (e *evaluation) issueShards(ctx context.Context, r *round) error {
-	for e.leading() && r.inFlight <= e.slots(e.Queue) {
+	whole, queue := device.Job{Episodes: e.Entries.Episodes(), Policies: len(r.parts)}, e.Queue
+	if whole.Narrow(r.inTurn[0].Settings.Episodes) && e.slots(queue+narrow) > e.slots(queue) {
+		queue += narrow
+	}
+	for e.leading() && r.inFlight <= e.slots(queue) {
 		p := r.nextPart()
 		if p == nil {
 			break
 		}
 		span := p.Take(e.size(p, len(r.parts) > 1))
 		p.issued += span.Count
-		if err := e.issue(ctx, shard{Round: e.round, Index: p.Index, Settings: p.Settings, First: span.First, Count: span.Count}); err != nil {
+		sh := shard{Round: e.round, Index: p.Index, Settings: p.Settings, First: span.First, Count: span.Count, Whole: whole}
+		if err := e.issue(ctx, queue, sh); err != nil {
 			return err
 		}
 		r.inFlight++

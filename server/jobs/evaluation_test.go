@@ -31,6 +31,25 @@ func TestAJobIsTheContestThatOneMachinePlays(t *testing.T) {
 	})
 }
 
+func TestAGPUsWorkerTakesASmallRoundsShardsSideBySide(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	w := &Worker{ID: NewID(), Name: "here", Cores: 1, GPU: true}
+	s.Register(w)
+	workAs(t, s, nil)
+	heeds := make([]float32, device.Streams)
+	sub := evaluationOf(s, rollout.Settings{Episodes: 100, EpisodeLength: 1_000_000, Stochastic: true}, false, heeds...)
+	sub.ID = NewID()
+	offered := must(s.conn.SubscribeSync(queueSubject(autoQueue+narrow, sub.ID)))
+	must(s.Submit(t.Context(), sub))
+	for range device.Streams { // before any has been taken
+		must(offered.NextMsgWithContext(t.Context()))
+	}
+	workAs(t, s, w)
+	if problem := differs(s, sub.ID, playedHere(sub, heeds...)); problem != "" {
+		t.Error(problem)
+	}
+}
+
 // Every result comes twice, and leader and worker are replaced after every few.
 func TestRepeatedShardsAndNewLeadersChangeNothing(t *testing.T) {
 	s := openIn(t, t.TempDir())

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/train"
+	"github.com/rollscope/rollscope/internal/device"
 )
 
 // A shard is a range of one policy's episodes, or a turn of one training session. Doing it twice is harmless.
@@ -21,6 +22,7 @@ type shard struct {
 	Settings rollout.Settings `json:"settings,omitzero"`
 	First    int64            `json:"first,omitempty"`
 	Count    int64            `json:"count,omitempty"`
+	Whole    device.Job       `json:"whole,omitzero"`
 
 	Session  *train.SessionID `json:"session,omitempty"`
 	Sessions int              `json:"sessions,omitempty"` // of the whole run

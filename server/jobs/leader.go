@@ -102,7 +102,7 @@ func (l *leader) run(ctx context.Context) (err error) {
 	if l.own, err = l.publish(ctx, eventsSubject(l.ID), event{Kind: eventLead}); err != nil {
 		return err
 	}
-	if err := purge(ctx, l.queues, queueSubject(l.Queue, l.ID)); err != nil {
+	if err := l.withdrawShards(ctx); err != nil {
 		return err
 	}
 	consumer, err := retry(ctx, func(ctx context.Context) (jetstream.Consumer, error) {
@@ -134,11 +134,15 @@ func (l *leader) run(ctx context.Context) (err error) {
 // leading reports whether the events of earlier leaders are all read, so that it is time to queue shards.
 func (l *leader) leading() bool { return l.epoch == l.own }
 
-func (l *leader) issue(ctx context.Context, s shard) error {
+func (l *leader) issue(ctx context.Context, queue string, s shard) error {
 	l.serial++
 	s.Job, s.Numerics, s.Backend, s.Epoch, s.Serial = l.ID, l.Numerics, l.Backend, l.own, l.serial
-	_, err := l.publish(ctx, queueSubject(l.Queue, l.ID), s)
+	_, err := l.publish(ctx, queueSubject(queue, l.ID), s)
 	return err
+}
+
+func (l *leader) withdrawShards(ctx context.Context) error {
+	return errors.Join(purge(ctx, l.queues, queueSubject(l.Queue, l.ID)), purge(ctx, l.queues, queueSubject(l.Queue+narrow, l.ID)))
 }
 
 // next returns the next event that counts, or one of no kind after a tick. What counts depends only on the order of the events,
@@ -260,7 +264,7 @@ func (l *leader) conclude(ctx context.Context, outcome error) error {
 
 // tidy removes what only an open job needs.
 func (l *leader) tidy(ctx context.Context) error {
-	err := errors.Join(purge(ctx, l.queues, queueSubject(l.Queue, l.ID)), purge(ctx, l.Store.events, eventsSubject(l.ID)))
+	err := errors.Join(l.withdrawShards(ctx), purge(ctx, l.Store.events, eventsSubject(l.ID)))
 	if l.Kind == Training {
 		err = errors.Join(err, l.endLeases(ctx, l.ID))
 	}

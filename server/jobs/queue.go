@@ -20,6 +20,8 @@ const (
 	quickQueue = "quick" // evaluations of a second or two
 	autoQueue  = device.Auto
 	trainQueue = "train"
+	// narrow ends the name of a second queue for each that can reach a GPU. It has the shards that a GPU takes several of at once.
+	narrow = "-narrow"
 )
 
 // enqueue offers a job to the leaders, unless it is on offer or being led.

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+
+	"github.com/rollscope/rollscope/internal/device"
 )
 
 const (
@@ -24,6 +26,7 @@ type Worker struct {
 	Name     string   `json:"name"`
 	Cores    int      `json:"cores"`
 	Backends []string `json:"backends"`
+	GPU      bool     `json:"gpu,omitempty"` // it has one that is not the processor
 }
 
 // A registry has the workers that were heard of late.
@@ -79,8 +82,23 @@ func (w Worker) slots(queue string) int {
 	switch {
 	case queue == trainQueue:
 		return w.Cores
+	case slices.Contains(w.narrowQueues(), queue):
+		if w.GPU {
+			return device.Streams
+		}
+		return 1
 	case queue == quickQueue || queue == autoQueue || slices.Contains(w.Backends, queue):
 		return 1
 	}
 	return 0
+}
+
+func (w Worker) narrowQueues() []string {
+	queues := []string{autoQueue + narrow}
+	for _, name := range w.Backends {
+		if device.IsGPU(name) {
+			queues = append(queues, name+narrow)
+		}
+	}
+	return queues
 }

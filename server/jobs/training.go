@@ -54,7 +54,7 @@ func (t *training) run(ctx context.Context) error {
 		room := t.slots(t.Queue)
 		for _, id := range t.ids {
 			if _, issued := t.inFlight[id]; t.leading() && len(t.inFlight) < room && !issued && !t.finished[id] {
-				if err := t.issue(ctx, shard{Session: &id, Sessions: len(t.ids)}); err != nil {
+				if err := t.issue(ctx, t.Queue, shard{Session: &id, Sessions: len(t.ids)}); err != nil {
 					return err
 				}
 				t.inFlight[id] = false

@@ -15,7 +15,7 @@ import (
 
 // ThisMachine describes the worker that this process would be.
 func ThisMachine() *Worker {
-	w := &Worker{ID: NewID(), Cores: runtime.GOMAXPROCS(0)}
+	w := &Worker{ID: NewID(), Cores: runtime.GOMAXPROCS(0), GPU: device.HasGPU()}
 	w.Name, _ = os.Hostname() // it is only shown
 	for _, d := range device.List() {
 		if d.Usable && !slices.Contains(w.Backends, d.Backend) {
@@ -45,7 +45,7 @@ func (s *Store) Work(ctx context.Context, w *Worker) error {
 			}
 			return nil
 		})
-		for _, queue := range append([]string{quickQueue, autoQueue, trainQueue}, w.Backends...) {
+		for _, queue := range slices.Concat([]string{quickQueue, autoQueue, trainQueue}, w.Backends, w.narrowQueues()) {
 			for range w.slots(queue) {
 				group.Go(func() error { return (&executor{Store: s, host: w.Name}).takeShards(live, queue) })
 			}

@@ -61,7 +61,7 @@ func (x *executor) compile(ctx context.Context, sh shard) (*compiled, error) {
 		return nil, fault{err}
 	}
 	for _, c := range x.compiled {
-		if c.job == sh.Job && c.Takes(p, sh.Settings) {
+		if c.job == sh.Job && c.Takes(p, sh.Settings, sh.Whole) {
 			if err := c.Use(p, sh.Settings); err != nil {
 				return nil, fault{err}
 			}
@@ -74,7 +74,7 @@ func (x *executor) compile(ctx context.Context, sh shard) (*compiled, error) {
 		x.release(func(c *compiled) bool { return c == oldest })
 	}
 	c := &compiled{job: sh.Job, index: sh.Index, settings: sh.Settings}
-	if c.Evaluation, err = device.Prepare(sh.Backend, p, sh.Settings); err != nil {
+	if c.Evaluation, err = device.Prepare(sh.Backend, p, sh.Settings, sh.Whole); err != nil {
 		return nil, fault{err}
 	}
 	c.turn = min(max(evaluationTurn, 4*time.Since(began)), 4*evaluationTurn) // it may have to be compiled for each turn

@@ -76,4 +76,5 @@ export interface Worker {
   name: string;
   cores: number;
   backends: string[];
+  gpu?: boolean;
 }
