@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -20,6 +21,7 @@ import (
 // envArgFlag gives an environment its keyword arguments.
 type envArgFlag struct {
 	EnvArg []string `sep:"none" placeholder:"KEY=VALUE" help:"A keyword of the environment, as in ctrl_cost_weight=0.2 or xml_file=robot.xml. 'rollscope envs ID' lists them."`
+	pythonFlags
 }
 
 func (f envArgFlag) envArgs() (args map[string]any, err error) {
@@ -57,15 +59,17 @@ func (dir modelFolder) Stat(name string) (fs.FileInfo, error) {
 }
 
 type envsCommand struct {
-	IDs  []string `arg:"" optional:"" name:"env" help:"Also list the keywords and the metrics of these, and leave out the others."`
-	JSON bool     `help:"Print one JSON object."`
+	IDs []string `arg:"" optional:"" name:"env" help:"Also list the keywords and the metrics of these, and leave out the others."`
+	pythonFlags
+	JSON bool `help:"Print one JSON object."`
 }
 
 type envsOutput struct {
 	Envs []envs.Summary `json:"envs"`
 }
 
-func (e *envsCommand) Run(c console) error {
+func (e *envsCommand) Run(ctx context.Context, c console) error {
+	defer e.usePython(ctx, c, e.IDs...)()
 	ids, output := e.IDs, envsOutput{}
 	if ids == nil {
 		ids = envs.IDs()
@@ -93,6 +97,12 @@ func (e *envsCommand) Run(c console) error {
 		fmt.Fprintf(w, "\n%s reports %s.\nkeyword\tdefault\n", plain.Visible(s.ID), plain.Visible(strings.Join(append([]string{"reward"}, s.Metrics...), ", ")))
 		for _, key := range slices.Sorted(maps.Keys(s.Keywords)) {
 			fmt.Fprintf(w, "%s\t%s\n", key, envs.Show(s.Keywords[key]))
+		}
+		if s.External {
+			fmt.Fprintln(w, "Python steps it, and any other keyword goes to gymnasium.make.")
+		}
+		if s.Unpaired {
+			fmt.Fprintln(w, "It does not repeat an episode from its seed, so policies are compared by unpaired tests.")
 		}
 	}
 	return w.Flush()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/server/client"
@@ -16,6 +15,7 @@ type evalCommand struct {
 	motionFlags
 	serverFlags
 	importFlags
+	videoFlags
 	Policies      []string `arg:"" name:"policy-or-dir" help:"Policy files (ours, Stable-Baselines3 or ONNX), folders or zipped runs to search for them, or a shipped policy (walk, backflip)."`
 	Episodes      int64    `default:"1000" help:"Episodes for each policy."`
 	EpisodeLength *int     `placeholder:"L" help:"Cut episodes after L steps (default: the environment's limit)."`
@@ -35,17 +35,10 @@ func (e *evalCommand) Validate() error {
 	if e.Episodes < 1 || e.ActionRepeat < 1 || e.EpisodeLength != nil && *e.EpisodeLength < 1 {
 		return errors.New("--episodes, --episode-length and --action-repeat must be at least 1")
 	}
-	if err := cmp.Or(e.check(), e.checkServer()); err != nil {
+	if err := cmp.Or(e.check(), e.checkServer(), e.checkVideo()); err != nil {
 		return err
 	}
-	if err := e.checkLimits(); err != nil {
-		return err
-	}
-	if e.Env != "" && e.Server == "" {
-		_, err := envs.Find(e.Env)
-		return err
-	}
-	return nil
+	return e.checkLimits()
 }
 
 // checkLimits refuses settings that no policy could be played with, by trying them on the smallest, for the shortest episodes.
@@ -69,6 +62,12 @@ func (e *evalCommand) Run(ctx context.Context, c console) (err error) {
 			return err
 		}
 		defer client.Close()
+		defer useHost(client.Envs(ctx))()
+	} else {
+		defer e.trusted().usePython(ctx, c, e.Env)()
+		if err := checkEnv(e.Env); err != nil {
+			return err
+		}
 	}
 	ev, err := e.newEvaluation(ctx, c, paths)
 	if err != nil {
@@ -76,7 +75,9 @@ func (e *evalCommand) Run(ctx context.Context, c console) (err error) {
 	}
 	if client == nil {
 		report, why := ev.playHere(ctx)
-		return e.conclude(c, ev.notices, "", report, why)
+		var filming error
+		e.filmed, filming = ev.film(ctx, report)
+		return errors.Join(e.conclude(c, ev.notices, "", report, why), filming)
 	}
 	job, err := ev.submit(ctx, client)
 	if err != nil {
@@ -102,7 +103,7 @@ func (e *evalCommand) fetch(ctx context.Context, c console, notices noticeBoard,
 
 func (e *evalCommand) conclude(c console, notices noticeBoard, job string, report jobs.Report, why error) error {
 	output, err := outputOf(c, notices, report, why)
-	if output.Job = job; err != nil {
+	if output.Job, output.Video = job, e.filmed; err != nil {
 		return err
 	}
 	if result := report.Results[0]; result != nil {

@@ -42,7 +42,7 @@ func (e *evalCommand) checkOutputs(policies []string) error {
 		return wrongCall{fmt.Errorf("--states and --latents take one policy, not %d", len(policies))}
 	}
 	taken := map[string]bool{}
-	for _, path := range []string{e.Out, e.States, e.Latents} {
+	for _, path := range []string{e.Out, e.States, e.Latents, e.Video} {
 		if path != "" && taken[resolve(path)] {
 			return wrongCall{fmt.Errorf("%s is named for two outputs", path)}
 		}
@@ -52,6 +52,7 @@ func (e *evalCommand) checkOutputs(policies []string) error {
 	return cmp.Or(
 		checkOutput("--out", e.Out, resultsTable, inputs...),
 		checkOutput("--states", e.States, recording, inputs...),
+		checkOutput("--video", e.Video, videoFile, inputs...),
 		checkOutput("--latents", e.Latents, recording, inputs...),
 	)
 }

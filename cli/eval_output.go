@@ -18,6 +18,7 @@ type evalOutput struct {
 	Device  string       `json:"device"`
 	Results []evalResult `json:"results"`
 	Verdict *evalVerdict `json:"verdict,omitempty"`
+	Video   *evalVideo   `json:"video,omitempty"`
 
 	totals race.Totals
 }
@@ -33,6 +34,8 @@ type evalResult struct {
 	Steps      int64                    `json:"steps"`
 	BlewUp     int64                    `json:"blew_up,omitempty"`
 	Partial    bool                     `json:"partial,omitempty"`
+	NoReplay   bool                     `json:"no_replay,omitempty"`
+	Unpaired   bool                     `json:"unpaired,omitempty"`
 	Notices    []string                 `json:"notices,omitempty"`
 	Metrics    map[string]jsonnum.Float `json:"metrics"`
 	Notable    *rollout.Notable         `json:"notable,omitempty"`
@@ -111,7 +114,7 @@ func outputOf(c console, notices noticeBoard, report jobs.Report, why error) (ev
 func describe(who race.Candidate, result *rollout.Result) evalResult {
 	r := evalResult{
 		Policy: who.Name, SHA256: who.SHA256, Env: who.Env, EnvArgs: result.EnvArgs,
-		Iteration: who.Iteration, Frames: who.Frames, Notices: who.Notices,
+		Iteration: who.Iteration, Frames: who.Frames, Notices: who.Notices, NoReplay: result.NoReplay, Unpaired: result.Unpaired,
 		Episodes: result.Episodes, Steps: result.Steps, BlewUp: result.BlewUp, Partial: result.Partial, Metrics: result.Metrics, Notable: result.Notable,
 		Returns: numbers(result.Returns), EpisodeMetrics: map[string][]jsonnum.Float{}, Robustness: result.Robustness,
 	}

@@ -77,7 +77,11 @@ func (ev *evaluation) add(path string) error {
 	}
 	_, unknown := envs.Find(cmp.Or(ev.Env, p.Env))
 	if onlyServerKnows := ev.Server != "" && unknown != nil; !onlyServerKnows {
-		if _, err := ev.settings().Resolve(p); err != nil {
+		_, made, err := ev.settings().ResolveEnv(p)
+		if err == nil && ev.Video != "" {
+			err = rollout.CheckFilm(made)
+		}
+		if err != nil {
 			return err
 		}
 	}

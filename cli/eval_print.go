@@ -47,6 +47,9 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 	}
 	fmt.Fprintf(c.out, "\n%d steps in %.3g s (%.3g million a second) on %s: %s\n",
 		output.totals.Steps, output.totals.Seconds, float64(output.totals.Steps)/output.totals.Seconds/1e6, plain.Visible(output.Backend), plain.Visible(output.Device))
+	if v := output.Video; v != nil {
+		fmt.Fprintf(c.out, "%s shows episode %d of %s, with a return of %.2f.\n", plain.Visible(v.File), v.Episode, plain.Visible(v.Policy), float64(v.Return))
+	}
 	for _, r := range output.Results {
 		if r.Returns != nil {
 			fmt.Fprintf(c.out, "\nReturns of %s, from episode 0:\n%s\n", plain.Visible(r.Policy), strings.Trim(fmt.Sprint(r.Returns), "[]"))

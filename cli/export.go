@@ -1,12 +1,12 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
-	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/plain"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 )
@@ -17,17 +17,18 @@ type exportCommand struct {
 	importFlags
 }
 
-func (e *exportCommand) Validate() (err error) {
+func (e *exportCommand) Validate() error {
 	if e.Out != "" && !strings.EqualFold(filepath.Ext(e.Out), ".onnx") {
 		return errors.New("--out must end in .onnx")
 	}
-	if e.Env != "" {
-		_, err = envs.Find(e.Env)
-	}
-	return err
+	return nil
 }
 
-func (e *exportCommand) Run(c console) error {
+func (e *exportCommand) Run(ctx context.Context, c console) error {
+	defer e.trusted().usePython(ctx, c, e.Env)()
+	if err := checkEnv(e.Env); err != nil {
+		return err
+	}
 	if err := checkOutput("--out", e.Out, outputKind{"a model from export", exchange.IsExport}, e.Policy); err != nil {
 		return err
 	}

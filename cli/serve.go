@@ -53,6 +53,8 @@ func (s *serveCommand) Validate() error {
 		return errors.New("--max-data must be between 0.001 and 1000000 GB")
 	case s.NoWorker && s.NATS == "":
 		return errors.New("--no-worker needs --nats, where other workers can join")
+	case s.NoWorker && s.Env != nil:
+		return errors.New("--no-worker plays nothing, so give --env to the workers")
 	case strings.ContainsFunc(s.Token, func(r rune) bool { return r <= ' ' || r > '~' }):
 		return errors.New("--token goes in a header, so it takes only ASCII letters, digits and punctuation")
 	}
@@ -61,6 +63,11 @@ func (s *serveCommand) Validate() error {
 
 func (s *serveCommand) Run(ctx context.Context, c console) error {
 	s.startLog(c)
+	host, err := s.offer(ctx, c)
+	if err != nil {
+		return err
+	}
+	defer host.Close()
 	listener, err := s.listen(c)
 	if err != nil {
 		return err
@@ -95,8 +102,10 @@ func (s *serveCommand) Run(ctx context.Context, c console) error {
 	var self *jobs.Worker
 	if !s.NoWorker {
 		self, config.Host.Devices = jobs.ThisMachine(), listDevices
+		self.Offer(host)
 	}
 	if store != nil {
+		defer useHost(store.Envs())()
 		store.Register(self)
 		group.Go(func() error { return store.Work(ctx, self) })
 	}
@@ -124,6 +133,9 @@ func (s *serveCommand) greet(c console, address net.TCPAddr, config server.Confi
 	}
 	if !s.NoWorker {
 		greeting += fmt.Sprintf("It works on: %s\n", strings.Join(mainDevices(), ", "))
+	}
+	if s.Env != nil {
+		greeting += fmt.Sprintf("It also offers: %s\n", strings.Join(s.Env, ", "))
 	}
 	machine, _ := os.Hostname() // the user knows it, if the system does not
 	fmt.Fprintf(c.out, "%sFrom another machine, first open a tunnel: ssh -N -L %d:%s %s\n", greeting, address.Port, page.Host, machine)

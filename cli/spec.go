@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -86,7 +87,8 @@ type specCommand struct {
 	specFlags
 }
 
-func (s *specCommand) Run(c console) error {
+func (s *specCommand) Run(ctx context.Context, c console) error {
+	defer s.trusted().usePython(ctx, c, s.Env)()
 	if s.Source == "" {
 		_, err := fmt.Fprintln(c.out, strings.Join(train.Presets(), "\n"))
 		return err

@@ -9,9 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/device"
@@ -40,7 +42,7 @@ func (t *trainCommand) Validate() error {
 	choosesPlace := t.Server != "" || t.Out != "" && !isZipFile(t.Resume)
 	switch {
 	case t.Resume != "" && (choosesSpec || choosesSessions || choosesPlace):
-		return errors.New("--resume takes the settings from the folder, so only --frames, --backend and --json go with it")
+		return errors.New("--resume takes the settings from the folder, so only --frames, --backend, --json and the flags for Python go with it")
 	case t.Resume == "" && t.Source == "":
 		return errors.New("name a preset or a spec file ('rollscope spec' lists the presets), or give --resume")
 	case t.Frames != nil && *t.Frames < 1, t.Sessions != nil && *t.Sessions < 1, t.SnapshotGap != nil && *t.SnapshotGap < 1:
@@ -53,6 +55,7 @@ func (t *trainCommand) Run(ctx context.Context, c console) error {
 	if t.Server != "" {
 		return t.runThere(ctx, c)
 	}
+	defer t.trusted().usePython(ctx, c, t.Env)()
 	backend, err := device.Open(t.Backend, runtime.GOMAXPROCS(0))
 	if errors.Is(err, device.ErrUnknown) {
 		return wrongCall{err}
@@ -71,6 +74,11 @@ func (t *trainCommand) Run(ctx context.Context, c console) error {
 	defer r.store.Close()
 	for _, notice := range r.Notices() {
 		c.warn("%s", notice)
+	}
+	if slices.ContainsFunc(r.Environments(), func(e *envs.Environment) bool { return e.External }) {
+		if r.resumeFlags = t.trusted().again(t.Env); t.Resume != "" {
+			c.warn("the environments in Python start new episodes, so the run differs from one that was never stopped")
+		}
 	}
 	return r.train(ctx, c, t.Backend, t.JSON)
 }
@@ -140,5 +148,5 @@ func lockRun(dir string, run *train.Run, prepare func(*folder.Folder) error) (*r
 	if err := prepare(store); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", dir, err), store.Abandon())
 	}
-	return &runOnDisk{run, dir, store}, nil
+	return &runOnDisk{Run: run, dir: dir, store: store}, nil
 }

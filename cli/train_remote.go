@@ -27,6 +27,12 @@ func (f newFolder) WriteFile(name string, data []byte) error {
 
 // runThere trains on the server, and then copies the run's folder.
 func (t *trainCommand) runThere(ctx context.Context, c console) error {
+	client, err := connect(ctx, c, t.Server, t.Token)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	defer useHost(client.Envs(ctx))()
 	run, err := t.plan(c)
 	if err != nil {
 		return wrongCall{err}
@@ -38,11 +44,6 @@ func (t *trainCommand) runThere(ctx context.Context, c console) error {
 	for _, notice := range run.Notices() {
 		c.warn("%s", notice)
 	}
-	client, err := connect(ctx, c, t.Server, t.Token)
-	if err != nil {
-		return err
-	}
-	defer client.Close()
 	job, err := client.Submit(ctx, jobs.Submission{Backend: t.Backend, Folder: planned.files})
 	if err != nil {
 		return err

@@ -22,8 +22,9 @@ import (
 // runOnDisk is a run and its locked folder.
 type runOnDisk struct {
 	*train.Run
-	dir   string
-	store *folder.Folder
+	dir         string
+	store       *folder.Folder
+	resumeFlags string // that --resume needs
 }
 
 type trainOutput struct {
@@ -62,7 +63,7 @@ func (r *runOnDisk) train(ctx context.Context, c console, backend string, asJSON
 	if output.Interrupted && !r.KeepsState() {
 		c.warn("stopped; the snapshot mode none saves only the logs, so --resume would train from the start")
 	} else if output.Interrupted {
-		c.warn("stopped and saved; go on with: rollscope train --resume %q", r.dir)
+		c.warn("stopped and saved; go on with: rollscope train --resume %q%s", r.dir, r.resumeFlags)
 	}
 	printing := output.finish(context.WithoutCancel(ctx), c, asJSON)
 	if !slices.Contains(failures, nil) {

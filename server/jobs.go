@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/core/rollout"
@@ -24,6 +25,15 @@ func (s *server) submit(ctx context.Context, ask api.SubmitRequest, r protocol.R
 	}
 	job, err := s.Jobs.Submit(ctx, ask.Submission)
 	return jobs.View{Job: job}, nil, err
+}
+
+func (s *server) offered(context.Context, api.Empty, protocol.Request) (api.OfferedResult, []byte, error) {
+	return api.OfferedResult{Envs: append([]string{}, s.Jobs.Envs().IDs()...)}, nil, nil
+}
+
+func (s *server) describe(_ context.Context, ask envs.Query, _ protocol.Request) (envs.Description, []byte, error) {
+	about, err := s.Jobs.Envs().Describe(policy.Definition{ID: ask.ID, Args: ask.Args})
+	return about, nil, err
 }
 
 func (s *server) estimate(ctx context.Context, ask api.EstimateRequest, _ protocol.Request) (api.EstimateResult, []byte, error) {

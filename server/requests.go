@@ -46,6 +46,8 @@ func (s *server) host() protocol.Host {
 	handle(&host, api.Checkpoints, s.listCheckpoints)
 	handle(&host, api.Take, s.take)
 	handle(&host, api.Policy, s.policy)
+	handle(&host, api.Offered, s.offered)
+	handle(&host, api.Describe, s.describe)
 	handle(&host, api.Estimate, s.estimate)
 	handle(&host, api.Submit, submit)
 	handle(&host, api.List, s.list)

@@ -71,6 +71,8 @@ type Simulator interface {
 type Use struct {
 	MaxSteps int  // in an episode
 	Training bool // it learns from the rewards, and does not score
+	// Film, unless it is nil, is shown lane 0 after each reset and step. Only an External environment renders.
+	Film func(Frame) error
 }
 
 // Dynamics traces an environment in the program in which it was placed. That program is loaded with hosted.Load.

@@ -1,6 +1,9 @@
 package envs
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/rollscope/rollscope/core/env"
@@ -27,11 +30,38 @@ type Description struct {
 	Discrete     int       `json:"discrete,omitempty"`
 	Low          []float64 `json:"low,omitempty"`
 	High         []float64 `json:"high,omitempty"`
-	MaxSteps     int       `json:"max_steps"`
+	MaxSteps     int       `json:"max_steps"` // 0 if it has no time limit
 	StepSeconds  float64   `json:"step_seconds"`
 	Batch        int       `json:"batch"`
 	Unpaired     bool      `json:"unpaired,omitempty"`
-	Notices      []string  `json:"notices,omitempty"`
+}
+
+// Check refuses what no program could be traced for.
+func (d Description) Check() error {
+	const maxObservations, maxActions = 32_768, 4096 // which bound the code that is compiled for a step
+	switch actions := max(d.Discrete, len(d.Low)); {
+	case d.Observations > maxObservations || actions > maxActions:
+		return fmt.Errorf("it has %d observations and %d actions, and the limits are %d and %d", d.Observations, actions, maxObservations, maxActions)
+	case d.Observations < 1:
+		return errors.New("its observation is empty")
+	case d.Discrete < 0 || len(d.Low) != len(d.High) || (d.Discrete > 0) == (len(d.Low) > 0):
+		return errors.New("it has no actions")
+	case d.MaxSteps < 0 || d.StepSeconds < 0 || d.Batch < 0:
+		return errors.New("its time limit or its speed is negative")
+	}
+	for i, low := range d.Low {
+		if low > d.High[i] {
+			return fmt.Errorf("the bounds of action %d are the wrong way round", i)
+		}
+	}
+	return nil
+}
+
+// A Frame is a picture of an environment.
+type Frame struct {
+	Width, Height int
+	RGB           []byte // row after row; it lasts only for the call that gives it
+	PerSecond     float64
 }
 
 // An Episode is one that a copy is to begin.
@@ -76,6 +106,9 @@ func CurrentHost() Host {
 	return nil
 }
 
+// assumedLimit ends the episodes of an environment that has no time limit.
+const assumedLimit = 10_000
+
 func hostMaker(h Host, id string) Maker {
 	return Maker{ID: id, AnyKeyword: true, Score: Return, Make: func(in *Input) (*Environment, error) {
 		d := policy.Definition{ID: id, Args: in.stored()}
@@ -84,10 +117,18 @@ func hostMaker(h Host, id string) Maker {
 		if err != nil {
 			return nil, err
 		}
-		return &Environment{
+		e := &Environment{
 			Observations: about.Observations, Actions: env.Actions{Discrete: about.Discrete, Low: about.Low, High: about.High},
-			MaxSteps: about.MaxSteps, External: true, Unpaired: about.Unpaired, Batch: about.Batch, Notices: about.Notices,
+			MaxSteps: cmp.Or(about.MaxSteps, assumedLimit), External: true, Unpaired: about.Unpaired, Batch: about.Batch,
 			Simulator: &external{about, h, d},
-		}, nil
+		}
+		if about.MaxSteps == 0 && !in.Given(timeLimitKey) {
+			e.Notices = append(e.Notices, fmt.Sprintf("%s has no time limit, so by default an episode is cut at %d steps", id, assumedLimit))
+		}
+		if about.Unpaired {
+			e.Notices = append(e.Notices, id+" does not repeat an episode from its seed, so results vary from run to run and policies "+
+				"are compared by unpaired tests. It should draw its random numbers from self.np_random, and keep nothing across resets")
+		}
+		return e, nil
 	}}
 }

@@ -63,7 +63,7 @@ func (m Maker) Keys() []string { return slices.Sorted(maps.Keys(m.keywords())) }
 // convertArg gives an argument the type of its keyword.
 func (m Maker) convertArg(key string, value any) (any, error) {
 	model, known := m.keywords()[key]
-	if !known {
+	if !known && !m.AnyKeyword {
 		return nil, &ArgError{key, fmt.Sprintf("is not supported: %s takes %s", m.ID, strings.Join(m.Keys(), ", "))}
 	}
 	converted, ok := convert(value, model)
@@ -120,7 +120,7 @@ func (in *Input) Files() fs.FS { return in.files }
 // stored gives the arguments that differ from their defaults, as JSON would give them back.
 func (in *Input) stored() (args map[string]any) {
 	for key, value := range in.given {
-		if reflect.DeepEqual(value, in.defaults[key]) {
+		if model, known := in.defaults[key]; known && reflect.DeepEqual(value, model) {
 			continue
 		}
 		if args == nil {

@@ -15,6 +15,9 @@ type Summary struct {
 	Score         string         `json:"score"`
 	LowerIsBetter bool           `json:"lower_is_better"`
 	Keywords      map[string]any `json:"keywords"` // with their defaults
+	// External is set for an environment that Python steps. It also takes keywords that are not listed.
+	External bool `json:"external,omitempty"`
+	Unpaired bool `json:"unpaired,omitempty"`
 }
 
 // Summarise makes an environment to describe it.
@@ -31,6 +34,7 @@ func Summarise(id string, options Options) (Summary, error) {
 		ID: id, Observations: e.Observations, Actions: e.Actions.Discrete + len(e.Actions.Low), Discrete: e.Actions.Discrete > 0,
 		ActionLow: e.Actions.Low, ActionHigh: e.Actions.High, MaxSteps: e.MaxSteps, Metrics: []string{},
 		Score: e.Score.Metric, LowerIsBetter: e.Score.Direction == policy.Lower, Keywords: map[string]any{timeLimitKey: e.MaxSteps},
+		External: e.External, Unpaired: e.Unpaired,
 	}
 	for _, metric := range e.Metrics {
 		s.Metrics = append(s.Metrics, metric.Name)

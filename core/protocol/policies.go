@@ -127,8 +127,10 @@ func listEnvs(*request) (reply, error) {
 	var result envsResult
 	for _, id := range envs.IDs() {
 		summary, err := envs.Summarise(id, envs.Options{Shipped: train.Shipped})
-		if err != nil {
+		if _, builtIn := envs.BuiltIn(id); err != nil && builtIn {
 			return reply{}, err
+		} else if err != nil { // it needs arguments, or its worker has just left
+			continue
 		}
 		result.Envs = append(result.Envs, summary)
 	}

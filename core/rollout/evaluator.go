@@ -37,15 +37,16 @@ func NewEvaluator(backend ir.Backend, p *policy.Policy, settings Settings) (*Eva
 	if err != nil {
 		return nil, err
 	}
-	evaluator, err := load(backend, p, e, resolved)
+	evaluator, err := load(backend, p, e, resolved, nil)
 	if err == nil {
 		evaluator.asked = settings
 	}
 	return evaluator, err
 }
 
-func load(backend ir.Backend, p *policy.Policy, e *envs.Environment, settings Settings) (*Evaluator, error) {
-	u, info, cost := newUnroll(p, e, settings), backend.Info(), DecisionCost(p, e, settings.ActionRepeat)
+func load(backend ir.Backend, p *policy.Policy, e *envs.Environment, settings Settings, film func(envs.Frame) error) (*Evaluator, error) {
+	u := newUnroll(p, e, envs.Use{MaxSteps: settings.EpisodeLength, Film: film})
+	info, cost := backend.Info(), DecisionCost(p, e, settings.ActionRepeat)
 	rows := e.Simulator.StateSize() + len(MetricsOf(p, e)) + statusRows
 	u.trace(p, e, settings, ir.Blocks(fitLanes(info, u, rows, cost, min(settings.Episodes, cmp.Or(int64(e.Batch), settings.Episodes)))))
 	machine, err := hosted.Load(backend, u.Program())

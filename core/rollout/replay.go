@@ -47,6 +47,37 @@ func Replay(ctx context.Context, backend ir.Backend, policy *policy.Policy, sett
 	return record, nil
 }
 
+// CheckFilm refuses an environment that does not render.
+func CheckFilm(e *envs.Environment) error {
+	if e.External {
+		return nil
+	}
+	return fmt.Errorf("%s is built in, and does not render: replay it in the page, or ask for Gymnasium's own with --env python:%[1]s", e.ID)
+}
+
+// Film plays the episode with the given number again, shows each of its frames, and gives its return.
+func Film(ctx context.Context, backend ir.Backend, p *policy.Policy, settings Settings, episode uint32, show func(envs.Frame) error) (float32, error) {
+	settings.Episodes, settings.PerEpisode, settings.Record = 1, true, false
+	settings, environment, err := settings.ResolveEnv(p)
+	if err != nil {
+		return 0, err
+	}
+	if err := CheckFilm(environment); err != nil {
+		return 0, err
+	}
+	e, err := load(backend, p, environment, settings, show)
+	if err != nil {
+		return 0, err
+	}
+	defer e.Close()
+	e.batch.settings.Episodes = int64(episode) + 1
+	tally, err := e.Play(ctx, int64(episode), 1, nil)
+	if err != nil {
+		return 0, err
+	}
+	return tally.listed[0][0], nil
+}
+
 // Simulation plays one episode a step at a time. Unless it is shoved, it gives the bits that an evaluation does.
 type Simulation struct {
 	evaluator *Evaluator
@@ -75,8 +106,11 @@ func NewSimulation(backend ir.Backend, policy *policy.Policy, settings Settings,
 	if err != nil {
 		return nil, err
 	}
+	if environment.External {
+		return nil, fmt.Errorf("the episodes of %s are played in Python, so they cannot be replayed here; eval --video renders one", environment.ID)
+	}
 	settings.Record = true // only now, since nothing is kept that the limit on recordings would bound
-	e, err := load(backend, policy, environment, settings)
+	e, err := load(backend, policy, environment, settings, nil)
 	if err != nil {
 		return nil, err
 	}

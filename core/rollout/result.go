@@ -90,6 +90,9 @@ func (t *Tally) Result(where ir.Info, playing, total time.Duration) *Result {
 		}
 	}
 	notices := slices.Clip(t.notices)
+	if t.external {
+		notices = append(notices, "its episodes are played in Python, so a browser cannot replay them; eval --video renders one")
+	}
 	if t.blewUp > 0 {
 		notices = append(notices, fmt.Sprintf("the simulation blew up in %d of %d episodes, which end at that step with the return so far", t.blewUp, t.episodes))
 	}

@@ -53,9 +53,9 @@ type unroll struct {
 }
 
 // newUnroll places the environment and the policy, which take the same memory for any number of lanes.
-func newUnroll(p *policy.Policy, e *envs.Environment, settings Settings) *unroll {
+func newUnroll(p *policy.Policy, e *envs.Environment, use envs.Use) *unroll {
 	u := &unroll{}
-	u.dynamics = e.Simulator.Place(&u.Builder, envs.Use{MaxSteps: settings.EpisodeLength})
+	u.dynamics = e.Simulator.Place(&u.Builder, use)
 	u.actor = nn.NewActor(&u.Builder, p)
 	return u
 }

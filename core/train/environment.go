@@ -23,6 +23,9 @@ func (s *Spec) SetEnv(id string, args map[string]any) (err error) {
 	for _, key := range slices.Sorted(maps.Keys(args)) {
 		value := args[key]
 		for _, block := range spec.EnvBlocks(s.tree) {
+			if block.Maker.AnyKeyword && slices.Contains(spec.OwnKeys, key) {
+				return fmt.Errorf("%s is a setting of the spec's env block, so it cannot be given to the environment", key)
+			}
 			if value, err = block.Maker.CheckArg(key, value); err != nil {
 				return err
 			}
@@ -81,6 +84,16 @@ func readAssets(folder fs.FS) (policy.Assets, error) {
 		return policy.Assets{}, err
 	}
 	return policy.DecodeAssets(file)
+}
+
+// Environments lists those of every trial, with repeats.
+func (r *Run) Environments() (all []*envs.Environment) {
+	for _, plan := range r.plans {
+		for _, b := range plan.Bodies {
+			all = append(all, b.World.Env)
+		}
+	}
+	return all
 }
 
 // assets are what a run's folder must keep of its environments.

@@ -46,3 +46,13 @@ func Manual(t testing.TB) []string {
 	}
 	return pages
 }
+
+// Python returns the interpreter of `make python-env`, which has Gymnasium. It skips the test where that is absent.
+func Python(t testing.TB) string {
+	t.Helper()
+	python := filepath.Join(Root, ".cache", "python", "bin", "python")
+	if _, err := os.Stat(python); err != nil {
+		t.Skip("needs make python-env")
+	}
+	return python
+}

@@ -5,6 +5,7 @@ package api
 import (
 	"encoding/json"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/server/jobs"
 )
@@ -18,6 +19,12 @@ const (
 	Checkpoints Method[CheckpointsRequest, CheckpointsResult] = "checkpoints"
 	Take        Method[TakeRequest, race.Candidate]           = "take"
 	Policy      Method[ByID, Empty]                           = "policy"
+)
+
+// The requests about the environments that are not built in.
+const (
+	Offered  Method[Empty, OfferedResult]         = "offered"
+	Describe Method[envs.Query, envs.Description] = "describe"
 )
 
 // The requests about jobs.

@@ -19,6 +19,11 @@ type Span struct {
 	Size int `json:"size"`
 }
 
+// An OfferedResult lists the environments that the workers have, besides those that are built in.
+type OfferedResult struct {
+	Envs []string `json:"envs"`
+}
+
 // An EstimateRequest is an evaluation that is not submitted yet.
 type EstimateRequest struct {
 	Backend    string    `json:"backend"`

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/internal/device"
 )
@@ -66,6 +67,10 @@ func (s *Store) probe(ctx context.Context, backend, id string, spec race.Spec) (
 	settings := spec.Settings
 	settings.PerEpisode, settings.Record = false, false
 	p := pace{episode: coreSeconds / float64(settings.Episodes) / float64(runtime.GOMAXPROCS(0)), backend: backend}
+	id = cmp.Or(settings.Env, policy.Env)
+	if _, builtIn := envs.BuiltIn(id); !builtIn && !s.offersHere(id) {
+		return p, nil // only a worker has that environment
+	}
 	e, err := device.Prepare(backend, policy, settings, device.Job{Episodes: spec.Episodes()})
 	if err != nil {
 		return p, nil // only a worker has that back end

@@ -50,6 +50,8 @@ func (s *Store) present(r record) Job {
 	job := s.index.placed(r)
 	if err := s.Health(); err != nil && !job.Over() {
 		job.Stalled, job.Rate, job.SecondsLeft = err.Error(), 0, 0
+	} else if r.Env != "" && !job.Over() && !s.staffed(r.Queue) {
+		job.Stalled, job.Rate, job.SecondsLeft = "it waits for a worker that offers "+r.Env, 0, 0
 	}
 	return job
 }

@@ -74,6 +74,7 @@ func (j Job) Over() bool { return !j.Ended.IsZero() }
 type record struct {
 	Job
 	Queue    string `json:"lane"`
+	Env      string `json:"env,omitempty"` // that its workers must offer
 	revision uint64
 }
 
@@ -82,6 +83,9 @@ type input struct {
 	Backend string            `json:"backend"`
 	Entries *race.Entries     `json:"entries,omitempty"`
 	Folder  map[string][]byte `json:"folder,omitempty"` // of a run that has not begun
+	// These spare a leader from making the run's environments, which it may not have. Jobs of version 1 lack them.
+	SessionIDs []train.SessionID   `json:"sessions,omitempty"`
+	Trials     []map[string]string `json:"trials,omitempty"`
 }
 
 // Standing is how far a job has come.

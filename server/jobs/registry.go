@@ -10,6 +10,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/internal/device"
 )
 
@@ -26,7 +27,10 @@ type Worker struct {
 	Name     string   `json:"name"`
 	Cores    int      `json:"cores"`
 	Backends []string `json:"backends"`
-	GPU      bool     `json:"gpu,omitempty"` // it has one that is not the processor
+	GPU      bool     `json:"gpu,omitempty"`  // it has one that is not the processor
+	Envs     []string `json:"envs,omitempty"` // that it offers, besides those that are built in
+
+	host envs.Host // of those
 }
 
 // A registry has the workers that were heard of late.
@@ -79,7 +83,8 @@ func (s *Store) slots(queue string) (n int) {
 }
 
 func (w Worker) slots(queue string) int {
-	switch {
+	switch queue, offered := w.offers(queue); {
+	case !offered:
 	case queue == trainQueue:
 		return w.Cores
 	case slices.Contains(w.narrowQueues(), queue):

@@ -56,6 +56,8 @@ type Store struct {
 	js             jetstream.JetStream
 	replicas       int
 	queues, events jetstream.Stream
+	self           atomic.Pointer[Worker] // that this process is, or nil
+	cluster        *clusterHost
 
 	settings, records, leases    jetstream.KeyValue
 	uploads, files, runs, shares *bucket
@@ -116,6 +118,7 @@ func (s *Store) connect(o Options) (err error) {
 	if s.conn.ConnectedClusterName() != "" {
 		s.replicas = cmp.Or(o.Replicas, 3)
 	}
+	s.cluster = newClusterHost(s)
 	s.js, err = jetstream.New(s.conn)
 	return err
 }

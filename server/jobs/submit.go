@@ -67,7 +67,7 @@ func (s *Store) create(ctx context.Context, sub Submission) (r record, err error
 	if sub.Evaluation != nil {
 		o.Entries, err = s.enter(ctx, &r, *sub.Evaluation)
 	} else {
-		err = planRun(&r, sub.Folder)
+		err = s.planRun(&r, &o)
 	}
 	if err == nil {
 		err = s.keep(ctx, inputObject(r.ID), encode(o))
@@ -167,7 +167,11 @@ func (s *Store) enter(ctx context.Context, r *record, spec race.Spec) (*race.Ent
 	if r.Queue == autoQueue && seconds <= quickSeconds {
 		r.Queue = quickQueue
 	}
-	return entries, nil
+	var needed []string
+	for _, who := range entries.Policies {
+		needed = append(needed, who.Env)
+	}
+	return entries, s.route(r, needed)
 }
 
 // check reads one of spec's policies, and refuses spec if it would be past a limit were all like it. It returns that one's cost.
@@ -199,18 +203,18 @@ func describe(policies []race.Candidate) string {
 	return strings.ToValidUTF8(name[max(0, len(name)-maxTitle):], "")
 }
 
-func planRun(r *record, folder map[string][]byte) error {
-	for name := range folder {
+func (s *Store) planRun(r *record, o *input) error {
+	for name := range o.Folder {
 		if !fs.ValidPath(name) || strings.ContainsAny(name, `/\`) {
 			return fmt.Errorf("%.70q is not a file of a run that has not begun", name)
 		}
 	}
-	run, err := train.OpenRun(Folder(folder))
+	run, err := train.OpenRun(Folder(o.Folder))
 	if err != nil {
 		return err
 	}
 	ids := run.Sessions()
-	r.Sessions = len(ids)
+	r.Sessions, o.SessionIDs, o.Trials = len(ids), ids, run.TrialSettings()
 	if len(ids) > maxSessions {
 		return fmt.Errorf("the run has %d sessions, past the limit of %d for a job", len(ids), maxSessions)
 	}
@@ -224,5 +228,9 @@ func planRun(r *record, folder map[string][]byte) error {
 	if !device.IsGPU(r.Queue) {
 		r.Queue = trainQueue
 	}
-	return nil
+	var needed []string
+	for _, e := range run.Environments() {
+		needed = append(needed, e.ID)
+	}
+	return s.route(r, needed)
 }

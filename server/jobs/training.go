@@ -37,12 +37,16 @@ func Folder(files map[string][]byte) fstest.MapFS {
 }
 
 func (l *leader) train() error {
-	run, err := train.OpenRun(Folder(l.Folder))
-	if err != nil {
-		return err
+	ids, trials := l.SessionIDs, l.Trials
+	if ids == nil {
+		run, err := train.OpenRun(Folder(l.Folder))
+		if err != nil {
+			return err
+		}
+		ids, trials = run.Sessions(), run.TrialSettings()
 	}
 	l.kind = &training{
-		leader: l, ids: run.Sessions(), trials: run.TrialSettings(),
+		leader: l, ids: ids, trials: trials,
 		bodies: map[train.SessionID][]Session{}, failures: map[train.SessionID]string{},
 		finished: map[train.SessionID]bool{}, inFlight: map[train.SessionID]bool{},
 	}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/internal/device"
 )
 
@@ -25,9 +26,24 @@ func ThisMachine() *Worker {
 	return w
 }
 
+// Offer has the worker also take the jobs of the environments that a host lists.
+func (w *Worker) Offer(host envs.Host) { w.Envs, w.host = host.IDs(), host }
+
+// queues lists those that the worker takes from.
+func (w Worker) queues() []string {
+	queues := append([]string{quickQueue, autoQueue, trainQueue}, w.Backends...)
+	for _, queue := range queues[1:] {
+		for _, id := range w.Envs {
+			queues = append(queues, queueFor(queue, id))
+		}
+	}
+	return append(queues, w.narrowQueues()...)
+}
+
 // Register counts w, which may be nil, among the workers at once, before it is first heard of.
 func (s *Store) Register(w *Worker) {
 	if w != nil {
+		s.self.Store(w)
 		s.registry.hear(*w)
 	}
 }
@@ -35,6 +51,11 @@ func (s *Store) Register(w *Worker) {
 // Work leads jobs and, unless w is nil, takes their shards as that worker. When ctx ends, it hands its work back and returns nil.
 func (s *Store) Work(ctx context.Context, w *Worker) error {
 	group, live := errgroup.WithContext(ctx)
+	if s.Register(w); w != nil {
+		if err := s.answerForEnvs(live, w); err != nil {
+			return err
+		}
+	}
 	group.Go(func() error { return s.takeJobs(live) })
 	group.Go(func() error { s.sweepOften(live); return nil })
 	if w != nil {
@@ -45,7 +66,7 @@ func (s *Store) Work(ctx context.Context, w *Worker) error {
 			}
 			return nil
 		})
-		for _, queue := range slices.Concat([]string{quickQueue, autoQueue, trainQueue}, w.Backends, w.narrowQueues()) {
+		for _, queue := range w.queues() {
 			for range w.slots(queue) {
 				group.Go(func() error { return (&executor{Store: s, host: w.Name}).takeShards(live, queue) })
 			}

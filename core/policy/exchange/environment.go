@@ -64,8 +64,11 @@ func (im *Imported) chooseEnvironment(source Source, metadata policy.Definition,
 		return nil, fmt.Errorf("%s names %s, and %s names %s: %w", first.origin, first.name, clues[1].origin, clues[1].name, ErrEnvironment)
 	}
 	versions := versionsOf(first.name)
-	if len(versions) == 0 {
-		return nil, fmt.Errorf("%s says that it is for %s, which is not a known environment; to play it on another, %w", first.origin, first.name, ErrEnvironment)
+	if len(versions) == 0 { // a host may have it without listing it
+		versions = []string{envs.Current(first.name)}
+		if _, err := envs.Find(versions[0]); errors.Is(err, envs.ErrUnknown) {
+			return nil, fmt.Errorf("%s says that it is for %s, which is not a known environment; to play it on another, %w", first.origin, first.name, ErrEnvironment)
+		}
 	}
 	id := append(source.fitting(versions, misfit), versions[0])[0]
 	e, err := source.makeEnv(policy.Definition{ID: id})
@@ -78,6 +81,8 @@ func (im *Imported) chooseEnvironment(source Source, metadata policy.Definition,
 	im.Policy.SetDefinition(e.Definition)
 	if id == first.name {
 		im.note("it is taken to be for %s, which %s names", id, first.origin)
+	} else if id == envs.Current(first.name) {
+		im.note("it is taken to be for %s, since %s names %s, which Gymnasium has retired", id, first.origin, first.name)
 	} else {
 		im.note("it is taken to be for %s, since %s names %s and no version", id, first.origin, first.name)
 	}

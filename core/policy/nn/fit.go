@@ -3,6 +3,7 @@ package nn
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
@@ -18,6 +19,11 @@ func CheckFit(p *policy.Policy, e *envs.Environment) error {
 	outputs, err := headOutputs(p.Head, e)
 	if err != nil {
 		return err
+	}
+	for i, low := range e.Actions.Low {
+		if p.Rescale && e.Actions.High[i]-low >= math.MaxFloat32 {
+			return fmt.Errorf("the policy scales its actions to their bounds, and action %d of %s has none: give its space finite ones", i, e.ID)
+		}
 	}
 	seen := e.Observations
 	if encoder := p.Encoder; encoder != nil {

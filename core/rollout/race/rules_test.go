@@ -29,6 +29,14 @@ func TestTheTestIsThePairedTTest(t *testing.T) {
 	}
 }
 
+// R's t.test gives the same data, unpaired, t = 1.8608 with 17.776 degrees of freedom and a two-sided p of 0.07939.
+func TestUnpairedSamplesGetWelchsTest(t *testing.T) {
+	a, b := listed(1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4), listed(0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2)
+	if a.Unpaired = true; !beats(a, b, 0.07940/2) || beats(a, b, 0.07938/2) || beats(b, a, 0.4) {
+		t.Error("the unpaired test has another p")
+	}
+}
+
 func TestSamplesWithoutSpread(t *testing.T) {
 	flat := func(x float32, n int) *sample { return listed(slices.Repeat([]float32{x}, n)...) }
 	nan := float32(math.NaN())

@@ -27,17 +27,31 @@ type EnvBlock struct {
 // EnvBlocks lists a spec's. Read names any others.
 func EnvBlocks(t Tree) (blocks []EnvBlock) {
 	for _, s := range newRoot(t).children("env") {
-		if maker, err := envs.Find(s.text("name", "")); err == nil {
+		if maker, err := envs.Find(envs.Current(s.text("name", ""))); err == nil {
 			blocks = append(blocks, EnvBlock{maker, s.values})
 		}
 	}
 	return blocks
 }
 
+// OwnKeys are those of an env block that never reach the environment.
+var OwnKeys = append([]string{
+	"name", "num_envs", "max_t", "max_epi", "max_episode", "max_tick_unit", "frame_op", "frame_op_len", "save_frequency", "eval_frequency",
+	"render_mode", "normalize_obs", "normalize_state", "clip_obs", "reward_scale", "normalize_reward", "clip_reward",
+}, frameKeys...)
+
+// keywords are the keys that go to the environment.
+func (b EnvBlock) keywords() []string {
+	if !b.Maker.AnyKeyword {
+		return b.Maker.Keys()
+	}
+	return slices.DeleteFunc(slices.Collect(maps.Keys(b.Keys)), func(key string) bool { return slices.Contains(OwnKeys, key) })
+}
+
 // Definition has those of the block's keys that are the environment's keywords.
 func (b EnvBlock) Definition() policy.Definition {
 	d := policy.Definition{ID: b.Maker.ID, Args: map[string]any{}}
-	for _, key := range b.Maker.Keys() {
+	for _, key := range b.keywords() {
 		if value := b.Keys[key]; value != nil {
 			d.Args[key] = value
 		}
@@ -50,19 +64,28 @@ func readEnv(s section, sources Sources) *envs.Environment {
 	if !s.has("name") {
 		return nil
 	}
-	maker, err := envs.Find(s.text("name", ""))
+	name := s.text("name", "")
+	maker, err := envs.Find(envs.Current(name))
 	if err != nil {
 		s.fail("name", "is not supported: %v", err)
 		return nil
 	}
-	s.accept(maker.Keys()...)
-	d := EnvBlock{maker, s.values}.Definition()
+	if maker.ID != name {
+		s.notice("name", "%s is retired, so %s is used, whose scores may differ a little", name, maker.ID)
+	}
+	block := EnvBlock{maker, s.values}
+	s.accept(block.keywords()...)
+	d := block.Definition()
 	d.Assets = sources.Assets
 	e, err := envs.Make(d, sources.Options)
 	if bad, ok := errors.AsType[*envs.ArgError](err); ok {
 		s.fail(bad.Key, "%s", bad.Problem)
 	} else if err != nil {
 		s.fail("name", "%s cannot be made: %v", maker.ID, err)
+	} else {
+		for _, notice := range e.Notices {
+			s.notice("name", "%s", notice)
+		}
 	}
 	return e
 }

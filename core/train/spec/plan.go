@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ const (
 	maxLogRows  = 100_000
 
 	defaultEvalEpisodes = 32
+	fewestEvalEpisodes  = 4
 )
 
 // Plan is what a session of a spec does.
@@ -80,6 +82,7 @@ func Read(t Tree, sources Sources) (*Plan, error) {
 	} else {
 		p.readAgents(root, agents, envs, book, sources)
 	}
+	p.EvalEpisodes = cmp.Or(p.EvalEpisodes, p.usualEpisodes())
 	p.Notices, p.Unread = root.notices, root.unread()
 	return p, root.error()
 }
@@ -121,6 +124,18 @@ func (p *Plan) readAgents(root section, agents, envs []section, book bool, sourc
 	}
 }
 
+// usualEpisodes is the size of an evaluation unless the spec sets it. An external environment's steps are most of the cost of
+// training, so its evaluations take about as many at most.
+func (p *Plan) usualEpisodes() int64 {
+	episodes := int64(defaultEvalEpisodes)
+	for _, b := range p.Bodies {
+		if b.World.Env != nil && b.World.Env.External {
+			episodes = min(episodes, p.EvalEvery/int64(max(1, b.World.MaxSteps)))
+		}
+	}
+	return max(episodes, fewestEvalEpisodes)
+}
+
 // checkLogs takes the length of a run, and how many frames each of its steps makes.
 func (p *Plan) checkLogs(root section, frames int64, step int) {
 	if rows := frames / max(min(p.LogEvery, p.EvalEvery), int64(step)); rows > maxLogRows {
@@ -138,7 +153,6 @@ func (p *Plan) readMeta(meta section) {
 	p.Sessions = meta.whole("max_session", 1, 1, maxSessions)
 	p.LogEvery = int64(meta.whole("log_frequency", 10_000, 1, maxFrames))
 	p.EvalEvery = int64(meta.whole("eval_frequency", 10_000, 1, maxFrames))
-	p.EvalEpisodes = defaultEvalEpisodes
 	if _, isSwitch := meta.get("rigorous_eval").(bool); !isSwitch {
 		if n := meta.whole("rigorous_eval", 0, 0, 1_000_000); n > 1 {
 			p.EvalEpisodes = int64(n)
