@@ -11,6 +11,7 @@ const (
 
 	opBlock    = 0x02
 	opLoop     = 0x03
+	opIf       = 0x04
 	opEnd      = 0x0b
 	opBranchIf = 0x0d
 	opCall     = 0x10
@@ -23,6 +24,8 @@ const (
 	i32Mul     = 0x6c
 	i32Div     = 0x6e
 	i32Rem     = 0x70
+	i32And     = 0x71
+	i32Shr     = 0x76
 )
 
 // simd is an opcode that follows the prefix 0xfd.

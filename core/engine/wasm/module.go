@@ -20,10 +20,12 @@ const (
 	memoryName  = "memory"
 )
 
-// Every function but a kernel's takes the address of the Local buffers, then the counters.
+// Every function but a kernel's takes the address of the Local buffers, the counters, and a bit for each quarter of the block that
+// has a lane which no loop around it has stopped. Stages pass over the others, so an episode alone costs a quarter of a block.
 const (
 	localBase      local = 0
-	stepParameters       = 1 + ir.Counters
+	liveQuarters   local = 1 + ir.Counters
+	stepParameters       = 2 + ir.Counters
 )
 
 func counter(i int) local { return local(1 + i) }
@@ -104,6 +106,7 @@ func (c *compiler) kernel(k *ir.Kernel) int {
 		for range ir.Counters - ir.FirstLoop {
 			f.integer(0)
 		}
+		f.integer(1<<quarters - 1)
 		f.op(opCall)
 		f.unsigned(body)
 		f.advance(cell, 1)
@@ -152,21 +155,35 @@ func (c *compiler) loop(f *function, l *ir.Loop) {
 	if l.Counter == ir.Uncounted {
 		variable = f.declare(typeI32)
 	}
+	entering := f.declare(typeI32)
+	f.get(liveQuarters)
+	f.set(entering)
 	f.count(variable, first, end, step, func() {
 		if l.While.Buffer != nil {
-			live := c.point(f, l.While)
-			for quarter := range quarters {
-				f.get(live)
-				f.access(v128Load, quarter*vectorBytes)
-				if quarter > 0 {
-					f.simd(v128Or)
-				}
-			}
-			f.simd(v128AnyTrue)
+			c.stopQuarters(f, l.While)
+			f.get(liveQuarters)
 			f.op(i32IsZero, opBranchIf, 1)
 		}
 		c.steps(f, l.Body)
 	})
+	f.get(entering)
+	f.set(liveQuarters)
+}
+
+// stopQuarters takes from liveQuarters those where while is zero in every lane.
+func (c *compiler) stopQuarters(f *function, while ir.Ref) {
+	address := c.point(f, while)
+	f.integer(0)
+	for quarter := range quarters {
+		f.get(address)
+		f.access(v128Load, quarter*vectorBytes)
+		f.simd(v128AnyTrue)
+		f.integer(1 << quarter)
+		f.op(i32Mul, i32Add)
+	}
+	f.get(liveQuarters)
+	f.op(i32And)
+	f.set(liveQuarters)
 }
 
 // motion is how an address moves.

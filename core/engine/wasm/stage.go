@@ -33,7 +33,7 @@ type laneMotion struct {
 func (c *compiler) stage(f *function, s *ir.Stage) {
 	w := &stageWriter{f, c, s.Code, f.declare(typeI32), make([]local, len(s.Code)), map[laneMotion]local{}}
 	if flat.Transposes(s) {
-		f.count(w.quarter, 0, quarters, 1, w.transpose)
+		w.eachLiveQuarter(w.transpose)
 		return
 	}
 	lastUse := make([]int, len(s.Code))
@@ -43,7 +43,7 @@ func (c *compiler) stage(f *function, s *ir.Stage) {
 		}
 	}
 	var free []local // a function may have only 50,000 variables
-	f.count(w.quarter, 0, quarters, 1, func() {
+	w.eachLiveQuarter(func() {
 		for i := range s.Code {
 			in := &s.Code[i]
 			if in.Resident() {
@@ -64,6 +64,18 @@ func (c *compiler) stage(f *function, s *ir.Stage) {
 			w.values[i], free = free[len(free)-1], free[:len(free)-1]
 			f.set(w.values[i])
 		}
+	})
+}
+
+func (w *stageWriter) eachLiveQuarter(body func()) {
+	w.count(w.quarter, 0, quarters, 1, func() {
+		w.get(liveQuarters)
+		w.get(w.quarter)
+		w.op(i32Shr)
+		w.integer(1)
+		w.op(i32And, opIf, noResult)
+		body()
+		w.op(opEnd)
 	})
 }
 
