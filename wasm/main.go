@@ -2,18 +2,20 @@
 
 // Wasm is the browser's core. It runs in a Web Worker and answers the protocol through web/worker/main.ts.
 //
-// It leaves out MuJoCo's code, and has the page pass any request that needs that to the module of wasm/mujoco.
+// It leaves training and MuJoCo's code to the module of wasm/full, and tells the page when a request has met one of MuJoCo's tasks.
 package main
 
 import (
 	"syscall/js"
 
 	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/wasm/internal/host"
 	"github.com/rollscope/rollscope/wasm/internal/unlinked"
+	"github.com/rollscope/rollscope/wasm/internal/worker"
 )
 
 func main() {
 	envs.SetHost(unlinked.Host(func() { js.Global().Get("rollscope").Call("needsMuJoCo") }))
-	host.Serve(host.New())
+	worker.Listen(protocol.NewLeanConn(host.New(), worker.Send).Receive)
 }

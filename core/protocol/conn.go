@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -21,6 +22,7 @@ const (
 // A Conn answers the requests of one peer, each in a goroutine of its own.
 type Conn struct {
 	host      Host
+	handlers  map[string]handler
 	in        frame.Assembler
 	out       frame.Sender
 	workspace workspace
@@ -33,7 +35,14 @@ type Conn struct {
 // NewConn returns a Conn that does its work on host and answers through send.
 // The Conn ignores a failure to send: the transport, which has seen it too, should close the Conn.
 func NewConn(host Host, send func(frame []byte) error) *Conn {
-	return &Conn{host: host, out: frame.Sender{Send: send}, open: map[uint32]*request{}}
+	c := NewLeanConn(host, send)
+	maps.Copy(c.handlers, trainingHandlers())
+	return c
+}
+
+// NewLeanConn is NewConn without the requests that set up, train and pack runs.
+func NewLeanConn(host Host, send func(frame []byte) error) *Conn {
+	return &Conn{host: host, handlers: maps.Clone(handlers), out: frame.Sender{Send: send}, open: map[uint32]*request{}}
 }
 
 // A request is one message being answered.
@@ -48,7 +57,7 @@ type request struct {
 // A handler answers one type of request.
 type handler func(*Conn, context.Context, *request) (reply, error)
 
-// handlers holds a handler for each type. The file that answers a request enters it.
+// handlers holds a handler for each type but those of training. The file that answers a request enters it.
 var handlers = map[string]handler{}
 
 // plain is the handler of a request that is quick and needs nothing of its connection.
@@ -140,7 +149,7 @@ func (c *Conn) answer(ctx context.Context, r *request) (last reply, err error) {
 		body, data, err := handle(ctx, Request{r})
 		return reply{body, data}, err
 	}
-	handle, ok := handlers[r.Type]
+	handle, ok := c.handlers[r.Type]
 	if !ok {
 		return reply{}, fmt.Errorf("there is no request of type %q", r.Type)
 	}

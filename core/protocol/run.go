@@ -19,12 +19,16 @@ import (
 	"github.com/rollscope/rollscope/core/train"
 )
 
-func init() {
-	handlers["presets"] = plain(func(*request) (reply, error) { return listSpecs(train.Presets(), train.Preset) })
-	handlers["specs"] = plain(specs)
-	handlers["plan"] = plain(plan)
-	handlers["learning_curve"] = plain(learningCurve)
-	handlers["archive"] = (*Conn).archive
+// trainingHandlers are apart from the others, so that a program which makes only lean Conns links no algorithm.
+func trainingHandlers() map[string]handler {
+	return map[string]handler{
+		"presets":        plain(func(*request) (reply, error) { return listSpecs(train.Presets(), train.Preset) }),
+		"specs":          plain(specs),
+		"plan":           plain(plan),
+		"train":          (*Conn).train,
+		"learning_curve": plain(learningCurve),
+		"archive":        (*Conn).archive,
+	}
 }
 
 // The peer lists every spec of a file, and every session of a run.
@@ -105,10 +109,10 @@ type planRequest struct {
 	withTask
 	Seed *uint32  `json:"seed"` // by default the one that a run's saved spec records, or 0
 	Set  []string `json:"set"`
-	// Env and EnvArgs are as the command line's flags. A file that an argument names is looked for in Source.
-	Env     string         `json:"env,omitempty"`
-	EnvArgs map[string]any `json:"env_args,omitempty"`
-	Source  string         `json:"source,omitempty"`
+	// Env and EnvArgs are as the command line's flags. A file that an argument names is looked for in Files.
+	Env     string            `json:"env,omitempty"`
+	EnvArgs map[string]any    `json:"env_args,omitempty"`
+	Files   map[string][]byte `json:"files,omitempty"`
 }
 
 type planResult struct {
@@ -139,7 +143,7 @@ func plan(r *request) (reply, error) {
 		err = spec.Set(ask.Set[i])
 	}
 	if err == nil {
-		err = ask.setEnv(r.conn, spec)
+		err = ask.setEnv(spec)
 	}
 	if err != nil {
 		return reply{}, err
@@ -168,15 +172,11 @@ func plan(r *request) (reply, error) {
 	return reply{result, data}, nil
 }
 
-func (ask planRequest) setEnv(c *Conn, spec *train.Spec) error {
-	if err := spec.SetEnv(ask.Env, ask.EnvArgs); err != nil || ask.Source == "" {
+func (ask planRequest) setEnv(spec *train.Spec) error {
+	if err := spec.SetEnv(ask.Env, ask.EnvArgs); err != nil || ask.Files == nil {
 		return err
 	}
-	folder, err := c.source(ask.Source)
-	if err != nil {
-		return err
-	}
-	return spec.LoadFiles(envs.Within(folder, "."))
+	return spec.LoadFiles(envs.Within(envs.InMemory(ask.Files), "."))
 }
 
 type archiveRequest struct {

@@ -9,10 +9,6 @@ import (
 	"github.com/rollscope/rollscope/core/train"
 )
 
-func init() {
-	handlers["train"] = (*Conn).train
-}
-
 type trainRequest struct {
 	Source string `json:"source"` // the run's folder
 	train.SessionID

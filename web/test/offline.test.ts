@@ -62,7 +62,7 @@ const update = (page: Page): Promise<string | undefined> =>
 
 browserTest("an update is taken whole, and never under an open page", async (t) => {
   const folder = tempDir();
-  cpSync("../site", folder, { recursive: true, filter: (path) => !/(rollscope|export)\.wasmz$/.test(path) });
+  cpSync("../site", folder, { recursive: true, filter: (path) => !/(rollscope|full|export)\.wasmz$/.test(path) });
   publish(folder, "v1");
   const { host, page } = await visit(t, { folder }, "learn.html");
 

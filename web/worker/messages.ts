@@ -18,5 +18,5 @@ export type FromWorker =
   | { frame: Uint8Array<ArrayBuffer> }
   | { stopped: string }
   | { wants: string; ticket: number }
-  /** A request has met an environment that only the module with MuJoCo has. Its answer counts for nothing. */
+  /** A request has met an environment that only the full module has. Its answer counts for nothing. */
   | { needsMuJoCo: true };

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -111,8 +110,10 @@ type fallResult struct {
 	Dofs        int          `json:"dofs"`
 	Actuators   int          `json:"actuators"`
 	Keyframes   []string     `json:"keyframes"`
-	// EnvArgs are those with which Ant-v5 and Humanoid-v5 take this model, from this start.
-	EnvArgs map[string]any `json:"env_args"`
+	// Tasks are the environments that suit the model. They take it, from this start, with EnvArgs, which name one of Files.
+	Tasks   []string          `json:"tasks"`
+	EnvArgs map[string]any    `json:"env_args"`
+	Files   map[string][]byte `json:"files"`
 }
 
 // fall lets go of a model.
@@ -139,18 +140,12 @@ func (a answerer) fall(ctx context.Context, r protocol.Request) (any, []byte, er
 		return nil, nil, err
 	}
 	data, err := binary.Append(nil, binary.LittleEndian, poses)
-	return fallResult{simulator.Scene(), seconds, len(model.Dofs), len(model.Actuators), model.KeyNames(), envArgs(ask.Path, model, start)}, data, err
-}
-
-// envArgs counts a robot as healthy between half and twice its first height, since the tasks' own ranges suit only their own models.
-func envArgs(file string, model *mjcf.Model, start mjcf.Key) map[string]any {
-	args := map[string]any{"xml_file": file}
-	if start.Name != "" {
-		args["keyframe"] = start.Name
+	result := fallResult{
+		Scene: simulator.Scene(), StepSeconds: seconds, Dofs: len(model.Dofs), Actuators: len(model.Actuators), Keyframes: model.KeyNames(),
+		Tasks: tasksFor(model), EnvArgs: envArgs(model, start), Files: map[string][]byte{},
 	}
-	if model.Joints[0].Type == mjcf.Free && start.Qpos[2] > 0 {
-		millimetres := math.Ceil(1000 * start.Qpos[2])
-		args["healthy_z_range"] = []float64{millimetres / 2000, millimetres / 500}
+	for _, file := range model.Files {
+		result.Files[file.Name] = file.Data
 	}
-	return args
+	return result, data, err
 }

@@ -43,6 +43,3 @@ func New() protocol.Host {
 		Yield: func() { time.Sleep(time.Millisecond) },
 	}
 }
-
-// Serve answers the page's requests, and never returns.
-func Serve(host protocol.Host) { worker.Listen(protocol.NewConn(host, worker.Send).Receive) }

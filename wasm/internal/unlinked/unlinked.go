@@ -1,4 +1,4 @@
-// Package unlinked stands for the environments that the browser's core leaves to the module of wasm/mujoco.
+// Package unlinked stands for the environments that the browser's core leaves to the module of wasm/full.
 package unlinked
 
 import (

@@ -21,11 +21,11 @@ const loadProgram = once(compileAsset);
 const loadBytes = once(async (name) => new Uint8Array(await (await asset(name)).arrayBuffer()));
 
 const CORE = "rollscope";
-/** The core again, with MuJoCo's code. */
-export const MUJOCO = "mujoco";
+/** The core again, with training and MuJoCo's code. */
+export const FULL = "full";
 
-/** Once one worker has needed it, all that start later take it in place of the core. */
-let mujocoNeeded = false;
+/** Once one worker has it, all that start later take it in place of the core. */
+let fullLoaded = false;
 
 type Offer = Extract<ToWorker, { source: string }>;
 
@@ -99,8 +99,7 @@ export class WorkerPeer extends Peer {
 
   private handOver(): void {
     if (this.successor) return;
-    mujocoNeeded = true;
-    this.successor = new WorkerPeer(this.name, MUJOCO);
+    this.successor = new WorkerPeer(this.name, FULL);
     const staying = [...this.open].filter((call) => !call.move());
     if (staying.length === 0) this.terminate();
   }
@@ -123,8 +122,9 @@ export class WorkerPeer extends Peer {
   }
 
   private async start(): Promise<Worker> {
-    const module = this.module === CORE && mujocoNeeded ? MUJOCO : this.module;
+    const module = this.module === CORE && fullLoaded ? FULL : this.module;
     const [script, program] = await Promise.all([loadScript("worker.js"), loadProgram(module)]);
+    fullLoaded ||= module === FULL;
     const worker = new Worker(script, { name: this.name });
     const crashed = (cause: string): void => {
       worker.terminate();

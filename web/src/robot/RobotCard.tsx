@@ -6,18 +6,10 @@ import { count, plural } from "../ui/format";
 import { Card, Notice } from "../ui/parts";
 import type { Model, Robot } from "./useRobot";
 
-/** The tasks that take any robot, with the presets that train them. */
-const TASKS = [
-  { env: "Ant-v5", preset: "ppo-ant" },
-  { env: "Humanoid-v5", preset: "ppo-humanoid" },
-];
-
-export type RobotTask = (typeof TASKS)[number];
-
 interface Props {
   robot: Robot;
   visible: boolean;
-  onTrain(task: RobotTask, model: Model): void;
+  onTrain(env: string, model: Model): void;
 }
 
 const outline = ({ scene, dofs, actuators }: Model): string =>
@@ -40,6 +32,11 @@ export function RobotCard({ robot, visible, onTrain }: Props): JSX.Element {
         <Player trajectory={model?.trajectory} playback={playback} visible={visible} />
       )}
       {model && <MeshNotes model={model} />}
+      {model?.tasks.length === 0 && (
+        <p class="hint">
+          The tasks that take any robot reward running, which needs actuators and a root that can travel.
+        </p>
+      )}
       <div class="robot-tools">
         {paths.length > 1 && (
           <Choice
@@ -60,12 +57,11 @@ export function RobotCard({ robot, visible, onTrain }: Props): JSX.Element {
             onChange={(keyframe) => robot.select({ path, keyframe })}
           />
         )}
-        {!failure &&
-          TASKS.map((task) => (
-            <Button key={task.env} icon="curve" disabled={!model} onClick={() => model && onTrain(task, model)}>
-              Train as {task.env}
-            </Button>
-          ))}
+        {model?.tasks.map((env) => (
+          <Button key={env} icon="curve" onClick={() => onTrain(env, model)}>
+            Train as {env}
+          </Button>
+        ))}
       </div>
     </Card>
   );

@@ -3,7 +3,7 @@ import type { DroppedFile } from "../../worker/messages";
 import { keepMeshes } from "../mimic/meshes";
 import { recorded, splitPoses, type Trajectory } from "../mimic/trajectory";
 import type { FallRequest, FallResult, ListRequest, ListResult } from "../protocol/go/models";
-import { MUJOCO, WorkerPeer } from "../protocol/worker";
+import { FULL, WorkerPeer } from "../protocol/worker";
 import { type Run, useAnswer } from "../ui/useAnswer";
 import { type MeshReport, readMeshes } from "./meshFiles";
 
@@ -14,7 +14,7 @@ declare module "../protocol/messages" {
   }
 }
 
-const worker = new WorkerPeer("robot", MUJOCO);
+const worker = new WorkerPeer("robot", FULL);
 
 /** A model as it falls. */
 export interface Model extends FallResult {

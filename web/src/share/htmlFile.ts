@@ -2,7 +2,7 @@
 import { asset } from "../protocol/assets";
 
 const CORE_ASSET = "rollscope.wasmz";
-export const MUJOCO_ASSET = "mujoco.wasmz";
+export const FULL_ASSET = "full.wasmz";
 
 const stored = async (name: string): Promise<Blob> => (await asset(name)).blob();
 
@@ -18,8 +18,8 @@ async function element(name: string, content = name): Promise<string> {
 
 /** `text` is a link's, which holds no character that HTML gives a meaning. */
 export async function htmlFile(text: string, further: string[] = []): Promise<Blob> {
-  // The module with MuJoCo does all that the core does, so it takes the core's place.
-  const core = further.includes(MUJOCO_ASSET) ? MUJOCO_ASSET : CORE_ASSET;
+  // The full module does all that the core does, so it takes the core's place.
+  const core = further.includes(FULL_ASSET) ? FULL_ASSET : CORE_ASSET;
   const others = further.filter((name) => name !== core).map((name) => element(name));
   const parts = await Promise.all([stored("shell.txt"), element("worker.js"), element(CORE_ASSET, core), ...others]);
   return new Blob([...parts, `<script type="text/plain" data-shared>${text}</script>\n`]);

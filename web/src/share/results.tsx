@@ -6,7 +6,7 @@ import type { Policy } from "../policy";
 import type { Settings } from "../protocol/messages";
 import { isFlat } from "../scenes/scenes";
 import { count, type Float } from "../ui/format";
-import { MUJOCO_ASSET } from "./htmlFile";
+import { FULL_ASSET } from "./htmlFile";
 import type { Kind } from "./link";
 import { ShareButton } from "./ShareButton";
 import { core, type Packed } from "./subject";
@@ -62,7 +62,7 @@ export function ShareReplay({ policy, settings, episode, earned }: ReplayProps):
         kind,
         title: `Episode ${episode} of ${shortName(policy)}`,
         holds: "the policy's weights, the settings and the episode's number",
-        assets: isFlat(settings.env ?? policy.about) ? [] : policy.mimics ? ["stage.js"] : ["stage.js", MUJOCO_ASSET],
+        assets: isFlat(settings.env ?? policy.about) ? [] : policy.mimics ? ["stage.js"] : ["stage.js", FULL_ASSET],
         pack,
       })}
     />

@@ -9,17 +9,18 @@ export function EnvFields({ spec }: { spec: Spec }): JSX.Element {
   const { environment, setEnvironment } = spec;
   const ids = useEnvIDs(labWorker);
   const model = environment.files && environment.args.xml_file;
+  const robot = { files: environment.files, args: { xml_file: model, keyframe: environment.args.keyframe } };
   return (
     <>
       <Choice
         label="Environment"
         value={environment.env ?? ""}
         options={[{ value: "", label: "As in spec" }, ...ids.map((id) => ({ value: id, label: id }))]}
-        onChange={(env) => setEnvironment({ env: env || undefined, args: {} })}
+        onChange={(env) => setEnvironment({ env: env || undefined, ...(model ? robot : { args: {} }) })}
       />
       {!!model && (
         <p class="companion policy">
-          Robot: {String(model).replace(/^.*\//, "")}
+          Robot: {String(model)}
           <Button
             look="quiet"
             icon="bin"

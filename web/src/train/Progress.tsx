@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { DroppedFile } from "../../worker/messages";
 import { saveWithGraphs } from "../export/graphs";
 import { MIMIC_ENV } from "../policy";
-import { WorkerPeer } from "../protocol/worker";
+import { FULL, WorkerPeer } from "../protocol/worker";
 import { Button } from "../ui/controls";
 import { count, decimal, type Float, metres, sentence } from "../ui/format";
 import { Card, Figures, Meter, Notice } from "../ui/parts";
@@ -84,7 +84,7 @@ export function Progress({ training, onAnalyse }: Props): JSX.Element {
 
 /** Saves a zip of a run's files, with its metrics and graphs. */
 export async function downloadRun(folder: string, files: DroppedFile[]): Promise<void> {
-  const worker = new WorkerPeer("packing");
+  const worker = new WorkerPeer("packing", FULL);
   try {
     const { body, data } = await worker.request("archive", { source: worker.offer(files), folder, graphs: true })
       .result;

@@ -11,7 +11,7 @@ import { MAX_SEED, type RunOptions } from "../protocol/messages";
 import type { ServerPeer } from "../protocol/server";
 import { Button, Choice, FileButton, formNumber, WholeNumber } from "../ui/controls";
 import { Card, Notice } from "../ui/parts";
-import { type Listed, PRESETS } from "./drafts";
+import { keyOf, type Listed, PRESETS } from "./drafts";
 import { EnvFields } from "./EnvFields";
 import { SpecCheck } from "./SpecEditor";
 import type { Spec } from "./useSpec";
@@ -119,7 +119,7 @@ export function Setup({ server, spec, training, editing, onEdit, onRobot }: Prop
               It learns the shipped motions that the spec names. Drop a motion file to train on your own.
             </p>
           ))}
-        {!spec.mimics && spec.chosen && <EnvFields spec={spec} />}
+        {!spec.mimics && spec.chosen && <EnvFields key={keyOf(spec.chosen)} spec={spec} />}
         <div class="row fill">
           <Button icon="edit" expanded={editing} onClick={() => onEdit(!editing)}>
             Edit spec

@@ -6,7 +6,7 @@ import { MIMIC_ENV } from "../policy";
 import { type Figure, figure } from "../protocol/data";
 import type { Checkpoint } from "../protocol/messages";
 import type { ServerPeer } from "../protocol/server";
-import { RobotCard, type RobotTask } from "../robot/RobotCard";
+import { RobotCard } from "../robot/RobotCard";
 import type { Model, Robot } from "../robot/useRobot";
 import { Button, Choice } from "../ui/controls";
 import { download } from "../ui/download";
@@ -46,10 +46,11 @@ export function TrainView(props: Props): JSX.Element {
   const env = body?.env ?? spec.env;
   const mimics = env === MIMIC_ENV;
 
-  function trainRobot({ env, preset }: RobotTask, { env_args: args }: Model): void {
+  function trainRobot(env: string, { env_args: args, files }: Model): void {
+    const preset = `ppo-${env.replace(/-v\d+$/, "").toLowerCase()}`;
     const listed = spec.listed.find(({ name, from }) => name === preset && from === PRESETS);
     if (!listed) return;
-    spec.choose(listed, { env, args, files: robot.files });
+    spec.choose(listed, { env, args, files });
     robot.close();
   }
 

@@ -1,5 +1,5 @@
 import type { DroppedFile } from "../../worker/messages";
-import { WorkerPeer } from "../protocol/worker";
+import { FULL, WorkerPeer } from "../protocol/worker";
 import { sentence } from "../ui/format";
 import { Pacer } from "./pacer";
 import type { Run, Session } from "./run";
@@ -8,7 +8,7 @@ import { saveRun, TakenOver } from "./store";
 const SAVE_EVERY_MS = 1000;
 
 /** This worker is kept, so that a run starts at once. The others live as long as their run. */
-export const firstWorker = new WorkerPeer("training");
+export const firstWorker = new WorkerPeer("training", FULL);
 
 /** Trains the unfinished sessions of a run, each in a worker of its own while there are cores, and keeps it stored. */
 export class Trainer {
@@ -31,7 +31,9 @@ export class Trainer {
   ) {
     this.queue = [...run.sessions.keys()].filter((index) => !run.sessions[index]?.finished);
     const length = Math.min(this.queue.length, navigator.hardwareConcurrency || 2);
-    this.workers = Array.from({ length }, (_, i) => (i === 0 ? firstWorker : new WorkerPeer(`training ${i + 1}`)));
+    this.workers = Array.from({ length }, (_, i) =>
+      i === 0 ? firstWorker : new WorkerPeer(`training ${i + 1}`, FULL),
+    );
     this.rounds = Math.ceil(this.queue.length / length);
   }
 

@@ -1,15 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
-import type { DroppedFile } from "../../worker/messages";
-import type { EnvArgs } from "../envs/environments";
 import { MIMIC_ENV } from "../policy";
 import { withTask } from "../protocol/data";
 import type { Bytes } from "../protocol/frames";
 import type { NamedSpec, Plan, RunOptions } from "../protocol/messages";
 import type { Reply } from "../protocol/peer";
-import { WorkerPeer } from "../protocol/worker";
+import { FULL, WorkerPeer } from "../protocol/worker";
 import { sentence } from "../ui/format";
 import { useAnswer } from "../ui/useAnswer";
-import { chooseDraft, drafts, editDraft, keyOf, type Listed, PRESETS, replaceFile } from "./drafts";
+import { chooseDraft, drafts, type EnvChange, editDraft, keyOf, type Listed, PRESETS, replaceFile } from "./drafts";
 
 const FIRST_PRESET = "ppo-cartpole";
 const MAX_SPEC_BYTES = 2 ** 20;
@@ -17,20 +15,12 @@ const ENV_ID = /\b[A-Z][A-Za-z\d]*-v\d+\b/;
 const CHECK_AFTER_MS = 250;
 
 /** Does the lab's short jobs, which must not wait for a training. */
-export const labWorker = new WorkerPeer("lab");
+export const labWorker = new WorkerPeer("lab", FULL);
 
 /** A character and clips, with the names of the clips. */
 export interface Task {
   names: string[];
   file: Bytes;
-}
-
-/** What the user has changed of the spec's environment, as the flags --env and --env-arg do. */
-export interface EnvChange {
-  env?: string;
-  args: EnvArgs;
-  /** Among which a file that an argument names is found. */
-  files?: DroppedFile[];
 }
 
 const UNCHANGED: EnvChange = { args: {} };
@@ -79,7 +69,7 @@ async function listPresets(): Promise<Listed[]> {
 export function useSpec(needed: boolean): Spec {
   const shipped = useAnswer(needed ? listPresets : undefined, []);
   const presets = shipped.value ?? [];
-  const { opened, edits, chosen: key } = drafts.value;
+  const { opened, edits, chosen: key, environment = UNCHANGED } = drafts.value;
   const listed = [...opened, ...presets];
   const chosen = listed.find((spec) => keyOf(spec) === key) ?? presets.find(({ name }) => name === FIRST_PRESET);
   const edit = chosen && edits[keyOf(chosen)];
@@ -89,7 +79,6 @@ export function useSpec(needed: boolean): Spec {
   const [check, setCheck] = useState<Spec["check"]>();
   const [failure, setFailure] = useState<string>();
   const [task, setTask] = useState<Task>();
-  const [environment, setEnvironment] = useState(UNCHANGED);
   const [inText, setInText] = useState<NamedSpec[]>([]);
   const [pickedName, pick] = useState<string>();
   const pickAmong = (specs: NamedSpec[]): NamedSpec | undefined =>
@@ -105,8 +94,7 @@ export function useSpec(needed: boolean): Spec {
       const one = pickAmong(specs)?.text ?? text;
       const { data, task_at } = withTask(encoder.encode(one), one.includes(MIMIC_ENV) ? task?.file : undefined);
       const { env, args: env_args, files } = environment;
-      const source = files && labWorker.offer(files);
-      const reply = await labWorker.request("plan", { ...asked, task_at, env, env_args, source }, { data }).result;
+      const reply = await labWorker.request("plan", { ...asked, task_at, env, env_args, files }, { data }).result;
       setCheck({ faults: [], plan: reply.body });
       return reply;
     } catch (error) {
@@ -134,16 +122,14 @@ export function useSpec(needed: boolean): Spec {
         file.name,
         specs.map((spec) => ({ ...spec, from: file.name })),
       );
-      setEnvironment(UNCHANGED);
       setFailure(undefined);
     } catch (error) {
       setFailure(`${file.name} cannot be opened. ${sentence(error)}`);
     }
   }
 
-  function choose(spec: Listed, change = UNCHANGED): void {
-    chooseDraft(spec);
-    setEnvironment(change);
+  function choose(spec: Listed, change?: EnvChange): void {
+    chooseDraft(spec, change);
     setFailure(undefined);
   }
 
@@ -157,7 +143,7 @@ export function useSpec(needed: boolean): Spec {
     env: environment.env || (picked?.text ?? text).match(ENV_ID)?.[0],
     task,
     environment,
-    setEnvironment,
+    setEnvironment: (change) => chosen && chooseDraft(chosen, change),
     check,
     failure: failure ?? shipped.failure,
     choose,

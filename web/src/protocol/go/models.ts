@@ -13,7 +13,9 @@ export interface FallResult {
   dofs: number;
   actuators: number;
   keyframes: string[];
+  tasks: string[];
   env_args: Record<string, unknown>;
+  files: Record<string, string>;
 }
 
 export interface ListRequest {

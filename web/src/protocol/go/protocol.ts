@@ -239,7 +239,7 @@ export interface PlanRequest {
   set: string[];
   env?: string;
   env_args?: Record<string, unknown>;
-  source?: string;
+  files?: Record<string, string>;
 }
 
 export interface PlanResult {
