@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import type { TestContext } from "node:test";
 import { pathToFileURL } from "node:url";
 import { inflateRawSync } from "node:zlib";
-import type { Locator, Page } from "playwright-core";
+import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { open, PLAIN_HOST } from "./harness";
 import { button, field, save } from "./user";
 
@@ -37,8 +37,9 @@ export async function shortLink(page: Page, name?: string): Promise<string> {
 }
 
 /** Opens a share on a phone that has never seen Rollscope. */
-export async function read(t: TestContext, url: string): Promise<Page> {
-  const page = await open(t, url, { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+export async function read(t: TestContext, url: string, options?: BrowserContextOptions): Promise<Page> {
+  const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+  const page = await open(t, url, { ...phone, ...options });
   await page.getByRole("region", { name: "What was shared" }).or(page.getByRole("alert")).first().waitFor();
   return page;
 }

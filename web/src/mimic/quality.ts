@@ -5,18 +5,24 @@ export interface Quality {
   pixelRatio: number;
   antialias: boolean;
   shadows: boolean;
+  /** Without them a robot is drawn from its stand-ins. */
+  meshes: boolean;
 }
 
-export const BEST: Quality = { pixelRatio: 2, antialias: true, shadows: true };
+export const BEST: Quality = { pixelRatio: 2, antialias: true, shadows: true, meshes: true };
 
-const LEVELS: Quality[] = [
-  BEST,
-  { pixelRatio: 1, antialias: true, shadows: true },
-  { pixelRatio: 1, antialias: false, shadows: true },
-  { pixelRatio: 0.7, antialias: false, shadows: true },
-  { pixelRatio: 0.7, antialias: false, shadows: false },
-  { pixelRatio: 0.5, antialias: false, shadows: false },
+/** Each step down keeps those before it. */
+const STEPS: Partial<Quality>[] = [
+  {},
+  { pixelRatio: 1 },
+  { antialias: false },
+  { pixelRatio: 0.7 },
+  { shadows: false },
+  { pixelRatio: 0.5 },
+  { meshes: false },
 ];
+
+const LEVELS = STEPS.map((_, level): Quality => Object.assign({ ...BEST }, ...STEPS.slice(0, level + 1)));
 
 const SLOW_MS = 50;
 /** Frames are judged by their median, so that compiling a shader or one stall changes nothing. */

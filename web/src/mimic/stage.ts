@@ -95,7 +95,8 @@ export class Scene3D {
   }
 
   draw({ trajectory, meshes, time, pace, orbit, overlay, shoves }: Moment): void {
-    const { solid, ghost, framing } = this.build(trajectory, meshes);
+    const quality = this.surface.qualityAt(pace);
+    const { solid, ghost, framing } = this.build(trajectory, quality.meshes ? meshes : undefined);
     const { size } = framing;
     const [from, to] = [trajectory.frames[Math.floor(time)], trajectory.frames[Math.ceil(time)]];
     solid.strike(from?.pose ?? from?.reference, to?.pose ?? to?.reference, time % 1);
@@ -106,7 +107,7 @@ export class Scene3D {
     const focus = framing.focus(solid);
     focus.y += aside / 2;
     this.aim(focus, framing, orbit);
-    this.ground.follow(focus, size, trajectory.scene.floor, this.surface.qualityAt(pace));
+    this.ground.follow(focus, size, trajectory.scene.floor, quality);
 
     const shove = shoves.findLast(({ frame }) => frame <= time);
     const pushed = shove && (time - shove.frame) * trajectory.stepSeconds < SHOVE_SECONDS;
@@ -143,7 +144,8 @@ export class Scene3D {
     solid.strike(reference ?? pose, reference ?? pose, 0);
     this.scene.add(solid);
     if (ghost) this.scene.add(ghost);
-    this.built = { trajectory, meshes, solid, ghost, framing: new Framing(trajectory.scene, solid) };
+    const framing = this.built?.trajectory === trajectory ? this.built.framing : new Framing(trajectory.scene, solid);
+    this.built = { trajectory, meshes, solid, ghost, framing };
     return this.built;
   }
 
