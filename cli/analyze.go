@@ -50,6 +50,9 @@ type analyzeCommand struct {
 	Reps        int       `group:"Scores" placeholder:"N" help:"Bootstrap repetitions for the aggregates (default 50000)."`
 	Thresholds  []float64 `group:"Scores" placeholder:"T" help:"The scores at which performance profiles are taken."`
 	LabBaseline []string  `group:"Scores" sep:"none" placeholder:"[ENV=]RANDOM[,SOLVED,STEPS]" help:"Replace SLM Lab's baseline. Repeatable."`
+	RankBy      string    `group:"Scores" placeholder:"score|METRIC" help:"What ranks the trials of an SLM Lab search. By default the lab's own metric."`
+
+	Figures figureFlags `embed:"" group:"Figures"`
 }
 
 func (cmd *analyzeCommand) Run(ctx context.Context, c console) error {
@@ -96,6 +99,9 @@ func (cmd *analyzeCommand) analyze(ctx context.Context, sources []analysis.Sourc
 		return nil, nil, err
 	}
 	v.Progress = progress
+	if err := cmd.Figures.rename(ctx, logs, &v); err != nil {
+		return nil, nil, err
+	}
 	if err := checkLabResults(ctx, cmd.Out, logs, v); err != nil {
 		return nil, nil, err
 	}
@@ -165,6 +171,9 @@ func (cmd *analyzeCommand) view() (v analysis.View, err error) {
 		v.Smoothing, v.SmoothWindow = cmd.Smoothing, 0
 	}
 	v.Decimal = cmp.Or(cmd.Decimal, v.Decimal)
+	if err := cmd.Figures.apply(&v); err != nil {
+		return v, err
+	}
 	return v, v.Validate()
 }
 
@@ -190,7 +199,7 @@ func (cmd *analyzeCommand) sources() ([]analysis.Source, error) {
 func (cmd *analyzeCommand) options() (analysis.Options, error) {
 	options := analysis.Options{
 		X: cmd.X, Y: cmd.Y, Role: cmd.Role, EpisodeMean: cmd.EpisodeMean, GroupBy: cmd.GroupBy, TaskBy: cmd.TaskBy,
-		Score: cmd.Score, Window: cmd.Window, Budget: cmd.Budget, Normalize: cmd.Normalize, Reps: cmd.Reps, Thresholds: cmd.Thresholds,
+		Score: cmd.Score, Window: cmd.Window, Budget: cmd.Budget, Normalize: cmd.Normalize, Reps: cmd.Reps, Thresholds: cmd.Thresholds, RankBy: cmd.RankBy,
 	}
 	if cmd.Baselines != "" {
 		text, err := os.ReadFile(cmd.Baselines)

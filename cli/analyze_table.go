@@ -21,6 +21,9 @@ import (
 // maxReportRows is how many rows of one table are printed. --json has them all.
 const maxReportRows = 120
 
+// maxPairedTrials is the size of sweep past which its ranking stands in for the table of every pair.
+const maxPairedTrials = 6
+
 // printable keeps names from a log from steering the terminal.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
@@ -82,17 +85,17 @@ func printReport(w io.Writer, r *analysis.Report) {
 	scores := [][]string{{"group", "task", "runs", "diverged", "budget", "mean score"}}
 	aggregates := [][]string{{"group", "tasks", "IQM", "median", "mean", "optimality gap"}}
 	pairs := [][]string{{"X", "Y", "P(X > Y)"}}
-	for i, g := range r.Groups {
+	groups := r.Groups
+	if best := r.Scoring.Resampled; best != nil {
+		groups = slices.DeleteFunc(slices.Clone(groups), func(g report.Group) bool { return !slices.Contains(best, g.Name) })
+	}
+	for i, g := range groups {
 		for _, t := range g.Tasks {
 			budget := ""
 			if b, ok := r.Scoring.Budgets[t.Task]; ok {
 				budget = figure(b)
 			}
-			diverged := ""
-			if t.Diverged > 0 {
-				diverged = strconv.Itoa(t.Diverged)
-			}
-			scores = append(scores, []string{g.Name, t.Task, strconv.Itoa(t.Runs), diverged, budget, withInterval(t.Mean)})
+			scores = append(scores, []string{g.Name, t.Task, strconv.Itoa(t.Runs), countIfAny(t.Diverged), budget, withInterval(t.Mean)})
 		}
 		if a, ok := r.Aggregates[g.Name]; ok {
 			gap := "" // it is measured from 1, which means nothing on a task's own scale
@@ -101,7 +104,7 @@ func printReport(w io.Writer, r *analysis.Report) {
 			}
 			aggregates = append(aggregates, []string{g.Name, strconv.Itoa(len(g.Tasks)), withInterval(a.IQM), withInterval(a.Median), withInterval(a.Mean), gap})
 		}
-		for _, other := range r.Groups[i+1:] {
+		for _, other := range groups[i+1:] {
 			x, y := g.Name, other.Name
 			if r.Improvement[x+" > "+y].Point < 0.5 {
 				x, y = y, x
@@ -114,7 +117,12 @@ func printReport(w io.Writer, r *analysis.Report) {
 	printReportTable(w, "Scores: "+r.Scoring.Method+", with 95% intervals by Student's t", scores)
 	printUnscored(w, r)
 	printReportTable(w, "Aggregates (normalisation: "+r.Scoring.Normalisation+")", aggregates)
-	printReportTable(w, "Probability of improvement", pairs)
+	if r.Sweep == nil || len(groups) <= maxPairedTrials {
+		printReportTable(w, "Probability of improvement", pairs)
+	}
+	if r.Sweep != nil {
+		printSweep(w, r.Sweep)
+	}
 	if len(r.Notes) > 0 {
 		fmt.Fprintln(w)
 	}

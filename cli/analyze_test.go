@@ -8,12 +8,14 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/rollscope/rollscope/core/analysis"
 	"github.com/rollscope/rollscope/core/analysis/report"
 	"github.com/rollscope/rollscope/internal/sharedtest"
+	"github.com/rollscope/rollscope/server/jobs"
 )
 
 func runAnalyze(t *testing.T, args ...string) (status int, stdout, stderr string) {
@@ -161,5 +163,46 @@ ppo/seed1,ppo,,1,loss,3000000,2
 		if status, _, stderr := runAnalyze(t, dir, "--curves", refused); status != 2 {
 			t.Errorf("%s: status %d: %s", refused, status, stderr)
 		}
+	}
+}
+
+func TestFlagsFinishAFigure(t *testing.T) {
+	dir := logFolder(t, "b/seed1.csv", "step,return\n1,2\n", "a=0.5/seed1.csv", "step,return\n1,2\n2,4\n", "a=0.5/seed2.csv", "step,return\n1,3\n2,8\n")
+	out := t.TempDir()
+	status, _, stderr := runAnalyze(t, dir, "--out", out, "--reps", "100", "--width", "3.25", "--font", "serif", "--font-size", "9", "--band", "range",
+		"--legend", "above", "--no-legend-n", "--rename", `a=0.5=TD($\lambda$=1)`, "--y-label", "reward", "--reference", "solved=9")
+	files := folderContents(t, out)
+	for _, want := range []string{`width="234pt"`, "Times", `font-size="9"`, "lowest", `>TD(<tspan font-style="italic">λ</tspan>=1)<`, ">reward<", ">solved<"} {
+		if !strings.Contains(files["rollscope_figure_curves_return.svg"], want) {
+			t.Errorf("status %d, and no %s: %s", status, want, stderr)
+		}
+	}
+	if table := files["rollscope_table_scores.tex"]; !strings.Contains(table, `TD($\lambda$=1)`) {
+		t.Error(table)
+	}
+	for _, wrong := range [][]string{{"--legend", "left"}, {"--font", "comic"}, {"--rename", "c=d"}, {"--reference", "high"}, {"--width", "99"}, {"--rank-by", "luck"}} {
+		if status, _, stderr := runAnalyze(t, append(wrong, dir)...); status != 2 {
+			t.Errorf("%q: status %d: %s", wrong, status, stderr)
+		}
+	}
+}
+
+func TestATrialWithAFailedSessionDoesNotWin(t *testing.T) {
+	s := &report.Sweep{Measure: "strength", Settings: []string{"lr"}, Trials: []report.SweepTrial{
+		{Name: "trial 1", Score: &report.Estimate{Point: 9}}, {Name: "trial 0", Score: &report.Estimate{Point: 5}},
+	}}
+	failed := jobs.Session{Error: "it diverged"}
+	failed.Trial = 1
+	unrankFailed(s, []jobs.Session{{}, failed})
+	var out strings.Builder
+	if printSweep(&out, s); !strings.HasSuffix(out.String(), "Best trial: trial 0, at 5 by strength.\n") {
+		t.Error(out.String())
+	}
+}
+
+func TestASearchEndsWithItsWinner(t *testing.T) {
+	status, stdout, stderr := call(t, quick(t.TempDir(), "--frames", "512", "--search", "--set", "search.agent.net.optim_spec.lr__grid_search=[0.001,0.01]")...)
+	if !regexp.MustCompile(`(?s)Trials, ranked by .* lr\n.*\nBest trial: trial [01], at \S+ by SLM Lab's strength[^\n]*\n$`).MatchString(stdout) {
+		t.Errorf("status %d\n%s%s", status, stdout, stderr)
 	}
 }

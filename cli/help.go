@@ -32,6 +32,7 @@ var examples = map[string][]example{
 	"analyze": {
 		{"Print tables of scores, with intervals.", "rollscope analyze runs"},
 		{"Rebuild the figures and tables of a view saved from the page.", "rollscope analyze runs --view view.json --out figures"},
+		{"Finish a figure for one column of a paper.", "rollscope analyze runs --out figures --width 3.25 --font serif --legend top-left --no-legend-n"},
 		{"Write one page that opens offline.", "rollscope analyze runs --score best --html results.html"},
 	},
 	"train": {

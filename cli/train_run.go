@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rollscope/rollscope/core/analysis/report"
 	"github.com/rollscope/rollscope/core/format/plain"
 	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/device"
@@ -32,6 +33,7 @@ type trainOutput struct {
 	Dir         string         `json:"dir"`
 	Interrupted bool           `json:"interrupted,omitempty"`
 	Sessions    []jobs.Session `json:"sessions"`
+	Sweep       *report.Sweep  `json:"sweep,omitempty"` // of a search that has ended
 }
 
 // train runs the sessions on all cores. One that fails does not stop the others.
@@ -113,8 +115,13 @@ func (r *runOnDisk) trainSession(
 // finish analyses the run's logs, and prints its sessions with the paths of their snapshots.
 func (o trainOutput) finish(ctx context.Context, c console, asJSON bool) error {
 	if _, err := os.Stat(filepath.Join(o.Dir, "info")); err == nil { // there are logs
-		if _, err := writeRunAnalysis(ctx, o.Dir); err != nil {
+		result, err := writeRunAnalysis(ctx, o.Dir)
+		if err != nil {
 			c.warn("the run is saved, but its analysis is not: %v", err)
+		}
+		if result != nil && result.Sweep != nil && !o.Interrupted {
+			o.Sweep = result.Sweep
+			unrankFailed(o.Sweep, o.Sessions)
 		}
 	}
 	o.Sessions = append([]jobs.Session{}, o.Sessions...)
@@ -139,5 +146,9 @@ func (o trainOutput) finish(ctx context.Context, c console, asJSON bool) error {
 		fmt.Fprintf(w, "%d\t%d %s\t%d\t%.4g\t%s\n", s.Trial, s.Session, plain.Visible(s.Body), s.Frames, s.BestScore, plain.Visible(s.Best))
 	}
 	fmt.Fprintf(w, "\nLogs, graphs and snapshots are in %s\n", plain.Visible(o.Dir))
-	return w.Flush()
+	err := w.Flush()
+	if o.Sweep != nil {
+		printSweep(c.out, o.Sweep)
+	}
+	return err
 }

@@ -131,6 +131,13 @@ def bootstrap() -> None:
     show(work, detail, f"{ratio:.1f} times as fast per core (target: 2)", ratio >= 2)
 
 
+def sweep() -> None:
+    mine = best([ours(logs("sweep")) for _ in range(3)])
+    found = mine.found["sweep"]
+    assert len(found["trials"]) == 1000 and found["importance"][0]["setting"] == "lr"
+    show("A sweep of 1,000 groups × 5 seeds", seconds("rollscope", mine), f"{mine.cpu:.2f} CPU s (target: under 2)", mine.cpu < 2)
+
+
 def scale() -> None:
     large = best([ours(logs("csv-100")) for _ in range(REPEATS)])
     for name, how in [("csv-10-short", "rows"), ("csv-10-few", "files")]:
@@ -143,7 +150,7 @@ def scale() -> None:
     show("Peak memory", detail, f"{each:.1f} bytes a number (target: under 24)", each < 24)
 
 
-ROWS = {row.__name__: row for row in [csv, chromium, events, trackers, wide, follow, bootstrap, scale]}
+ROWS = {row.__name__: row for row in [csv, chromium, events, trackers, wide, follow, bootstrap, sweep, scale]}
 
 if __name__ == "__main__":
     for name in sys.argv[3:] or ROWS:

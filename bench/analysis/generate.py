@@ -81,6 +81,29 @@ def wide_table(folder: Path, as_json: bool) -> None:
         (folder / "log.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in [names, *rows]))
 
 
+def sweep_logs(folder: Path) -> None:
+    """A random search of 1,000 trials over six settings, with 5 seeds of 100 rows. The return peaks at a learning rate."""
+    rng = np.random.default_rng(0)
+    for trial in range(1000):
+        settings = {
+            "lr": 10 ** rng.uniform(-5, -1),
+            "gamma": rng.uniform(0.9, 1),
+            "ent_coef": 10 ** rng.uniform(-6, -2),
+            "clip_range": rng.uniform(0.1, 0.4),
+            "n_steps": int(rng.choice([128, 512, 2048])),
+            "activation": str(rng.choice(["relu", "tanh"])),
+        }
+        top = 3000 - 500 * (np.log10(settings["lr"]) + 3) ** 2 + 8000 * (settings["gamma"] - 0.95)
+        for seed in range(5):
+            run = folder / f"trial_{trial}" / f"seed{seed}"
+            run.mkdir(parents=True)
+            config = {"algo": "ppo", "env_id": "Hopper-v4", "seed": seed, **settings}
+            (run / "config.json").write_text(json.dumps(config))
+            returns = np.linspace(0, top + 200 * rng.normal(), 100) + 100 * rng.normal(size=100)
+            rows = [f"{2048 * (row + 1)},{value}" for row, value in enumerate(returns.tolist())]
+            (run / "progress.csv").write_text("\n".join([",".join(COLUMNS[:2]), *rows]) + "\n")
+
+
 def tracker_logs(folder: Path) -> None:
     subprocess.run([sys.executable, Path(__file__).with_name("trackers.py"), "write", folder], check=True)
 
@@ -95,6 +118,7 @@ FOLDERS: dict[str, Callable[[Path], None]] = {
     "wide-csv": lambda folder: wide_table(folder, False),
     "wide-json": lambda folder: wide_table(folder, True),
     "scores": score_table,
+    "sweep": sweep_logs,
 }
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Times `rollscope analyze` beside pandas, TensorBoard and NumPy. docs/performance.md gives the method.
-# Name rows (csv, chromium, events, trackers, wide, follow, bootstrap, scale) to run only those.
+# Name rows (csv, chromium, events, trackers, wide, follow, bootstrap, sweep, scale) to run only those.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 

@@ -11,6 +11,7 @@
 //	curve    turns a pair of columns into a curve
 //	runset   gives each run its return, task and group, and selects those in use
 //	scoring  scores and compares them; lab computes SLM Lab's own metrics
+//	sweep    ranks trials whose settings vary, and says which mattered
 //	report   is the results as JSON
 //	drawing  makes figures and tables, with lines; packing makes the copy that a link holds
 package analysis
@@ -24,6 +25,7 @@ import (
 	"github.com/rollscope/rollscope/core/analysis/packing"
 	"github.com/rollscope/rollscope/core/analysis/runset"
 	"github.com/rollscope/rollscope/core/analysis/scoring"
+	"github.com/rollscope/rollscope/core/analysis/sweep"
 	"github.com/rollscope/rollscope/core/analysis/view"
 )
 
@@ -45,11 +47,21 @@ type Logs struct {
 
 	arrangements memo.Cache[*runset.Arrangement]
 	comparisons  memo.Cache[*scoring.Result]
+	sweeps       memo.Cache[*sweep.Sweep]
 	labResults   memo.Cache[*lab.Results]
 }
 
-// selectRuns arranges the runs as a view says, and applies its filter, ticks and exclusions.
+// selectRuns arranges the runs as a view says, and applies its filter, ticks, exclusions and brushes.
 func (l *Logs) selectRuns(ctx context.Context, v View) (*runset.Selection, error) {
+	s, err := l.selectUnbrushed(ctx, v)
+	if err != nil || len(v.Brushes) == 0 {
+		return s, err
+	}
+	return l.sweepOf(s).Narrow(s), nil
+}
+
+// selectUnbrushed is selectRuns before the brushes, which may be on the scores that these runs have.
+func (l *Logs) selectUnbrushed(ctx context.Context, v View) (*runset.Selection, error) {
 	if err := v.Validate(); err != nil {
 		return nil, err
 	}
@@ -63,8 +75,31 @@ func (l *Logs) selectRuns(ctx context.Context, v View) (*runset.Selection, error
 // compare returns the scores and statistics of the runs in use.
 func (l *Logs) compare(ctx context.Context, s *runset.Selection) (*scoring.Result, error) {
 	v := s.View
-	key := memo.Key(runset.Key(v), s.Used, v.Names, v.Score, v.Window, v.Budget, v.Baselines, v.Normalize, v.Reps, v.Thresholds)
+	key := memo.Key(scoresKey(s), v.Reps, v.Thresholds)
+	if len(s.GroupRows) > scoring.BestGroups {
+		key += v.Versus
+	}
 	return l.comparisons.Get(key, 4, func() (*scoring.Result, error) { return scoring.Compare(ctx, s) })
+}
+
+// scoresKey is the same for selections whose runs have the same scores and names.
+func scoresKey(s *runset.Selection) string {
+	v := s.View
+	return memo.Key(runset.Key(v), s.Used, v.Names, v.Score, v.Window, v.Budget, v.Baselines, v.Normalize)
+}
+
+// sweepOf returns the trials of the runs that are in use before any brush, or nil if no setting varies.
+func (l *Logs) sweepOf(s *runset.Selection) *sweep.Sweep {
+	if s.Brushed != "" {
+		s = s.SelectBy(s.View)
+	}
+	found, _ := l.sweeps.Get(memo.Key(scoresKey(s), s.View.RankBy, s.View.LabBaselines, s.View.Brushes), 2, func() (*sweep.Sweep, error) {
+		if search := l.labsOf(s).Sweep(s); search != nil {
+			return search, nil
+		}
+		return sweep.ByScore(s), nil
+	})
+	return found
 }
 
 // labsOf returns SLM Lab's results for the sessions in use.
@@ -74,18 +109,18 @@ func (l *Logs) labsOf(s *runset.Selection) *lab.Results {
 	return results
 }
 
-// Pack is a view with a copy of its runs.
-type Pack packing.Pack
-
 // Pack copies what the view needs: the runs that it uses or excludes, under their short names.
-func (l *Logs) Pack(ctx context.Context, v View, options packing.Options) (*Pack, error) {
+func (l *Logs) Pack(ctx context.Context, v View, options packing.Options) (*packing.Pack, error) {
 	if options.Points < 0 || options.Points == 1 {
 		return nil, view.Invalid("a curve cannot be reduced to %d points", options.Points)
 	}
-	s, err := l.selectRuns(ctx, v)
+	selectRuns := l.selectRuns
+	if v.Section == view.SweepSection { // which also shows the trials outside the brushes
+		selectRuns = l.selectUnbrushed
+	}
+	s, err := selectRuns(ctx, v)
 	if err != nil {
 		return nil, err
 	}
-	pack, err := packing.New(ctx, s, l.parents, options)
-	return (*Pack)(pack), err
+	return packing.New(ctx, s, l.parents, options)
 }

@@ -12,7 +12,7 @@ import (
 
 // DrawOptions says which part of a view is wanted, and how finely.
 type DrawOptions struct {
-	// Sections holds any of "curves", "compare" and "lab". By default all are drawn.
+	// Sections holds any of "curves", "compare", "sweep" and "lab". By default all are drawn.
 	Sections []string `json:"sections,omitempty"`
 	// Pixels is the width of a panel, to which curves are thinned. The default is 600.
 	Pixels int `json:"pixels,omitempty"`
@@ -36,7 +36,7 @@ func (l *Logs) Draw(ctx context.Context, v View, options DrawOptions) (*chart.Do
 		return nil, view.Invalid("a panel is %d pixels wide, but the limit is %d", options.Pixels, maxPixels)
 	}
 	for _, section := range options.Sections {
-		if err := view.OneOf("a section", section, "curves", "compare", "lab"); err != nil {
+		if err := view.OneOf("a section", section, "curves", "compare", "sweep", "lab"); err != nil {
 			return nil, err
 		}
 	}
@@ -62,6 +62,9 @@ func (l *Logs) Draw(ctx context.Context, v View, options DrawOptions) (*chart.Do
 			return nil, err
 		}
 		d.AddComparison(compared)
+	}
+	if wants(view.SweepSection) {
+		d.AddSweep(l.sweepOf(s))
 	}
 	if wants(view.LabSection) {
 		d.AddRemarks(l.labsOf(s).Draw(&d.Document, v.Lab))

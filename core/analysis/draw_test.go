@@ -48,7 +48,7 @@ func TestGapsRestartsAndDropsAreMarked(t *testing.T) {
 }
 
 func TestPanelsOutOfSightHaveOnlyTheirLegends(t *testing.T) {
-	d := must(sweep(2, 5).open(t).Draw(t.Context(), View{}, DrawOptions{Sections: []string{"curves"}, Panels: []string{"(return)|Ant-v4"}}))(t)
+	d := must(ablation(2, 5).open(t).Draw(t.Context(), View{}, DrawOptions{Sections: []string{"curves"}, Panels: []string{"(return)|Ant-v4"}}))(t)
 	seen, unseen := d.Grids[0].Figures[0].Lines, d.Grids[0].Figures[1].Lines
 	if checkTexts(t, "legends", collect.Map(unseen, chart.Line.Legend), collect.Map(seen, chart.Line.Legend)...); len(seen[0].X) != 5 || unseen[0].X != nil {
 		t.Errorf("the lines are %v and %v", seen[0], unseen[0])
@@ -74,7 +74,7 @@ func TestLimitsLogScalesAndOutliers(t *testing.T) {
 }
 
 func TestCompareShowsTheReportsNumbers(t *testing.T) {
-	logs := sweep(5, 20).open(t)
+	logs := ablation(5, 20).open(t)
 	fields := `"normalize": "minmax", "order": ["sac lr=0.01"], "names": {"sac lr=0.01": "Ours"}`
 	d, result := logs.draw(fields, "compare"), must(logs.Report(t.Context(), viewOf(t, fields)))(t)
 	iqm := result.Aggregates["Ours"].IQM

@@ -44,9 +44,10 @@ func TestLogsOfEachKind(t *testing.T) {
 			want: "a|||unknown Reward by (row)|{[0 1] [3 4]}",
 		},
 		{
-			name: "a reward per step, a deviation and a moving average are not the return",
-			drop: files{"a.csv": "Timestep,reward_per_step,StdReturn,running_return,episode_return\n10,1,2,3,4\n"},
-			want: "a|||unknown episode_return by Timestep|{[10] [4]}",
+			name:     "a reward per step, a deviation and a moving average are not the return",
+			drop:     files{"a.csv": "Timestep,reward_per_step,StdReturn,running_return,episode_return\n10,1,2,3,4\n"},
+			want:     "a|||unknown episode_return by Timestep|{[10] [4]}",
+			warnings: []string{`guessed to be "episode_return", and not "running_return"`},
 		},
 		{
 			name:     "two equal candidates",

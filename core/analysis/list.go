@@ -20,6 +20,9 @@ import (
 type RunList struct {
 	Import   report.Import    `json:"import"`
 	Warnings []report.Warning `json:"warnings"`
+	Guesses  []report.Guess   `json:"guesses"`
+	// Sweep is set if settings vary between runs of one algorithm.
+	Sweep bool `json:"sweep,omitempty"`
 	// Reduced, if set, says in a sentence that the logs are a reduced copy.
 	Reduced string `json:"reduced,omitempty"`
 	// View is the one that came with the logs, if they are a [Pack].
@@ -65,7 +68,7 @@ type RunRow struct {
 
 // List returns the runs, groups and metrics.
 func (l *Logs) List(ctx context.Context, v View) (*RunList, error) {
-	s, err := l.selectRuns(ctx, v)
+	s, err := l.selectUnbrushed(ctx, v)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +82,13 @@ func (l *Logs) List(ctx context.Context, v View) (*RunList, error) {
 		Groups: append([]runset.GroupRow{}, s.GroupRows...), Tasks: append([]string{}, tasks...), Styles: s.NewStyles,
 		Settings: append([]string{}, c.Settings...), Metrics: c.Metrics, Axes: c.Axes, Keys: c.Keys, Formats: c.Formats, Joinable: c.Joinable,
 		Labs: lab.List(s.Arrangement),
+		Guesses: collect.Map(s.Guesses, func(g report.Guess) report.Guess {
+			g.Message = phrase.WithoutFlags(g.Message)
+			return g
+		}),
 	}
+	list.Sweep = slices.ContainsFunc(s.Runs, func(run *runset.Run) bool { return len(run.Varied) > 0 }) ||
+		slices.ContainsFunc(list.Labs, func(l lab.Row) bool { return l.Sessions[0].Trial != l.Sessions[len(l.Sessions)-1].Trial })
 	if slices.ContainsFunc(list.Runs, func(run RunRow) bool { return run.Points >= view.FewestSmoothed }) {
 		list.Smoothing = view.DefaultSmoothing
 	}
@@ -141,7 +150,7 @@ func (l *Logs) Points(ctx context.Context, v View) ([]runset.Points, error) {
 	return s.AllPoints(ctx)
 }
 
-// Select applies the view's filter, selection and exclusions.
+// Select applies the view's filter, selection, exclusions and brushes.
 func (l *Logs) Select(ctx context.Context, v View) (*runset.Indices, error) {
 	s, err := l.selectRuns(ctx, v)
 	if err != nil {

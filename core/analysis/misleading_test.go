@@ -163,7 +163,7 @@ func TestTheFigureEndsWhereTheTableDoes(t *testing.T) {
 			checkValues(t, f.Title+" "+line.Name, []float64{line.Y[end], line.Low[end], line.High[end]}, float64(*cell.Value), float64(*cell.Low), float64(*cell.High))
 		}
 	}
-	if long := must(sweep(2, 200).open(t).Draw(t.Context(), View{}, DrawOptions{Sections: []string{"curves"}}))(t); long.Grids[0].Figures[0].Lines[0].Raw == nil {
+	if long := must(ablation(2, 200).open(t).Draw(t.Context(), View{}, DrawOptions{Sections: []string{"curves"}}))(t); long.Grids[0].Figures[0].Lines[0].Raw == nil {
 		t.Error("a curve of 200 points is not smoothed")
 	}
 }
@@ -193,7 +193,7 @@ func TestRunsOfUnnamedDifferentTasksAreFlagged(t *testing.T) {
 }
 
 func TestTheMethodAccountsForEveryRun(t *testing.T) {
-	m := sweep(2, 5).open(t).draw(`"filter": "ppo", "hidden": ["ppo/lr0.01/Ant-v4/seed1"], "excluded": {"sac/lr0.01/Ant-v4/seed1": "", "ppo/lr0.01/Ant-v4/seed2": ""}`, "curves").Method
+	m := ablation(2, 5).open(t).draw(`"filter": "ppo", "hidden": ["ppo/lr0.01/Ant-v4/seed1"], "excluded": {"sac/lr0.01/Ant-v4/seed1": "", "ppo/lr0.01/Ant-v4/seed2": ""}`, "curves").Method
 	checkValues(t, "used, excluded, filtered, unticked", []float64{float64(m.Runs), float64(len(m.Excluded)), float64(m.Filtered), float64(len(m.Unticked))}, 6, 2, 7, 1)
 }
 

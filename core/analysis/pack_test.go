@@ -66,8 +66,8 @@ func checkSamePicture(t failer, logs opened, v View, options packing.Options) {
 
 func TestAWholePackShowsTheSame(t *testing.T) {
 	rich := must(view.Parse(must(os.ReadFile("testdata/view-1.json"))(t)))(t)
-	checkSamePicture(t, sweep(3, 20).open(t), rich, packing.Options{})
-	checkSamePicture(t, sweep(3, 20).open(t), viewOf(t, `"filter": "sac lr=0.01", "axis": "(time)"`), packing.Options{AllMetrics: true})
+	checkSamePicture(t, ablation(3, 20).open(t), rich, packing.Options{})
+	checkSamePicture(t, ablation(3, 20).open(t), viewOf(t, `"filter": "sac lr=0.01", "axis": "(time)"`), packing.Options{AllMetrics: true})
 	for _, pattern := range []string{"logs/*/*", "slm-lab/*"} {
 		eachCase(t, pattern, func(t *testing.T, name string) {
 			logs := sharedCase(t, name, nil).open(t)
@@ -83,7 +83,7 @@ func TestAWholePackShowsTheSame(t *testing.T) {
 }
 
 func TestAReducedPackKeepsTheTables(t *testing.T) {
-	logs := sweep(5, 400).open(t)
+	logs := ablation(5, 400).open(t)
 	v := viewOf(t, `"smoothing": 0.9, "score": "best", "metrics": ["(return)", "train/loss"], "axis": "(time)", "y_scales": {"train/loss": {"log": true}}`)
 	again, pack := logs.repack(v, packing.Options{Points: 25})
 	want, got := must(logs.Draw(t.Context(), v, DrawOptions{}))(t), must(again.Draw(t.Context(), pack.View, DrawOptions{}))(t)
@@ -139,7 +139,7 @@ func TestAnyViewCanBeReduced(t *testing.T) {
 
 // A link of 2,000 characters holds about 1,450 bytes.
 func TestTwentyRunsFitALink(t *testing.T) {
-	_, pack := sweep(5, 400).open(t).repack(View{Filter: "Ant"}, packing.Options{Points: 30})
+	_, pack := ablation(5, 400).open(t).repack(View{Filter: "Ant"}, packing.Options{Points: 30})
 	var deflated bytes.Buffer
 	w := must(flate.NewWriter(&deflated, flate.BestCompression))(t)
 	if _, _ = w.Write(pack.Data); w.Close() != nil || deflated.Len() > 1450 || pack.Runs != 20 {
@@ -148,7 +148,7 @@ func TestTwentyRunsFitALink(t *testing.T) {
 }
 
 func TestAPackHoldsNoPathHostOrHiddenRun(t *testing.T) {
-	tree := sweep(2, 5).fs()
+	tree := ablation(2, 5).fs()
 	sources := []Source{{tree, "logs/ppo", "/home/ada/secret/ppo"}, {tree, "logs/sac", "/data/ada/sac"}}
 	logs := opened{t, must(Load(t.Context(), sources, LoadOptions{}))(t)}
 	for _, fields := range []string{`"group_by": ["run"]`, `"group_by": ["log_dir"]`, `"excluded": {"/data/ada/sac/lr0.01/Ant-v4/seed1": ""}`} {
@@ -165,7 +165,7 @@ func TestAPackHoldsNoPathHostOrHiddenRun(t *testing.T) {
 
 func TestPacksOfVersion1StillOpen(t *testing.T) {
 	for name, options := range map[string]packing.Options{"testdata/whole-1.rollscope": {AllMetrics: true}, "testdata/reduced-1.rollscope": {Points: 4}} {
-		source, v := sweep(2, 8).open(t), viewOf(t, `"filter": "ppo", "excluded": {"ppo/lr0.01/Ant-v4/seed1": "why"}`)
+		source, v := ablation(2, 8).open(t), viewOf(t, `"filter": "ppo", "excluded": {"ppo/lr0.01/Ant-v4/seed1": "why"}`)
 		if _, err := os.Stat(name); err != nil && *makeSamples {
 			_, pack := source.repack(v, options)
 			_ = os.WriteFile(name, pack.Data, 0o644)

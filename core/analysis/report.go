@@ -18,10 +18,12 @@ const reportVersion = 1
 
 // Report is the result of an analysis. Its JSON is what `rollscope analyze --json` prints.
 type Report struct {
-	Version int           `json:"version"`
-	Import  report.Import `json:"import"`
-	Runs    []report.Run  `json:"runs"`
+	Version int            `json:"version"`
+	Import  report.Import  `json:"import"`
+	Runs    []report.Run   `json:"runs"`
+	Guesses []report.Guess `json:"guesses"`
 	report.Statistics
+	Sweep *report.Sweep `json:"sweep"` // nil unless settings vary
 	report.Labs
 	report.Remarks
 
@@ -45,10 +47,13 @@ func (l *Logs) Report(ctx context.Context, v View) (*Report, error) {
 		return nil, err
 	}
 	labs := l.labsOf(s)
+	if err := labs.CheckRankBy(v.RankBy); err != nil {
+		return nil, err
+	}
 	return &Report{
 		Version: reportVersion, Import: s.Import, Runs: collect.Map(compared.Runs, func(run *runset.Run) report.Run { return run.Run }),
 		Statistics: compared.Statistics, Labs: labs.Labs, Remarks: report.Concat(s.Remarks, labs.Remarks, compared.Remarks),
-		runs: compared.Runs, labs: labs,
+		Guesses: s.Guesses, Sweep: l.sweepOf(s).Report(), runs: compared.Runs, labs: labs,
 	}, nil
 }
 

@@ -27,7 +27,7 @@ func TestAViewOfVersion1StillOpens(t *testing.T) {
 	if _ = json.Unmarshal(must(json.Marshal(v))(t), &after); !reflect.DeepEqual(before, after) {
 		t.Errorf("saving it again gives %v", after)
 	}
-	d := must(sweep(3, 20).open(t).Draw(t.Context(), v, DrawOptions{}))(t)
+	d := must(ablation(3, 20).open(t).Draw(t.Context(), v, DrawOptions{}))(t)
 	loss := gridOf(t, d, "curves:loss")
 	f := loss.Figures[0]
 	checkTexts(t, "texts", []string{loss.Title, f.Title, f.XLabel, f.YLabel}, "Loss", "Hopper-v4 batch=64", "Episodes", "")
@@ -59,7 +59,7 @@ func TestAViewOfVersion1KeepsItsSmoothingAndRawScores(t *testing.T) {
 
 func TestAViewOfVersion2Opens(t *testing.T) {
 	v := must(view.Parse(must(os.ReadFile("testdata/view-2.json"))(t)))(t)
-	d := must(sweep(3, 20).open(t).Draw(t.Context(), v, DrawOptions{}))(t)
+	d := must(ablation(3, 20).open(t).Draw(t.Context(), v, DrawOptions{}))(t)
 	checkTexts(t, "lines", lineNames(d.Grids[0].Figures[0]), "Ours", "ppo lr=0.01", "sac lr=0.001")
 	if d.Grids[0].Figures[0].Lines[0].Raw != nil || !strings.Contains(tableOf(t, d, "aggregates").About, "normalised as") {
 		t.Error("it has the defaults of version 1")
@@ -108,7 +108,7 @@ func TestBadViewsAreRefusedByName(t *testing.T) {
 }
 
 func TestTheRunList(t *testing.T) {
-	drop := sweep(10, 20)
+	drop := ablation(10, 20)
 	first := "logs/ppo/lr0.001/Ant-v4/seed"
 	drop[first+"1/progress.csv"] = "step,return\n100,1\n200,2\n"
 	drop[first+"2/progress.csv"] += "2100,42"
@@ -131,7 +131,7 @@ func TestTheRunList(t *testing.T) {
 
 func TestNoRunsGiveEmptyLists(t *testing.T) {
 	empty := files{"notes.md": "hello"}.open(t)
-	for _, value := range []any{empty.list(""), empty.draw(""), sweep(1, 3).open(t).draw(`"only": [""]`)} {
+	for _, value := range []any{empty.list(""), empty.draw(""), ablation(1, 3).open(t).draw(`"only": [""]`)} {
 		if text := must(json.Marshal(value))(t); strings.Contains(string(text), "null") {
 			t.Errorf("%s", text)
 		}
@@ -139,7 +139,7 @@ func TestNoRunsGiveEmptyLists(t *testing.T) {
 }
 
 func TestFilterSelectionAndExclusion(t *testing.T) {
-	logs := sweep(2, 5).open(t)
+	logs := ablation(2, 5).open(t)
 	for fields, want := range map[string][2]int{
 		`"filter": "PPO"`:                                    {8, 8},
 		`"filter": "^ppo.*seed2$"`:                           {4, 4},
@@ -162,7 +162,7 @@ func TestFilterSelectionAndExclusion(t *testing.T) {
 }
 
 func TestColoursStayWithTheirGroups(t *testing.T) {
-	drop := sweep(1, 5)
+	drop := ablation(1, 5)
 	logs := drop.open(t)
 	want := logs.panel("").Lines[3]
 	if got := logs.panel(`"filter": "sac lr=0.01"`).Lines[0]; got.Color != want.Color {
@@ -195,7 +195,7 @@ func TestANameIsFoundUnderAnyNumberOfFolders(t *testing.T) {
 }
 
 func TestGroupsOntoColourDashAndPanel(t *testing.T) {
-	logs := sweep(2, 5).open(t)
+	logs := ablation(2, 5).open(t)
 	l := logs.panel(`"dash_by": ["lr"]`).Lines
 	if l[0].Color != l[1].Color || l[0].Dash == l[1].Dash || l[0].Color == l[2].Color || l[0].Dash != l[2].Dash {
 		t.Errorf("by dash: %+v", logs.list(`"dash_by": ["lr"]`).Groups)
@@ -318,7 +318,7 @@ func TestCachedFilesGiveTheSameReport(t *testing.T) {
 
 // A server's connections share one Logs, and the next reading shares its numbers.
 func TestLogsServeSeveralViewsAtOnce(t *testing.T) {
-	tree, how := sweep(2, 50).fs(), LoadOptions{Cache: &Cache{}}
+	tree, how := ablation(2, 50).fs(), LoadOptions{Cache: &Cache{}}
 	for _, f := range tree {
 		f.ModTime = time.Unix(1, 0)
 	}
@@ -326,7 +326,7 @@ func TestLogsServeSeveralViewsAtOnce(t *testing.T) {
 	shared := load()
 	var clients sync.WaitGroup
 	for _, fields := range []string{"", `"filter": "ppo"`, `"episode_mean": 5`, `"group_by": ["lr"]`, `"axis": "(time)", "center": "iqm"`} {
-		v, want := viewOf(t, fields), picture(sweep(2, 50).open(t).draw(fields))
+		v, want := viewOf(t, fields), picture(ablation(2, 50).open(t).draw(fields))
 		for range 3 {
 			clients.Go(func() {
 				if d, err := shared.Draw(t.Context(), v, DrawOptions{Hashes: true}); err != nil || picture(d) != want {

@@ -105,8 +105,8 @@ func says(texts []string, fragment string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, fragment) })
 }
 
-// sweep is two algorithms at two learning rates on two tasks, with noisy learning curves and a loss.
-func sweep(seeds, points int) files {
+// ablation is two algorithms at two learning rates on two tasks, with noisy learning curves and a loss.
+func ablation(seeds, points int) files {
 	drop, random := files{}, rand.New(rand.NewPCG(1, 2))
 	for a, algorithm := range []string{"ppo", "sac"} {
 		for l, lr := range []float64{0.001, 0.01} {

@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
+
+	"github.com/rollscope/rollscope/core/chart/mathtext"
 )
 
 // Document is what a view shows: figures, tables, and how they were made.
@@ -20,7 +23,7 @@ type Document struct {
 
 // Grid is some panels with one legend: one figure of a paper.
 type Grid struct {
-	// ID is "curves:" and a metric, "aggregates", "profile", "improvement", "efficiency", or "lab:" and a name.
+	// ID is "curves:" and a metric, "aggregates", "profile", "improvement", "efficiency", or "sweep:" or "lab:" and a name.
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	// About says in whole sentences what is drawn, and by what method.
@@ -34,6 +37,8 @@ type Method struct {
 	Runs   int    `json:"runs"` // that are in use
 	Total  int    `json:"total"`
 	Filter string `json:"filter,omitempty"`
+	// Brushes describes those on a sweep's settings, which are part of the filter.
+	Brushes string `json:"brushes,omitempty"`
 	// Every run that is not in use is excluded, or else fails the filter, or else is unticked.
 	Excluded []Exclusion `json:"excluded,omitempty"`
 	Filtered int         `json:"filtered,omitempty"`
@@ -60,6 +65,45 @@ type Exclusion struct {
 type Input struct {
 	Run    string `json:"run"`
 	SHA256 string `json:"sha256"`
+}
+
+// SpellMath writes the mathematics in every label as plain text, for where it cannot be set.
+func (d *Document) SpellMath() {
+	spell := func(labels ...*string) {
+		for _, label := range labels {
+			*label = mathtext.Unicode(*label)
+		}
+	}
+	spelt := func(labels []string) []string {
+		labels = slices.Clone(labels)
+		for i := range labels {
+			spell(&labels[i])
+		}
+		return labels
+	}
+	for i, grid := range d.Grids {
+		spell(&d.Grids[i].Title, &d.Grids[i].About)
+		for j := range grid.Figures {
+			f := &grid.Figures[j]
+			spell(&f.Title, &f.XLabel, &f.YLabel)
+			f.X.Categories, f.Y.Categories = spelt(f.X.Categories), spelt(f.Y.Categories)
+			for k := range f.Lines {
+				spell(&f.Lines[k].Name)
+				f.Lines[k].Labels = spelt(f.Lines[k].Labels)
+			}
+			for k := range f.Rules {
+				spell(&f.Rules[k].Label)
+			}
+		}
+	}
+	for i, table := range d.Tables {
+		spell(&d.Tables[i].Title, &d.Tables[i].About)
+		for _, row := range table.Rows {
+			for j := range row {
+				spell(&row[j].Text)
+			}
+		}
+	}
 }
 
 // series returns every array of points in the document, in a fixed order.

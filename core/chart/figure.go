@@ -6,6 +6,7 @@ package chart
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/rollscope/rollscope/core/stats"
@@ -21,6 +22,22 @@ type Figure struct {
 	X, Y         Axis
 	Lines        []Line
 	Rules        []Rule
+	// Parallel is set for parallel coordinates. It has an upright axis for each category of X, and each y is a share of its axis.
+	Parallel []ParallelAxis
+}
+
+// ParallelAxis is one axis of parallel coordinates. Both of its ends are set, and its first category is at the bottom.
+type ParallelAxis struct {
+	ID string `json:"id"` // the key of a view's brushes
+	Axis
+}
+
+// Share is 0 at the axis's lower end and 1 at its upper.
+func (a ParallelAxis) Share(v float64) float64 {
+	if a.Log {
+		return (math.Log(v) - math.Log(*a.Min)) / (math.Log(*a.Max) - math.Log(*a.Min))
+	}
+	return (v - *a.Min) / (*a.Max - *a.Min)
 }
 
 // Axis says how values become positions. Lines may run past its ends, and are cut there.
@@ -79,6 +96,7 @@ type Line struct {
 	Color string // as #RRGGBB
 	Dash  int    // 0 solid, 1 dashed, 2 dotted
 	Shape Shape
+	Faint bool      // it is only there to set off the others
 	X, Y  []float64 `json:"-"`
 
 	Raw       []float64 `json:"-"` // the values before smoothing, drawn faintly behind; nil if Y is raw
@@ -88,7 +106,7 @@ type Line struct {
 	Counts    []int     // how many of them reach each X
 
 	Group   string    // the key of a view's names and styles; "" if the line is no group's
-	Labels  []string  // what each point of Dots is, or nil
+	Labels  []string  // what each point of Dots or of parallel coordinates is, or nil
 	Members []RunLine // the runs behind the line
 	Marks   []Mark
 }

@@ -3,6 +3,7 @@ package chart
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Layout is how figures are set as files. A zero field takes its default.
@@ -15,7 +16,13 @@ type Layout struct {
 	Serif      bool    `json:"serif,omitempty"`
 	Dark       bool    `json:"dark,omitempty"`
 	Heading    bool    `json:"heading,omitempty"` // sets a grid's title above its panels, as a slide wants and a paper does not
+	// Legend is one of LegendPlaces. By default it takes the room that a short last row of panels leaves, or else goes below.
+	Legend    string `json:"legend,omitempty"`
+	NoLegendN bool   `json:"no_legend_n,omitempty"` // leaves each line's number of runs out of it
 }
+
+// LegendPlaces lists where a legend can go. The corners are those of the first panel.
+var LegendPlaces = []string{"below", "above", "right", "top-left", "top-right", "bottom-left", "bottom-right", "none"}
 
 // Validate names each value that is past its limits.
 func (l Layout) Validate() error {
@@ -25,7 +32,12 @@ func (l Layout) Validate() error {
 		}
 		return fmt.Errorf("the export's %s is %g, and must be from %g to %g %s", name, v, low, high, unit)
 	}
+	var legend error
+	if l.Legend != "" && !slices.Contains(LegendPlaces, l.Legend) {
+		legend = fmt.Errorf("the export's legend is %q, but must be one of %q", l.Legend, LegendPlaces)
+	}
 	return errors.Join(
+		legend,
 		within("width", l.Width, 1.5, 20, "inches"),
 		within("panel height", l.Height, 0.4, 10, "inches"),
 		within("font size", l.FontSize, 4, 24, "points"),

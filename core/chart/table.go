@@ -11,7 +11,7 @@ import (
 
 // Table is rows of results. Each row has a cell for each column, and its first cell names it.
 type Table struct {
-	// ID is "scores", "aggregates", "improvement", "runs", or "lab:" and a name.
+	// ID is "scores", "aggregates", "improvement", "runs", or "sweep:" or "lab:" and a name.
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	// About says in whole sentences what the numbers are, and by what method.

@@ -87,6 +87,7 @@ func draw(ctx context.Context, logs *analysis.Logs, ask viewRequest) (reply, err
 	if err != nil {
 		return reply{}, err
 	}
+	document.SpellMath()
 	var data attachments
 	result := drawing{document, make([]grid, len(document.Grids))}
 	for i, p := range document.Grids {

@@ -57,18 +57,19 @@ func (data *attachments) reserve(figures []chart.Figure) {
 // A figure is a chart.Figure as it travels. Its spans hold float64 numbers. A view's panels of curves have no
 // option or series: the page paints their lines itself, as ECharts is too slow to follow a slider.
 type figure struct {
-	ID     string          `json:"id,omitempty"`
-	Metric string          `json:"metric,omitempty"`
-	Task   string          `json:"task,omitempty"`
-	Title  string          `json:"title"`
-	XLabel string          `json:"x_label"`
-	YLabel string          `json:"y_label"`
-	X      chart.Axis      `json:"x_axis"`
-	Y      chart.Axis      `json:"y_axis"`
-	Rules  []chart.Rule    `json:"rules,omitempty"`
-	Option json.RawMessage `json:"option"`
-	Series []span          `json:"series"` // x, y pairs for each series of the option
-	Lines  []line          `json:"lines"`
+	ID       string               `json:"id,omitempty"`
+	Metric   string               `json:"metric,omitempty"`
+	Task     string               `json:"task,omitempty"`
+	Title    string               `json:"title"`
+	XLabel   string               `json:"x_label"`
+	YLabel   string               `json:"y_label"`
+	X        chart.Axis           `json:"x_axis"`
+	Y        chart.Axis           `json:"y_axis"`
+	Rules    []chart.Rule         `json:"rules,omitempty"`
+	Parallel []chart.ParallelAxis `json:"parallel,omitempty"`
+	Option   json.RawMessage      `json:"option"`
+	Series   []span               `json:"series"` // x, y pairs for each series of the option
+	Lines    []line               `json:"lines"`
 }
 
 // A line is what the legend, the tooltip and the table view need. A span of size 0 stands for none.
@@ -79,6 +80,7 @@ type line struct {
 	Color   string       `json:"color"`
 	Dash    int          `json:"dash"`
 	Shape   chart.Shape  `json:"shape,omitempty"`
+	Faint   bool         `json:"faint,omitempty"`
 	Band    string       `json:"band,omitempty"`
 	Runs    int          `json:"runs,omitempty"`
 	X       span         `json:"x"`
@@ -111,10 +113,10 @@ func attachFigures(data *attachments, figures []chart.Figure) (attached []*figur
 
 func attachFigure(data *attachments, f chart.Figure) (*figure, error) {
 	attached := &figure{
-		ID: f.ID, Metric: f.Metric, Task: f.Task, Title: f.Title, XLabel: f.XLabel, YLabel: f.YLabel, X: f.X, Y: f.Y, Rules: f.Rules,
+		ID: f.ID, Metric: f.Metric, Task: f.Task, Title: f.Title, XLabel: f.XLabel, YLabel: f.YLabel, X: f.X, Y: f.Y, Rules: f.Rules, Parallel: f.Parallel,
 		Option: json.RawMessage("{}"), Series: []span{}, Lines: []line{},
 	}
-	if f.Metric == "" {
+	if f.Metric == "" && f.Parallel == nil {
 		option, points, err := f.ECharts()
 		if err != nil {
 			return nil, err
@@ -131,7 +133,7 @@ func attachFigure(data *attachments, f chart.Figure) (*figure, error) {
 			numbers = append(numbers, float64(n))
 		}
 		sent := line{
-			Name: l.Name, Legend: l.Legend(), Group: l.Group, Color: l.Color, Dash: l.Dash, Shape: l.Shape, Band: l.Band, Runs: l.Runs,
+			Name: l.Name, Legend: l.Legend(), Group: l.Group, Color: l.Color, Dash: l.Dash, Shape: l.Shape, Faint: l.Faint, Band: l.Band, Runs: l.Runs,
 			X: attachNumbers(data, l.X), Y: attachNumbers(data, l.Y), Raw: attachNumbers(data, l.Raw),
 			Low: attachNumbers(data, l.Low), High: attachNumbers(data, l.High), Counts: attachNumbers(data, numbers),
 			Labels: l.Labels, Marks: l.Marks,

@@ -98,7 +98,7 @@ func drawRuns(runs []run, counts []int32, g *generator) (sum float64) {
 }
 
 // bootstrap is the stratified percentile bootstrap of a statistic with size values. It ticks once
-// for each score in each repetition.
+// for each score in each repetition. With no repetitions there is no interval.
 func bootstrap(size, reps int, tick work.Tick, statistic func(values []float64), tables ...*resample) ([]Estimate, error) {
 	values, estimates := make([]float64, size), make([]Estimate, size)
 	statistic(values)
@@ -109,7 +109,7 @@ func bootstrap(size, reps int, tick work.Tick, statistic func(values []float64),
 	for _, t := range tables {
 		scores, varies = scores+len(t.sorted), varies || len(t.sorted) > len(t.tasks)
 	}
-	if !varies {
+	if !varies || reps == 0 {
 		return estimates, tick(int64(reps) * int64(scores))
 	}
 

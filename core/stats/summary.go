@@ -91,6 +91,23 @@ func (s *Summary) Of(values []float64) Estimate {
 	return e
 }
 
+// MeanOverTasks returns the mean of each task's mean score, with Welch and Satterthwaite's interval, which on one task is Student's.
+// There is no interval unless every task has two runs, and with no task no mean either.
+func MeanOverTasks(scores Scores) Estimate {
+	var mean, variance, spread float64
+	tasks := float64(len(scores))
+	for _, runs := range scores {
+		n, own := float64(len(runs)), Average(runs)
+		part := squares(runs, own) / (n - 1) / n
+		mean, variance, spread = mean+own, variance+part, spread+float64(part*part)/(n-1)
+	}
+	half := math.Sqrt(variance)
+	if freedom := variance * variance / spread; Finite(freedom) && freedom > 0 {
+		half *= studentQuantile(Round(freedom, 10))
+	}
+	return Estimate{mean / tasks, (mean - half) / tasks, (mean + half) / tasks}
+}
+
 func (s *Summary) remember(n int, critical func(n int) float64) float64 {
 	if n >= len(s.critical) {
 		s.critical = append(s.critical, make([]float64, n+1-len(s.critical))...)
@@ -101,9 +118,11 @@ func (s *Summary) remember(n int, critical func(n int) float64) float64 {
 	return s.critical[n]
 }
 
-// studentCritical is rounded, as the last digits of a quantile differ between processors.
-func studentCritical(n int) float64 {
-	return Round(distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile((1+Confidence)/2), 12)
+func studentCritical(n int) float64 { return studentQuantile(float64(n - 1)) }
+
+// studentQuantile is rounded, as the last digits of a quantile differ between processors.
+func studentQuantile(freedom float64) float64 {
+	return Round(distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1+Confidence)/2), 12)
 }
 
 // medianRank returns the highest rank, from each end of n values, such that those two still span the

@@ -78,7 +78,7 @@ func AllFinite(values []float64) bool {
 func (c *Curve) summarise(first, last float64) {
 	y := c.Points.Y
 	c.Summary = report.Series{
-		Role: string(c.Role), X: c.X.Heading, Y: c.Y.Heading, Unit: c.Unit, Count: len(y), FirstX: report.Number(first), LastX: report.Number(last),
+		Role: string(c.Role), X: c.X.Heading, Y: c.Y.Heading, Unit: c.UnitName(), Count: len(y), FirstX: report.Number(first), LastX: report.Number(last),
 		LastY: report.Number(y[len(y)-1]), MinY: report.Number(floats.Min(y)), MaxY: report.Number(floats.Max(y)), MeanY: report.Number(stats.Average(y)),
 	}
 }

@@ -93,13 +93,13 @@ func neverFinite(run *logs.Run, like *Curve) *Curve {
 	for _, sheet := range run.Sheets {
 		c := &Curve{Curve: like.Curve, Sheet: sheet}
 		c.X, c.Y = sheet.Find(like.X.Name), sheet.Find(like.Y.Name)
-		if sheet.Final || c.X.Len() == 0 || c.Y == nil {
+		if sheet.Final || c.X.Len() == 0 || c.Y == nil || run.Packed != nil && len(sheet.Curves) == 0 {
 			continue
 		}
 		if x, _, gaps := c.finitePoints(); len(x) == 0 && len(gaps) == 1 && gaps[0].lastX > like.Points.First() {
 			c.Gaps = []float64{gaps[0].x}
 			c.Summary = report.Series{
-				Role: string(c.Role), X: c.X.Heading, Y: c.Y.Heading, Unit: c.Unit, FirstX: report.Number(gaps[0].x), LastX: report.Number(gaps[0].lastX),
+				Role: string(c.Role), X: c.X.Heading, Y: c.Y.Heading, Unit: c.UnitName(), FirstX: report.Number(gaps[0].x), LastX: report.Number(gaps[0].lastX),
 				LastY: report.NotANumber, MinY: report.NotANumber, MaxY: report.NotANumber, MeanY: report.NotANumber,
 			}
 			return c

@@ -18,6 +18,11 @@ func ReturnLabel(curves []*Curve) string {
 	return name
 }
 
+// UnitLabel names the unit that some curves share. They count the environment's steps only if that is known of all.
+func UnitLabel(curves []*Curve) string {
+	return curves[max(0, slices.IndexFunc(curves, func(c *Curve) bool { return c.Assumed }))].UnitName()
+}
+
 // Span returns the lowest and highest x of the curves. On a log scale it passes over those that are not positive.
 func Span(curves []*Curve, log bool) (from, to float64) {
 	from, to = math.Inf(1), math.Inf(-1)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rollscope/rollscope/core/analysis/curve"
 	"github.com/rollscope/rollscope/core/analysis/internal/collect"
 	"github.com/rollscope/rollscope/core/analysis/internal/phrase"
 	"github.com/rollscope/rollscope/core/analysis/report"
@@ -21,6 +22,10 @@ func (d *Document) listRuns(runs []*runset.Run, detail func(*runset.Run) string)
 		}
 		return label + " (" + detail(run) + ")"
 	}))
+}
+
+func unitOf(runs []*runset.Run) string {
+	return curve.UnitLabel(collect.Map(runs, func(run *runset.Run) *curve.Curve { return run.Returns }))
 }
 
 func divergenceOf(run *runset.Run) string { return "at " + phrase.Readable(*run.Diverged) }
@@ -69,7 +74,7 @@ func aboutBands(reps int) string {
 func (c *comparison) aboutScores() string {
 	var budgets, byTask []string
 	for _, p := range scoring.ByBudget(c.scored) {
-		budget := phrase.Readable(c.Scoring.Budgets[p.Name]) + " " + p.Runs[0].Returns.Unit
+		budget := phrase.Readable(c.Scoring.Budgets[p.Name]) + " " + unitOf(p.Runs)
 		collect.AddOnce(&budgets, budget)
 		byTask = append(byTask, budget+phrase.OnTask(p.Name))
 	}
@@ -81,11 +86,20 @@ func (c *comparison) aboutScores() string {
 	return "A run's score is " + c.Scoring.Method + "; the budget is " + phrase.Some(budgets) + "." + c.aboutReturns(c.scored) + c.aboutRuns()
 }
 
-func (c *comparison) aboutPooling() string {
-	if c.Scoring.Normalisation == "none" {
-		return c.aboutScores() + " Scores are not normalised."
+// aboutBest says if only some groups are shown, in a sentence with a space before it.
+func (c *comparison) aboutBest() string {
+	if c.Scoring.Resampled == nil {
+		return ""
 	}
-	about := c.aboutScores() + " Scores are normalised as " + c.Scoring.Normalisation + "."
+	return fmt.Sprintf(" Of %s groups, the %d with the best IQM are shown.", phrase.Readable(len(c.pooledRuns)), scoring.BestGroups)
+}
+
+func (c *comparison) aboutPooling() string {
+	about := c.aboutScores() + c.aboutBest()
+	if c.Scoring.Normalisation == "none" {
+		return about + " Scores are not normalised."
+	}
+	about += " Scores are normalised as " + c.Scoring.Normalisation + "."
 	if unlisted := collect.Filter(c.scored, func(run *runset.Run) bool { return runset.HasScore(run) && run.Scale == nil }); len(unlisted) > 0 {
 		about += " Left out, as the baselines lack their task: " + c.listRuns(unlisted, nil) + "."
 	}
@@ -98,7 +112,7 @@ func aboutIntervals(reps int) string {
 
 func (c *comparison) aboutImprovement() string {
 	return "The probability that a run of X scores better than a run of Y on the same task, a tie counting half, averaged over the tasks that both have. " +
-		c.aboutScores() + " " + aboutIntervals(min(c.Scoring.Reps, scoring.FewerReps))
+		c.aboutScores() + c.aboutBest() + " " + aboutIntervals(min(c.Scoring.Reps, scoring.FewerReps))
 }
 
 // aboutReturns says what the runs' returns are, as far as their logs tell. Each sentence has a space before it.

@@ -42,6 +42,9 @@ func (d *Document) AddComparison(result *scoring.Result) {
 	}
 	c.scoredGroups = collect.Filter(d.GroupRows, func(g runset.GroupRow) bool { return scored[g.Name] && d.GroupRows[d.Places[g.Key]].Key == g.Key })
 	c.pooled = collect.Filter(c.scoredGroups, func(g runset.GroupRow) bool { return c.pooledRuns[g.Name] > 0 })
+	if best := result.Scoring.Resampled; best != nil {
+		c.pooled = collect.Filter(c.pooled, func(g runset.GroupRow) bool { return slices.Contains(best, g.Name) })
+	}
 	c.advise(result)
 	if len(c.scoredGroups) == 0 {
 		return
@@ -75,6 +78,14 @@ func (c *comparison) advise(result *scoring.Result) {
 	if few != nil {
 		c.warn(fmt.Sprintf("too few seeds to conclude anything: %s. With fewer than %d, intervals are too narrow", phrase.Some(few), scoring.MinTrustedSeeds))
 	}
+	c.warnOfScores(result)
+	if c.Reduced() != "" {
+		c.note("sample efficiency is computed from the reduced curves")
+	}
+}
+
+// warnOfScores says what limits any use of the runs' scores.
+func (c *comparison) warnOfScores(result *scoring.Result) {
 	if short := c.Scoring.Short; len(short) > 0 {
 		c.warn("no score, as they end before the budget: " + phrase.Some(collect.Map(short, func(r report.ShortRun) string { return c.ShortName(r.Run) })))
 	}
@@ -94,11 +105,7 @@ func (c *comparison) advise(result *scoring.Result) {
 			c.note(note)
 		}
 	}
-	if c.Reduced() == "" {
-		return
-	}
-	c.note("sample efficiency is computed from the reduced curves")
-	if slices.ContainsFunc(c.scored, func(run *runset.Run) bool { return run.Returns.Sheet.Unit != "" && result.PackedScore(run) == nil }) {
+	if c.Reduced() != "" && slices.ContainsFunc(c.scored, func(run *runset.Run) bool { return run.Returns.Sheet.Unit != "" && result.PackedScore(run) == nil }) {
 		c.warn("the scoring was changed, so these scores come from the reduced curves and are not those of the full logs")
 	}
 }

@@ -114,7 +114,7 @@ func (d *Document) linesOf(runs []runset.RunCurve) (lines [][]runset.RunCurve) {
 
 // newFigure returns a panel with its axes and rules, and no lines yet.
 func (d *Document) newFigure(metric string, p runset.Panel) chart.Figure {
-	f := chart.Figure{ID: metric + "|" + p.Title, Metric: metric, Task: p.Task, Title: p.Title, XLabel: p.Runs[0].Curve.Unit, YLabel: metric}
+	f := chart.Figure{ID: metric + "|" + p.Title, Metric: metric, Task: p.Task, Title: p.Title, XLabel: curve.UnitLabel(runset.CurvesIn(p.Runs)), YLabel: metric}
 	if metric == view.Return {
 		f.YLabel = curve.ReturnLabel(runset.CurvesIn(p.Runs))
 	}
@@ -150,8 +150,8 @@ func (d *Document) drawPanel(f *chart.Figure, panels [][]runset.RunCurve, pen *l
 func (d *Document) named(line chart.Line, runs []runset.RunCurve) chart.Line {
 	group := d.GroupOf(runs[0].Run)
 	line = group.Styled(line)
-	if group.Name == group.Key && runs[0].Panel != "" {
-		line.Name = phrase.Words(runs[0].Color, runs[0].Dash) // the panel's title says the rest
+	if d.View.Names[group.Key] == "" && runs[0].Panel != "" {
+		line.Name = phrase.Words(d.ColorTitle(runs[0].Run), runs[0].Dash) // the panel's title says the rest
 	}
 	for i := range line.Members {
 		line.Members[i].Run = runs[i].Name

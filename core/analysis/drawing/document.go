@@ -73,7 +73,7 @@ func (d *Document) ApplyEdits() {
 }
 
 func (d *Document) method(hashes bool) chart.Method {
-	method := chart.Method{Runs: len(d.Used), Total: len(d.Runs), Filter: d.View.Filter, Reduced: d.Reduced()}
+	method := chart.Method{Runs: len(d.Used), Total: len(d.Runs), Filter: d.View.Filter, Brushes: d.Brushed, Reduced: d.Reduced()}
 	for _, name := range slices.Sorted(maps.Keys(d.View.Excluded)) {
 		if _, ok := d.Index.Whole[name]; !ok {
 			d.note("the view excludes " + name + ", which is not among the runs")

@@ -71,7 +71,7 @@ func (c *comparison) profileGrid() chart.Grid {
 
 func (c *comparison) efficiencyGrid() chart.Grid {
 	grid := chart.Grid{ID: "efficiency", Title: "Sample efficiency", About: "The interquartile mean of a group's unsmoothed returns on all tasks, at steps that all runs with a score reach." +
-		c.aboutReturns(c.scored) + c.aboutRuns() + " "}
+		c.aboutReturns(c.scored) + c.aboutRuns() + c.aboutBest() + " "}
 	if c.Scoring.Normalisation != "none" {
 		grid.About += "Returns are normalised as " + c.Scoring.Normalisation + ". "
 	}
@@ -80,8 +80,9 @@ func (c *comparison) efficiencyGrid() chart.Grid {
 		return c.scored[slices.IndexFunc(c.scored, func(run *runset.Run) bool { return run.Group == g.Name && run.Scale != nil })].Returns.Unit
 	})
 	for _, unit := range units {
+		label := unitOf(collect.Filter(c.scored, func(run *runset.Run) bool { return run.Returns.Unit == unit }))
 		grid.Figures = append(grid.Figures, chart.Figure{
-			ID: "efficiency|" + unit, XLabel: unit, YLabel: "IQM of " + c.scoreLabel(),
+			ID: "efficiency|" + unit, XLabel: label, YLabel: "IQM of " + c.scoreLabel(),
 			Lines: collect.Map(counting[unit], func(g runset.GroupRow) chart.Line {
 				return c.bandLine(g, c.SampleEfficiency[g.Name].Step, c.SampleEfficiency[g.Name].IQM)
 			}),

@@ -12,25 +12,6 @@ import (
 	"github.com/rollscope/rollscope/core/stats"
 )
 
-// settingFigure plots each trial's result against a setting. Values that are not numbers are categories.
-func (v experimentView) settingFigure(name, title, metric string) chart.Figure {
-	f := chart.Figure{ID: "lab:search|" + name, XLabel: title, YLabel: metric}
-	values := collect.Map(v.ranked, func(t *trialResult) any { return v.variables[name][t.number] })
-	line := chart.NewLine(0, "trials", nil, collect.Map(v.ranked, func(t *trialResult) float64 { return t.metrics[metric] }))
-	line.Shape = chart.Dots
-	line.Labels = collect.Map(v.ranked, func(t *trialResult) string { return "trial " + strconv.Itoa(t.number) })
-	if slices.ContainsFunc(values, func(value any) bool { _, ok := value.(float64); return !ok }) {
-		f.X.Categories, _ = collect.By(values, logs.Text)
-		f.X.Min, f.X.Max = new(-0.5), new(float64(len(f.X.Categories))-0.5)
-		line.X = collect.Map(values, func(value any) float64 { return float64(slices.Index(f.X.Categories, logs.Text(value))) })
-	} else {
-		line.X = collect.Map(values, func(value any) float64 { return value.(float64) })
-		f.X.Log = slices.Min(line.X) > 0 && slices.Max(line.X) >= 50*slices.Min(line.X)
-	}
-	f.Lines = []chart.Line{line}
-	return f
-}
-
 // sessionBody is one body of one session.
 type sessionBody struct {
 	logs.LabBody
@@ -76,7 +57,7 @@ func (v experimentView) trialsGrid() chart.Grid {
 				ys = append(ys, returns)
 			}
 			if xs != nil {
-				f.Lines = append(f.Lines, v.spreadLine(max(0, t.number), "trial "+strconv.Itoa(t.number), xs, ys))
+				f.Lines = append(f.Lines, v.spreadLine(max(0, t.number), TrialName(t.number), xs, ys))
 			}
 		}
 		grid.Figures = append(grid.Figures, f)

@@ -95,15 +95,11 @@ func (v experimentView) drawExperiment(metric string) {
 		t.Rows = append(t.Rows, slices.Concat(cells.Texts(strconv.Itoa(trial.number)), cells.Texts(values...), metricCells(metrics, trial.metrics)))
 	}
 	cells.MarkBest(t.Rows, 1+len(variables)+slices.Index(metrics, v.Generation.RankedBy()), false)
-	if !slices.Contains(metrics, metric) {
-		metric = v.Generation.RankedBy()
-	}
 	v.d.Tables = append(v.d.Tables, t)
-	if len(variables) > 0 {
-		v.d.Grids = append(v.d.Grids, chart.Grid{
-			ID: "lab:search", Title: "Searched settings against " + metric, About: "Each dot is a trial. " + v.Generation.Explain(metric) + v.aboutLeftOut(),
-			Figures: collect.Map(variables, func(name string) chart.Figure { return v.settingFigure(name, phrase.Shorten(name, variables), metric) }),
-		})
+	if search := v.sweep(metric, nil, nil); search != nil {
+		grid := search.SettingsGrid("lab:search", nil)
+		grid.About += search.About + v.aboutLeftOut()
+		v.d.Grids = append(v.d.Grids, grid)
 	}
 	v.d.Grids = append(v.d.Grids, v.trialsGrid())
 }

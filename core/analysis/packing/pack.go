@@ -4,7 +4,6 @@ package packing
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"github.com/rollscope/rollscope/core/analysis/lab"
 	"github.com/rollscope/rollscope/core/analysis/logs"
 	"github.com/rollscope/rollscope/core/analysis/runset"
+	"github.com/rollscope/rollscope/core/analysis/sweep"
 	"github.com/rollscope/rollscope/core/analysis/table"
 	"github.com/rollscope/rollscope/core/analysis/view"
 )
@@ -47,15 +47,16 @@ type packer struct {
 	Options
 	chosen []int // the runs in use, and those that are excluded
 	// scrub takes hosts, and the folders above the sources, out of a name.
-	scrub    func(string) string
-	newNames map[string]string
-	taken    map[string]bool
+	scrub      func(string) string
+	newNames   map[string]string
+	taken      map[string]bool
+	trialNames map[string]string
 }
 
 // New copies the runs that a view uses or excludes. Their names lose the parents, which are the folders above the sources.
 func New(ctx context.Context, s *runset.Selection, parents []string, options Options) (pack *Pack, err error) {
 	v := s.View
-	p := &packer{Selection: s, Options: options, scrub: scrubber(s.Drop, parents), newNames: map[string]string{}, taken: map[string]bool{}}
+	p := &packer{Selection: s, Options: options, scrub: scrubber(s.Drop, parents), newNames: map[string]string{}, taken: map[string]bool{}, trialNames: s.TrialNames()}
 	p.chosen = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Used, s.ExcludedRuns()))))
 	pack = &Pack{Runs: len(s.Used), Reduced: s.Reduced()}
 	for _, metric := range append(v.DrawnMetrics(), view.Return) {
@@ -134,8 +135,24 @@ func (p *packer) newRun(run, part *runset.Run) *logs.Run {
 			packed.Keys[k.Text] = p.scrub(value)
 		}
 	}
-	return &logs.Run{Name: name, Identity: logs.Identity{Algorithm: logs.Portable(run.Algorithm), Task: logs.Portable(run.Task), Seed: run.Seed}, Packed: packed}
+	if title := p.GuessedTitle(run); title != run.Guessed {
+		packed.Keys[runset.TitleKey] = p.scrub(title)
+	}
+	copied := &logs.Run{Name: name, Identity: logs.Identity{Algorithm: logs.Portable(run.Algorithm), Task: logs.Portable(run.Task), Seed: run.Seed}, Packed: packed}
+	copied.Settings = map[string]any{}
+	if p.showsSweep() && run.Varied != nil {
+		if name := p.trialNames[run.Trial]; run.Trial != run.Guessed || name != p.GuessedTitle(run) {
+			packed.Keys[runset.TrialKey] = p.scrub(name)
+		}
+		for name, value := range run.Varied {
+			copied.Settings[name] = sweep.Value(value)
+		}
+	}
+	return copied
 }
+
+// showsSweep reports whether the pack is to hold the varied settings. They would lengthen a link to any other section.
+func (p *packer) showsSweep() bool { return p.View.Section == view.SweepSection || p.Points == 0 }
 
 func (p *packer) wholeRuns() (runs []*logs.Run) {
 	settings := p.Catalogue().Settings
@@ -144,8 +161,11 @@ func (p *packer) wholeRuns() (runs []*logs.Run) {
 			run := p.newRun(p.Runs[i], part)
 			run.Sheets = sheetsToPack(part)
 			if p.AllMetrics {
-				run.Settings = maps.Clone(part.Settings)
-				maps.DeleteFunc(run.Settings, func(name string, _ any) bool { return !slices.Contains(settings, name) })
+				for _, name := range settings {
+					if value, ok := part.Settings[name]; ok {
+						run.Settings[name] = value
+					}
+				}
 			}
 			runs = append(runs, run)
 		}
@@ -154,10 +174,11 @@ func (p *packer) wholeRuns() (runs []*logs.Run) {
 }
 
 // sheetsToPack lists the columns of a run that was never finite among its sheet's curves, so that they are kept.
+// A run with no return lists none, or among fewer runs it might pass for one that diverged.
 func sheetsToPack(run *runset.Run) []*logs.Sheet {
 	return collect.Map(run.Source.Sheets, func(sheet *logs.Sheet) *logs.Sheet {
 		empty := collect.Filter(run.Candidates, func(c *curve.Curve) bool { return c.Sheet == sheet && c.IsEmpty() })
-		if len(empty) == 0 {
+		if len(empty) == 0 && run.Candidates != nil {
 			return sheet
 		}
 		sheet = new(*sheet)
@@ -191,7 +212,8 @@ func (p *packer) keeper() func(*logs.Sheet, *table.Column) bool {
 func (p *packer) labs() (labs []*logs.Lab) {
 	used := collect.Map(lab.Narrow(p.Arrangement, p.Used), func(l lab.Narrowed) *logs.Lab { return l.Whole })
 	for _, l := range lab.Narrow(p.Arrangement, p.chosen) {
-		if p.AllMetrics && p.Points == 0 || p.View.Section == "lab" && len(used) > 0 && l.Whole == used[lab.Chosen(used, p.View.Lab)] {
+		open := p.View.Section == view.LabSection && len(used) > 0 && l.Whole == used[lab.Chosen(used, p.View.Lab)]
+		if open || p.AllMetrics && p.Points == 0 || p.View.Section == view.SweepSection && p.View.RankBy != view.ByScore {
 			l.Folder = p.labFolder(l.Whole)
 			labs = append(labs, l.Lab)
 		}

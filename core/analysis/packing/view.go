@@ -15,6 +15,9 @@ import (
 func (p *packer) packedView() view.View {
 	v := p.View
 	v.Filter = ""
+	if v.Section != view.SweepSection {
+		v.Brushes, v.RankBy = nil, ""
+	}
 	v.TaskBy = nil
 	v.TaskAliases = nil
 	v.Decimal = ""
@@ -51,7 +54,7 @@ func (p *packer) packedView() view.View {
 		if len(v.DashBy) > 0 {
 			v.Styles[p.scrub(run.Dash)] = view.Style{Color: runset.NthStyle(0).Color, Dash: group.Dash}
 		}
-		if group.Name != run.Group {
+		if p.View.Names[run.Group] != "" {
 			v.Names[p.scrub(run.Group)] = group.Name
 		}
 	}

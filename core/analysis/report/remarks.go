@@ -42,6 +42,17 @@ func Concat(stages ...Remarks) Remarks {
 	return all
 }
 
+// Guess is something that was settled about some runs by a loose match.
+type Guess struct {
+	What    string   `json:"what"` // "return", "x", "unit", "task" or "runs"
+	Chosen  string   `json:"chosen"`
+	Others  []string `json:"others"` // the other candidates, best first
+	Format  string   `json:"format"`
+	Runs    []string `json:"runs"`
+	Message string   `json:"message"`
+	Minor   bool     `json:"minor,omitempty"` // it is among the notes, and not the warnings
+}
+
 // Warning says what is wrong and where. Line counts from 1, and is 0 where no line is to blame.
 type Warning struct {
 	File    string `json:"file"`

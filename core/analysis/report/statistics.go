@@ -3,7 +3,17 @@ package report
 import (
 	"encoding/json"
 	"math"
+
+	"github.com/rollscope/rollscope/core/stats"
 )
+
+// EstimateOf converts an estimate for JSON.
+func EstimateOf(e stats.Estimate) Estimate {
+	if math.IsNaN(e.Low) {
+		return Estimate{Point: Number(e.Point)}
+	}
+	return Estimate{Point: Number(e.Point), Low: new(Number(e.Low)), High: new(Number(e.High))}
+}
 
 // Ends returns an estimate's interval, or NaN twice.
 func (e Estimate) Ends() (low, high float64) {
@@ -51,6 +61,8 @@ type Scoring struct {
 	// Unfinished lists the groups of which no run on a task reaches the budget, and PastBudget those with data beyond it.
 	Unfinished []GroupEnd `json:"unfinished"`
 	PastBudget []GroupEnd `json:"past_budget"`
+	// Resampled is set where there are very many groups. It names the best, which alone have bootstrap intervals.
+	Resampled []string `json:"resampled,omitempty"`
 }
 
 // GroupEnd is how far some runs of a group on one task go.

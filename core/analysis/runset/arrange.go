@@ -27,12 +27,14 @@ type Arrangement struct {
 	Drop         *logs.Drop
 	Import       report.Import
 	Remarks      report.Remarks // of the import
-	Runs         []*Run         // in natural order
+	Guesses      []report.Guess
+	Runs         []*Run // in natural order
 	Index        NameIndex
 	CommonFolder string // that holds all runs, with its slash
 	// sharedInTop has, for each folder in that one, the folders that all short names in it start with.
 	sharedInTop map[string]string
 	aliases     aliases
+	titles      titles
 
 	Hashes       func() []string // beside runs
 	Catalogue    func() *catalogue
@@ -60,8 +62,12 @@ func Arrange(ctx context.Context, drop *logs.Drop, v view.View) (*Arrangement, e
 	a.join()
 	a.group()
 	a.chooseCurves()
+	guesses := a.listGuesses()
 
-	r := &Arrangement{Drop: drop, Import: a.Import, Remarks: a.Remarks, Runs: slices.Concat(a.runs, a.withoutReturn), aliases: aliasesOf(v)}
+	r := &Arrangement{
+		Drop: drop, Import: a.Import, Remarks: a.Remarks, Guesses: guesses, Runs: slices.Concat(a.runs, a.withoutReturn),
+		aliases: aliasesOf(v), titles: a.titles,
+	}
 	slices.SortStableFunc(r.Runs, func(a, b *Run) int { return logs.Compare(a.Name, b.Name) })
 	names := collect.Map(r.Runs, NameOf)
 	r.Index, r.CommonFolder = NewNameIndex(names), commonFolder(names)
@@ -139,6 +145,7 @@ type arranger struct {
 	Import        report.Import
 	runs          []*Run
 	withoutReturn []*Run // the runs that have no return
+	titles        titles
 }
 
 func (a *arranger) summariseImport() {

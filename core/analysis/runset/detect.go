@@ -52,13 +52,8 @@ func groupBySettings(runs []*Run, ignored []string) {
 				names[name] = true
 			}
 		}
-		maps.DeleteFunc(names, func(name string, _ bool) bool {
-			return slices.ContainsFunc(ignored, func(end string) bool { return strings.HasSuffix("."+name, "."+end) })
-		})
-		// Outer settings come first, as inner ones often follow from them.
-		sorted := slices.SortedFunc(maps.Keys(names), func(a, b string) int {
-			return cmp.Or(cmp.Compare(strings.Count(a, "."), strings.Count(b, ".")), cmp.Compare(a, b))
-		})
+		maps.DeleteFunc(names, func(name string, _ bool) bool { return endsAsAny(name, ignored) })
+		sorted := slices.SortedFunc(maps.Keys(names), outerFirst)
 		var telling []string
 		classes := collect.Map(runs, ByTask)
 		for _, name := range sorted {
@@ -93,6 +88,11 @@ func groupBySettings(runs []*Run, ignored []string) {
 			}
 		}
 	}
+}
+
+// endsAsAny reports whether a setting is one of some, which may be named without their outer parts.
+func endsAsAny(name string, ends []string) bool {
+	return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix("."+name, "."+end) })
 }
 
 // abbreviations rounds the long fractions that a random search draws to four digits, where that confuses none with another value.

@@ -17,6 +17,12 @@ import (
 // AllRuns names the group of runs of which nothing else is known.
 const AllRuns = "runs"
 
+// Among a packed run's keys, these hold the title of its group and the name of its trial, where they differ from the group's key.
+const (
+	TitleKey = "(title)"
+	TrialKey = "(trial)"
+)
+
 // setting returns a setting by its whole name or the end of it, or a column that is the same in all of the run's rows.
 func (run *Run) setting(name string) (string, bool) {
 	if value, ok := run.Settings[name]; ok {
@@ -112,8 +118,15 @@ func (a *arranger) labels(runs []*Run, texts []string, withNames bool) []string 
 	return collect.Map(parts, func(p []string) string { return strings.Join(p, " ") })
 }
 
-// guessGroups sets each run's Group to what its settings or its name say. Settings that are shown by dash or panel do not count.
-func (a *arranger) guessGroups(runs []*Run) {
+// guessGroups sets each run's Group to what its settings or its name say. The ignored settings do not count.
+func (a *arranger) guessGroups(ignored []string) {
+	if len(a.withoutReturn) > 0 {
+		guessGroups(slices.Concat(a.runs, a.withoutReturn), ignored)
+	}
+	guessGroups(a.runs, ignored) // those with no return must not change the names of the rest
+}
+
+func guessGroups(runs []*Run, ignored []string) {
 	runs = collect.Filter(runs, func(run *Run) bool {
 		if run.Source.Packed != nil {
 			run.Group = cmp.Or(run.Source.Packed.Group, AllRuns)
@@ -121,7 +134,7 @@ func (a *arranger) guessGroups(runs []*Run) {
 		return run.Source.Packed == nil
 	})
 	groupByLabel(collect.Filter(runs, func(run *Run) bool { return len(run.Source.Configuration) == 0 }))
-	groupBySettings(collect.Filter(runs, func(run *Run) bool { return len(run.Source.Configuration) > 0 }), slices.Concat(a.view.DashBy, a.view.PanelBy))
+	groupBySettings(collect.Filter(runs, func(run *Run) bool { return len(run.Source.Configuration) > 0 }), ignored)
 }
 
 // group gives each run its task and its group.
@@ -135,10 +148,18 @@ func (a *arranger) group() {
 		run.LoggedTask = cmp.Or(run.Correction.Task, run.Task)
 		run.Task = cmp.Or(v.TaskAliases[run.LoggedTask], run.LoggedTask)
 	}
-	if len(a.withoutReturn) > 0 {
-		a.guessGroups(all)
+	a.guessGroups(nil)
+	for _, run := range all {
+		run.Trial = run.Group
+		if packed := run.Source.Packed; packed != nil {
+			run.Trial = cmp.Or(packed.Keys[TrialKey], run.Trial)
+		}
 	}
-	a.guessGroups(a.runs) // those with no return must not change the names of the rest
+	findVaried(a.runs)
+	shownOtherwise := slices.Concat(v.DashBy, v.PanelBy)
+	if shownOtherwise != nil {
+		a.guessGroups(shownOtherwise)
+	}
 	colors := a.labels(all, v.GroupBy, true)
 	dashes := a.labels(all, v.DashBy, true)
 	panels := a.labels(all, v.PanelBy, true)
@@ -153,6 +174,23 @@ func (a *arranger) group() {
 			run.Group = phrase.Words(run.Color, run.Dash, run.Panel)
 		}
 	}
+	a.titles.trial = titlesOf(all, func(run *Run) string { return run.Trial }, nil)
+	a.titles.guessed = a.titles.trial
+	if shownOtherwise != nil {
+		a.titles.guessed = titlesOf(all, func(run *Run) string { return run.Guessed }, shownOtherwise)
+	}
+	a.titles.color = a.titles.guessed
+	if len(v.GroupBy) > 0 {
+		a.titles.color = map[string]string{}
+		for _, label := range colors {
+			a.titles.color[label] = label
+		}
+		a.titles.color = roundedTitles(a.titles.color)
+	}
+	a.warnOfRepeatedSeeds()
+}
+
+func (a *arranger) warnOfRepeatedSeeds() {
 	seeded := collect.Filter(a.runs, func(run *Run) bool { return run.Seed != nil })
 	cells, inEach := collect.By(seeded, func(run *Run) string { return fmt.Sprint(run.Group, "\x00", run.Task, "\x00", *run.Seed) })
 	for _, cell := range cells {

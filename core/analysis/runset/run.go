@@ -26,6 +26,9 @@ type Run struct {
 	// Group is made of the labels of its colour, dash and panel. Guessed is the first where no key is chosen.
 	Color, Dash, Panel, Guessed string
 	LoggedTask                  string // before any alias
+	// Trial is the group that the run has in the first view, and Varied its values of the settings that vary between trials.
+	Trial  string
+	Varied map[string]string
 }
 
 // ByGroup returns a run's group.

@@ -30,6 +30,18 @@ func (a *Arrangement) SelectBy(v view.View) *Selection {
 	return s
 }
 
+// Narrow returns the selection without the runs in use that lie outside some brushes. They count as filtered.
+func (s *Selection) Narrow(inside map[string]bool, brushes string) *Selection {
+	narrow := *s
+	narrow.Brushed = brushes
+	narrow.Used = collect.Filter(s.Used, func(i int) bool { return inside[s.Runs[i].Name] })
+	narrow.Matched = collect.Filter(s.Matched, func(i int) bool {
+		_, used := slices.BinarySearch(s.Used, i)
+		return !used || inside[s.Runs[i].Name]
+	})
+	return &narrow
+}
+
 // Label returns what the run at an index is shown as.
 func (s *Selection) Label(run int) string {
 	name := s.Runs[run].Name
@@ -85,7 +97,7 @@ func (s *Selection) filter() func(run int) bool {
 	}
 	return func(run int) bool {
 		r := s.Runs[run]
-		return matches(s.GroupOf(r).Name) || matches(r.Task) || pattern.MatchString(s.Label(run)) ||
+		return matches(s.GroupOf(r).Name) || s.View.Names[r.Group] == "" && matches(r.Group) || matches(r.Task) || pattern.MatchString(s.Label(run)) ||
 			slices.ContainsFunc(s.namesAlone(r.Name), pattern.MatchString) || strings.Contains(s.View.Filter, "=") && matchesSetting(run)
 	}
 }
@@ -130,6 +142,8 @@ type Indices struct {
 	Total   int   `json:"-"`
 	Matched []int `json:"matched"` // those that pass the filter
 	Used    []int `json:"used"`    // those of them that are ticked and not excluded
+	// Brushed describes the brushes that have narrowed both, if any have.
+	Brushed string `json:"brushed,omitempty"`
 	// Renamed, if it is set, replaces the view's fields that name runs or groups: it has each under its present name.
 	Renamed *view.Naming `json:"renamed,omitempty"`
 }

@@ -50,7 +50,7 @@ func (s *Selection) arrangeGroups() {
 	first := map[string]int{}
 	for i, key := range keys {
 		run := inEach[key][0]
-		row := GroupRow{Key: key, Name: cmp.Or(s.View.Names[key], key), StyleKey: run.Color, Style: colors[run.Color], Runs: len(inEach[key])}
+		row := GroupRow{Key: key, Name: cmp.Or(s.View.Names[key], s.titleOf(run)), StyleKey: run.Color, Style: colors[run.Color], Runs: len(inEach[key])}
 		if dash, ok := dashes[run.Dash]; ok {
 			row.Dash = dash.Dash
 		}

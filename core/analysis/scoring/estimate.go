@@ -1,6 +1,7 @@
 package scoring
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -18,6 +19,8 @@ const (
 	// FewerReps is rliable's number of repetitions for everything but the aggregates.
 	FewerReps       = 2000
 	maxPairedGroups = 200
+	// BestGroups is how many are resampled where there are more than manyGroups.
+	BestGroups, manyGroups = 20, 50
 	// MinTrustedSeeds is how many runs a conclusion needs.
 	MinTrustedSeeds = 5
 	efficiencySteps = 20
@@ -36,6 +39,7 @@ type pooledGroup struct {
 	name   string
 	tasks  []string
 	byTask map[string][]*runset.Run // by task
+	reps   int                      // of its bootstraps; 0 if it gets no intervals
 }
 
 // table returns a value for each run on each of the tasks.
@@ -69,13 +73,6 @@ func (p *plan) add(reps int, job func(work.Tick) error, tables ...stats.Scores) 
 	}
 }
 
-func estimateOf(e stats.Estimate) report.Estimate {
-	if math.IsNaN(e.Low) {
-		return report.Estimate{Point: report.Number(e.Point)}
-	}
-	return report.Estimate{Point: report.Number(e.Point), Low: new(report.Number(e.Low)), High: new(report.Number(e.High))}
-}
-
 func bandOf(estimates []stats.Estimate) report.Band {
 	band := report.Band{Point: collect.Map(estimates, func(e stats.Estimate) report.Number { return report.Number(e.Point) })}
 	if len(estimates) > 0 && !math.IsNaN(estimates[0].Low) {
@@ -85,13 +82,16 @@ func bandOf(estimates []stats.Estimate) report.Band {
 	return band
 }
 
-// estimate computes every statistic across runs.
-func (res *Result) estimate(ctx context.Context) error {
+// estimate computes every statistic across runs. versus names a group that is to have intervals, however many are better.
+func (res *Result) estimate(ctx context.Context, versus string) error {
 	var cohorts []pooledGroup
 	names, inEach := collect.By(collect.Filter(res.Runs, func(run *runset.Run) bool { return run.Scale != nil }), runset.ByGroup)
 	for _, name := range names {
 		tasks, onEach := collect.By(inEach[name], runset.ByTask)
-		cohorts = append(cohorts, pooledGroup{name, tasks, onEach})
+		cohorts = append(cohorts, pooledGroup{name, tasks, onEach, res.Scoring.Reps})
+	}
+	if len(cohorts) > manyGroups {
+		res.resampleOnlyBest(cohorts, versus)
 	}
 	res.advise(cohorts)
 	var p plan
@@ -105,6 +105,29 @@ func (res *Result) estimate(ctx context.Context) error {
 	return err
 }
 
+// resampleOnlyBest takes the repetitions from all but the groups with the best IQM. No figure could show the rest.
+func (res *Result) resampleOnlyBest(cohorts []pooledGroup, versus string) {
+	merits := map[string]float64{}
+	for _, c := range cohorts {
+		merits[c.name] = stats.IQMCenter.Of(slices.Concat(c.table(c.tasks, normalised)...))
+		if run := c.byTask[c.tasks[0]][0]; run.Returns.LowerIsBetter && run.Scale.Low < run.Scale.High {
+			merits[c.name] *= -1
+		}
+	}
+	names := collect.Map(cohorts, func(c pooledGroup) string { return c.name })
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(merits[b], merits[a]) })
+	res.Scoring.Resampled = names[:BestGroups]
+	if _, pooled := merits[versus]; pooled {
+		collect.AddOnce(&res.Scoring.Resampled, versus)
+	}
+	for i, c := range cohorts {
+		if !slices.Contains(res.Scoring.Resampled, c.name) {
+			cohorts[i].reps = 0
+		}
+	}
+	res.Note("Of the %d groups, only the %d with the best IQM are compared with bootstrap intervals. Filter the runs to compare others.", len(cohorts), BestGroups)
+}
+
 // summariseGroups gives each task's mean the interval that the curves have.
 func (res *Result) summariseGroups() {
 	mean := stats.Summary{Center: stats.MeanCenter, Band: stats.Interval}
@@ -113,7 +136,7 @@ func (res *Result) summariseGroups() {
 		tasks, onEach := collect.By(collect.Filter(inEach[name], runset.HasScore), runset.ByTask)
 		res.Groups = append(res.Groups, report.Group{Name: name, Runs: len(inEach[name]), Tasks: collect.Map(tasks, func(task string) report.TaskScore {
 			runs := onEach[task]
-			return report.TaskScore{Task: task, Runs: len(runs), Mean: estimateOf(mean.Of(collect.Map(runs, runset.ScoreOf))), Diverged: len(collect.Filter(runs, runset.ScoredAsDiverged))}
+			return report.TaskScore{Task: task, Runs: len(runs), Mean: report.EstimateOf(mean.Of(collect.Map(runs, runset.ScoreOf))), Diverged: len(collect.Filter(runs, runset.ScoredAsDiverged))}
 		})})
 	}
 }
@@ -122,25 +145,23 @@ func (res *Result) planAggregates(p *plan, cohorts []pooledGroup) (store func())
 	results := make([]stats.Aggregates, len(cohorts))
 	for i, c := range cohorts {
 		scores := c.table(c.tasks, normalised)
-		p.add(res.Scoring.Reps, func(tick work.Tick) (err error) {
-			results[i], err = stats.Aggregate(scores, res.Scoring.Reps, tick)
+		p.add(c.reps, func(tick work.Tick) (err error) {
+			results[i], err = stats.Aggregate(scores, c.reps, tick)
 			return err
 		}, scores)
 	}
 	return func() {
 		for i, r := range results {
-			res.Aggregates[cohorts[i].name] = report.Aggregates{Median: estimateOf(r.Median), IQM: estimateOf(r.IQM), Mean: estimateOf(r.Mean), OptimalityGap: estimateOf(r.OptimalityGap)}
+			res.Aggregates[cohorts[i].name] = report.Aggregates{Median: report.EstimateOf(r.Median), IQM: report.EstimateOf(r.IQM), Mean: report.EstimateOf(r.Mean), OptimalityGap: report.EstimateOf(r.OptimalityGap)}
 		}
 	}
 }
 
 func (res *Result) planImprovement(p *plan, cohorts []pooledGroup) (store func()) {
 	if len(cohorts) > maxPairedGroups {
-		res.Note("With more than %d groups, the probability of improvement is not computed.", maxPairedGroups)
-		cohorts = nil
+		cohorts = collect.Filter(cohorts, func(c pooledGroup) bool { return c.reps > 0 })
 	}
 	results := map[[2]string]*stats.Estimate{}
-	reps := min(res.Scoring.Reps, FewerReps)
 	for i, x := range cohorts {
 		for _, y := range cohorts[i+1:] {
 			tasks := collect.Filter(x.tasks, func(task string) bool { return y.byTask[task] != nil })
@@ -149,6 +170,7 @@ func (res *Result) planImprovement(p *plan, cohorts []pooledGroup) (store func()
 			}
 			xs, ys, result := x.table(tasks, merit), y.table(tasks, merit), new(stats.Estimate)
 			results[[2]string{x.name, y.name}] = result
+			reps := min(x.reps, y.reps, FewerReps)
 			p.add(reps, func(tick work.Tick) (err error) {
 				*result, err = stats.Improvement(xs, ys, reps, tick)
 				return err
@@ -157,8 +179,8 @@ func (res *Result) planImprovement(p *plan, cohorts []pooledGroup) (store func()
 	}
 	return func() {
 		for pair, e := range results {
-			res.Improvement[pair[0]+" > "+pair[1]] = estimateOf(*e)
-			res.Improvement[pair[1]+" > "+pair[0]] = estimateOf(stats.Estimate{Point: 1 - e.Point, Low: 1 - e.High, High: 1 - e.Low})
+			res.Improvement[pair[0]+" > "+pair[1]] = report.EstimateOf(*e)
+			res.Improvement[pair[1]+" > "+pair[0]] = report.EstimateOf(stats.Estimate{Point: 1 - e.Point, Low: 1 - e.High, High: 1 - e.Low})
 		}
 	}
 }

@@ -25,8 +25,9 @@ func (res *Result) planProfiles(p *plan, cohorts []pooledGroup) (store func()) {
 	}
 	slices.Sort(thresholds)
 	thresholds = slices.Compact(thresholds)
-	reps, results := min(res.Scoring.Reps, FewerReps), make([][]stats.Estimate, len(cohorts))
+	results := make([][]stats.Estimate, len(cohorts))
 	for i, scores := range tables {
+		reps := min(cohorts[i].reps, FewerReps)
 		p.add(reps, func(tick work.Tick) (err error) {
 			results[i], err = stats.Profile(scores, thresholds, reps, tick)
 			return err
@@ -63,14 +64,17 @@ func (c pooledGroup) unit() string {
 }
 
 func (res *Result) planEfficiency(p *plan, cohorts []pooledGroup) (store func()) {
-	grids := map[string][]float64{}
+	grids, mostShared := map[string][]float64{}, maxSharedSteps
+	if len(cohorts) > manyGroups {
+		mostShared = efficiencySteps
+	}
 	units, counting := collect.By(cohorts, pooledGroup.unit)
 	for _, unit := range collect.Filter(units, func(unit string) bool { return unit != "" }) {
-		grids[unit] = commonSteps(slices.Concat(collect.Map(counting[unit], pooledGroup.runs)...), res.options.Budget)
+		grids[unit] = commonSteps(slices.Concat(collect.Map(counting[unit], pooledGroup.runs)...), res.options.Budget, mostShared)
 	}
-	reps := min(res.Scoring.Reps, FewerReps)
 	steps, results := make([][]float64, len(cohorts)), make([][]stats.Estimate, len(cohorts))
 	for i, c := range cohorts {
+		reps := min(c.reps, FewerReps)
 		steps[i] = grids[c.unit()]
 		results[i] = make([]stats.Estimate, len(steps[i]))
 		for j, step := range steps[i] {
@@ -90,9 +94,9 @@ func (res *Result) planEfficiency(p *plan, cohorts []pooledGroup) (store func())
 	}
 }
 
-// commonSteps returns steps within every run's range: those at which all logged, if they are few, or else
-// evenly spaced ones. It returns nil where there is no such range.
-func commonSteps(runs []*runset.Run, budget float64) []float64 {
+// commonSteps returns steps within every run's range: those at which all logged, if there are at most mostShared, or
+// else evenly spaced ones. It returns nil where there is no such range.
+func commonSteps(runs []*runset.Run, budget float64, mostShared int) []float64 {
 	first, last, same := math.Inf(-1), math.Inf(1), true
 	if budget > 0 {
 		last = budget
@@ -115,7 +119,7 @@ func commonSteps(runs []*runset.Run, budget float64) []float64 {
 	}
 	steps := within(runs[0])
 	for _, run := range runs {
-		same = same && len(steps) <= maxSharedSteps && slices.Equal(steps, within(run))
+		same = same && len(steps) <= mostShared && slices.Equal(steps, within(run))
 	}
 	if same && len(steps) > 0 {
 		return slices.Compact(slices.Clone(steps))

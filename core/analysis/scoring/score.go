@@ -159,9 +159,19 @@ func Score(s *runset.Selection, runs []int) *Result {
 	return res
 }
 
-// Compare scores the runs in use, and computes every statistic across them.
-func Compare(ctx context.Context, s *runset.Selection) (*Result, error) {
+// Normalised scores the runs in use, and gives them their tasks' scales.
+func Normalised(s *runset.Selection) *Result {
 	res := Score(s, s.Used)
 	res.normalise()
-	return res, res.estimate(ctx)
+	return res
+}
+
+// Compare scores the runs in use, and computes every statistic across them.
+func Compare(ctx context.Context, s *runset.Selection) (*Result, error) {
+	res := Normalised(s)
+	versus := ""
+	if place, ok := s.Places[s.View.Versus]; ok {
+		versus = s.GroupRows[place].Name
+	}
+	return res, res.estimate(ctx, versus)
 }

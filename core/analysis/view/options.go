@@ -45,6 +45,8 @@ type Options struct {
 	Reps int `json:"reps,omitempty"`
 	// Thresholds are the scores at which performance profiles are taken. By default they span the scores.
 	Thresholds []float64 `json:"thresholds,omitempty"`
+	// RankBy is "score", or for an SLM Lab search one of the lab's metrics. By default a search is ranked as the lab ranks it.
+	RankBy string `json:"rank_by,omitempty"`
 
 	// LabBaselines replaces SLM Lab's baseline, by environment; the key "" stands for every environment.
 	// A value is the random return, and for v2 and v3 optionally also the solved return and the standard step count.

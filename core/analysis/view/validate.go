@@ -28,7 +28,7 @@ func (v View) Validate() error {
 	_, panelErr := ParseKeys(v.PanelBy)
 	_, filterErr := ParseFilter(v.Filter)
 	problems := []error{
-		OneOf("section", v.Section, CurvesSection, CompareSection, LabSection, ImportSection),
+		OneOf("section", v.Section, CurvesSection, CompareSection, SweepSection, LabSection, ImportSection),
 		OneOf("decimal", v.Decimal, "point", "comma"),
 		OneOf("center", v.Center, "mean", "median", "iqm"),
 		OneOf("band", v.Band, "interval", "deviation", "quartiles", "range", "none"),
@@ -38,6 +38,9 @@ func (v View) Validate() error {
 	}
 	for _, metric := range slices.Sorted(maps.Keys(v.YScales)) {
 		problems = append(problems, v.YScales[metric].validate(metric))
+	}
+	for _, name := range slices.Sorted(maps.Keys(v.Brushes)) {
+		problems = append(problems, v.Brushes[name].validate(name))
 	}
 	for _, group := range slices.Sorted(maps.Keys(v.Styles)) {
 		if s := v.Styles[group]; !hexColor.MatchString(s.Color) || s.Dash < 0 || s.Dash > 2 {

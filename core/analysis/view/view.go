@@ -47,6 +47,8 @@ type View struct {
 
 	// Filter is a regular expression for a run's name, group or task, or if it holds "=" a setting as name=value. Case does not matter.
 	Filter string `json:"filter,omitempty"`
+	// Brushes narrow a sweep's trials further, and with them the runs. They are keyed by setting, or by "(score)".
+	Brushes map[string]Brush `json:"brushes,omitempty"`
 	Naming
 	// Sort is the column of the run list, with "-" before it for falling order. Only the page reads it.
 	Sort string `json:"sort,omitempty"`
@@ -97,6 +99,7 @@ type Section string
 const (
 	CurvesSection  Section = "curves"
 	CompareSection Section = "compare"
+	SweepSection   Section = "sweep"
 	LabSection     Section = "lab"
 	ImportSection  Section = "import"
 )

@@ -17,7 +17,7 @@ func caption(m chart.Method, id string, sentences ...string) string {
 	if strings.HasPrefix(id, "lab:") { // those rest on one experiment, and count its sessions themselves
 		sentences = append(sentences, exclusions(m), m.Reduced, "Rollscope "+release.Version())
 	} else {
-		sentences = append(sentences, provenance(m, !strings.HasPrefix(id, "curves:") && id != "scores" && id != "runs")...)
+		sentences = append(sentences, provenance(m, !strings.HasPrefix(id, "curves:") && !strings.HasPrefix(id, "sweep:") && id != "scores" && id != "runs")...)
 	}
 	var all []string
 	for _, s := range sentences {
@@ -41,6 +41,9 @@ func provenance(m chart.Method, bootstrapped bool) []string {
 	}
 	if m.Filter != "" {
 		used += fmt.Sprintf(" (filter “%s”)", m.Filter)
+	}
+	if m.Brushes != "" {
+		used += " (" + m.Brushes + ")"
 	}
 	filtered := ""
 	if m.Filtered > 0 {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/chart/mathtext"
 	"github.com/rollscope/rollscope/core/format/plain"
 )
 
@@ -108,11 +109,27 @@ func texNumber(text string) string {
 	return notFinite.Replace(power.ReplaceAllString(text, `{\times}10^{$1$2}`))
 }
 
-// escape sets any text as itself. What pdfLaTeX has no glyph for stands as its code point.
-func (t *tex) escape(text string) string {
+// escape sets a label. Its mathematics is written anew from what was read, so none of its commands is passed on.
+func (t *tex) escape(label string) string {
+	var set strings.Builder
+	for _, span := range mathtext.Parse(plain.Line(label)) {
+		text := t.literal(span.Text)
+		if span.Italic && strings.ContainsFunc(span.Text, func(r rune) bool { return unicode.Is(unicode.Latin, r) }) {
+			text = `\textit{` + text + "}"
+		}
+		if command := map[mathtext.Script]string{mathtext.Sub: `\textsubscript`, mathtext.Super: `\textsuperscript`}[span.Script]; command != "" {
+			text = command + "{" + text + "}"
+		}
+		set.WriteString(text)
+	}
+	return set.String()
+}
+
+// literal sets any text as itself. What pdfLaTeX has no glyph for stands as its code point.
+func (t *tex) literal(text string) string {
 	var set strings.Builder
 	previous := ' '
-	for _, r := range plain.Line(text) {
+	for _, r := range text {
 		parts := []rune(norm.NFD.String(string(r)))
 		switch command, known := texCommands[r]; {
 		case r == '-' && previous == '-' || r == '\'' && previous == '\'' || r == ',' && previous == ',': // no ligature

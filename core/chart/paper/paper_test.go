@@ -19,7 +19,7 @@ import (
 )
 
 var hostile = []string{
-	`\input{/etc/hostname} ^^5c % & # $x_1$ ~`, `[1ex] *a* <b>c</b> | "d" --e`, `=HYPERLINK("x")`, "two\nlines, é ñ τ≥1 実験",
+	`\input{/etc/hostname} ^^5c % & # $x_1\input{y}$ ~`, `[1ex] *a* <b>c</b> | "d" --e`, `=HYPERLINK("x")`, "two\nlines, é ñ τ≥1 実験",
 }
 
 // documentOf has a figure and a table in which every text that a user can choose is one of the names.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/chart/mathtext"
 	"github.com/rollscope/rollscope/core/format/plain"
 )
 
@@ -88,6 +89,8 @@ var markdown = strings.NewReplacer(
 	"<", "&lt;", ">", "&gt;", "&", "&amp;", "://", `\://`, "www.", `www\.`,
 )
 
+func markdownText(text string) string { return markdown.Replace(mathtext.Unicode(plain.Line(text))) }
+
 func markdownTable(item Item, s setting) string {
 	var text strings.Builder
 	line := func(cell func(i int) string) {
@@ -96,12 +99,12 @@ func markdownTable(item Item, s setting) string {
 		}
 		text.WriteString("|\n")
 	}
-	line(func(i int) string { return markdown.Replace(plain.Line(s.columns[i].Name)) })
+	line(func(i int) string { return markdownText(s.columns[i].Name) })
 	line(func(i int) string { return map[bool]string{false: ":--", true: "--:"}[s.columns[i].Numeric] })
 	for _, row := range s.rows {
 		line(func(i int) string {
 			c := row[i]
-			cell := markdown.Replace(plain.Line(c.Text))
+			cell := markdownText(c.Text)
 			if c.Best && cell != "" {
 				cell = "**" + cell + "**"
 			}
@@ -114,5 +117,5 @@ func markdownTable(item Item, s setting) string {
 			return cell
 		})
 	}
-	return text.String() + "\nTable: " + markdown.Replace(item.Caption) + "\n"
+	return text.String() + "\nTable: " + markdownText(item.Caption) + "\n"
 }

@@ -90,6 +90,7 @@ type canvas struct {
 	em, small     float64 // the sizes of titles, and of ticks and notes
 	weight, hair  float64 // the widths of curves, and of axes
 	shapes        []any
+	displaced     []string // the labels of reference lines that found no room
 	warnings      []string
 }
 

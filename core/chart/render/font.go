@@ -12,6 +12,7 @@ import (
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 
+	"github.com/rollscope/rollscope/core/chart/mathtext"
 	"github.com/rollscope/rollscope/core/format/plain"
 )
 
@@ -52,12 +53,13 @@ func (f *typeface) glyph(r rune) sfnt.GlyphIndex {
 
 // advance is a character's width in ems. A borrowed glyph is taken to be square, as those of East Asia are.
 func (f *typeface) advance(r rune) float64 {
+	r, style := unstyled(r)
 	index := f.glyph(r)
 	if index == 0 {
-		return 1
+		return style.size()
 	}
 	width, _ := f.glyphs.GlyphAdvance(&f.buffer, index, fixed.Int26_6(unitsPerEm), font.HintingNone)
-	return float64(width) / unitsPerEm
+	return float64(style.size() * float64(width) / unitsPerEm)
 }
 
 func (f *typeface) width(content string, size float64) (width float64) {
@@ -74,17 +76,22 @@ func (f *typeface) widest(lines []string, size float64) (width float64) {
 	return width
 }
 
-// spell returns a user's text as one line that can be drawn.
+// spell returns a user's text as one line that can be drawn, with its mathematics in styled characters.
 func (f *typeface) spell(given string) string {
 	var spelt strings.Builder
-	for _, r := range plain.Line(given) {
-		if f.borrows || f.glyph(r) != 0 {
-			spelt.WriteRune(r)
-			continue
-		}
-		spelt.WriteString(plain.Code(r))
-		if !slices.Contains(f.lacked, r) {
-			f.lacked = append(f.lacked, r)
+	for _, span := range mathtext.Parse(plain.Line(given)) {
+		for _, r := range span.Text {
+			switch _, clashes := unstyled(r); {
+			case r <= 0xFFFF && (f.borrows || f.glyph(r) != 0):
+				spelt.WriteRune(style{span.Italic, span.Script}.on(r))
+			case f.borrows && clashes == style{}:
+				spelt.WriteRune(r)
+			default:
+				spelt.WriteString(plain.Code(r))
+				if !slices.Contains(f.lacked, r) {
+					f.lacked = append(f.lacked, r)
+				}
+			}
 		}
 	}
 	return spelt.String()

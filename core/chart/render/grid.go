@@ -33,13 +33,17 @@ func (c *canvas) drawGrid(grid chart.Grid, layout chart.Layout) {
 		c.paragraph(heading, 1.2*c.em, point{c.width / 2, area.top}, false)
 		area.top += heightOf(heading, 1.2*c.em) + c.em/2
 	}
-	var spare box
+	l := c.newLegend(figures, layout)
 	if len(figures) > 0 {
 		g := newPanelLayout(c, figures, grid.Columns)
-		area.top = g.draw(area, layout.Height*inch)
-		spare = g.spare
+		panels := l.reserve(area)
+		area.top = g.draw(panels, layout.Height*inch)
+		area.top = l.draw(area, panels, g)
 	}
-	c.height = snap(c.legend(figures, spare, area) + margin)
+	if notes := c.displacedEntries(); notes != nil {
+		area.top = c.entries(notes, box{area.left, area.top + c.em/4, area.right, 0})
+	}
+	c.height = snap(area.top + margin)
 }
 
 func newPanelLayout(c *canvas, figures []chart.Figure, columns int) *panelLayout {

@@ -2,7 +2,9 @@ package render
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/rollscope/rollscope/core/chart"
 )
@@ -23,36 +25,116 @@ var markNames = map[chart.MarkKind]string{
 	chart.Drop: "a run ends", chart.Above: "above the axis", chart.Below: "below the axis",
 }
 
-// legend draws one legend for all panels: in the grid's spare room if it fits, or else at the top of the area.
-// It returns where the figure then ends.
-func (c *canvas) legend(figures []chart.Figure, spare, area box) float64 {
-	lines := c.lineEntries(figures)
-	if len(lines) > maxLegend {
-		c.warn("The legend names %d of %d lines. Group or filter the runs.", maxLegend-1, len(lines))
-		lines = append(lines[:maxLegend-1], entry{fmt.Sprintf("and %d more", len(lines)-maxLegend+1), func(box) {}})
-	}
-	notes := c.noteEntries(figures)
-	all := slices.Concat(lines, notes)
-	if len(all) == 0 {
-		return area.top
-	}
-	widths, _ := c.columnsOf(all, spare.width())
-	height := float64((len(all)+len(widths)-1)/len(widths)) * (lineHeight + rowGap) * c.small
-	if height <= spare.height() && !slices.ContainsFunc(all, func(e entry) bool { return c.entryWidth(e) > spare.width() }) {
-		spare.top += (spare.height() - height) / 2
-		c.entries(all, spare)
-		return area.top
-	}
-	area.top += c.em / 2
-	if widths, _ := c.columnsOf(all, area.width()); len(widths) == len(all) {
-		return c.entries(all, area)
-	}
-	area.top = c.entries(lines, area)
-	return c.entries(notes, area)
+// A legend serves all panels.
+type legend struct {
+	*canvas
+	place        string
+	lines, notes []entry
 }
 
-// lineEntries names each line once, with the range of its number of runs across the panels.
-func (c *canvas) lineEntries(figures []chart.Figure) []entry {
+func (c *canvas) newLegend(figures []chart.Figure, layout chart.Layout) legend {
+	l := legend{canvas: c, place: layout.Legend}
+	if l.place == "none" {
+		return l
+	}
+	l.lines, l.notes = c.lineEntries(figures, !layout.NoLegendN), c.noteEntries(figures)
+	if len(l.lines) > maxLegend {
+		c.warn("The legend names %d of %d lines. Group or filter the runs.", maxLegend-1, len(l.lines))
+		l.lines = append(l.lines[:maxLegend-1], entry{fmt.Sprintf("and %d more", len(l.lines)-maxLegend+1), func(box) {}})
+	}
+	return l
+}
+
+func (l legend) all() []entry { return slices.Concat(l.lines, l.notes) }
+
+// reserve returns what the legend leaves of an area for the panels. It draws one that goes above them.
+func (l legend) reserve(area box) box {
+	switch {
+	case len(l.all()) == 0:
+	case l.place == "above":
+		area.top = l.drawAcross(area) + l.em/4
+	case l.place == "right":
+		area.right -= l.columnWidth(0.4*area.width()) + l.em
+	}
+	return area
+}
+
+// draw draws the legend once the panels are drawn. The area begins below them, and it returns where the figure then ends.
+func (l legend) draw(area, panels box, g *panelLayout) float64 {
+	first := g.panels[0].plot
+	switch {
+	case len(l.all()) == 0, l.place == "above":
+		return area.top
+	case l.place == "right":
+		return max(area.top, l.entries(l.all(), box{panels.right + l.em, first.top, area.right, 0}))
+	case strings.Contains(l.place, "-") && l.drawInCorner(first), l.place == "" && l.drawInSpare(g.spare):
+		return area.top
+	}
+	area.top += l.em / 2
+	return l.drawAcross(area)
+}
+
+// columnWidth is that of the widest entry, up to a limit.
+func (l legend) columnWidth(limit float64) (width float64) {
+	for _, e := range l.all() {
+		width = max(width, l.entryWidth(e))
+	}
+	return min(width+0.02, limit)
+}
+
+// heightIn is what the entries take at some width.
+func (l legend) heightIn(width float64) float64 {
+	drawn := len(l.shapes)
+	height := l.entries(l.all(), box{right: width})
+	l.shapes = l.shapes[:drawn]
+	return height
+}
+
+// drawAcross draws the legend at the top of an area, and returns where it ends.
+func (l legend) drawAcross(area box) float64 {
+	if widths, _ := l.columnsOf(l.all(), area.width()); len(widths) == len(l.all()) {
+		return l.entries(l.all(), area)
+	}
+	area.top = l.entries(l.lines, area)
+	return l.entries(l.notes, area)
+}
+
+// drawInSpare reports whether the legend fits the room that the panels left, and is drawn there.
+func (l legend) drawInSpare(spare box) bool {
+	if slices.ContainsFunc(l.all(), func(e entry) bool { return l.entryWidth(e) > spare.width() }) {
+		return false
+	}
+	room := spare.height() - l.heightIn(spare.width())
+	if room >= 0 {
+		spare.top += room / 2
+		l.entries(l.all(), spare)
+	}
+	return room >= 0
+}
+
+// drawInCorner reports whether the legend fits a plot, and is drawn there.
+func (l legend) drawInCorner(plot box) bool {
+	inset := l.em / 2
+	width := l.columnWidth(math.Inf(1))
+	height := l.heightIn(width)
+	if width > plot.width()-2*inset || height > plot.height()-2*inset {
+		l.warn("The legend does not fit in the panel, so it is below.")
+		return false
+	}
+	left, top := plot.left+inset, plot.top+inset
+	if strings.HasSuffix(l.place, "right") {
+		left = plot.right - inset - width
+	}
+	if strings.HasPrefix(l.place, "bottom") {
+		top = plot.bottom - inset - height
+	}
+	l.fill(faded(l.paper, 0.85), box{left - inset/2, top - inset/2, left + width + inset/2, top + height}.corners())
+	l.entries(l.all(), box{left, top, left + width, 0})
+	return true
+}
+
+// lineEntries names each line once, with the range of its number of runs across the panels if it is counted.
+func (c *canvas) lineEntries(figures []chart.Figure, counted bool) []entry {
 	type key struct {
 		name, color string
 		dash        int
@@ -61,7 +143,7 @@ func (c *canvas) lineEntries(figures []chart.Figure) []entry {
 	runs := map[key][]int{}
 	for _, f := range figures {
 		for _, line := range f.Lines {
-			if line.Name == "" || line.Shape == chart.Bars && f.Y.Categories != nil { // the axis names those
+			if line.Name == "" || f.Parallel != nil || line.Shape == chart.Bars && f.Y.Categories != nil { // the axis names those
 				continue
 			}
 			k := key{line.Name, line.Color, line.Dash}
@@ -74,9 +156,9 @@ func (c *canvas) lineEntries(figures []chart.Figure) []entry {
 	entries := make([]entry, len(lines))
 	for i, line := range lines {
 		label, counts := line.Name, runs[key{line.Name, line.Color, line.Dash}]
-		if least, most := slices.Min(counts), slices.Max(counts); least < most {
+		if least, most := slices.Min(counts), slices.Max(counts); counted && least < most {
 			label += fmt.Sprintf(" (n = %d–%d)", max(least, 1), most)
-		} else if most > 0 {
+		} else if counted && most > 0 {
 			label += fmt.Sprintf(" (n = %d)", most)
 		}
 		entries[i] = entry{label, func(b box) {

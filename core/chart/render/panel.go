@@ -38,6 +38,9 @@ func (p *panel) suitedHeight(width, namesWidth float64) float64 {
 
 // setY prepares the y axis, and returns the width that it needs beside the plot. Categories take up to namesWidth, if they are named.
 func (p *panel) setY(height, namesWidth float64, named bool) (gutter float64) {
+	if p.Parallel != nil {
+		return 0
+	}
 	if n := len(p.Y.Categories); n == 0 {
 		p.yTicks = p.y.ticks(height, func(string) float64 { return max(1.9*p.small, height/8) })
 		for _, t := range p.yTicks {
@@ -142,10 +145,14 @@ func (p *panel) draw(left float64) {
 		axes = append(axes, []point{{b.left, b.top}, {b.left, b.bottom}})
 	}
 
-	p.stroke(pen{color: p.grid, width: p.hair}, lattice...)
-	p.stroke(pen{color: p.muted, width: p.hair}, axes...)
-	p.drawLines()
-	p.drawRules()
+	if p.Parallel != nil {
+		p.drawParallel()
+	} else {
+		p.stroke(pen{color: p.grid, width: p.hair}, lattice...)
+		p.stroke(pen{color: p.muted, width: p.hair}, axes...)
+		p.drawLines()
+		p.drawRules()
+	}
 	for _, label := range labels {
 		label.color, label.size = p.ink, p.small
 		p.write(label)
@@ -157,45 +164,4 @@ func (p *panel) draw(left float64) {
 	p.paragraph(p.title, p.em, point{centre.x, b.top - p.em/4 - heightOf(p.title, p.em)}, false)
 	p.paragraph(p.xTitle, p.em, point{centre.x, b.bottom + p.xLabels}, false)
 	p.paragraph(p.yTitle, p.em, point{left, centre.y}, true)
-}
-
-// drawRules draws the reference lines. Each label takes the first place along its line that is inside the plot and free.
-func (p *panel) drawRules() {
-	var taken []box
-	b, inset := p.plot, p.small/3
-	for _, rule := range p.Rules {
-		label := p.font.wrap(rule.Label, p.small, b.width()-2*inset, 1)
-		w, h := p.font.widest(label, p.small), lineHeight*p.small
-		var line, places []point // a place is the label's top left corner
-		switch at := p.at(rule.At, rule.At); {
-		case rule.Vertical && p.x.shows(rule.At):
-			line = []point{{at.x, b.top}, {at.x, b.bottom}}
-			for _, top := range []float64{b.bottom - h - inset, b.top, b.bottom - 2*h - inset, b.top + h} {
-				places = append(places, point{at.x + inset, top}, point{at.x - inset - w, top})
-			}
-		case !rule.Vertical && p.y.shows(rule.At):
-			line = []point{{b.left, at.y}, {b.right, at.y}}
-			for _, left := range []float64{b.left + inset, b.right - inset - w, (b.left + b.right - w) / 2} {
-				places = append(places, point{left, at.y - h}, point{left, at.y + p.hair})
-			}
-		default:
-			continue
-		}
-		p.stroke(p.rulePen(), line)
-		if label == nil {
-			continue
-		}
-		around := func(at point) box { return box{at.x, at.y, at.x + w, at.y + h} }
-		at := places[max(0, slices.IndexFunc(places, func(at point) bool {
-			return b.holds(at) && b.holds(point{at.x + w, at.y + h}) && !slices.ContainsFunc(taken, around(at).overlaps)
-		}))]
-		at.x = max(b.left, min(at.x, b.right-w))
-		taken = append(taken, around(at))
-		p.fill(faded(p.paper, 0.7), box{at.x, at.y + h/8, at.x + w, at.y + h - h/8}.corners()) // for any curve behind it
-		p.write(text{color: p.ink, size: p.small, content: label[0], at: point{at.x, at.y + baseline*p.small}})
-	}
-}
-
-func (c *canvas) rulePen() pen {
-	return pen{c.muted, 1.3 * c.hair, []float64{0.3 * c.em, 0.3 * c.em}}
 }

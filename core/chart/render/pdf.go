@@ -55,12 +55,11 @@ func (c *canvas) pdf() ([]byte, error) {
 			}
 		case text:
 			use(page.SetTextColor, s.color)
-			page.SetFont(c.font.name, "", s.size)
 			if s.upward {
 				page.TransformBegin()
 				page.TransformRotate(90, s.at.x, s.at.y)
 			}
-			page.Text(snap(s.at.x-s.anchor*c.font.width(s.content, s.size)), s.at.y, s.content)
+			c.setPieces(page, s)
 			if s.upward {
 				page.TransformEnd()
 			}
@@ -69,4 +68,22 @@ func (c *canvas) pdf() ([]byte, error) {
 	var file bytes.Buffer
 	err := page.Output(&file)
 	return file.Bytes(), err
+}
+
+// setPieces writes each piece of a text in its style. Italics are the upright letters, slanted.
+func (c *canvas) setPieces(page *fpdf.Fpdf, t text) {
+	x := t.at.x - t.anchor*c.font.width(t.content, t.size)
+	for _, p := range piecesOf(t.content) {
+		size, y := snap(t.size*p.size()), snap(t.at.y+p.drop()*t.size)
+		page.SetFont(c.font.name, "", size)
+		if p.italic {
+			page.TransformBegin()
+			page.Transform(fpdf.TransformMatrix{A: 1, C: slant, D: 1, E: snap(-slant * (c.height - y))})
+		}
+		page.Text(snap(x), y, p.content)
+		if p.italic {
+			page.TransformEnd()
+		}
+		x += c.font.width(p.content, size)
+	}
 }

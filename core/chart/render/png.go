@@ -88,15 +88,23 @@ func (b *bitmap) flush() {
 // letter adds the outlines of a text's glyphs, unhinted as a PDF has them.
 func (b *bitmap) letter(t text, f *typeface) {
 	along := -t.anchor * f.width(t.content, t.size)
+	var now style
 	place := func(p fixed.Point26_6) fixed.Point26_6 {
-		x, y := along+float64(p.X)*t.size/unitsPerEm, float64(p.Y)*t.size/unitsPerEm
+		size := t.size * now.size()
+		x, y := along+float64(p.X)*size/unitsPerEm, float64(p.Y)*size/unitsPerEm
+		if now.italic {
+			x -= float64(slant * y)
+		}
+		y += float64(now.drop() * t.size)
 		if t.upward {
 			x, y = y, -x
 		}
 		return b.fixed(point{t.at.x + x, t.at.y + y})
 	}
 	for _, r := range t.content {
-		segments, _ := f.glyphs.LoadGlyph(&f.buffer, f.glyph(r), unitsPerEm, nil) // spell has kept only what the font has
+		var letter rune
+		letter, now = unstyled(r)
+		segments, _ := f.glyphs.LoadGlyph(&f.buffer, f.glyph(letter), unitsPerEm, nil) // spell has kept only what the font has
 		for _, s := range segments {
 			switch s.Op {
 			case sfnt.SegmentOpMoveTo:

@@ -113,7 +113,7 @@ func svgTexts(t failer, svg []byte) (texts []string) {
 		} else if err != nil {
 			t.Fatalf("%v", err)
 		}
-		if start, ok := token.(xml.StartElement); ok && !slices.Contains([]string{"svg", "g", "rect", "path", "circle", "text"}, start.Name.Local) {
+		if start, ok := token.(xml.StartElement); ok && !slices.Contains([]string{"svg", "g", "rect", "path", "circle", "text", "tspan"}, start.Name.Local) {
 			t.Fatalf("the SVG has a %s", start.Name.Local)
 		}
 		if text, ok := token.(xml.CharData); ok && string(text) != "\n" {

@@ -40,12 +40,37 @@ func (c *canvas) svg() []byte {
 				fmt.Fprintf(&w, ` transform="rotate(-90 %s %s)"`, number(s.at.x), number(s.at.y))
 			}
 			w.WriteByte('>')
-			_ = xml.EscapeText(&w, []byte(s.content)) // a buffer cannot fail
+			writeSpans(&w, s)
 			w.WriteString("</text>\n")
 		}
 	}
 	w.WriteString("</g>\n</svg>\n")
 	return w.Bytes()
+}
+
+// writeSpans writes a text's content, with a span for each piece that is not plain or that returns to the baseline.
+func writeSpans(w *bytes.Buffer, t text) {
+	drop := 0.0
+	for _, p := range piecesOf(t.content) {
+		attributes := ""
+		if p.italic {
+			attributes = ` font-style="italic"`
+		}
+		if p.size() != 1 {
+			attributes += fmt.Sprintf(` font-size="%s"`, number(p.size()*t.size))
+		}
+		if own := snap(p.drop() * t.size); own != drop {
+			attributes += fmt.Sprintf(` dy="%s"`, number(own-drop))
+			drop = own
+		}
+		if attributes != "" {
+			w.WriteString("<tspan" + attributes + ">")
+		}
+		_ = xml.EscapeText(w, []byte(p.content)) // a buffer cannot fail
+		if attributes != "" {
+			w.WriteString("</tspan>")
+		}
+	}
 }
 
 func number(v float64) string { return strconv.FormatFloat(snap(v)+0, 'f', -1, 64) }

@@ -4,6 +4,7 @@ import { ServerTrouble } from "../jobs/RunOn";
 import type { Section } from "../protocol/view";
 import { Button } from "../ui/controls";
 import { Notice } from "../ui/parts";
+import { offers } from "./analysis";
 import { Busy } from "./Busy";
 import { Panes } from "./Panes";
 import { useDrawing } from "./useDrawing";
@@ -26,7 +27,7 @@ export function AnalyseView({ workspace, visible = true }: Props): JSX.Element {
 /** The section that was asked for, if these logs have anything to put in it. */
 function sectionOf(wanted: Section = "curves", selected?: SelectedRuns): Section {
   if (selected?.list.runs.length === 0) return "import";
-  return wanted === "lab" && selected?.list.labs.length === 0 ? "curves" : wanted;
+  return !selected || offers(selected.list, wanted) ? wanted : "curves";
 }
 
 /** Asks the core about the logs, in order: the view, then the runs, then the figures. */

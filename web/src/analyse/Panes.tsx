@@ -9,7 +9,7 @@ import { Button } from "../ui/controls";
 import { plural, sentence } from "../ui/format";
 import { Notice } from "../ui/parts";
 import { Tabs } from "../ui/Tabs";
-import type { Analysis } from "./analysis";
+import { type Analysis, offers } from "./analysis";
 import { Help } from "./Help";
 import { Runs } from "./runs/Runs";
 import { Import, problemsOf } from "./sections/Import";
@@ -31,6 +31,7 @@ const roomForBoth = matchMedia("(min-width: 70rem)");
 const sectionNames: Record<Section, string> = {
   curves: "Curves",
   compare: "Compare",
+  sweep: "Sweep",
   lab: "SLM Lab",
   import: "Import",
 };
@@ -93,7 +94,7 @@ export function Panes({ workspace, state, analysis, section, drawings, status, b
   const runs = useMemo(() => <Runs analysis={analysis} />, [list, analysis.used, listedIn(view)]);
   const hasRuns = list.runs.length > 0;
   const sections = (Object.keys(sectionNames) as Section[])
-    .filter((name) => (name === "lab" ? list.labs.length > 0 : hasRuns || name === "import"))
+    .filter((name) => offers(list, name))
     .map((value) => ({ value, label: sectionNames[value] }));
   const drawn = drawings.value?.section === section ? drawings.value : undefined;
   const close = (): void => setDialog(undefined);

@@ -1,11 +1,17 @@
 // What every part of the Analyse view is given, and the edits to a view that several of them make.
-import type { Correction, View } from "../protocol/view";
+import type { Correction, RunList, Section, View } from "../protocol/view";
 import type { SelectedRuns } from "./useSelectedRuns";
 import type { Viewing } from "./useView";
 
 export interface Analysis extends Viewing, SelectedRuns {
   /** Not so while other logs are being read. A worker holds one source at a time, so this one cannot then be asked about. */
   current: boolean;
+}
+
+/** Whether some logs have anything to put in a section. */
+export function offers({ runs, labs, sweep }: RunList, section: Section): boolean {
+  if (section === "lab") return labs.length > 0;
+  return section === "import" || (section === "sweep" ? !!sweep : runs.length > 0);
 }
 
 /** A record's own entry. Its keys are users' names, and one of those may be "constructor". */

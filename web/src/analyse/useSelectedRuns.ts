@@ -25,6 +25,9 @@ const NAMING = [
   ...(["names", "order", "styles", "versus", "anchors"] as const),
 ];
 
+/** The fields on which it depends what brushes keep, since one may be on the score. */
+const BRUSHING = ["brushes", "rank_by", "score", "window", "baselines", "normalize", "lab_baselines"] as const;
+
 /** Past so many, the styles of groups that no longer exist leave the view, to keep its link short. */
 const MAX_STYLES = 48;
 
@@ -34,6 +37,8 @@ export interface SelectedRuns {
   /** The indices of the runs that pass the filter, and of those among them that the results rest on. */
   matched: number[];
   used: number[];
+  /** Describes the brushes that narrow both, if any do. */
+  brushed?: string;
 }
 
 const fieldsOf = (view: View, names: readonly (keyof View)[]): string =>
@@ -60,7 +65,7 @@ export function useSelectedRuns(source: Source | undefined, { view, change }: Vi
   const answer = useAnswer(
     source && ((run) => ask(run, source)),
     [source?.name],
-    [key, fieldsOf(view, NAMING), view.filter],
+    [key, fieldsOf(view, NAMING), view.filter, view.brushes && fieldsOf(view, BRUSHING)],
   );
 
   const { current } = answer;

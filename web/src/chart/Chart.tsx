@@ -157,7 +157,9 @@ function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: bo
     event.preventDefault();
   }
 
-  const name = [figure.y_label, figure.x_label].filter(Boolean).join(" against ");
+  const name = figure.parallel
+    ? figure.x_axis.categories?.join(", ")
+    : [figure.y_label, figure.x_label].filter(Boolean).join(" against ");
   return (
     <>
       <div

@@ -6,7 +6,8 @@ import { useDerived } from "../ui/signals";
 import { cursor, keyOf, spotlight } from "./cursor";
 import { CHARACTER, type Frame, isFilled, isScattered, PLAIN_EM } from "./frame";
 import type { Box } from "./gestures";
-import { at, indexAt } from "./line";
+import { at, indexAt, shortened } from "./line";
+import { Rules } from "./Rules";
 
 /** Beyond so many lines, only the nearest gets a dot on the crosshair. */
 const DOTS = 24;
@@ -90,31 +91,6 @@ function Emphasis({ figure, frame }: Props): JSX.Element | null {
   );
 }
 
-function Rules({ figure, frame: { x, y, em, width, height } }: Props): JSX.Element {
-  return (
-    <g class="rules">
-      {figure.rules?.map(({ at, label, vertical }, i) => {
-        const place = (vertical ? x : y).pixel(at);
-        if (!Number.isFinite(place)) return null;
-        const top = Math.min(y.from, y.to);
-        const flipped = vertical ? place > (x.from + x.to) / 2 : place < top + 1.5 * em;
-        return (
-          <g key={i}>
-            <path d={vertical ? `M${place} 0V${height}` : `M0 ${place}H${width}`} />
-            <text
-              x={vertical ? place + (flipped ? -0.4 : 0.4) * em : x.from + 0.4 * em}
-              y={vertical ? top + em : place + (flipped ? 1.15 : -0.4) * em}
-              text-anchor={vertical && flipped ? "end" : "start"}
-            >
-              {label}
-            </text>
-          </g>
-        );
-      })}
-    </g>
-  );
-}
-
 /** Each within a square from -4 to 4. */
 export const glyphs: Record<Mark["kind"] | "diverged", string> = {
   diverged: "M-4.5-4.5h9v9h-9zM-4.5-4.5l9 9M4.5-4.5l-9 9",
@@ -143,14 +119,6 @@ function Marks({ figure, frame: { x, y, em } }: Props): JSX.Element {
       )}
     </g>
   );
-}
-
-/** Shortens a name in its middle, since names that are alike differ at either end. */
-function shortened(name: string, room: number): string {
-  const letters = [...name];
-  if (letters.length <= room) return name;
-  const kept = Math.floor((room - 1) / 2);
-  return `${letters.slice(0, kept).join("")}…${letters.slice(kept - room + 1).join("")}`;
 }
 
 function EndLabels({ figure, frame: { x, y, em, width } }: Props): JSX.Element {

@@ -58,6 +58,13 @@ export function aim(figure: Figure, frame: Frame, spot: Spot): Aim | undefined {
 
   const x = frame.x.value(frame.x.clamp(spot.x));
   if (figure.lines.some(isFilled)) return { x, line: 0 }; // its points are only the corners of its bars
+  if (figure.parallel) {
+    const left = Math.max(0, Math.min(Math.floor(x), figure.parallel.length - 2));
+    const share = Math.max(0, Math.min(x - left, 1));
+    const level = ({ y }: Line): number => at(y, left) + share * (at(y, left + 1) - at(y, left));
+    const nearest = least(figure.lines.entries(), ([, line]) => far(x, level(line)));
+    return nearest && { x: left + Math.round(share), line: nearest[0] };
+  }
   const candidates = figure.lines.flatMap((l, line): (Aim & { cost: number })[] => {
     const i = least(l.x.keys(), (i) => Math.abs(at(l.x, i) - x)) ?? 0;
     const members = (l.members ?? []).flatMap(({ run, points }) => {

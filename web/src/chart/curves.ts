@@ -16,6 +16,8 @@ interface Trace {
 /** More lines than this are drawn thinner. */
 const MANY_LINES = 16;
 
+const FAINT = 0.2;
+
 const dashes = [[], [4, 2], [1, 1.2]];
 
 export function curvePainter(element: HTMLElement): Painter {
@@ -35,7 +37,7 @@ export function curvePainter(element: HTMLElement): Painter {
       if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
       context.reset();
       context.scale(canvas.width / width, canvas.height / height);
-      paintAxes(context, figure, frame, theme);
+      if (!figure.parallel) paintAxes(context, figure, frame, theme); // whose axes lie over the lines
       context.beginPath();
       context.rect(x.from - 1, y.to - 1, x.to - x.from + 2, y.from - y.to + 2);
       context.clip();
@@ -81,8 +83,8 @@ function paintLines(context: Context, lines: Line[], frame: Frame, colour: (line
   const columns = new Columns(frame);
   const xs = lines.map((line) => frame.x.pixels(line.x));
   const layer = (alpha: number, paint: (line: Line, trace: (y: Float64Array) => Trace) => void): void => {
-    context.globalAlpha = alpha;
     for (const [i, line] of lines.entries()) {
+      context.globalAlpha = line.faint ? FAINT * alpha : alpha;
       context.fillStyle = context.strokeStyle = colour(line);
       paint(line, (y) => ({ x: xs[i] as Float64Array, y: frame.y.pixels(y) }));
     }

@@ -88,7 +88,7 @@ export function frameOf(figure: Figure, size: Size, zoom: { x?: Limits; y?: Limi
   const y = new Scale(yExtent, !!yAxis.log, from, to, yAxis.categories);
   const longest = (texts: string[]): number => CHARACTER * em * Math.max(0, ...texts.map(({ length }) => length));
   const labels = Math.max(2.4 * em, longest(yTicks({ y, em }).map((tick) => y.label(tick))));
-  const left = Math.min(labels, 0.4 * width) + (figure.y_label ? 2.6 : 1) * em;
+  const left = figure.parallel ? em : Math.min(labels, 0.4 * width) + (figure.y_label ? 2.6 : 1) * em;
 
   const { lines } = figure;
   const endLabels =

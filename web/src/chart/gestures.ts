@@ -3,7 +3,7 @@ import type { Frame } from "./frame";
 import type { Extent } from "./scale";
 
 /** A press that moves fewer pixels than this is a click. */
-const SLOP = 6;
+export const SLOP = 6;
 /** A drag that is flatter than this zooms only x. */
 const FLAT = 28;
 

@@ -13,3 +13,12 @@ export function indexAt(xs: Float64Array, x: number): number {
 
 export const bandAt = (line: Line, i: number): string =>
   Number.isFinite(line.low[i]) ? `${decimal(line.low[i])} to ${decimal(line.high[i])}` : "";
+
+/** Shortens a name in its middle, since names that are alike differ at either end. */
+export function shortened(name: string, room: number): string {
+  const letters = [...name];
+  if (letters.length <= room) return name;
+  if (room < 3) return "…";
+  const kept = Math.floor((room - 1) / 2);
+  return `${letters.slice(0, kept).join("")}…${letters.slice(kept - room + 1).join("")}`;
+}

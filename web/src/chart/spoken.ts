@@ -15,9 +15,10 @@ export function contents({ lines }: Figure): string {
 }
 
 /** The value under the cursor. */
-export function spoken({ lines, x_label }: Figure, now: Cursor): string {
+export function spoken({ lines, x_label, x_axis, parallel }: Figure, now: Cursor): string {
   const line = lines[now.line];
   if (!line) return "";
+  if (parallel) return `${line.name}: ${x_axis.categories?.[now.x]} ${line.labels?.[now.x]}.`;
   const i = now.point ?? indexAt(line.x, now.x);
   return `${line.labels?.[i] ?? line.name}: ${decimal(line.y[i])} at ${x_label} ${decimal(now.x)}. ${bandAt(line, i)}`;
 }

@@ -24,7 +24,7 @@ export interface PaneProps extends Editing {
 }
 
 export function FigurePane({ paper, stale, original, ...editing }: PaneProps): JSX.Element {
-  const first = { compare: "aggregates", lab: "lab:" }[editing.view.section as string] ?? "";
+  const first = { compare: "aggregates", sweep: "sweep:", lab: "lab:" }[editing.view.section as string] ?? "";
   const [chosen, choose] = useState(original.figures.find(({ id }) => id.startsWith(first))?.id);
   const [format, setFormat] = useState("pdf");
   const unedited = original.figures.find(({ id }) => id === chosen) ?? original.figures[0];

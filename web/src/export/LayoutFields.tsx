@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { Choice } from "../ui/controls";
+import { Check, Choice } from "../ui/controls";
 import { Tabs } from "../ui/Tabs";
 import { type Editing, withLayout } from "./edit";
 import { Size } from "./fields";
@@ -8,6 +8,18 @@ import type { Layout } from "./requests";
 export const USUAL_WIDTH = 5.5;
 
 const widths = ["3.25", "5.5", "6.75"].map((value) => ({ value, label: `${value} in` }));
+
+const legends = Object.entries({
+  "": "Where there is room",
+  below: "Below",
+  above: "Above",
+  right: "On the right",
+  "top-left": "Inside, top left",
+  "top-right": "Inside, top right",
+  "bottom-left": "Inside, bottom left",
+  "bottom-right": "Inside, bottom right",
+  none: "None",
+}).map(([value, label]) => ({ value, label }));
 
 /** The settings that all figures share. Their defaults and limits are those of chart.Layout. */
 export function LayoutFields({ view, onChange, bitmap }: Editing & { bitmap: boolean }): JSX.Element {
@@ -49,6 +61,13 @@ export function LayoutFields({ view, onChange, bitmap }: Editing & { bitmap: boo
           ]}
           onChange={(theme) => set({ dark: theme === "dark" })}
         />
+        <Choice
+          label="Legend"
+          value={layout.legend ?? ""}
+          options={legends}
+          onChange={(legend) => set({ legend: legend || undefined })}
+        />
+        <Check label="n in the legend" checked={!layout.no_legend_n} onChange={(on) => set({ no_legend_n: !on })} />
         {bitmap && <Size label="Resolution (dpi)" whole usual={300} min={72} max={1200} {...size("dpi")} />}
       </div>
     </section>

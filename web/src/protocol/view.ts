@@ -14,6 +14,9 @@ export type { Correction, Reference, Style, View } from "./go/view";
 /** The metric that stands for each run's detected return. */
 export const RETURN = "(return)";
 
+/** The key of the brush on what a sweep's trials are ranked by. */
+export const SCORE_AXIS = "(score)";
+
 export type Section = NonNullable<View["section"]>;
 export type Stage = go.AnalyzeProgress;
 

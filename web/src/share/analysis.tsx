@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Pack } from "../protocol/go/analysis";
+import type { Pack } from "../protocol/go/packing";
 import type { ViewRequest } from "../protocol/go/protocol";
 import type { Peer } from "../protocol/peer";
 import type { View } from "../protocol/view";

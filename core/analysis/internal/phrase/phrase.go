@@ -4,10 +4,14 @@ package phrase
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rollscope/rollscope/core/analysis/logs"
+	"github.com/rollscope/rollscope/core/stats"
 )
 
 // Count puts a number before a noun, in the plural where needed.
@@ -84,3 +88,17 @@ func Shorten(name string, all []string) string {
 
 // Plain writes a number in full, with no exponent.
 func Plain(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
+
+// Setting rounds the long fractions that a random search draws to four digits, or to as many as keep them from looking whole.
+// It returns any other value as it is.
+func Setting(value string) string {
+	v, err := strconv.ParseFloat(value, 64)
+	if err != nil || v == math.Trunc(v) || !stats.Finite(v) || stats.Round(v, 6) == v {
+		return value
+	}
+	digits := 4
+	for math.Abs(v) < 10 && stats.Round(v, digits) == math.Round(v) {
+		digits++
+	}
+	return logs.Text(stats.Round(v, digits))
+}

@@ -7,8 +7,13 @@ import { Card, Invitation, Notice } from "../../ui/parts";
 import { Table } from "../../ui/Table";
 import type { Analysis } from "../analysis";
 import type { Drawings, Drawn } from "../useDrawing";
+import { Guesses } from "./Guesses";
 import { Columns } from "./Import";
 import { CurvePlate, ResultPlate } from "./Plates";
+import { BrushNotice, ParallelPlate } from "./Sweep";
+
+/** The import report has them all. */
+const MOST_GUESSES = 4;
 
 export function Results({
   drawn,
@@ -19,11 +24,17 @@ export function Results({
   analysis: Analysis;
   see: Drawings["see"];
 }): JSX.Element {
-  const { section, plates, tables, warnings, notes } = drawn;
+  const { section, tables, warnings, notes } = drawn;
   const [first, ...others] = tables;
-  const empty = plates.length + tables.length === 0;
+  const parallel = drawn.plates.find(({ figures }) => figures[0]?.parallel);
+  const plates = drawn.plates.filter((plate) => plate !== parallel);
+  const { guesses } = analysis.list;
+  const empty = drawn.plates.length + tables.length === 0;
   return (
     <>
+      {/* Nothing above it changes with a brush, so its axes stay under the pointer. */}
+      {parallel && <ParallelPlate plate={parallel} analysis={analysis} />}
+      <BrushNotice analysis={analysis} />
       {warnings.length > 0 && (
         <Notice>
           {warnings.map((warning) => (
@@ -31,17 +42,20 @@ export function Results({
           ))}
         </Notice>
       )}
+      <Guesses analysis={analysis} guesses={guesses.filter(({ minor }) => !minor).slice(0, MOST_GUESSES)} />
       <Exclusions drawn={drawn} />
       {empty && (
         <Invitation icon="curve" title="Nothing to show">
           <p class="muted">
             {analysis.used.length === 0
               ? "No run is shown. Clear the filter, or tick some runs."
-              : "The runs that are shown have no such data. Choose another metric or axis, or say below which columns to read."}
+              : section === "sweep"
+                ? "No setting varies among the runs that are shown."
+                : "The runs that are shown have no such data. Choose another metric or axis, or say below which columns to read."}
           </p>
         </Invitation>
       )}
-      {empty && analysis.used.length > 0 && <Columns analysis={analysis} />}
+      {empty && analysis.used.length > 0 && section !== "sweep" && <Columns analysis={analysis} />}
       {first && <TableCard table={first} />}
       {plates.length > 0 && (
         <div class="plates" data-section={section}>
@@ -57,6 +71,7 @@ export function Results({
       {others.map((table) => (
         <TableCard key={table.id} table={table} />
       ))}
+      <Guesses analysis={analysis} guesses={guesses.filter(({ minor }) => minor).slice(0, MOST_GUESSES)} />
       {notes.length > 0 && (
         <ul class="hint lines" aria-label="Notes">
           {notes.map((note) => (

@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { SCORE_AXIS } from "../../protocol/view";
 import { Button, Choice, FileButton } from "../../ui/controls";
 import { type Analysis, withEntry } from "../analysis";
-import { including, labelled, Quantity, refusal } from "../fields";
+import { including, labelled, named, Quantity, refusal } from "../fields";
 
 const MAX_BASELINES_BYTES = 1e6;
 
 export function Scoring({ analysis }: { analysis: Analysis }): JSX.Element {
-  const { list, view, change, attempt } = analysis;
+  const { view, change, attempt } = analysis;
   const score = view.score === "final" ? "" : (view.score ?? "");
-  const groups = list.groups.map(({ key, name }) => ({ value: key, label: name }));
   return (
     <>
       <Choice
@@ -46,6 +46,31 @@ export function Scoring({ analysis }: { analysis: Analysis }): JSX.Element {
         onChange={(normalize) => change({ normalize })}
       />
       <Baselines analysis={analysis} />
+    </>
+  );
+}
+
+/** Only an SLM Lab search has other measures than the score. */
+export function RankBy({ analysis: { list, view, change } }: { analysis: Analysis }): JSX.Element | null {
+  if (list.labs.length === 0) return null;
+  const measures = [
+    ...labelled({ "": "Detected", score: "The score" }),
+    ...named(list.labs.flatMap(({ metrics }) => metrics)),
+  ];
+  return (
+    <Choice
+      label="Rank trials by"
+      value={view.rank_by ?? ""}
+      options={measures}
+      onChange={(rank_by) => change({ rank_by, brushes: withEntry(view.brushes, SCORE_AXIS) })}
+    />
+  );
+}
+
+export function Resampling({ analysis: { list, view, change, attempt } }: { analysis: Analysis }): JSX.Element {
+  const groups = list.groups.map(({ key, name }) => ({ value: key, label: name }));
+  return (
+    <>
       <Choice
         label="Improvement over"
         value={view.versus ?? ""}

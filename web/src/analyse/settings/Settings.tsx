@@ -6,7 +6,7 @@ import { Axes, Lines, References, Smoothing } from "./Curves";
 import { Fold } from "./Fold";
 import { Grouping } from "./Grouping";
 import { Metrics } from "./Metrics";
-import { LabBaseline, Scoring } from "./Scoring";
+import { LabBaseline, RankBy, Resampling, Scoring } from "./Scoring";
 
 /** The settings that bear on a section. */
 export function Settings({ analysis, section }: { analysis: Analysis; section: Section }): JSX.Element {
@@ -32,9 +32,11 @@ export function Settings({ analysis, section }: { analysis: Analysis; section: S
           </Fold>
         </>
       )}
-      {section === "compare" && (
+      {(section === "compare" || section === "sweep") && (
         <Fold title="Scoring" open>
+          {section === "sweep" && <RankBy analysis={analysis} />}
           <Scoring analysis={analysis} />
+          {section === "compare" && <Resampling analysis={analysis} />}
         </Fold>
       )}
       {section === "lab" ? (

@@ -5,23 +5,18 @@ import type * as report from "./report";
 import type * as runset from "./runset";
 import type * as view from "./view";
 
-export interface Pack {
-  view: view.View;
-  runs: number;
-  longest: number;
-  reduced?: string;
-}
-
 export interface Report {
   version: number;
   import: report.Import;
   runs: report.Run[];
+  guesses: report.Guess[];
   groups: report.Group[];
   scoring: report.Scoring;
   aggregates: Record<string, report.Aggregates>;
   probability_of_improvement: Record<string, report.Estimate>;
   profile: report.Profile;
   sample_efficiency: Record<string, report.Efficiency>;
+  sweep: report.Sweep;
   sessions: report.Session[];
   trials: report.Trial[];
   experiment: report.Experiment;
@@ -33,6 +28,8 @@ export interface Report {
 export interface RunList {
   import: report.Import;
   warnings: report.Warning[];
+  guesses: report.Guess[];
+  sweep?: boolean;
   reduced?: string;
   view?: view.View;
   runs: RunRow[];

@@ -44,6 +44,8 @@ export interface Layout {
   serif?: boolean;
   dark?: boolean;
   heading?: boolean;
+  legend?: string;
+  no_legend_n?: boolean;
 }
 
 export interface Mark {
@@ -59,6 +61,7 @@ export interface Method {
   runs: number;
   total: number;
   filter?: string;
+  brushes?: string;
   excluded?: Exclusion[];
   filtered?: number;
   unticked?: string[];
@@ -68,6 +71,14 @@ export interface Method {
   seed: number;
   inputs?: Input[];
   digest?: string;
+}
+
+export interface ParallelAxis {
+  id: string;
+  log?: boolean;
+  min?: number;
+  max?: number;
+  categories?: string[];
 }
 
 export interface Rule {

@@ -100,6 +100,7 @@ export interface Figure {
   x_axis: chart.Axis;
   y_axis: chart.Axis;
   rules?: chart.Rule[];
+  parallel?: chart.ParallelAxis[];
   option: unknown;
   series: Span[];
   lines: Line[];
@@ -172,6 +173,7 @@ export interface Line {
   color: string;
   dash: number;
   shape?: chart.Shape;
+  faint?: boolean;
   band?: string;
   runs?: number;
   x: Span;

@@ -75,9 +75,27 @@ export interface GroupEnd {
   budget: jsonnum.Float;
 }
 
+export interface Guess {
+  what: string;
+  chosen: string;
+  others: string[];
+  format: string;
+  runs: string[];
+  message: string;
+  minor?: boolean;
+}
+
 export interface Import {
   summary: string;
   files: File[];
+}
+
+export interface Importance {
+  setting: string;
+  with?: string[];
+  importance: number;
+  low: number;
+  high: number;
 }
 
 export type Profile = Record<string, unknown>;
@@ -107,6 +125,7 @@ export interface Scoring {
   short: ShortRun[];
   unfinished: GroupEnd[];
   past_budget: GroupEnd[];
+  resampled?: string[];
 }
 
 export interface Series {
@@ -141,6 +160,23 @@ export interface ShortRun {
   run: string;
   last_x: jsonnum.Float;
   budget: jsonnum.Float;
+}
+
+export interface Sweep {
+  measure: string;
+  lower_is_better?: boolean;
+  settings: string[];
+  trials: SweepTrial[];
+  importance: Importance[];
+  note?: string;
+}
+
+export interface SweepTrial {
+  name: string;
+  settings: Record<string, unknown>;
+  runs: string[];
+  diverged?: number;
+  score: Estimate;
 }
 
 export interface TaskScore {

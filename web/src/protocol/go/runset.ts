@@ -28,5 +28,6 @@ export interface GroupRow {
 export interface Indices {
   matched: number[];
   used: number[];
+  brushed?: string;
   renamed?: view.Naming;
 }

@@ -1,6 +1,12 @@
 // Code generated from core/analysis/view by `go run ./internal/tsgen`. DO NOT EDIT.
 import type * as chart from "./chart";
 
+export interface Brush {
+  min?: number;
+  max?: number;
+  values?: string[];
+}
+
 export interface Correction {
   runs?: string[];
   format?: string;
@@ -53,7 +59,7 @@ export interface Scale {
   max?: number;
 }
 
-export type Section = "compare" | "curves" | "import" | "lab";
+export type Section = "compare" | "curves" | "import" | "lab" | "sweep";
 
 export interface Style {
   color: string;
@@ -82,6 +88,7 @@ export interface View {
   normalize?: string;
   reps?: number;
   thresholds?: number[];
+  rank_by?: string;
   lab_baselines?: Record<string, number[]>;
   decimal?: string;
   corrections?: Correction[];
@@ -89,6 +96,7 @@ export interface View {
   task_aliases?: Record<string, string>;
   joined?: string[][];
   filter?: string;
+  brushes?: Record<string, Brush>;
   only?: string[];
   only_groups?: string[];
   hidden?: string[];
