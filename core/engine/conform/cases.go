@@ -123,3 +123,25 @@ func uniformWords(random *rand.Rand, n int, scale float32) []uint32 {
 	}
 	return ir.Words(floats)
 }
+
+// Records copies records of several lengths out of one table and into another.
+func Records() Case {
+	const blocks, fields, longest = 3, 43, 40
+	var b program.Builder
+	source, picks := b.Table("source", 29, fields), b.List("picks", ir.Uint, blocks)
+	var routine program.Routine
+	for _, n := range []int{1, 4, 7, 16, 21, longest} {
+		rows, target := b.Scratch("rows", ir.Float, n), b.Table("target", blocks*ir.Lanes, fields)
+		routine = append(routine, b.Kernel("records", blocks, func(k *program.Body) {
+			k.Get(rows, source, picks.ByLane().Uint(0), n%3)
+			k.Put(target, graph.ConstUint(blocks*ir.Lanes-1).Sub(program.LaneNumber()), n%4, rows)
+		}))
+	}
+	random, numbers := rand.New(rand.NewPCG(1, 1)), make([]uint32, picks.Records)
+	for i := range numbers {
+		numbers[i] = random.Uint32N(32)
+	}
+	return Case{"records", b.Program(), map[*ir.Buffer][]uint32{
+		source.Buffer: uniformWords(random, source.Buffer.Words, 1), picks.Buffer: numbers,
+	}, routine}
+}

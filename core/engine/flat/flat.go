@@ -11,6 +11,9 @@ import (
 // MaxBytes keeps every address within a signed 32-bit displacement, with room for constants and scratch space.
 const MaxBytes = 1920 << 20
 
+// maxIndexedBytes keeps an index, which counts words, below 2³¹.
+const maxIndexedBytes = 8 << 30
+
 // Layout places buffers, each on a cache line of its own.
 type Layout struct {
 	offsets map[*ir.Buffer]int
@@ -19,19 +22,41 @@ type Layout struct {
 }
 
 // NewLayout lays out the buffers of p for the given number of threads.
-func NewLayout(p *ir.Program, threads int) (*Layout, error) {
-	l := &Layout{offsets: map[*ir.Buffer]int{}}
+func NewLayout(p *ir.Program, threads int) (*Layout, error) { return newLayout(p, threads, nil) }
+
+// NewWideLayout is NewLayout for a processor that adds an index in 64 bits. The largest Indexed buffer, such as a replay memory, then
+// comes last and has a limit of its own, since only its start needs a displacement.
+func NewWideLayout(p *ir.Program, threads int) (*Layout, error) {
+	var last *ir.Buffer
 	for _, b := range p.Buffers {
-		end := &l.Global
-		if b.Local {
-			end = &l.Local
+		if b.Indexed && (last == nil || b.Words > last.Words) {
+			last = b
 		}
+	}
+	return newLayout(p, threads, last)
+}
+
+func newLayout(p *ir.Program, threads int, last *ir.Buffer) (*Layout, error) {
+	l := &Layout{offsets: map[*ir.Buffer]int{}}
+	place := func(b *ir.Buffer, end *int) {
 		l.offsets[b] = *end
 		*end += 4 * ir.Lanes * ir.Blocks(b.Words)
 	}
-	if total := l.Global + threads*l.Local; total > MaxBytes {
-		return nil, fmt.Errorf("the program needs %d MiB of buffers, over the limit of %d MiB: use a smaller batch or network",
-			total>>20, MaxBytes>>20)
+	for _, b := range p.Buffers {
+		if b.Local {
+			place(b, &l.Local)
+		} else if b != last {
+			place(b, &l.Global)
+		}
+	}
+	needed, limit := l.Global+threads*l.Local, MaxBytes
+	if last != nil && needed <= limit {
+		place(last, &l.Global)
+		needed, limit = 4*last.Words, maxIndexedBytes
+	}
+	if needed > limit {
+		return nil, fmt.Errorf("the program needs %d MiB of buffers, over the limit of %d MiB: use a smaller batch, memory or network",
+			needed>>20, limit>>20)
 	}
 	return l, nil
 }

@@ -27,6 +27,8 @@ type Buffer struct {
 	Type  Type
 	Words int
 	Local bool
+	// Indexed is set if kernels reach far into it only by Gather and Scatter.
+	Indexed bool
 }
 
 // Ref is a word for each lane: lane l has the word Offset + l·Lane + Σ counter[i]·Strides[i] of Buffer.
@@ -134,7 +136,7 @@ func Cost(steps []Step) int {
 
 func (s *Stage) cost() int { return len(s.Code) }
 func (d *Dense) cost() int { return d.M * (2*d.K + 1) }
-func (c *Call) cost() int { return c.Cost }
+func (c *Call) cost() int  { return c.Cost }
 
 func (l *Loop) cost() int {
 	if l.Usual > 0 {

@@ -2,6 +2,7 @@
 package native
 
 import (
+	"errors"
 	"fmt"
 	"unsafe"
 
@@ -43,7 +44,7 @@ func Info(instructions string, threads int) ir.Info {
 // Load gives code the memory of its layout, for so many threads.
 func Load(code Code, layout *flat.Layout, threads int) (ir.Machine, error) {
 	m := &machine{
-		code: code, layout: layout, team: flat.NewTeam(threads), global: aligned(layout.Global), locals: make([][]uint32, threads),
+		code: code, layout: layout, team: flat.NewTeam(threads), locals: make([][]uint32, threads),
 	}
 	m.code.Constants = aligned(4 * len(code.Constants))
 	copy(m.code.Constants, code.Constants)
@@ -51,6 +52,11 @@ func Load(code Code, layout *flat.Layout, threads int) (ir.Machine, error) {
 	if m.code.Text, err = mapCode(code.Text); err != nil {
 		return nil, fmt.Errorf("the system refused memory for compiled code: %w", err)
 	}
+	// Outside Go's heap a page costs nothing until it is used, and a large buffer does not raise the collector's target.
+	if m.mapped, err = mapZeros(layout.Global + BlockBytes); err != nil {
+		return nil, errors.Join(fmt.Errorf("the system refused %d MiB for the program's buffers: %w", layout.Global>>20, err), m.Close())
+	}
+	m.global = unsafe.Slice((*uint32)(unsafe.Pointer(&m.mapped[0])), len(m.mapped)/4)
 	return m, nil
 }
 
@@ -58,7 +64,8 @@ type machine struct {
 	code   Code
 	layout *flat.Layout
 	team   *flat.Team
-	global []uint32
+	mapped []byte
+	global []uint32   // the same memory
 	locals [][]uint32 // of each thread that has run
 }
 
@@ -104,13 +111,14 @@ func (m *machine) Run(k *ir.Kernel, blocks int) error {
 	})
 }
 
-func (m *machine) Close() error {
-	text := m.code.Text
-	*m = machine{}
-	if text == nil {
-		return nil
+func (m *machine) Close() (err error) {
+	for _, mapped := range [][]byte{m.code.Text, m.mapped} {
+		if mapped != nil {
+			err = errors.Join(err, unmap(mapped))
+		}
 	}
-	return unmapCode(text)
+	*m = machine{}
+	return err
 }
 
 // CounterAt is a counter's place in local memory.

@@ -4,6 +4,8 @@ package native
 
 import "errors"
 
+func mapZeros(int) ([]byte, error) { return nil, errors.ErrUnsupported }
+
 func mapCode([]byte) ([]byte, error) { return nil, errors.ErrUnsupported }
 
-func unmapCode([]byte) error { return nil }
+func unmap([]byte) error { return nil }

@@ -25,7 +25,7 @@ func (b Backend) Info() ir.Info {
 
 // Load implements ir.Backend.
 func (b Backend) Load(p *ir.Program) (ir.Machine, error) {
-	layout, err := flat.NewLayout(p, b.Threads)
+	layout, err := flat.NewWideLayout(p, b.Threads)
 	if err != nil {
 		return nil, err
 	}

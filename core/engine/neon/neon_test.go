@@ -35,7 +35,7 @@ func TestUnderEmulation(t *testing.T) {
 func TestNamedCasesMatchTheReference(t *testing.T) {
 	needsArm(t)
 	for _, c := range []conform.Case{
-		conform.Operations(), conform.Network([]int{1, 1}, 1), conform.Network([]int{4, 64, 13, 2}, 3),
+		conform.Operations(), conform.Records(), conform.Network([]int{1, 1}, 1), conform.Network([]int{4, 64, 13, 2}, 3),
 		conform.Network([]int{1100, 6}, 1), // its rows of weights lie beyond the reach of a load
 		sprawling(),
 	} {

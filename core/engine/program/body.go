@@ -151,8 +151,11 @@ func (k *Body) rows(n int, assign func(s *Stage, row func(View) ir.Ref)) {
 		done = n / unrolled * unrolled
 		k.Loop(n/unrolled, func(k *Body, i Counter) { some(k, unrolled, func(v View) View { return v.Window(i, unrolled) }) })
 	}
-	if done < n {
-		some(k, n-done, func(v View) View { return v.Slice(done, n-done) })
+	for _, count := range []int{(n - done) &^ 3, (n - done) & 3} { // a processor transposes four rows at a time
+		if count > 0 {
+			some(k, count, func(v View) View { return v.Slice(done, count) })
+			done += count
+		}
 	}
 }
 

@@ -14,7 +14,9 @@ type Table struct {
 
 // Table makes a table of floats.
 func (b *Builder) Table(name string, records, fields int) Table {
-	return Table{b.buffer(name, ir.Float, records*fields, false), records, fields}
+	buffer := b.buffer(name, ir.Float, records*fields, false)
+	buffer.Indexed = true
+	return Table{buffer, records, fields}
 }
 
 // List makes a table with one word for each lane of some blocks.
@@ -22,7 +24,7 @@ func (b *Builder) List(name string, t ir.Type, blocks int) Table {
 	return Table{b.buffer(name, t, blocks*ir.Lanes, false), blocks * ir.Lanes, 1}
 }
 
-// ByLane gives each lane the record that has its number.
+// ByLane gives each lane the record of a list that has its number.
 func (t Table) ByLane() View {
 	ref := ir.Ref{Buffer: t.Buffer, Lane: t.Fields}
 	ref.Strides[ir.BlockCounter] = t.Fields * ir.Lanes

@@ -10,7 +10,7 @@ import (
 
 func TestNamedCasesMatchTheReference(t *testing.T) {
 	cases := []conform.Case{
-		conform.Operations(), conform.Network([]int{1, 1}, 1),
+		conform.Operations(), conform.Records(), conform.Network([]int{1, 1}, 1),
 		conform.Network([]int{4, 64, 64, 2}, 24), conform.Network([]int{35, 131, 17}, 3),
 	}
 	for _, c := range cases {

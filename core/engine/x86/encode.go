@@ -80,6 +80,7 @@ var (
 	vunpckhps   = vop{0, 1, 0x15}
 	vshufps     = vop{0, 1, 0xc6}
 	vextract128 = vop{1, 3, 0x19} // to memory
+	vinsert128  = vop{1, 3, 0x18} // from memory
 	vblendvps   = vop{1, 3, 0x4a} // AVX2 only
 	vpternlogd  = vop{1, 3, 0x25} // AVX-512 only
 	vpmovm2d    = vop{2, 2, 0x38} // AVX-512 only
@@ -137,7 +138,7 @@ func (a *assembler) vector(op vop, reg, second vreg, rm operand, immediate ...by
 		a.modRM(uint8(reg), rm, 1)
 	} else {
 		scale, embedded := 64, byte(0)
-		if op == vextract128 {
+		if op == vextract128 || op == vinsert128 {
 			scale = 16
 		}
 		if rm.broadcast {

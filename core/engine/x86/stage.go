@@ -47,9 +47,11 @@ func (c *compiler) stage(s *ir.Stage) {
 func (a *stager) compile(s *ir.Stage) {
 	if flat.Transposes(s) {
 		a.transpose()
-		return
+	} else if c, ok := flat.CopiesRecord(s); ok {
+		a.copyRecord(c)
+	} else {
+		a.Each(a.instruction)
 	}
-	a.Each(a.instruction)
 }
 
 func (a *stager) instruction(i int, in *ir.Instr) {

@@ -23,7 +23,7 @@ func eachWidth(t *testing.T, test func(*testing.T, Width)) {
 func TestNamedCasesMatchTheReference(t *testing.T) {
 	eachWidth(t, func(t *testing.T, width Width) {
 		cases := []conform.Case{
-			conform.Operations(), conform.Network([]int{1, 1}, 1),
+			conform.Operations(), conform.Records(), conform.Network([]int{1, 1}, 1),
 			conform.Network([]int{4, 64, 64, 2}, 24), conform.Network([]int{35, 131, 17}, 3),
 		}
 		for _, c := range cases {

@@ -28,7 +28,7 @@ type Check struct {
 func All() []Check {
 	var all []Check
 	for _, c := range []conform.Case{
-		conform.Operations(), zeros(), conform.Random(2), conform.Random(3),
+		conform.Operations(), conform.Records(), zeros(), conform.Random(2), conform.Random(3),
 		conform.Network([]int{21, 512, 256}, 2),
 	} {
 		all = append(all, Check{c.Name, func(_ context.Context, backend ir.Backend) error { return c.Check(backend) }})
