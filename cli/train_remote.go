@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing/fstest"
 
+	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/folder"
 	"github.com/rollscope/rollscope/server/client"
 	"github.com/rollscope/rollscope/server/jobs"
@@ -88,10 +89,18 @@ func fetchRun(ctx context.Context, c console, client *client.Client, view jobs.V
 	if output.Interrupted {
 		c.warn("the job was stopped; go on here with: rollscope train --resume %q", dir)
 	}
+	failures := map[train.SessionID]string{}
 	for _, s := range view.Sessions {
-		if s.Error != "" && view.Job.State != jobs.Failed {
+		if failures[s.SessionID] = s.Error; s.Error != "" && view.Job.State != jobs.Failed {
 			c.warn("session %d of trial %d: %s", s.Session, s.Trial, s.Error)
 		}
+	}
+	run, err := train.OpenRun(store)
+	if err == nil {
+		err = run.WriteTrialLogs(store, failures)
+	}
+	if err != nil {
+		c.warn("the run is saved, but its trials' logs are not: %v", err)
 	}
 	if err := output.finish(ctx, c, asJSON); err != nil || output.Interrupted {
 		return err

@@ -36,7 +36,8 @@ type trainOutput struct {
 	Sweep       *report.Sweep  `json:"sweep,omitempty"` // of a search that has ended
 }
 
-// train runs the sessions on all cores. One that fails does not stop the others.
+// train runs the sessions on all cores, which the few that are left for the last round share among them. One
+// that fails does not stop the others.
 func (r *runOnDisk) train(ctx context.Context, c console, backend string, asJSON bool) error {
 	ids, total := r.Sessions(), int64(0)
 	for _, id := range ids {
@@ -50,7 +51,7 @@ func (r *runOnDisk) train(ctx context.Context, c console, backend string, asJSON
 	for i, id := range ids {
 		group.Go(func() error {
 			if ctx.Err() == nil {
-				sessions[i], failures[i] = r.trainSession(ctx, backend, runtime.GOMAXPROCS(0)/parallel, id, bar.Add64)
+				sessions[i], failures[i] = r.trainSession(ctx, backend, runtime.GOMAXPROCS(0)/min(parallel, len(ids)-i/parallel*parallel), id, bar.Add64)
 			}
 			if failures[i] != nil {
 				failures[i] = fmt.Errorf("session %d of trial %d: %w", id.Session, id.Trial, failures[i])
@@ -82,7 +83,7 @@ func (r *runOnDisk) train(ctx context.Context, c console, backend string, asJSON
 func (r *runOnDisk) trainSession(
 	ctx context.Context, backendName string, threads int, id train.SessionID, count func(frames int64) error,
 ) ([]jobs.Session, error) {
-	backend, err := device.Open(backendName, threads)
+	backend, err := device.OpenForTraining(backendName, threads, r.Workload())
 	if err != nil {
 		return nil, err
 	}

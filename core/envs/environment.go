@@ -134,7 +134,7 @@ type Randomised interface {
 
 // CheckLength refuses a time limit for which the environment has no room.
 func (e *Environment) CheckLength(steps int) error {
-	if limited, ok := e.Simulator.(Limited); ok {
+	if limited, ok := Part[Limited](e.Simulator); ok {
 		return limited.CheckLength(steps)
 	}
 	return nil
@@ -142,7 +142,7 @@ func (e *Environment) CheckLength(steps int) error {
 
 // DistinctEpisodes is how many greedy episodes are worth playing, where so many would be of an environment that starts at random.
 func (e *Environment) DistinctEpisodes(most int64) int64 {
-	if scripted, ok := e.Simulator.(Scripted); ok {
+	if scripted, ok := Part[Scripted](e.Simulator); ok {
 		return scripted.DistinctEpisodes(most)
 	}
 	return most
@@ -150,7 +150,7 @@ func (e *Environment) DistinctEpisodes(most int64) int64 {
 
 // Record lays out a state for a file.
 func (e *Environment) Record(state []float32) []float32 {
-	if recorder, ok := e.Simulator.(Recorder); ok {
+	if recorder, ok := Part[Recorder](e.Simulator); ok {
 		return recorder.Record(state)
 	}
 	return state

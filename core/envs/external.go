@@ -22,7 +22,7 @@ type Start struct {
 
 // BeforeReset comes before each stage that uses d.Reset.
 func BeforeReset(d Dynamics, k *program.Body, start Start) {
-	if d, ok := d.(*externalDynamics); ok {
+	if d, ok := Part[*externalDynamics](d); ok {
 		d.beforeReset(k, start)
 	}
 }

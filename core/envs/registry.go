@@ -137,6 +137,9 @@ type Options struct {
 
 // Make makes an environment. Its Definition holds the files that were read, and only the arguments that differ from their defaults.
 func Make(d policy.Definition, options Options) (*Environment, error) {
+	if d.Args[FrameOpKey] != nil {
+		return makeStacked(d, options)
+	}
 	m, err := Find(d.ID)
 	if err != nil {
 		return nil, err

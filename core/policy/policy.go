@@ -76,6 +76,8 @@ const (
 	Normal       Head = "normal"        // the means of the actions, then the logarithms of their standard deviations
 	TanhNormal   Head = "tanh_normal"   // the same, and the action passes through tanh
 	TanhSoftplus Head = "tanh_softplus" // as TanhNormal, but a deviation is softplus(output) + 0.001
+	// Uniform draws any action alike, even in greedy evaluation. It has the outputs of Categorical or, with Rescale, of Normal.
+	Uniform Head = "uniform"
 )
 
 // Network describes the network, as in "4-64-64-2 tanh".

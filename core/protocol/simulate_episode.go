@@ -75,7 +75,7 @@ func newLiveEpisode(backend ir.Backend, p *policy.Policy, settings rollout.Setti
 	if err != nil {
 		return nil, err
 	}
-	drawable, ok := environment.Simulator.(envs.Drawable)
+	drawable, ok := envs.Part[envs.Drawable](environment.Simulator)
 	if !ok {
 		return nil, fmt.Errorf("it is a policy for %s, which has no bodies to show in 3D", environment.ID)
 	}

@@ -166,7 +166,7 @@ func (s *Simulation) Now() (m Moment, err error) {
 	}
 	last = last[b.sums.Len:]
 	m.Action, m.Latent = last[:b.action.Len], last[b.action.Len:]
-	if follower, ok := b.dynamics.(envs.Follower); ok && err == nil {
+	if follower, ok := envs.Part[envs.Follower](b.dynamics); ok && err == nil {
 		m.State, m.Reference = follower.Split(m.State)
 	}
 	return m, err
@@ -175,7 +175,7 @@ func (s *Simulation) Now() (m Moment, err error) {
 // Shove gives one body an impulse, in newton seconds on world axes.
 func (s *Simulation) Shove(body int, impulse [3]float32) error {
 	b := &s.evaluator.batch
-	shover, ok := s.evaluator.env.Simulator.(envs.Shover)
+	shover, ok := envs.Part[envs.Shover](s.evaluator.env.Simulator)
 	if !ok {
 		return fmt.Errorf("there is no body %d to shove", body)
 	}

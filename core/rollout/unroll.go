@@ -82,7 +82,7 @@ func (u *unroll) trace(p *policy.Policy, e *envs.Environment, settings Settings,
 			s.SetBool(u.running, u.status.Bool(liveRow).And(graph.Uint{}.Less(u.job.Uint(jobPasses))))
 		})
 		k.LoopWhile(settings.decisions(), u.running, func(k *program.Body, pass program.Counter) {
-			ofActor := u.decide(k, p, e, settings.Stochastic)
+			ofActor := u.decide(k, p, e, settings.Stochastic || p.Head == policy.Uniform)
 			ended := u.apply(k, settings.ActionRepeat, ofActor)
 			k.Stage(func(s *program.Stage) { u.count(s, ended, pass.Uint()) })
 		})
@@ -103,7 +103,7 @@ func setWhere(s *program.Stage, p graph.Bool, v program.View, values []graph.Flo
 func (u *unroll) reset(s *program.Stage) {
 	starting := u.status.Bool(startingRow)
 	state, sums := u.dynamics.Reset(u.status.Uint(episodeRow), u.random(graph.Uint{}, UseReset)), make([]graph.Float, u.sums.Len)
-	if randomised, ok := u.dynamics.(envs.Randomised); ok { // no step adds to these
+	if randomised, ok := envs.Part[envs.Randomised](u.dynamics); ok { // no step adds to these
 		factors := randomised.Factors(state)
 		copy(sums[len(sums)-len(factors):], factors)
 	}

@@ -44,6 +44,14 @@ func (p *plan) notices() []string {
 	return notices
 }
 
+// bodyName is what a body adds to the names of its session's files: nothing, unless there are several.
+func (p *plan) bodyName(i int) string {
+	if b := p.Bodies[i]; len(p.Bodies) > 1 {
+		return fmt.Sprintf("_a%d_e%d_b%d", b.A, b.E, b.B)
+	}
+	return ""
+}
+
 // compiled is a program and its state: an *agent.Agent or an *agent.APG.
 type compiled interface {
 	Work() int64

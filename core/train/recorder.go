@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"runtime/debug"
 	"time"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
@@ -13,9 +14,12 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 )
 
+const largeState = 32 << 20
+
 // Recorder is a Session that keeps its logs, snapshots and state in a run's folder.
 type Recorder struct {
 	*Session
+	run     *Run
 	id      SessionID
 	name    string
 	store   policy.Store
@@ -35,7 +39,7 @@ func (r *Run) Open(store policy.Store, backend ir.Backend, id SessionID) (*Recor
 	if err != nil {
 		return nil, err
 	}
-	rec := &Recorder{Session: session, id: id, name: r.sessionName(id), store: store, mode: r.manifest.Snapshots.Mode}
+	rec := &Recorder{Session: session, run: r, id: id, name: r.sessionName(id), store: store, mode: r.manifest.Snapshots.Mode}
 	state, err := fs.ReadFile(store, stateFile(rec.name))
 	if err == nil {
 		err = session.Restore(state)
@@ -61,7 +65,7 @@ func stateFile(session string) string { return "model/" + session + ".state" }
 func (r *Recorder) Advance() (Progress, error) {
 	p, err := r.Session.Advance()
 	if err != nil {
-		return p, errors.Join(err, r.writeLogs())
+		return p, errors.Join(err, r.writeLogs(true, err.Error()))
 	}
 	iteration := false
 	for _, c := range p.Checkpoints {
@@ -72,7 +76,7 @@ func (r *Recorder) Advance() (Progress, error) {
 		}
 	}
 	if r.Done() || iteration && time.Now().After(r.restUntil) {
-		err = r.write()
+		err = r.write(r.Done())
 	}
 	return p, err
 }
@@ -88,39 +92,50 @@ func (r *Recorder) Stop() error {
 			err = r.keepers[i].KeepLast(policy)
 		}
 		if err != nil {
-			return errors.Join(err, r.write())
+			return errors.Join(err, r.write(true))
 		}
 	}
-	return r.write()
+	return r.write(true)
 }
 
 // write saves the state last, so that the other files are never behind it.
-func (r *Recorder) write() error {
+func (r *Recorder) write(ending bool) error {
 	began := time.Now()
 	defer func() { r.restUntil = time.Now().Add(9 * time.Since(began)) }()
-	if err := r.writeLogs(); err != nil || r.mode == policy.None {
+	if err := r.writeLogs(ending, ""); err != nil || r.mode == policy.None {
 		return err
 	}
 	state, err := r.Save()
 	if err != nil {
 		return err
 	}
+	if len(state) > largeState { // or the next would be made before this one is collected
+		defer debug.FreeOSMemory()
+	}
 	return r.store.WriteFile(stateFile(r.name), state)
 }
 
-func (r *Recorder) writeLogs() error {
+func logFile(body, kind string) string { return "info/" + body + "_session_df_" + kind + ".csv" }
+
+// writeLogs also writes the trial's if the session is ending, perhaps with a failure.
+func (r *Recorder) writeLogs(ending bool, failure string) error {
+	written := map[string][]byte{}
 	for _, b := range r.bodies {
 		for i, l := range []*log{&b.train, &b.eval} {
 			if len(l.values) == 0 {
 				continue
 			}
-			name := fmt.Sprintf("info/%s%s_session_df_%s.csv", r.name, b.name, []string{"train", "eval"}[i])
-			if err := r.store.WriteFile(name, l.csv()); err != nil {
+			name := logFile(r.name+b.name, []string{"train", "eval"}[i])
+			written[name] = l.csv()
+			if err := r.store.WriteFile(name, written[name]); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	if !ending {
+		return nil
+	}
+	return r.run.writeTrialLog(r.store, r.id.Trial, written, map[SessionID]string{r.id: failure})
 }
 
 // Train advances the session to its end. If ctx is cancelled first, it saves the session and returns ctx's error.

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/policy/nn"
+	"github.com/rollscope/rollscope/core/train/agent"
 	"github.com/rollscope/rollscope/core/train/spec"
 )
 
@@ -44,6 +47,9 @@ type Run struct {
 	trials   []*Spec
 	plans    []*plan
 	notices  []string
+
+	logging  sync.Mutex // sessions share their trial's log
+	failures map[SessionID]string
 }
 
 // SessionID names a session of a run.
@@ -117,6 +123,32 @@ func (r *Run) Frames(id SessionID) (frames int64) {
 		frames += b.MaxFrame
 	}
 	return frames
+}
+
+// Workload describes the first session, for the choice of a back end.
+type Workload struct {
+	Lanes      int     // the fewest that its kernels have to work on
+	StepCost   int     // of the environment, in operations
+	Operations float64 // in all, roughly
+}
+
+// Workload is empty for a run that reads back too often to leave the processor.
+func (r *Run) Workload() Workload {
+	plan := r.plans[0]
+	if len(plan.Agents) == 0 {
+		return Workload{}
+	}
+	b, settings := plan.Bodies[0], plan.Agents[0].Settings
+	if settings.Algorithm != agent.PPO || b.World.Env.External {
+		return Workload{}
+	}
+	products := 0
+	for _, shape := range nn.Chain(append([]int{b.World.Env.Observations}, settings.Actor.Hidden...)...) {
+		products += shape.In * shape.Out
+	}
+	const networks, passes = 2, 3 // of a gradient
+	step := b.World.Env.Simulator.StepCost()
+	return Workload{min(b.World.NumEnvs, settings.Minibatch), step, float64(b.MaxFrame) * float64(step+2*products*networks*passes*settings.Epochs)}
 }
 
 func (r *Run) seed(id SessionID) uint32 {

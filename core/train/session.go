@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"strings"
 	"time"
@@ -36,7 +35,7 @@ type Session struct {
 type body struct {
 	agent.Trainee
 	plan      spec.Body
-	name      string // "", or in a space session _a<agent>_e<env>_b<body>
+	name      string
 	evaluator *rollout.Evaluator
 	episodes  int64 // in an evaluation
 
@@ -87,10 +86,7 @@ func NewSession(backend ir.Backend, from *Spec, seed uint32) (_ *Session, err er
 		return nil, err
 	}
 	for i, p := range plan.Bodies {
-		b := &body{Trainee: trainees[i], plan: p}
-		if len(plan.Bodies) > 1 {
-			b.name = fmt.Sprintf("_a%d_e%d_b%d", p.A, p.E, p.B)
-		}
+		b := &body{Trainee: trainees[i], plan: p, name: plan.bodyName(i)}
 		policy, err := b.Policy()
 		if err != nil {
 			return nil, err

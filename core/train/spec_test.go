@@ -146,11 +146,11 @@ func TestWhatIsWrongOrUnsupportedIsNamed(t *testing.T) {
 	for assignment, want := range map[string]string{
 		"agent.net.type=RecurrentNet":               `agent.net.type "RecurrentNet" is not supported`,
 		"env.name=PongNoFrameskip-v4":               `unknown environment "PongNoFrameskip-v4"`,
-		"env.frame_op=concat":                       "env.frame_op is not supported",
+		"env.frame_op=concat":                       "env.frame_op_len must be a whole number from 1 to 64, not null",
 		"env.g=9.8":                                 "env.g is not supported",
 		"agent.algorithm.name=SIL":                  `"SIL" is not supported`,
 		"meta.distributed=synced":                   "meta.distributed is not supported",
-		"agent.net.optim_spec.name=Lookahead":       `"Lookahead" is not supported`,
+		"agent.net.optim_spec.name=GlobalAdam":      `"GlobalAdam" is not supported`,
 		"agent.net.hid_layers_activation=mish":      `unknown activation "mish"`,
 		"agent.algorithm.gamma=1.5":                 "agent.algorithm.gamma must be a number from 0 to 1, not 1.5",
 		"agent.algorithm.gamma=null":                "agent.algorithm.gamma is missing",

@@ -39,21 +39,25 @@ func wantsGPU(name string, p *policy.Policy, made *envs.Environment, s rollout.S
 
 // repaysGPU estimates whether a round is wide enough to keep a GPU busier than the cores, and its job long enough to cover the start.
 func repaysGPU(p *policy.Policy, made *envs.Environment, s rollout.Settings, job Job, cores int) bool {
-	const (
-		episodesPerCore = 128
-		largeStep       = 10_000 // operations
-		largeStart      = 20     // seconds, most of them spent compiling such a step
-	)
-	start := 1.0
-	if made.Simulator.StepCost() >= largeStep {
-		start = largeStart
-	}
 	inFlight := s.Episodes
 	if job.Narrow(s.Episodes) {
 		inFlight *= int64(min(job.Policies, Streams))
 	}
 	s.Episodes = max(s.Episodes, job.Episodes)
-	return inFlight >= int64(episodesPerCore*cores) && CoreSeconds(p, made, s) >= start*float64(cores)
+	return repays(inFlight, made.Simulator.StepCost(), CoreSeconds(p, made, s), cores)
+}
+
+func repays(lanes int64, stepCost int, coreSeconds float64, cores int) bool {
+	const (
+		lanesPerCore = 128
+		largeStep    = 10_000 // operations
+		largeStart   = 20     // seconds, most of them spent compiling such a step
+	)
+	start := 1.0
+	if stepCost >= largeStep {
+		start = largeStart
+	}
+	return lanes >= int64(lanesPerCore*cores) && coreSeconds >= start*float64(cores)
 }
 
 // CoreSeconds is a rough cost of resolved settings on one core. It takes every episode to last to its limit.

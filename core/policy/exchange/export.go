@@ -33,6 +33,9 @@ func ONNX(p *policy.Policy, notices ...string) ([]byte, error) {
 	if p.Encoder != nil || p.Definition().Motions() != nil {
 		return nil, errors.New("a policy that mimics cannot be exported: its observations are made from its motions")
 	}
+	if p.Head == policy.Uniform {
+		return nil, errors.New("a random policy cannot be exported: it has no greedy action")
+	}
 	e, err := envs.Of(p)
 	if err != nil {
 		return nil, err

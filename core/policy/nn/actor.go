@@ -16,6 +16,7 @@ type Actor struct {
 	Parameters Parameters // the policy's layers, then the encoder's
 
 	head                     policy.Head
+	rescale                  bool
 	policy, encoder          Network
 	ownScales, encoderScales Normaliser
 }
@@ -31,7 +32,7 @@ func Signature(p *policy.Policy) string {
 
 // NewActor places a policy that fits its environment.
 func NewActor(b *program.Builder, p *policy.Policy) *Actor {
-	a := &Actor{Parameters: Allocate(b, "policy", Shapes(p.AllLayers())), head: p.Head}
+	a := &Actor{Parameters: Allocate(b, "policy", Shapes(p.AllLayers())), head: p.Head, rescale: p.Rescale}
 	hidden, _ := FindActivation(p.Activation)
 	output, _ := FindActivation(p.OutputActivation)
 	a.policy = Network{Layers: a.Parameters.Layers[:len(p.Layers)], Hidden: hidden, Output: output}
@@ -125,6 +126,14 @@ func (a *Actor) choose(outputs []graph.Float, random *graph.Random) (action []gr
 	case policy.TanhNormal:
 		for _, x := range pick(NewNormal(outputs, LogStdFloor)) {
 			action = append(action, x.Tanh())
+		}
+	case policy.Uniform:
+		if !a.rescale {
+			return pick(make(Categorical, len(outputs)))
+		}
+		action = make([]graph.Float, len(outputs)/2)
+		for i := 0; random != nil && i < len(action); i++ {
+			action[i] = random.Uniform(-1, 1)
 		}
 	case policy.TanhSoftplus:
 		for i := range len(outputs) / 2 {

@@ -16,7 +16,11 @@ func CheckFit(p *policy.Policy, e *envs.Environment) error {
 	if err := cmp.Or(p.Check(), hidden, output); err != nil {
 		return err
 	}
-	outputs, err := headOutputs(p.Head, e)
+	head := p.Head
+	if head == policy.Uniform {
+		head = map[bool]policy.Head{false: policy.Categorical, true: policy.Normal}[p.Rescale]
+	}
+	outputs, err := headOutputs(head, e)
 	if err != nil {
 		return err
 	}

@@ -39,6 +39,7 @@ func TestOptimisersMatchPyTorch(t *testing.T) {
 		{Rule{Name: RMSprop, Momentum: 0.5, Smoothing: 0.9, Epsilon: 1e-8}, []float64{-0.045529, -0.002904, 0.773614}},
 		{Rule{Name: SGD}, []float64{0.257275, -0.065958, 0.493635}},
 		{Rule{Name: SGD, Momentum: 0.9, Nesterov: true, WeightDecay: 0.1}, []float64{-0.216549, -0.098566, 0.335699}},
+		{Rule{Name: SGD, SlowEvery: 12, SlowShare: 0.5}, []float64{(1 + 0.257275) / 2, (-2 - 0.065958) / 2, (0.5 + 0.493635) / 2}},
 	} {
 		var b program.Builder
 		p := Allocate(&b, "weights", Chain(2, 1))
@@ -122,6 +123,9 @@ func TestInitialisersHaveTheirSpread(t *testing.T) {
 		if std := stat.StdDev(wide(l.Weights), nil); math.Abs(std/want-1) > 0.02 || (slices.Max(l.Bias) == 0) != (name != "") {
 			t.Errorf("%q: deviation %v, want %v; biases up to %v", name, std, want, slices.Max(l.Bias))
 		}
+	}
+	if kurtosis := stat.ExKurtosis(wide(Initialise(random, shape, "orthogonal_", 1).Weights), nil); math.Abs(kurtosis) > 0.15 {
+		t.Errorf("orthogonal weights have an excess kurtosis of %v, and a uniform rotation's are nearly normal", kurtosis)
 	}
 	for _, shape := range []Shape{{7, 3}, {3, 7}} {
 		var svd mat.SVD

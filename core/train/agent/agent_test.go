@@ -20,9 +20,11 @@ func TestSchedules(t *testing.T) {
 		}
 	}
 	step := LearningRate{Start: 0.02, Factor: 0.9, Period: 1000} // as the log of an SLM Lab v4 run shows it
-	inTriggers, linear := LearningRate{Start: 1, Factor: 0.5, Period: 2, InTriggers: true}, LearningRate{Start: 1, ZeroAt: 100}
+	inTriggers, linear := LearningRate{Start: 1, Factor: 0.5, Period: 2, InTriggers: true}, LearningRate{Start: 1, FallsUntil: 100}
 	got := []float64{step.at(1500, 0), step.at(2500, 0), inTriggers.at(9000, 5), linear.at(25, 0), linear.at(200, 0)}
-	if want := []float64{0.018, 0.0162, 0.25, 0.75, 0}; !floats.EqualApprox(got, want, 1e-12) {
+	toMin, milestones := LearningRate{Start: 2, FallsUntil: 100, Least: 0.1}, LearningRate{Start: 1, Factor: 0.5, Milestones: []int{30, 10, 30}}
+	got = append(got, toMin.at(50, 0), toMin.at(200, 0), milestones.at(9, 0), milestones.at(10, 0), milestones.at(30, 0))
+	if want := []float64{0.018, 0.0162, 0.25, 0.75, 0, 1.1, 0.2, 1, 0.5, 0.125}; !floats.EqualApprox(got, want, 1e-12) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -71,7 +71,7 @@ const (
 
 var algorithms = map[Algorithm]func(*Body){
 	Reinforce: attachReinforce, SARSA: attachSARSA, VanillaDQN: attachDQN, DQN: attachDQN, DoubleDQN: attachDQN,
-	ActorCritic: attachActorCritic, PPO: attachPPO, SAC: attachSAC,
+	ActorCritic: attachActorCritic, PPO: attachPPO, SAC: attachSAC, RandomAgent: attachRandom,
 }
 
 func newBody(a *Agent, place Place) *Body {

@@ -43,26 +43,38 @@ func (s Schedule) At(frame int64) float64 {
 	return s.End + float64((s.Start-s.End)*left)
 }
 
-// LearningRate is Start, falling linearly to 0 at the frame ZeroAt if that is set, and multiplied by Factor after each Period
-// if that is set. A period counts frames, or triggers of training if InTriggers is set.
+// LearningRate is Start, changed in at most one of two ways.
 type LearningRate struct {
-	Start      float64
-	ZeroAt     int64
+	Start float64
+
+	// It falls linearly to the share Least of Start, which it reaches at the frame FallsUntil.
+	FallsUntil int64
+	Least      float64
+
+	// It is multiplied by Factor after each Period, or at each of the Milestones. They count frames, or triggers of training.
 	Factor     float64
 	Period     int64
+	Milestones []int
 	InTriggers bool
 }
 
 func (r LearningRate) at(frame, triggers int64) float64 {
-	switch {
-	case r.ZeroAt > 0:
-		return r.Start * max(0, 1-float64(frame)/float64(r.ZeroAt))
-	case r.Period > 0 && r.InTriggers:
-		return r.Start * nn.Power(r.Factor, triggers/r.Period)
-	case r.Period > 0:
-		return r.Start * nn.Power(r.Factor, frame/r.Period)
+	if r.FallsUntil > 0 {
+		return r.Start * (r.Least + float64((1-r.Least)*max(0, 1-float64(frame)/float64(r.FallsUntil))))
 	}
-	return r.Start
+	clock, falls := frame, int64(0)
+	if r.InTriggers {
+		clock = triggers
+	}
+	if r.Period > 0 {
+		falls = clock / r.Period
+	}
+	for _, milestone := range r.Milestones {
+		if int64(milestone) <= clock {
+			falls++
+		}
+	}
+	return r.Start * nn.Power(r.Factor, falls)
 }
 
 // Loss is Scale times a function of an error e: e²/2 within ±Threshold, and beyond that the tangent.

@@ -10,6 +10,7 @@ type Algorithm string
 
 // The algorithms, under SLM Lab's names.
 const (
+	RandomAgent Algorithm = "Random"
 	Reinforce   Algorithm = "Reinforce"
 	SARSA       Algorithm = "SARSA"
 	VanillaDQN  Algorithm = "VanillaDQN"

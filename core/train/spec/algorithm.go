@@ -11,6 +11,7 @@ import (
 var algorithms = map[string]agent.Algorithm{
 	"Reinforce": agent.Reinforce, "SARSA": agent.SARSA, "ActorCritic": agent.ActorCritic, "PPO": agent.PPO, "SoftActorCritic": agent.SAC,
 	"VanillaDQN": agent.VanillaDQN, "DQN": agent.DQN, "DoubleDQN": agent.DoubleDQN, "MultitaskDQN": agent.DQN, "HydraDQN": agent.DQN,
+	"Random": agent.RandomAgent,
 }
 
 // agentReader fills in an agent's settings.
@@ -35,6 +36,17 @@ func readAgent(s section, plan Agent, book bool) agent.Settings {
 		plan.Worlds[i].NormaliseObservations = r.algorithm.flag("normalize_state", false) || w.NormaliseObservations // version 3
 	}
 	r.Algorithm = choose(r.algorithm, "name", "", algorithms)
+	switch r.Algorithm {
+	case agent.RandomAgent:
+		r.memory.accept("name")
+		r.Exploration, r.Rescale, r.Memory.Every, r.Actor.Hidden = agent.Random, true, 1, []int{1}
+		return r.Settings
+	case "": // what an unknown algorithm needs cannot be said, but a network that is given may be an obstacle too
+		if len(r.net.values) > 0 {
+			r.readNet("")
+		}
+		return r.Settings
+	}
 	r.algorithm.require("gamma")
 	r.Gamma = r.algorithm.number("gamma", 0, 0, 1)
 	r.Rescale, r.LogStdFloor = !book, -5
@@ -55,8 +67,6 @@ func readAgent(s section, plan Agent, book bool) agent.Settings {
 		r.readPPO()
 	case agent.SAC:
 		r.readSAC()
-	default:
-		r.readNet("") // to name what else is unsupported
 	}
 	return r.Settings
 }

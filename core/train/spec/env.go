@@ -77,6 +77,9 @@ func readEnv(s section, sources Sources) *envs.Environment {
 	s.accept(block.keywords()...)
 	d := block.Definition()
 	d.Assets = sources.Assets
+	if s.has(envs.FrameOpKey) {
+		d.Args[envs.FrameOpKey], d.Args[envs.FrameLenKey] = s.get(envs.FrameOpKey), s.get(envs.FrameLenKey)
+	}
 	e, err := envs.Make(d, sources.Options)
 	if bad, ok := errors.AsType[*envs.ArgError](err); ok {
 		s.fail(bad.Key, "%s", bad.Problem)
@@ -109,11 +112,9 @@ func refuseOthers(s section, e *envs.Environment) {
 		if s.read[join(s.path, key)] {
 			continue
 		}
-		if value := s.get(key); e != nil && isOn(value) {
+		if value := s.get(key); e != nil && isOn(value) { // what an environment that cannot be made would take is not known
 			maker, _ := envs.Find(e.ID) // it has just made e
 			s.fail(key, "is not supported (it is %s): %s takes %s", show(value), e.ID, strings.Join(maker.Keys(), ", "))
-		} else {
-			s.refuse(key)
 		}
 	}
 }
@@ -128,7 +129,8 @@ func readWorld(s section, sources Sources) (w agent.World, frames int64) {
 	if w.Env != nil && len(w.Env.Motions()) > 1 && !mimic.SeesGoal(w.Env) {
 		s.fail("motions", errNoEncoder)
 	}
-	s.refuse("frame_op", "frame_op_len", "max_epi", "max_episode")
+	s.accept(envs.FrameOpKey, envs.FrameLenKey) // readEnv has checked them, if it could
+	s.refuse("max_epi", "max_episode")
 	s.accept("save_frequency", "eval_frequency", "render_mode")
 	s.oneOf("max_tick_unit", "total_t", "total_t")
 

@@ -177,10 +177,18 @@ func readLoss(s section) agent.Loss {
 // readOptimiser has PyTorch's defaults.
 func readOptimiser(s section) (rule nn.Rule, rate float64) {
 	const belowOne = 0.999999
-	rule.Name, rate = s.oneOf("name", nn.Adam, nn.Adam, nn.AdamW, nn.RAdam, nn.RMSprop, nn.SGD), 1e-3
+	const lookahead = "Lookahead"
+	plain := []string{nn.Adam, nn.AdamW, nn.RAdam, nn.RMSprop, nn.SGD}
+	if rule.Name, rate = s.oneOf("name", nn.Adam, append(plain, lookahead)...), 1e-3; rule.Name == lookahead {
+		rule.Name = s.oneOf("optimizer", nn.RAdam, plain...)
+		rule.SlowEvery, rule.SlowShare = int64(s.whole("k", 5, 1, maxFrames)), s.number("alpha", 0.5, 0, 1)
+	}
 	switch rule.Name {
 	case nn.RMSprop:
-		rule.Momentum, rule.Smoothing, rate = s.number("momentum", 0, 0, belowOne), s.number("alpha", 0.99, 0, belowOne), 0.01
+		rule.Momentum, rule.Smoothing, rate = s.number("momentum", 0, 0, belowOne), 0.99, 0.01
+		if rule.SlowEvery == 0 { // or else alpha is Lookahead's
+			rule.Smoothing = s.number("alpha", rule.Smoothing, 0, belowOne)
+		}
 	case nn.SGD:
 		rule.Momentum, rule.Nesterov = s.number("momentum", 0, 0, belowOne), s.flag("nesterov", false)
 	default:
@@ -205,11 +213,18 @@ func (r *agentReader) readScheduler(net section, rate *agent.LearningRate) {
 	}
 	s := net.child("lr_scheduler_spec")
 	rate.InTriggers = !r.book
-	switch s.oneOf("name", "", "LinearToZero", "StepLR", "ExponentialLR") {
-	case "LinearToZero":
+	switch name := s.oneOf("name", "", "LinearToZero", "LinearToMin", "StepLR", "MultiStepLR", "ExponentialLR"); name {
+	case "LinearToZero", "LinearToMin":
 		key := s.first("frame", "total_t")
 		s.require(key)
-		rate.ZeroAt = int64(s.whole(key, 1, 1, maxFrames))
+		if rate.FallsUntil = int64(s.whole(key, 1, 1, maxFrames)); name == "LinearToMin" {
+			s.require("min_factor")
+			rate.Least = s.number("min_factor", 0, 0, 1)
+		}
+	case "MultiStepLR":
+		if s.require("milestones"); s.has("milestones") {
+			rate.Milestones, rate.Factor = s.wholes("milestones", s.get("milestones"), 0, maxFrames), s.number("gamma", 0.1, 0, 1)
+		}
 	case "StepLR":
 		s.require("step_size")
 		rate.Period, rate.Factor = int64(s.whole("step_size", 1, 1, maxFrames)), s.number("gamma", 0.1, 0, 1)

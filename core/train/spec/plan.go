@@ -144,8 +144,8 @@ func (p *Plan) checkLogs(root section, frames int64, step int) {
 }
 
 func noticeZeroRate(s section, rate agent.LearningRate, frames int64) {
-	if rate.ZeroAt > 0 && frames > rate.ZeroAt {
-		s.notice("net.lr_scheduler_spec", "brings the learning rate to 0 at frame %d, so the frames after it change nothing", rate.ZeroAt)
+	if rate.FallsUntil > 0 && rate.Least == 0 && frames > rate.FallsUntil {
+		s.notice("net.lr_scheduler_spec", "brings the learning rate to 0 at frame %d, so the frames after it change nothing", rate.FallsUntil)
 	}
 }
 
