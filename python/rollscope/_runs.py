@@ -59,10 +59,17 @@ class Runs:
             counts = np.array([curve[-1] for curve in curves], np.int64)
             x, value = np.empty(counts.sum()), np.empty(counts.sum())
             self._process.fill(x, value)
+        # pandas' own repeat would first make an index of every point, which is slow.
         columns = {}
         for i, name in enumerate(["run", "group", "task", "seed", "metric"]):
             labels = [None if curve[i] == "" else curve[i] for curve in curves]
-            columns[name] = (pd.array(labels, "Int64") if name == "seed" else pd.Categorical(labels)).repeat(counts)
+            if name == "seed":
+                seeds = np.array([seed or 0 for seed in labels], np.int64)
+                missing = np.array([seed is None for seed in labels], np.bool_)
+                columns[name] = pd.arrays.IntegerArray(seeds.repeat(counts), missing.repeat(counts))
+            else:
+                few = pd.Categorical(labels)
+                columns[name] = pd.Categorical.from_codes(few.codes.repeat(counts), dtype=few.dtype)
         return pd.DataFrame({**columns, "x": x, "value": value}, copy=False)
 
     def scores(self, **options: object) -> DataFrame:
