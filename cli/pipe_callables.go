@@ -16,7 +16,7 @@ import (
 )
 
 // pipeCallablesCommand holds a contest among policies that python/rollscope/_callables.py plays. Here the binary asks and Python
-// replies: first whether an episode repeats, unless the environment is built in, and then for one batch of episodes after another.
+// replies: first to describe the environment, unless that is built in, and then for one batch of episodes after another.
 type pipeCallablesCommand struct {
 	Names []string `arg:"" sep:"none"`
 	Env   string   `required:""`
@@ -30,9 +30,10 @@ type pipeCallablesCommand struct {
 
 // episodesRequest asks a policy for a batch of episodes.
 type episodesRequest struct {
-	Policy int    `json:"policy"`
-	First  int64  `json:"first"`
-	Seed   uint32 `json:"seed"`
+	Policy   int    `json:"policy"`
+	First    int64  `json:"first"`
+	Seed     uint32 `json:"seed"`
+	MaxSteps int    `json:"max_steps"`
 	// ResetSeeds has what a Gymnasium environment is reset with, for each episode.
 	ResetSeeds []uint32 `json:"reset_seeds"`
 }
@@ -88,25 +89,36 @@ func (cmd *pipeCallablesCommand) Run(ctx context.Context, c console) error {
 	return p.send(output)
 }
 
-// environment makes a built-in one, or describes one of Python's as far as a tally needs.
+// environment makes a built-in one, or one that Python describes as far as a tally needs.
 func (cmd *pipeCallablesCommand) environment(p pipe) (*envs.Environment, error) {
 	_, builtIn := envs.BuiltIn(cmd.Env)
 	if err := p.send(map[string]bool{"built_in": builtIn}); err != nil {
 		return nil, err
 	}
-	if builtIn {
-		return makeBuiltIn(cmd.Env, cmd.envArgFlag)
+	if !builtIn {
+		var host callersHost
+		if err := p.receive(&host.Description); err != nil {
+			return nil, err
+		}
+		defer useHost(host)()
 	}
-	var repeats bool
-	if err := p.receive(&repeats); err != nil {
-		return nil, err
-	}
-	args, err := cmd.envArgs()
-	e := &envs.Environment{Definition: policy.Definition{ID: cmd.Env, Args: args}, MaxSteps: 1, Score: envs.Return, Unpaired: !repeats}
-	if !repeats {
-		e.Notices = []string{"a seed does not fix the environment's episodes, so policies are compared as independent samples"}
+	e, err := makeEnvironment(cmd.Env, cmd.envArgFlag)
+	if err == nil {
+		e.External = false // or results would point to a video, which only a policy file has
 	}
 	return e, err
+}
+
+// A callersHost describes the environment that the caller steps by itself.
+type callersHost struct{ envs.Description }
+
+func (callersHost) IDs() []string      { return nil }
+func (callersHost) Check(string) error { return nil }
+
+func (h callersHost) Describe(policy.Definition) (envs.Description, error) { return h.Description, nil }
+
+func (callersHost) Open(policy.Definition, envs.Use) (envs.Copies, error) {
+	return nil, errors.ErrUnsupported
 }
 
 func (cmd *pipeCallablesCommand) play(c console, p pipe, e *envs.Environment, evaluation race.Evaluation) error {
@@ -121,7 +133,7 @@ func (cmd *pipeCallablesCommand) play(c console, p pipe, e *envs.Environment, ev
 	bar := c.progress(settings.Episodes, title, "episodes")
 	defer bar.Clear() //nolint:errcheck // a bar that cannot be drawn is no failure
 	for first := int64(0); first < settings.Episodes; first += cmd.Batch {
-		request := episodesRequest{Policy: evaluation.Index, First: first, Seed: settings.Seed}
+		request := episodesRequest{Policy: evaluation.Index, First: first, Seed: settings.Seed, MaxSteps: e.MaxSteps}
 		for episode := first; episode < min(first+cmd.Batch, settings.Episodes); episode++ {
 			request.ResetSeeds = append(request.ResetSeeds, envs.EpisodeSeed(settings.Seed, uint32(episode)))
 		}

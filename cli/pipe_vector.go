@@ -44,7 +44,10 @@ const (
 )
 
 func (cmd *pipeVectorCommand) Run(c console) error {
-	e, err := makeBuiltIn(cmd.Env, cmd.envArgFlag)
+	if _, err := envs.Find(cmd.Env); err != nil { // no Python is in use
+		return wrongCall{fmt.Errorf("%w\nFor any other, use gymnasium.make_vec", err)}
+	}
+	e, err := makeEnvironment(cmd.Env, cmd.envArgFlag)
 	if err != nil {
 		return err
 	}
@@ -81,7 +84,7 @@ func (cmd *pipeVectorCommand) Run(c console) error {
 	})
 }
 
-func makeBuiltIn(id string, flag envArgFlag) (*envs.Environment, error) {
+func makeEnvironment(id string, flag envArgFlag) (*envs.Environment, error) {
 	args, err := flag.envArgs()
 	if err != nil {
 		return nil, err

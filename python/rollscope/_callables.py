@@ -49,7 +49,7 @@ def hold_contest(
             from . import _gymnasium
 
             player = stack.enter_context(contextlib.closing(_gymnasium.GymnasiumPlayer(env, env_args, batch)))
-            judge.send_line(player.repeats())
+            judge.send_line(player.describe())
         while "results" not in (request := judge.reply()):
             name = names[request["policy"]]
             try:

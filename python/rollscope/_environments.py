@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+import json
 import os
 import pickle
 import re
@@ -53,8 +54,13 @@ def run_in(
     arguments: Sequence[str],
     progress: bool | None,
     **options: object,
-) -> bytes:
-    """Runs a command that takes --env, and returns its JSON. Its Python is this one, and imports from where this does."""
+) -> tuple[dict[str, Any], str]:
+    """Runs a command that takes --env, and returns its JSON and its last warning.
+
+    Its Python is this one, and imports from where this does.
+    """
+    if "detach" in options:
+        raise UsageError(f"this call waits for its result; `rollscope {command} --detach` leaves a job on a server")
     if env is not None and not isinstance(env, str) and options.get("server"):
         raise UsageError("a server runs no code of its clients: name one of the environments that its owner lists")
     variables = {}
@@ -69,7 +75,8 @@ def run_in(
             folders += [os.path.abspath(folder) for folder in sys.path]
         variables["PYTHONPATH"] = os.pathsep.join(filter(None, [*folders, os.environ.get("PYTHONPATH")]))
         given = flags(json=True, env=env_id, env_arg=settings(env_args), **options)
-        return Process([command, *given, "--", *arguments], progress, variables).finish()
+        process = Process([command, *given, "--", *arguments], progress, variables)
+        return json.loads(process.finish()), process.last_warning
 
 
 @contextlib.contextmanager

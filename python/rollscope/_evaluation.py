@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
@@ -112,21 +111,9 @@ def evaluate(
     `env` is an ID or a function that makes an environment, and `env_args` its keywords. Other keywords are the flags
     of `rollscope eval`, such as `per_episode=True`. `pick` describes callables.
     """
-    if "detach" in options:
-        raise UsageError("evaluate waits for its result; `rollscope eval --detach` leaves a job on a server")
     options.update(episodes=episodes, seed=seed)
-    if isinstance(policies, Mapping):
-        named: Mapping[str, Any] = policies
-    elif callable(policies) or hasattr(policies, "predict"):
-        named = {getattr(policies, "__name__", type(policies).__name__): policies}
-    else:
-        printed = run_in(env, env_args, "eval", paths(policies), progress, server=server, **options)
-        return _evaluation(json.loads(printed))
-    if server or env is None:
-        raise UsageError("callables need env, and play in this process, so not on a server")
-    from ._callables import hold_contest
-
-    return _evaluation(hold_contest(named, env, env_args or {}, progress, options))
+    report, _ = _play(policies, env, env_args, server, progress, options)
+    return Evaluation(_results(report), report)
 
 
 def pick(
@@ -147,22 +134,46 @@ def pick(
     episode. With `batch=N` it is given those of N episodes that start together, and returns N actions.
     """
     options.update(episodes=episodes, seed=seed, race=race)
-    played = evaluate(policies, env=env, env_args=env_args, server=server, progress=progress, **options)  # type: ignore[arg-type]
-    verdict = played.report.get("verdict")
-    if verdict is None and len(played.results) == 1:
-        raise UsageError(f"there is nothing to pick from but {played.results[0].policy}: evaluate scores one policy")
+    report, warning = _play(policies, env, env_args, server, progress, options)
+    results, verdict = _results(report), report.get("verdict")
+    if verdict is None and len(results) == 1:
+        raise UsageError(f"there is nothing to pick from but {results[0].policy}: evaluate scores one policy")
     if verdict is None:
-        raise RollscopeError("there is no verdict, for the reason in the last warning")
+        raise RollscopeError(warning)
     score, error = (float(verdict["fresh"][key]) for key in ("score", "standard_error"))
-    return Verdict(played.results, played.report, verdict["winner"], verdict["indistinguishable"], score, error)
+    return Verdict(results, report, verdict["winner"], verdict["indistinguishable"], score, error)
 
 
-def _evaluation(report: dict[str, Any]) -> Evaluation:
+def _play(
+    policies: Policies,
+    env: Env | None,
+    env_args: Mapping[str, object] | None,
+    server: str | None,
+    progress: bool | None,
+    options: dict[str, Any],
+) -> tuple[dict[str, Any], str]:
+    """Returns what `rollscope eval --json` prints, and its last warning."""
+    if isinstance(policies, Mapping):
+        named: Mapping[str, Any] = policies
+    elif callable(policies) or hasattr(policies, "predict"):
+        named = {getattr(policies, "__name__", type(policies).__name__): policies}
+    else:
+        report, warning = run_in(env, env_args, "eval", paths(policies), progress, server=server, **options)
+        if report["results"][0]["episodes"] < options["episodes"]:  # a few episodes must not pass for the answer
+            raise RollscopeError(warning)
+        return report, warning
+    if server or env is None:
+        raise UsageError("callables need env, and play in this process, so not on a server")
+    from ._callables import hold_contest
+
+    return hold_contest(named, env, env_args or {}, progress, options), ""
+
+
+def _results(report: dict[str, Any]) -> list[Result]:
     results = []
-    for result in report["results"]:
-        metrics = {name: float(value) for name, value in result["metrics"].items()}
-        headline = [metrics["eval/" + name] for name in ("episode_reward", "episode_reward_std", "avg_episode_length")]
-        mean, std, length = headline
-        returns = [float(value) for value in result.get("returns", [])]
-        results.append(Result(result["policy"], result["env"], result["episodes"], mean, std, length, metrics, returns))
-    return Evaluation(results, report)
+    for one in report["results"]:
+        metrics = {name: float(value) for name, value in one["metrics"].items()}
+        mean, std = metrics["eval/episode_reward"], metrics["eval/episode_reward_std"]
+        length, returns = metrics["eval/avg_episode_length"], [float(value) for value in one.get("returns", [])]
+        results.append(Result(one["policy"], one["env"], one["episodes"], mean, std, length, metrics, returns))
+    return results

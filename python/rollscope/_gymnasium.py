@@ -1,5 +1,6 @@
 """Plays callables in a Gymnasium environment, which gives them its observations as they are."""
 
+import contextlib
 import copy
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -9,7 +10,6 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector.utils import batch_space, concatenate, create_empty_array, iterate
-from gymnasium.wrappers import TimeLimit
 
 from ._environments import Env
 from ._errors import UsageError
@@ -27,9 +27,12 @@ class GymnasiumPlayer:
         self._observation_space, self._action_space = self._envs[0].observation_space, self._envs[0].action_space
         self._batched_actions = batch_space(self._action_space, len(self._envs))
 
-    def repeats(self) -> bool:
-        """Whether a seed and the same actions give the same episode twice."""
-        return data_equivalence(self._trial(self._envs[0]), self._trial(self._envs[-1]), exact=True)
+    def describe(self) -> dict[str, Any]:
+        """The time limit, or 0, and whether a seed and the same actions fail to give the same episode twice."""
+        first, last = self._envs[0], self._envs[-1]
+        limit = first.get_wrapper_attr("_max_episode_steps") if first.has_wrapper_attr("_max_episode_steps") else 0
+        repeats = data_equivalence(self._trial(first), self._trial(last), exact=True)
+        return {"max_steps": int(limit or 0), "unpaired": not repeats}
 
     def play(self, act: Callable[[Any], Any], request: Mapping[str, Any]) -> dict[str, Any]:
         seeds = request["reset_seeds"]
@@ -44,7 +47,7 @@ class GymnasiumPlayer:
                 lengths[i] += 1
                 if not abs(returns[i]) <= _LARGEST:
                     raise ValueError(f"the reward of step {lengths[i]} is {reward}")
-                if terminated or truncated:
+                if terminated or truncated or lengths[i] == request["max_steps"]:
                     live.remove(i)
         return {"lengths": lengths, "sums": [returns]}
 
@@ -83,19 +86,20 @@ class GymnasiumPlayer:
         actions = copy.deepcopy(self._action_space)
         actions.seed(0)
         seen = [copy.deepcopy(env.reset(seed=0)[0])]
-        for _ in range(_STEPS_TO_REPEAT):
-            observation, reward, terminated, truncated, _ = env.step(actions.sample())
-            seen += [copy.deepcopy(observation), float(reward)]
-            if terminated or truncated:
-                break
+        with contextlib.suppress(Exception):  # it may refuse an action that no policy would take
+            for _ in range(_STEPS_TO_REPEAT):
+                observation, reward, terminated, truncated, _ = env.step(actions.sample())
+                seen += [copy.deepcopy(observation), float(reward)]
+                if terminated or truncated:
+                    break
         return tuple(seen)
 
 
 def _make(env: Env, keywords: dict[str, Any]) -> gymnasium.Env[Any, Any]:
     if isinstance(env, str):
         return gymnasium.make(env.removeprefix("python:"), **keywords)
-    limit = keywords.pop("max_episode_steps", None)
+    keywords.pop("max_episode_steps", None)  # each request has it
     made = env(**keywords)
     if not isinstance(made, gymnasium.Env):
         raise UsageError(f"env made {made!r}, which is not a gymnasium.Env")
-    return made if limit is None else TimeLimit(made, limit)
+    return made

@@ -6,6 +6,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import struct
 import subprocess
 import sys
@@ -19,6 +20,7 @@ _FRAME = struct.Struct("<QQ")
 _RESULTS = 1  # the channel; the other has messages and bars
 _WRONG_CALL = 2  # the exit status
 _PIPE_BYTES = 1 << 20
+_RESUME = re.compile(r'rollscope train --resume ("(?:\\.|[^"])*").*')
 
 
 def binary() -> str:
@@ -36,7 +38,7 @@ class _Results(io.RawIOBase):
     """The results among a process's frames. Reading them also passes on the warnings and bars between them."""
 
     def __init__(self, frames: io.BufferedReader, progress: bool) -> None:
-        self.error = ""
+        self.error = self.last_warning = ""
         self._frames, self._progress = frames, progress
         self._left = 0  # of the frame
 
@@ -60,7 +62,8 @@ class _Results(io.RawIOBase):
     def _pass_on(self, text: str) -> None:
         kind, _, message = text.rstrip().partition(": ")
         if kind == "warning":
-            warn(message)
+            self.last_warning = _RESUME.sub(r"rollscope.train(resume=\1), with env again if it was given", message)
+            warn(self.last_warning)
         elif kind == "rollscope":
             self.error = message
         elif self._progress:
@@ -110,6 +113,11 @@ class Process:
     @property
     def alive(self) -> bool:
         return self.close.alive
+
+    @property
+    def last_warning(self) -> str:
+        """It says why a command that succeeded has only part of a result."""
+        return self._frames.last_warning
 
     def send(self, *parts: Any) -> None:
         """Sends bytes and contiguous arrays."""

@@ -1,13 +1,12 @@
 """Training, as `rollscope train` does it."""
 
-import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ._environments import Env, run_in
-from ._errors import UsageError
+from ._errors import RollscopeError
 from ._flags import Path, paths, settings
 
 
@@ -43,11 +42,11 @@ def train(
     `env` is an ID or a function that makes an environment, and `env_args` its keywords. `set` overrides settings, as
     in `{"agent.algorithm.gamma": 0.9}`. Other keywords are the command's other flags. An interrupt saves the run.
     """
-    if "detach" in options:
-        raise UsageError("train waits for its run; `rollscope train --detach` leaves one on a server")
     options.update(set=settings(set), sessions=sessions, frames=frames, seed=seed, server=server)
     options.update({flag: os.path.expanduser(path) for flag, path in (("out", out), ("resume", resume)) if path})
-    printed = json.loads(run_in(env, env_args, "train", paths(spec) if spec else [], progress, **options))
+    printed, warning = run_in(env, env_args, "train", paths(spec) if spec else [], progress, **options)
+    if printed.get("interrupted"):  # by someone else
+        raise RollscopeError(warning)
     for session in printed["sessions"]:
         session["best_score"] = float(session["best_score"])  # which may be the word NaN
     return Training(printed["dir"], printed["sessions"])

@@ -6,6 +6,9 @@ import pytest
 import rollscope
 
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*has no time limit")
+
+
 def balance(observation):
     return (observation[..., 2] + 0.5 * observation[..., 3] > 0).astype(int)
 
@@ -57,13 +60,13 @@ def test_episodes_that_do_not_repeat_are_not_paired():
         def reset(self, *, seed=None, options=None):
             return super().reset(seed=next(seeds))
 
-    with pytest.warns(rollscope.RollscopeWarning, match="independent samples"):
+    with pytest.warns(rollscope.RollscopeWarning, match="unpaired tests"):
         verdict = rollscope.pick({"a": forgets, "b": Remembers()}, env=Unseeded, episodes=100)
     assert len(verdict.indistinguishable) == 1
 
 
 @pytest.mark.parametrize("env", ["Pendulum-v1", "python:Pendulum-v1"])
-@pytest.mark.filterwarnings("ignore:.*replayed")
+@pytest.mark.filterwarnings("ignore:.*cannot replay")
 def test_a_callable_meets_the_episodes_that_a_file_does(env, tmp_path):
     """The first reward depends on the start, and by at most 0.004 on the action."""
     file = rollscope.train("ppo-pendulum", sessions=1, frames=4096, out=tmp_path).sessions[0]["last"]
@@ -97,3 +100,10 @@ def test_a_failure_names_its_policy_and_episode(env, children):
     with pytest.raises(rollscope.RollscopeError, match="0.5 is not an action"):
         rollscope.evaluate(lambda _: 0.5, env=env)
     assert not children()
+
+
+def test_an_endless_episode_is_cut():
+    def endless():
+        return gym.make("Pendulum-v1").unwrapped
+
+    assert rollscope.evaluate(lambda _: [0], env=endless, episodes=1, episode_length=7).results[0].mean_length == 7

@@ -11,7 +11,7 @@ import pytest
 import rollscope
 from rollscope._process import binary
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*replayed")
+pytestmark = pytest.mark.filterwarnings("ignore:.*cannot replay")
 
 
 def test_evaluate_and_pick_give_what_the_command_does(run):
@@ -47,7 +47,7 @@ def test_an_interrupt_saves_the_run(tmp_path, children, monkeypatch):
                 signal.pthread_kill(main, signal.SIGINT)
 
     monkeypatch.setattr(sys, "stderr", InterruptsAtTheFirstBar())
-    with pytest.raises(KeyboardInterrupt), pytest.warns(rollscope.RollscopeWarning, match="stopped and saved"):
+    with pytest.raises(KeyboardInterrupt), pytest.warns(rollscope.RollscopeWarning, match=r"saved.*train\(resume="):
         rollscope.train("ppo-cartpole", sessions=1, frames=1e8, out=tmp_path, progress=True)
     assert not children()
     assert rollscope.train(resume=tmp_path, frames=20_000).sessions[0]["frames"] >= 20_000
@@ -96,7 +96,8 @@ def test_a_function_or_an_id_of_this_process_makes_the_environment(tmp_path):
         return Stingy(gym.make("CartPole-v1", max_episode_steps=limit))
 
     run = rollscope.train("ppo-cartpole", env=make_env, sessions=1, frames=256, out=tmp_path)
-    run = rollscope.train(resume=run, env=make_env, frames=512)
+    with pytest.warns(rollscope.RollscopeWarning, match="start new episodes"):
+        run = rollscope.train(resume=run, env=make_env, frames=512)
     assert run.sessions[0]["frames"] >= 512 and run.sessions[0]["best_score"] == 5 * pay
     assert (
         rollscope.evaluate(run.sessions[0]["best"], env=make_env, env_args={"limit": 4}, episodes=3).mean_return
@@ -104,3 +105,16 @@ def test_a_function_or_an_id_of_this_process_makes_the_environment(tmp_path):
     )
     gym.register("Short-v0", "gymnasium.envs.classic_control:CartPoleEnv", max_episode_steps=3)
     assert rollscope.evaluate(run.sessions[0]["best"], env="Short-v0", episodes=3).mean_return == 3
+
+
+@pytest.mark.filterwarnings("ignore::rollscope.RollscopeWarning")
+def test_an_environments_exception_is_raised_and_not_a_short_result(run):
+    class Fragile(gym.Wrapper):
+        def reset(self, *, seed=None, options=None):
+            if seed == 300:
+                raise KeyError("the 300th")
+            return super().reset(seed=seed)
+
+    with pytest.raises(rollscope.RollscopeError, match=r"(?s)episode 300.*Traceback.*the 300th"):
+        policy = run.sessions[0]["best"]
+        rollscope.evaluate(policy, env=lambda: Fragile(gym.make("CartPole-v1")), episodes=400, episode_length=2)
