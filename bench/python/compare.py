@@ -12,6 +12,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 import pandas as pd
+
 import rollscope
 
 TURNS = 3

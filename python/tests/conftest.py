@@ -3,6 +3,7 @@ import os
 import subprocess
 
 import pytest
+
 import rollscope
 
 

@@ -3,8 +3,8 @@ import itertools
 import gymnasium as gym
 import numpy as np
 import pytest
-import rollscope
 
+import rollscope
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no time limit")
 

@@ -8,6 +8,7 @@ import threading
 
 import gymnasium as gym
 import pytest
+
 import rollscope
 from rollscope._process import binary
 

@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
+
 import rollscope
 from rollscope._process import binary
 

@@ -6,9 +6,10 @@ import threading
 import gymnasium as gym
 import numpy as np
 import pytest
-import rollscope
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers import vector as wrappers
+
+import rollscope
 
 
 class StartsLike(gym.Wrapper):
@@ -136,11 +137,12 @@ def test_it_starts_again_after_an_interrupt_and_leaves_no_process(children):
 
 
 def test_stable_baselines3_learns_in_it():
-    import rollscope.sb3
     import torch
     from stable_baselines3 import PPO
     from stable_baselines3.common.evaluation import evaluate_policy
     from stable_baselines3.common.vec_env import VecNormalize
+
+    import rollscope.sb3
 
     torch.set_num_threads(1)
     envs = VecNormalize(rollscope.sb3.make_vec("CartPole-v1", 32, max_episode_steps=200), norm_obs=False)
