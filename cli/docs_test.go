@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/rollscope/rollscope/core/format/npy"
+	"github.com/rollscope/rollscope/internal/fuzztest"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -168,6 +169,11 @@ func (r *manualReader) supply(role, name string) {
 		write([]byte("task,low,high\nCartPole-v1,22,500\nAcrobot-v1,-500,-80\n"))
 	case "motion .bvh":
 		copyOf(sharedtest.Path(r.T, "mimic/cmu/02_01.bvh"))
+	case "motion .npz":
+		write(fuzztest.Zip(map[string][]byte{
+			"poses.npy": npy.Encode([]int{9, 72}, make([]float32, 9*72)), "trans.npy": npy.Encode([]int{9, 3}, make([]float32, 9*3)),
+			"mocap_framerate.npy": npy.Encode(nil, []float32{30}),
+		}))
 	case "motion .txt":
 		copyOf(sharedtest.Path(r.T, "mimic/deepmimic/humanoid3d_walk.txt"))
 	case "motion .npy":

@@ -1,14 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/format/plain"
@@ -64,8 +61,12 @@ func (m *motionCommand) Run(ctx context.Context, c console) error {
 		return wrongCall{err}
 	}
 	if actor != nil {
-		actor.Task = &policy.Task{Character: task.Character, Clips: []*motion.Clip{clip}}
-		if clip, err = m.play(ctx, actor); err != nil {
+		backend, err := device.Open(device.Auto, 1)
+		if err != nil {
+			return err
+		}
+		actor.Task = task
+		if clip, err = rollout.Follow(ctx, backend, actor, clip, m.EpisodeLength); err != nil {
 			return fmt.Errorf("%s: %w", m.Policy, err)
 		}
 	}
@@ -113,22 +114,4 @@ func (m *motionCommand) pick(clips []*motion.Clip) (*motion.Clip, error) {
 		return nil, fmt.Errorf("choose a clip with --clip, from 0 to %d", len(clips)-1)
 	}
 	return clips[*m.Clip], nil
-}
-
-// play gives the greedy episode of a policy's one clip, just as it was simulated.
-func (m *motionCommand) play(ctx context.Context, actor *policy.Policy) (*motion.Clip, error) {
-	backend, err := device.Open("auto", runtime.GOMAXPROCS(0))
-	if err != nil {
-		return nil, err
-	}
-	steps := cmp.Or(m.EpisodeLength, len(actor.Task.Clips[0].Frames)-1)
-	result, err := rollout.Evaluate(ctx, backend, actor, rollout.Settings{Episodes: 1, EpisodeLength: max(2, steps), Record: true}, nil)
-	if err != nil {
-		return nil, err
-	}
-	episode := &motion.Clip{}
-	for row := range slices.Chunk(result.States.Values, result.States.Shape[2]) {
-		episode.Frames = append(episode.Frames, motion.WithoutFloor(row))
-	}
-	return episode, nil
 }

@@ -64,7 +64,8 @@ func (f motionFlags) character(own *character.Character) (*character.Character, 
 		return own, nil
 	}
 	if f.Character == "" {
-		return motion.CharacterFor(f.Motion, func(path string) ([]byte, error) { return readFile(path, motion.MaxBytes) }), nil
+		open := func(path string) ([]byte, error) { return readFile(path, motion.MaxBytes) }
+		return motion.CharacterFor(character.Humanoid(), f.Motion, open), nil
 	}
 	file, err := readFile(f.Character, character.MaxBytes)
 	if shipped := character.Named(f.Character); err != nil && shipped != nil { // a run's folder may have that name

@@ -74,6 +74,7 @@ func FuzzMessages(f *testing.F) {
 		{"plan", `{"seed":1,"set":["env.max_frame=10"]}`, spec.JSON()}, {"specs", `{}`, []byte("a: {agent: {}}")},
 		{"inspect", `{}`, policy}, {"convert", `{"to":"onnx"}`, policy}, {"import", `{"path":"a.safetensors"}`, nil}, {"policies", `{}`, nil},
 		{"motions", `{"character":"hopper.json","motions":[]}`, nil}, {"archive", `{"folder":"a"}`, nil},
+		{"motion_file", `{"episode":true,"bvh":true}`, policy},
 		{"learning_curve", `{"env":"CartPole-v1","eval_at":1,"checkpoints":[{}]}`, nil},
 		{"pack_outcome", `{"kind":"replay","content":{"policy":"/a/b","episode":1}}`, policy},
 		{"pack_outcome", `{"kind":"verdict","content":{"board":{"rows":[{}]}},"room":9}`, nil},

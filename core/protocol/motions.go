@@ -97,6 +97,7 @@ type motionsRequest struct {
 	Character string   `json:"character"`
 	Mask      string   `json:"mask"`
 	JointMap  string   `json:"joint_map"`
+	Shipped   string   `json:"shipped"` // the name of a shipped character, for want of a file
 }
 
 type motionsResult struct {
@@ -109,10 +110,11 @@ type motionsResult struct {
 }
 
 type previewedClip struct {
-	Name   string `json:"name"`
-	Frames int    `json:"frames"`
-	Cycle  int    `json:"cycle"`
-	Poses  span   `json:"poses"`
+	Name   string        `json:"name"`
+	Frames int           `json:"frames"`
+	Cycle  int           `json:"cycle"`
+	Poses  span          `json:"poses"`
+	Match  []motion.Pair `json:"match,omitempty"` // if it was retargeted
 }
 
 // pose is the part of a state that is drawn: the bodies' positions, then their rotations.
@@ -151,7 +153,7 @@ func (c *Conn) motions(r *request) (reply, error) {
 		for t := range frames {
 			poses = append(poses, pose(clip.Frame(t))...)
 		}
-		result.Clips = append(result.Clips, previewedClip{clip.Name, len(clip.Frames), clip.Cycle, attach(&data, poses)})
+		result.Clips = append(result.Clips, previewedClip{clip.Name, len(clip.Frames), clip.Cycle, attach(&data, poses), clip.Match})
 	}
 	if len(clips) > 0 {
 		result.Task = attach(&data, policy.Assets{Task: &policy.Task{Character: who, Clips: clips}}.Encode())
@@ -171,16 +173,20 @@ func (ask motionsRequest) character(folder fs.FS, actor []byte) (*character.Char
 		}
 		return who, nil
 	}
+	if who := character.Named(ask.Shipped); who != nil {
+		return who, nil
+	}
+	usual := character.Humanoid()
 	if len(actor) > 0 {
 		p, err := policy.Decode(actor)
 		if err != nil {
 			return nil, err
 		}
 		if task, err := mimic.TaskOf(p); err == nil {
-			return task.Character, nil
+			usual = task.Character
 		}
 	}
-	return character.Humanoid(), nil
+	return motion.CharacterFor(usual, ask.Motions, func(name string) ([]byte, error) { return readNamed(folder, name, motion.MaxBytes) }), nil
 }
 
 // clips reads every motion, so that its error names each bad one on a line of its own.

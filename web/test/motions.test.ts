@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate";
 import { browserTest, lacksShared, open, shared, staticSite, trainNatively } from "./harness";
-import { HOPPER, hop, npy, wave } from "./motions";
+import { amass, HOPPER, hop, npy, wave } from "./motions";
 import {
   alert,
   button,
@@ -57,6 +57,30 @@ browserTest("a second skeleton loads by drop, and trains to the command line's b
   assert.ok(Math.abs(Number(last?.["pose error (m)"]) - shown) < 6e-4);
   await button(page, "Watch in 3D").click();
   await page.getByText("hop, simulated live").waitFor();
+});
+
+browserTest("an AMASS file is retargeted to either character, and clips and episodes are saved", async (t) => {
+  const page = await open(t, await staticSite(t), paused);
+  await drop(page, amass("arm_poses.npz", 61));
+  await page.getByText("arm_poses: 31 frames").waitFor();
+  await page.getByText("Joints matched in arm_poses").click();
+  await page.getByText("left_thigh follows left_hip").waitFor();
+  await field(page, "Character").selectOption("smpl");
+  await page.getByText("left_hand follows left_wrist").waitFor();
+  assert.match(readFileSync(await save(page, "Clip as .bvh"), "utf8"), /JOINT left_clavicle.*Frames: 31\n/s);
+  const trajectory = readFileSync(await save(page, "Clip as .npy"));
+
+  await button(page, "Close the motions").click();
+  await page.getByText("walk, simulated live").waitFor();
+  assert.match(readFileSync(await save(page, "Episode as .npy"), "latin1"), /'shape': \(\d+, 182\)/);
+  await drop(page, file("again.npy", trajectory));
+  await page.getByText("again: 31 frames").waitFor();
+  assert.equal(await field(page, "Character").locator("option:checked").textContent(), "Automatic: smpl");
+  await button(page, "Train on it").click();
+  await startTraining(page, { frames: 1 });
+  await phase(page, "Finished");
+  await button(page, "Watch in 3D").click();
+  await page.getByText("again, simulated live").waitFor();
 });
 
 browserTest("a character alone stands at rest, and a mask cuts a clip short", async (t) => {

@@ -1,13 +1,27 @@
 // Small motion files, for tests that need no shared data.
 import { resolve } from "node:path";
+import { zipSync } from "fflate";
 import { file } from "./user";
 
 export const HOPPER = resolve("../core/sim/character/testdata/hopper.json");
 
-export function npy(name: string, shape: number[], values: number[]): string {
+function array(shape: number[], values: number[]): Buffer {
   const header = `${`{'descr': '<f4', 'fortran_order': False, 'shape': (${shape.join(", ")},), }`.padEnd(117)}\n`;
   const start = Buffer.from(`\x93NUMPY\x01\0\x76\0${header}`, "latin1");
-  return file(name, Buffer.concat([start, new Uint8Array(Float32Array.from(values).buffer)]));
+  return Buffer.concat([start, new Uint8Array(Float32Array.from(values).buffer)]);
+}
+
+export const npy = (name: string, shape: number[], values: number[]): string => file(name, array(shape, values));
+
+/** An AMASS motion of SMPL+H, which stands with z up and lowers its left arm. */
+export function amass(name: string, frames: number): string {
+  const row = (t: number): number[] => Object.assign(Array<number>(156).fill(0), { 0: Math.PI / 2, 50: -t / frames });
+  const arrays = {
+    "poses.npy": array([frames, 156], Array.from({ length: frames }, (_, t) => row(t)).flat()),
+    "trans.npy": array([frames, 3], Array<number>(3 * frames).fill(0)),
+    "mocap_framerate.npy": array([1], [60]),
+  };
+  return file(name, Buffer.from(zipSync(arrays)));
 }
 
 /** The hopper, straight, jumping once in 40 frames. A row lists its four bodies and the floor. */

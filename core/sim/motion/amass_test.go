@@ -3,24 +3,21 @@ package motion
 import (
 	"archive/zip"
 	"bytes"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rollscope/rollscope/core/sim/character"
+	"github.com/rollscope/rollscope/internal/fuzztest"
 )
 
 func npz(arrays map[string][]byte) []byte {
-	var file bytes.Buffer
-	archive := zip.NewWriter(&file)
-	for _, name := range slices.Sorted(maps.Keys(arrays)) {
-		w, _ := archive.Create(name + ".npy")
-		_, _ = w.Write(arrays[name])
+	files := map[string][]byte{}
+	for name, array := range arrays {
+		files[name+".npy"] = array
 	}
-	_ = archive.Close()
-	return file.Bytes()
+	return fuzztest.Zip(files)
 }
 
 func scalar(v float64) []byte {

@@ -91,7 +91,7 @@ func TestMotionsPassBetweenTheCharacters(t *testing.T) {
 	for _, file := range [][]byte{source.NPY(), source.BVH(humanoid), plainExport().file(source.Frames)} {
 		there, _ := readWith(t, file, smpl, Options{})
 		checkPossible(t, there[0], smpl)
-		if there[0].Cycle != 30 || CharacterFor([]string{""}, func(string) ([]byte, error) { return there[0].NPY(), nil }).Name != "smpl" {
+		if there[0].Cycle != 30 || CharacterFor(humanoid, []string{""}, func(string) ([]byte, error) { return there[0].NPY(), nil }).Name != "smpl" {
 			t.Errorf("it has a cycle of %d, or does not select smpl", there[0].Cycle)
 		}
 		for _, written := range [][]byte{there[0].NPY(), there[0].BVH(smpl)} {

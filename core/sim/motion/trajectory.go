@@ -40,25 +40,29 @@ func (c *Clip) NPY() []byte {
 	return npy.Encode([]int{len(c.Frames), width}, values)
 }
 
-// CharacterFor is the character for motions when none is chosen: the shipped one that the first trajectory among them has the
-// columns of, or else the humanoid. Files that cannot be read are left for Read to name.
-func CharacterFor(names []string, open func(name string) ([]byte, error)) *character.Character {
+// CharacterFor is the character for motions when none is chosen. It is the usual one, unless the first trajectory among them has
+// the columns of a shipped character and not of that one. Files that cannot be read are left for Read to name.
+func CharacterFor(usual *character.Character, names []string, open func(name string) ([]byte, error)) *character.Character {
 	for _, name := range names {
 		file, _ := open(name)
-		if a, err := npy.Parse(file); err == nil && shippedFor(a) != nil {
-			return shippedFor(a)
+		if a, err := npy.Parse(file); err == nil {
+			return ownerOf(a, usual)
 		}
 	}
-	return character.Humanoid()
+	return usual
 }
 
-func shippedFor(a *npy.Array) *character.Character {
-	for _, c := range character.Shipped() {
-		if len(a.Shape) > 0 && a.Shape[len(a.Shape)-1] == c.Width()+13 {
-			return c
-		}
+// ownerOf is the character that has a trajectory's columns: c if it has, or else a shipped one. With neither it is c again.
+func ownerOf(a *npy.Array, c *character.Character) *character.Character {
+	fits := func(c *character.Character) bool { return len(a.Shape) > 0 && a.Shape[len(a.Shape)-1] == c.Width()+13 }
+	if fits(c) {
+		return c
 	}
-	return nil
+	shipped := character.Shipped()
+	if i := slices.IndexFunc(shipped, fits); i >= 0 {
+		return shipped[i]
+	}
+	return c
 }
 
 func (r *reader) trajectories(file []byte) ([]*Clip, error) {
@@ -66,10 +70,7 @@ func (r *reader) trajectories(file []byte) ([]*Clip, error) {
 	if err != nil {
 		return nil, err
 	}
-	from := r.character
-	if other := shippedFor(a); other != nil && len(other.Bodies) != len(from.Bodies) {
-		from = other
-	}
+	from := ownerOf(a, r.character)
 	if err := checkShape(a, from); err != nil {
 		return nil, err
 	}

@@ -7,8 +7,9 @@ import { Button, Choice, FileButton } from "../ui/controls";
 import { download } from "../ui/download";
 import { Card, Notice } from "../ui/parts";
 import { ACCEPT } from "./files";
-import { aboutClip, clipNames, MotionNotes, someNames } from "./MotionList";
+import { aboutClip, CharacterChoice, clipNames, JointMatch, MotionNotes, someNames } from "./MotionList";
 import { MotionViewer } from "./MotionViewer";
+import { SaveMotion } from "./SaveMotion";
 import { useEpisode } from "./useEpisode";
 import type { Motions } from "./useMotions";
 import { type Offered, PREVIEW, type Showing } from "./useShowing";
@@ -103,6 +104,14 @@ export function MimicView({ showing, motions, visible, refusal, onPolicy, onTrai
               </div>
             </>
           )}
+          {trajectory && (previewed || (!previewing && wanted)) && (
+            <SaveMotion
+              name={trajectory.name}
+              policy={previewing ? undefined : wanted?.policy}
+              task={followsOpened ? opened?.task : undefined}
+              clip={index}
+            />
+          )}
           <FileButton
             pick="files"
             accept={POLICY_FILES}
@@ -123,9 +132,11 @@ export function MimicView({ showing, motions, visible, refusal, onPolicy, onTrai
             <p class="muted">
               {opened
                 ? `Drop a .npy or BVH motion of ${opened.rest.name} to train on it.`
-                : "Drop a DeepMimic, .npy or BVH file to preview it and train on it. A character, a joint map or a mask can go with it."}
+                : "Drop a DeepMimic, .npy, AMASS or BVH file to preview it and train on it. A character, a joint map or a mask can go with it."}
             </p>
           )}
+          <CharacterChoice motions={motions} />
+          <JointMatch clip={opened?.clips[followsOpened ? index : 0]} />
           <MotionNotes motions={motions} />
           {opened?.task && (
             <Button look="primary" icon="curve" onClick={onTrain}>

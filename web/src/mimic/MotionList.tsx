@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { Button } from "../ui/controls";
+import { Button, Choice } from "../ui/controls";
 import { plural, seconds } from "../ui/format";
 import { Notice } from "../ui/parts";
 import { type Companion, companions } from "./files";
@@ -17,6 +17,41 @@ export function aboutClip({ trajectory, frames, cycle }: Opened["clips"][number]
   const step = trajectory.stepSeconds;
   const repeats = cycle > 0 ? `, which repeats every ${seconds(cycle * step)}` : "";
   return `${plural(frames, "frame")} or ${seconds((frames - 1) * step)}${repeats}`;
+}
+
+const CHARACTERS = [
+  { value: "humanoid", label: "humanoid: DeepMimic's 13 bodies" },
+  { value: "smpl", label: "smpl: InsActor's 18 bodies" },
+];
+
+/** Chooses among the shipped characters, unless a character's file is open. */
+export function CharacterChoice({ motions }: { motions: Motions }): JSX.Element | null {
+  const { opened } = motions;
+  if (!opened || opened.files.character) return null;
+  const automatic = opened.files.shipped ? "Automatic" : `Automatic: ${opened.rest.name}`;
+  return (
+    <Choice
+      label="Character"
+      value={opened.files.shipped ?? ""}
+      options={[{ value: "", label: automatic }, ...CHARACTERS]}
+      onChange={motions.choose}
+    />
+  );
+}
+
+/** Which joint of its file each body follows, if a clip was retargeted. */
+export function JointMatch({ clip }: { clip?: Opened["clips"][number] }): JSX.Element | null {
+  if (!clip?.match) return null;
+  return (
+    <details class="hint">
+      <summary>Joints matched in {clip.trajectory.name}</summary>
+      {clip.match.map(({ body, joint }) => (
+        <p key={body}>
+          {body} follows {joint}
+        </p>
+      ))}
+    </details>
+  );
 }
 
 /** The files that go with the opened motions, and what reading them found. */

@@ -5,32 +5,35 @@ export const companions = { character: "Character", joint_map: "Joint map", mask
 export type Companion = keyof typeof companions;
 type Role = "motion" | Companion;
 
-export type MotionFiles = { motions: File[] } & Partial<Record<Companion, File>>;
+/** `shipped` names the character that was chosen, which a character's file comes before. */
+export type MotionFiles = { motions: File[]; shipped?: string } & Partial<Record<Companion, File>>;
 
-export const ACCEPT = ".txt,.json,.npy,.bvh";
+export const ACCEPT = ".txt,.json,.npy,.npz,.bvh";
 const TEXT = /\.(txt|json5?)$/i;
+const NPZ = /\.npz$/i; // AMASS motions, but also the evaluations that Stable-Baselines3 logs
 const HEAD_BYTES = 2 ** 20; // a character's whole file
+const TAIL_BYTES = 2 ** 14; // a .npz file's list of arrays
+
+/** A file that cannot be read is named by whichever view gets it. */
+const textOf = (part: Blob): Promise<string> => part.text().catch(() => "");
 
 /** A file's part, or nothing if it looks like no part of a motion. */
 async function roleOf(file: File): Promise<Role | undefined> {
   if (/\.npy$/i.test(file.name)) return /mask/i.test(file.name) ? "mask" : "motion";
   if (/\.bvh$/i.test(file.name)) return "motion";
+  if (NPZ.test(file.name)) return (await textOf(file.slice(-TAIL_BYTES))).includes("poses.npy") ? "motion" : undefined;
   if (!TEXT.test(file.name)) return undefined;
-  // A file that cannot be read is named by whichever view gets it. Dropping the zeros lets UTF-16 through.
-  const head = (
-    await file
-      .slice(0, HEAD_BYTES)
-      .text()
-      .catch(() => "")
-  ).replaceAll("\0", "");
+  const head = (await textOf(file.slice(0, HEAD_BYTES))).replaceAll("\0", ""); // without the zeros of UTF-16
   if (/"frames"\s*:\s*\[\s*\[/i.test(head)) return "motion";
   if (/"joints"\s*:\s*\[/.test(head)) return "character";
   return /\bbodies["']?\s*:\s*\{/.test(head) ? "joint_map" : undefined;
 }
 
-/** Where motions are `expected`, any text or JSON is taken for one, however damaged. */
+/** Where motions are `expected`, any text, JSON or .npz is taken for one, however damaged. */
 export async function allMotionFiles(files: File[], expected: boolean): Promise<boolean> {
-  for (const file of files) if (!(expected && TEXT.test(file.name)) && !(await roleOf(file))) return false;
+  for (const file of files) {
+    if (!(expected && (TEXT.test(file.name) || NPZ.test(file.name))) && !(await roleOf(file))) return false;
+  }
   return files.length > 0;
 }
 

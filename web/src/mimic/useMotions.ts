@@ -11,7 +11,7 @@ export interface Opened {
   files: MotionFiles;
   /** The character and the clips, for a policy to follow or to be trained on. It is absent without a clip. */
   task?: Bytes;
-  clips: { trajectory: Trajectory; frames: number; cycle: number }[];
+  clips: { trajectory: Trajectory; frames: number; cycle: number; match?: { body: string; joint: string }[] }[];
   /** The character at rest. */
   rest: Trajectory;
   notices: string[];
@@ -22,9 +22,11 @@ export interface Motions {
   reading: boolean;
   /** Why the last files were refused, a line for each fault. */
   faults: string[];
-  /** The character is that of a file if one was opened, or else the policy's, or else the humanoid. */
+  /** The character is that of a file if one was opened, or else the chosen one, a trajectory's, the policy's or the humanoid. */
   open(files: File[], policy?: Blob): void;
   without(companion: Companion): void;
+  /** Reads the motions again for a shipped character, or with "" for the one that suits them. */
+  choose(shipped: string): void;
   close(): void;
 }
 
@@ -40,7 +42,7 @@ async function read(files: MotionFiles, policy?: Blob): Promise<Opened> {
     const file = files[role as Companion];
     return file ? [[role, place(file)]] : [];
   });
-  const paths = { motions: files.motions.map(place), ...Object.fromEntries(named) };
+  const paths = { motions: files.motions.map(place), shipped: files.shipped, ...Object.fromEntries(named) };
   const file = policy && new Uint8Array(await policy.arrayBuffer());
   const source = mimicWorker.offer(offered);
   const { body, data } = await mimicWorker.request("motions", { source, ...paths }, { data: file }).result;
@@ -85,9 +87,9 @@ export function useMotions(): Motions {
 
   async function open(files: File[], policy?: Blob): Promise<Opened> {
     const fresh = await sortFiles(files);
-    const { character, joint_map } = last.opened?.files ?? {};
+    const { character, joint_map, shipped } = last.opened?.files ?? {};
     const alone = fresh.motions.length === 0 && last.tried;
-    last.tried = alone ? { ...alone, ...fresh, motions: alone.motions } : { character, joint_map, ...fresh };
+    last.tried = alone ? { ...alone, ...fresh, motions: alone.motions } : { character, joint_map, shipped, ...fresh };
     last.policy = policy;
     return fresh.character && fresh.motions.length === 0 ? readOrStand(last.tried) : read(last.tried, policy);
   }
@@ -109,6 +111,7 @@ export function useMotions(): Motions {
         const files = { motions: [], ...last.opened?.files, [companion]: undefined };
         return companion === "character" ? readOrStand(files) : read(files, last.policy);
       }),
+    choose: (shipped) => change(() => read({ motions: [], ...last.opened?.files, shipped }, last.policy)),
     close: () => change(async () => undefined),
   };
 }

@@ -40,6 +40,7 @@ export interface Requests {
   replay: Exchange<go.ReplayRequest, go.ReplayResult>;
   shipped: Exchange<Empty, go.ShippedResult>;
   motions: Exchange<go.MotionsRequest, go.MotionsResult>;
+  motion_file: Exchange<go.MotionFileRequest, Empty>;
   simulate: Exchange<go.SimulateRequest, Empty, go.Simulated>;
 }
 

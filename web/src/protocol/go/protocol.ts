@@ -3,6 +3,7 @@ import type * as chart from "./chart";
 import type * as envs from "./envs";
 import type * as exchange from "./exchange";
 import type * as jsonnum from "./jsonnum";
+import type * as motion from "./motion";
 import type * as outcome from "./outcome";
 import type * as policy from "./policy";
 import type * as race from "./race";
@@ -192,12 +193,20 @@ export interface Member {
   points?: Span;
 }
 
+export interface MotionFileRequest {
+  task_at?: number;
+  clip: number;
+  episode: boolean;
+  bvh: boolean;
+}
+
 export interface MotionsRequest {
   source: string;
   motions: string[];
   character: string;
   mask: string;
   joint_map: string;
+  shipped: string;
 }
 
 export interface MotionsResult {
@@ -271,6 +280,7 @@ export interface PreviewedClip {
   frames: number;
   cycle: number;
   poses: Span;
+  match?: motion.Pair[];
 }
 
 export interface RaceRequest {
