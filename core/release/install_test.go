@@ -19,6 +19,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/envs"
+	"github.com/rollscope/rollscope/internal/device/check"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 )
 
@@ -132,15 +134,31 @@ func TestArm64GivesTheBitsOfAmd64(t *testing.T) {
 		}
 	}
 
-	// These take in both kinds of action, both kinds of memory and the running normalisers.
+	// The back end is named, so that auto cannot fall back. These take in both kinds of action, both kinds of memory and the running normalisers.
 	for preset, flags := range map[string]string{
 		"ppo-pendulum": "--frames 4096", "dqn-cartpole": "--frames 1500", "sac-pendulum": "--frames 1200",
 	} {
 		t.Run(preset, func(t *testing.T) {
 			same(t, func(s shell, rollscope []string) string {
-				s.run(slices.Concat(rollscope, strings.Fields("train "+preset+" --sessions 1 --out run --set agent.net.hid_layers=[16,16] "+flags))...)
+				s.run(slices.Concat(rollscope, strings.Fields("train "+preset+" --backend cpu --sessions 1 --out run --set agent.net.hid_layers=[16,16] "+flags))...)
 				last := must(filepath.Glob(filepath.Join(s.dir, "run/model/*/params.safetensors")))[0]
 				return fmt.Sprintf("%x", sha256.Sum256(must(os.ReadFile(last)))) + returns(s, rollscope, 64, last, "--stochastic")
+			})
+		})
+	}
+	// The versions of a task share its physics.
+	families := map[string]string{}
+	for _, id := range envs.IDs() {
+		families[strings.Split(id, "-v")[0]] = id
+	}
+	delete(families, "Mimic")
+	for _, id := range families {
+		t.Run(id, func(t *testing.T) {
+			t.Parallel()
+			file := filepath.Join(t.TempDir(), "policy.safetensors")
+			must(0, os.WriteFile(file, must(check.RandomPolicy(id, []int{8}, "tanh")).Encode(), 0o600))
+			same(t, func(s shell, rollscope []string) string {
+				return returns(s, rollscope, 16, file, "--stochastic", "--episode-length", "12")
 			})
 		})
 	}
@@ -156,7 +174,7 @@ func returns(s shell, rollscope []string, episodes int, args ...string) string {
 	var printed struct {
 		Results []struct{ Returns []json.Number }
 	}
-	flags := []string{"--episodes", fmt.Sprint(episodes), "--per-episode", "--json"}
+	flags := []string{"--episodes", fmt.Sprint(episodes), "--per-episode", "--json", "--backend", "cpu"}
 	must(0, json.Unmarshal([]byte(s.run(slices.Concat(rollscope, []string{"eval"}, args, flags)...)), &printed))
 	if best := printed.Results[0].Returns; len(best) != episodes {
 		s.Fatalf("%d episodes gave %v", episodes, best)
