@@ -16,6 +16,6 @@ import (
 )
 
 func main() {
-	envs.SetHost(unlinked.Host(func() { js.Global().Get("rollscope").Call("needsMuJoCo") }))
+	envs.SetHost(unlinked.Host{Host: host.Offered(), Needed: func() { js.Global().Get("rollscope").Call("needsMuJoCo") }})
 	worker.Listen(protocol.NewLeanConn(host.New(), worker.Send).Receive)
 }

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/core/protocol/models"
 	_ "github.com/rollscope/rollscope/core/sim/mujoco/tasks" // registers them
@@ -12,6 +13,7 @@ import (
 )
 
 func main() {
+	envs.SetHost(host.Offered())
 	browser := host.New()
 	browser.Requests = models.Requests(browser)
 	worker.Listen(protocol.NewConn(browser, worker.Send).Receive)

@@ -3,6 +3,7 @@ import { App } from "./App";
 import { Bar } from "./Bar";
 import { keepOffline } from "./offline";
 import { supplyAssets } from "./protocol/assets";
+import { followOffered } from "./protocol/offered";
 import { ServerPeer } from "./protocol/server";
 import { HOME } from "./share/address";
 import { embeddedAsset, inFile } from "./share/embedded";
@@ -22,6 +23,8 @@ if (inFile) {
   );
 } else {
   const socket = document.querySelector<HTMLMetaElement>("meta[name=rollscope-socket]")?.content;
-  render(<App server={new ServerPeer(socket)} />, root);
+  const server = new ServerPeer(socket);
+  followOffered(server);
+  render(<App server={server} />, root);
   if (!socket) void keepOffline();
 }

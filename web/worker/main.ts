@@ -3,6 +3,7 @@ import "go-glue";
 import type { DroppedFile, FromWorker, ToWorker } from "./messages";
 
 let offer: { source: string; files: DroppedFile[] } | undefined;
+let offered: string[] = [];
 const early: Uint8Array[] = [];
 let receive = (frame: Uint8Array): void => void early.push(frame);
 const takers: ((content: Uint8Array | string) => void)[] = [];
@@ -24,6 +25,10 @@ const shell = {
   asset(wants: string, take: (typeof takers)[number]): void {
     post({ wants, ticket: takers.push(take) - 1 });
   },
+  describe(describe: string, take: (typeof takers)[number]): void {
+    post({ describe, ticket: takers.push(take) - 1 });
+  },
+  offered: (): string[] => offered,
   needsMuJoCo: (): void => post({ needsMuJoCo: true }),
   files: (source: string): DroppedFile[] | undefined => (source === offer?.source ? offer.files : undefined),
   /** Returns the bytes, or the reason why they cannot be read. */
@@ -56,6 +61,7 @@ const dated = (entry: DroppedFile): DroppedFile =>
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if ("program" in data) void run(data.program);
   else if ("source" in data) offer = { source: data.source, files: data.files.map(dated) };
+  else if ("offered" in data) offered = data.offered;
   else if ("ticket" in data) takers[data.ticket]?.(data.content);
   else receive(data.frame);
 });

@@ -11,12 +11,16 @@ export type ToWorker =
   | { program: WebAssembly.Module }
   | { source: string; files: DroppedFile[] }
   | { frame: Uint8Array<ArrayBuffer> }
-  /** The answer to `wants`: the bytes, or the reason why there are none. */
+  /** The environments that the page's server offers. */
+  | { offered: string[] }
+  /** The answer to `wants` or `describe`: the bytes, or the reason why there are none. */
   | { ticket: number; content: Uint8Array | string };
 
 export type FromWorker =
   | { frame: Uint8Array<ArrayBuffer> }
   | { stopped: string }
   | { wants: string; ticket: number }
+  /** Asks the server about one of its environments, in JSON. */
+  | { describe: string; ticket: number }
   /** A request has met an environment that only the full module has. Its answer counts for nothing. */
   | { needsMuJoCo: true };

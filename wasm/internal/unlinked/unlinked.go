@@ -6,15 +6,19 @@ import (
 	"slices"
 
 	"github.com/rollscope/rollscope/core/envs"
-	"github.com/rollscope/rollscope/core/policy"
 )
 
-// Host is an envs.Host that lists those environments and has none. Each attempt to find one calls it, so that it can pass the work
-// on, and then fails.
-type Host func()
+// Host adds those environments to another's list, and has none of them. Each attempt to find one calls Needed, so that it can pass
+// the work on, and then fails.
+type Host struct {
+	envs.Host
+	Needed func()
+}
 
 // IDs implements envs.Host.
-func (Host) IDs() []string {
+func (h Host) IDs() []string { return append(ids(), h.Host.IDs()...) }
+
+func ids() []string {
 	ids := []string{"Pusher-v5"}
 	for _, name := range []string{
 		"Ant", "HalfCheetah", "Hopper", "Humanoid", "HumanoidStandup", "InvertedDoublePendulum", "InvertedPendulum", "Reacher", "Swimmer", "Walker2d",
@@ -25,18 +29,10 @@ func (Host) IDs() []string {
 }
 
 // Check implements envs.Host.
-func (needed Host) Check(id string) error {
-	if !slices.Contains(needed.IDs(), id) {
-		return envs.ErrUnknown
+func (h Host) Check(id string) error {
+	if !slices.Contains(ids(), id) {
+		return h.Host.Check(id)
 	}
-	needed()
+	h.Needed()
 	return fmt.Errorf("the code of %s was not loaded in time: try again", id)
 }
-
-// Describe implements envs.Host.
-func (h Host) Describe(d policy.Definition) (envs.Description, error) {
-	return envs.Description{}, h.Check(d.ID)
-}
-
-// Open implements envs.Host.
-func (h Host) Open(d policy.Definition, _ envs.Use) (envs.Copies, error) { return nil, h.Check(d.ID) }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestTheListIsThatOfTheTasks(t *testing.T) {
-	listed := slices.Sorted(slices.Values(append(Host(nil).IDs(), env.IDs()...)))
+	listed := slices.Sorted(slices.Values(append(ids(), env.IDs()...)))
 	if !slices.Equal(listed, envs.IDs()) {
 		t.Errorf("with the plain environments the list is %v, but the registry holds %v", listed, envs.IDs())
 	}

@@ -34,14 +34,19 @@ func Send(sent []byte) error {
 }
 
 // Asset has the page fetch one of its files. It waits, so it must not be called by Listen's own goroutine.
-func Asset(name string) ([]byte, error) {
+func Asset(name string) ([]byte, error) { return await("asset", name) }
+
+// Describe has the page ask its server about an environment, and waits likewise. Both the query and the answer are JSON.
+func Describe(query []byte) ([]byte, error) { return await("describe", string(query)) }
+
+func await(method, question string) ([]byte, error) {
 	answer := make(chan js.Value, 1)
 	take := js.FuncOf(func(_ js.Value, args []js.Value) any {
 		answer <- args[0]
 		return nil
 	})
 	defer take.Release()
-	shell.Call("asset", name, take)
+	shell.Call(method, question, take)
 	content := <-answer
 	if content.Type() == js.TypeString {
 		return nil, errors.New(content.String())

@@ -1,7 +1,8 @@
-// The environments that this browser can play, and their keyword arguments.
+// The environments that this browser or its server can play, and their keyword arguments.
 import { MIMIC_ENV } from "../policy";
 import type { Summary } from "../protocol/go/envs";
 import type { EnvIDsResult, EnvRequest } from "../protocol/go/protocol";
+import { isOffered, offeredEnvs } from "../protocol/offered";
 import type { Peer } from "../protocol/peer";
 import { isFlat } from "../scenes/scenes";
 import { useAnswer } from "../ui/useAnswer";
@@ -16,7 +17,7 @@ declare module "../protocol/messages" {
 /** As for gymnasium.make. */
 export type EnvArgs = Record<string, unknown>;
 
-export const isRobotEnv = (id?: string): boolean => !!id && id !== MIMIC_ENV && !isFlat(id);
+export const isRobotEnv = (id?: string): boolean => !!id && id !== MIMIC_ENV && !isFlat(id) && !isOffered(id);
 
 /** A robot's episode costs some thousand times a cart's. */
 export const ROBOT_EPISODES = 100;
@@ -24,8 +25,14 @@ export const ROBOT_EPISODES = 100;
 /** Those that need nothing but their ID. Whatever is then asked of the peer reports it if that fails. */
 export function useEnvIDs(peer: Peer, needed = true): string[] {
   const list = async (): Promise<string[]> => (await peer.request("env_ids", {}).result).body.ids;
-  return useAnswer(needed ? list : undefined, []).value?.filter((id) => id !== MIMIC_ENV) ?? [];
+  return useAnswer(needed ? list : undefined, [offeredEnvs.value]).value?.filter((id) => id !== MIMIC_ENV) ?? [];
 }
+
+/** The choices for a list of them, with the server's own apart. */
+export const envOptions = (ids: string[]): { value: string; label: string; group?: string }[] => [
+  ...ids.filter((id) => !isOffered(id)).map((id) => ({ value: id, label: id })),
+  ...ids.filter(isOffered).map((id) => ({ value: id, label: id, group: "On the server, in Python" })),
+];
 
 /** The keywords of an environment, with their defaults. */
 export function useKeywords(peer: Peer, id: string | undefined): EnvArgs | undefined {

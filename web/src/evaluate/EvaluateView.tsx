@@ -186,7 +186,7 @@ function SettingsCard({ evaluation, server, motions, args, keywords }: SettingsP
   const { busy, policies, chosen } = evaluation;
   const mimics = policies[chosen]?.mimics ?? false;
   const greedy = policies[chosen]?.greedy;
-  const runOn = useRunOn(server, "last");
+  const runOn = useRunOn(server, "last", policies[chosen]?.env);
 
   function submit(event: Event): void {
     event.preventDefault();

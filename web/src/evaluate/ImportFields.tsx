@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { useEnvIDs } from "../envs/environments";
+import { envOptions, useEnvIDs } from "../envs/environments";
 import { KeywordFields } from "../envs/KeywordFields";
 import { shortener } from "../jobs/words";
 import type { Policy } from "../policy";
@@ -34,7 +34,7 @@ export function ImportFields({ options, envs, policy, onChange }: Props): JSX.El
       <Choice
         label="Environment"
         value={options.env ?? ""}
-        options={[{ value: "", label: "As its files say" }, ...(envs ?? own).map((id) => ({ value: id, label: id }))]}
+        options={[{ value: "", label: "As its files say" }, ...envOptions(envs ?? own)]}
         onChange={(env) => onChange({ ...options, env, env_args: undefined })}
       />
       <KeywordFields

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useCallback, useMemo, useState } from "preact/hooks";
+import { NoReplay } from "../envs/NoReplay";
 import { savedName } from "../evaluate/exchange";
 import { OutcomeCards } from "../evaluate/OutcomeCards";
 import type { Outcome } from "../evaluate/outcome";
@@ -68,7 +69,9 @@ export function CheckpointDialog({
   const trouble = failure ?? all?.failure ?? (row.error && sentence(row.error));
   const write = scoreWriter([row]);
   const settings = settingsOf(board, row);
-  const replay = policy && chosen && { policy, settings, episode: chosen.episode, earned: chosen.return };
+  const replay = policy &&
+    chosen &&
+    !row.no_replay && { policy, settings, episode: chosen.episode, earned: chosen.return };
   return (
     <Dialog title={row.name} wide onClose={onClose}>
       {trouble && <Notice error>{trouble}</Notice>}
@@ -85,6 +88,7 @@ export function CheckpointDialog({
         <p class="muted">It has no episode to replay{running && " yet"}.</p>
       )}
       {replay && <Replay {...replay} />}
+      {chosen && row.no_replay && <NoReplay episode={chosen.episode} seed={settings.seed} />}
       {all?.outcome && <OutcomeCards outcome={all.outcome} />}
       <div class="stack tight checkpoint-file">
         <p class="hint">

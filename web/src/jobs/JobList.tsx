@@ -88,10 +88,11 @@ function Machines({ server, listing }: { server: ServerPeer; listing: Listing })
   return (
     <Card title="Server" note={location.host}>
       <ul aria-label="Workers">
-        {workers?.map(({ name, cores, backends }, i) => (
+        {workers?.map(({ name, cores, backends, envs }, i) => (
           <li key={i}>
             {name}
             <p class="hint">{`${plural(cores, "core")} · ${backends.join(", ")}`}</p>
+            {envs && <p class="hint">In Python: {envs.join(", ")}</p>}
           </li>
         ))}
       </ul>

@@ -5,6 +5,7 @@ import { KeywordFields } from "../envs/KeywordFields";
 import { EpisodeFields, readSettings } from "../evaluate/EpisodeFields";
 import { policyWorker } from "../evaluate/exchange";
 import { MIMIC_ENV } from "../policy";
+import { isOffered } from "../protocol/offered";
 import type { ServerPeer } from "../protocol/server";
 import { Button } from "../ui/controls";
 import { count, duration, plural } from "../ui/format";
@@ -52,7 +53,7 @@ export function NewComparison({ server, entries, visible, inBrowser }: Props): J
   const args = given?.env === robot ? given?.args : undefined;
   const ready = policies.length === chosen.length && chosen.length > 0 && chosen.length <= MAX_POLICIES;
 
-  const runOn = useRunOn(server, "last");
+  const runOn = useRunOn(server, "last", envs.find(isOffered));
   const here = runOn.where === BROWSER;
   const form = useRef<HTMLFormElement>(null);
   const [typed, setTyped] = useState({});

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Device } from "../protocol/messages";
+import { isOffered } from "../protocol/offered";
 import type { ServerPeer } from "../protocol/server";
 import { Button, Choice } from "../ui/controls";
 import { Notice } from "../ui/parts";
@@ -9,7 +10,11 @@ import { Notice } from "../ui/parts";
 export const BROWSER = "browser";
 
 /** The choice of where work runs, among the server's back ends and this browser. The first is the default. */
-export function useRunOn(server: ServerPeer, browser: "first" | "last"): { where: string; field: JSX.Element } {
+export function useRunOn(
+  server: ServerPeer,
+  browser: "first" | "last",
+  env?: string,
+): { where: string; field: JSX.Element } {
   const { connection } = server;
   const [choice, setChoice] = useState<string>();
   // The list outlives a lost connection, so that the user's choice does too.
@@ -19,13 +24,15 @@ export function useRunOn(server: ServerPeer, browser: "first" | "last"): { where
   const reachable = connection.state !== "none" && connection.state !== "locked";
   const backends = reachable ? ["auto", ...new Set(usable.map(({ backend }) => backend))] : [];
   const places = backends.map((value) => ({ value, label: `Server: ${value}` }));
-  places.splice(browser === "first" ? 0 : places.length, 0, { value: BROWSER, label: "This browser" });
+  if (!isOffered(env))
+    places.splice(browser === "first" ? 0 : places.length, 0, { value: BROWSER, label: "This browser" });
   const where = (places.find(({ value }) => value === choice) ?? places[0])?.value ?? BROWSER;
   const hardware = usable.filter(({ backend }) => backend === where).map(({ name }) => name);
   const unusable = devices.current.filter((device) => !usable.some(({ backend }) => backend === device.backend));
   const field = (
     <div class="stack tight">
       <Choice label="Run on" value={where} options={places} onChange={setChoice} />
+      {isOffered(env) && <p class="hint">{env} needs Python, so it cannot run in this browser.</p>}
       {hardware.length > 0 && <p class="hint">{hardware.join("; ")}</p>}
       {where !== BROWSER && unusable.length > 0 && (
         <details class="hint">

@@ -3,6 +3,7 @@ import { asset, compileAsset, scriptAddress } from "./assets";
 import type { Bytes } from "./frames";
 import type { Requests } from "./messages";
 import { MovableCall } from "./movable";
+import { describeOffered, offeredEnvs } from "./offered";
 import { type Call, type Options, Peer } from "./peer";
 
 /** Keeps what `load` gives for each name, so that workers can start with the server gone. A failure is not kept. */
@@ -38,6 +39,7 @@ export class WorkerPeer extends Peer {
   private offered: Offer | undefined;
   /** The offer that the worker has. */
   private told: Offer | undefined;
+  private toldEnvs: string[] | undefined;
   private successor: WorkerPeer | undefined;
   private readonly open = new Set<{ move(): boolean }>();
 
@@ -94,6 +96,9 @@ export class WorkerPeer extends Peer {
   ): Call<Requests[T]["result"]> {
     if (offer && offer !== this.told) this.tell(offer);
     this.told = offer;
+    const offered = offeredEnvs.peek();
+    if (offered !== this.toldEnvs) this.tell({ offered });
+    this.toldEnvs = offered;
     return super.request(type, body, options);
   }
 
@@ -136,7 +141,8 @@ export class WorkerPeer extends Peer {
       else if ("stopped" in data) crashed(data.stopped);
       else if ("needsMuJoCo" in data) this.handOver();
       else {
-        const content = await loadBytes(data.wants).catch((error: Error) => error.message);
+        const answer = "wants" in data ? loadBytes(data.wants) : describeOffered(data.describe);
+        const content = await answer.catch((error: Error) => error.message);
         worker.postMessage({ ticket: data.ticket, content } satisfies ToWorker);
       }
     };
@@ -145,7 +151,7 @@ export class WorkerPeer extends Peer {
   }
 
   private stopped(reason: string): void {
-    this.worker = this.told = undefined;
+    this.worker = this.told = this.toldEnvs = undefined;
     this.lost(reason);
   }
 }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEnvIDs } from "../envs/environments";
+import { envOptions, useEnvIDs } from "../envs/environments";
 import { KeywordFields } from "../envs/KeywordFields";
 import { Button, Choice } from "../ui/controls";
 import { labWorker, type Spec } from "./useSpec";
@@ -15,7 +15,7 @@ export function EnvFields({ spec }: { spec: Spec }): JSX.Element {
       <Choice
         label="Environment"
         value={environment.env ?? ""}
-        options={[{ value: "", label: "As in spec" }, ...ids.map((id) => ({ value: id, label: id }))]}
+        options={[{ value: "", label: "As in spec" }, ...envOptions(ids)]}
         onChange={(env) => setEnvironment({ env: env || undefined, ...(model ? robot : { args: {} }) })}
       />
       {!!model && (

@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { NoReplay } from "../envs/NoReplay";
 import { contentOf } from "../evaluate/exchange";
 import { float32s } from "../protocol/data";
+import { isOffered } from "../protocol/offered";
 import { reducedMotion } from "../scenes/scene";
 import { isFlat, momentOf, type Recording, sceneFor } from "../scenes/scenes";
 import { Button } from "../ui/controls";
@@ -31,6 +33,13 @@ interface Props {
 
 /** Plays episode after episode, each with the policy of the moment at which it starts. */
 export function PolicyPreview({ env, ...others }: Props): JSX.Element {
+  if (isOffered(env)) {
+    return (
+      <Card title={env ?? ""}>
+        <NoReplay />
+      </Card>
+    );
+  }
   return env && !isFlat(env) ? <Preview3D key={env} env={env} {...others} /> : <FlatPreview env={env} {...others} />;
 }
 

@@ -55,7 +55,7 @@ export function Setup({ server, spec, training, editing, onEdit, onRobot }: Prop
   const { trainer } = training;
   const [mode, setMode] = useState<Mode>("last_best");
 
-  const runOn = useRunOn(server, "first");
+  const runOn = useRunOn(server, "first", spec.env);
   const here = runOn.where === BROWSER || !!trainer;
   const hasServer = server.connection.state !== "none";
   const sending = useSubmit();

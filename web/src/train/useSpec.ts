@@ -3,6 +3,7 @@ import { MIMIC_ENV } from "../policy";
 import { withTask } from "../protocol/data";
 import type { Bytes } from "../protocol/frames";
 import type { NamedSpec, Plan, RunOptions } from "../protocol/messages";
+import { offeredEnvs } from "../protocol/offered";
 import type { Reply } from "../protocol/peer";
 import { FULL, WorkerPeer } from "../protocol/worker";
 import { sentence } from "../ui/format";
@@ -66,6 +67,10 @@ async function listPresets(): Promise<Listed[]> {
   return body.specs.map((spec) => ({ ...spec, from: PRESETS }));
 }
 
+/** The server's own may have any form, such as module:Name-v0. */
+const envIn = (text: string): string | undefined =>
+  offeredEnvs.value.find((id) => text.includes(JSON.stringify(id))) ?? text.match(ENV_ID)?.[0];
+
 export function useSpec(needed: boolean): Spec {
   const shipped = useAnswer(needed ? listPresets : undefined, []);
   const presets = shipped.value ?? [];
@@ -106,7 +111,7 @@ export function useSpec(needed: boolean): Spec {
   useEffect(() => {
     const timer = needed && chosen ? setTimeout(() => plan(options), CHECK_AFTER_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [needed, text, options, task, pickedName, environment]);
+  }, [needed, text, options, task, pickedName, environment, offeredEnvs.value]);
 
   // The presets may arrive after the task.
   useEffect(() => {
@@ -140,7 +145,7 @@ export function useSpec(needed: boolean): Spec {
     edited: edit !== undefined,
     several: picked && { names: inText.map(({ name }) => name), picked: picked.name },
     mimics: (picked?.text ?? text).includes(MIMIC_ENV),
-    env: environment.env || (picked?.text ?? text).match(ENV_ID)?.[0],
+    env: environment.env || envIn(picked?.text ?? text),
     task,
     environment,
     setEnvironment: (change) => chosen && chooseDraft(chosen, change),

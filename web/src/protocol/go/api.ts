@@ -47,6 +47,10 @@ export interface ListRequest {
   before?: string;
 }
 
+export interface OfferedResult {
+  envs: string[];
+}
+
 export interface ResultRequest {
   id: string;
   index: number;

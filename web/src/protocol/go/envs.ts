@@ -1,5 +1,21 @@
 // Code generated from core/envs by `go run ./internal/tsgen`. DO NOT EDIT.
 
+export interface Description {
+  observations: number;
+  discrete?: number;
+  low?: number[];
+  high?: number[];
+  max_steps: number;
+  step_seconds: number;
+  batch: number;
+  unpaired?: boolean;
+}
+
+export interface Query {
+  id: string;
+  args?: Record<string, unknown>;
+}
+
 export interface Summary {
   id: string;
   observations: number;
@@ -12,4 +28,6 @@ export interface Summary {
   score: string;
   lower_is_better: boolean;
   keywords: Record<string, unknown>;
+  external?: boolean;
+  unpaired?: boolean;
 }

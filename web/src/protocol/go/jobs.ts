@@ -77,4 +77,5 @@ export interface Worker {
   cores: number;
   backends: string[];
   gpu?: boolean;
+  envs?: string[];
 }
