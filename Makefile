@@ -100,7 +100,7 @@ test-web: build
 
 # The detector slows the interpreter tenfold, so it runs only the packages that start goroutines, on fewer random cases.
 CONCURRENT := ./cli ./server ./core/analysis ./core/rollout/race ./core/protocol ./core/rollout ./gpu-bridge/... ./internal/device \
-	./server/jobs ./core/engine/wasm ./core/engine/x86
+	./internal/python ./server/jobs ./core/engine/wasm ./core/engine/x86
 race:
 	CGO_ENABLED=1 RAPID_CHECKS=15 go test -race -timeout 30m -skip JobsOutlive $(GO_TEST_FLAGS) $(CONCURRENT)
 

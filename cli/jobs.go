@@ -46,6 +46,7 @@ func (j *jobsCommand) with(ctx context.Context, c console, work func(*client.Cli
 		return err
 	}
 	defer client.Close()
+	defer useHost(client.Envs(ctx))()
 	return work(client)
 }
 

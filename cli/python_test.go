@@ -63,7 +63,7 @@ func TestARaceInPythonWithAVideo(t *testing.T) {
 	for fault, unpaired := range map[string]bool{"none": false, "unseeded": true} {
 		got, stderr := callJSON[evalOutput](t, "eval", dir, "--env", guess, "--env-arg", "fault="+fault, "--episodes", "200", "--race", "--video", file, "--video-episode", "7")
 		if r := got.Results[0]; filepath.Base(got.Verdict.Winner) != "right.safetensors" || got.Verdict.Fresh.Score != 10 || len(got.Verdict.Indistinguishable) > 0 ||
-			!r.NoReplay || r.Unpaired != unpaired || strings.Contains(stderr, "unpaired") != unpaired || !strings.Contains(stderr, "cannot replay") {
+			!r.NoReplay || r.Unpaired != unpaired || got.Verdict.Unpaired != unpaired || strings.Contains(stderr, "unpaired") != unpaired || !strings.Contains(stderr, "cannot replay") {
 			t.Errorf("%+v\n%s", got, stderr)
 		}
 		if frames := must(gif.DecodeAll(bytes.NewReader(must(os.ReadFile(file))))).Image; len(frames) != 11 || got.Video.Episode != 7 || got.Video.Return != 10 {

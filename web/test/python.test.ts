@@ -41,7 +41,10 @@ browserTest(
     await field(page, "Episodes").fill("50");
     await card(page, "Comparison").locator("button[type=submit]").click();
     await card(page, "Job").getByRole("status").getByText("Finished").waitFor();
-    await page.getByRole("button", { name: /the best episode/ }).first().click();
+    await page
+      .getByRole("button", { name: /the best episode/ })
+      .first()
+      .click();
     await page.getByRole("dialog").getByText("--video-episode").waitFor();
     await page.keyboard.press("Escape");
 

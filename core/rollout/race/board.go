@@ -68,6 +68,7 @@ type Grounds struct {
 	Fresh          Fresh   `json:"fresh"`
 	Race           bool    `json:"race"`
 	EpisodesPlayed int64   `json:"episodes_played"`
+	Unpaired       bool    `json:"unpaired,omitempty"` // the tests were Welch's
 }
 
 // Fresh is the winner's score on episodes that played no part in its winning.

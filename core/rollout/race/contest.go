@@ -151,7 +151,7 @@ func (c *Contest) confirm(play Runner, v *Verdict) error {
 	if err != nil {
 		return err
 	}
-	v.EpisodesPlayed = c.past.Episodes
+	v.EpisodesPlayed, v.Unpaired = c.past.Episodes, results[0].Unpaired
 	v.Fresh = Fresh{c.board.Settings.Seed + 1, results[0].Episodes, jsonnum.Float(results[0].Score()), jsonnum.Float(sampleOf(results[0]).StandardError())}
 	c.board.Verdict = v
 	for _, i := range v.Indistinguishable {

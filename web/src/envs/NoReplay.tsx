@@ -6,7 +6,8 @@ export function NoReplay({ episode, seed }: { episode?: number; seed?: number })
   return (
     <p class="muted">
       Its episodes are played in Python, so a browser cannot replay them. For a video, download the policy and run{" "}
-      <code>rollscope eval POLICY --video episode.gif{which}</code>.
+      <code>rollscope eval POLICY --video episode.gif{which}</code>
+      {which && ", with any other settings of this job"}.
     </p>
   );
 }

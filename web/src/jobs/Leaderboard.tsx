@@ -130,10 +130,14 @@ export function Leaderboard({
         </table>
       </section>
       <p class="hint">
-        {total > 1 && "All play the same episodes, so paired tests can tell apart two whose intervals overlap. "}
+        {total > 1 &&
+          !verdict?.unpaired &&
+          "All play the same episodes, so paired tests can tell apart two whose intervals overlap. "}
         {!!verdict?.indistinguishable?.length && "Tied means not distinguishable from the winner. "}
         {board.lower_is_better && "Lower is better. "}
-        {onOpen && "Choose a checkpoint, or its worst, median or best episode, to replay it."}
+        {onOpen &&
+          !board.rows[0]?.no_replay &&
+          "Choose a checkpoint, or its worst, median or best episode, to replay it."}
       </p>
     </Card>
   );

@@ -94,7 +94,11 @@ function VerdictCard(props: StandingsProps & { verdict: Verdict; winner: Row }):
             value: write(winner.score) + unit,
             detail: "flattering on average, since luck helps to win",
           },
-          { name: "Not distinguishable", value: count(tied), detail: `of ${plural(others, "other")}, by paired tests` },
+          {
+            name: "Not distinguishable",
+            value: count(tied),
+            detail: `of ${plural(others, "other")}, by ${verdict.unpaired ? "unpaired" : "paired"} tests`,
+          },
           {
             name: "Episodes played",
             value: decimal(played),

@@ -74,4 +74,5 @@ export interface Verdict {
   fresh: Fresh;
   race: boolean;
   episodes_played: number;
+  unpaired?: boolean;
 }
