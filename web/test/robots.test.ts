@@ -165,7 +165,7 @@ test("a mesh that is cut or changed anywhere is refused in words, or has finite 
   }
 });
 
-test("the 3D view lowers its quality for slow frames, and not for one stall", () => {
+test("the 3D view lowers its quality while frames are slow, and not for one stall", () => {
   const after = (...times: number[]) => {
     const governor = new Governor();
     for (const time of times) governor.record(time);
@@ -173,6 +173,7 @@ test("the 3D view lowers its quality for slow frames, and not for one stall", ()
   };
   assert.deepEqual(after(16, 2000, 16, 16, 16, 16, 16, 16, 16, 16), BEST);
   assert.deepEqual(after(70, 70, 70, 70, 70), { ...BEST, pixelRatio: 1 });
+  assert.deepEqual(after(70, 70, 70, 70, 70, ...Array(100).fill(16)), BEST);
   assert.deepEqual(after(1000, 1000, 1000, 1000, 1000), {
     pixelRatio: 0.5,
     antialias: false,

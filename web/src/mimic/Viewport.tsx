@@ -13,6 +13,9 @@ import type { Playback } from "./usePlayback";
 const NO_WEBGL =
   "The 3D view needs WebGL 2, which this browser does not offer. Turn on hardware acceleration in its settings, or use another browser. Simulating, training and evaluating work without it.";
 
+/** On a slow machine a still picture is drawn well only once it has rested so long, so that dragging stays quick. */
+const REFINE_MS = 300;
+
 interface Props {
   trajectory?: Trajectory;
   playback: Playback;
@@ -33,10 +36,11 @@ interface Props {
 
 /** The canvas of the 3D view. */
 export function Viewport(props: Props): JSX.Element {
-  const { trajectory, playback, visible, overlay = false, orbit, waiting } = props;
+  const { trajectory, playback, visible, overlay = false, orbit, waiting, recording } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   const [stage, setStage] = useState<Scene3D>();
   const [failure, setFailure] = useState<string>();
+  const [rough, setRough] = useState(false);
   const [surface, renew] = useState({}); // changes when the canvas has lost its picture
   const { dark } = useTheme();
   const latest = useRef(props);
@@ -89,10 +93,20 @@ export function Viewport(props: Props): JSX.Element {
   const ready = trajectory !== undefined && time <= trajectory.frames.length - 1;
   const shoves = trajectory instanceof Episode ? trajectory.shoves : undefined;
   const meshes = trajectory && meshesOf(trajectory.scene);
-  const pace = props.recording ? "recording" : playback.playing ? "moving" : "still";
+  const { playing } = playback;
   useLayoutEffect(() => {
-    if (ready && visible) stage?.draw({ trajectory, meshes, time, pace, orbit, overlay, shoves: shoves ?? [] });
-  }, [stage, trajectory, meshes, time, pace, ready, visible, orbit, overlay, shoves, dark, surface]);
+    if (!ready || !visible || !stage) return undefined;
+    const moment = { trajectory, meshes, time, orbit, overlay, shoves: shoves ?? [] };
+    const refines = stage.struggles && !playing && !recording;
+    stage.draw({ ...moment, pace: recording ? "recording" : "moving" });
+    setRough(refines);
+    if (!refines) return undefined;
+    const timer = setTimeout(() => {
+      stage.draw({ ...moment, pace: "still" });
+      setRough(false);
+    }, REFINE_MS);
+    return () => clearTimeout(timer);
+  }, [stage, trajectory, meshes, time, playing, recording, ready, visible, orbit, overlay, shoves, dark, surface]);
 
   function key(event: KeyboardEvent): void {
     if (event.key !== " " && event.key !== "." && event.key !== ",") return;
@@ -115,7 +129,7 @@ export function Viewport(props: Props): JSX.Element {
             tabIndex={0}
             role="application"
             aria-label={`3D view of ${subject}. The arrow keys orbit, plus and minus zoom, 0 resets, and Space plays.`}
-            aria-busy={!stage || !ready}
+            aria-busy={!stage || !ready || rough}
             onKeyDown={key}
           />
         )}

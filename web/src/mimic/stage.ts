@@ -84,6 +84,11 @@ export class Scene3D {
     this.scene.add(sky, this.ground, this.arrow);
   }
 
+  /** Whether this machine is too slow to draw every frame at its best. */
+  get struggles(): boolean {
+    return this.surface.governor.lowered;
+  }
+
   paint({ sky, floor, character, ghost, arrow }: Palette): void {
     this.scene.background = new Color(sky);
     this.scene.fog = new Fog(sky);

@@ -16,7 +16,7 @@ export type Pace = "still" | "moving" | "recording";
 
 export class Surface {
   private readonly renderer: WebGLRenderer;
-  private readonly governor = new Governor();
+  readonly governor = new Governor();
   // A canvas's own antialiasing can never be switched off, so a target does that.
   private readonly samples = new WebGLRenderTarget(1, 1, { samples: 4, colorSpace: SRGBColorSpace });
   private readonly copy = new FullScreenQuad(new MeshBasicMaterial({ map: this.samples.texture }));
@@ -24,7 +24,7 @@ export class Surface {
 
   /** Throws if the browser has no WebGL 2. */
   constructor(private readonly canvas: HTMLCanvasElement) {
-    const context = canvas.getContext("webgl2", { antialias: false, alpha: false });
+    const context = canvas.getContext("webgl2", { antialias: false });
     if (!context) throw new Error("no WebGL 2");
     this.renderer = new WebGLRenderer({ canvas, context });
     this.renderer.shadowMap.enabled = true;
