@@ -19,15 +19,19 @@ try {
   await field("Speed").selectOption("Full speed");
   await page.waitForTimeout(2000); // for the workers to start
 
-  const seconds = await page.getByRole("button", { name: "Train", exact: true }).evaluate(
+  const { seconds, longest } = await page.getByRole("button", { name: "Train", exact: true }).evaluate(
     (train: HTMLElement) =>
-      new Promise<number>((done, fail) => {
+      new Promise<{ seconds: number; longest: number }>((done, fail) => {
         const began = performance.now();
+        let longest = 0; // of the tasks over 50 ms, which are those that a browser reports
+        new PerformanceObserver((tasks) => {
+          longest = Math.max(longest, ...tasks.getEntries().map((task) => task.duration));
+        }).observe({ type: "longtask" });
         const look = (): void => {
           const failure = document.querySelector("[role=alert]")?.textContent;
           const phase = document.querySelector("[aria-label=Progress] [role=status]")?.textContent;
           if (failure) fail(new Error(failure));
-          else if (phase === "Finished") done((performance.now() - began) / 1000);
+          else if (phase === "Finished") done({ seconds: (performance.now() - began) / 1000, longest });
         };
         new MutationObserver(look).observe(document.body, { subtree: true, childList: true, characterData: true });
         look();
@@ -35,7 +39,7 @@ try {
       }),
   );
   const frames = Number(await page.getByRole("progressbar", { name: "Training" }).getAttribute("value"));
-  console.log(JSON.stringify({ frames, seconds, frames_per_second: frames / seconds, chromium: browser.version() }));
+  console.log(JSON.stringify({ frames, seconds, frames_per_second: frames / seconds, longest_task_ms: longest, chromium: browser.version() }));
 } finally {
   await browser.close();
   site.close();
