@@ -51,8 +51,22 @@ func printSweep(w io.Writer, s *report.Sweep) {
 		fmt.Fprintf(w, "\n%s\n", printable(s.Note))
 	}
 	if len(s.Trials) > 0 && s.Trials[0].Score != nil {
-		fmt.Fprintf(w, "\nBest trial: %s, at %s by %s.\n", printable(s.Trials[0].Name), figure(s.Trials[0].Score.Point), printable(s.Measure))
+		printWinner(w, s)
 	}
+}
+
+func printWinner(w io.Writer, s *report.Sweep) {
+	best, tied := s.Trials[0], 0
+	for _, t := range s.Trials[1:] {
+		if t.Score != nil && t.Score.Point == best.Score.Point {
+			tied++
+		}
+	}
+	tie := ""
+	if tied > 0 {
+		tie = fmt.Sprintf(", tied with %d more", tied)
+	}
+	fmt.Fprintf(w, "\nBest trial: %s%s, at %s by %s.\n", printable(best.Name), tie, figure(best.Score.Point), printable(s.Measure))
 }
 
 // runsCell names a trial's only run, so that it can be found, or else counts them.

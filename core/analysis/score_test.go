@@ -98,3 +98,11 @@ func TestEveryStageCanBeCancelledFromItsProgress(t *testing.T) {
 		}
 	}
 }
+
+func TestOneShortRunOfTwoSetsNoBudget(t *testing.T) {
+	const short, whole = "step,return\n38,1\n76,1\n", "step,return\n50,1\n100,1\n"
+	drop := files{"ppo_1.csv": short, "ppo_2.csv": whole}
+	checkValues(t, "alone", []float64{float64(drop.analyze(t, quick).Scoring.Budgets[""])}, 76)
+	drop["sac_1.csv"], drop["sac_2.csv"] = whole, whole
+	checkValues(t, "beside a whole group", []float64{float64(drop.analyze(t, quick).Scoring.Budgets[""])}, 100)
+}

@@ -16,13 +16,24 @@ func mostReach(ends []float64) float64 {
 	return ends[(len(ends)-1)/2]
 }
 
+// halfReach returns the furthest x that at least half of some ends reach.
+func halfReach(ends []float64) float64 {
+	slices.Sort(ends)
+	return ends[len(ends)/2]
+}
+
 // commonBudget returns where most runs of most groups end. A run that diverged does not say how long it was meant to be.
 func commonBudget(runs []*runset.Run) float64 {
-	groups, inEach := collect.By(collect.Filter(runs, func(run *runset.Run) bool { return run.Diverged == nil }), runset.ByGroup)
+	ended := collect.Filter(runs, func(run *runset.Run) bool { return run.Diverged == nil })
+	groups, inEach := collect.By(ended, runset.ByGroup)
 	if len(groups) == 0 {
 		return slices.Max(collect.Map(runs, func(run *runset.Run) float64 { return float64(*run.Diverged) }))
 	}
-	return mostReach(collect.Map(groups, func(group string) float64 { return mostReach(collect.Map(inEach[group], runset.LastX)) }))
+	mostGroups := func(reach func([]float64) float64) float64 {
+		return mostReach(collect.Map(groups, func(group string) float64 { return reach(collect.Map(inEach[group], runset.LastX)) }))
+	}
+	// A group that is evenly divided sides with most of all runs, or else one short run of two would cut every group.
+	return max(mostGroups(mostReach), min(mostGroups(halfReach), mostReach(collect.Map(ended, runset.LastX))))
 }
 
 // reaches reports whether a curve has come as near to the budget as the way it is logged allows.
