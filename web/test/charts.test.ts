@@ -128,10 +128,10 @@ browserTest("the crosshair is shared, lights the nearest line and its rows, and 
 
   await page.mouse.click(...(await spot(page, 0.5, 0.75)));
   await page.mouse.move(5, 5);
-  assert.match(await page.getByRole("tooltip").innerText(), /^5,000 environment steps/);
+  assert.match(await page.getByRole("tooltip").innerText(), /^5,000 steps/);
   await page.keyboard.press("ArrowUp");
   await page.keyboard.press("End");
-  await page.getByText(/^sac: 200 at environment steps 10,000/).waitFor({ state: "attached" });
+  await page.getByText(/^sac: 200 at steps 10,000/).waitFor({ state: "attached" });
   await audit(page, "a pinned tooltip");
   await charts(page).first().press("Escape");
   await page.getByRole("tooltip").waitFor({ state: "hidden" });

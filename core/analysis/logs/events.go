@@ -30,8 +30,12 @@ var events = register(&format{
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
+func maskedChecksum(data []byte) uint32 {
+	return bits.RotateLeft32(crc32.Checksum(data, castagnoli), -15) + 0xa282ead8
+}
+
 func checksumMatches(data, sum []byte) bool {
-	return bits.RotateLeft32(crc32.Checksum(data, castagnoli), -15)+0xa282ead8 == binary.LittleEndian.Uint32(sum)
+	return maskedChecksum(data) == binary.LittleEndian.Uint32(sum)
 }
 
 func isRecordHeader(head []byte) bool {
@@ -43,6 +47,7 @@ type eventTable struct {
 	*table.Table
 	steps, times *table.Column
 	tags         map[string]*table.Column
+	recent       [32]*table.Column // by the length of the tag, which spares most looks into the map
 	step         int64
 	settings     map[string]any
 	purges       []purge
@@ -50,17 +55,22 @@ type eventTable struct {
 	tooManyTags  bool
 }
 
-// readEvents reads a TensorBoard event file. After damage it carries on at the next valid record.
-func (f *file) readEvents(in content) error {
+func newEventTable() *eventTable {
 	t := &eventTable{Table: &table.Table{}, tags: map[string]*table.Column{}, settings: map[string]any{}}
 	t.steps, t.times = t.Add(eventStep), t.Add(eventTime)
-	return t.readOn(f, in)
+	return t
 }
+
+// readEvents reads a TensorBoard event file. After damage it carries on at the next valid record.
+func (f *file) readEvents(in content) error { return newEventTable().readOn(f, in) }
 
 func (t *eventTable) readOn(f *file, in content) error {
 	offset := t.offset
 	var long []byte
 	for reserveAt := max(table.FirstReserve, 2*t.Rows); ; {
+		buffered, _ := in.Peek(min(in.Buffered(), plainBatch))
+		used, _ := in.Discard(t.addPlainEvents(buffered))
+		offset += int64(used)
 		head, err := in.Peek(recordHeader)
 		if len(head) == 0 && errors.Is(err, io.EOF) {
 			break
@@ -172,7 +182,11 @@ func (t *eventTable) addEvent(event []byte) {
 }
 
 func (t *eventTable) addScalar(tag []byte, step int64, time, v float64) {
-	column := t.tags[string(tag)]
+	recent := &t.recent[len(tag)%len(t.recent)]
+	if *recent == nil || (*recent).Name != string(tag) {
+		*recent = t.tags[string(tag)]
+	}
+	column := *recent
 	if column == nil {
 		if t.tooManyTags = len(t.tags) == table.MaxColumns; t.tooManyTags {
 			return
