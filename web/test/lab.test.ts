@@ -298,4 +298,14 @@ browserTest("specs that were stored in version 1 of their format open", async (t
   await page.reload();
   await page.getByText("From f.json").waitFor();
   assert.equal(await field(page, editor).inputValue(), "# x");
+
+  const environment = {
+    env: "Ant-v5",
+    args: { xml_file: "m.xml" },
+    files: { "m.xml": btoa("<mujoco><oops/></mujoco>") },
+  };
+  const withRobot = JSON.stringify({ chosen: "Presets/ppo-ant", environment });
+  await page.evaluate((stored) => localStorage.setItem("rollscope.specs.1", stored), withRobot);
+  await page.reload();
+  await page.getByText(/m\.xml, line 1: <oops>/).waitFor();
 });

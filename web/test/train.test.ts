@@ -106,10 +106,12 @@ browserTest("logs are analysed while a training runs, and cancelling keeps its p
   assert.equal(results[0]?.episodes, 10);
 });
 
-browserTest("every preset trains to the command line's weights, and its environment moves", async (t) => {
+browserTest("each algorithm's presets train to the command line's weights, and their environments move", async (t) => {
   const page = await open(t, `${await staticSite(t)}#train`);
   await page.getByText("The spec is valid").waitFor();
-  const presets = await field(page, "Spec").locator("option").allTextContents();
+  const listed = await field(page, "Spec").locator("option").allTextContents();
+  // One of MuJoCo's tasks stands for all, whose presets differ only in their numbers. Gymnasium's need Python.
+  const presets = listed.filter((name) => /-(cartpole|acrobot|mountaincar|pendulum|mimic)$|ppo-halfcheetah/.test(name));
   assert.ok(presets.length >= 10);
   for (const [seed, spec] of presets.entries()) {
     await train(page, { spec, seed, frames: 1500, snapshots: "last" });
@@ -117,7 +119,7 @@ browserTest("every preset trains to the command line's weights, and its environm
     assert.deepEqual(readFileSync(await save(page, "Download")), native?.last, spec);
     const scene = card(page, new RegExp(`^${spec.split("-")[1]}-v`, "i"));
     await scene.getByText(/^Episode step [1-9]/).waitFor();
-    if (spec.endsWith("-mimic")) await pictureChanges(page, await picture(page));
+    if (/-(mimic|halfcheetah)$/.test(spec)) await pictureChanges(page, await picture(page));
     else await sceneMoves(page);
   }
 });
