@@ -26,6 +26,8 @@ type Environment struct {
 	MaxSteps int          // the time limit
 	Metrics  []env.Metric // what a step reports besides the reward
 	Score    Score
+	// StartAction, unless nil, holds the state from which episodes start. A new policy's continuous actions are around it.
+	StartAction []float64
 	// Factors are the parameters that each episode draws at random. The Dynamics of an environment that has any is Randomised.
 	Factors []Factor
 

@@ -31,6 +31,8 @@ type path struct {
 	layers []int
 	// logStd, if not 0, is a layer whose input is always 0. Its biases follow the means among the outputs.
 	logStd int
+	// start is added to the first outputs' initial biases.
+	start []float32
 }
 
 // ends gives the inputs and outputs of a network in an environment, and how many more outputs are logarithms of deviations.
@@ -63,12 +65,27 @@ func (a *Agent) network(name string, settings Net, ends ends) *network {
 		if n.LogStd != nil && logStds > 0 {
 			p.logStd = add(1, logStds)[0]
 		}
+		if logStds > 0 {
+			p.start = startMeans(world.Env, a.settings.Rescale)
+		}
 		n.paths = append(n.paths, p)
 	}
 	n.parameters = nn.Allocate(&a.builder, name, shapes)
 	n.optimiser = nn.NewOptimiser(&a.builder, n.parameters, n.Rule)
 	a.networks = append(a.networks, n)
 	return n
+}
+
+// startMeans are the outputs that give an environment's StartAction.
+func startMeans(e *envs.Environment, rescale bool) (means []float32) {
+	for i, x := range e.StartAction {
+		low, high := e.Actions.Low[i], e.Actions.High[i]
+		if x = min(max(x, low), high); rescale {
+			x = ((x - low) - (high - x)) / (high - low)
+		}
+		means = append(means, float32(x))
+	}
+	return means
 }
 
 // withTarget gives n a copy that starts equal to it, and moves towards it each time blend runs.
@@ -92,6 +109,9 @@ func (n *network) initialise(random *rand.Rand) {
 	for _, p := range n.paths {
 		if last := &layers[p.layers[len(p.layers)-1]]; n.OutputGain != 0 {
 			*last = nn.Initialise(random, nn.Shape{In: last.In, Out: last.Out}, "orthogonal_", n.OutputGain)
+		}
+		for i, mean := range p.start {
+			layers[p.layers[len(p.layers)-1]].Bias[i] += mean
 		}
 		if l := &layers[p.logStd]; p.logStd != 0 {
 			l.Weights, l.Bias = make([]float32, l.Out), slices.Repeat([]float32{float32(*n.LogStd)}, l.Out)

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/rollscope/rollscope/core/graph"
@@ -19,6 +20,7 @@ func ant(v5 bool) task {
 		seesForces, firstForce = "include_cfrc_ext_in_observation", 6
 	}
 	t.keywords[seesForces] = v5
+	maps.Copy(t.keywords, gaitKeywords)
 
 	t.rules = func(s *setup) rules {
 		s.needDofs(3)
@@ -32,10 +34,9 @@ func ant(v5 bool) task {
 			}
 			return observation
 		}
-		r.terms = []term{
-			s.progress(func(t step) graph.Float { return t.after.Body(torso).Since(t.before.Body(torso))[0] }),
-			s.effort("reward_ctrl", "ctrl_cost_weight"),
-		}
+		distance := func(t step) graph.Float { return t.after.Body(torso).Since(t.before.Body(torso))[0] }
+		r.terms = []term{s.progress(distance), s.effort("reward_ctrl", "ctrl_cost_weight")}
+		s.gait(&r, distance)
 		if r.keeps.ContactForces {
 			r.terms = append(r.terms, term{"reward_contact", func(t step) graph.Float {
 				return sumOfSquares(forces.clip(t.after.ContactForces...)).Times(-weight)

@@ -12,15 +12,15 @@ func humanoid(v5 bool) task {
 	t := humanoidTask("Humanoid", "humanoid.xml", keywords{
 		"forward_reward_weight": 1.25, "healthy_reward": 5.0, "terminate_when_unhealthy": true, "healthy_z_range": []float64{1, 2},
 	})
+	maps.Copy(t.keywords, gaitKeywords)
 	if v5 {
 		t.keywords["contact_cost_weight"], t.keywords["contact_cost_range"] = 5e-7, []float64{-infinity, 10}
 	}
 	t.rules = func(s *setup) rules {
 		r, heights := s.humanoid(v5), s.interval("healthy_z_range")
-		r.terms = []term{
-			s.progress(func(t step) graph.Float { return t.after.MassCenter().Since(t.before.MassCenter())[0] }),
-			s.effort("reward_ctrl", "ctrl_cost_weight"),
-		}
+		distance := func(t step) graph.Float { return t.after.MassCenter().Since(t.before.MassCenter())[0] }
+		r.terms = []term{s.progress(distance), s.effort("reward_ctrl", "ctrl_cost_weight")}
+		s.gait(&r, distance)
 		if v5 {
 			r.terms = append(r.terms, s.impact("reward_contact", "contact_cost"))
 		}

@@ -90,6 +90,9 @@ func (t task) make(in *envs.Input) (*envs.Environment, error) {
 	if e.Observations == 0 {
 		return nil, fmt.Errorf("%s would observe nothing of the model %q", t.name, model.Name)
 	}
+	if s.start.Name != "" {
+		e.StartAction = s.start.Ctrl
+	}
 	e.ObservationLow, e.ObservationHigh = slices.Repeat([]float64{-infinity}, e.Observations), slices.Repeat([]float64{infinity}, e.Observations)
 	for _, term := range r.terms {
 		e.Metrics = append(e.Metrics, env.Metric{Name: term.name})
