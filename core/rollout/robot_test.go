@@ -55,6 +55,24 @@ func TestRobustnessIsThatOfTheListedEpisodes(t *testing.T) {
 	}
 }
 
+func TestAGaitsCostsFollowTheirDefinitions(t *testing.T) {
+	args := map[string]any{"target_speed": -0.1, "posture_cost_weight": 3.0, "forward_reward_weight": 2.0}
+	s := must(NewSimulation(fastest(), randomPolicy("Ant-v5", 1, "tanh"), Settings{EnvArgs: args}, 0))
+	defer s.Close()
+	for range 20 {
+		now, posture := must(s.Step()), 0.0
+		for i, x := range now.State[2:15] {
+			offset := float64(x) - map[int]float64{0: 0.75, 1: 1}[i] // Ant starts upright at this height
+			posture -= 3 * offset * offset
+		}
+		forward := float64(now.Metrics["reward_forward"])
+		peaked := 2*-0.1 - math.Abs(forward-2*-0.1)
+		if off := math.Abs(float64(now.Metrics["reward_posture"])-posture) + math.Abs(forward+float64(now.Metrics["reward_overspeed"])-peaked); !(off < 1e-4) {
+			t.Fatalf("got %v, want %v for the posture and %v for the speed", now.Metrics, posture, peaked)
+		}
+	}
+}
+
 // The spring is too stiff for its time step, unless the body is heavy.
 const unstable = `<mujoco><option timestep="0.1"/><worldbody><body><joint name="x" type="slide" axis="1 0 0" stiffness="400"/>
 <geom size="1" mass="1"/></body></worldbody><actuator><motor joint="x" ctrlrange="-1 1"/></actuator></mujoco>`

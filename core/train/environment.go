@@ -46,7 +46,9 @@ func (s *Spec) LoadFiles(open envs.Opener) error {
 			continue
 		}
 		e, err := envs.Make(block.Definition(), envs.Options{Open: open})
-		if err != nil {
+		if bad, ok := errors.AsType[*envs.ArgError](err); ok {
+			return fmt.Errorf("env.%w", bad)
+		} else if err != nil {
 			return fmt.Errorf("env.%s: %w", key, err)
 		}
 		block.Keys[key] = e.Args[key]

@@ -81,6 +81,12 @@ func wholeHumanoid(t testing.TB) []check.Check {
 	}
 }
 
+// quickChecks leaves the larger robots, which take up to a minute each to compile, to BenchmarkKernels.
+func quickChecks() []check.Check {
+	large := regexp.MustCompile(`^(Ant|HalfCheetah|Humanoid|Pusher)-v5`)
+	return slices.DeleteFunc(check.All(), func(c check.Check) bool { return large.MatchString(c.Name) })
+}
+
 // inexact matches PTX that fuses, flushes or approximates, that leaves the assembler free to fuse by naming no rounding, or
 // that tells the two zeros apart in a comparison.
 var inexact = regexp.MustCompile(`\b(fma|mad)\.\S*f32|\.ftz|\.approx|div\.full|\b(add|sub|mul)\.f32|\.f64|(min|max)\S*f32.*0f[08]0{7}`)
@@ -88,7 +94,7 @@ var inexact = regexp.MustCompile(`\b(fma|mad)\.\S*f32|\.ftz|\.approx|div\.full|\
 func TestEveryKernelCompilesToExactArithmetic(t *testing.T) {
 	for _, h := range []hardware{t4, h100} {
 		c := newCompiling(t, h)
-		for _, ch := range check.All() {
+		for _, ch := range quickChecks() {
 			c.compile(t, ch)
 			if found := inexact.FindString(c.output.PTX); found != "" || c.output.PTX == "" {
 				t.Errorf("%s for sm_%d holds %q", ch.Name, h.capability, found)
@@ -163,7 +169,7 @@ func TestAnH100sOwnKernelsOnTheDouble(t *testing.T) {
 // With one unit, a full batch is small enough to run here.
 func TestEveryCheckOnTheDouble(t *testing.T) {
 	backend := open(t, newDouble(t, h100.withUnits(1)).find()[0])
-	for _, ch := range check.All() {
+	for _, ch := range quickChecks() {
 		if err := ch.Run(t.Context(), backend); err != nil {
 			t.Errorf("%s: %v", ch.Name, err)
 		}

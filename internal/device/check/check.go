@@ -5,14 +5,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/rollscope/rollscope/core/engine/conform"
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/reference"
 	"github.com/rollscope/rollscope/core/env"
-	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 	_ "github.com/rollscope/rollscope/core/sim/mujoco/tasks" // so that they are checked
@@ -38,7 +35,7 @@ func All() []Check {
 			evaluation{id, []int{64, 64}, "tanh", rollout.Settings{EpisodeLength: 24}}.check(),
 			evaluation{id, []int{37}, "relu", rollout.Settings{EpisodeLength: 40, Episodes: 45, Stochastic: true, ActionRepeat: 2}}.check())
 	}
-	for _, id := range simulations() { // they take long to compile and to interpret, so each has one short check
+	for _, id := range robots { // they take long to compile and to interpret, so each has one short check
 		all = append(all, evaluation{id, []int{16}, "tanh", rollout.Settings{EpisodeLength: 12, Episodes: ir.Lanes, Stochastic: true}}.check())
 	}
 	all = append(all,
@@ -47,19 +44,8 @@ func All() []Check {
 	return append(append(all, refilling(), humanoid()), trainings()...)
 }
 
-// simulations lists the latest version of each compiled environment that needs nothing but its ID. The others share its physics.
-func simulations() (ids []string) {
-	family := func(id string) string { return id[:max(0, strings.LastIndex(id, "-v"))] }
-	all := envs.IDs()
-	for i, id := range all {
-		_, err := envs.Lookup(id)
-		latest := i+1 == len(all) || family(all[i+1]) != family(id)
-		if err == nil && latest && !slices.Contains(env.IDs(), id) {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
+// robots have, among them, all the physics of MuJoCo's tasks.
+var robots = []string{"Ant-v5", "HalfCheetah-v5", "Hopper-v5", "Humanoid-v5", "Pusher-v5", "Swimmer-v5"}
 
 // cramped is a back end with few lanes and short runs.
 type cramped struct{ ir.Backend }

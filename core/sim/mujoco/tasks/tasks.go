@@ -90,6 +90,9 @@ func (t task) make(in *envs.Input) (*envs.Environment, error) {
 	if e.Observations == 0 {
 		return nil, fmt.Errorf("%s would observe nothing of the model %q", t.name, model.Name)
 	}
+	if fallsForEver(model) {
+		e.Notices = []string{fmt.Sprintf("the model %q has no ground to touch, so it falls for ever: its scene may be in another file", model.Name)}
+	}
 	if s.start.Name != "" {
 		e.StartAction = s.start.Ctrl
 	}
@@ -98,4 +101,17 @@ func (t task) make(in *envs.Input) (*envs.Environment, error) {
 		e.Metrics = append(e.Metrics, env.Metric{Name: term.name})
 	}
 	return e, nil
+}
+
+// fallsForEver reports whether a free robot can touch nothing that is fixed.
+func fallsForEver(m *mjcf.Model) bool {
+	fixed := func(geom int) bool {
+		body := m.Geoms[geom].Body
+		for body != 0 && len(m.Bodies[body].Joints) == 0 {
+			body = m.Bodies[body].Parent
+		}
+		return body == 0
+	}
+	grounded := slices.ContainsFunc(m.Pairs, func(pair mjcf.Pair) bool { return slices.ContainsFunc(pair.Geoms[:], fixed) })
+	return m.Joints[0].Type == mjcf.Free && m.Option.Gravity != [3]float64{} && !grounded
 }
