@@ -53,7 +53,8 @@ func TestFolderHasItsLayout(t *testing.T) {
 		want = append(want, "info/"+name+"_session_df_train.csv", "info/"+name+"_session_df_eval.csv",
 			"model/"+name+"/params.safetensors", "model/"+name+"/params_best.safetensors")
 	}
-	want = append(want, "dqn_cartpole_spec.json", "dqn_cartpole_t0_spec.json", "model/dqn_cartpole_t0_s0.state", "rollscope_run.json")
+	want = append(want, "dqn_cartpole_spec.json", "dqn_cartpole_t0_spec.json", "model/dqn_cartpole_t0_s0.state", "rollscope_run.json",
+		"log/dqn_cartpole_t0.log")
 	if got := slices.Sorted(maps.Keys(store.MapFS)); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		t.Errorf("got %q", got)
 	}
