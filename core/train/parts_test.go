@@ -11,6 +11,7 @@ import (
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
+	_ "github.com/rollscope/rollscope/core/sim/mujoco/tasks"
 )
 
 // An episode of this environment counts from 1, and pays the square of each action.
@@ -68,5 +69,44 @@ func TestARefusalNamesOnlyRealObstacles(t *testing.T) {
 		if lines := slices.Collect(strings.Lines(fmt.Sprint(err))); len(lines) != 1 || !strings.Contains(lines[0], key) {
 			t.Errorf("%v gave %v", assignments, err)
 		}
+	}
+}
+
+// The keys are those of SLM Lab's benchmarks of PPO and SAC, with shorter runs. The replay memory would have room for 2.9 GB.
+func TestSpecsLikeSLMLabsOnMuJoCoRun(t *testing.T) {
+	const file = `
+_net: &net
+  {type: MLPNet, hid_layers: [16, 16], hid_layers_activation: relu, init_fn: orthogonal_, normalize: true, clip_grad_val: 0.5, gpu: auto,
+   loss_spec: {name: MSELoss}, optim_spec: {name: AdamW, lr: 3.0e-4}, lr_scheduler_spec: {name: LinearToMin, frame: "${max_frame}", min_factor: 0.1}}
+_env: &env {name: "${env}", num_envs: 16, max_t: null, max_frame: "${max_frame}", normalize_obs: true, normalize_reward: true}
+_meta: &meta {distributed: false, log_frequency: 1000, eval_frequency: 1000, rigorous_eval: 0, max_session: 4, max_trial: 1}
+ppo:
+  agent:
+    name: PPO
+    algorithm: {name: PPO, action_pdtype: default, action_policy: default, explore_var_spec: null, gamma: 0.99, lam: 0.95, val_loss_coef: 0.5,
+      clip_eps_spec: {name: no_decay, start_val: 0.2}, time_horizon: 32, minibatch_size: 256, training_epoch: 2, normalize_v_targets: true}
+    memory: {name: OnPolicyBatchReplay}
+    net: {<<: *net, shared: false, use_same_optim: true, log_std_init: 0.0, actor_init_std: 0.01, critic_init_std: 1.0}
+  env: *env
+  meta: *meta
+sac:
+  agent:
+    name: SoftActorCritic
+    algorithm: {name: SoftActorCritic, action_pdtype: default, action_policy: default, gamma: 0.99, training_frequency: 1, training_iter: 4}
+    memory: {name: Replay, batch_size: 256, max_size: 1000000, use_cer: true}
+    net: {<<: *net, update_type: polyak, update_frequency: 1, polyak_coef: 0.005}
+  env: *env
+  meta: *meta
+`
+	for name, id := range map[string]string{"ppo": "Hopper-v5", "sac": "Humanoid-v5"} {
+		spec := edited(must(ParseSpec([]byte(file), name)), "env="+id, "max_frame=5e6")
+		learner := must(NewLearner(fastest(), spec, 1, false))
+		for learner.Body.Frames() < 1100 {
+			must(0, learner.Step())
+		}
+		if s := learner.Status(); s.Updates == 0 || math.IsNaN(s.Loss) || math.IsNaN(s.Return) {
+			t.Errorf("%s stands at %+v", name, s)
+		}
+		must(0, learner.Close())
 	}
 }

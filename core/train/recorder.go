@@ -14,7 +14,13 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 )
 
-const largeState = 32 << 20
+// release gives back the memory of a state file of so many bytes, once nothing holds it. The collector would otherwise let a second
+// and a third pile up, each as large as a replay memory.
+func release(bytes int) {
+	if bytes > 32<<20 {
+		debug.FreeOSMemory()
+	}
+}
 
 // Recorder is a Session that keeps its logs, snapshots and state in a run's folder.
 type Recorder struct {
@@ -41,6 +47,7 @@ func (r *Run) Open(store policy.Store, backend ir.Backend, id SessionID) (*Recor
 	}
 	rec := &Recorder{Session: session, run: r, id: id, name: r.sessionName(id), store: store, mode: r.manifest.Snapshots.Mode}
 	state, err := fs.ReadFile(store, stateFile(rec.name))
+	defer release(len(state))
 	if err == nil {
 		err = session.Restore(state)
 	}
@@ -109,9 +116,7 @@ func (r *Recorder) write(ending bool) error {
 	if err != nil {
 		return err
 	}
-	if len(state) > largeState { // or the next would be made before this one is collected
-		defer debug.FreeOSMemory()
-	}
+	defer release(len(state))
 	return r.store.WriteFile(stateFile(r.name), state)
 }
 

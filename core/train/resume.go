@@ -71,7 +71,8 @@ func OpenRun(folder fs.FS) (*Run, error) {
 func (r *Run) SetFrames(store policy.Store, frames int64) error {
 	for _, id := range r.Sessions() {
 		state, _ := fs.ReadFile(store, stateFile(r.sessionName(id))) // Open reports one that is damaged
-		if reached := savedFrames(state); frames <= reached && frames < r.plans[id.Trial].Bodies[0].MaxFrame {
+		size, reached := len(state), savedFrames(state)
+		if release(size); frames <= reached && frames < r.plans[id.Trial].Bodies[0].MaxFrame {
 			return fmt.Errorf("session %d of trial %d has already reached frame %d, so it cannot end at %d", id.Session, id.Trial, reached, frames)
 		}
 	}

@@ -248,7 +248,7 @@ func TestLongListsAreRefusedInFewWordsAndLittleMemory(t *testing.T) {
 		"more agents or":                         `"env":[{}],"agent":[` + series(20_000, "{}") + "]",
 		"makes more than the limit of 64 bodies": `"body":{"num":64},"env":[` + series(64, "{}") + `],"agent":[` + series(8, "{}") + "]",
 		"not -50":                                `"env":{},"agent":{"net":{"hid_layers":[` + series(100_000, "-#") + "]}}",
-		"env.k0 is not supported":                `"agent":{},"env":{` + series(50_000, `"k#":1`) + "}",
+		"env.k0 is not supported":                `"agent":{},"env":{"name":"CartPole-v1",` + series(50_000, `"k#":1`) + "}",
 	} {
 		file := []byte("{" + spec + "}")
 		fuzztest.Bounded(t, 64<<20, func() {
