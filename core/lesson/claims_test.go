@@ -287,6 +287,42 @@ func TestClaimsOfHumanoid(t *testing.T) {
 	}
 }
 
+func TestClaimsOfRewards(t *testing.T) {
+	const runs = 5
+	distance, seconds := end("distance"), end("seconds")
+	running, resting := seeds(t, "rewards", runs, nil), seeds(t, "rewards", runs, settings{"effort": 10.0})
+	between(t, "the shortest run of a cheetah", 30, slices.Min(running.each(distance)), unbounded)
+	between(t, "the longest at a charge of 10", -0.5, slices.Max(resting.each(distance)), 0.5)
+	between(t, "how hard any of their motors is driven", 0, slices.Max(resting.each(func(r *run) float64 {
+		return float64(slices.Max(must(must(r.snapshot(nil)).Learned()).Values))
+	})), 0.15)
+	beats(t, "distance at a charge of 0.1 and 10", distance, running, resting)
+	atFirstSight(t, running, resting, true)
+
+	paid, rich := seeds(t, "rewards", runs, settings{"robot": "paid"}), seeds(t, "rewards", runs, settings{"robot": "rich"})
+	between(t, "how far the first hopper gets", 10, distance(paid[0]), unbounded)
+	between(t, "the shortest way of any", 5, slices.Min(paid.each(distance)), unbounded)
+	beats(t, "distance at a pay of 0.3 and 20", distance, paid, rich)
+	between(t, "the farthest of those that are paid 20", -0.5, slices.Max(rich.each(distance)), 0.5)
+	between(t, "their return, as a multiple", 3, rich.mean(end("return"))/paid.mean(end("return")), unbounded)
+	fiveSeedsSay(t, paid, rich, "real: “Robot: Hopper, paid 0.3”")
+	between(t, "robots that are told that they stay put", 1, slices.Concat(resting, rich).share(func(r *run) bool { return says(r, "stay where it is") }), 1)
+
+	fined := seeds(t, "rewards", 3, settings{"robot": "fined"})
+	between(t, "the best speed of a hopper, which the fine outweighs", 0, slices.Max(paid.each(func(r *run) float64 { return distance(r) / seconds(r) })), 5)
+	between(t, "the longest episode of one that is fined, in seconds", 0, slices.Max(fined.each(seconds)), 0.1)
+	between(t, "those that are told so", 1, fined.share(func(r *run) bool { return says(r, "lose its balance") }), 1)
+
+	// What is shown is what was measured: the torso's path is the distance that the reward paid for.
+	e := must(play(must(running[0].snapshot(nil)), 0))
+	x := 3 * running[0].outline.Bodies.Root
+	moved := float64(e.States[len(e.States)-1][x] - e.States[0][x])
+	between(t, "the torso's path, as a share of the mean distance", 0.8, moved/distance(running[0]), 1.2)
+	if want := demo.Show(math.Round(10*moved)/10) + " m"; !strings.HasSuffix(e.Ending, want) {
+		t.Errorf("it moved %s, but %s", want, e.Ending)
+	}
+}
+
 func TestClaimsOfSandbox(t *testing.T) {
 	// That each preset learns is package lab's test, and TestLessonsTrainAsTheLabDoes makes it hold here.
 	reckless := seeds(t, "sandbox", 3, settings{"preset": "sac-pendulum", "optimiser": "sgd", "rate": 1.0})

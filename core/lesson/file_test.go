@@ -71,7 +71,7 @@ func TestEveryControlHasAnEffect(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if f.Experiment != "lab" {
+			if !hasSpec(f) {
 				finish(t, s)
 			} else if notices, err := must(deep.Spec(c.recipe())).Check(); err != nil || len(notices) > 0 {
 				t.Errorf("%v: %v, %v", s, err, notices)
@@ -83,9 +83,11 @@ func TestEveryControlHasAnEffect(t *testing.T) {
 	}
 }
 
+func hasSpec(f *file) bool { return f.Experiment == "lab" || f.Experiment == "robot" }
+
 // outcome tells setups apart: by the spec if there is one, and otherwise by the run.
 func outcome(t *testing.T, c checked) string {
-	if c.file.Experiment != "lab" {
+	if !hasSpec(c.file) {
 		return must(finish(t, c.setup).progress(nil)).Hash
 	}
 	r := c.recipe()

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
+	_ "github.com/rollscope/rollscope/core/sim/mujoco/tasks"
 	"github.com/rollscope/rollscope/core/stats"
 	"github.com/rollscope/rollscope/internal/device"
 )

@@ -68,6 +68,8 @@ func newExperiment(backend ir.Backend, kind string, r demo.Recipe) (demo.Experim
 		return tabular.NewController(r), nil
 	case "lab":
 		return deep.New(backend, r)
+	case "robot":
+		return deep.NewRobot(backend, r)
 	}
 	return nil, fmt.Errorf("there is no experiment %q", kind)
 }

@@ -31,7 +31,7 @@ func TestGoldenHashes(t *testing.T) {
 	for _, f := range allLessons() {
 		for _, changed := range []settings{nil, f.Contrast} {
 			r := begin(t, setup{Lesson: f.ID, Seed: f.Seed, Settings: changed})
-			if limit, long := map[string]int64{"humanoid": 12288, "sandbox": 4000}[f.ID]; long {
+			if limit, long := map[string]int64{"humanoid": 12288, "rewards": 20480, "sandbox": 4000}[f.ID]; long {
 				r.until(limit)
 			} else {
 				r.until(maxSteps)
@@ -70,7 +70,7 @@ func TestTheBrowsersBackEndGivesTheSameBits(t *testing.T) {
 }
 
 func TestLookingChangesNothing(t *testing.T) {
-	lessons := slices.DeleteFunc(allLessons(), func(f *file) bool { return f.ID == "humanoid" || f.ID == "sandbox" })
+	lessons := slices.DeleteFunc(allLessons(), func(f *file) bool { return f.ID == "humanoid" || f.ID == "rewards" || f.ID == "sandbox" })
 	rapid.Check(t, func(t *rapid.T) {
 		s := rapid.SampledFrom(extremes(rapid.SampledFrom(lessons).Draw(t, "lesson"))).Draw(t, "setup")
 		s.Seed = rapid.Uint32().Draw(t, "seed")
@@ -130,7 +130,7 @@ func TestEveryViewHasItsShape(t *testing.T) {
 		start := ask[started](t, p, "lesson_start", startRequest{setup{Lesson: f.ID}})
 		step := ask[progress](t, p, "lesson_advance", advanceRequest{start.Run, 1})
 		if len(start.Progress.Points) != 1 || !demo.Finite(start.Progress.Points[0].Y[0]) || step.Steps != start.Stride || len(step.Figures) == 0 ||
-			(step.Last == nil) != (f.ID == "values" || f.ID == "humanoid") {
+			(step.Last == nil) != (f.ID == "values" || start.Bodies != nil) {
 			t.Errorf("%s starts with %+v, and steps to %+v", f.ID, start.Progress, step)
 		}
 		e := ask[trajectory](t, p, "lesson_episode", snapshotRequest{Run: start.Run})
@@ -140,7 +140,7 @@ func TestEveryViewHasItsShape(t *testing.T) {
 		l := ask[demo.Learned](t, p, "lesson_learned", snapshotRequest{Run: start.Run})
 		sizes := map[string][2]int{
 			"arms": {len(l.Estimates), len(start.Actions)}, "grid": {len(l.Policy), len(strings.Join(start.Setup.Grid, ""))},
-			"map": {len(l.Actions), l.Rows * l.Columns}, "bars": {len(l.Values), len(e.Actions)},
+			"map": {len(l.Actions), l.Rows * l.Columns}, "bars": {len(l.Values), map[string]int{"humanoid": len(e.Actions), "rewards": 6}[f.ID]},
 		}[l.Kind]
 		if sizes[0] == 0 || sizes[0] != sizes[1] {
 			t.Errorf("%s has learned %+v", f.ID, l)

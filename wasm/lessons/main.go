@@ -1,25 +1,8 @@
 //go:build js
 
-// Lessons is the module of the teaching page. It does without package protocol, whose handlers would add half to what a
-// hall of students downloads at once.
+// Lessons is the module of the teaching page.
 package main
 
-import (
-	"runtime/debug"
+import "github.com/rollscope/rollscope/wasm/internal/classroom"
 
-	"github.com/rollscope/rollscope/core/asset"
-	"github.com/rollscope/rollscope/core/engine/wasm"
-	"github.com/rollscope/rollscope/core/lesson"
-	"github.com/rollscope/rollscope/core/protocol/frame"
-	"github.com/rollscope/rollscope/wasm/internal/worker"
-)
-
-func main() {
-	debug.SetGCPercent(300) // the heap is small, and collecting it is a third of the time that tracing takes
-	asset.Read = worker.Asset
-	service := lesson.NewService(wasm.Browser())
-	worker.Serve(func(m frame.Message, _ func(any)) (any, []byte, error) {
-		result, err := service.Answer(m.Type, m.Body)
-		return result, nil, err
-	})
-}
+func main() { classroom.Serve() }

@@ -145,3 +145,17 @@ browserTest("with reduced motion, an episode is shown at its end until animation
   await button(page, "Animate the episodes").click();
   await world.getByText(/^Step \d+, return/).waitFor();
 });
+
+browserTest("only the robots' lesson fetches their module, and its hopper trains in 3D", async (t) => {
+  const page = await openLesson(t, "#bandits", { reducedMotion: "reduce" });
+  const fetched = (): Promise<boolean> =>
+    page.evaluate(() => performance.getEntriesByType("resource").some(({ name }) => name.endsWith("robots.wasmz")));
+  assert.equal(await fetched(), false);
+  await page.evaluate(() => location.assign("#rewards"));
+  await page.getByRole("application", { name: /HalfCheetah-v5/ }).waitFor();
+  assert.equal(await fetched(), true);
+  await field(page, "Robot").selectOption({ label: "Hopper, fined 5" });
+  await page.getByRole("application", { name: /Hopper-v5/ }).waitFor();
+  await finish(page);
+  await page.getByText(/It has learned to lose its balance/).waitFor();
+});

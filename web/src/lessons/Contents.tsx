@@ -30,6 +30,11 @@ const emblems: Record<string, [string, string, string]> = {
     "M44 32l2-12l10-4l6 6M46 20l-9-7l-6 3M44 32l-9-2M44 32l10-1",
     "M43 35a3.5 3.5 0 1 0 .01 0",
   ],
+  rewards: [
+    "M10 50h76",
+    "M26 26h36l8-7M28 26l-6 10l-9 4M32 26l3 11l-5 12M58 26l-4 11l3 12M61 26l9 8l8 7",
+    "M80 8a5 5 0 1 0 .01 0",
+  ],
   sandbox: ["M16 14h64M16 28h64M16 42h64", "M34 9v10M44 37v10", "M64 23v10"],
 };
 

@@ -117,6 +117,7 @@ function World(sources: Sources): JSX.Element {
   const scene = visit.run?.started.scene ?? visit.lesson.scene;
   if (scene === "grid") return <GridWorld visit={visit} at={displayed} locked={!!manual} />;
   if (scene.startsWith("Mimic")) return <Humanoid {...sources} step={displayed.step} />;
+  if (visit.lesson.experiment === "robot") return <Bodies {...sources} step={displayed.step} />;
   if (scene !== "bandits") return <ClassicControl id={scene} {...displayed} />;
   const arms = visit.run?.started.actions.length ?? 0;
   return (
@@ -161,19 +162,35 @@ const policies = [
   { value: "shipped", label: "Trained beforehand" },
 ];
 
-function Humanoid({ visit, playback, step }: Sources & { step: number }): JSX.Element {
+function Humanoid(props: Sources & { step: number }): JSX.Element {
+  const { playback } = props;
+  return (
+    <>
+      <Bodies {...props} />
+      <Tabs
+        label="Policy"
+        options={policies}
+        value={playback.shipped ? "shipped" : "own"}
+        onChange={(value) => playback.set({ shipped: value === "shipped" })}
+      />
+    </>
+  );
+}
+
+/** The episode in 3D. */
+function Bodies({ visit, playback, step }: Sources & { step: number }): JSX.Element {
   const [orbit, setOrbit] = useState(HOME);
   const { episode } = playback;
   // The 3D view would ask for its code only when the first episode has come, and reports any failure then.
   useEffect(() => void importAsset("stage.js").catch(() => {}), []);
-  const { bodies, stepsPerSecond = 1 } = visit.run?.started ?? {};
   const trajectory = useMemo((): Trajectory | undefined => {
-    const frames = episode?.states.map((pose, i) => ({
+    if (!episode?.run.started.bodies) return undefined;
+    const { scene, bodies, stepsPerSecond } = episode.run.started;
+    const frames = episode.states.map((pose, i) => ({
       pose: Float32Array.from(pose),
-      reference: Float32Array.from(episode.references?.[i] ?? pose),
+      reference: episode.references && Float32Array.from(episode.references[i] ?? pose),
     }));
-    if (!frames || !bodies) return undefined;
-    return recorded("backflip", bodies, 1 / stepsPerSecond, frames);
+    return recorded(`the robot of ${scene}`, bodies, 1 / stepsPerSecond, frames);
   }, [episode]);
   const nothing = (): void => {};
   const controls = {
@@ -184,15 +201,5 @@ function Humanoid({ visit, playback, step }: Sources & { step: number }): JSX.El
     setSpeed: nothing,
     seek: nothing,
   };
-  return (
-    <>
-      <Viewport {...{ trajectory, orbit }} playback={controls} visible onOrbit={setOrbit} />
-      <Tabs
-        label="Policy"
-        options={policies}
-        value={playback.shipped ? "shipped" : "own"}
-        onChange={(value) => playback.set({ shipped: value === "shipped" })}
-      />
-    </>
-  );
+  return <Viewport {...{ trajectory, orbit }} playback={controls} visible onOrbit={setOrbit} />;
 }

@@ -18,6 +18,12 @@ export const changed = (setup: Setup, settings: Record<string, Value>): Setup =>
 export const recipeOf = (lesson: Lesson, setup: Setup): string =>
   JSON.stringify([lesson.controls.map((control) => settingOf(setup, control)), setup.grid ?? lesson.grid?.rows]);
 
+/** Empty in a lesson that has only one task. */
+export const taskOf = (lesson: Lesson, setup: Setup): string =>
+  lesson.controls
+    .map((control) => control.choices?.find(({ value }) => value === settingOf(setup, control))?.task ?? "")
+    .join("");
+
 export const sameSetup = (lesson: Lesson, a: Setup, b: Setup): boolean =>
   a.seed === b.seed && recipeOf(lesson, a) === recipeOf(lesson, b);
 

@@ -1,5 +1,5 @@
 // Earlier runs, whose curves stay on the chart.
-import { sameSetup } from "./catalogue";
+import { sameSetup, taskOf } from "./catalogue";
 import type { Curve, Lesson, Setup } from "./protocol";
 
 const MAX_GHOSTS = 4;
@@ -11,8 +11,9 @@ export interface Ghost extends Curve {
   ink: number;
 }
 
-/** The ghosts once a run of `next` has replaced the `earlier` one. */
+/** The ghosts once a run of `next` has replaced the `earlier` one. Those of another task go, as their scale is another. */
 export function ghostsAfter(lesson: Lesson, ghosts: Ghost[], earlier: Curve, next: Setup): Ghost[] {
+  if (taskOf(lesson, earlier.setup) !== taskOf(lesson, next)) return [];
   const others = ghosts.filter((ghost) => !sameSetup(lesson, ghost.setup, next));
   if (earlier.points.length < LEAST_POINTS || sameSetup(lesson, earlier.setup, next)) return others;
   const staying = others.slice(1 - MAX_GHOSTS);

@@ -1,6 +1,6 @@
 // An episode that the student plays, from the same start as the agent's.
 import type { Trajectory } from "../scenes/trajectory";
-import { ask, type ManualState } from "./protocol";
+import type { ManualState } from "./protocol";
 import type { Run } from "./run";
 import { delay, Store } from "./store";
 
@@ -54,7 +54,7 @@ export class ManualEpisode extends Store {
     if (this.closed || this.move?.done) return;
     try {
       const { run, snapshot, episode, trajectory } = this;
-      this.move = await ask("lesson_hand", { run: run.id, snapshot, episode, actions });
+      this.move = await run.ask("lesson_hand", { snapshot, episode, actions });
       const rewards = [...trajectory.rewards, this.move.reward].slice(0, actions.length);
       this.trajectory = { states: [...trajectory.states, this.move.state], actions, rewards };
       this.changed();

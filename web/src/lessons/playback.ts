@@ -1,6 +1,6 @@
 // Plays episode after episode of a visit's policy, each with the policy of the moment at which it starts.
 import { reducedMotion } from "../scenes/scene";
-import { ask, type Episode } from "./protocol";
+import type { Episode } from "./protocol";
 import type { Run } from "./run";
 import { Store } from "./store";
 import type { Visit } from "./visit";
@@ -119,7 +119,7 @@ export class Playback extends Store {
     const { shipped } = this;
     const trained = snapshot === undefined ? run.progress.steps : (run.points[snapshot]?.x ?? 0);
     try {
-      const episode = await ask("lesson_episode", { run: run.id, snapshot, shipped, episode: this.episodes++ });
+      const episode = await run.ask("lesson_episode", { snapshot, shipped, episode: this.episodes++ });
       const played = { ...episode, run, snapshot, shipped, trained };
       this.next = this.current(played) ? played : undefined;
     } catch (error) {

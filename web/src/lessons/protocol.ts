@@ -1,4 +1,4 @@
-// The requests that lessons.wasm answers, with the types of their bodies. docs/reference/lessons.md describes them.
+// The requests that lessons.wasm and robots.wasm answer, with the types of their bodies. docs/reference/lessons.md describes them.
 import type * as demo from "../protocol/go/demo";
 import type * as go from "../protocol/go/lesson";
 import type { Code } from "../protocol/go/qr";
@@ -47,10 +47,8 @@ declare module "../protocol/messages" {
   }
 }
 
-export const newWorker = (name: string): WorkerPeer => new WorkerPeer(name, "lessons");
-
-/** Trains the run on show, and answers everything that is quick. */
-export const mainWorker = newWorker("lesson");
+/** Answers everything that is quick, and trains the run on show unless that is a robot's. */
+export const mainWorker = new WorkerPeer("lesson", "lessons");
 
 export async function ask<Type extends keyof Requests>(
   type: Type,

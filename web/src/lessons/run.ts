@@ -1,9 +1,18 @@
-import type { WorkerPeer } from "../protocol/worker";
-import { ask, mainWorker, newWorker, type Point, type Progress, type Setup, type Started } from "./protocol";
+import type { Requests } from "../protocol/messages";
+import { WorkerPeer } from "../protocol/worker";
+import { lessonCalled } from "./catalogue";
+import { ask, mainWorker, type Point, type Progress, type Setup, type Started } from "./protocol";
+
+const needsRobots = ({ lesson }: Setup): boolean => lessonCalled(lesson)?.experiment === "robot";
+
+/** Its module is fetched with its first request. */
+const robotWorker = new WorkerPeer("lesson", "robots");
+
+type AboutRun = "lesson_advance" | "lesson_close" | "lesson_learned" | "lesson_episode" | "lesson_hand";
 
 /** One training of a set-up, which lives in a worker. */
 export class Run {
-  readonly id: number;
+  private readonly id: number;
   readonly setup: Setup;
   progress: Progress;
   points: Point[];
@@ -18,14 +27,18 @@ export class Run {
     this.points = started.progress.points;
   }
 
-  static async start(setup: Setup, worker = mainWorker): Promise<Run> {
+  static async start(setup: Setup, worker = needsRobots(setup) ? robotWorker : mainWorker): Promise<Run> {
     return new Run(await ask("lesson_start", { setup }, worker), worker);
+  }
+
+  ask<Type extends AboutRun>(type: Type, body: Omit<Requests[Type]["body"], "run">): Promise<Requests[Type]["result"]> {
+    return ask(type, { ...body, run: this.id } as Requests[Type]["body"], this.worker);
   }
 
   /** Takes one short slice of the way to so many steps. */
   async advance(goal: number): Promise<void> {
     const steps = Math.min(goal, this.started.total) - this.progress.steps;
-    this.progress = await ask("lesson_advance", { run: this.id, steps }, this.worker);
+    this.progress = await this.ask("lesson_advance", { steps });
     if (this.progress.points.length > 0) this.points = [...this.points, ...this.progress.points];
   }
 
@@ -34,7 +47,7 @@ export class Run {
   }
 
   close(): void {
-    ask("lesson_close", { run: this.id }, this.worker).catch(() => {}); // a worker that has stopped holds no runs
+    this.ask("lesson_close", {}).catch(() => {}); // a worker that has stopped holds no runs
   }
 }
 
@@ -51,7 +64,8 @@ export async function trainAll<Job extends { setup: Setup; steps?: number }>(
   onSlice: (job: Job, run: Run, whole: boolean) => void,
 ): Promise<void> {
   const waiting = [...jobs];
-  const workers = jobs.slice(0, WORKERS).map(() => newWorker("seeds"));
+  const module = jobs.some(({ setup }) => needsRobots(setup)) ? "robots" : "lessons";
+  const workers = jobs.slice(0, WORKERS).map(() => new WorkerPeer("seeds", module));
   const dismiss = (): void => {
     for (const worker of workers) worker.close();
   };

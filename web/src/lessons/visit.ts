@@ -2,7 +2,7 @@
 import { sentence } from "../ui/format";
 import { ownSeed } from "./address";
 import { type Ghost, ghostsAfter } from "./ghosts";
-import { ask, type Learned, type Lesson, type Link, type Setup } from "./protocol";
+import type { Learned, Lesson, Link, Setup } from "./protocol";
 import { Run, trainAll } from "./run";
 import { delay, Store } from "./store";
 
@@ -170,7 +170,7 @@ export class Visit extends Store {
       const run = await Run.start(setup);
       // A handed-in run is watched as it is made. An edited grid must not flicker through its early sweeps.
       while (!this.reproduced && run.short(steps) && turn === this.starts) await run.advance(steps);
-      const learned = await ask("lesson_learned", { run: run.id });
+      const learned = await run.ask("lesson_learned", {});
       if (turn !== this.starts) return run.close();
       if (this.run) replacing?.(this.run);
       this.run?.close();
@@ -237,7 +237,7 @@ export class Visit extends Store {
       this.fetchingLearned = "yes";
       const { run, snapshot } = this;
       const began = performance.now();
-      const learned = await ask("lesson_learned", { run: run.id, snapshot }).catch((error) => {
+      const learned = await run.ask("lesson_learned", { snapshot }).catch((error) => {
         if (run === this.run) this.fail(error);
       });
       if (learned && run === this.run) this.learned = learned;

@@ -2,7 +2,6 @@ package deep
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io"
 	"math"
@@ -77,12 +76,7 @@ func outputKind(p *policy.Policy) demo.OutputKind {
 	}
 }
 
-func (c *classic) Close() (err error) {
-	for _, closer := range c.closers {
-		err = errors.Join(err, closer.Close())
-	}
-	return err
-}
+func (c *classic) Close() error { return closeAll(c.closers) }
 
 func (c *classic) Outline() demo.Outline {
 	l := c.learner
@@ -130,14 +124,10 @@ func (c *classic) Measure(now demo.Snapshot) (_ map[string]float64, err error) {
 	return measured, cmp.Or(err, c.inspector.err)
 }
 
-// meanReturn plays a range of episodes.
 func (c *classic) meanReturn(p *policy.Policy, first, count int64) (float64, error) {
-	if err := c.evaluator.Use(p); err != nil {
-		return 0, err
-	}
-	tally, err := c.evaluator.Play(context.Background(), first, count, nil)
+	result, err := test(c.evaluator, p, first, count)
 	if err != nil {
 		return 0, err
 	}
-	return tally.Result(ir.Info{}, 0, 0).Score(), nil
+	return result.Score(), nil
 }

@@ -2,15 +2,19 @@
 package deep
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/lesson/internal/demo"
+	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/train"
 )
 
@@ -25,12 +29,7 @@ var scenes = map[string]builder{
 
 // New trains the spec of a recipe.
 func New(backend ir.Backend, r demo.Recipe) (demo.Experiment, error) {
-	from, err := Spec(r)
-	if err != nil {
-		return nil, err
-	}
-	probed := slices.Contains(r.Measures, "variance") || slices.Contains(r.Measures, "shift")
-	learner, err := train.NewLearner(backend, from, r.Seed, probed)
+	learner, err := newLearner(backend, r)
 	if err != nil {
 		return nil, err
 	}
@@ -40,6 +39,15 @@ func New(backend ir.Backend, r demo.Recipe) (demo.Experiment, error) {
 		return nil, errors.Join(fmt.Errorf("no lesson can show %s", learner.World.Env.ID), learner.Close())
 	}
 	return build(backend, learner, r)
+}
+
+func newLearner(backend ir.Backend, r demo.Recipe) (*train.Learner, error) {
+	from, err := Spec(r)
+	if err != nil {
+		return nil, err
+	}
+	probed := slices.Contains(r.Measures, "variance") || slices.Contains(r.Measures, "shift")
+	return train.NewLearner(backend, from, r.Seed, probed)
 }
 
 // Spec starts from the spec that the parameter preset names. Each parameter with a dot in its name sets that key.
@@ -59,4 +67,23 @@ func Spec(r demo.Recipe) (*train.Spec, error) {
 		}
 	}
 	return from, nil
+}
+
+// test plays a range of episodes.
+func test(evaluator *rollout.Evaluator, p *policy.Policy, first, count int64) (*rollout.Result, error) {
+	if err := evaluator.Use(p); err != nil {
+		return nil, err
+	}
+	tally, err := evaluator.Play(context.Background(), first, count, nil)
+	if err != nil {
+		return nil, err
+	}
+	return tally.Result(ir.Info{}, 0, 0), nil
+}
+
+func closeAll(closers []io.Closer) (err error) {
+	for _, closer := range closers {
+		err = errors.Join(err, closer.Close())
+	}
+	return err
 }

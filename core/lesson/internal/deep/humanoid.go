@@ -103,19 +103,9 @@ func (s *humanoidSnapshot) simulate() ([]rollout.Moment, error) {
 		}
 		h.simulations[network] = simulation
 	}
-	simulation, moments := h.simulations[network], make([]rollout.Moment, steps+1)
-	if err := simulation.Use(s.policy); err != nil {
-		return nil, err
-	}
 	var err error
-	moments[0], err = simulation.Now()
-	for i := 1; i <= steps && err == nil; i++ {
-		moments[i], err = simulation.Step()
-	}
-	if err == nil {
-		s.moments = moments
-	}
-	return moments, err
+	s.moments, err = record(h.simulations[network], s.policy)
+	return s.moments, err
 }
 
 func (s *humanoidSnapshot) Learned() (demo.Learned, error) {
@@ -141,30 +131,11 @@ func (s *humanoidSnapshot) Play(uint32) (demo.Episode, error) {
 	if s == s.humanoid.shipped {
 		ending = "the motion is its own recording"
 	}
-	return &replay{moments: moments, ending: ending}, nil
-}
-
-// replay goes through a recorded episode, whatever actions it is given.
-type replay struct {
-	moments []rollout.Moment
-	ending  string
-	at      int
-}
-
-// Now gives poses: the positions and rotations of a state, without its velocities.
-func (r *replay) Now() demo.Moment {
-	m := r.moments[r.at]
-	pose := len(m.State) / 13 * 7
-	return demo.Moment{State: m.State[:pose], Reference: m.Reference[:pose]}
-}
-
-func (r *replay) Decide() (demo.Decision, error) { return demo.Decision{Kind: demo.None}, nil }
-
-func (r *replay) Step(float32) (reward float32, ending string, _ error) {
-	r.at++
-	m := r.moments[r.at]
-	if r.at == len(r.moments)-1 {
-		ending = r.ending
+	episode := &replay{ending: ending}
+	for _, m := range moments {
+		pose := len(m.State) / 13 * 7 // the positions and rotations, without the velocities
+		episode.moments = append(episode.moments, demo.Moment{State: m.State[:pose], Reference: m.Reference[:pose]})
+		episode.rewards = append(episode.rewards, m.Reward)
 	}
-	return m.Reward, ending, nil
+	return episode, nil
 }
