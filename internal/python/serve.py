@@ -11,6 +11,7 @@ import faulthandler
 import gc
 import io
 import json
+import math
 import mmap
 import os
 import signal
@@ -28,7 +29,8 @@ DONE, FAILED, PRINTED, UNKNOWN = range(4)
 # The words of the status file, which tell Rollscope where this process hangs or dies. A fatal traceback follows them.
 PLACE, SERIAL, STATUS_BYTES = 0, 1, 8
 IDLE, NOWHERE = -2, -1
-OUTCOME_FIELDS = 3  # the reward, terminated and truncated
+OUTCOME = struct.Struct("<fff")  # the reward, terminated and truncated, which the observation follows
+MOST_CHOICES = 1 << 16  # Rollscope refuses far fewer
 
 # An episode is checked for this many steps, or this long, from seeds that no evaluation is likely to reach.
 CHECK_STEPS, CHECK_SECONDS, CHECK_SEED = 200, 0.3, 2_000_000_000
@@ -137,11 +139,11 @@ class Group:
         if not isinstance(self.action_space, (spaces.Box, spaces.Discrete)):
             raise ContractError(f"its actions are {self.action_space}, and only Box and Discrete are supported")
         self.size = int(spaces.flatdim(self.observation_space))
-        self.flat_shape = (
-            (self.size,)
-            if isinstance(self.observation_space, spaces.Box) and self.observation_space.shape == (self.size,)
-            else ()
-        )
+        self.box_shape = self.observation_space.shape if isinstance(self.observation_space, spaces.Box) else None
+        self.action_size, self.choices = int(np.prod(self.action_space.shape)), []
+        if isinstance(self.action_space, spaces.Discrete):
+            first, count = int(self.action_space.start), min(int(self.action_space.n), MOST_CHOICES)
+            self.choices = list(np.arange(first, first + count, dtype=self.action_space.dtype))
 
     def make(self) -> Any:
         return gymnasium.make(self.spec.id, **self.keywords)
@@ -176,60 +178,60 @@ class Group:
             raise self.refuse(method, f"an observation that does not fit {str(space)[:200]}: {error}") from None
         return flat
 
-    def finite(self, rows: Any, method: str) -> bytes:
-        if not np.isfinite(rows).all():
-            place, column = np.argwhere(~np.isfinite(rows))[0]
-            status[PLACE] = int(place) if status[PLACE] >= 0 else NOWHERE
-            element = column - (rows.shape[1] - self.size)
-            what = "the reward" if element < 0 else f"number {element} of the observation"
-            raise self.refuse(method, f"{rows[place, column]} as {what}")
-        return bytes(rows.data)
+    def encode(self, observation: Any, method: str) -> bytes:
+        if type(observation) is not np.ndarray or observation.dtype != FLOAT or observation.shape != self.box_shape:
+            observation = self.flatten(observation, method).astype(FLOAT)
+        encoded: bytes = observation.tobytes()
+        return encoded
 
-    def reset(self, numbers: list[int], seeds: list[int], places: Iterable[int]) -> bytes:
-        rows = np.empty((len(numbers), self.size), np.float32)
-        for row, number, seed, place in zip(rows, numbers, seeds, places):
+    def join(self, parts: list[bytes], width: int, method: str) -> bytes:
+        """Joins rows of so many numbers, if all are finite. For a few, NumPy's calls would cost more than their work."""
+        rows = b"".join(parts)
+        if len(rows) < 4096 and math.isfinite(sum(memoryview(rows).cast("f"))):
+            return rows
+        numbers = np.frombuffer(rows, FLOAT)
+        if np.isfinite(numbers).all():
+            return rows
+        at = int(np.isfinite(numbers).argmin())
+        status[PLACE] = at // width if status[PLACE] >= 0 else NOWHERE
+        element = at % width - (width - self.size)
+        what = "the reward" if element < 0 else f"number {element} of the observation"
+        raise self.refuse(method, f"{numbers[at]} as {what}")
+
+    def reset(self, numbers: Iterable[int], seeds: Iterable[int], places: Iterable[int]) -> bytes:
+        parts = []
+        for number, seed, place in zip(numbers, seeds, places):
             status[PLACE] = place
             if number not in self.envs:
                 self.envs[number] = self.make()
             result = self.envs[number].reset(seed=seed)
             if not isinstance(result, tuple) or len(result) != 2:
                 raise self.refuse("reset", "something other than an observation and its info")
-            row[:] = self.flatten(result[0], "reset")
-        return self.finite(rows, "reset")
+            parts.append(self.encode(result[0], "reset"))
+        return self.join(parts, self.size, "reset")
 
-    def step(self, numbers: list[int], actions: Iterable[Any], places: Iterable[int]) -> bytes:
-        rows = np.empty((len(numbers), OUTCOME_FIELDS + self.size), np.float32)
-        envs, flat_shape, array = self.envs, self.flat_shape or None, np.ndarray
-        outcomes: list[Any] = []
-        for row, number, action, place in zip(rows[:, OUTCOME_FIELDS:], numbers, actions, places):
+    def step(self, numbers: Iterable[int], actions: Iterable[Any], places: Iterable[int]) -> bytes:
+        parts = []
+        for number, action, place in zip(numbers, actions, places):
             status[PLACE] = place
-            result = envs[number].step(action)
+            result = self.envs[number].step(action)
             try:
                 observation, reward, terminated, truncated, _ = result
-                outcomes += (
-                    float(reward.item() if type(reward) is array else reward),
-                    bool(terminated),
-                    bool(truncated),
-                )
-            except (ValueError, TypeError) as error:
-                raise self.refuse(
-                    "step", f"something other than an observation, a reward, terminated, truncated and info: {error}"
-                ) from None
-            row[:] = (
-                observation
-                if type(observation) is array and observation.shape == flat_shape
-                else self.flatten(observation, "step")
-            )
-        rows[:, :OUTCOME_FIELDS].flat = outcomes
-        return self.finite(rows, "step")
+                reward = float(reward.item() if type(reward) is np.ndarray else reward)
+                parts.append(OUTCOME.pack(reward, bool(terminated), bool(truncated)))
+            except (ValueError, TypeError, OverflowError) as error:
+                expected = "an observation, a reward, terminated, truncated and info"
+                raise self.refuse("step", f"something other than {expected}: {error}") from None
+            parts.append(self.encode(observation, "step"))
+        return self.join(parts, OUTCOME.size // 4 + self.size, "step")
 
-    def decode_actions(self, numbers: Any) -> Any:
+    def decode_actions(self, numbers: memoryview) -> Iterable[Any]:
+        """Gives them the types that the space itself samples."""
+        if self.choices:
+            return [self.choices[int(number)] for number in numbers]
         space = self.action_space
-        if isinstance(space, spaces.Discrete):
-            return numbers.astype(space.dtype) + space.start
-        if space.dtype.kind != "f":
-            numbers = np.rint(numbers)
-        return numbers.astype(space.dtype).reshape(-1, *space.shape)
+        actions = np.array(numbers if space.dtype.kind == "f" else np.rint(numbers), space.dtype)
+        return list(actions.reshape(-1, *space.shape))
 
 
 def play(group: Group, number: int, disturber: int | None = None) -> Iterator[bytes]:
@@ -247,7 +249,7 @@ def play(group: Group, number: int, disturber: int | None = None) -> Iterator[by
                 yield group.reset([number], [seed], unseen)
             next(others, None)
             outcome = group.step([number], [actions.sample()], unseen)
-            ended = any(struct.unpack_from("<4xff", outcome))
+            ended = any(OUTCOME.unpack_from(outcome)[1:])
             yield outcome
 
 
@@ -321,19 +323,15 @@ def close_group(key: int, _: bytes) -> bytes:
 
 
 def reset(key: int, payload: bytes) -> bytes:
-    numbers, seeds = np.frombuffer(payload, "<u4").reshape(2, -1).tolist()
-    return groups[key].reset(numbers, seeds, range(len(numbers)))
+    words = memoryview(payload).cast("I")
+    count = len(words) // 2
+    return groups[key].reset(words[:count], words[count:], range(count))
 
 
 def step(key: int, payload: bytes) -> bytes:
-    group = groups[key]
-    count = (
-        len(payload)
-        // 4
-        // (1 + (1 if isinstance(group.action_space, spaces.Discrete) else group.action_space.low.size))
-    )
-    actions = group.decode_actions(np.frombuffer(payload, "<f4", offset=4 * count))
-    return group.step(np.frombuffer(payload, "<u4", count).tolist(), actions, range(count))
+    group, words = groups[key], memoryview(payload)
+    count = len(payload) // 4 // (1 + group.action_size)
+    return group.step(words[: 4 * count].cast("I"), group.decode_actions(words[4 * count :].cast("f")), range(count))
 
 
 def render(key: int, _: bytes) -> bytes:
@@ -385,7 +383,7 @@ try:
     import numpy as np
     from gymnasium import spaces
 
-    missing = ""
+    FLOAT, missing = np.dtype("<f4"), ""
 except ImportError as error:
     missing = str(error)
 replies.write(GREETING)
