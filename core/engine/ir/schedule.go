@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // Assignment writes Value to Ref, or Index words after it if Index is not nil. Index never exceeds Limit.
 type Assignment struct {
 	Ref   Ref
@@ -69,11 +71,11 @@ func inTurn(chains [][]*Expr) []*Expr {
 // place writes out order, with each store as early as its arguments and the reads that it might spoil allow.
 func place(order, stores []*Expr) *Stage {
 	position := make(map[*Expr]int, len(order))
-	var reads []*Expr
+	reads := map[*Buffer][]*stream{}
 	for i, e := range order {
 		position[e] = i
 		if e.Op == Load || e.Op == Gather {
-			reads = append(reads, e)
+			reads[e.Ref.Buffer] = addRead(reads[e.Ref.Buffer], e)
 		}
 	}
 	spoiled := map[*Expr]bool{}
@@ -83,8 +85,8 @@ func place(order, stores []*Expr) *Stage {
 		for _, arg := range store.Operands() {
 			at = max(at, position[arg])
 		}
-		for _, read := range reads {
-			if mayOverlap(read, store) {
+		for _, s := range reads[store.Ref.Buffer] {
+			for _, read := range s.overlapping(store) {
 				at, spoiled[read] = max(at, position[read]), true
 			}
 		}
@@ -106,11 +108,29 @@ func place(order, stores []*Expr) *Stage {
 	return stage
 }
 
-func mayOverlap(read, store *Expr) bool {
-	a, b := read.Ref, store.Ref
-	if a.Buffer != b.Buffer {
-		return false
+// A stream is the reads of one buffer that differ only in their offsets. Finding them by offset keeps a wide stage from taking
+// quadratic time.
+type stream struct {
+	all      []*Expr
+	byOffset map[int][]*Expr
+}
+
+func moveAlike(a, b Ref) bool { return a.Lane == b.Lane && a.Strides == b.Strides }
+
+func addRead(streams []*stream, read *Expr) []*stream {
+	at := slices.IndexFunc(streams, func(s *stream) bool { return s.all[0].Op == read.Op && moveAlike(s.all[0].Ref, read.Ref) })
+	if at < 0 {
+		at, streams = len(streams), append(streams, &stream{byOffset: map[int][]*Expr{}})
 	}
-	inStep := read.Op == Load && store.Op == Store && a.Lane == b.Lane && a.Strides == b.Strides
-	return !inStep || a.Offset == b.Offset
+	s := streams[at]
+	s.all, s.byOffset[read.Ref.Offset] = append(s.all, read), append(s.byOffset[read.Ref.Offset], read)
+	return streams
+}
+
+// overlapping gives the reads whose words a store to the same buffer may write.
+func (s *stream) overlapping(store *Expr) []*Expr {
+	if first := s.all[0]; first.Op == Load && store.Op == Store && moveAlike(first.Ref, store.Ref) {
+		return s.byOffset[store.Ref.Offset]
+	}
+	return s.all
 }

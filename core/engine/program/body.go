@@ -163,11 +163,31 @@ func (k *Body) rows(n int, assign func(s *Stage, row func(View) ir.Ref)) {
 type Stage struct {
 	assignments []ir.Assignment
 	interleave  bool
+	assigned    map[ir.Ref]bool // has the Refs of the first so many assignments
+	indexed     int
 }
 
 func (s *Stage) assign(ref ir.Ref, value *ir.Expr) {
-	s.assignments = slices.DeleteFunc(s.assignments, func(a ir.Assignment) bool { return a.Ref == ref && a.Index == nil })
+	if s.mayHave(ref) {
+		s.assignments = slices.DeleteFunc(s.assignments, func(a ir.Assignment) bool { return a.Ref == ref && a.Index == nil })
+		s.indexed = min(s.indexed, len(s.assignments))
+	}
 	s.assignments = append(s.assignments, ir.Assignment{Ref: ref, Value: value})
+}
+
+// mayHave spares a wide stage, such as an image's, from a search for each of its assignments.
+func (s *Stage) mayHave(ref ir.Ref) bool {
+	const narrow = 64
+	if len(s.assignments) < narrow {
+		return true
+	}
+	if s.assigned == nil {
+		s.assigned = map[ir.Ref]bool{}
+	}
+	for ; s.indexed < len(s.assignments); s.indexed++ {
+		s.assigned[s.assignments[s.indexed].Ref] = true
+	}
+	return s.assigned[ref]
 }
 
 // Set writes values to the rows of v, one each.
