@@ -112,10 +112,13 @@ func (e *embedded) failure() error {
 			return *logged
 		}
 	}
-	if health := e.current.Load().Healthz(nil); health.Error != "" {
-		return errors.New(health.Error)
+	nats := e.current.Load()
+	problem := nats.Healthz(nil).Error
+	// Healthz gives the server a millisecond to say that it is ready, which a busy machine can miss.
+	if problem == "" || strings.Contains(problem, "ready for connections") && nats.ReadyForConnections(silence) {
+		return nil
 	}
-	return nil
+	return errors.New(problem)
 }
 
 func (e *embedded) hasRoom() bool {
