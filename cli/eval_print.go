@@ -45,8 +45,8 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 	if output.Verdict != nil {
 		printVerdict(c.out, output.Verdict, output.Results)
 	}
-	fmt.Fprintf(c.out, "\n%d steps in %.3g s (%.3g million a second) on %s: %s\n",
-		output.totals.Steps, output.totals.Seconds, float64(output.totals.Steps)/output.totals.Seconds/1e6, plain.Visible(output.Backend), plain.Visible(output.Device))
+	fmt.Fprintf(c.out, "\n%d steps in %.3g s (%s a second) on %s: %s\n",
+		output.totals.Steps, output.totals.Seconds, rate(float64(output.totals.Steps)/output.totals.Seconds), plain.Visible(output.Backend), plain.Visible(output.Device))
 	if v := output.Video; v != nil {
 		fmt.Fprintf(c.out, "%s shows episode %d of %s, with a return of %.2f.\n", plain.Visible(v.File), v.Episode, plain.Visible(v.Policy), float64(v.Return))
 	}
@@ -56,6 +56,13 @@ func (e *evalCommand) report(c console, output evalOutput) error {
 		}
 	}
 	return errors.Join(err, saving)
+}
+
+func rate(perSecond float64) string {
+	if perSecond < 1e5 {
+		return fmt.Sprintf("%.0f", perSecond)
+	}
+	return fmt.Sprintf("%.3g million", perSecond/1e6)
 }
 
 func (r evalResult) cell(h envs.Headline) string {
