@@ -44,10 +44,10 @@ func repaysGPU(p *policy.Policy, made *envs.Environment, s rollout.Settings, job
 		inFlight *= int64(min(job.Policies, Streams))
 	}
 	s.Episodes = max(s.Episodes, job.Episodes)
-	return repays(inFlight, made.Simulator.StepCost(), CoreSeconds(p, made, s), cores)
+	return worthStarting(inFlight, made.Simulator.StepCost(), CoreSeconds(p, made, s), cores)
 }
 
-func repays(lanes int64, stepCost int, coreSeconds float64, cores int) bool {
+func worthStarting(lanes int64, stepCost int, coreSeconds float64, cores int) bool {
 	const (
 		lanesPerCore = 128
 		largeStep    = 10_000 // operations

@@ -11,7 +11,7 @@ import (
 // OpenForTraining is Open, except that Auto takes a GPU if the work repays one and one can be used.
 func OpenForTraining(name string, threads int, work train.Workload) (ir.Backend, error) {
 	processor, err := Open(name, threads)
-	if err != nil || name != Auto || !repays(int64(work.Lanes), work.StepCost, work.Operations/envs.OperationsPerSecond, runtime.GOMAXPROCS(0)) {
+	if err != nil || name != Auto || !worthStarting(int64(work.Lanes), work.StepCost, work.Operations/envs.OperationsPerSecond, runtime.GOMAXPROCS(0)) {
 		return processor, err
 	}
 	for _, name := range gpuNames {
