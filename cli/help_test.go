@@ -75,7 +75,7 @@ var completions = map[string]string{
 	"jobs --token list ":               "list wait stop delete",
 	"jobs wait --":                     "--help --version --server --token --out --json",
 	"completion ":                      "bash zsh fish",
-	"train --search sac":               "sac-pendulum",
+	"train --search sac-p":             "sac-pendulum",
 	"train sac-pendulum sac":           "",
 	"train --out sac":                  "",
 	"train --snapshot-mode gap_":       "gap_and_last gap_overwrite",

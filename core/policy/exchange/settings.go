@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -32,6 +33,7 @@ type settings struct {
 	kwargs     map[string]any
 	wrapped    bool
 	normalised bool
+	damage     error // that hides its env_kwargs
 }
 
 // settingsOf reads the files of settings that are nearest to a policy, within its run.
@@ -51,12 +53,17 @@ func settingsIn(folder fs.FS, dir string) (all []settings) {
 	names := slices.DeleteFunc(filesOfRun(folder, dir), func(name string) bool { return !settingsName.MatchString(path.Base(name)) })
 	for _, name := range names[:min(len(names), maxCluesRead)] {
 		var document yaml.Node // JSON is YAML too
-		if text, err := readFile(folder, name, maxSettingsBytes); err == nil && yaml.Unmarshal(text, &document) == nil {
-			s := settings{origin: "its " + path.Base(name)}
-			s.read(&document, "")
-			s.normalised = s.normalised && isZooSettings(folder, path.Dir(name)) // elsewhere the word may mean anything
-			all = append(all, s)
+		text, err := readFile(folder, name, maxSettingsBytes)
+		if err != nil {
+			continue
 		}
+		s := settings{origin: "its " + path.Base(name)}
+		if err := yaml.Unmarshal(text, &document); err != nil && bytes.Contains(text, []byte("env_kwargs")) {
+			s.damage = err
+		}
+		s.read(&document, "")
+		s.normalised = s.normalised && isZooSettings(folder, path.Dir(name)) // elsewhere the word may mean anything
+		all = append(all, s)
 	}
 	return all
 }
@@ -138,6 +145,9 @@ func (s settings) isFor(id string) bool {
 func (im *Imported) adoptKwargs(source Source) (map[string]any, error) {
 	var chosen settings
 	for _, s := range settingsOf(source) {
+		if s.damage != nil {
+			return nil, fmt.Errorf("%s has env_kwargs, and cannot be read: %w", s.origin, s.damage)
+		}
 		if s.wrapped {
 			im.note("%s names wrappers of the environment, which are not applied, so its score may be wrong", s.origin)
 		}

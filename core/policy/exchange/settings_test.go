@@ -20,6 +20,7 @@ func TestRLZoosKeywordsMakeTheEnvironment(t *testing.T) {
 		{"max_episode_steps: 50", Options{Env: "CartPole-v0"}, `{"max_episode_steps":50}`},
 		{"max_episode_steps: 50", Options{Env: "CartPole-v1"}, "null"},
 		{"max_episode_steps: 50", Options{EnvArgs: map[string]any{"max_episode_steps": 7.0}}, `{"max_episode_steps":7}`},
+		{"a: 1\n\tb: 2", Options{Env: "CartPole-v0"}, "args.yml has env_kwargs, and cannot be read: yaml: line"},
 		{"sutton_barto_reward: true", Options{}, "trained with env_kwargs, of which sutton_barto_reward is not supported"},
 	} {
 		folder := fstest.MapFS{
