@@ -62,10 +62,10 @@ func TestWhatRepaysAGPU(t *testing.T) {
 	settings := func(episodes int64) rollout.Settings {
 		return rollout.Settings{Episodes: episodes, EpisodeLength: 500, ActionRepeat: 1}
 	}
-	if repays(check.Balancer(), settings(4096), 2) || !repays(check.Balancer(), settings(1<<20), 16) {
+	if repaysAlone(check.Balancer(), settings(4096), 2) || !repaysAlone(check.Balancer(), settings(1<<20), 16) {
 		t.Error("a job of 0.2 s belongs on the processor, and one of several seconds on a GPU")
 	}
-	if repays(wide, settings(200), 2) || !repays(wide, settings(4096), 16) {
+	if repaysAlone(wide, settings(200), 2) || !repaysAlone(wide, settings(4096), 16) {
 		t.Error("few episodes belong on the processor however long they take, and many on a GPU")
 	}
 }
@@ -123,7 +123,7 @@ func TestAHumanoidMustRepayItsCompiling(t *testing.T) {
 		t.Fatal(err)
 	}
 	for episodes, want := range map[int64]bool{1 << 14: false, 1 << 20: true} {
-		if got := repays(walk, rollout.Settings{Episodes: episodes, EpisodeLength: 1000, ActionRepeat: 1}, 16); got != want {
+		if got := repaysAlone(walk, rollout.Settings{Episodes: episodes, EpisodeLength: 1000, ActionRepeat: 1}, 16); got != want {
 			t.Errorf("%d episodes on 16 cores: %v", episodes, got)
 		}
 	}
@@ -209,7 +209,7 @@ func TestTheSelfTestRunsOnce(t *testing.T) {
 	}
 }
 
-func repays(p *policy.Policy, s rollout.Settings, cores int) bool {
+func repaysAlone(p *policy.Policy, s rollout.Settings, cores int) bool {
 	e, _ := envs.Of(p)
 	return repaysGPU(p, e, s, Job{}, cores)
 }
