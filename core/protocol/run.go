@@ -120,7 +120,8 @@ type planResult struct {
 	Seed     uint32           `json:"seed"`
 	Notices  []string         `json:"notices"`
 	Sessions []plannedSession `json:"sessions"`
-	Files    map[string]span  `json:"files"` // the folder of the new run
+	EnvArgs  map[string]any   `json:"env_args,omitempty"` // those of the first environment that are not its defaults
+	Files    map[string]span  `json:"files"`              // the folder of the new run
 }
 
 type plannedSession struct {
@@ -166,6 +167,7 @@ func plan(r *request) (reply, error) {
 	}
 	var data attachments
 	result := planResult{Name: run.Name(), Seed: ask.Options.Seed, Notices: append([]string{}, run.Notices()...), Files: store.flush(&data)}
+	result.EnvArgs = run.Environments()[0].Args
 	for _, id := range ids {
 		result.Sessions = append(result.Sessions, plannedSession{id, run.Frames(id)})
 	}

@@ -114,13 +114,14 @@ browserTest(
 
     await button(page, "Train as Ant-v5").click();
     await page.getByText("Keyword arguments: 3 set").click();
-    await field(page, "ctrl_cost_weight").fill("0.25");
+    await field(page, "target_speed").and(page.getByPlaceholder("2.5")).waitFor(); // the preset's, not the task's
+  await field(page, "ctrl_cost_weight").fill("0.25");
     await page.keyboard.press("Tab");
     await page.reload();
     await page.getByText("Robot: scene.xml").waitFor();
     await train(page, { frames: 1 });
     const args = [`xml_file=${whole}/scene.xml`, "frame_skip=10", "healthy_z_range=0.5,2", "ctrl_cost_weight=0.25"];
-    const [native] = trainNatively("ppo-ant", "--frames", "1", ...args.flatMap((arg) => ["--env-arg", arg]));
+    const [native] = trainNatively("ppo-quadruped", "--frames", "1", ...args.flatMap((arg) => ["--env-arg", arg]));
     assert.deepEqual(readFileSync(await save(page, "Download")), native?.best);
     await stage(page).waitFor();
   },

@@ -110,8 +110,8 @@ type fallResult struct {
 	Dofs        int          `json:"dofs"`
 	Actuators   int          `json:"actuators"`
 	Keyframes   []string     `json:"keyframes"`
-	// Tasks are the environments that suit the model. They take it, from this start, with EnvArgs, which name one of Files.
-	Tasks   []string          `json:"tasks"`
+	// Tasks are those that suit the model. They take it, from this start, with EnvArgs, which name one of Files.
+	Tasks   []task            `json:"tasks"`
 	EnvArgs map[string]any    `json:"env_args"`
 	Files   map[string][]byte `json:"files"`
 }

@@ -1,12 +1,14 @@
 package models
 
 import (
+	"bytes"
 	"reflect"
 	"slices"
 	"testing"
 	"testing/fstest"
 
 	"github.com/rollscope/rollscope/core/sim/mjcf"
+	"github.com/rollscope/rollscope/core/train"
 )
 
 func TestAModelIsOfferedTheTasksThatSuitItsRoot(t *testing.T) {
@@ -29,7 +31,14 @@ func TestAModelIsOfferedTheTasksThatSuitItsRoot(t *testing.T) {
 			t.Fatal(err)
 		}
 		args := envArgs(model, mjcf.Key{Qpos: model.Qpos0})
-		if tasks := tasksFor(model); !slices.Equal(tasks, c.tasks) {
+		var tasks []string
+		for _, offered := range tasksFor(model) {
+			tasks = append(tasks, offered.Env)
+			if spec, err := train.Preset(offered.Preset); err != nil || !bytes.Contains(spec.JSON(), []byte(offered.Env)) {
+				t.Errorf("%s is no preset of %s: %v", offered.Preset, offered.Env, err)
+			}
+		}
+		if !slices.Equal(tasks, c.tasks) {
 			t.Errorf("%s is offered %v", c.root, tasks)
 		}
 		if args["xml_file"] != "m.xml" || args["frame_skip"] != 10 || !reflect.DeepEqual(args["healthy_z_range"], c.heights) {

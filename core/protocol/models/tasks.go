@@ -10,16 +10,22 @@ import (
 // controlSeconds is how long a legged robot's controller usually holds an action.
 const controlSeconds = 0.02
 
+// A task is an environment that takes any model, with the preset that trains one there.
+type task struct {
+	Env    string `json:"env"`
+	Preset string `json:"preset"`
+}
+
 // tasksFor goes by the first joint, whose first coordinate the tasks of locomotion reward.
-func tasksFor(model *mjcf.Model) []string {
+func tasksFor(model *mjcf.Model) []task {
 	switch root := model.Joints[0]; {
 	case len(model.Actuators) == 0:
 	case root.Type == mjcf.Free:
-		return []string{"Ant-v5", "Humanoid-v5"}
+		return []task{{"Ant-v5", "ppo-quadruped"}, {"Humanoid-v5", "ppo-humanoid"}}
 	case root.Type == mjcf.Slide && root.Limit == nil:
-		return []string{"HalfCheetah-v5"}
+		return []task{{"HalfCheetah-v5", "ppo-halfcheetah"}}
 	}
-	return []string{}
+	return []task{}
 }
 
 // envArgs counts a robot as healthy between half and twice its first height, since the tasks' own ranges suit only their own models.

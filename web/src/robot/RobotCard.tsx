@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { Player } from "../mimic/Player";
 import { usePlayback } from "../mimic/usePlayback";
+import type { Task } from "../protocol/go/models";
 import { Button, Choice } from "../ui/controls";
 import { count, plural } from "../ui/format";
 import { Card, Notice } from "../ui/parts";
@@ -9,7 +10,7 @@ import type { Model, Robot } from "./useRobot";
 interface Props {
   robot: Robot;
   visible: boolean;
-  onTrain(env: string, model: Model): void;
+  onTrain(task: Task, model: Model): void;
 }
 
 const outline = ({ scene, dofs, actuators }: Model): string =>
@@ -37,6 +38,9 @@ export function RobotCard({ robot, visible, onTrain }: Props): JSX.Element {
           The tasks that take any robot reward running, which needs actuators and a root that can travel.
         </p>
       )}
+      {keyframes.length > 0 && !robot.keyframe && (
+        <p class="hint">It trains from the start on show. A robot with position actuators needs a keyframe to learn well.</p>
+      )}
       <div class="robot-tools">
         {paths.length > 1 && (
           <Choice
@@ -57,9 +61,9 @@ export function RobotCard({ robot, visible, onTrain }: Props): JSX.Element {
             onChange={(keyframe) => robot.select({ path, keyframe })}
           />
         )}
-        {model?.tasks.map((env) => (
-          <Button key={env} icon="curve" onClick={() => onTrain(env, model)}>
-            Train as {env}
+        {model?.tasks.map((task) => (
+          <Button key={task.env} icon="curve" onClick={() => onTrain(task, model)}>
+            Train as {task.env}
           </Button>
         ))}
       </div>

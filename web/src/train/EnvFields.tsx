@@ -34,6 +34,7 @@ export function EnvFields({ spec }: { spec: Spec }): JSX.Element {
         peer={labWorker}
         env={spec.env}
         args={environment.args}
+        inherited={spec.check?.plan?.env_args}
         onChange={(args) => setEnvironment({ ...environment, args })}
       />
     </>

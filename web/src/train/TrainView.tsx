@@ -5,6 +5,7 @@ import { SaveONNX } from "../evaluate/SaveONNX";
 import { MIMIC_ENV } from "../policy";
 import { type Figure, figure } from "../protocol/data";
 import type { Checkpoint } from "../protocol/messages";
+import type { Task } from "../protocol/go/models";
 import type { ServerPeer } from "../protocol/server";
 import { RobotCard } from "../robot/RobotCard";
 import type { Model, Robot } from "../robot/useRobot";
@@ -46,8 +47,7 @@ export function TrainView(props: Props): JSX.Element {
   const env = body?.env ?? spec.env;
   const mimics = env === MIMIC_ENV;
 
-  function trainRobot(env: string, { env_args: args, files }: Model): void {
-    const preset = `ppo-${env.replace(/-v\d+$/, "").toLowerCase()}`;
+  function trainRobot({ env, preset }: Task, { env_args: args, files }: Model): void {
     const listed = spec.listed.find(({ name, from }) => name === preset && from === PRESETS);
     if (!listed) return;
     spec.choose(listed, { env, args, files });

@@ -13,7 +13,7 @@ export interface FallResult {
   dofs: number;
   actuators: number;
   keyframes: string[];
-  tasks: string[];
+  tasks: Task[];
   env_args: Record<string, unknown>;
   files: Record<string, string>;
 }
@@ -24,4 +24,9 @@ export interface ListRequest {
 
 export interface ListResult {
   paths: string[];
+}
+
+export interface Task {
+  env: string;
+  preset: string;
 }

@@ -258,6 +258,7 @@ export interface PlanResult {
   seed: number;
   notices: string[];
   sessions: PlannedSession[];
+  env_args?: Record<string, unknown>;
   files: Record<string, Span>;
 }
 
