@@ -39,7 +39,15 @@ try {
       }),
   );
   const frames = Number(await page.getByRole("progressbar", { name: "Training" }).getAttribute("value"));
-  console.log(JSON.stringify({ frames, seconds, frames_per_second: frames / seconds, longest_task_ms: longest, chromium: browser.version() }));
+  console.log(
+    JSON.stringify({
+      frames,
+      seconds,
+      frames_per_second: frames / seconds,
+      longest_task_ms: longest,
+      chromium: browser.version(),
+    }),
+  );
 } finally {
   await browser.close();
   site.close();

@@ -115,7 +115,7 @@ browserTest(
     await button(page, "Train as Ant-v5").click();
     await page.getByText("Keyword arguments: 3 set").click();
     await field(page, "target_speed").and(page.getByPlaceholder("2.5")).waitFor(); // the preset's, not the task's
-  await field(page, "ctrl_cost_weight").fill("0.25");
+    await field(page, "ctrl_cost_weight").fill("0.25");
     await page.keyboard.press("Tab");
     await page.reload();
     await page.getByText("Robot: scene.xml").waitFor();

@@ -39,7 +39,9 @@ export function RobotCard({ robot, visible, onTrain }: Props): JSX.Element {
         </p>
       )}
       {keyframes.length > 0 && !robot.keyframe && (
-        <p class="hint">It trains from the start on show. A robot with position actuators needs a keyframe to learn well.</p>
+        <p class="hint">
+          It trains from the start on show. A robot with position actuators needs a keyframe to learn well.
+        </p>
       )}
       <div class="robot-tools">
         {paths.length > 1 && (
