@@ -13,22 +13,29 @@ import (
 	"github.com/rollscope/rollscope/core/rollout"
 )
 
-// retarget gives a policy that mimics the character and the motions of the flags, in place of its own.
-func (e *evalCommand) retarget(c console, policy *policy.Policy) error {
-	if !e.given() {
+// retarget gives a policy that mimics the character and the motions of the flags, in place of its own. They are read once for all
+// policies of one character.
+func (ev *evaluation) retarget(p *policy.Policy) error {
+	if !ev.given() {
 		return nil
 	}
-	own, err := mimic.TaskOf(policy)
+	own, err := mimic.TaskOf(p)
 	if err != nil {
 		return err
 	}
-	task := *own
-	who, clips, err := e.loadMotions(c, task.Character)
-	if task.Character = who; clips != nil {
-		task.Clips, task.WindowGap = clips, 0
+	key := string(own.Character.JSON())
+	task, known := ev.tasks[key]
+	if !known {
+		if task.Character, task.Clips, err = ev.loadMotions(ev.console, own.Character); err != nil {
+			return err
+		}
+		ev.tasks[key] = task
 	}
-	policy.Task = &task
-	return err
+	if task.Clips == nil {
+		task.Clips, task.WindowGap = own.Clips, own.WindowGap
+	}
+	p.Task = &task
+	return nil
 }
 
 var recording = outputKind{

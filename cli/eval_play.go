@@ -27,6 +27,7 @@ type evaluation struct {
 	entries   race.Entries
 	policies  []*policy.Policy // nil where there was no room
 	keptBytes int
+	tasks     map[string]policy.Task // of the flags, by the JSON of a policy's own character
 	notices   noticeBoard
 	rereading sync.Mutex
 }
@@ -37,7 +38,7 @@ func (e *evalCommand) newEvaluation(ctx context.Context, c console, paths []stri
 	if err != nil {
 		return nil, err
 	}
-	ev := &evaluation{evalCommand: e, console: c, importing: options}
+	ev := &evaluation{evalCommand: e, console: c, importing: options, tasks: map[string]policy.Task{}}
 	ev.entries.Settings, ev.entries.Race = e.settings(), e.Race
 	var refusals noticeBoard
 	for _, path := range paths {
@@ -72,7 +73,7 @@ func (ev *evaluation) add(path string) error {
 		return err
 	}
 	p := read.Policy
-	if err := ev.retarget(ev.console, p); err != nil {
+	if err := ev.retarget(p); err != nil {
 		return err
 	}
 	_, unknown := envs.Find(cmp.Or(ev.Env, p.Env))
@@ -109,7 +110,7 @@ func (ev *evaluation) policy(i int) (*policy.Policy, error) {
 	if read.SHA256 != candidate.SHA256 {
 		return nil, errors.New("the file changed during the evaluation")
 	}
-	return read.Policy, ev.retarget(ev.console, read.Policy)
+	return read.Policy, ev.retarget(read.Policy)
 }
 
 // playHere returns what there is to report, and why it is not all.
