@@ -42,7 +42,7 @@ func TestJointsAreMatchedByTheirWordsAndPlaces(t *testing.T) {
 func TestHelpersAreNotMatched(t *testing.T) {
 	source := &take{frames: 2}
 	add := func(parent, names string, offset vec) {
-		for _, name := range strings.Fields(names) {
+		for name := range strings.FieldsSeq(names) {
 			source.joints = append(source.joints, joint{name, slices.IndexFunc(source.joints, func(j joint) bool { return j.name == parent }), offset})
 			parent = name
 		}
