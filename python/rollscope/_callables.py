@@ -40,8 +40,7 @@ def hold_contest(
 
     given = flags(env=name_of(env), env_arg=settings(env_args), batch=1 if batch is None else batch, **options)
     judge = Process(["__callables", *given, "--", *map(str, names)], progress)
-    with contextlib.ExitStack() as stack:
-        stack.callback(judge.close)
+    with contextlib.closing(judge), judge.exchange(), contextlib.ExitStack() as stack:
         player: BuiltInPlayer | GymnasiumPlayer
         if judge.reply()["built_in"]:
             player = stack.enter_context(contextlib.closing(BuiltInPlayer(name_of(env), env_args, batch)))

@@ -15,6 +15,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
 from ._errors import RollscopeError, UsageError, warn
+from ._progress import Progress
 
 _FRAME = struct.Struct("<QQ")
 _RESULTS = 1  # the channel; the other has messages and bars
@@ -37,7 +38,7 @@ def binary() -> str:
 class _Results(io.RawIOBase):
     """The results among a process's frames. Reading them also passes on the warnings and bars between them."""
 
-    def __init__(self, frames: io.BufferedReader, progress: bool) -> None:
+    def __init__(self, frames: io.BufferedReader, progress: Progress) -> None:
         self.error = self.last_warning = ""
         self._frames, self._progress = frames, progress
         self._left = 0  # of the frame
@@ -62,12 +63,13 @@ class _Results(io.RawIOBase):
     def _pass_on(self, text: str) -> None:
         kind, _, message = text.rstrip().partition(": ")
         if kind == "warning":
+            self._progress.clear()
             self.last_warning = _RESUME.sub(r"rollscope.train(resume=\1), with env again if it was given", message)
             warn(self.last_warning)
         elif kind == "rollscope":
             self.error = message
-        elif self._progress:
-            print(text, end="", file=sys.stderr, flush=True)
+        else:
+            self._progress.show(text)
 
 
 def _end(child: subprocess.Popen[bytes]) -> None:
@@ -105,9 +107,8 @@ class Process:
             with contextlib.suppress(PermissionError):  # a user has only so much room for pipes
                 for pipe in (self._requests, frames):
                     fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-        if progress is None:
-            progress = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
-        self._frames = _Results(frames, progress)
+        self._progress = Progress(progress)
+        self._frames = _Results(frames, self._progress)
         self._results = io.BufferedReader(self._frames)
 
     @property
@@ -159,6 +160,8 @@ class Process:
         except BaseException:
             self.close()
             raise
+        finally:
+            self._progress.clear()
 
     def finish(self) -> bytes:
         """Waits for all that the command prints. If that is interrupted, the command first saves its work."""
@@ -174,6 +177,7 @@ class Process:
             return printed
         finally:
             self.close()
+            self._progress.clear()
 
     def _failure(self) -> RollscopeError:
         status = self._child.wait()

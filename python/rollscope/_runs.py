@@ -6,7 +6,6 @@ import contextlib
 import errno
 import html
 import os
-import sys
 import threading
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from ._errors import UsageError
 from ._flags import Path, flags, paths
 from ._process import Process
+from ._progress import in_notebook
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -120,7 +120,7 @@ class Runs:
         """
         _, file = self._fetch("page", options, page={"all_metrics": all_metrics, "points": points})
         page = Page(file, height)
-        if "ipykernel" in sys.modules:
+        if in_notebook():
             page._ipython_display_()
         return page
 

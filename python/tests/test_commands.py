@@ -12,7 +12,7 @@ import pytest
 import rollscope
 from rollscope._process import binary
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*cannot replay")
+pytestmark = pytest.mark.filterwarnings("ignore:.*cannot replay", "ignore:.*learning rate to 0")
 
 
 def test_evaluate_and_pick_give_what_the_command_does(run):
@@ -59,7 +59,8 @@ def test_a_run_ends_with_its_caller(tmp_path):
     with subprocess.Popen(
         [sys.executable, "-c", code, tmp_path], stderr=subprocess.PIPE, env=_with_package()
     ) as caller:
-        caller.stderr.read(1)
+        while caller.stderr.read(1) not in (b"%", b""):  # until a bar
+            pass
         caller.kill()
         caller.stderr.read()  # which the binary shares, so it ends only when that does
     assert list(tmp_path.glob("model/*"))
