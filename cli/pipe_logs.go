@@ -124,6 +124,9 @@ func (l *loadedLogs) answer(ctx context.Context, r logsRequest) (line any, array
 	bars := stageBars{console: l.console, start: time.Now()}
 	defer bars.finish()
 	v.Progress = bars.update
+	if err := cmd.Figures.rename(ctx, l.Logs, &v); err != nil {
+		return nil, nil, err
+	}
 	switch r.Get {
 	case "curves":
 		return l.curves(ctx, v, r.Metrics)

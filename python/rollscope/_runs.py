@@ -10,7 +10,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ._errors import UsageError
+from ._errors import UsageError, warn
 from ._flags import Path, flags, paths
 from ._process import Process
 from ._progress import in_notebook
@@ -94,15 +94,17 @@ class Runs:
         import pandas as pd
 
         trials = (self.report(**options).get("sweep") or {}).get("trials", [])
-        rows = [[t["name"], t["runs"], t.get("diverged", 0), *_estimate(t["score"])] for t in trials]
+        rows = [[t["name"], len(t["runs"]), t.get("diverged", 0), *_estimate(t["score"])] for t in trials]
         table = _table(rows, trial=None, runs=int, diverged=int, score=float, low=float, high=float)
         return table.join(pd.DataFrame([trial["settings"] for trial in trials]), rsuffix="_setting")
 
     def importance(self, **options: object) -> DataFrame:
-        """A sweep's settings, most important first: setting, importance, low, high."""
-        settings = (self.report(**options).get("sweep") or {}).get("importance") or []
-        columns = {"setting": None, "importance": float, "low": float, "high": float}
-        return _table([[setting.get(column) for column in columns] for setting in settings], **columns)
+        """A sweep's settings, most important first: setting, importance, low, high, and those it changes `with`."""
+        sweep = self.report(**options).get("sweep") or {}
+        if note := sweep.get("note"):
+            warn(note)
+        columns = {"setting": None, "importance": float, "low": float, "high": float, "with": None}
+        return _table([[setting.get(name) for name in columns] for setting in sweep.get("importance") or []], **columns)
 
     def report(self, **options: object) -> dict[str, Any]:
         """All that `rollscope analyze --json` prints."""
@@ -141,7 +143,7 @@ class Runs:
 
     @contextlib.contextmanager
     def _ask(self, get: str, options: Mapping[str, object], **fields: object) -> Iterator[dict[str, Any]]:
-        if unheeded := options.keys() & {"decimal", "out", "html", "curves"}:
+        if unheeded := options.keys() & {"view", "decimal", "out", "html", "curves"}:
             raise UsageError(f"{unheeded.pop()} is a keyword of load alone")
         request = {"get": get, "arguments": self._arguments(options), **fields}
         with self._lock:

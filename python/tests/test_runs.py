@@ -64,7 +64,9 @@ def test_the_tables_are_the_reports(runs, logs):
 def test_a_sweep_has_its_best_trial_first(runs):
     assert runs.sweep().rate.astype(float).tolist() == RATES[::-1]
     assert runs.sweep().runs.tolist() == [3] * 4
-    assert list(runs.importance()) == ["setting", "importance", "low", "high"]
+    with pytest.warns(rollscope.RollscopeWarning, match="trials"):
+        assert runs.importance().empty
+    assert ">rate<" in runs.figure("sweep")._repr_svg_()
 
 
 def test_a_figure_is_the_command_lines(runs, logs, tmp_path):
@@ -73,6 +75,8 @@ def test_a_figure_is_the_command_lines(runs, logs, tmp_path):
     assert figure._repr_svg_() == (tmp_path / "out/rollscope_figure_curves_return.svg").read_text()
     assert figure.caption in (tmp_path / "out/rollscope_captions.txt").read_text()
     assert ">loss<" in runs.figure("curves:loss")._repr_svg_()
+    group = runs.scores().group[0]
+    assert "Renamed" in runs.figure("aggregates", rename={group: "Renamed"})._repr_svg_()
     runs.figure("aggregates").save(tmp_path / "figure.PDF")
     assert (tmp_path / "figure.PDF").read_bytes().startswith(b"%PDF")
 
