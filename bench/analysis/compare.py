@@ -135,7 +135,12 @@ def sweep() -> None:
     mine = best([ours(logs("sweep")) for _ in range(3)])
     found = mine.found["sweep"]
     assert len(found["trials"]) == 1000 and found["importance"][0]["setting"] == "lr"
-    show("A sweep of 1,000 groups × 5 seeds", seconds("rollscope", mine), f"{mine.cpu:.2f} CPU s (target: under 2)", mine.cpu < 2)
+    show(
+        "A sweep of 1,000 groups × 5 seeds",
+        seconds("rollscope", mine),
+        f"{mine.cpu:.2f} CPU s (target: under 2)",
+        mine.cpu < 2,
+    )
 
 
 def scale() -> None:
