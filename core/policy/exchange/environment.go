@@ -79,11 +79,12 @@ func (im *Imported) chooseEnvironment(source Source, metadata policy.Definition,
 		return nil, fmt.Errorf("%s names %s, but %w: %w", first.origin, first.name, err, ErrEnvironment)
 	}
 	im.Policy.SetDefinition(e.Definition)
-	if id == first.name {
+	switch id {
+	case first.name:
 		im.note("it is taken to be for %s, which %s names", id, first.origin)
-	} else if id == envs.Current(first.name) {
+	case envs.Current(first.name):
 		im.note("it is taken to be for %s, since %s names %s, which Gymnasium has retired", id, first.origin, first.name)
-	} else {
+	default:
 		im.note("it is taken to be for %s, since %s names %s and no version", id, first.origin, first.name)
 	}
 	return e, nil
