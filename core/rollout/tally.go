@@ -106,6 +106,9 @@ func (t *Tally) Append(next *Tally) {
 	t.episodes += next.episodes
 	t.steps += next.steps
 	t.blewUp += next.blewUp
+	if next.unpaired && !t.unpaired { // only that range's worker found out
+		t.unpaired, t.notices = true, next.notices
+	}
 	t.lengths.merge(&next.lengths)
 	for metric := range t.metrics {
 		t.sums[metric].merge(&next.sums[metric])

@@ -32,8 +32,8 @@ IDLE, NOWHERE = -2, -1
 OUTCOME = struct.Struct("<fff")  # the reward, terminated and truncated, which the observation follows
 MOST_CHOICES = 1 << 16  # Rollscope refuses far fewer
 
-# An episode is checked for this many steps, or this long, from seeds that no evaluation is likely to reach.
-CHECK_STEPS, CHECK_SECONDS, CHECK_SEED = 200, 0.3, 2_000_000_000
+# Episodes are checked for this many steps, or this long, from seeds that no evaluation is likely to reach.
+CHECK_STEPS, CHECK_SECONDS, CHECK_SEED = 300, 2.0, 2_000_000_000
 
 
 class UnknownError(Exception):

@@ -177,13 +177,17 @@ func (m *sb3Model) actor(d *stateDict, p *policy.Policy) (logStd *policy.Layer, 
 
 // unsupported names the first part of a model that a policy cannot have, given the tensors that its actor left.
 func (m *sb3Model) unsupported(d *stateDict, p *policy.Policy) error {
-	if kind := m.Observations.class(":type:"); kind != "Box" {
-		return fmt.Errorf("its observation space is a %s, and only a Box is supported", kind)
+	// Stable-Baselines3 flattens these as gymnasium.spaces.flatten does, but for an image, which it also scales and transposes.
+	if kind := m.Observations.class(":type:"); !slices.Contains([]string{"Box", "Discrete", "MultiDiscrete", "MultiBinary", "Dict"}, kind) {
+		return fmt.Errorf("its observation space is a %s, which is not supported", kind)
+	}
+	if shape, _ := m.Observations["_shape"].([]any); len(shape) == 3 && m.Observations.text("dtype") == "uint8" {
+		return errors.New("its observations are images, which are not supported")
 	}
 	if kind := m.Actions.class(":type:"); kind != "Box" && (kind != "Discrete" || cmp.Or(m.Actions.text("start"), "0") != "0") {
 		return fmt.Errorf("its action space is a %s, and only a Box or a Discrete from 0 is supported", kind)
 	}
-	if kind := m.Options.class("features_extractor_class"); kind != "" && kind != "FlattenExtractor" {
+	if kind := m.Options.class("features_extractor_class"); kind != "" && kind != "FlattenExtractor" && kind != "CombinedExtractor" {
 		return fmt.Errorf("its features extractor, %s, is not supported", kind)
 	}
 	if class := m.Options.text("activation_fn"); class != "" {
