@@ -123,7 +123,7 @@ lint-python: $(PYTHON_TOOLS)/bin/mypy $(PYTHON)
 	$(PYTHON_TOOLS)/bin/ruff check
 	$(PYTHON_TOOLS)/bin/ruff format --check
 	$(MYPY) --cache-dir .cache/mypy-package --config-file python/pyproject.toml --python-executable $(PYTHON) python/rollscope python/hatch_build.py
-	set -e; for dir in $(sort $(dir $(PYTHON_SCRIPTS))); do MYPYPATH=bench $(MYPY) --ignore-missing-imports --no-namespace-packages $$dir*.py; done
+	set -e; for dir in $(sort $(dir $(PYTHON_SCRIPTS))); do MYPYPATH=bench $(MYPY) --no-namespace-packages --ignore-missing-imports --no-namespace-packages $$dir*.py; done
 
 bench: build
 	set -e; for script in bench/*/run.sh; do echo "== $$script"; bash $$script; done

@@ -225,7 +225,7 @@ class Group:
             parts.append(self.encode(observation, "step"))
         return self.join(parts, OUTCOME.size // 4 + self.size, "step")
 
-    def decode_actions(self, numbers: memoryview) -> Iterable[Any]:
+    def decode_actions(self, numbers: memoryview[float]) -> Iterable[Any]:
         """Gives them the types that the space itself samples."""
         if self.choices:
             return [self.choices[int(number)] for number in numbers]
