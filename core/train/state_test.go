@@ -31,7 +31,7 @@ func TestStatesOfEachVersionOpenWhole(t *testing.T) {
 		for key, tensor := range after.Tensors {
 			want := before.Tensors[key].Words
 			if memory, ok := strings.CutSuffix(key, "memory/rows"); ok && file == "states1/ppo" { // 4 steps of 2 copies
-				track := func(copy int) []uint32 { return before.Tensors[fmt.Sprint(memory, "memory/track", copy)].Words }
+				track := func(lane int) []uint32 { return before.Tensors[fmt.Sprint(memory, "memory/track", lane)].Words }
 				for step, width := 0, len(track(0))/4; step < 4; step++ {
 					want = slices.Concat(want, track(0)[step*width:][:width], track(1)[step*width:][:width])
 				}
