@@ -60,6 +60,10 @@ linters:
       # A deferred Close follows a read; code that writes checks its Close by hand.
       - linters: [errcheck]
         source: defer .*\.Close\(\)
+      # The emitters of machine code ask the system for memory and for the processor's features, behind build tags.
+      - linters: [depguard]
+        path: core/engine/(native|x86|neon)/
+        text: golang.org/x/sys
 
 formatters:
   enable:

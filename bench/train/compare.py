@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import gymnasium
+from gymnasium.envs.registration import make
 from process import Process, run
 from replay import Policy, returns
 
@@ -127,7 +127,8 @@ def chromium() -> None:
 
 
 def learning(preset: str) -> None:
-    runs, scores = [train(preset, "--seed", seed) for seed in SEEDS], []
+    runs = [train(preset, "--seed", seed) for seed in SEEDS]
+    scores: list[float] = []
     task = runs[0].process.output["sessions"][0]["env"]
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "best.safetensors")
@@ -135,7 +136,7 @@ def learning(preset: str) -> None:
             file.write_bytes(trained.best)
             fresh = run(ROLLSCOPE, "eval", file, "--episodes", 64, "--json").output["results"][0]
             scores.insert(0, fresh["metrics"]["eval/episode_reward"])
-        env = gymnasium.make(task)
+        env = make(task)
         replayed = returns(env, Policy(file, env.action_space), 10).mean()
     unit = 1e6 / peer_rates(("PPO", task, 1, 4096, {}))[0]
     cpu, peak = max(r.process.cpu for r in runs), max(r.process.peak_kilobytes for r in runs) / 1024

@@ -13,7 +13,7 @@ try {
   const page = await browser.newPage({ reducedMotion: "reduce" }); // the animation would take a share of the cores
   const field = (label: string) => page.getByLabel(label, { exact: true }).filter({ visible: true });
   await page.goto(`${site.url}#train`);
-  await page.locator('input[accept*=".yaml"]').setInputFiles(resolve(process.env.INIT_CWD ?? "", spec));
+  await page.locator('input[accept^=".json,.yaml"]').setInputFiles(resolve(process.env.INIT_CWD ?? "", spec));
   await field("Spec").locator("optgroup").nth(1).or(page.getByRole("alert")).waitFor({ state: "attached" });
   await field("Seed").fill(seed);
   await field("Speed").selectOption("Full speed");
