@@ -165,9 +165,9 @@ const maxTaskWords = 3
 // knownTaskIn returns the last of the known tasks in a name, where it may be spelt as several words.
 func knownTaskIn(name string) string {
 	words := plainWord.FindAllStringIndex(name, -1)
-	for last := len(words) - 1; last >= 0; last-- {
+	for last, end := range slices.Backward(words) {
 		for _, first := range words[max(0, last+1-maxTaskWords) : last+1] {
-			if text := name[first[0]:words[last][1]]; !strings.Contains(text, "/") && tasks[fold(text)] {
+			if text := name[first[0]:end[1]]; !strings.Contains(text, "/") && tasks[fold(text)] {
 				return text
 			}
 		}
