@@ -12,7 +12,7 @@ func (k *kinematics) smoothForce(inertias []inertia, actuation []scalar) []scala
 	for id, f := range k.bodies {
 		needed[id] = inertias[id].times(f.bias).add(f.velocity.crossForce(inertias[id].times(f.velocity))).add(k.drag(id)).add(k.compensated(id))
 	}
-	needed = subtreeSums(k, needed)
+	needed = subtreeSums(k, needed, spatial.add)
 
 	force := addScaled(actuation, one, k.springs())
 	for i, dof := range k.model.Dofs {

@@ -40,11 +40,11 @@ func (k *kinematics) inertias() []inertia {
 }
 
 // subtreeSums replaces each body's value by the sum over it and all that hangs from it.
-func subtreeSums[T interface{ add(T) T }](k *kinematics, values []T) []T {
+func subtreeSums[T any](k *kinematics, values []T, add func(T, T) T) []T {
 	values = slices.Clone(values)
 	for id := len(values) - 1; id > 0; id-- {
 		parent := k.model.Bodies[id].Parent
-		values[parent] = values[parent].add(values[id])
+		values[parent] = add(values[parent], values[id])
 	}
 	return values
 }
@@ -52,7 +52,7 @@ func subtreeSums[T interface{ add(T) T }](k *kinematics, values []T) []T {
 // massMatrix is M, by the composite rigid body algorithm: Mᵢⱼ = Sⱼ·(Iᵢ Sᵢ), where Iᵢ is the inertia of all that i moves, and
 // j is i or one of its ancestors.
 func (k *kinematics) massMatrix(inertias []inertia) symmetric {
-	composite, mass := subtreeSums(k, inertias), newSymmetric(len(k.axes))
+	composite, mass := subtreeSums(k, inertias, inertia.add), newSymmetric(len(k.axes))
 	for i, dof := range k.model.Dofs {
 		momentum := composite[dof.Body].times(k.axes[i])
 		for j := i; j >= 0; j = k.model.Dofs[j].Parent {

@@ -1,6 +1,8 @@
 package mujoco
 
 import (
+	"slices"
+
 	"github.com/rollscope/rollscope/core/graph"
 	"github.com/rollscope/rollscope/core/sim/mjcf"
 )
@@ -166,9 +168,9 @@ func (k *kinematics) inBodyAxes(x []scalar, later func(Vec) Vec) []scalar {
 // lastDof is the last degree of freedom that moves a body, or −1. The others are its ancestors.
 func lastDof(m *mjcf.Model, body int) int {
 	for ; body != 0; body = m.Bodies[body].Parent {
-		for dof := len(m.Dofs) - 1; dof >= 0; dof-- {
-			if m.Dofs[dof].Body == body {
-				return dof
+		for id, dof := range slices.Backward(m.Dofs) {
+			if dof.Body == body {
+				return id
 			}
 		}
 	}
