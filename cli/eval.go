@@ -111,7 +111,7 @@ func (e *evalCommand) conclude(c console, notices noticeBoard, job string, repor
 			c.warn("%s: %v", output.Results[0].Policy, err)
 		}
 	}
-	return e.report(c, output)
+	return errors.Join(e.report(c, output), output.failure)
 }
 
 func (e *evalCommand) settings() rollout.Settings {

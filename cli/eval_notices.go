@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,6 +47,18 @@ func (b *noticeBoard) take() (lines []string) {
 	}
 	b.notices = nil
 	return lines
+}
+
+// asError gives the first few notices whole, since each may be a traceback. It is nil if there are none.
+func (b *noticeBoard) asError() (err error) {
+	const most = 3
+	for _, n := range b.notices[:min(most, len(b.notices))] {
+		err = errors.Join(err, errors.New(n.String()))
+	}
+	if more := len(b.notices) - most; more > 0 {
+		err = errors.Join(err, fmt.Errorf("and %d more failures", more))
+	}
+	return err
 }
 
 func (n *notice) String() string {

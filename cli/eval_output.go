@@ -20,7 +20,8 @@ type evalOutput struct {
 	Verdict *evalVerdict `json:"verdict,omitempty"`
 	Video   *evalVideo   `json:"video,omitempty"`
 
-	totals race.Totals
+	totals  race.Totals
+	failure error // of the policies that failed in play, whose finished episodes are still among the results
 }
 
 type evalResult struct {
@@ -80,12 +81,15 @@ func numbers(values []float32) (all []jsonnum.Float) {
 // outputOf gives a report as it is printed. Why it is not whole, if it is not, is a warning, or the error if it has no result.
 func outputOf(c console, notices noticeBoard, report jobs.Report, why error) (evalOutput, error) {
 	output, board := evalOutput{totals: report.Totals}, cmp.Or(report.Board, &race.Board{})
-	names := map[int]string{}
+	names, failures := map[int]string{}, noticeBoard{}
 	for _, row := range board.Rows {
 		names[row.Index] = row.Name
 		notices.post(row.Name, row.Notices...)
-		if row.Error != "" && (why == nil || why.Error() != row.Name+": "+row.Error) {
-			notices.post(row.Name, row.Error)
+		if row.Error != "" {
+			failures.post(row.Name, row.Error)
+		}
+		if why != nil && why.Error() == row.Name+": "+row.Error {
+			why = nil
 		}
 		if result := report.Results[row.Index]; result != nil {
 			output.Backend, output.Device = cmp.Or(output.Backend, result.Backend), cmp.Or(output.Device, result.Device)
@@ -93,8 +97,8 @@ func outputOf(c console, notices noticeBoard, report jobs.Report, why error) (ev
 		}
 	}
 	c.warnAll(notices.take())
-	if output.Results == nil {
-		return output, cmp.Or(why, errors.New("no episode was played"))
+	if output.failure = failures.asError(); output.Results == nil {
+		return output, cmp.Or(errors.Join(output.failure, why), errors.New("no episode was played"))
 	}
 	for _, notice := range board.Notices {
 		c.warn("%s", notice)

@@ -83,6 +83,9 @@ func (cmd *pipeCallablesCommand) Run(ctx context.Context, c console) error {
 		return err
 	}
 	output, err := outputOf(c, noticeBoard{}, jobs.Report{Standing: jobs.Standing{Board: new(contest.Board())}, Results: contest.Results}, nil)
+	if err == nil && output.failure != nil {
+		c.warn("%v", output.failure)
+	}
 	if err != nil {
 		return err
 	}

@@ -70,6 +70,10 @@ func TestARaceInPythonWithAVideo(t *testing.T) {
 			t.Errorf("%d frames of %+v", len(frames), got.Video)
 		}
 	}
+	status, stdout, stderr := call(t, "eval", dir, "--env", guess, "--env-arg", "fault=raise", "--env-arg", "at=9000", "--episodes", "9999", "--episode-length", "3")
+	if status != exitNoResult || strings.Count(stdout, "(partial)") != 2 || strings.Count(stderr, "\nKeyError: 'the lid is off'") != 1 {
+		t.Errorf("a failure in play: status %d\n%s%s", status, stdout, stderr)
+	}
 	if status, _, stderr := call(t, "eval", balancer(t), "--video", file); status == 0 || !strings.Contains(stderr, "--env python:CartPole-v1") {
 		t.Errorf("status %d and %q", status, stderr)
 	}

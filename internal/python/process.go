@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -85,7 +86,7 @@ func start(h *Host) (_ *process, err error) {
 	}
 	ours, err = append(ours, p.status), p.status.Truncate(statusBytes)
 	p.cmd = exec.Command(h.Python, "-c", bootstrap, p.status.Name())
-	p.cmd.Env = append(append(defaults[:len(defaults):len(defaults)], os.Environ()...), "ROLLSCOPE_SCRIPT="+script)
+	p.cmd.Env = slices.Concat(defaults, os.Environ(), []string{"ROLLSCOPE_SCRIPT=" + script})
 	var replies, printed *os.File
 	p.requests, p.cmd.Stdin = pipe(false)
 	replies, p.cmd.Stdout = pipe(true)
