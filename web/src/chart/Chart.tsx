@@ -12,6 +12,8 @@ import { Overlay } from "./Overlay";
 import { contents, spoken } from "./spoken";
 import { Tooltip } from "./Tooltip";
 
+/** How long a zoom of curves waits for its own points before the old are painted, in the chart in hand and in the others. */
+const LEAD_MS = 60;
 const FOLLOW_MS = 150;
 
 export interface ChartProps {
@@ -80,18 +82,18 @@ function Drawn(props: Omit<ChartProps, "x" | "y"> & { frame: Frame; yIsFixed: bo
     chart.current = made;
     return () => made.dispose();
   }, [dark]);
-  // Painting waits for the next frame, so that the request for a zoom's points is on its way first. The charts that only
-  // follow a zoom wait a little longer, which mostly spares them painting it with the old points too.
-  const painted = useRef<{ figure?: Figure; frame?: Frame }>({});
+  // Painting waits for the next frame, so that the request for a zoom's points is on its way first.
+  const painted = useRef<{ figure?: Figure; frame?: Frame; due?: number }>({});
   useLayoutEffect(() => {
     const paint = (): void => {
       chart.current?.paint(figure, frame);
       painted.current = { figure, frame };
     };
     const last = painted.current;
-    const zoomed = onZoom && last.figure === figure && last.frame !== frame && last.frame?.width === frame.width;
-    if (zoomed && !canvas.current?.matches(":hover, :focus")) {
-      const timer = setTimeout(paint, FOLLOW_MS);
+    const zoomed = figure.metric && last.figure === figure && last.frame !== frame && last.frame?.width === frame.width;
+    if (zoomed) {
+      last.due ??= performance.now() + (canvas.current?.matches(":hover, :focus") ? LEAD_MS : FOLLOW_MS);
+      const timer = setTimeout(paint, last.due - performance.now());
       return () => clearTimeout(timer);
     }
     const next = requestAnimationFrame(paint);

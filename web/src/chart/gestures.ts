@@ -128,6 +128,7 @@ export function followGestures(element: HTMLElement, current: () => Handlers): (
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     const { x } = current().frame;
+    current().point(); // as a drag does: every chart would draw the emphasised line again at each step
     current().zoom({ x: x.zoomed(2 ** (-pixels / 300), x.clamp(spot(event).x)) }, event.timeStamp - lastWheel < 600);
     lastWheel = event.timeStamp;
   });

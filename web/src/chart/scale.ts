@@ -40,10 +40,13 @@ export class Scale {
     return this.scale(value);
   }
 
-  /** The pixels of every `stride`-th of some values. */
+  /** The pixels of every `stride`-th of some values. They are too many to pass through d3 one by one. */
   pixels(values: Float64Array, first = 0, stride = 1): Float64Array {
     const pixels = new Float64Array(values.length / stride);
-    for (let i = 0; i < pixels.length; i++) pixels[i] = this.pixel(values[first + i * stride] as number);
+    const { from, low } = this;
+    const slope = (this.to - from) / (this.high - low);
+    for (let i = 0; i < pixels.length; i++)
+      pixels[i] = from + (this.flat(values[first + i * stride] as number) - low) * slope;
     return pixels;
   }
 
