@@ -67,6 +67,7 @@ func isComment(text []byte) bool {
 
 func newSample(lines []Line, separator byte) sample {
 	s, split, n := sample{separator: separator, lines: lines}, splitter{separator: separator}, numerals{mark: '.'}
+	s.fields, s.cells = make([][]string, 0, len(lines)), make([][]cell, 0, len(lines))
 	for _, line := range lines {
 		// NumPy writes the header as a comment. A comment that holds JSON is never one.
 		text := bytes.TrimLeft(line.Text, "#")

@@ -113,15 +113,18 @@ func (l *Lines) Err() error {
 
 // Peek returns up to n of the coming lines without using them up.
 func (l *Lines) Peek(n int) []Line {
-	var lines []Line
+	lines, copied := make([]Line, 0, n), len(l.unread)
 	for len(lines) < n {
 		line, ok := l.Next()
 		if !ok {
 			break
 		}
-		line.Text = bytes.Clone(line.Text)
+		if len(lines) >= copied {
+			line.Text = bytes.Clone(line.Text)
+		}
 		lines = append(lines, line)
 	}
+	l.unread = slices.Grow(l.unread, len(lines))
 	for _, line := range slices.Backward(lines) {
 		l.unread = append(l.unread, line)
 	}
