@@ -88,7 +88,7 @@ func unrankFailed(s *report.Sweep, sessions []jobs.Session) {
 			ranked = append(ranked, t)
 		}
 	}
-	if s.Trials = append(ranked, failed...); failed != nil {
+	if s.Trials = slices.Concat(ranked, failed); failed != nil {
 		s.Note = strings.TrimSpace("A trial in which a session failed is not ranked. " + s.Note)
 	}
 }

@@ -75,6 +75,9 @@ func (c *comparison) advise(result *scoring.Result) {
 			few = append(few, fmt.Sprintf("%s has %d%s", g.Name, t.Runs, phrase.OnTask(t.Task)))
 		}
 	}
+	if len(few) > maxAllPairs { // as in a sweep, whose names are long
+		few = []string{fmt.Sprintf("%s of the %s groups", phrase.Readable(len(few)), phrase.Readable(len(c.Groups)))}
+	}
 	if few != nil {
 		c.warn(fmt.Sprintf("too few seeds to conclude anything: %s. With fewer than %d, intervals are too narrow", phrase.Some(few), scoring.MinTrustedSeeds))
 	}

@@ -44,6 +44,7 @@ func EndsOf(name string) (ends []string) {
 	return ends
 }
 
+// NewNameIndex indexes names by their places in the list.
 func NewNameIndex(names []string) NameIndex {
 	index := NameIndex{map[string]int{}, map[string]int{}}
 	for i, name := range names {
@@ -59,6 +60,7 @@ func NewNameIndex(names []string) NameIndex {
 	return index
 }
 
+// Find returns the place of the one name that is the same, or the same but for leading folders.
 func (index NameIndex) Find(name string) (int, bool) {
 	if i, ok := index.Whole[name]; ok {
 		return i, true

@@ -113,7 +113,7 @@ func (s *Sweep) parallelGrid(about string) chart.Grid {
 			inside = append(inside, line)
 		}
 	}
-	f.Lines = append(outside, inside...)
+	f.Lines = slices.Concat(outside, inside)
 	if outside != nil {
 		leftOut += " Faint lines are trials outside the brushes."
 	}

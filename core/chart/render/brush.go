@@ -82,7 +82,7 @@ func dashed(path []point, pattern []float64) (parts [][]point) {
 			part, left = []point{at}, pattern[turn]
 		}
 		part = append(part, q)
-		left = left - (length - done)
+		left -= length - done
 	}
 	if turn == 0 {
 		parts = append(parts, part)
