@@ -122,16 +122,19 @@ func withSetting(title, name, label, value string) string {
 	return title + " " + label + "=" + value
 }
 
-// roundedTitles rounds the values in titles for reading, unless two would then be the same.
+// roundedTitles rounds the values in titles for reading, but for those that would then be the same.
 func roundedTitles(titles map[string]string) map[string]string {
-	rounded := map[string]string{}
+	rounded, uses := map[string]string{}, map[string]int{}
 	for key, title := range titles {
 		rounded[key] = settingNumber.ReplaceAllStringFunc(title, func(number string) string { return "=" + phrase.Setting(number[1:]) })
+		uses[rounded[key]]++
 	}
-	if distinct(rounded) {
-		return rounded
+	for key, title := range rounded {
+		if uses[title] > 1 {
+			rounded[key] = titles[key]
+		}
 	}
-	return titles
+	return rounded
 }
 
 // trialNames names each group by where its runs are, in the first way that tells all apart. It returns nil if none does.
