@@ -24,7 +24,17 @@ export interface Policy {
 export const scored = (env: string, score: Float): string =>
   env === MIMIC_ENV ? `had a pose error of ${metres(score)}` : `scored ${decimal(score)}`;
 
-export const aboutPolicy = ({ env, env_args = {}, network, score, frames }: Described): string =>
-  `${env}${Object.entries(env_args)
-    .map(([key, value]) => `, ${key}=${JSON.stringify(value)}`)
-    .join("")}, ${network}${score === "NaN" ? "" : `, ${scored(env, score)} after ${count(frames)} steps`}`;
+/** More arguments than this are counted, and only a model is named. */
+const MOST_ARGS_NAMED = 3;
+
+function aboutArgs(args: Record<string, unknown>): string[] {
+  const all = Object.entries(args);
+  const named = all.length > MOST_ARGS_NAMED ? all.filter(([key]) => key === "xml_file") : all;
+  const words = named.map(([key, value]) => `${key}=${JSON.stringify(value)}`);
+  return named.length < all.length ? [...words, `${all.length} keyword arguments set`] : words;
+}
+
+export function aboutPolicy({ env, env_args = {}, network, score, frames }: Described): string {
+  const record = score === "NaN" ? [] : [`${scored(env, score)} after ${count(frames)} steps`];
+  return [env, ...aboutArgs(env_args), network, ...record].join(", ");
+}

@@ -32,6 +32,7 @@ export function PlaybackControls({ timeline, playback }: { timeline?: Timeline; 
         type="range"
         aria-label="Time"
         aria-valuetext={clock}
+        disabled={!timeline}
         max={steps}
         value={Math.round(time)}
         onInput={({ currentTarget }) => {
