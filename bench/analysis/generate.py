@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -85,7 +86,7 @@ def sweep_logs(folder: Path) -> None:
     """A random search of 1,000 trials over six settings, with 5 seeds of 100 rows. The return peaks at a learning rate."""
     rng = np.random.default_rng(0)
     for trial in range(1000):
-        settings = {
+        settings: dict[str, Any] = {
             "lr": 10 ** rng.uniform(-5, -1),
             "gamma": rng.uniform(0.9, 1),
             "ent_coef": 10 ** rng.uniform(-6, -2),

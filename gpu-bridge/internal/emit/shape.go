@@ -76,11 +76,12 @@ func (w *workload) add(steps []ir.Step, times int) {
 		case *ir.Dense:
 			w.rows = max(w.rows, step.M)
 		case *ir.Loop:
-			if independent(step) {
+			switch {
+			case independent(step):
 				w.passes = max(w.passes, step.Count)
-			} else if step.Usual > 0 {
+			case step.Usual > 0:
 				w.serial += times * ir.Cost([]ir.Step{step})
-			} else {
+			default:
 				w.add(step.Body, times*step.Count)
 			}
 		}
