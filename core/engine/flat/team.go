@@ -32,15 +32,17 @@ type job struct {
 	run    func(thread, first, end int) error
 	shares []share
 	piece  int
+	few    int          // cells that are not worth taking from a thread at work, whose cache has their data
 	left   atomic.Int64 // cells
 	err    atomic.Pointer[error]
 	done   chan struct{}
 }
 
 type share struct {
-	next atomic.Int64
-	end  int
-	_    [48]byte // a cache line of its own
+	next  atomic.Int64
+	end   int
+	begun atomic.Bool // by its own thread
+	_     [44]byte    // a cache line of its own
 }
 
 // Spread calls run on ranges of cells that together cover the first blocks blocks of k. A cell's number is block·k.Copies + copy.
@@ -60,7 +62,7 @@ func (t *Team) Spread(k *ir.Kernel, blocks int, run func(thread, first, end int)
 		return nil
 	}
 
-	j := &job{run: run, shares: make([]share, threads), piece: max(1, threadWork/2/cost), done: make(chan struct{})}
+	j := &job{run: run, shares: make([]share, threads), piece: max(1, threadWork/2/cost), few: 16 * threadWork / cost, done: make(chan struct{})}
 	j.left.Store(int64(cells))
 	for i := range j.shares {
 		j.shares[i].next.Store(int64(i * cells / threads))
@@ -103,9 +105,13 @@ func (t *Team) help(thread int) {
 
 func (j *job) work(thread int) {
 	finished := 0
+	j.shares[thread].begun.Store(true)
 	for i := range j.shares {
 		s := &j.shares[(thread+i)%len(j.shares)]
-		for int(s.next.Load()) < s.end {
+		for {
+			if left := s.end - int(s.next.Load()); left <= 0 || i > 0 && left <= j.few && s.begun.Load() {
+				break
+			}
 			first := int(s.next.Add(int64(j.piece))) - j.piece
 			if end := min(first+j.piece, s.end); first < end {
 				if err := j.run(thread, first, end); err != nil {

@@ -35,7 +35,7 @@ type Gradient struct {
 func (b *Builder) Gradient(o Objective) Gradient {
 	var g Gradient
 	chunks := max(1, o.Chunks)
-	r := &reverser{builder: b, adjoints: map[*ir.Buffer]*ir.Buffer{}, gradients: map[*ir.Buffer]*ir.Buffer{}}
+	r := &reverser{builder: b, chunks: chunks, adjoints: map[*ir.Buffer]*ir.Buffer{}, gradients: map[*ir.Buffer]*ir.Buffer{}}
 	for _, p := range o.Parameters {
 		r.gradients[p.Buffer] = b.buffer(p.Buffer.Name+" gradient", ir.Float, chunks*p.Buffer.Words, false)
 		p.Buffer = r.gradients[p.Buffer]
@@ -79,6 +79,7 @@ func (b *Builder) Gradient(o Objective) Gradient {
 
 type reverser struct {
 	builder   *Builder
+	chunks    int
 	adjoints  map[*ir.Buffer]*ir.Buffer // of the buffers that depend on a parameter or an input
 	cleared   []View                    // the whole of each adjoint
 	gradients map[*ir.Buffer]*ir.Buffer // of the parameters
@@ -265,7 +266,7 @@ func (r *reverser) reverseLayer(use *layerUse, at place, lastUse bool) (forward,
 	f, b := Body{next: at.next, steps: []step{use}}, Body{next: at.next}
 	dOut := r.adjointOf(use.out)
 	if r.gradients[use.layer.matrix.Buffer] != nil {
-		s := r.builder.samples(use.layer, at.within)
+		s := r.builder.samples(use.layer, at.within, r.chunks)
 		r.samples = append(r.samples, s)
 		f.Copy(s.in.Slice(0, use.in.Len), use.in)
 		f.Fill(s.in.At(use.in.Len), 1)

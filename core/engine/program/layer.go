@@ -69,23 +69,31 @@ func (l Layer) backward(dIn, dOut View) *ir.Dense {
 type samples struct {
 	layer Layer
 	count int
-	in    View // [row][sample], with a row of ones for the bias
+	in    View // with a row of ones for the bias
 	dOut  View // [sample][output]
 }
 
-func (b *Builder) samples(l Layer, within bounds) samples {
-	count := ir.Lanes
-	in, dOut := ir.Ref{Lane: 1}, ir.Ref{Lane: l.pitch()}
+// samples lays the inputs out as [row][sample], which needs no transposing, unless there are several chunks. Threads would then
+// fetch the ends of each other's rows.
+func (b *Builder) samples(l Layer, within bounds, chunks int) samples {
+	s := samples{layer: l, count: ir.Lanes}
+	in, dOut := ir.Rows{Ref: ir.Ref{Lane: 1}}, ir.Rows{Ref: ir.Ref{Lane: l.pitch()}, Stride: 1}
+	if chunks > 1 {
+		in.Lane, in.Stride = padded(l.In+1), 1
+	}
 	for counter := ir.Counters - 1; counter >= 0; counter-- {
 		if within[counter] > 1 {
-			in.Strides[counter], dOut.Strides[counter] = count, count*l.pitch()
-			count *= within[counter]
+			in.Strides[counter], dOut.Strides[counter] = s.count*in.Lane, s.count*dOut.Lane
+			s.count *= within[counter]
 		}
 	}
-	tiles, height := l.tiles()
-	in.Buffer = b.buffer("layer inputs", ir.Float, tiles*height*padded(count), false)
-	dOut.Buffer = b.buffer("layer adjoints", ir.Float, count*l.pitch(), false)
-	return samples{l, count, View{ir.Rows{Ref: in, Stride: padded(count)}, l.In + 1}, View{ir.Rows{Ref: dOut, Stride: 1}, l.Out}}
+	words := s.count * in.Lane
+	if tiles, height := l.tiles(); chunks == 1 {
+		in.Stride, words = padded(s.count), tiles*height*padded(s.count)
+	}
+	in.Buffer, dOut.Buffer = b.buffer("layer inputs", ir.Float, words, false), b.buffer("layer adjoints", ir.Float, s.count*dOut.Lane, false)
+	s.in, s.dOut = View{in, l.In + 1}, View{dOut, l.Out}
+	return s
 }
 
 // weightGradient writes, or adds, the layer's part of each chunk's gradient. Its lanes are the layer's outputs.
@@ -95,14 +103,14 @@ func (b *Builder) weightGradient(s samples, gradient *ir.Buffer, chunks int, add
 		M: s.layer.In + 1, K: s.count / chunks,
 		Out:     ir.Rows{Ref: ir.Ref{Buffer: gradient, Offset: s.layer.matrix.Offset, Lane: 1}, Stride: pitch},
 		In:      ir.Rows{Ref: ir.Ref{Buffer: s.dOut.Buffer, Lane: 1}, Stride: pitch},
-		Weights: ir.Rows{Ref: ir.Ref{Buffer: s.in.Buffer}, Stride: s.in.Stride}, Column: 1,
+		Weights: ir.Rows{Ref: ir.Ref{Buffer: s.in.Buffer}, Stride: s.in.Stride}, Column: s.in.Lane,
 	}
 	var grid bounds
 	outputs := ir.BlockCounter
 	if chunks > 1 { // the chunks are the blocks, so that a thread is given the samples that it has just recorded
 		grid[ir.BlockCounter], outputs = chunks, ir.CopyCounter
 		d.Out.Strides[ir.BlockCounter] = s.layer.matrix.Buffer.Words
-		d.In.Strides[ir.BlockCounter], d.Weights.Strides[ir.BlockCounter] = d.K*pitch, d.K
+		d.In.Strides[ir.BlockCounter], d.Weights.Strides[ir.BlockCounter] = d.K*pitch, d.K*d.Column
 	} else {
 		grid[ir.CopyCounter], d.M = s.layer.tiles()
 		d.Out.Strides[ir.CopyCounter], d.Weights.Strides[ir.CopyCounter] = d.M*pitch, d.M*s.in.Stride

@@ -82,6 +82,11 @@ func (c *compiler) tile(d *ir.Dense, rows int) {
 		start.broadcast = d.Start.Lane == 0
 		c.fetch(sum, start)
 	})
+	if !d.Out.Buffer.Local { // another core may have read the last results, and the stores would each wait for it in turn
+		for row := range rows {
+			c.prefetchToWrite(at(outRow, 4*row*d.Out.Stride))
+		}
+	}
 	c.scalar(load64, inNow, direct(inStart))
 	c.scalar(load64, weightNow, direct(weightRow))
 	if d.K >= unroll {

@@ -198,6 +198,15 @@ func (a *assembler) add(rm operand, n int)              { a.withImmediate(0x81, 
 func (a *assembler) compare(rm operand, n int)          { a.withImmediate(0x81, 7, rm, n) }
 func (a *assembler) multiply(to gpr, rm operand, n int) { a.withImmediate(0x69, to, rm, n) }
 
+// prefetchToWrite is PREFETCHW, which a processor that lacks it ignores.
+func (a *assembler) prefetchToWrite(rm operand) {
+	if rm.register >= 8 {
+		a.emit(0x41)
+	}
+	a.emit(0x0f, 0x0d)
+	a.modRM(1, rm, 1)
+}
+
 func (a *assembler) ret() { a.emit(0xc3) }
 
 // condition is the low half of a conditional jump's opcode.

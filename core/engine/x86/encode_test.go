@@ -139,6 +139,8 @@ func TestVectorEncodingsMatchObjdump(t *testing.T) {
 				l.expect("%s XMMWORD PTR %s,%s,0x1", map[Width]string{AVX2: "vextractf128", AVX512: "vextractf32x4"}[width], spell(o), name(r))
 				l.vector(vinsert128, r, r, o, 1)
 				l.expect("%s %s,%[2]s,XMMWORD PTR %s,0x1", map[Width]string{AVX2: "vinsertf128", AVX512: "vinsertf32x4"}[width], name(r), spell(o))
+				l.prefetchToWrite(o)
+				l.expect("prefetchw BYTE PTR %s", spell(o))
 				o.broadcast = true
 				l.fetch(r, o)
 				l.expect("vbroadcastss %s,DWORD PTR %s", name(r), spell(o))
