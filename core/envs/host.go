@@ -24,7 +24,7 @@ type Host interface {
 	Open(d policy.Definition, use Use) (Copies, error)
 }
 
-// Description is all that it takes to trace a program for a host's environment. docs/protocol.md gives its fields.
+// Description is all that it takes to trace a program for a host's environment. docs/reference/protocol.md gives its fields.
 type Description struct {
 	Observations int       `json:"observations"`
 	Discrete     int       `json:"discrete,omitempty"`

@@ -103,7 +103,7 @@ func TestAShortRunLowersThePoseError(t *testing.T) {
 	}
 }
 
-// The figures are those of docs/guides/mimic.md.
+// The figures are those of docs/performance.md.
 func TestShippedPoliciesScoreAsDocumented(t *testing.T) {
 	for name, c := range map[string]struct {
 		steps         int

@@ -1,4 +1,4 @@
-// The requests that lessons.wasm and robots.wasm answer, with the types of their bodies. docs/reference/lessons.md describes them.
+// The requests that lessons.wasm and robots.wasm answer, with the types of their bodies.
 import type * as demo from "../protocol/go/demo";
 import type * as go from "../protocol/go/lesson";
 import type { Code } from "../protocol/go/qr";

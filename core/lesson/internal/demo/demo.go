@@ -146,7 +146,7 @@ const (
 	None        OutputKind = "none"
 )
 
-// Learned is a picture of a snapshot. docs/reference/lessons.md lists the fields of each Kind.
+// Learned is a picture of a snapshot.
 type Learned struct {
 	Kind    string  `json:"kind"`
 	Caption string  `json:"caption,omitempty"`

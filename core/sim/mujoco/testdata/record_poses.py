@@ -1,6 +1,6 @@
 """Records where MuJoCo puts each body in random states, and how a shove changes their velocities.
 
-Run it from the root of the checkout, with the versions that docs/mujoco.md names.
+Run it from the root of the checkout, with the versions that docs/reference/mujoco.md names.
 """
 
 from pathlib import Path
