@@ -21,15 +21,16 @@ func randomSearch(random *rand.Rand, trials, settings int, score func(x []float6
 	factors := make([]Factor, settings)
 	for j, column := range columns {
 		factors[j].Ordered = true
+		sorted := slices.Sorted(slices.Values(column))
 		for _, v := range column {
-			factors[j].Levels = append(factors[j].Levels, slices.Index(slices.Sorted(slices.Values(column)), v))
+			factors[j].Levels = append(factors[j].Levels, slices.Index(sorted, v))
 		}
 	}
 	return factors, scores
 }
 
 func TestImportanceIsTheTotalEffectOfKnownFunctions(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
+	var random *rand.Rand
 	angle := func(x float64) float64 { return (2*x - 1) * math.Pi }
 	for name, c := range map[string]struct {
 		score func(x []float64) float64
@@ -46,7 +47,8 @@ func TestImportanceIsTheTotalEffectOfKnownFunctions(t *testing.T) {
 			return math.Sin(angle(x[0]))*(1+0.1*math.Pow(angle(x[2]), 4)) + 7*math.Pow(math.Sin(angle(x[1])), 2)
 		}, []float64{0.558, 0.442, 0.244}},
 	} {
-		for i, e := range Importance(randomSearch(random, 300, 3, c.score)) {
+		random = rand.New(rand.NewPCG(1, 2)) // anew, since the cases come in no fixed order
+		for i, e := range Importance(randomSearch(random, 1000, 3, c.score)) {
 			if math.Abs(e.Point-c.want[i]) > 0.08 || e.Low > e.Point || e.High < e.Point {
 				t.Errorf("%s: setting %d has %+v, want %.3f", name, i, e, c.want[i])
 			}
