@@ -96,6 +96,18 @@ func TestDivergedSeedsCountAtTheWorstReturn(t *testing.T) {
 	}
 }
 
+func TestASeedThatCrashedDoesNotSetTheBudgetBeforeTheOthersDiverge(t *testing.T) {
+	logs := files{
+		"ppo_1.csv": logOf("1 2 3 4"), "ppo_2.csv": logOf("1 2 3 4"),
+		"sac_1.csv": logOf("5 9"), "sac_2.csv": logOf("5 9 nan nan"), "sac_3.csv": logOf("5 9 -nan(ind) -nan(ind)"),
+	}.open(t)
+	checkValues(t, "PPO and SAC", means(logs.report("")), 4, 1)
+	for _, points := range []int{0, 3} {
+		packed := files{"pack": string(must(logs.Pack(t.Context(), View{}, packing.Options{Points: points}))(t).Data)}.open(t)
+		checkValues(t, "PPO and SAC, packed", means(packed.report("")), 4, 1)
+	}
+}
+
 func TestWhatCountsAsDivergence(t *testing.T) {
 	for values, want := range map[string]float64{
 		"1 2 3 nan":                                   400,

@@ -23,7 +23,8 @@ type Curve struct {
 	Points stats.Curve
 	// Gaps holds the first x of each stretch of values that are not finite, and restarts where the log went back or was continued. Both rise.
 	Gaps, Restarts []float64
-	Averaged       bool // over episodes
+	DivergedFor    float64 // how far in x the log goes on after it has diverged
+	Averaged       bool    // over episodes
 	Summary        report.Series
 	Problems       table.Problems
 
@@ -50,6 +51,9 @@ func New(sheet *logs.Sheet, columns logs.Curve) *Curve {
 		c.Points, c.Gaps = stats.Curve{X: x, Y: y}, gapsBetween(gaps, 0, len(x))
 	} else {
 		first, last = c.order(x, y, gaps)
+	}
+	if _, diverged := c.DivergedAt(); diverged {
+		c.DivergedFor = gaps[len(gaps)-1].width()
 	}
 	c.summarise(first, last)
 	return c

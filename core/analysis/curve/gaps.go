@@ -18,6 +18,8 @@ type gap struct {
 	infinite bool    // any of them is
 }
 
+func (g gap) width() float64 { return max(0, g.lastX-g.x) }
+
 // extendGaps adds a value that is not finite, which was logged after the given finite points.
 func extendGaps(gaps []gap, finiteX []float64, x float64, infinite bool) []gap {
 	if !stats.Finite(x) {
@@ -97,7 +99,7 @@ func neverFinite(run *logs.Run, like *Curve) *Curve {
 			continue
 		}
 		if x, _, gaps := c.finitePoints(); len(x) == 0 && len(gaps) == 1 && gaps[0].lastX > like.Points.First() {
-			c.Gaps = []float64{gaps[0].x}
+			c.Gaps, c.DivergedFor = []float64{gaps[0].x}, gaps[0].width()
 			c.Summary = report.Series{
 				Role: string(c.Role), X: c.X.Heading, Y: c.Y.Heading, Unit: c.UnitName(), FirstX: report.Number(gaps[0].x), LastX: report.Number(gaps[0].lastX),
 				LastY: report.NotANumber, MinY: report.NotANumber, MaxY: report.NotANumber, MeanY: report.NotANumber,

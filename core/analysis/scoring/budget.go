@@ -22,18 +22,36 @@ func halfReach(ends []float64) float64 {
 	return ends[len(ends)/2]
 }
 
-// commonBudget returns where most runs of most groups end. A run that diverged does not say how long it was meant to be.
+// lengthsOf returns where a group's runs end. One that diverged shows only that it was meant to be at least as long as its log. So it
+// counts only where that is longer than most of the rest, lest a seed that crashed set the budget before the others diverge.
+func lengthsOf(runs []*runset.Run) []float64 {
+	ends := collect.Map(collect.Filter(runs, func(run *runset.Run) bool { return run.Diverged == nil }), runset.LastX)
+	if len(ends) == 0 {
+		return nil
+	}
+	usual := mostReach(ends)
+	for _, run := range runs {
+		if run.Diverged == nil {
+			continue
+		}
+		if end := float64(*run.Diverged) + run.Returns.DivergedFor; NearlyThere*end > usual {
+			ends = append(ends, end)
+		}
+	}
+	return ends
+}
+
+// commonBudget returns where most runs of most groups end.
 func commonBudget(runs []*runset.Run) float64 {
-	ended := collect.Filter(runs, func(run *runset.Run) bool { return run.Diverged == nil })
-	groups, inEach := collect.By(ended, runset.ByGroup)
+	names, inEach := collect.By(runs, runset.ByGroup)
+	groups := collect.Map(names, func(name string) []float64 { return lengthsOf(inEach[name]) })
+	groups = collect.Filter(groups, func(ends []float64) bool { return len(ends) > 0 })
 	if len(groups) == 0 {
 		return slices.Max(collect.Map(runs, func(run *runset.Run) float64 { return float64(*run.Diverged) }))
 	}
-	mostGroups := func(reach func([]float64) float64) float64 {
-		return mostReach(collect.Map(groups, func(group string) float64 { return reach(collect.Map(inEach[group], runset.LastX)) }))
-	}
+	mostGroups := func(reach func([]float64) float64) float64 { return mostReach(collect.Map(groups, reach)) }
 	// A group that is evenly divided sides with most of all runs, or else one short run of two would cut every group.
-	return max(mostGroups(mostReach), min(mostGroups(halfReach), mostReach(collect.Map(ended, runset.LastX))))
+	return max(mostGroups(mostReach), min(mostGroups(halfReach), mostReach(slices.Concat(groups...))))
 }
 
 // reaches reports whether a curve has come as near to the budget as the way it is logged allows.

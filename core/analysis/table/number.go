@@ -130,7 +130,7 @@ type cell struct {
 func (c cell) isNumber() bool { return !math.IsNaN(c.value) }
 
 var words = map[string]float64{
-	"nan": math.NaN(), "-nan": math.NaN(), "na": math.NaN(), "n/a": math.NaN(), "#n/a": math.NaN(), "<na>": math.NaN(),
+	"nan": math.NaN(), "-nan": math.NaN(), "nan(ind)": math.NaN(), "-nan(ind)": math.NaN(), "na": math.NaN(), "n/a": math.NaN(), "#n/a": math.NaN(), "<na>": math.NaN(),
 	"null": math.NaN(), "none": math.NaN(), "-": math.NaN(), "--": math.NaN(),
 	"inf": math.Inf(1), "+inf": math.Inf(1), "infinity": math.Inf(1), "-inf": math.Inf(-1), "-infinity": math.Inf(-1),
 	"true": 1, "false": 0,
@@ -170,7 +170,7 @@ func (n *numerals) parse(text []byte, line int) cell {
 			lower[i] = b | 0x20
 		}
 		if v, ok := words[string(lower[:len(text)])]; ok {
-			return cell{value: v, nan: bytes.HasSuffix(lower[:len(text)], []byte("nan"))}
+			return cell{value: v, nan: bytes.Contains(lower[:len(text)], []byte("nan"))}
 		}
 	}
 	if last := text[len(text)-1]; len(text) < 100 && (last == ')' || last == ']') {
