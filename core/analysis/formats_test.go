@@ -117,7 +117,7 @@ func TestLogsOfEachKind(t *testing.T) {
 		},
 		{
 			name:     "a missing final score",
-			drop:     files{"a.csv": "algorithm,seed,score\nx,1,5\nx,2,nan\n"},
+			drop:     files{"a.csv": "algorithm,seed,score\nx,1,5\nx,2,N/A\n"},
 			want:     "x||1|unknown score by (row)|{[0] [5]}",
 			warnings: []string{"a.csv:3: run x/2 is left out"},
 		},

@@ -108,6 +108,23 @@ func TestASeedThatCrashedDoesNotSetTheBudgetBeforeTheOthersDiverge(t *testing.T)
 	}
 }
 
+func TestASeedWithNoFiniteValueInAHomeMadeTableHasDiverged(t *testing.T) {
+	for table, want := range map[string][]float64{
+		"algorithm,seed,score\nppo,1,10\nppo,2,12\nsac,1,20\nsac,2,nan\nsac,3,-inf\nsac,4,\n": {10, 12, 20, 10, 10},
+		"step,seed_1,seed_2,seed_3\n1,3,nan,4\n2,5,nan,nan\n":                                 {5, 3, 3},
+		"algorithm,seed_1,seed_2,seed_3\nppo,1,2,3\nsac,4,5,nan\n":                            {1, 2, 3, 4, 5}, // padding
+	} {
+		logs := files{"a.csv": table}.open(t)
+		for _, points := range []int{-1, 0, 3} {
+			if points >= 0 {
+				logs = files{"pack": string(must(logs.Pack(t.Context(), View{}, packing.Options{Points: points}))(t).Data)}.open(t)
+			}
+			logs.draw("")
+			checkValues(t, fmt.Sprintf("%q, packed to %d points", table, points), scores(logs.report("")), want...)
+		}
+	}
+}
+
 func TestWhatCountsAsDivergence(t *testing.T) {
 	for values, want := range map[string]float64{
 		"1 2 3 nan":                                   400,

@@ -90,15 +90,18 @@ func (c *Curve) DivergedAt() (x float64, diverged bool) {
 func (c *Curve) IsEmpty() bool { return len(c.Points.X) == 0 }
 
 // neverFinite returns the curve of a run that logged the columns of another run's curve, but no finite value by the x at which that
-// one had. It returns nil if the run is not such a one.
+// one had, or whose final score is not finite. It returns nil if the run is not such a one.
 func neverFinite(run *logs.Run, like *Curve) *Curve {
 	for _, sheet := range run.Sheets {
 		c := &Curve{Curve: like.Curve, Sheet: sheet}
 		c.X, c.Y = sheet.Find(like.X.Name), sheet.Find(like.Y.Name)
-		if sheet.Final || c.X.Len() == 0 || c.Y == nil || run.Packed != nil && len(sheet.Curves) == 0 {
+		if sheet.Final && like.Sheet.Final {
+			c.X = like.X // a final score's is 0
+		}
+		if sheet.Final != like.Sheet.Final || c.X.Len() == 0 || c.Y == nil || run.Packed != nil && len(sheet.Curves) == 0 {
 			continue
 		}
-		if x, _, gaps := c.finitePoints(); len(x) == 0 && len(gaps) == 1 && gaps[0].lastX > like.Points.First() {
+		if x, _, gaps := c.finitePoints(); len(x) == 0 && len(gaps) == 1 && (sheet.Final || gaps[0].lastX > like.Points.First()) {
 			c.Gaps, c.DivergedFor = []float64{gaps[0].x}, gaps[0].width()
 			c.Summary = report.Series{
 				Role: string(c.Role), X: c.X.Heading, Y: c.Y.Heading, Unit: c.UnitName(), FirstX: report.Number(gaps[0].x), LastX: report.Number(gaps[0].lastX),

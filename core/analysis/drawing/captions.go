@@ -28,7 +28,12 @@ func unitOf(runs []*runset.Run) string {
 	return curve.UnitLabel(collect.Map(runs, func(run *runset.Run) *curve.Curve { return run.Returns }))
 }
 
-func divergenceOf(run *runset.Run) string { return "at " + phrase.Readable(*run.Diverged) }
+func divergenceOf(run *runset.Run) string {
+	if run.Returns.Sheet.Final {
+		return "no finite score"
+	}
+	return "at " + phrase.Readable(*run.Diverged)
+}
 
 // aboutRuns accounts for each run in use that is not simply scored at the budget. Each sentence has a space before it.
 func (c *comparison) aboutRuns() string {

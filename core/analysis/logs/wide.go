@@ -13,7 +13,8 @@ import (
 func splitColumns(s *Sheet, room int) ([]*Sheet, error) {
 	var runs, rest []*table.Column
 	for _, c := range s.Columns {
-		if (s.format == homeMade || s.format == jsonLines) && !s.Headerless && c.Len() > 0 && !isKey(c) && namesRun(c.Name) {
+		logged := c.Len() > 0 || len(c.NaNs()) > 0 && !s.Final // among final scores, NaN pads the shorter rows
+		if (s.format == homeMade || s.format == jsonLines) && !s.Headerless && logged && !isKey(c) && namesRun(c.Name) {
 			runs = append(runs, c)
 		} else {
 			rest = append(rest, c)

@@ -75,10 +75,11 @@ func (p *packer) reduce(ctx context.Context, pack *Pack) ([]*logs.Run, error) {
 	var all []*logs.Run
 	for _, i := range p.chosen {
 		m := p.Runs[i]
-		if m.Returns != nil && m.Returns.Sheet.Final {
+		switch {
+		case m.Returns == nil:
+		case m.Returns.Sheet.Final:
 			runs[m].Sheets = []*logs.Sheet{finalSheet(m)}
-		}
-		if m.Returns != nil && m.Returns.IsEmpty() {
+		case m.Returns.IsEmpty():
 			runs[m].Sheets = slices.Insert(runs[m].Sheets, 0, neverFiniteSheet(m))
 		}
 		if runs[m].Sheets != nil {
@@ -92,7 +93,8 @@ func finalSheet(run *runset.Run) *logs.Sheet {
 	s := &logs.Sheet{Table: &table.Table{}, Format: run.Format, Final: true}
 	c := run.Returns.Curve
 	c.X = s.AddValues("(x)", []float64{0})
-	c.Y = s.AddValues(c.Y.Name, []float64{float64(run.Returns.Summary.LastY)})
+	c.Y = s.Add(c.Y.Name)
+	c.Y.Log(0, float64(run.Returns.Summary.LastY))
 	s.Curves = []logs.Curve{c}
 	return s
 }

@@ -68,12 +68,18 @@ func (res *Result) score() {
 		Method: "final scores, as given", Confidence: stats.Confidence, Reps: cmp.Or(res.options.Reps, view.DefaultReps),
 		Budgets: map[string]report.Number{}, Short: []report.ShortRun{}, Unfinished: []report.GroupEnd{}, PastBudget: []report.GroupEnd{},
 	}
+	worst := WorstReturns(res.Runs)
 	for _, run := range res.Runs {
-		if run.Returns.Sheet.Final {
+		switch value, known := worst[run.Task]; {
+		case !run.Returns.Sheet.Final:
+		case run.Diverged == nil:
 			run.Score = new(run.Returns.Summary.LastY)
+		case known:
+			run.Worst, run.Score = &value, new(report.Number(value))
+		default:
+			res.Warn(run.Returns.Sheet.File, 0, "%s has no score: no run on its task has a finite one", run.Name)
 		}
 	}
-	worst := WorstReturns(res.Runs)
 	for _, p := range ByBudget(res.Runs) {
 		budget := cmp.Or(res.options.Budget, commonBudget(p.Runs))
 		if whole := res.PackedScore(p.Runs[0]); whole != nil {
