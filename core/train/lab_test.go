@@ -71,6 +71,8 @@ func variants() map[string]*Spec {
 		"ppo, normal":   small("ppo-pendulum", "env.name=MountainCarContinuous-v0", "agent.net.shared=true"),
 		"sac":           small("sac-pendulum", "agent.algorithm.policy_delay=2"),
 		"sac, discrete": small("sac-pendulum", "env.name=CartPole-v0", "agent.algorithm.action_pdtype=Categorical"),
+		"ppo, episodes": small("ppo-cartpole", "agent.memory.name=OnPolicyReplay", "agent.algorithm.time_horizon=null",
+			"agent.algorithm.training_frequency=2"),
 		"ppo, frames and lookahead": small("ppo-cartpole", "env.frame_op=concat", "env.frame_op_len=3", "agent.net.optim_spec.name=Lookahead",
 			`agent.net.lr_scheduler_spec={"name":"MultiStepLR","milestones":[2,5],"gamma":0.5}`),
 		"space": small("dqn-cartpole", "body.num=[2,1]",

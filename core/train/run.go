@@ -139,7 +139,7 @@ func (r *Run) Workload() Workload {
 		return Workload{}
 	}
 	b, settings := plan.Bodies[0], plan.Agents[0].Settings
-	if settings.Algorithm != agent.PPO || b.World.Env.External {
+	if settings.Algorithm != agent.PPO || settings.Memory.Episodic || b.World.Env.External {
 		return Workload{}
 	}
 	products := 0
@@ -192,6 +192,7 @@ func specFile(name string) string { return name + "_spec.json" }
 func (r *Run) savedSpec(s *Spec, id SessionID) *Spec {
 	tree := spec.Clone(s.tree)
 	tree["name"] = r.Name()
+	spec.ReplaceRetiredIDs(tree)
 	seed := r.seed(SessionID{max(0, id.Trial), max(0, id.Session)})
 	for key, value := range map[string]int64{"trial": int64(id.Trial), "session": int64(id.Session), "random_seed": int64(seed)} {
 		_, _ = spec.Set(tree, "meta."+key, value) // the meta block of a spec that was checked takes them

@@ -111,8 +111,13 @@ func (s *Spec) setValue(key string, value any) error {
 	return err
 }
 
-// SetFrames sets the length of the run in every environment.
-func (s *Spec) SetFrames(frames int64) error { return s.Set(fmt.Sprintf("env.max_frame=%d", frames)) }
+// SetFrames sets the length of the run in every environment. It also fills ${max_frame}, by which SLM Lab's specs tie a schedule to it.
+func (s *Spec) SetFrames(frames int64) error {
+	if err := spec.Fill(s.tree, "max_frame", fmt.Sprint(frames)); err != nil {
+		return err
+	}
+	return s.Set(fmt.Sprintf("env.max_frame=%d", frames))
+}
 
 // Check returns an error that names the faults of the spec, one to a line. Its notices name the keys that have no effect.
 func (s *Spec) Check() (notices []string, err error) {

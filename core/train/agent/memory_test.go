@@ -132,7 +132,7 @@ func TestAnEpochHasEachRecordOnceAndStandardisesEachMinibatch(t *testing.T) {
 		var s *shuffle
 		var standard standardiser
 		b := bodyWith(Settings{Memory: Memory{Every: c.records}, Centre: true, Scale: true}, 1, func(b *Body) {
-			s = newShuffle(b, newOnPolicy(b).most, c.minibatch)
+			s = newShuffle(newOnPolicy(b).batch, c.minibatch)
 			standard = s.standardiser()
 		})
 		for i := range c.records {

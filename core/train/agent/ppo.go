@@ -10,7 +10,7 @@ import (
 func attachPPO(b *Body) {
 	settings, epsilon := b.agent.settings, b.variable(clipVariable)
 	memory := newOnPolicy(b)
-	minibatches := newShuffle(b, memory.most, settings.Minibatch)
+	minibatches := newShuffle(memory.batch, settings.Minibatch)
 	scope := memory.batch
 	if settings.StandardiseEachMinibatch {
 		scope = minibatches.batch

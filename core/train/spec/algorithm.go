@@ -14,6 +14,8 @@ var algorithms = map[string]agent.Algorithm{
 	"Random": agent.RandomAgent,
 }
 
+const episodicMemory = "OnPolicyReplay"
+
 // agentReader fills in an agent's settings.
 type agentReader struct {
 	agent.Settings
@@ -152,11 +154,17 @@ func (r *agentReader) readDQN() {
 }
 
 func (r *agentReader) readTargetUpdate() {
-	r.Blend, r.BlendEvery = 1, int64(r.net.whole("update_frequency", 1, 1, maxFrames))
-	share := r.net.number("polyak_coef", 0, 0, 1)
-	if r.net.oneOf("update_type", "replace", "replace", "polyak") == "polyak" {
-		if r.Blend = share; !r.book {
-			r.BlendEvery = 1
+	s := r.net
+	polyak := s.oneOf("update_type", "replace", "replace", "polyak") == "polyak"
+	r.Blend, r.BlendEvery = 1, 1
+	if polyak && !r.book {
+		s.accept("update_frequency")
+	} else {
+		r.BlendEvery = int64(s.whole("update_frequency", 1, 1, maxFrames))
+	}
+	if share := s.number("polyak_coef", 0, 0, 1); polyak {
+		if r.Blend = share; share == 0 {
+			s.notice("polyak_coef", "is 0, so the target network never changes, as in SLM Lab; 0.005 is usual")
 		}
 	}
 }
@@ -193,19 +201,34 @@ func (r *agentReader) readPPO() {
 	s := r.algorithm
 	s.require("lam", "clip_eps_spec", "training_epoch")
 	r.Lambda, r.Clip = s.number("lam", 1, 0, 1), readSchedule(s, "clip_eps_spec")
-	r.Epochs, r.Minibatch = s.whole("training_epoch", 1, 1, 100_000), s.whole("minibatch_size", 4, 1, maxRows)
+	r.Epochs = s.whole("training_epoch", 1, 1, 100_000)
 	r.Bootstrap, r.Centre, r.Scale, r.StandardiseEachMinibatch = true, true, true, !r.book
 	r.ClipValue = s.flag("clip_vloss", false)
 	if s.flag("clip_val_loss", false) {
 		s.notice("clip_val_loss", "has no effect, as in SLM Lab; clip_vloss is the key that clips the value loss")
 	}
 	s.oneOf("normalize_advantages", "standardize", "standardize")
+	s.accept("num_step_returns")
+	if !strings.EqualFold(r.memory.text("name", ""), episodicMemory) {
+		r.readHorizon()
+		return
+	}
+	// SLM Lab's older specs take each step on some whole episodes.
+	if period := s.first("num_steps", "time_horizon"); s.has(period) {
+		r.memory.fail("name", "must be OnPolicyBatchReplay for PPO with %s", period)
+		return
+	}
+	r.readOnPolicyMemory("training_frequency")
+	r.Minibatch = s.whole("minibatch_size", maxRows, 1, maxRows)
+}
+
+// readHorizon reads the sizes of PPO's batch and minibatches.
+func (r *agentReader) readHorizon() {
+	s := r.algorithm
 	period := s.first("num_steps", "time_horizon", "training_frequency")
 	r.readOnPolicyMemory(period)
-	s.accept("training_frequency", "num_step_returns")
-	if r.Memory.Episodic {
-		r.memory.fail("name", "must be OnPolicyBatchReplay for PPO")
-	}
+	s.accept("training_frequency")
+	r.Minibatch = s.whole("minibatch_size", 4, 1, maxRows)
 	if period == "num_steps" {
 		return
 	}
@@ -255,7 +278,7 @@ func (r *agentReader) readSAC() {
 func (r *agentReader) readOnPolicyMemory(period string) {
 	r.algorithm.require(period)
 	r.Memory = agent.Memory{
-		Episodic: r.memory.oneOf("name", "", "OnPolicyReplay", "OnPolicyBatchReplay") == "OnPolicyReplay",
+		Episodic: r.memory.oneOf("name", "", episodicMemory, "OnPolicyBatchReplay") == episodicMemory,
 		Every:    r.algorithm.whole(period, 1, 1, maxRows/r.numEnvs),
 	}
 }

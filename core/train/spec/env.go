@@ -27,7 +27,8 @@ type EnvBlock struct {
 // EnvBlocks lists a spec's. Read names any others.
 func EnvBlocks(t Tree) (blocks []EnvBlock) {
 	for _, s := range newRoot(t).children("env") {
-		if maker, err := envs.Find(envs.Current(s.text("name", ""))); err == nil {
+		id, _ := successor(s.text("name", ""))
+		if maker, err := envs.Find(id); err == nil {
 			blocks = append(blocks, EnvBlock{maker, s.values})
 		}
 	}
@@ -65,13 +66,14 @@ func readEnv(s section, sources Sources) *envs.Environment {
 		return nil
 	}
 	name := s.text("name", "")
-	maker, err := envs.Find(envs.Current(name))
+	id, caveat := successor(name)
+	maker, err := envs.Find(id)
 	if err != nil {
 		s.fail("name", "is not supported: %v", err)
 		return nil
 	}
 	if maker.ID != name {
-		s.notice("name", "%s is retired, so %s is used, whose scores may differ a little", name, maker.ID)
+		s.notice("name", "%s is retired, so %s is used, %s", name, maker.ID, caveat)
 	}
 	block := EnvBlock{maker, s.values}
 	s.accept(block.keywords()...)

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -82,7 +81,10 @@ func Read(t Tree, sources Sources) (*Plan, error) {
 	} else {
 		p.readAgents(root, agents, envs, book, sources)
 	}
-	p.EvalEpisodes = cmp.Or(p.EvalEpisodes, p.usualEpisodes())
+	if p.EvalEpisodes == 0 {
+		p.EvalEpisodes = p.usualEpisodes()
+		p.noticeLongEvaluations(root)
+	}
 	p.Notices, p.Unread = root.notices, root.unread()
 	return p, root.error()
 }
@@ -134,6 +136,18 @@ func (p *Plan) usualEpisodes() int64 {
 		}
 	}
 	return max(episodes, fewestEvalEpisodes)
+}
+
+// noticeLongEvaluations tells of a long run that would spend nearly all of its time on evaluations. SLM Lab's specs ask for
+// them often, since it makes none without rigorous_eval.
+func (p *Plan) noticeLongEvaluations(root section) {
+	const manyTimes, manySteps = 10, 30_000_000
+	for _, b := range p.Bodies {
+		times := p.EvalEpisodes * int64(b.World.MaxSteps) / max(p.EvalEvery, int64(b.World.NumEnvs))
+		if times >= manyTimes && float64(times)*float64(b.MaxFrame) >= manySteps {
+			root.notice("meta.eval_frequency", "is %d, so evaluations may take %d times the steps of training: raise it to finish sooner", p.EvalEvery, times)
+		}
+	}
 }
 
 // checkLogs takes the length of a run, and how many frames each of its steps makes.
