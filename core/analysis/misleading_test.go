@@ -78,6 +78,13 @@ func TestARunThatEndsWithinItsLastEpisodeOfTheBudgetIsScored(t *testing.T) {
 	checkValues(t, "scores", scores(r), 2, 3, 4)
 }
 
+func TestALastEvaluationAFewStepsPastTheBudgetCounts(t *testing.T) {
+	logs := files{"a.csv": "step,return\n5003,1\n10004,8\n", "b.csv": "step,return\n5001,2\n10021,9\n"}
+	checkValues(t, "final", scores(logs.analyze(t, quick)), 8, 9)
+	checkValues(t, "best", scores(logs.analyze(t, Options{Score: "best"})), 8, 9)
+	checkValues(t, "at a given budget", scores(logs.analyze(t, Options{Budget: 10004})), 8, 2)
+}
+
 func TestDivergedSeedsCountAtTheWorstReturn(t *testing.T) {
 	for name, want := range map[string]int{"most-seeds-diverge": 3, "two-seeds-diverge": 2} {
 		logs := misleading(t, name)

@@ -66,6 +66,16 @@ func reaches(c stats.Curve, budget float64) bool {
 	return c.Last()+longestStep > budget && c.Last() > (1-view.DefaultWindow)*budget
 }
 
+// pointAtBudget returns the x up to which a curve is scored. That is the budget, unless a curve of few points has none near it but one
+// just past it. An evaluation waits for an episode's end, so of two runs' last ones, one comes a few steps after the other.
+func pointAtBudget(c stats.Curve, budget float64) float64 {
+	next, found := slices.BinarySearch(c.X, budget)
+	if !found && next < len(c.X) && NearlyThere*c.X[next] <= budget && (next == 0 || c.X[next-1] < NearlyThere*budget) {
+		return c.X[next]
+	}
+	return budget
+}
+
 // listEnds finds the groups on one task that stop before the budget, and those that go on past it.
 func (res *Result) listEnds(chosen []*runset.Run, budget float64) {
 	end := func(runs []*runset.Run) report.GroupEnd {

@@ -108,7 +108,10 @@ func (res *Result) score() {
 }
 
 func (res *Result) scoreRun(run *runset.Run, budget float64) {
-	points := run.Returns.Points
+	points, end := run.Returns.Points, budget
+	if res.options.Budget == 0 {
+		end = pointAtBudget(points, budget)
+	}
 	switch whole := res.PackedScore(run); {
 	case whole != nil && whole.Score != nil:
 		run.Score = new(report.Number(*whole.Score))
@@ -119,14 +122,14 @@ func (res *Result) scoreRun(run *runset.Run, budget float64) {
 	case whole != nil, run.Diverged == nil && !reaches(points, budget):
 		res.Scoring.Short = append(res.Scoring.Short, report.ShortRun{Run: run.Name, LastX: report.Number(points.Last()), Budget: report.Number(budget)})
 		res.Note(ShortRunsNote)
-	case points.First() > budget:
+	case points.First() > end:
 		res.Warn(run.Returns.Sheet.File, 0, "%s has no score: its first point, at %s, is past the budget of %s", run.Name, phrase.Plain(points.First()), phrase.Plain(budget))
 	case res.options.Score == "best":
-		run.Score = new(report.Number(points.Best(budget, run.Returns.LowerIsBetter)))
+		run.Score = new(report.Number(points.Best(end, run.Returns.LowerIsBetter)))
 	case res.options.Score == "auc":
-		run.Score = new(report.Number(points.Area(budget)))
+		run.Score = new(report.Number(points.Area(end)))
 	default:
-		run.Score = new(report.Number(points.Final(min(budget, points.Last()), cmp.Or(res.options.Window, view.DefaultWindow))))
+		run.Score = new(report.Number(points.Final(min(end, points.Last()), cmp.Or(res.options.Window, view.DefaultWindow))))
 	}
 	if run.Returns.LowerIsBetter {
 		res.Note("Lower is better for %s: the best score is the lowest, and improvement means a lower score.", run.Returns.Y.Name)
