@@ -122,6 +122,12 @@ func TestLogsOfEachKind(t *testing.T) {
 			warnings: []string{"a.csv:3: run x/2 is left out"},
 		},
 		{
+			name: "the table of eval",
+			drop: files{"a.csv": "run,env,frame,return,return_std,episode_length,policy,episodes,partial\n" +
+				"ppo,Ant-v5,100,1,0,9,a.zip,16,false\nppo,Ant-v5,200,2,0,9,b.zip,16,false\n"},
+			want: "ppo|Ant-v5||eval return by frame|{[100 200] [1 2]}",
+		},
+		{
 			name: "a metric column",
 			drop: files{"a.csv": "seed,metric,step,value\n1,loss,1,9\n1,eval_return,1,2\n1,loss,2,8\n1,eval_return,2,3\n"},
 			want: "a||1|eval value by step|{[1 2] [2 3]}",

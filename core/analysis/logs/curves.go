@@ -50,6 +50,8 @@ func (s *Sheet) curve(c candidate) Curve {
 	case curve.Role != Unknown:
 	case s.Has("frame", "episode_reward", "hour"): // DrQ-v2's published curves
 		curve.Role = Eval
+	case s.Has("frame", "return_std", "episodes", "partial"): // the table of eval --out, whose episodes are no counter
+		curve.Role = Eval
 	case counter != nil:
 		curve.Role = Train
 	}
