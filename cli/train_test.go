@@ -136,6 +136,18 @@ func TestTrainReportsDivergenceAndGoesOnWithOtherTrials(t *testing.T) {
 	}
 }
 
+func TestAnalyzeCountsTheSessionsThatDiverged(t *testing.T) {
+	dir := t.TempDir()
+	callJSON[trained](t, quick(dir, "--frames", "512", "--search", "--set", "agent.net.optim_spec.name=SGD", "--set", "agent.net.clip_grad_val=null",
+		"--set", "search.agent.net.optim_spec.lr__grid_search=[1e30,0.01]")...)
+	got, _ := callJSON[struct {
+		Runs []struct{ Diverged, Score float64 }
+	}](t, "analyze", dir, "--reps", "100")
+	if len(got.Runs) != 2 || got.Runs[0].Diverged != 256 || got.Runs[1].Diverged != 0 || !(got.Runs[0].Score > 0 && got.Runs[0].Score <= got.Runs[1].Score) {
+		t.Errorf("got %+v", got.Runs)
+	}
+}
+
 func TestSpecPrintsAFileThatTrainReads(t *testing.T) {
 	t.Chdir(t.TempDir())
 	_, presets, _ := call(t, "spec")

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -34,6 +35,24 @@ type log struct {
 	// A run that is made longer drops that row, and so logs what an uninterrupted one would.
 	closed bool
 	text   [][]string // of the first rows, since a log is written many times
+	// diverged holds the frames at which the file ends in rows with a return of NaN, so that no analysis takes the session for
+	// an unfinished one and scores the survivors alone.
+	diverged []int64
+}
+
+// divergedRow starts such a row.
+const divergedRow = "nan,"
+
+// diverge ends the log at a frame. One that has no return yet is also NaN at its planned end, or it would look like one whose
+// first episode is still going on.
+func (l *log) diverge(frame, planned int64) {
+	scored := false
+	for _, row := range l.rows() {
+		frame, scored = max(frame, int64(row[frameColumn])+1), scored || !math.IsNaN(row[returnColumn])
+	}
+	if l.diverged = []int64{frame}; !scored && planned > frame {
+		l.diverged = append(l.diverged, planned)
+	}
 }
 
 func (l *log) rows() [][]float64 { return slices.Collect(slices.Chunk(l.values, len(columns))) }
@@ -127,6 +146,9 @@ func (l *log) csv() []byte {
 			file = append(append(file, cells[i]...), ',')
 		}
 		file[len(file)-1] = '\n'
+	}
+	for _, frame := range l.diverged {
+		file = fmt.Appendf(file, "%s%s%d%s\n", divergedRow, strings.Repeat(",", frameColumn-1), frame, strings.Repeat(",", len(shown)-1-frameColumn))
 	}
 	return file
 }

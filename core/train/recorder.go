@@ -12,6 +12,7 @@ import (
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/train/agent"
 )
 
 // release gives back the memory of a state file of so many bytes, once nothing holds it. The collector would otherwise let a second
@@ -71,6 +72,12 @@ func stateFile(session string) string { return "model/" + session + ".state" }
 // Advance is Session.Advance, and writes what is due. If training fails the logs are written, and all else stays as it was.
 func (r *Recorder) Advance() (Progress, error) {
 	p, err := r.Session.Advance()
+	if _, diverged := errors.AsType[*agent.Diverged](err); diverged {
+		for _, b := range r.bodies {
+			b.train.diverge(b.Frames(), b.plan.MaxFrame)
+			b.eval.diverge(b.Frames(), b.plan.MaxFrame)
+		}
+	}
 	if err != nil {
 		return p, errors.Join(err, r.writeLogs(true, err.Error()))
 	}
@@ -127,7 +134,7 @@ func (r *Recorder) writeLogs(ending bool, failure string) error {
 	written := map[string][]byte{}
 	for _, b := range r.bodies {
 		for i, l := range []*log{&b.train, &b.eval} {
-			if len(l.values) == 0 {
+			if len(l.values) == 0 && l.diverged == nil {
 				continue
 			}
 			name := logFile(r.name+b.name, []string{"train", "eval"}[i])

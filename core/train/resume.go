@@ -150,6 +150,10 @@ func progressIn(folder fs.FS, session string) (iterations int, frames int64) {
 		for _, name := range logs {
 			text, _ := fs.ReadFile(folder, name)
 			lines := strings.Split(string(bytes.TrimSpace(text)), "\n")
+			lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, divergedRow) })
+			if len(lines) == 0 {
+				continue
+			}
 			iterations = max(iterations, len(lines)-1)
 			if cells := strings.Split(lines[len(lines)-1], ","); len(cells) > frameColumn {
 				frame, _ := strconv.ParseInt(cells[frameColumn], 10, 64)

@@ -201,6 +201,9 @@ func TestDivergenceKeepsTheLastFiniteSnapshot(t *testing.T) {
 	if last := must(policy.Decode(store.MapFS[outcomes[0].Last].Data)); last.Frames != 120 || outcomes[0].Best == "" {
 		t.Errorf("kept frame %d and %+v", last.Frames, outcomes)
 	}
+	if log := string(store.MapFS["info/dqn_cartpole_t0_s0_session_df_eval.csv"].Data); strings.Count(log, "\nnan,") != 1 {
+		t.Errorf("the log does not end in NaN:\n%s", log)
+	}
 }
 
 func TestSearchRunsEachTrialWithItsOwnSeeds(t *testing.T) {
