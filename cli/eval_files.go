@@ -32,6 +32,9 @@ func (ev *evaluation) retarget(p *policy.Policy) error {
 		ev.tasks[key] = task
 	}
 	if task.Clips == nil {
+		if theirs, given := own.Character, task.Character; len(theirs.Bodies) != len(given.Bodies) {
+			return fmt.Errorf("it moves %s, which has %d bodies, and %s has %d", theirs.Name, len(theirs.Bodies), given.Name, len(given.Bodies))
+		}
 		task.Clips, task.WindowGap = own.Clips, own.WindowGap
 	}
 	p.Task = &task

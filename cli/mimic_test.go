@@ -80,6 +80,12 @@ func TestMotionWritesClipsAndEpisodes(t *testing.T) {
 	}
 }
 
+func TestAPolicyIsRefusedForAnotherCharacter(t *testing.T) {
+	if status, _, stderr := call(t, "eval", "walk", "--character", "smpl"); status == 0 || !strings.Contains(stderr, "it moves humanoid") {
+		t.Errorf("status %d and %q", status, stderr)
+	}
+}
+
 func TestInsActorsReferencesSelectItsCharacter(t *testing.T) {
 	dir := t.TempDir()
 	who := character.SMPL()

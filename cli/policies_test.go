@@ -24,10 +24,11 @@ func meanReturn(got evaluated) float64 {
 func TestEvalAsksRatherThanGuesses(t *testing.T) {
 	t.Chdir(sharedtest.Path(t, "misleading"))
 	for args, want := range map[string]string{
-		"other-environment":               "WindyPole-v0, which is not a known environment; to play it on another, name its environment with --env",
-		"stacked-frames --env Acrobot-v1": "its observations go from",
-		"stacked-frames":                  "with --env",
-		"other-models-statistics":         "with --env",
+		"other-environment":                 "; to play it on another, name its environment with --env",
+		"other-environment --python absent": "WindyPole-v0, which is not a known environment (Any other is Gymnasium's, but Python did not start",
+		"stacked-frames --env Acrobot-v1":   "its observations go from",
+		"stacked-frames":                    "with --env",
+		"other-models-statistics":           "with --env",
 	} {
 		if status, stdout, stderr := call(t, append([]string{"eval"}, strings.Fields(args)...)...); status != exitNoResult || stdout != "" || !strings.Contains(stderr, want) {
 			t.Errorf("%s: status %d and %q", args, status, stderr)

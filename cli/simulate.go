@@ -29,7 +29,7 @@ type simulated struct {
 }
 
 func (s *simulateCommand) Run(ctx context.Context, c console) error {
-	if err := checkOutput("--out", s.Out, recording, s.Model, s.State, s.Control); err != nil {
+	if err := checkOutput("--out", s.Out, outputKind{"an array from simulate", recording.matches}, s.Model, s.State, s.Control); err != nil {
 		return err
 	}
 	simulator, rollout, err := s.read()

@@ -83,9 +83,26 @@ func Find(id string) (Maker, error) {
 	if !errors.Is(why, ErrUnknown) {
 		return Maker{}, why
 	}
-	detail := strings.TrimPrefix(why.Error(), ErrUnknown.Error())
-	return Maker{}, fmt.Errorf("%w %q; the environments are %s%s", ErrUnknown, id, strings.Join(IDs(), ", "), detail)
+	advice := strings.TrimPrefix(why.Error(), ErrUnknown.Error())
+	return Maker{}, &UnknownError{fmt.Errorf("%w %q; the environments are %s%s", ErrUnknown, id, strings.Join(IDs(), ", "), advice), advice}
 }
+
+// UnknownError is the error of Find for an ID that names nothing.
+type UnknownError struct {
+	err    error
+	advice string
+}
+
+// Advice is the host's word on why it lacks the ID, as an aside in brackets with a space before it. It may be empty.
+func (e *UnknownError) Advice() string {
+	if e.advice == "" {
+		return ""
+	}
+	return " (" + strings.ReplaceAll(strings.TrimLeft(e.advice, ". \n"), "\n", "; ") + ")"
+}
+
+func (e *UnknownError) Error() string { return e.err.Error() }
+func (e *UnknownError) Unwrap() error { return e.err }
 
 // ErrUnknown is in the error for an ID that names nothing. A host may add sentences to it, which go after the list.
 var ErrUnknown = errors.New("unknown environment")

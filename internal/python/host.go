@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -75,12 +76,15 @@ func (h *Host) pool(id string) *pool {
 	return h.pools[id]
 }
 
+// colours matches the escapes with which Gymnasium paints its warnings, terminal or not.
+var colours = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
 // relay shows a line that Python printed, unless it has been shown, or many have.
 func (h *Host) relay(line string) {
 	const most = 100
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if line = strings.TrimRight(line, " \r\n"); line == "" || h.relayed[line] || len(h.relayed) == most {
+	if line = strings.TrimRight(colours.ReplaceAllString(line, ""), " \r\n"); line == "" || h.relayed[line] || len(h.relayed) == most {
 		return
 	}
 	h.relayed[line] = true

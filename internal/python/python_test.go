@@ -185,6 +185,14 @@ func TestFailuresNameTheirEpisodeAndKeepThoseBefore(t *testing.T) {
 	}
 }
 
+func TestAWarningIsRelayedWithoutItsColours(t *testing.T) {
+	var got string
+	New(t.Context(), Options{Warn: func(line string) { got = line }}).relay("\x1b[33mWARN: old\x1b[0m\n")
+	if got != "Python: WARN: old" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOnlyTheUserNamesCode(t *testing.T) {
 	trust := Trust{Modules: []string{"ale_py"}, IDs: []string{"python:mine.envs:A-v0"}, Keywords: []string{"data"}}
 	for _, c := range []struct{ id, args, want string }{
@@ -192,6 +200,7 @@ func TestOnlyTheUserNamesCode(t *testing.T) {
 		{"python:Hopper-v5", `{"data": "/tmp/prices.csv"}`, "[ale_py]"},
 		{"mine.envs:B-v0", `{}`, "[ale_py mine.envs]"},
 		{"mine:A-v0", `{}`, "give --import mine"},
+		{"rollscope_function:make_env-v0", `{}`, "Give that again as env="},
 		{"python:os:A-v0", `{}`, "give --import os"},
 		{"python:python:A-v0", `{}`, "give --import python"},
 		{"ale_py:os:A-v0", `{}`, "unknown environment"},

@@ -24,6 +24,9 @@ type Trust struct {
 // idForm is Gymnasium's module:Namespace/Name-v0, after any prefix that passes over a built-in environment.
 var idForm = regexp.MustCompile(`^(?:python:)?(?:([\pL\pN_.-]{1,200}):)?((?:[\pL\pN_-]{1,200}/)?[\pL\pN_.-]{1,200})$`)
 
+// functionModule is the one that the Python package writes for the length of a call that is given a function.
+const functionModule = "rollscope_function"
+
 func split(id string) (module, name string) {
 	if parts := idForm.FindStringSubmatch(id); parts != nil {
 		return parts[1], parts[2]
@@ -46,6 +49,8 @@ func (t Trust) admit(d policy.Definition) (query, error) {
 	case module == "" || slices.Contains(t.Modules, module):
 	case slices.ContainsFunc(t.IDs, func(id string) bool { return ModuleOf(id) == module }):
 		q.Modules = append(slices.Clip(q.Modules), module)
+	case module == functionModule:
+		return q, fmt.Errorf("%s was made by a function in Python, which files do not keep. Give that again as env=, or name an environment with --env", d.ID)
 	default:
 		return q, fmt.Errorf("%s needs the Python module %s, and importing one runs its code. If you trust it, give --import %s", d.ID, module, module)
 	}

@@ -66,8 +66,9 @@ func (im *Imported) chooseEnvironment(source Source, metadata policy.Definition,
 	versions := versionsOf(first.name)
 	if len(versions) == 0 { // a host may have it without listing it
 		versions = []string{envs.Current(first.name)}
-		if _, err := envs.Find(versions[0]); errors.Is(err, envs.ErrUnknown) {
-			return nil, fmt.Errorf("%s says that it is for %s, which is not a known environment; to play it on another, %w", first.origin, first.name, ErrEnvironment)
+		_, err := envs.Find(versions[0])
+		if unknown, ok := errors.AsType[*envs.UnknownError](err); ok {
+			return nil, fmt.Errorf("%s says that it is for %s, which is not a known environment%s; to play it on another, %w", first.origin, first.name, unknown.Advice(), ErrEnvironment)
 		}
 	}
 	id := append(source.fitting(versions, misfit), versions[0])[0]
