@@ -119,7 +119,7 @@ func TestInitialisersHaveTheirSpread(t *testing.T) {
 		"": 1 / math.Sqrt(3*200), "xavier_uniform_": 2 / math.Sqrt(150), "xavier_normal_": 2 / math.Sqrt(150), "orthogonal_": 2 / math.Sqrt(200),
 		"kaiming_uniform_": 2 / math.Sqrt(200), "kaiming_normal_": 2 / math.Sqrt(200), "normal_": 1, "uniform_": 1 / math.Sqrt(12),
 	} {
-		l := Initialise(random, shape, name, 2)
+		l := Initialise(rand.New(rand.NewPCG(1, 1)), shape, name, 2)
 		if std := stat.StdDev(wide(l.Weights), nil); math.Abs(std/want-1) > 0.02 || (slices.Max(l.Bias) == 0) != (name != "") {
 			t.Errorf("%q: deviation %v, want %v; biases up to %v", name, std, want, slices.Max(l.Bias))
 		}
