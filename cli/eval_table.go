@@ -36,7 +36,7 @@ func writeCurves(path string, results []evalResult) error {
 	rows := [][]string{append(header, "policy", "episodes", "partial")}
 	for _, r := range results {
 		row := []string{
-			plain.Cell(runs[r.Policy]), plain.Cell(r.Env), fmt.Sprint(r.Frames),
+			plain.Cell(runs[r.Policy]), plain.Cell(taskOf(r)), fmt.Sprint(r.Frames),
 			fmt.Sprint(r.metric("episode_reward")), fmt.Sprint(r.metric("episode_reward_std")), fmt.Sprint(r.metric("avg_episode_length")),
 		}
 		for _, h := range columns {
@@ -53,6 +53,14 @@ func writeCurves(path string, results []evalResult) error {
 		return err
 	}
 	return saveFile(path, file.Bytes())
+}
+
+// taskOf names a result's environment and, since another robot is another task, any model that it was given.
+func taskOf(r evalResult) string {
+	if model, given := r.EnvArgs["xml_file"].(string); given {
+		return r.Env + " " + model
+	}
+	return r.Env
 }
 
 var (

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -24,6 +25,11 @@ func TestANewRobotStandsAndItsPolicyCarriesItsModel(t *testing.T) {
 	must(0, json.Unmarshal([]byte(stdout), &output))
 	if r := output.Results[0]; r.metric("avg_episode_length") != 50 || len(r.Robustness) != 2 {
 		t.Errorf("got %+v", r)
+	}
+
+	call(t, "eval", policy, "--episodes", "32", "--out", "table.csv")
+	if table := string(must(os.ReadFile("table.csv"))); !strings.Contains(table, ",Ant-v5 scene_mjx_feetonly_flat_terrain.xml,") {
+		t.Errorf("the robot passes for the ant: %s", table)
 	}
 
 	_, stdout, stderr = call(t, "eval", policy, "--episodes", "32", "--env-arg", "keyframe=", "--env-arg", "xml_file="+filepath.Join(go1, "go1_mjx_feetonly.xml"))

@@ -101,6 +101,7 @@ func assemble(files []*file) *Drop {
 		}
 	}
 	drop.Runs = append(drop.Runs, makeRuns(mergeTwins(drafts))...)
+	divideByModel(drop.Runs)
 	for _, f := range files {
 		if f.pack != nil {
 			drop.Labs, drop.Packs = append(drop.Labs, f.pack.Labs...), append(drop.Packs, f.pack.Packs...)

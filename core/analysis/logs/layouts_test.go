@@ -109,6 +109,9 @@ func TestWhatMakesATaskOrAGroup(t *testing.T) {
 		`"env_name": "MPE", "scenario_name": "s#"`:                    {2, 1},
 		`"env_id": "FrozenLake-v1", "env_kwargs": {"map_name": "m#"}`: {2, 1},
 		`"env": "Overcooked", "layout_name": "l#"`:                    {2, 1},
+		`"env": "Ant-v5", "xml_file": "r#/scene.xml"`:                 {2, 1},
+		`"env": "Ant-v5", "xml_file": "/home/u@/go1.xml"`:             {1, 1},
+		`"env": "Ant-v5", "a#": {"xml_file": "go1.xml"}`:              {1, 1},
 		`"log": {"level": "l#"}, "env": "A"`:                          {1, 2},
 		`"model_name_or_path": "org/m#"`:                              {1, 2},
 		`"weights": "/home/a/w#.pt"`:                                  {1, 2},
@@ -135,6 +138,7 @@ func TestWhatMakesATaskOrAGroup(t *testing.T) {
 
 func TestWhichRunsAreSeeds(t *testing.T) {
 	const events, stacked = "/events.out.tfevents.1", "agent,epoch,return\nA,1,1\nA,2,2\nA,3,3\nA,1,4\nA,2,5\nA,3,6\n"
+	const labLog = "frame,total_reward,opt_step\n1,2,1\n2,3,2\n"
 	const trainerState = `{"log_history": [{"step": 1, "reward": 2}, {"step": 2, "reward": 3}]}`
 	inEach := func(logged files, folders ...string) files {
 		drop := files{}
@@ -157,6 +161,10 @@ func TestWhichRunsAreSeeds(t *testing.T) {
 		"Tianshou's times":                           {inEach(files{"progress.csv": twoRows}, "sac/0/230101-101010", "sac/1/230102-111213"), 1, 1},
 		"stacked runs in a file for each task":       {files{"north.csv": stacked, "south.csv": stacked}, 2, 1},
 		"stacked runs in two files of a task":        {files{"pong.csv": stacked, "pong_CNN.csv": stacked}, 1, 2},
+		"a robot beside the task's own": {files{
+			"a/x_t0_s0_session_df_train.csv": labLog, "a/x_t0_spec.json": `{"env": {"name": "Ant-v5"}}`,
+			"b/x_t0_s0_session_df_train.csv": labLog, "b/x_t0_spec.json": `{"env": {"name": "Ant-v5", "xml_file": "go1.xml"}}`,
+		}, 2, 1},
 		"two policies": {inEach(files{
 			".summary/0" + events: eventFile("reward/reward", 1), ".summary/1" + events: eventFile("reward/reward", 2), "config.json": `{"env": "doom"}`,
 		}, "a_1", "a_2"), 1, 2},

@@ -3,6 +3,7 @@ package logs
 import (
 	"bytes"
 	"errors"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -53,6 +54,9 @@ var outputName = regexp.MustCompile(`^` + OutputPrefix + `(report$|scores$|table
 func screenName(e entry) error {
 	if outputName.MatchString(e.stem()) {
 		return ignored("it is the result of an earlier analysis")
+	}
+	if path.Base(e.name) == OutputPrefix+"task.bin" {
+		return ignored("it is a run's model or motions, not a log")
 	}
 	if wandbDebug.MatchString(e.name) {
 		return ignored("it is Weights & Biases' log of its own workings")

@@ -19,6 +19,9 @@ var (
 		mpe vmas pettingzoo gfootball football robotwarehouse levelbasedforaging train`)
 	// namesTask matches any setting that names an environment, a map or a scenario.
 	namesTask = regexp.MustCompile(`(?i)(^|\.)((env|environment|task|game|map|scenario|domain|suite|maze|layout|terrain)([._]?(name|id))?|level_?(name|id)|env_args\.key|env_path)$`)
+	// namesModel matches a setting that gives a task a robot or a scene in place of its own.
+	namesModel = regexp.MustCompile(`(?i)(^|\.)(xml|mjcf|urdf)_?(file|path)$`)
+	modelFiles = map[string]bool{".xml": true, ".mjcf": true, ".urdf": true}
 	// isaacLibraries are the folders of Isaac Lab's logs/LIBRARY/TASK/TIME.
 	isaacLibraries = set("rsl_rl rl_games skrl sb3")
 )
@@ -60,11 +63,8 @@ func taskByLayout(run *Run, folder string) (task, doubtful string) {
 
 // divideTasks adds to a task the value of each setting that names an environment and differs among the task's runs.
 func divideTasks(runs []*Run) {
-	onTask, isTaskName := map[string][]*Run{}, map[string]bool{}
-	for _, run := range runs {
-		onTask[run.Task] = append(onTask[run.Task], run)
-	}
-	for _, runs := range onTask {
+	isTaskName := map[string]bool{}
+	for _, runs := range byTask(runs) {
 		values := map[string]map[string]bool{}
 		for _, run := range runs {
 			for name, value := range run.Settings {
@@ -85,6 +85,45 @@ func divideTasks(runs []*Run) {
 		})
 		for _, run := range runs {
 			run.addToTask(slices.Sorted(maps.Keys(values)))
+		}
+	}
+}
+
+// divideByModel divides each task whose runs were given different models.
+func divideByModel(runs []*Run) {
+	for _, runs := range byTask(runs) {
+		addModels(runs)
+	}
+}
+
+func byTask(runs []*Run) map[string][]*Run {
+	onTask := map[string][]*Run{}
+	for _, run := range runs {
+		onTask[run.Task] = append(onTask[run.Task], run)
+	}
+	return onTask
+}
+
+// addModels adds to a task the file of each run's model, if they differ. A run that names none has the task's own.
+func addModels(runs []*Run) {
+	settings, models := make([]string, len(runs)), make([]string, len(runs))
+	for i, run := range runs {
+		for name, value := range run.Settings {
+			if file, isText := value.(string); isText && modelFiles[path.Ext(file)] && name > settings[i] && namesModel.MatchString(name) {
+				settings[i], models[i] = name, path.Clean(file)
+			}
+		}
+		if file := models[i]; absolutePath.MatchString(file) { // its folder differs by machine
+			models[i] = file[strings.LastIndexAny(file, `/\`)+1:]
+		}
+	}
+	if !slices.ContainsFunc(models, func(model string) bool { return model != models[0] }) {
+		return
+	}
+	for i, run := range runs {
+		if models[i] != "" {
+			run.Task = strings.TrimSpace(run.Task + " " + models[i])
+			run.Guesses = append(slices.Clip(run.Guesses), Guess{What: GuessedTask, Chosen: "the setting " + settings[i]})
 		}
 	}
 }
