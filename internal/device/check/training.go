@@ -14,12 +14,14 @@ import (
 	"github.com/rollscope/rollscope/core/train"
 )
 
-// trainings checks one preset of each algorithm, so an algorithm joins by having a preset. CartPole's are the quickest.
+// trainings checks one preset of each algorithm, so an algorithm joins by having a preset. CartPole's are the quickest, and then Pendulum's.
 func trainings() (checks []Check) {
 	algorithm := func(preset string) string { return strings.Split(preset, "-")[0] }
 	for _, preset := range slices.CompactFunc(train.Presets(), func(a, b string) bool { return algorithm(a) == algorithm(b) }) {
-		if quick := algorithm(preset) + "-cartpole"; slices.Contains(train.Presets(), quick) {
-			preset = quick
+		for _, task := range []string{"-pendulum", "-cartpole"} {
+			if quick := algorithm(preset) + task; slices.Contains(train.Presets(), quick) {
+				preset = quick
+			}
 		}
 		if preset == "apg-mimic" { // cvae-mimic's program holds all of it, and compiling the physics' gradient is slow
 			continue
