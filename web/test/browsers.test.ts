@@ -1,6 +1,6 @@
 // Students bring Firefox and Safari. Each must compute what native Go computes, and open what Chromium shares.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { test } from "node:test";
 import { buildSync } from "esbuild";
@@ -20,9 +20,12 @@ const recorded = (JSON.parse(sample("hashes.json")) as { setup: Setup; steps: nu
 
 /** A script that trains them all again in the page, and returns their hashes. */
 function rerun(): string {
+  const folder = "../core/lesson/lessons";
+  const lessons = readdirSync(folder).map((name) => readFileSync(`${folder}/${name}`, "utf8"));
   const { outputFiles } = buildSync({
     entryPoints: ["test/rerun.ts"],
     bundle: true,
+    define: { LESSONS: `[${lessons.join()}]` },
     globalName: "rerun",
     write: false,
   });
