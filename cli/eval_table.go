@@ -20,7 +20,7 @@ var (
 )
 
 // writeCurves writes a table in which the policies of each training make one run, in the order of their frames.
-func writeCurves(path string, results []evalResult) error {
+func writeCurves(path string, results []evalResult, modelHashes map[string]string) error {
 	runs := runsOf(results)
 	results = slices.Clone(results)
 	slices.SortStableFunc(results, func(a, b evalResult) int {
@@ -36,7 +36,7 @@ func writeCurves(path string, results []evalResult) error {
 	rows := [][]string{append(header, "policy", "episodes", "partial")}
 	for _, r := range results {
 		row := []string{
-			plain.Cell(runs[r.Policy]), plain.Cell(taskOf(r)), fmt.Sprint(r.Frames),
+			plain.Cell(runs[r.Policy]), plain.Cell(taskOf(r, modelHashes[r.Policy])), fmt.Sprint(r.Frames),
 			fmt.Sprint(r.metric("episode_reward")), fmt.Sprint(r.metric("episode_reward_std")), fmt.Sprint(r.metric("avg_episode_length")),
 		}
 		for _, h := range columns {
@@ -56,9 +56,10 @@ func writeCurves(path string, results []evalResult) error {
 }
 
 // taskOf names a result's environment and, since another robot is another task, any model that it was given.
-func taskOf(r evalResult) string {
+// Its hash tells apart robots whose files have one name.
+func taskOf(r evalResult, hash string) string {
 	if model, given := r.EnvArgs["xml_file"].(string); given {
-		return r.Env + " " + model
+		return strings.TrimSuffix(r.Env+" "+model+"#"+hash, "#")
 	}
 	return r.Env
 }

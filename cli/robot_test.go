@@ -28,7 +28,7 @@ func TestANewRobotStandsAndItsPolicyCarriesItsModel(t *testing.T) {
 	}
 
 	call(t, "eval", policy, "--episodes", "32", "--out", "table.csv")
-	if table := string(must(os.ReadFile("table.csv"))); !strings.Contains(table, ",Ant-v5 scene_mjx_feetonly_flat_terrain.xml,") {
+	if table := string(must(os.ReadFile("table.csv"))); !strings.Contains(table, ",Ant-v5 scene_mjx_feetonly_flat_terrain.xml#") {
 		t.Errorf("the robot passes for the ant: %s", table)
 	}
 
@@ -36,4 +36,21 @@ func TestANewRobotStandsAndItsPolicyCarriesItsModel(t *testing.T) {
 	if !strings.Contains(stdout, "Mean return against mass_scale\n0.8 to 0.9 ") || !strings.Contains(stderr, "no ground") {
 		t.Error(stdout, stderr)
 	}
+}
+
+func TestRobotsWhoseFilesHaveOneNameAreTwoTasks(t *testing.T) {
+	pole := string(must(os.ReadFile(sharedtest.Path(t, "mujoco/gymnasium/inverted_pendulum.xml"))))
+	t.Chdir(logFolder(t, "short/m.xml", pole, "long/m.xml", strings.Replace(pole, `0.001 0 0.6"`, `0.001 0 0.9"`, 1)))
+	for _, robot := range []string{"short", "long"} {
+		callJSON[trained](t, "train", "ppo-invertedpendulum", "--frames", "16", "--set", "env.num_envs=16", "--set", "meta.rigorous_eval=1",
+			"--out", "runs/"+robot, "--env-arg", "xml_file="+robot+"/m.xml")
+	}
+	callJSON[evaluated](t, "eval", "runs", "--episodes", "2", "--out", "table.csv")
+	for _, logs := range []string{"runs", "table.csv"} {
+		got, _ := callJSON[struct{ Runs []struct{ Task string } }](t, "analyze", logs)
+		if len(got.Runs) != 2 || got.Runs[0].Task == got.Runs[1].Task || !strings.HasPrefix(got.Runs[0].Task, "InvertedPendulum-v5 m.xml#") {
+			t.Errorf("%s: %+v", logs, got.Runs)
+		}
+	}
+	callJSON[trained](t, "train", "--resume", "runs/long", "--frames", "32")
 }

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -63,6 +64,15 @@ func (a Assets) Motions() (names []string) {
 		}
 	}
 	return names
+}
+
+// FilesHash tells apart models of one name, in eight hexadecimal digits. It is empty if there are no files.
+func (a Assets) FilesHash() string {
+	if len(a.Files) == 0 {
+		return ""
+	}
+	text, _ := json.Marshal(a.Files) // they are bytes
+	return fmt.Sprintf("%.4x", sha256.Sum256(text))
 }
 
 // Empty reports whether there is nothing to store.

@@ -197,6 +197,11 @@ func (r *Run) savedSpec(s *Spec, id SessionID) *Spec {
 	for key, value := range map[string]int64{"trial": int64(id.Trial), "session": int64(id.Session), "random_seed": int64(seed)} {
 		_, _ = spec.Set(tree, "meta."+key, value) // the meta block of a spec that was checked takes them
 	}
+	meta, _ := tree["meta"].(spec.Tree)
+	delete(meta, "model_hash") // another run's, whose saved spec this was
+	if hash := r.assets().FilesHash(); hash != "" {
+		_, _ = spec.Set(tree, "meta.model_hash", hash)
+	}
 	return &Spec{name: r.Name(), tree: tree}
 }
 

@@ -165,6 +165,10 @@ func TestWhichRunsAreSeeds(t *testing.T) {
 			"a/x_t0_s0_session_df_train.csv": labLog, "a/x_t0_spec.json": `{"env": {"name": "Ant-v5"}}`,
 			"b/x_t0_s0_session_df_train.csv": labLog, "b/x_t0_spec.json": `{"env": {"name": "Ant-v5", "xml_file": "go1.xml"}}`,
 		}, 2, 1},
+		"two robots of one name": {files{
+			"a/x_t0_s0_session_df_train.csv": labLog, "a/x_t0_spec.json": `{"env": {"name": "Ant-v5", "xml_file": "m.xml"}, "meta": {"model_hash": "01234567"}}`,
+			"b/x_t0_s0_session_df_train.csv": labLog, "b/x_t0_spec.json": `{"env": {"name": "Ant-v5", "xml_file": "m.xml"}, "meta": {"model_hash": "89abcdef"}}`,
+		}, 2, 1},
 		"two policies": {inEach(files{
 			".summary/0" + events: eventFile("reward/reward", 1), ".summary/1" + events: eventFile("reward/reward", 2), "config.json": `{"env": "doom"}`,
 		}, "a_1", "a_2"), 1, 2},

@@ -117,6 +117,7 @@ func addModels(runs []*Run) {
 			models[i] = file[strings.LastIndexAny(file, `/\`)+1:]
 		}
 	}
+	addHashes(runs, models)
 	if !slices.ContainsFunc(models, func(model string) bool { return model != models[0] }) {
 		return
 	}
@@ -124,6 +125,22 @@ func addModels(runs []*Run) {
 		if models[i] != "" {
 			run.Task = strings.TrimSpace(run.Task + " " + models[i])
 			run.Guesses = append(slices.Clip(run.Guesses), Guess{What: GuessedTask, Chosen: "the setting " + settings[i]})
+		}
+	}
+}
+
+// addHashes tells apart models of one name, by the hash of their files in the specs that Rollscope saves.
+func addHashes(runs []*Run, models []string) {
+	hashes, first, differs := make([]string, len(runs)), map[string]string{}, map[string]bool{}
+	for i, run := range runs {
+		if hashes[i], _ = run.Settings["meta.model_hash"].(string); hashes[i] != "" && models[i] != "" {
+			first[models[i]] = cmp.Or(first[models[i]], hashes[i])
+			differs[models[i]] = differs[models[i]] || hashes[i] != first[models[i]]
+		}
+	}
+	for i, hash := range hashes {
+		if differs[models[i]] && hash != "" {
+			models[i] += "#" + hash
 		}
 	}
 }

@@ -180,7 +180,7 @@ func (p *Plan) readMeta(meta section) {
 	// How the work is spread, and what a run folder adds.
 	meta.accept("max_trial", "search", "resources", "search_resources", "parallel_eval", "experiment", "trial", "session",
 		"experiment_ts", "git_sha", "random_seed", "random_baseline", "resume", "prepath", "graph_prepath", "info_prepath",
-		"log_prepath", "model_prepath", "ckpt", "eval_model_prepath", "cuda_offset", "dev_mode", "rollscope")
+		"log_prepath", "model_prepath", "ckpt", "eval_model_prepath", "cuda_offset", "dev_mode", "rollscope", "model_hash")
 }
 
 // readBodies lists the (agent, environment, body) triples.
