@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/rollscope/rollscope/core/format/npy"
@@ -41,10 +40,7 @@ func (ev *evaluation) retarget(p *policy.Policy) error {
 	return nil
 }
 
-var recording = outputKind{
-	"a recording from eval",
-	regexp.MustCompile(`(?s)^.NUMPY.{1,4}\{'descr': '<f4', 'fortran_order': False, 'shape': \(\d+, \d+, \d+\), \}`).Match,
-}
+var recording = outputKind{"a recording from eval", npy.Recording.IsOn}
 
 // checkOutputs refuses, before any episode is played, what could not be saved after the last.
 func (e *evalCommand) checkOutputs(policies []string) error {
@@ -61,9 +57,9 @@ func (e *evalCommand) checkOutputs(policies []string) error {
 	inputs := slices.Concat(policies, e.Motion, []string{e.Mask})
 	return cmp.Or(
 		checkOutput("--out", e.Out, resultsTable, inputs...),
-		checkOutput("--states", e.States, recording, inputs...),
+		checkArrayOutput("--states", e.States, recording, inputs...),
 		checkOutput("--video", e.Video, videoFile, inputs...),
-		checkOutput("--latents", e.Latents, recording, inputs...),
+		checkArrayOutput("--latents", e.Latents, recording, inputs...),
 	)
 }
 
@@ -75,7 +71,7 @@ func (e *evalCommand) saveRecording(result *rollout.Result) (err error) {
 		case array == nil:
 			err = errors.Join(err, fmt.Errorf("%s was not written: only a policy with an encoder has latents", *path))
 		default:
-			err = errors.Join(err, saveFile(*path, npy.Encode(array.Shape, array.Values)))
+			err = errors.Join(err, saveFile(*path, npy.Recording.Encode(array.Shape, array.Values)))
 		}
 	}
 	return err

@@ -31,7 +31,7 @@ type evalVideo struct {
 	Return  jsonnum.Float `json:"return"`
 }
 
-var videoFile = outputKind{"a video", video.IsVideo}
+var videoFile = outputKind{"a video from eval", video.IsOwn}
 
 func (f videoFlags) episode(notable *rollout.Notable) (uint32, error) {
 	named := map[string]rollout.Scored{"worst": notable.Worst, "median": notable.Median, "": notable.Median, "best": notable.Best}

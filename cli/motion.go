@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/rollscope/rollscope/core/format/npy"
 	"github.com/rollscope/rollscope/core/format/plain"
 	"github.com/rollscope/rollscope/core/mimic"
 	"github.com/rollscope/rollscope/core/policy"
@@ -28,8 +28,8 @@ type motionCommand struct {
 
 // writtenMotions are the files that the command writes, by extension.
 var writtenMotions = map[string]outputKind{
-	".npy": {"a trajectory from motion", regexp.MustCompile(`(?s)^.NUMPY.{1,4}\{'descr': '<f4', 'fortran_order': False, 'shape': \(\d+, \d+\), \}`).Match},
-	".bvh": {"a BVH file from motion", regexp.MustCompile(`^HIERARCHY\nROOT \S+\n\{\n\tOFFSET 0\.0000000 0\.0000000 0\.0000000\n`).Match},
+	".npy": {"a trajectory from motion", npy.Trajectory.IsOn},
+	".bvh": {"a BVH file from motion", motion.IsOwnBVH},
 }
 
 func (m *motionCommand) extension() string { return strings.ToLower(filepath.Ext(m.Out)) }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/rollscope/rollscope/internal/folder"
 )
@@ -39,6 +40,15 @@ func checkOutput(flag, path string, kind outputKind, inputs ...string) error {
 		return wrongCall{fmt.Errorf("%s %s: its folder cannot be written: %w", flag, path, errors.Unwrap(err))}
 	}
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// checkArrayOutput also refuses a name that promises another format than NumPy's.
+func checkArrayOutput(flag, path string, kind outputKind, inputs ...string) error {
+	err := checkOutput(flag, path, kind, inputs...)
+	if extension := filepath.Ext(path); err == nil && extension != "" && !strings.EqualFold(extension, ".npy") {
+		return wrongCall{fmt.Errorf("%s %s: it would be a NumPy array, so end its name in .npy", flag, path)}
+	}
+	return err
 }
 
 func checkReplaceable(path string, kind outputKind, inputs []string) error {

@@ -12,7 +12,10 @@ import (
 )
 
 func TestOnlyACommandsOwnOutputIsReplaced(t *testing.T) {
-	t.Chdir(logFolder(t, "notes.csv", "step,return\n1,2\n", "theirs.onnx", "\x08\x08\x12\x07pytorch", "vector.npy", string(npy.Encode([]int{1}, []float32{1}))))
+	t.Chdir(logFolder(t, "notes.csv", "step,return\n1,2\n", "theirs.onnx", "\x08\x08\x12\x07pytorch", "theirs.gif", "GIF89a",
+		"theirs.bvh", "HIERARCHY\nROOT Hips\n{\n\tOFFSET 0.0000000 0.0000000 0.0000000\n",
+		"theirs.npy", string(npy.Encode([]int{1, 1, 1}, []float32{1})), "matrix.npy", string(npy.Encode([]int{1, 1}, []float32{1})),
+		"simulated.npy", string(npy.Simulation.Encode([]int{1, 1, 1}, []float32{1}))))
 	policy, other := writePolicy("p.safetensors", 0, 0, 0, 0), writePolicy("q.safetensors", 0, 0, 0, 0)
 	before := folderContents(t, ".")
 	for _, c := range []struct{ want, args string }{
@@ -20,7 +23,13 @@ func TestOnlyACommandsOwnOutputIsReplaced(t *testing.T) {
 		{"is an input", "eval --states ./" + policy},
 		{"is not a table from eval", "eval --out " + other},
 		{"is not a table from eval", "eval --out notes.csv"},
-		{"is not a recording from eval", "eval --states vector.npy"},
+		{"is not a recording from eval", "eval --states theirs.npy"},
+		{"is not a recording from eval", "eval --states simulated.npy"},
+		{"end its name in .npy", "eval --states new.bvh"},
+		{"is not a video from eval", "eval --video theirs.gif"},
+		{"is not an array from simulate", "simulate --state s.npy --control u.npy --out theirs.npy"},
+		{"is not a trajectory from motion", "motion --out matrix.npy"},
+		{"is not a BVH file from motion", "motion --out theirs.bvh"},
 		{"is not a recording from eval", "eval --latents notes.csv"},
 		{"two outputs", "eval --states new.npy --latents ./new.npy"},
 		{"is a folder", "eval --out ."},
@@ -39,6 +48,15 @@ func TestOnlyACommandsOwnOutputIsReplaced(t *testing.T) {
 			if status, _, stderr := call(t, append(strings.Fields(args), policy)...); status != 0 {
 				t.Errorf("%s: status %d and %q", args, status, stderr)
 			}
+		}
+	}
+}
+
+func TestMotionReplacesItsOwnFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"a.npy", "a.npy", "a.bvh", "a.bvh"} {
+		if status, _, stderr := call(t, "motion", "walk", "--out", name); status != 0 {
+			t.Errorf("%s: status %d and %q", name, status, stderr)
 		}
 	}
 }

@@ -29,7 +29,7 @@ type simulated struct {
 }
 
 func (s *simulateCommand) Run(ctx context.Context, c console) error {
-	if err := checkOutput("--out", s.Out, outputKind{"an array from simulate", recording.matches}, s.Model, s.State, s.Control); err != nil {
+	if err := checkArrayOutput("--out", s.Out, outputKind{"an array from simulate", npy.Simulation.IsOn}, s.Model, s.State, s.Control); err != nil {
 		return err
 	}
 	simulator, rollout, err := s.read()
@@ -47,7 +47,7 @@ func (s *simulateCommand) Run(ctx context.Context, c console) error {
 
 	width, unstable := simulator.StateSize(), 0
 	sequences := len(rollout.States) / width
-	if err := saveFile(s.Out, npy.Encode([]int{sequences, rollout.Steps, width}, states)); err != nil {
+	if err := saveFile(s.Out, npy.Simulation.Encode([]int{sequences, rollout.Steps, width}, states)); err != nil {
 		return err
 	}
 	for n := range sequences {

@@ -141,7 +141,7 @@ func (a *evaluateResult) attachArrays(data *attachments) {
 	}
 	for at, array := range a.recorded() {
 		if array != nil {
-			*at = attach(data, npy.Encode(array.Shape, array.Values))
+			*at = attach(data, npy.Recording.Encode(array.Shape, array.Values))
 		}
 	}
 }

@@ -24,6 +24,7 @@ func (v *ffmpeg) start(f envs.Frame) (err error) {
 		"-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", fmt.Sprint(f.Width, "x", f.Height),
 		"-framerate", fmt.Sprint(f.PerSecond), "-i", "-",
 		"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", // which browsers play, and which needs even sides
+		"-metadata", "encoding_tool=" + mark,
 	}, v.options, []string{"-"})...)
 	cmd.Stdout, cmd.Stderr = &v.file, &v.problems
 	if v.frames, err = cmd.StdinPipe(); err == nil {

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/gif"
 	"math"
+	"slices"
 
 	"github.com/rollscope/rollscope/core/envs"
 )
@@ -47,8 +48,16 @@ func (a *animation) add(f envs.Frame) error {
 
 func (a *animation) finish() ([]byte, error) {
 	var file bytes.Buffer
-	err := gif.EncodeAll(&file, &a.GIF)
-	return file.Bytes(), err
+	if err := gif.EncodeAll(&file, &a.GIF); err != nil {
+		return nil, err
+	}
+	// There is no global palette. The comment follows the header and, with several frames, the block that has them loop.
+	const headerBytes, loopBytes = 13, 19
+	at := headerBytes
+	if len(a.Image) > 1 {
+		at += loopBytes
+	}
+	return slices.Insert(file.Bytes(), at, slices.Concat([]byte{0x21, 0xfe, byte(len(mark))}, []byte(mark), []byte{0})...), nil
 }
 
 // changes bounds the pixels that differ from those before, or all if there are none before.

@@ -34,9 +34,13 @@ func Check(name string) error {
 	return nil
 }
 
-// IsVideo reports whether a file starts as one of the three formats does.
-func IsVideo(head []byte) bool {
-	return bytes.HasPrefix(head, []byte("GIF8")) || bytes.HasPrefix(head, []byte("\x1aE\xdf\xa3")) || len(head) > 8 && string(head[4:8]) == "ftyp"
+// mark is a GIF's comment, and in the other formats the name of the program that wrote the file, which ffmpeg does not copy to another.
+const mark = "rollscope eval --video"
+
+// IsOwn tells from a file's first bytes whether a Writer made it.
+func IsOwn(head []byte) bool {
+	isVideo := bytes.HasPrefix(head, []byte("GIF8")) || bytes.HasPrefix(head, []byte("\x1aE\xdf\xa3")) || len(head) > 8 && string(head[4:8]) == "ftyp"
+	return isVideo && bytes.Contains(head, []byte(mark))
 }
 
 type encoder interface {

@@ -31,7 +31,7 @@ func film(t *testing.T, frames, colours int, perSecond float64) (*gif.GIF, [][]b
 	}
 	file, err := w.Finish()
 	decoded, failed := gif.DecodeAll(bytes.NewReader(file))
-	if err != nil || failed != nil || !IsVideo(file) {
+	if err != nil || failed != nil || !IsOwn(file) {
 		t.Fatal(err, failed)
 	}
 	return decoded, all
@@ -61,6 +61,16 @@ func TestAGIFKeepsTime(t *testing.T) {
 		}
 		if total < 200 || total > 200+minDelay || slices.Min(decoded.Delay) < minDelay {
 			t.Errorf("two seconds at %v frames a second have the delays %v", perSecond, decoded.Delay)
+		}
+	}
+}
+
+func TestOnlyOurOwnGIFHasTheMark(t *testing.T) {
+	for frames := 1; frames <= 2; frames++ {
+		decoded, _ := film(t, frames, 9, 25)
+		var theirs bytes.Buffer
+		if err := gif.EncodeAll(&theirs, decoded); err != nil || IsOwn(theirs.Bytes()) {
+			t.Errorf("%d frames, saved by another program, pass for ours (%v)", frames, err)
 		}
 	}
 }

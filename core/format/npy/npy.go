@@ -3,6 +3,7 @@
 package npy
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -19,12 +20,34 @@ const Magic = "\x93NUMPY"
 const maxAxes = 64
 
 // Encode returns the file of a float32 array in row-major order. The product of shape must be len(values).
-func Encode(shape []int, values []float32) []byte {
+func Encode(shape []int, values []float32) []byte { return encode(shape, values, "") }
+
+// A Mark says what wrote a file. It is a comment after the header's dictionary, which NumPy reads as Python and so passes over.
+type Mark string
+
+// The marks of the files that users are given.
+const (
+	Recording  Mark = " # rollscope eval"
+	Simulation Mark = " # rollscope simulate"
+	Trajectory Mark = " # rollscope motion"
+)
+
+// Encode is [Encode] with the mark.
+func (m Mark) Encode(shape []int, values []float32) []byte { return encode(shape, values, m) }
+
+// IsOn reports whether a file has the mark, from its first bytes.
+func (m Mark) IsOn(head []byte) bool {
+	rest, isArray := bytes.CutPrefix(head, []byte(Magic))
+	_, rest, _ = bytes.Cut(rest, []byte("), }"))
+	return isArray && bytes.HasPrefix(rest, []byte(m))
+}
+
+func encode(shape []int, values []float32, mark Mark) []byte {
 	tuple := joined(shape)
 	if len(shape) == 1 {
 		tuple += ","
 	}
-	header := "{'descr': '<f4', 'fortran_order': False, 'shape': (" + tuple + "), }"
+	header := "{'descr': '<f4', 'fortran_order': False, 'shape': (" + tuple + "), }" + string(mark)
 	header += strings.Repeat(" ", 63-(10+len(header))%64) + "\n" // the data start at a multiple of 64 bytes
 	file := append(make([]byte, 0, 10+len(header)+4*len(values)), Magic+"\x01\x00"...)
 	file = append(binary.LittleEndian.AppendUint16(file, uint16(len(header))), header...)

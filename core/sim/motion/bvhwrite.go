@@ -1,6 +1,7 @@
 package motion
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -80,6 +81,15 @@ func (c *Clip) BVH(ch *character.Character) []byte {
 	return text
 }
 
+// markedOrigin is the root's offset. BVH has no comments, so a file's mark is how its three zeros are spelled.
+const markedOrigin = "0.0000000 0.00000000 0.000000000\n"
+
+// IsOwnBVH tells from a file's first bytes whether [Clip.BVH] wrote it.
+func IsOwnBVH(head []byte) bool {
+	_, rest, _ := bytes.Cut(head, []byte("OFFSET "))
+	return bytes.HasPrefix(head, []byte("HIERARCHY\n")) && bytes.HasPrefix(rest, []byte(markedOrigin))
+}
+
 func hierarchy(joints []ownJoint, moves []bool) []byte {
 	text := []byte("HIERARCHY\n")
 	for i, j := range joints {
@@ -90,8 +100,13 @@ func hierarchy(joints []ownJoint, moves []bool) []byte {
 		case j.body == 0:
 			title = "ROOT " + j.name
 		}
-		text = appendVec(fmt.Appendf(text, "%s%s\n%[1]s{\n%[1]s\tOFFSET ", indent, title), j.offset, 7)
-		text[len(text)-1] = '\n'
+		text = fmt.Appendf(text, "%s%s\n%[1]s{\n%[1]s\tOFFSET ", indent, title)
+		if j.body == 0 {
+			text = append(text, markedOrigin...)
+		} else {
+			text = appendVec(text, j.offset, 7)
+			text[len(text)-1] = '\n'
+		}
 		if j.body >= 0 {
 			if moves[j.body] {
 				channels = "6 Xposition Yposition Zposition"

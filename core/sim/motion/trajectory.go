@@ -37,7 +37,7 @@ func (c *Clip) NPY() []byte {
 	for _, frame := range c.Frames {
 		values = append(values, WithFloor(frame)...)
 	}
-	return npy.Encode([]int{len(c.Frames), width}, values)
+	return npy.Trajectory.Encode([]int{len(c.Frames), width}, values)
 }
 
 // CharacterFor is the character for motions when none is chosen. It is the usual one, unless the first trajectory among them has
