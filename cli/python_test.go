@@ -36,6 +36,15 @@ func guessers(t *testing.T) (dir string) {
 	return dir
 }
 
+func TestActionsThatDoNotStartAtZeroAreNotExported(t *testing.T) {
+	withPython(t)
+	dir := guessers(t)
+	status, _, stderr := call(t, "export", filepath.Join(dir, "right.safetensors"), "--env", guess, "--out", filepath.Join(dir, "a.onnx"))
+	if status == 0 || !strings.Contains(stderr, "numbered from -1") {
+		t.Errorf("status %d and %q", status, stderr)
+	}
+}
+
 func TestTrainingInPythonLearnsRepeatsAndResumes(t *testing.T) {
 	withPython(t)
 	dirs := [2]string{t.TempDir(), t.TempDir()}

@@ -33,6 +33,8 @@ type Environment struct {
 
 	// External is set if the steps are taken outside the program. Their state then cannot be saved, nor a browser replay them.
 	External bool
+	// FirstAction is what an External environment calls the discrete action that is 0 here.
+	FirstAction int
 	// Unpaired is set if a seed does not fix an episode, so that two policies never meet the same one.
 	Unpaired bool
 	// Batch, unless it is 0, is the most episodes that are worth having in flight.

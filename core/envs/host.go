@@ -34,6 +34,7 @@ type Description struct {
 	StepSeconds  float64   `json:"step_seconds"`
 	Batch        int       `json:"batch"`
 	Unpaired     bool      `json:"unpaired,omitempty"`
+	FirstAction  int       `json:"-"` // the start of a discrete space, which only the process that has Python knows
 }
 
 // Check refuses what no program could be traced for.
@@ -120,7 +121,7 @@ func hostMaker(h Host, id string) Maker {
 		e := &Environment{
 			Observations: about.Observations, Actions: env.Actions{Discrete: about.Discrete, Low: about.Low, High: about.High},
 			MaxSteps: cmp.Or(about.MaxSteps, assumedLimit), External: true, Unpaired: about.Unpaired, Batch: about.Batch,
-			Simulator: &external{about, h, d},
+			FirstAction: about.FirstAction, Simulator: &external{about, h, d},
 		}
 		if about.MaxSteps == 0 && !in.Given(timeLimitKey) {
 			e.Notices = append(e.Notices, fmt.Sprintf("%s has no time limit, so by default an episode is cut at %d steps", id, assumedLimit))

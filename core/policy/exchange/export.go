@@ -43,6 +43,9 @@ func ONNX(p *policy.Policy, notices ...string) ([]byte, error) {
 	if err := nn.CheckFit(p, e); err != nil {
 		return nil, err
 	}
+	if e.FirstAction != 0 {
+		return nil, fmt.Errorf("it cannot be exported: the actions of %s are numbered from %d, and those of an export from 0", e.ID, e.FirstAction)
+	}
 	w := &writer{value: "observation", graph: encoded{}.text(graphName, "policy")}
 	w.graph = w.graph.bytes(graphInput, describeValue("observation", elementFloat, p.Layers[0].In))
 	if n := p.Normaliser; n != nil {
