@@ -52,7 +52,6 @@ func TestLogsOfEachKind(t *testing.T) {
 		{
 			name:     "two equal candidates",
 			drop:     files{"a.csv": "step,reward_left,reward_right\n1,2,3\n"},
-			want:     "a|||unknown reward_left by step|{[1] [2]}",
 			warnings: []string{`both "reward_left" and "reward_right"`},
 		},
 		{
@@ -231,4 +230,17 @@ func TestUTF16GivesTheSameRuns(t *testing.T) {
 			t.Errorf("%v: %s", err, describe(r))
 		}
 	}
+}
+
+func TestEquallyLikelyReturnsAreAskedAboutOnce(t *testing.T) {
+	const log = "step,red_reward,blue_reward\n1,1.5,7.5\n2,2.5,6.5\n"
+	drop, chosen := files{"a_1.csv": log, "a_2.csv": log}, quick
+	if r := drop.analyze(t, quick); len(r.runs) != 0 || len(r.Warnings) != 1 || !warns(r, `"red_reward" and "blue_reward" could be the return; choose the y column (--y), to score 2 runs`) {
+		t.Errorf("%d runs, and %v", len(r.runs), r.Warnings)
+	}
+	chosen.Y = "blue_reward"
+	if r := drop.analyze(t, chosen); len(r.runs) != 2 || r.runs[0].Returns.Y.Name != chosen.Y || warns(r, "could be") {
+		t.Errorf("with --y: %d runs, and %v", len(r.runs), r.Warnings)
+	}
+	only(t, files{"copies.csv": "step,red_reward,blue_reward\n1,1.5,1.5\n2,2.5,2.5\n"}.analyze(t, quick))
 }

@@ -17,12 +17,6 @@ func (s *Sheet) findCurves() {
 	}
 	for _, c := range returns {
 		s.Curves = append(s.Curves, s.curve(c))
-		if c.score >= knownScore {
-			continue
-		}
-		if g, _ := s.guessAt(c.column); g.Tied {
-			s.Doubt = g.String()
-		}
 	}
 }
 

@@ -39,7 +39,7 @@ func (g Guess) String() string {
 	}
 	switch {
 	case g.What == GuessedReturn && g.Tied:
-		return fmt.Sprintf("both %q and %s could be the return; the first is used, unless you choose the y column (--y)", g.Chosen, others[0])
+		return fmt.Sprintf("both %q and %s could be the return; choose the y column (--y)", g.Chosen, others[0])
 	case g.What == GuessedReturn:
 		return fmt.Sprintf("the return is guessed to be %q%s; to correct it, choose the y column (--y)", g.Chosen, or)
 	case g.What == GuessedX:

@@ -88,7 +88,7 @@ func (s *Sheet) guessAt(y *table.Column) (g Guess, uncertain bool) {
 	}
 	for _, other := range all {
 		if other.column != y && (other.role == all[i].role || other.role == "" && all[i].role != Eval) {
-			g.Tied = g.Tied || g.Others == nil && other.score == all[i].score
+			g.Tied = g.Tied || g.Others == nil && other.score == all[i].score && !slices.Equal(other.column.Values(), y.Values())
 			g.Others = append(g.Others, other.column.Name)
 		}
 	}

@@ -3,6 +3,7 @@ package runset
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,14 +19,15 @@ import (
 
 // findCurves makes a run of each run that has the columns asked for.
 func (a *arranger) findCurves(ctx context.Context, runs []*logs.Run) error {
-	curves := make([][]*curve.Curve, len(runs))
+	curves, questions := make([][]*curve.Curve, len(runs)), make([]string, len(runs))
 	fixes, aliases := fixesOf(a.view, runs), aliasesOf(a.view)
 	result := a.view.Progress.Stage("finding curves")
 	err := work.Each(ctx, len(runs), func(done int64) { result(done, int64(len(runs))) }, func(i int, tick work.Tick) error {
-		curves[i] = curvesOf(runs[i], fixes[i], aliases)
+		curves[i], questions[i] = curvesOf(runs[i], fixes[i], aliases)
 		return tick(1)
 	})
 	curve.AddNeverFinite(runs, curves)
+	a.ask(runs, questions)
 	useful, missing := map[string]bool{}, map[string][]string{}
 	for _, c := range slices.Concat(curves...) {
 		useful[c.Sheet.File] = true
@@ -38,12 +40,14 @@ func (a *arranger) findCurves(ctx context.Context, runs []*logs.Run) error {
 		if len(curves[i]) == 0 && len(r.Columns) > 0 {
 			a.withoutReturn = append(a.withoutReturn, r)
 		}
-		if first := run.Sheets[0]; len(curves[i]) == 0 && useful[first.File] {
+		if first := run.Sheets[0]; len(curves[i]) == 0 && useful[first.File] && questions[i] == "" {
 			a.Warn(first.File, first.Line(0), "run %s is left out: it has no finite value to score", run.Name)
 			continue
 		}
 		if len(curves[i]) == 0 {
-			a.explainNoCurve(run, fixes[i])
+			if questions[i] == "" {
+				a.explainNoCurve(run, fixes[i])
+			}
 			for _, sheet := range run.Sheets {
 				missing[sheet.File] = columnsOf(sheet)
 			}
@@ -70,8 +74,40 @@ func (a *arranger) findCurves(ctx context.Context, runs []*logs.Run) error {
 	return err
 }
 
-// curvesOf returns the detected curves of a run, or those of the chosen columns.
-func curvesOf(run *logs.Run, fix view.Correction, aliases aliases) (curves []*curve.Curve) {
+// ask puts each question once, however many runs wait for its answer.
+func (a *arranger) ask(runs []*logs.Run, questions []string) {
+	waiting := map[string][]string{}
+	for i, question := range questions {
+		waiting[question] = append(waiting[question], runs[i].Name)
+	}
+	for _, question := range slices.Sorted(maps.Keys(waiting)) {
+		if names := waiting[question]; question != "" {
+			a.Warn("", 0, "%s, to score %s (%s)", question, phrase.Count(len(names), "run"), phrase.Some(names))
+		}
+	}
+}
+
+// withoutTies drops each curve for which another column is as likely. Unless a surer curve stands in for it, it gives a question instead.
+func withoutTies(curves []*curve.Curve) (sure []*curve.Curve, question string) {
+	ties := map[*curve.Curve]string{}
+	for _, c := range curves {
+		if g := c.Sheet.Guesses(c.Curve); len(g) > 0 && g[0].Tied {
+			ties[c] = g[0].String()
+		} else {
+			sure = append(sure, c)
+		}
+	}
+	for _, c := range curves {
+		standsIn := func(other *curve.Curve) bool { return other.Role == c.Role || other.Role == logs.Eval }
+		if ties[c] != "" && !slices.ContainsFunc(sure, standsIn) {
+			return nil, ties[c]
+		}
+	}
+	return sure, ""
+}
+
+// curvesOf returns the detected curves of a run, or those of the chosen columns, or what must be asked first.
+func curvesOf(run *logs.Run, fix view.Correction, aliases aliases) (curves []*curve.Curve, question string) {
 	if fix.Y == "" && slices.ContainsFunc(run.Sheets, func(s *logs.Sheet) bool { return aliases.find(s, view.Return) != nil }) {
 		fix.Y = view.Return
 	}
@@ -96,7 +132,10 @@ func curvesOf(run *logs.Run, fix view.Correction, aliases aliases) (curves []*cu
 			}
 		}
 	}
-	return curves
+	if fix.Y != "" {
+		return curves, ""
+	}
+	return withoutTies(curves)
 }
 
 func columnsOf(sheets ...*logs.Sheet) []string {
