@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -40,7 +41,7 @@ func (r *Reader) isCut(line Line) bool {
 	if endsLines && !isFull(text, above, r.mark, recent[len(recent)-1]) {
 		return true
 	}
-	return lacksDecimals(text, above, r.mark) || isWhole && lacksDigits(cell.value, recent)
+	return lacksDecimals(text, above, r.mark) || isWhole && (lacksDigits(cell.value, recent) || breaksRise(cell.value, recent))
 }
 
 // isFull reports whether a number shows that it is all there, as it is where an editor took a program's last newline away.
@@ -105,6 +106,15 @@ func lacksDigits(v float64, recent []float64) bool {
 		}
 	}
 	return false
+}
+
+// breaksRise reports whether a whole number falls far below ones that only grew, and with more digits would go on from the last.
+func breaksRise(v float64, recent []float64) bool {
+	if len(recent) < fewestAbove || !slices.IsSortedFunc(recent, func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) }) {
+		return false
+	}
+	before, last := recent[len(recent)-2], recent[len(recent)-1]
+	return lacksDigits(v, []float64{last, last, 2*last - before})
 }
 
 // fused matches a name that runs into a number.

@@ -107,3 +107,11 @@ func TestManyProblemsAreCounted(t *testing.T) {
 		t.Errorf("%d problems, the last %+v", len(problems), last)
 	}
 }
+
+func TestACutNumberAfterAShortRiseIsLeftOut(t *testing.T) {
+	for last, rows := range map[string]int{"5": 4, "6": 4, "50": 5, "38": 5, "5.5": 5, "5\n": 5, "0": 5} {
+		if got, _, err := read("step,return\n1,10.25\n2,20.5\n3,30.75\n4,40.125\n5,"+last, 0); err != nil || got.Rows != rows {
+			t.Errorf("%q: %d rows, want %d (%v)", last, got.Rows, rows, err)
+		}
+	}
+}
