@@ -241,3 +241,21 @@ func TestAGuessIsShownUntilItIsSettled(t *testing.T) {
 		t.Errorf("warnings = %+v, notes = %q", r.Warnings, r.Notes)
 	}
 }
+
+func TestATableWithATrialInEachRowIsASweep(t *testing.T) {
+	for table, trials := range map[string]int{
+		"lr,final_return\n0.0001,150.5\n0.0003,480.5\n0.001,210.5\n":                      3,
+		"lr,gamma,eval/mean_reward\n0.001,0.99,210.5\n0.0003,0.9,480.5\n0.01,0.95,22.5\n": 3,
+		"trial,learning_rate,score\n0,0.001,210.5\n1,0.0003,480.5\n2,0.01,22.5\n":         3,
+		"seed,lr,score\n1,0.001,480.5\n2,0.001,480.5\n1,0.01,22.5\n2,0.01,23.5\n":         2,
+		"reward,lr,clip_range\n22.5,0.003,0.3\n210.5,0.002,0.2\n480.5,0.001,0.1\n":        0,
+		"seed,reward,lr\n1,22.5,0.003\n1,210.5,0.004\n1,150.5,0.002\n1,480.5,0.001\n":     0,
+	} {
+		switch r := (files{"results.csv": table}).analyze(t, quick); {
+		case trials == 0:
+			only(t, r)
+		case r.Sweep == nil || len(r.Sweep.Trials) != trials || r.Sweep.Trials[0].Score.Point != 480.5:
+			t.Errorf("%q gives %+v", table, r.Sweep)
+		}
+	}
+}

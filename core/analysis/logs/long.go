@@ -69,7 +69,9 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 	x, _ := s.findCounter(nil)
 	keyed := t.algorithm != nil || t.task != nil || t.seed != nil || t.metric != nil
 	couldHoldRuns := x != nil && (s.format == homeMade || s.format == jsonLines) && !slices.IsSorted(x.Values())
-	if !keyed && !couldHoldRuns && (x == nil || s.format != homeMade || !slices.ContainsFunc(s.Columns, (*table.Column).IsText)) {
+	couldHoldTrials := (x == nil || tuned.MatchString(x.Name)) && t.metric == nil && s.format == homeMade &&
+		slices.ContainsFunc(s.Columns, func(c *table.Column) bool { return tuned.MatchString(c.Name) })
+	if !keyed && !couldHoldRuns && !couldHoldTrials && (x == nil || s.format != homeMade || !slices.ContainsFunc(s.Columns, (*table.Column).IsText)) {
 		return splitColumns(s, maxRunColumns)
 	}
 	whole := partition{of: make([]int32, s.Rows), first: []int{0}}
@@ -83,6 +85,11 @@ func splitRuns(f *file, s *Sheet) ([]*Sheet, error) {
 	}
 	t.fillKeys(whole, x)
 	t.runs = whole.by(t.algorithm).by(t.task).by(t.seed)
+	if couldHoldTrials {
+		if t.splitTrials(); t.others != nil {
+			x = nil // a setting by which the rows are sorted counts nothing
+		}
+	}
 	if keyed || s.format == homeMade && slices.ContainsFunc(s.Columns, (*table.Column).IsText) || t.findRepeats(x) != nil {
 		t.splitByOthers(x)
 	}
