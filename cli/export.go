@@ -32,6 +32,9 @@ func (e *exportCommand) Run(ctx context.Context, c console) error {
 	if err := checkOutput("--out", e.Out, outputKind{"a model from export", exchange.IsExport}, e.Policy); err != nil {
 		return err
 	}
+	if held := findPolicies(c, []string{e.Policy}); len(held) > 0 && held[0] != e.Policy {
+		return wrongCall{fmt.Errorf("%s is a folder or a zipped run: name one policy in it, such as %s", e.Policy, held[len(held)-1])}
+	}
 	options, err := e.options()
 	if err != nil {
 		return err

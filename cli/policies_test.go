@@ -43,6 +43,12 @@ func TestEvalAsksRatherThanGuesses(t *testing.T) {
 	}
 }
 
+func TestARetiredIDNamesItsSuccessor(t *testing.T) {
+	if status, _, stderr := call(t, "eval", "walk", "--env", "Hopper-v3"); status != exitWrongCall || !strings.Contains(stderr, "Hopper-v3 is retired: give Hopper-v4") {
+		t.Errorf("status %d and %q", status, stderr)
+	}
+}
+
 func TestOtherLibrariesLayoutsPlay(t *testing.T) {
 	for _, name := range []string{"onnx-weights-beside", "sb3-compiled-policy"} {
 		if got, _ := callJSON[evaluated](t, "eval", sharedtest.Path(t, "libraries/"+name), "--episodes", "100", "--env", "CartPole-v1"); meanReturn(got) != 500 {
@@ -127,6 +133,12 @@ func TestAZippedRunIsEvaluatedAndResumed(t *testing.T) {
 	}
 	if status, _, stderr := call(t, "eval", "run.zip", "--out", "run.zip"); status != exitWrongCall {
 		t.Errorf("writing over the zip: status %d and %q", status, stderr)
+	}
+	if status, _, stderr := call(t, "export", "run.zip", "--out", "a.onnx"); status != exitWrongCall || !strings.Contains(stderr, "such as run.zip/run/model/") {
+		t.Errorf("exporting the zip: status %d and %q", status, stderr)
+	}
+	if status, _, stderr := call(t, "export", got.Results[0].Policy, "--out", "a.onnx"); status != 0 {
+		t.Errorf("exporting a policy in it: status %d and %q", status, stderr)
 	}
 
 	fromFolder, _ := callJSON[trained](t, "train", "--resume", "page/run", "--frames", "1024")

@@ -83,6 +83,17 @@ func TestATrialLeftWithOneSessionGetsAWarning(t *testing.T) {
 	}
 }
 
+func TestATrialThatDivergedAtOnceIsNotComparedWithRandom(t *testing.T) {
+	const header = "frame,total_reward,opt_step\n"
+	r := files{
+		"x_t0_spec.json": `{"env": {"name": "CartPole-v1"}}`, "x_t0_s0_session_df_eval.csv": header + "1,50,1\n2,60,2\n",
+		"x_t1_spec.json": `{"env": {"name": "CartPole-v1"}}`, "x_t1_s0_session_df_eval.csv": header + "1,nan,1\n",
+	}.analyze(t, quick)
+	if warns(r, "no better than random") || !warns(r, "trial 1 has one session") {
+		t.Error(r.Warnings)
+	}
+}
+
 // The lab's own result files are the reference for the names and the numbers of ours.
 func TestOutputsMatchTheLabsOwnFiles(t *testing.T) {
 	for _, name := range []string{"v2.2-search", "v3.2-search", "v3.2-space", "v4.1-search", "v4.2-complete", "v5-search"} {

@@ -75,7 +75,9 @@ func Find(id string) (Maker, error) {
 		return m, nil
 	}
 	h, why := CurrentHost(), ErrUnknown
-	if h != nil && id != "" {
+	if today, builtIn := BuiltIn(successors[id]); builtIn { // Gymnasium lists such an ID, but cannot make it
+		why = fmt.Errorf("%w. %s is retired: give %s, the same task today", ErrUnknown, id, today.ID)
+	} else if h != nil && id != "" {
 		if why = h.Check(id); why == nil {
 			return hostMaker(h, id), nil
 		}

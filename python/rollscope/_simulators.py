@@ -6,6 +6,7 @@ import os
 import tempfile
 from typing import TYPE_CHECKING
 
+from ._errors import UsageError
 from ._flags import Path, flags, paths, settings
 from ._process import Process
 
@@ -24,6 +25,7 @@ def make_vec(
     autoreset_mode: AutoresetMode | str = "NextStep",
     backend: str = "auto",
     threads: int | None = None,
+    render_mode: str | None = None,
     **env_args: object,
 ) -> RollscopeVectorEnv:
     """Makes copies of a built-in environment, as a `gymnasium.vector.VectorEnv`.
@@ -33,6 +35,8 @@ def make_vec(
     """
     from .vector import RollscopeVectorEnv
 
+    if render_mode is not None:
+        raise UsageError(f"these environments do not render, so render_mode must be None, not {render_mode!r}")
     given = flags(training=True, backend=backend, threads=threads, env_arg=settings(env_args))
     return RollscopeVectorEnv(env, num_envs, autoreset_mode, given)
 

@@ -106,7 +106,9 @@ def test_wrong_calls_say_why_and_leave_it_usable():
         rollscope.make_vec("Hopper-v5", ctrl_cost=1)
     with pytest.raises(ValueError, match="between 1 and"):
         rollscope.make_vec("Hopper-v5", 0)
-    envs = rollscope.make_vec("CartPole-v1", 2)
+    with pytest.raises(ValueError, match="do not render"):
+        rollscope.make_vec("Hopper-v5", render_mode="human")
+    envs = rollscope.make_vec("CartPole-v1", 2, render_mode=None)
     with pytest.raises(rollscope.RollscopeError, match="reset"):
         envs.step([0, 0])
     envs.reset(seed=0)

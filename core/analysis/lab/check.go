@@ -13,7 +13,7 @@ import (
 func (res *Results) checkTrial(e *experiment, t, train *trialResult) {
 	file, strengthFamily := t.sessions[0].File, !e.Generation.UsesFitness()
 	switch strength := t.metrics["strength"]; {
-	case strengthFamily && !(strength > 0):
+	case strengthFamily && strength <= 0: // one that diverged at once has none
 		res.Warn(file, 0, "trial %d is no better than random (strength %.4g), so its efficiencies, stability and consistency mean nothing", t.number, strength)
 	case e.Generation == slmlab.V32 && strength < 0:
 		res.Warn(file, 0, "trial %d is worse than random (strength %.4g), but its fitness adds absolute values and so looks good", t.number, strength)
