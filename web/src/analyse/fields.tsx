@@ -1,6 +1,6 @@
 // Fields whose values the core may refuse. The reason is shown below them, and what was typed stays.
 import type { JSX } from "preact";
-import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { sentence } from "../ui/format";
 
 type Commit<T> = (value: T) => Promise<void> | void;
@@ -27,7 +27,8 @@ export function Typed(props: TypedProps): JSX.Element {
   const typed = useRef<string[]>([]);
   const [fault, setFault] = useState("");
   const [checking, setChecking] = useState(0);
-  useEffect(() => {
+  // A later effect could overwrite what is typed into a field that has only just appeared.
+  useLayoutEffect(() => {
     // A value that comes back from typing may be behind what has been typed since.
     const echo = typed.current.indexOf(value);
     typed.current = echo < 0 ? [] : typed.current.slice(echo + 1);
