@@ -29,8 +29,6 @@ type evalCommand struct {
 	States        string   `placeholder:"NPY" help:"Save one policy's state before each step, as [step][episode][number]."`
 	Latents       string   `placeholder:"NPY" help:"Save its latents, likewise."`
 	JSON          bool     `help:"Print one JSON object."`
-
-	modelHashes map[string]string // by the names of the policies that were read here
 }
 
 func (e *evalCommand) Validate() error {

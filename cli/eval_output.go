@@ -29,6 +29,7 @@ type evalResult struct {
 	SHA256     string                   `json:"sha256,omitempty"`
 	Env        string                   `json:"env"`
 	EnvArgs    map[string]any           `json:"env_args,omitempty"`
+	ModelHash  string                   `json:"model_hash,omitempty"`
 	Iteration  int                      `json:"iteration"`
 	Frames     int64                    `json:"frames"`
 	Episodes   int64                    `json:"episodes"`
@@ -117,7 +118,7 @@ func outputOf(c console, notices noticeBoard, report jobs.Report, why error) (ev
 
 func describe(who race.Candidate, result *rollout.Result) evalResult {
 	r := evalResult{
-		Policy: who.Name, SHA256: who.SHA256, Env: who.Env, EnvArgs: result.EnvArgs,
+		Policy: who.Name, SHA256: who.SHA256, Env: who.Env, EnvArgs: result.EnvArgs, ModelHash: who.ModelHash,
 		Iteration: who.Iteration, Frames: who.Frames, Notices: who.Notices, NoReplay: result.NoReplay, Unpaired: result.Unpaired,
 		Episodes: result.Episodes, Steps: result.Steps, BlewUp: result.BlewUp, Partial: result.Partial, Metrics: result.Metrics, Notable: result.Notable,
 		Returns: numbers(result.Returns), EpisodeMetrics: map[string][]jsonnum.Float{}, Robustness: result.Robustness,

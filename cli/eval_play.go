@@ -39,7 +39,6 @@ func (e *evalCommand) newEvaluation(ctx context.Context, c console, paths []stri
 		return nil, err
 	}
 	ev := &evaluation{evalCommand: e, console: c, importing: options, tasks: map[string]policy.Task{}}
-	e.modelHashes = map[string]string{}
 	ev.entries.Settings, ev.entries.Race = e.settings(), e.Race
 	var refusals noticeBoard
 	for _, path := range paths {
@@ -88,7 +87,6 @@ func (ev *evaluation) add(path string) error {
 		}
 	}
 	ev.entries.Add(race.Candidate{Name: path, SHA256: read.SHA256, Greedy: read.Greedy, Notices: read.Notices}, p)
-	ev.modelHashes[path] = p.Definition().FilesHash()
 	ev.notices.post(path, ev.entries.Policies[len(ev.policies)].Notices...)
 	ev.keptBytes += len(p.Encode())
 	if ev.keptBytes > maxKept {

@@ -19,7 +19,7 @@ const shown = 10
 func (e *evalCommand) report(c console, output evalOutput) error {
 	var saving error
 	if e.Out != "" {
-		saving = writeCurves(e.Out, output.Results, e.modelHashes)
+		saving = writeCurves(e.Out, output.Results)
 	}
 	if e.JSON {
 		return errors.Join(c.printJSON(output), saving)

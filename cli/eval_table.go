@@ -20,7 +20,7 @@ var (
 )
 
 // writeCurves writes a table in which the policies of each training make one run, in the order of their frames.
-func writeCurves(path string, results []evalResult, modelHashes map[string]string) error {
+func writeCurves(path string, results []evalResult) error {
 	runs := runsOf(results)
 	results = slices.Clone(results)
 	slices.SortStableFunc(results, func(a, b evalResult) int {
@@ -36,7 +36,7 @@ func writeCurves(path string, results []evalResult, modelHashes map[string]strin
 	rows := [][]string{append(header, "policy", "episodes", "partial")}
 	for _, r := range results {
 		row := []string{
-			plain.Cell(runs[r.Policy]), plain.Cell(taskOf(r, modelHashes[r.Policy])), fmt.Sprint(r.Frames),
+			plain.Cell(runs[r.Policy]), plain.Cell(taskOf(r)), fmt.Sprint(r.Frames),
 			fmt.Sprint(r.metric("episode_reward")), fmt.Sprint(r.metric("episode_reward_std")), fmt.Sprint(r.metric("avg_episode_length")),
 		}
 		for _, h := range columns {
@@ -57,9 +57,9 @@ func writeCurves(path string, results []evalResult, modelHashes map[string]strin
 
 // taskOf names a result's environment and, since another robot is another task, any model that it was given.
 // Its hash tells apart robots whose files have one name.
-func taskOf(r evalResult, hash string) string {
+func taskOf(r evalResult) string {
 	if model, given := r.EnvArgs["xml_file"].(string); given {
-		return strings.TrimSuffix(r.Env+" "+model+"#"+hash, "#")
+		return strings.TrimSuffix(r.Env+" "+model+"#"+r.ModelHash, "#")
 	}
 	return r.Env
 }

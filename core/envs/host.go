@@ -34,7 +34,7 @@ type Description struct {
 	StepSeconds  float64   `json:"step_seconds"`
 	Batch        int       `json:"batch"`
 	Unpaired     bool      `json:"unpaired,omitempty"`
-	FirstAction  int       `json:"-"` // the start of a discrete space, which only the process that has Python knows
+	FirstAction  int       `json:"first_action,omitempty"` // the start of a discrete space
 }
 
 // Check refuses what no program could be traced for.

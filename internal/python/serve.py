@@ -295,7 +295,7 @@ def describe(_: int, payload: bytes) -> bytes:
         repeats, about["step_seconds"] = check_repeats(group)
     about["unpaired"], space = not repeats, group.action_space
     if isinstance(space, spaces.Discrete):
-        about["discrete"], about["start"] = int(space.n), int(space.start)
+        about["discrete"], about["first_action"] = int(space.n), int(space.start)
     else:
         most = float(np.finfo(np.float32).max)
         about["low"], about["high"] = (

@@ -109,14 +109,12 @@ func readReply(r *bufio.Reader, buffer []byte) (reply, error) {
 type description struct {
 	envs.Description
 	MakeSeconds float64 `json:"make_seconds"`
-	Start       int     `json:"start"`
 }
 
 func decodeDescription(payload []byte) (d description, err error) {
 	if json.Unmarshal(payload, &d) != nil || d.MakeSeconds < 0 {
 		return d, errGarbled
 	}
-	d.FirstAction = d.Start
 	return d, d.Check()
 }
 

@@ -23,6 +23,7 @@ type Candidate struct {
 	SHA256    string         `json:"sha256,omitempty"` // of the user's file
 	Env       string         `json:"env"`
 	EnvArgs   map[string]any `json:"env_args,omitempty"`
+	ModelHash string         `json:"model_hash,omitempty"` // of its environment's files
 	Iteration int            `json:"iteration"`
 	Frames    int64          `json:"frames"`
 	Greedy    bool           `json:"greedy,omitempty"` // it must not be sampled
@@ -61,7 +62,7 @@ func (e *Entries) Add(who Candidate, p *policy.Policy) {
 		d = made.Definition
 	}
 	who.Env, who.EnvArgs, who.Iteration, who.Frames = d.ID, d.Args, p.Iteration, p.Frames
-	who.Notices = slices.Clip(who.Notices)
+	who.ModelHash, who.Notices = d.FilesHash(), slices.Clip(who.Notices)
 	if motions := len(d.Motions()); e.Settings.Episodes < int64(motions) {
 		who.note(fmt.Sprintf("only %d of the %d motions are played, since each takes an episode: play more", e.Settings.Episodes, motions))
 	}

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "../ui/controls";
 import { useCopy } from "../ui/useCopy";
 import { type Editing, type Titles, withTitles } from "./edit";
@@ -7,7 +7,7 @@ import { type Editing, type Titles, withTitles } from "./edit";
 /** Shows a value in a field when that value changes. Setting it at every redraw would undo what is being typed. */
 function useShown(value: string): { current: HTMLInputElement | null } {
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (input.current) input.current.value = value;
   }, [value]);
   return input;

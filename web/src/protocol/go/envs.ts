@@ -9,6 +9,7 @@ export interface Description {
   step_seconds: number;
   batch: number;
   unpaired?: boolean;
+  first_action?: number;
 }
 
 export interface Query {

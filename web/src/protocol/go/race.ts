@@ -19,6 +19,7 @@ export interface Candidate {
   sha256?: string;
   env: string;
   env_args?: Record<string, unknown>;
+  model_hash?: string;
   iteration: number;
   frames: number;
   greedy?: boolean;
@@ -38,6 +39,7 @@ export interface Row {
   sha256?: string;
   env: string;
   env_args?: Record<string, unknown>;
+  model_hash?: string;
   iteration: number;
   frames: number;
   greedy?: boolean;
