@@ -38,6 +38,7 @@ browserTest("the page does not give its token to the next program on the port", 
   const token = searchParams.get("token") ?? "";
   const page = await open(t, server.url);
   await page.getByText("Server connected").waitFor();
+  if (page.workers().length === 0) await page.waitForEvent("worker"); // by then the core has been fetched
   await server.kill();
 
   const next = createServer((_, response) => response.end()).listen(Number(port), "127.0.0.1");
