@@ -64,6 +64,10 @@ linters:
       - linters: [depguard]
         path: core/engine/(native|x86|neon)/
         text: golang.org/x/sys
+      # In a browser, the wasm back end hands its modules to JavaScript.
+      - linters: [depguard]
+        path: core/engine/wasm/browser.go
+        text: syscall/js
 
 formatters:
   enable:

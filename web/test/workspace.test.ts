@@ -226,7 +226,7 @@ browserTest("`serve PATH` charts its folders, follows them and keeps the zoom, a
   const { zoom } = await savedView(page);
   assert.deepEqual(zoom, [-350, 1450]);
   await button(page, "Table").click();
-  const last = async (): Promise<unknown> => (await points(page, "Raw")).at(-1);
+  const last = async (): Promise<unknown> => (await points(page, /reward|return/i)).at(-1);
 
   appendFileSync(join(logs, "ppo_seed1.csv"), "1100,77,0\n");
   await until(page, last, "77");
@@ -238,7 +238,7 @@ browserTest("`serve PATH` charts its folders, follows them and keeps the zoom, a
   );
   await server.restart();
   await shown(page, "2 of 2");
-  await until(page, async () => (await points(page, "Raw")).includes("88"), true);
+  await until(page, async () => (await points(page, /reward|return/i)).includes("88"), true);
   assert.deepEqual((await savedView(page)).zoom, zoom);
 
   await drop(page, folder("mine", seeds("dqn", 1, 2, 3)));
