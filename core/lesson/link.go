@@ -164,6 +164,9 @@ func (c catalogue) open(ask textRequest) (unsealed, error) {
 	if stored.Run != nil {
 		stored.Run.Points = stored.unpack(f)
 	}
+	if f.Experiment != "lab" { // only the training of networks has had another arithmetic
+		opened.Notice = ""
+	}
 	s, err := c.admit(stored.shared, func(c checked) setup { return c.setup })
 	return unsealed{s, opened.Notice}, err
 }

@@ -33,10 +33,15 @@ func TestLinksOfTheFirstVersionStillOpen(t *testing.T) {
 		t.Errorf("%+v", lecture)
 	}
 	for _, text := range links[1:] { // an edited cliff, and DQN part of the way
-		got := ask[unsealed](t, p, "lesson_open", textRequest{text}).Link
+		opened := ask[unsealed](t, p, "lesson_open", textRequest{text})
+		got := opened.Link
 		again := must(begin(t, got.Setup).until(got.Run.Steps).progress(nil))
-		if again.Hash != got.Run.Hash || len(again.Points) != len(got.Run.Points) || got.Run.Name != "Zoë" {
+		if len(again.Points) != len(got.Run.Points) || got.Run.Name != "Zoë" {
 			t.Fatalf("%+v gives %+v", got.Run, again)
+		}
+		// DQN's weights have other last bits under version 2 of training, and the reader is told.
+		if older := got.Setup.Lesson == "dqn"; older != (again.Hash != got.Run.Hash) || older != strings.Contains(opened.Notice, "older Rollscope") {
+			t.Errorf("the hash is %s for %s, with the notice %q", again.Hash, got.Run.Hash, opened.Notice)
 		}
 		for i, p := range again.Points {
 			if carried := got.Run.Points[i]; carried.X != p.X || math.Abs(float64(carried.Y[0]/p.Y[0])-1) > 5e-4 {

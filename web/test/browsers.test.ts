@@ -90,7 +90,7 @@ for (const engine of engines) {
       assert.equal(await tab.read(`${LINK}[ancestor::*[@aria-busy="false"]]`, "value"), handedIn);
       assert.deepEqual(await tab.evaluate(rerun(), null), native);
 
-      await tab.goto(`${site}learn.html${storedLinks()[2]}`);
+      await tab.goto(`${site}learn.html${storedLinks()[1]}`);
       await tab.read('//p[contains(., "Zoë handed in, reproduced bit for bit")]');
 
       await tab.goto(site);
