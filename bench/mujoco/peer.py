@@ -29,7 +29,8 @@ def stretches(env: Any, policy: Policy, count: int, length: int = 10) -> tuple[A
     controls: list[list[Array]] = []
     observation, _ = env.reset(seed=0)
     while len(states) < count:
-        start, actions, ended = env.unwrapped.state_vector(), [], False
+        start, ended = env.unwrapped.state_vector(), False
+        actions: list[Array] = []
         while len(actions) < length and not ended:
             actions.append(policy(observation))
             observation, _, terminated, truncated, _ = env.step(actions[-1])
