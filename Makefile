@@ -101,8 +101,10 @@ test-web: build
 # The detector slows the interpreter tenfold, so it runs only the packages that start goroutines, on fewer random cases.
 CONCURRENT := ./cli ./server ./core/analysis ./core/rollout/race ./core/protocol ./core/rollout ./gpu-bridge/... ./internal/device \
 	./internal/python ./server/jobs ./core/engine/wasm ./core/engine/x86
+# These take minutes under it, and start no goroutine that shorter tests do not.
+SLOW_IN_RACE := JobsOutlive|TheManualsCommandsRun|DevicesCheck$$|EveryNamedRunOfALargeTable
 race:
-	CGO_ENABLED=1 RAPID_CHECKS=15 go test -race -timeout 30m -skip JobsOutlive $(GO_TEST_FLAGS) $(CONCURRENT)
+	CGO_ENABLED=1 RAPID_CHECKS=15 go test -race -timeout 30m -skip '$(SLOW_IN_RACE)' $(GO_TEST_FLAGS) $(CONCURRENT)
 
 fuzz:
 	bash .ci/fuzz
