@@ -17,13 +17,13 @@ PLAYGROUND = Path("../shared/data/mujoco/playground")
 # For each task: the frames that its policy trains for, and episodes that take about two CPU seconds.
 TASKS = {
     "HalfCheetah": (1_000_000, 4096),
-    "Hopper": (1_000_000, 4096),
+    "Hopper": (2_000_000, 4096),
     "Walker2d": (2_000_000, 2048),
     "Ant": (2_000_000, 512),
-    "Humanoid": (1_000_000, 1024),
+    "Humanoid": (2_500_000, 256),
     "HumanoidStandup": (200_000, 128),
     "Swimmer": (1_000_000, 4096),
-    "InvertedPendulum": (500_000, 8192),
+    "InvertedPendulum": (300_000, 8192),
     "InvertedDoublePendulum": (1_000_000, 4096),
     "Reacher": (1_000_000, 131_072),
     "Pusher": (1_000_000, 16_384),
@@ -82,6 +82,7 @@ def their_policy(task: str) -> tuple[Path, Array]:
     model_file = CACHE / f"sb3/{task}-v5/model.zip"
     returns_file = model_file.with_name("returns.npy")
     if not returns_file.exists():
+        model_file.parent.mkdir(parents=True, exist_ok=True)
         envs = VecNormalize(make_vec_env(f"{task}-v5", 16, seed=0))
         model = PPO("MlpPolicy", envs, n_steps=128, batch_size=256, n_epochs=5, learning_rate=1e-3, seed=0)
         model.learn(100_000).save(model_file)

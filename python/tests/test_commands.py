@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 import os
@@ -51,7 +52,9 @@ def test_an_interrupt_saves_the_run(tmp_path, children, monkeypatch):
     with pytest.raises(KeyboardInterrupt), pytest.warns(rollscope.RollscopeWarning, match=r"saved.*train\(resume="):
         rollscope.train("ppo-cartpole", sessions=1, frames=1e8, out=tmp_path, progress=True)
     assert not children()
-    assert rollscope.train(resume=tmp_path, frames=20_000).sessions[0]["frames"] >= 20_000
+    with next(tmp_path.glob("info/*_s0_session_df_train.csv")).open() as log:
+        further = max((int(row["frame"]) for row in csv.DictReader(log)), default=0) + 20_000
+    assert rollscope.train(resume=tmp_path, frames=further).sessions[0]["frames"] >= further
 
 
 def test_a_run_ends_with_its_caller(tmp_path):

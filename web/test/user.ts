@@ -12,8 +12,12 @@ export const button = (within: Page | Locator, name: string): Locator =>
 export const field = (page: Page, label: string): Locator =>
   page.getByLabel(label, { exact: true }).filter({ visible: true });
 
-export const goTo = (page: Page, view: string): Promise<void> =>
-  page.getByRole("navigation").getByRole("link", { name: view }).click();
+/** Waits for the view to show, since the last one may have fields of the same names. */
+export async function goTo(page: Page, view: string): Promise<void> {
+  const link = page.getByRole("navigation").getByRole("link", { name: view });
+  await link.click();
+  await link.and(page.locator("[aria-current]")).waitFor();
+}
 
 /** Writes a file in a folder of its own, and returns its path. */
 export function file(name: string, content: string | Uint8Array): string {
