@@ -25,9 +25,8 @@ import (
 // compiling is a back end that compiles a program with the real NVRTC, as it would for some hardware, and goes no further.
 type compiling struct {
 	*device
-	program *ir.Program
-	module  emit.Module
-	output  nvrtc.Output
+	module emit.Module
+	output nvrtc.Output
 }
 
 var errCompiled = errors.New("compiled")
@@ -38,7 +37,7 @@ func newCompiling(t testing.TB, h hardware) *compiling {
 }
 
 func (c *compiling) Load(p *ir.Program) (_ ir.Machine, err error) {
-	c.program, c.module = p, emit.Program(p, c.Target())
+	c.module = emit.Program(p, c.Target())
 	if c.output, err = c.compiler.Compile(c.module.Source); err != nil {
 		return nil, err
 	}
@@ -115,7 +114,7 @@ func TestCartPoleFillsAnH100WithoutSpills(t *testing.T) {
 		for episodes, wantWarps := range map[int64]int{4096: 8, 1 << 20: 16} {
 			c.compile(t, cartPole(episodes))
 			k := c.module.Kernels[0]
-			usage, groups := c.output.Usage[k.Entry], k.Groups(c.program.Kernels[0].Blocks)
+			usage, groups := c.output.Usage[k.Entry], k.Groups(k.Of.Blocks)
 			if usage.SpillBytes != 0 || usage.StackBytes != 0 {
 				t.Errorf("sm_%d, %d episodes: %+v", h.capability, episodes, usage)
 			}
@@ -186,8 +185,8 @@ func BenchmarkKernels(b *testing.B) {
 				fmt.Printf(row, fmt.Sprint("sm_", h.capability), "kernel", "groups", "threads", "registers", "shared bytes", "spill bytes")
 				for _, ch := range slices.Concat([]check.Check{cartPole(4096), cartPole(1 << 20)}, check.All(), wholeHumanoid(b)) {
 					c.compile(b, ch)
-					for i, k := range c.module.Kernels {
-						source, usage := c.program.Kernels[i], c.output.Usage[k.Entry]
+					for _, k := range c.module.Kernels {
+						source, usage := k.Of, c.output.Usage[k.Entry]
 						fmt.Printf(row, ch.Name, source.Name, k.Groups(source.Blocks), k.Threads, usage.Registers, k.SharedBytes, usage.SpillBytes)
 					}
 				}

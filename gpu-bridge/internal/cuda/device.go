@@ -13,7 +13,6 @@ type device struct {
 	cu       *api
 	id       int32
 	name     string
-	watchdog bool // it also drives a display
 	target   emit.Target
 	compiler compiler
 
@@ -53,14 +52,9 @@ func (d *device) measure() error {
 }
 
 // Info asks for several groups for each that a unit holds at once, so that little of a launch is spent waiting for the last.
-// At 128 operations a cycle and 1.5 GHz, a unit then gets through a burst in 50 ms, or in 10 ms if a display waits on it.
 func (d *device) Info() ir.Info {
 	_ = d.measure() // a lost device reports itself at the next use
-	burst := 10_000_000
-	if d.watchdog {
-		burst /= 5
-	}
-	return ir.Info{Backend: "cuda", Device: d.name, Lanes: 1024 * d.target.Units, Burst: burst, Memory: driver.Share(d.free.Load())}
+	return ir.Info{Backend: "cuda", Device: d.name, Lanes: 1024 * d.target.Units, Burst: d.target.Burst, Memory: driver.Share(d.free.Load())}
 }
 
 func (d *device) Target() emit.Target { return d.target }

@@ -86,10 +86,15 @@ func describe(cu *api, ordinal int32) (d *device, capability int, err error) {
 		r = cmp.Or(r, cu.DeviceGetAttribute(&value, which, d.id))
 		return int(value)
 	}
-	d.name, d.watchdog = dynlib.String(name), attribute(attributeWatchdog) != 0
+	d.name = dynlib.String(name)
+	// At 128 operations a cycle and 1.5 GHz, a unit gets through a burst in 50 ms, or in 10 ms if a display waits on it.
+	burst := 10_000_000
+	if attribute(attributeWatchdog) != 0 {
+		burst /= 5
+	}
 	d.target = emit.Target{
 		Dialect: emit.CUDA, Units: attribute(attributeUnits), Threads: attribute(attributeGroupThreads),
-		GroupBytes: attribute(attributeGroupShared), UnitBytes: attribute(attributeUnitShared),
+		GroupBytes: attribute(attributeGroupShared), UnitBytes: attribute(attributeUnitShared), Burst: burst,
 	}
 	capability = 10*attribute(attributeMajor) + attribute(attributeMinor)
 	return d, capability, cu.check("describing the GPU", r)

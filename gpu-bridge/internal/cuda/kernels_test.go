@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/reference"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/driver"
+	"github.com/rollscope/rollscope/gpu-bridge/internal/gputest"
 	"github.com/rollscope/rollscope/gpu-bridge/internal/nvrtc"
 )
 
@@ -30,6 +32,32 @@ func TestRandomPrograms(t *testing.T) {
 		if err := conform.Random(rapid.Uint64().Draw(t, "seed")).Check(open(t, d.find()[0])); err != nil {
 			t.Fatal(err)
 		}
+	})
+}
+
+func TestRandomProgramsInManyLaunches(t *testing.T) {
+	d, divided := newDouble(t, h100), 0
+	rapid.Check(t, func(t *rapid.T) {
+		h := anyHardware(t)
+		d.Reset(&h)
+		c := conform.Random(rapid.Uint64().Filter(hasLoop).Draw(t, "seed"))
+		backend := driver.Backend{Device: gputest.Hurried{Device: open(t, d.find()[0]).Device, Burst: rapid.IntRange(1, 300).Draw(t, "burst")}}
+		if err := c.Check(backend); err != nil {
+			t.Fatal(err)
+		}
+		if int(d.Launches()) > len(c.Routine) {
+			divided++
+		}
+	})
+	if divided == 0 {
+		t.Error("no kernel was divided")
+	}
+}
+
+func hasLoop(seed uint64) bool {
+	return slices.ContainsFunc(conform.Random(seed).Routine[0].Body, func(step ir.Step) bool {
+		l, ok := step.(*ir.Loop)
+		return ok && l.While.Buffer == nil && l.Count > 1
 	})
 }
 

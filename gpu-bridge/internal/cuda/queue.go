@@ -71,13 +71,15 @@ func (q *queue) Read(m driver.Memory, offset int, words []uint32) error {
 	})
 }
 
-func (q *queue) Launch(i, groups int, memory []driver.Memory, blocks, first int32) error {
+func (q *queue) Launch(i, groups int, memory []driver.Memory, numbers ...int32) error {
 	// The driver takes the address of each argument, and copies as many bytes from it as the kernel declares.
-	arguments := make([]unsafe.Pointer, 0, len(memory)+2)
+	arguments := make([]unsafe.Pointer, 0, len(memory)+len(numbers))
 	for i := range memory {
 		arguments = append(arguments, unsafe.Pointer(&memory[i]))
 	}
-	arguments = append(arguments, unsafe.Pointer(&blocks), unsafe.Pointer(&first))
+	for i := range numbers {
+		arguments = append(arguments, unsafe.Pointer(&numbers[i]))
+	}
 	var pins runtime.Pinner
 	defer pins.Unpin()
 	for _, argument := range arguments {

@@ -53,7 +53,7 @@ type Queue interface {
 	Write(m Memory, offset int, words []uint32) error
 	Read(m Memory, offset int, words []uint32) error
 	// Launch starts groups of the i'th kernel, with the arguments that emit.Kernel describes.
-	Launch(i, groups int, memory []Memory, blocks, first int32) error
+	Launch(i, groups int, memory []Memory, numbers ...int32) error
 	// Close frees the kernels and all that was allocated.
 	Close() error
 }

@@ -28,8 +28,8 @@ func (m *machine) allocate(budget int64) (err error) {
 	}
 	most := int(min(budget/2/4, emit.MaxWords))
 	m.scratchWords = 1
-	for i, k := range m.kernels {
-		m.scratchWords = max(m.scratchWords, k.ScratchWords, min(most, k.ScratchWords*k.Groups(m.program.Kernels[i].Blocks)))
+	for _, k := range m.kernels {
+		m.scratchWords = max(m.scratchWords, k.ScratchWords, min(most, k.ScratchWords*k.Groups(k.Of.Blocks)))
 	}
 	if m.scratchWords > emit.MaxWords {
 		return fmt.Errorf("%w: a group needs %d MiB of scratch space, over the limit of 8 GiB", ErrOutOfMemory, m.scratchWords>>18)
@@ -64,7 +64,7 @@ func (m *machine) Read(b *ir.Buffer, offset int, words []uint32) error {
 }
 
 func (m *machine) Run(k *ir.Kernel, blocks int) error {
-	i := slices.Index(m.program.Kernels, k)
+	i := slices.IndexFunc(m.kernels, func(entry emit.Kernel) bool { return entry.Of == k })
 	if i < 0 || blocks < 0 || blocks > k.Blocks {
 		panic(fmt.Sprintf("driver: kernel %s has no block %d", k.Name, blocks))
 	}
@@ -81,8 +81,12 @@ func (m *machine) Run(k *ir.Kernel, blocks int) error {
 		wave = m.scratchWords / kernel.ScratchWords
 	}
 	for first := 0; first < groups; first += wave {
-		if err := m.queue.Launch(i, min(wave, groups-first), arguments, int32(blocks), int32(first)); err != nil {
-			return fmt.Errorf("running %s: %w", k.Name, err)
+		for part := i; part < len(m.kernels) && m.kernels[part].Of == k; part++ {
+			for launch := range m.kernels[part].Launches {
+				if err := m.queue.Launch(part, min(wave, groups-first), arguments, int32(blocks), int32(first), int32(launch)); err != nil {
+					return fmt.Errorf("running %s: %w", k.Name, err)
+				}
+			}
 		}
 	}
 	return nil

@@ -21,6 +21,7 @@ type Target struct {
 	Threads    int // the most in a group, at least 16
 	GroupBytes int // the most shared memory that a group can have
 	UnitBytes  int // the shared memory of a unit, which its groups divide
+	Burst      int // as in ir.Info
 }
 
 // Module is a program's source and how to call it.
@@ -29,20 +30,22 @@ type Module struct {
 	Kernels []Kernel // in the program's order
 }
 
-// Kernel describes an entry point. Its arguments are a pointer for each of Buffers, a pointer to the scratch space, and two
-// int32s: the number of blocks to run, and the number of the launch's first group.
+// Kernel describes an entry point. Its arguments are a pointer for each of Buffers, a pointer to the scratch space, and three
+// int32s: the number of blocks to run, the number of the launch's first group, and which of the Launches it is.
 type Kernel struct {
+	// Of is the kernel that it runs. A long one has several entry points in a row, through which a group keeps its scratch space.
+	Of           *ir.Kernel
 	Entry        string
 	Buffers      []*ir.Buffer
 	Lanes        int // in a group
 	Threads      int // in a group
 	SharedBytes  int // for each group
 	ScratchWords int // of device memory, for each group of a launch
-	copies       int
+	Launches     int // that take a group through it
 }
 
 // Groups is how many groups run the given number of blocks.
-func (k Kernel) Groups(blocks int) int { return ceilDiv(blocks*ir.Lanes, k.Lanes) * k.copies }
+func (k Kernel) Groups(blocks int) int { return ceilDiv(blocks*ir.Lanes, k.Lanes) * k.Of.Copies }
 
 // MaxWords is the size of the largest buffer, since kernels index with 32-bit integers.
 const MaxWords = math.MaxInt32
@@ -56,17 +59,21 @@ func Program(p *ir.Program, t Target) Module {
 	entries := map[string]string{} // equal kernels, like the gradients of equal layers, are compiled once
 	stages := functions{&source, map[string]string{}}
 	for _, k := range p.Kernels {
-		w := writer{shape: chooseShape(k, t), functions: stages}
-		w.memory = arrange(k, w.shape)
-		text := w.kernel(k)
-		if entries[text] == "" {
-			entries[text] = fmt.Sprintf("%s_%d", identifier(k.Name), len(entries))
-			fmt.Fprintf(&source, "\nKERNEL(%d, %d) %s%s", w.threads(), w.resident, entries[text], text)
+		s := chooseShape(k, t)
+		parts := divide(k, s, t.Burst)
+		memory := arrange(k, s, len(parts) > 1 || parts[0].launches() > 1)
+		for _, part := range parts {
+			w := writer{shape: s, memory: memory, functions: stages}
+			text := w.kernel(k, part)
+			if entries[text] == "" {
+				entries[text] = fmt.Sprintf("%s_%d", identifier(k.Name), len(entries))
+				fmt.Fprintf(&source, "\nKERNEL(%d, %d) %s%s", w.threads(), w.resident, entries[text], text)
+			}
+			m.Kernels = append(m.Kernels, Kernel{
+				Of: k, Entry: entries[text], Buffers: w.arguments, Lanes: w.lanes, Threads: w.threads(),
+				SharedBytes: 4 * w.sharedWords, ScratchWords: w.scratchWords, Launches: part.launches(),
+			})
 		}
-		m.Kernels = append(m.Kernels, Kernel{
-			Entry: entries[text], Buffers: w.arguments, Lanes: w.lanes, Threads: w.threads(),
-			SharedBytes: 4 * w.sharedWords, ScratchWords: w.scratchWords, copies: k.Copies,
-		})
 	}
 	m.Source = source.String()
 	return m

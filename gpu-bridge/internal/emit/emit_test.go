@@ -13,7 +13,7 @@ import (
 
 // The tests of packages cuda and opencl run what is emitted. These check the decisions behind it.
 
-var h100 = Target{Dialect: CUDA, Units: 132, Threads: 1024, GroupBytes: 227 << 10, UnitBytes: 228 << 10}
+var h100 = Target{Dialect: CUDA, Units: 132, Threads: 1024, GroupBytes: 227 << 10, UnitBytes: 228 << 10, Burst: 10_000_000}
 
 func TestIndependentPassesShareNoWrittenWord(t *testing.T) {
 	buffer := &ir.Buffer{}
@@ -50,7 +50,7 @@ func TestGroupsKeepToTheDevicesLimits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		target := Target{
 			Units: rapid.IntRange(1, 200).Draw(t, "units"), Threads: rapid.IntRange(16, 1024).Draw(t, "threads"),
-			GroupBytes: rapid.IntRange(16, 256<<10).Draw(t, "bytes"), UnitBytes: 256 << 10,
+			GroupBytes: rapid.IntRange(16, 256<<10).Draw(t, "bytes"), UnitBytes: 256 << 10, Burst: rapid.IntRange(1, 10_000_000).Draw(t, "burst"),
 		}
 		sizes := rapid.SliceOfN(rapid.IntRange(1, 1024), 2, 3).Draw(t, "sizes")
 		for _, k := range Program(conform.Network(sizes, rapid.IntRange(1, 20).Draw(t, "blocks")).Program, target).Kernels {
@@ -59,6 +59,22 @@ func TestGroupsKeepToTheDevicesLimits(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALongLoopTakesManyLaunches(t *testing.T) {
+	k := conform.Operations().Program.Kernels[0]
+	once := k.Body
+	fit := h100.Burst / ir.Cost(once)
+	for passes, want := range map[int]int{fit: 1, fit + 1: 1 + 2, 5 * fit: 1 + 5} {
+		k.Body = append(slices.Clip(once), &ir.Loop{Counter: ir.FirstLoop, Count: passes, Body: once})
+		got := 0
+		for _, entry := range Program(&ir.Program{Kernels: []*ir.Kernel{k}}, h100).Kernels {
+			got += entry.Launches
+		}
+		if got != want {
+			t.Errorf("%d passes, of which %d fit a burst, take %d launches, not %d", passes, fit, got, want)
+		}
+	}
 }
 
 func TestEqualKernelsAreCompiledOnce(t *testing.T) {

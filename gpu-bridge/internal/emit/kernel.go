@@ -7,8 +7,8 @@ import (
 	"github.com/rollscope/rollscope/core/engine/ir"
 )
 
-// kernel returns the text of k, from its parameters on.
-func (w *writer) kernel(k *ir.Kernel) string {
+// kernel returns the text of a part of k, from its parameters on.
+func (w *writer) kernel(k *ir.Kernel, p part) string {
 	w.block("("+w.parameters()+")", func() {
 		w.line("DECLARE_SHARED(%d);", w.sharedWords)
 		w.line("const int thread = THREAD, group = first + GROUP;")
@@ -17,7 +17,9 @@ func (w *writer) kernel(k *ir.Kernel) string {
 		w.line("const bool leader = thread < %d && c0 < blocks;", w.lanes)
 		w.line("scratch += (size_t)GROUP * %d;", w.scratchWords)
 		w.fetch()
-		w.steps(k.Body)
+		w.carry("shared[i + %d] = scratch[i + %d];")
+		w.part(p)
+		w.carry("scratch[i + %[2]d] = shared[i + %[1]d];")
 		w.putBack()
 	})
 	return w.text.String()
@@ -30,7 +32,7 @@ func (w *writer) parameters() string {
 			list = append(list, w.parameter(u))
 		}
 	}
-	return strings.Join(append(list, "GLOBAL float *scratch", "int blocks", "int first"), ", ")
+	return strings.Join(append(list, "GLOBAL float *scratch", "int blocks", "int first", "int launch"), ", ")
 }
 
 // parameter marks only what is never written as restrict, which would let a compiler move other accesses past a barrier.

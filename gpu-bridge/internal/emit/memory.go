@@ -24,6 +24,7 @@ type memory struct {
 	arguments                 []*ir.Buffer
 	sharedWords, scratchWords int
 	groupLanes                int
+	divided                   bool // the kernel takes several launches
 }
 
 type home struct {
@@ -31,6 +32,7 @@ type home struct {
 	held   bool
 	array  string
 	offset int // of the buffer's word 0 in array
+	parked int // and in the scratch space, between the launches of a divided kernel
 }
 
 const (
@@ -38,10 +40,10 @@ const (
 	scratchArray = "scratch"
 )
 
-func arrange(k *ir.Kernel, s shape) *memory {
+func arrange(k *ir.Kernel, s shape, divided bool) *memory {
 	found := survey{shape: s}
 	found.steps(k.Body, true)
-	m := &memory{usages: found.usages, homes: map[*ir.Buffer]*home{}, sharedWords: voteWords, groupLanes: s.lanes}
+	m := &memory{usages: found.usages, homes: map[*ir.Buffer]*home{}, sharedWords: voteWords, groupLanes: s.lanes, divided: divided}
 	held := 0
 	var rest []*usage
 	for i, u := range m.usages {
@@ -51,7 +53,7 @@ func arrange(k *ir.Kernel, s shape) *memory {
 			m.arguments = append(m.arguments, u.buffer)
 		}
 		switch {
-		case !s.heavy && u.fixed && (u.buffer.Local || u.looped && u.written) && held+len(u.words) <= maxHeld:
+		case !s.heavy && u.fixed && (u.buffer.Local && !divided || !u.buffer.Local && u.looped && u.written) && held+len(u.words) <= maxHeld:
 			h.held = true
 			held += len(u.words)
 		case u.buffer.Local || u.uniform && u.looped:
@@ -66,6 +68,10 @@ func arrange(k *ir.Kernel, s shape) *memory {
 		case 4*(m.sharedWords+e.words) <= s.sharedBytes:
 			h.array, h.offset = sharedArray, m.sharedWords-e.first
 			m.sharedWords += e.words
+			if divided && u.buffer.Local {
+				h.parked = m.scratchWords
+				m.scratchWords += e.words
+			}
 		case u.buffer.Local:
 			h.array, h.offset = scratchArray, m.scratchWords
 			m.scratchWords += e.words

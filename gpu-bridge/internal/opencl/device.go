@@ -33,15 +33,17 @@ func (d *device) open() (driver.Device, error) {
 	return &opened, s.check("clCreateContext")
 }
 
-// Info must guess, since OpenCL tells neither the free memory nor the width of a compute unit. The narrowest, Intel's, has 8
-// lanes, on which a burst takes some 0.1 s.
+// burst takes some 0.1 s on the narrowest compute units, Intel's of 8 lanes.
+const burst = 2_000_000
+
+// Info must guess, since OpenCL tells neither the free memory nor the width of a compute unit.
 func (d *device) Info() ir.Info {
 	lanes := 512
 	if d.cpu {
 		lanes = 128
 	}
 	return ir.Info{
-		Backend: "opencl", Device: d.name, Lanes: lanes * int(d.fact(deviceUnits).number()), Burst: 2_000_000,
+		Backend: "opencl", Device: d.name, Lanes: lanes * int(d.fact(deviceUnits).number()), Burst: burst,
 		Memory: min(driver.Share(d.fact(deviceMemory).number()), int64(d.fact(deviceAllocationSize).number())),
 	}
 }
@@ -51,7 +53,7 @@ func (d *device) Target() emit.Target {
 	shared := int(d.fact(deviceSharedMemory).number()) - 1024
 	return emit.Target{
 		Dialect: emit.OpenCL, Units: int(d.fact(deviceUnits).number()), Threads: int(d.fact(deviceGroupSize).number()),
-		GroupBytes: shared, UnitBytes: shared,
+		GroupBytes: shared, UnitBytes: shared, Burst: burst,
 	}
 }
 

@@ -4,8 +4,15 @@
 
 package opencl
 
-import "testing"
+import (
+	"testing"
 
-func TestHumanoidChecks(t *testing.T) { runChecks(t, `humanoid|training cvae-mimic`) }
+	"github.com/rollscope/rollscope/gpu-bridge/internal/gputest"
+)
 
-func TestMuJoCoChecks(t *testing.T) { runChecks(t, `Hopper-v5`) }
+// The short unroll of the check is divided here, as a preset's is on any GPU.
+func TestHumanoidChecks(t *testing.T) {
+	runChecks(t, gputest.Hurried{Device: pocl(t), Burst: 50_000}, `humanoid|training cvae-mimic`)
+}
+
+func TestMuJoCoChecks(t *testing.T) { runChecks(t, pocl(t), `Hopper-v5`) }

@@ -83,12 +83,12 @@ func TestWideNetworkAndItsGradient(t *testing.T) {
 
 // PoCL compiles slowly, so this takes a check of each kind. `make gpu-check` runs them all.
 func TestChecks(t *testing.T) {
-	runChecks(t, `zeros|take turns|training ppo|CartPole-v1.*relu|512 256\] silu`)
+	runChecks(t, pocl(t), `zeros|take turns|training ppo|CartPole-v1.*relu|512 256\] silu`)
 }
 
 // runChecks runs one check for each alternative of a pattern.
-func runChecks(t *testing.T, pattern string) {
-	backend, chosen := driver.Backend{Device: pocl(t)}, regexp.MustCompile(pattern)
+func runChecks(t *testing.T, device driver.Device, pattern string) {
+	backend, chosen := driver.Backend{Device: device}, regexp.MustCompile(pattern)
 	ran := 0
 	for _, c := range check.All() {
 		if chosen.MatchString(c.Name) {

@@ -77,14 +77,14 @@ func (q *queue) Read(m driver.Memory, offset int, words []uint32) error {
 		unsafe.Pointer(&words[0]), 0, nil, nil).check("clEnqueueReadBuffer")
 }
 
-func (q *queue) Launch(i, groups int, memory []driver.Memory, blocks, first int32) error {
+func (q *queue) Launch(i, groups int, memory []driver.Memory, numbers ...int32) error {
 	k := q.kernels[i]
 	var s status
 	for index, m := range memory {
 		buffer := handle(m)
 		s = cmp.Or(s, q.cl.SetKernelArg(k.handle, uint32(index), unsafe.Sizeof(buffer), unsafe.Pointer(&buffer)))
 	}
-	for index, n := range []int32{blocks, first} {
+	for index, n := range numbers {
 		s = cmp.Or(s, q.cl.SetKernelArg(k.handle, uint32(len(memory)+index), unsafe.Sizeof(n), unsafe.Pointer(&n)))
 	}
 	if err := s.check("clSetKernelArg"); err != nil {
