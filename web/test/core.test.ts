@@ -3,7 +3,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { browserTest, open, staticSite, tempDir } from "./harness";
+import { browserTest, open, staticSite } from "./harness";
+import { tempDir } from "./scratch";
 
 declare const Go: new () => {
   argv: string[];

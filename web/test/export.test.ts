@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { unzipSync } from "fflate";
 import type { Locator, Page } from "playwright-core";
 import { audit, tabTo } from "./audit";
-import { browserTest, open, rollscope, serve, staticSite, tempDir } from "./harness";
+import { browserTest, open, rollscope, serve, staticSite } from "./harness";
+import { tempDir } from "./scratch";
 import { enter, savedView } from "./study";
 import { alert, button, drop, field, file, save, train } from "./user";
 

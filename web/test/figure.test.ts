@@ -5,7 +5,8 @@ import { join } from "node:path";
 import type { TestContext } from "node:test";
 import type { Locator, Page } from "playwright-core";
 import { audit, tabTo } from "./audit";
-import { browserTest, open, PLAIN_HOST, rollscope, serve, staticSite, tempDir } from "./harness";
+import { browserTest, open, PLAIN_HOST, rollscope, serve, staticSite } from "./harness";
+import { tempDir } from "./scratch";
 import { charts, legend, plateau, section, settled, shown, study, TASKS, until } from "./study";
 import { button, drop, field, file, number, table } from "./user";
 

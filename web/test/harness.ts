@@ -2,13 +2,13 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, type TestContext, test } from "node:test";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { executablePath, hostSite } from "./host";
+import { tempDir } from "./scratch";
 
 const root = resolve(".."); // npm runs the tests in web/
 const binary = join(root, "bin/rollscope");
@@ -18,7 +18,6 @@ const sharedData = resolve(root, "../shared/data");
 export const PLAIN_HOST = "rollscope.test";
 
 let browser: Promise<Browser> | undefined;
-const scratch = mkdtempSync(join(tmpdir(), "rollscope-"));
 
 /** A test's later hooks are not run once one has failed, and a server that is left would keep the process alive. */
 const killers: (() => Promise<void>)[] = [];
@@ -26,12 +25,9 @@ const killers: (() => Promise<void>)[] = [];
 after(async () => {
   await Promise.all(killers.map((kill) => kill()));
   await (await browser)?.close();
-  rmSync(scratch, { recursive: true });
 });
 
 export const shared = (name: string): string => join(sharedData, name);
-
-export const tempDir = (): string => mkdtempSync(join(scratch, "t"));
 
 /** The reason to skip a test that reads the shared data, if there is one. */
 export const lacksShared = existsSync(sharedData) ? undefined : "needs ../shared/data";

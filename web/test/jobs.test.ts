@@ -5,9 +5,10 @@ import { basename, join } from "node:path";
 import { unzipSync } from "fflate";
 import type { Locator, Page } from "playwright-core";
 import { audit } from "./audit";
-import { browserTest, open, PLAIN_HOST, rollscope, serve, staticSite, tempDir, trainNatively } from "./harness";
+import { browserTest, open, PLAIN_HOST, rollscope, serve, staticSite, trainNatively } from "./harness";
 import { leaning } from "./policies";
 import { behindProxy } from "./proxy";
+import { tempDir } from "./scratch";
 import { alert, button, card, drop, field, file, goTo, headline, number, save, stage, table } from "./user";
 
 const ENDLESS = 40_000_000;

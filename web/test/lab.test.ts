@@ -4,7 +4,8 @@ import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
 import type { Page } from "playwright-core";
 import type { Report } from "../src/protocol/go/analysis";
-import { browserTest, lacksShared, open, rollscope, shared, staticSite, tempDir, trainNatively } from "./harness";
+import { browserTest, lacksShared, open, rollscope, shared, staticSite, trainNatively } from "./harness";
+import { tempDir } from "./scratch";
 import {
   alert,
   button,

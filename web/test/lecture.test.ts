@@ -5,8 +5,9 @@ import { join } from "node:path";
 import type { TestContext } from "node:test";
 import type { Page } from "playwright-core";
 import { finish, gridIn, handIn, madeLink, openLesson, phase } from "./classroom";
-import { browserTest, open, tempDir } from "./harness";
+import { browserTest, open } from "./harness";
 import { type Hosting, hostSite } from "./host";
+import { tempDir } from "./scratch";
 import { button, card, field } from "./user";
 
 const seedIn = (page: Page) => page.getByRole("dialog").getByLabel("Seed", { exact: true });

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { browserTest, open, rollscope, serve, staticSite, tempDir } from "./harness";
+import { browserTest, open, rollscope, serve, staticSite } from "./harness";
 import { wave } from "./motions";
+import { tempDir } from "./scratch";
 import {
   button,
   card,

@@ -6,8 +6,9 @@ import { join } from "node:path";
 import type { TestContext } from "node:test";
 import type { Page } from "playwright-core";
 import { finish, phase } from "./classroom";
-import { browserTest, open, serve, tempDir } from "./harness";
+import { browserTest, open, serve } from "./harness";
 import { type Hosting, hostSite } from "./host";
+import { tempDir } from "./scratch";
 import { button } from "./user";
 
 async function visit(t: TestContext, hosting: Hosting, place: string) {

@@ -4,11 +4,12 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { readMesh } from "../src/mimic/geometry";
 import { BEST, Governor } from "../src/mimic/quality";
 import { audit } from "./audit";
-import { browserTest, open, rollscope, serve, staticSite, tempDir, trainNatively } from "./harness";
+import { browserTest, open, rollscope, serve, staticSite, trainNatively } from "./harness";
+import { OBJ, STL } from "./meshes";
 import { leaning } from "./policies";
+import { tempDir } from "./scratch";
 import { dialog, htmlFile, link, read } from "./sharing";
 import {
   alert,
@@ -38,15 +39,6 @@ const MODEL = `<mujoco model="stool"><compiler meshdir="assets"/>
   </body></worldbody>
   <actuator><motor joint="hip" ctrlrange="-1 1"/></actuator></mujoco>`;
 const SCENE = `<mujoco model="stool"><include file="stool.xml"/><worldbody><geom type="plane" size="0 0 1"/></worldbody></mujoco>`;
-
-const OBJ = Buffer.from("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
-/** One triangle, after a header of 80 bytes and the count. */
-const STL = Buffer.concat([
-  Buffer.alloc(80),
-  Buffer.from(Uint32Array.of(1).buffer),
-  Buffer.from(Float32Array.of(0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1).buffer),
-  Buffer.alloc(2),
-]);
 
 function folder(files: Record<string, string | Buffer>): string {
   const root = join(tempDir(), "stool");
@@ -143,27 +135,6 @@ browserTest("a humanoid's returns in Chromium are those of the command line", as
     rows.map((row) => Number(row.split(",")[1])),
     results[0].returns.map(Math.fround),
   );
-});
-
-test("a mesh that is cut or changed anywhere is refused in words, or has finite vertices", (t) => {
-  t.mock.method(console, "warn", () => {}); // of each line that the reader of OBJ passes over
-  for (const [name, whole] of Object.entries({ "a.stl": STL, "a.obj": OBJ })) {
-    const vertices = (bytes: Uint8Array) => readMesh(name, Uint8Array.from(bytes).buffer).getAttribute("position");
-    assert.equal(vertices(whole).count, name === "a.stl" ? 3 : 12);
-    for (const at of whole.keys()) {
-      for (const bytes of [
-        whole.subarray(0, at),
-        Uint8Array.from(whole).with(at, 0x39),
-        Uint8Array.from(whole).with(at, 0xff),
-      ]) {
-        try {
-          assert.ok(vertices(bytes).array.every(Number.isFinite));
-        } catch (error) {
-          assert.match((error as Error).message, /^it (is cut|holds no|has a vertex)/);
-        }
-      }
-    }
-  }
 });
 
 test("the 3D view lowers its quality while frames are slow, and not for one stall", () => {

@@ -7,9 +7,10 @@ import { createServer, type IncomingMessage } from "node:http";
 import { dirname, join, resolve } from "node:path";
 import type { Duplex } from "node:stream";
 import { setTimeout } from "node:timers/promises";
-import { browserTest, open, serve, tempDir } from "./harness";
+import { browserTest, open, serve } from "./harness";
 import { wave } from "./motions";
 import { leaning } from "./policies";
+import { tempDir } from "./scratch";
 import { dialog, link, read } from "./sharing";
 import { alert, button, card, drop, evaluate, field, file, goTo, headline, table } from "./user";
 

@@ -6,7 +6,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import { audit, tabTo } from "./audit";
 import { engines, Tab } from "./engines";
-import { browserTest, open, PLAIN_HOST, rollscope, serve, staticSite, tempDir } from "./harness";
+import { browserTest, open, PLAIN_HOST, rollscope, serve, staticSite } from "./harness";
+import { tempDir } from "./scratch";
 import {
   assertUnharmed,
   dialog,

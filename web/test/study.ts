@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import type { View } from "../src/protocol/view";
-import { tempDir } from "./harness";
+import { tempDir } from "./scratch";
 import { button, card, field, save, table } from "./user";
 
 export const TASKS = ["Ant-v4", "HalfCheetah-v4", "Hopper-v4", "Humanoid-v4", "Walker2d-v4"];

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
-import { tempDir } from "./harness";
+import { tempDir } from "./scratch";
 
 export const card = (page: Page, name: string | RegExp): Locator => page.getByRole("region", { name, exact: true });
 

@@ -57,7 +57,8 @@ export function placementOf({ pos, quat, mesh }: Geom): Matrix4 {
 }
 
 function parseOBJ(content: ArrayBuffer): BufferGeometry | undefined {
-  const { children } = new OBJLoader().parse(new TextDecoder().decode(content));
+  // One loose edge or point, which Blender exports, would have the loader take its whole object for lines or points.
+  const { children } = new OBJLoader().parse(new TextDecoder().decode(content).replace(/^[ \t]*[lp][ \t].*/gm, ""));
   const parts = children.flatMap((part) =>
     part instanceof Mesh ? [part.geometry.deleteAttribute("uv").deleteAttribute("color")] : [],
   );
