@@ -55,7 +55,13 @@ func (dir modelFolder) Stat(name string) (fs.FileInfo, error) {
 		return nil, err
 	}
 	defer root.Close()
-	return root.Stat(name)
+	info, err := root.Stat(name)
+	if err != nil {
+		if _, outside := os.Stat(filepath.Join(string(dir), name)); outside == nil {
+			return nil, fmt.Errorf("%s is reached by a link that is absolute or leads out of the model's folder: copy the file there", name)
+		}
+	}
+	return info, err
 }
 
 type envsCommand struct {

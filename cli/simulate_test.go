@@ -3,6 +3,7 @@ package cli
 import (
 	"math"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -47,6 +48,16 @@ func TestSimulateFollowsNewton(t *testing.T) {
 	printed, _ := callJSON[simulated](t, "simulate", "m.xml", "--state", "s.npy", "--control", "u.npy", "--out", "out.npy")
 	if printed.BlewUp != 1 || len(printed.Shape) != 3 || printed.Shape[0] != 3 {
 		t.Errorf("it printed %+v", printed)
+	}
+}
+
+func TestAnIncludeThatIsALinkOutOfTheFolderIsNamedSo(t *testing.T) {
+	outside := logFolder(t, "lift.xml", lift)
+	t.Chdir(t.TempDir())
+	must(0, os.Symlink(filepath.Join(outside, "lift.xml"), "lift.xml"))
+	status, stderr := simulate(t, `<mujoco><include file="lift.xml"/></mujoco>`, nil, nil)
+	if status != 1 || !strings.Contains(stderr, "line 1: <include>: lift.xml is reached by a link") {
+		t.Error(status, stderr)
 	}
 }
 

@@ -10,6 +10,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // reader parses a model's files into one tree.
@@ -124,8 +127,9 @@ func joinPath(folder, written string) string {
 
 // parse returns the root element of one file.
 func parse(file File) *element {
-	decoder := xml.NewDecoder(bytes.NewReader(withoutComments(file.Data)))
-	// MuJoCo takes the bytes as they are, whatever encoding is declared.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file.Data) // these decoders replace and never fail
+	decoder := xml.NewDecoder(bytes.NewReader(withoutComments(text)))
+	// MuJoCo pays no heed to the encoding that is declared.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	document := &element{Source: Source{file.Name, 1, "mujoco"}}
 	open := []*element{document}
@@ -150,7 +154,7 @@ func parse(file File) *element {
 			if len(open) > MaxDepth {
 				here.refuse("elements may be nested at most %d deep", MaxDepth)
 			}
-			child := &element{Source: here, attributes: token.Attr}
+			child := &element{Source: here, attributes: slices.DeleteFunc(token.Attr, namesSchema)}
 			parent.children = append(parent.children, child)
 			open = append(open, child)
 		case xml.EndElement:
@@ -164,6 +168,11 @@ func parse(file File) *element {
 		document.children[1].refuse("this lies after the end of <%s>", document.children[0].Element)
 	}
 	return document.children[0]
+}
+
+// namesSchema is true of the attributes by which an editor finds a schema.
+func namesSchema(a xml.Attr) bool {
+	return a.Name.Space == "xmlns" || a.Name.Space == "http://www.w3.org/2001/XMLSchema-instance"
 }
 
 // withoutComments leaves only the line breaks of each comment. Models have rules of dashes in them, which XML forbids and MuJoCo allows.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 func including(name string) *fstest.MapFile {
@@ -70,10 +72,17 @@ func TestAFileLoadsAlikeHoweverItWasSaved(t *testing.T) {
 	for name, saved := range map[string]string{
 		"Windows":            "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"),
 		"Latin-1":            `<?xml version="1.0" encoding="ISO-8859-1"?><!-- 30` + "\xb0 -->" + text,
+		"a name in Latin-1":  strings.Replace(text, `model="ant"`, "model='ant\xe9'", 1),
+		"UTF-16":             must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?>` + text)),
+		"a schema":           strings.Replace(text, "<mujoco ", `<mujoco xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:noNamespaceSchemaLocation="m.xsd" `, 1),
+		"lines in a value":   strings.ReplaceAll(text, " 0.2", "\r\n\t0.2"),
 		"apostrophes":        strings.ReplaceAll(text, `"`, "'"),
 		"tabs and plus sign": strings.ReplaceAll(text, " 0.2", "\t+2E-1"),
 	} {
 		t.Run(name, func(t *testing.T) {
+			if saved == text {
+				t.Fatal("nothing was changed")
+			}
 			m := must(loadText(saved))
 			checkFields(t, physicsOf(m), physicsOf(original))
 		})
