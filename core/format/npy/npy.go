@@ -72,7 +72,7 @@ type Array struct {
 }
 
 var (
-	typePattern  = regexp.MustCompile(`'descr': *'([<>|=])(f[48]|[biu][1248])'`)
+	typePattern  = regexp.MustCompile(`'descr': *'([<>|=])(f[248]|[biu][1248])'`)
 	shapePattern = regexp.MustCompile(`'shape': *\(([\dL, ]*)\)`)
 	orderPattern = regexp.MustCompile(`'fortran_order': *True`)
 
@@ -90,7 +90,12 @@ func Parse(file []byte) (*Array, error) {
 
 // ParseAllowingEmpty is [Parse] for an array that may have an axis of length 0. Its other axes may then be of any length.
 func ParseAllowingEmpty(file []byte) (*Array, error) {
-	if len(file) < 12 || string(file[:6]) != Magic {
+	switch {
+	case bytes.HasPrefix(file, []byte("PK\x03\x04")):
+		return nil, errors.New("it is not a whole NumPy array, but an archive such as a .npz: save the one array with numpy.save")
+	case !strings.HasPrefix(Magic, string(file[:min(len(file), len(Magic))])):
+		return nil, errors.New("it is not a whole NumPy array, nor the start of one: save it with numpy.save")
+	case len(file) < 12:
 		return nil, errHeader
 	}
 	start := 12 + int(binary.LittleEndian.Uint32(file[8:]))
@@ -193,6 +198,8 @@ func (a *Array) element(offset int) float64 {
 		bits = a.order.Uint64(raw)
 	}
 	switch spare := 64 - 8*a.size; {
+	case a.kind == 'f' && a.size == 2:
+		return half(uint16(bits))
 	case a.kind == 'f' && a.size == 4:
 		return float64(math.Float32frombits(uint32(bits)))
 	case a.kind == 'f':
@@ -201,4 +208,18 @@ func (a *Array) element(offset int) float64 {
 		return float64(int64(bits<<spare) >> spare)
 	}
 	return float64(bits)
+}
+
+// half is the value of IEEE 754's binary16.
+func half(bits uint16) float64 {
+	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
+	switch {
+	case exponent == 0:
+		return sign * math.Ldexp(fraction, -24)
+	case exponent < 31:
+		return sign * math.Ldexp(1024+fraction, exponent-25)
+	case fraction == 0:
+		return math.Inf(int(sign))
+	}
+	return math.NaN()
 }

@@ -3,6 +3,7 @@ package npy
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,7 @@ func TestElementsAndRowMeans(t *testing.T) {
 		{"<u8", "False", "", "\x00\x00\x00\x00\x00\x00\x00\x80", []float64{1 << 63}},
 		{">f4", "False", "1, 2", "\x3f\x80\x00\x00\x40\x00\x00\x00", []float64{1.5}},
 		{"<f8", "False", "1,", "\x00\x00\x00\x00\x00\x00\x04\xc0", []float64{-2.5}},
+		{"<f2", "False", "4,", "\x00\xc1\xff\x7b\x01\x00\x00\xfc", []float64{-2.5, 65504, 0x1p-24, math.Inf(-1)}},
 		{"|b1", "False", "1, 2", "\x01\x00", []float64{0.5}},
 	} {
 		header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }\n", c.descr, c.fortran, c.shape)
@@ -29,6 +31,19 @@ func TestElementsAndRowMeans(t *testing.T) {
 			t.Errorf("%s: %v", header, err)
 		} else if got := a.RowMeans(); !slices.Equal(got, c.means) {
 			t.Errorf("%s: got %v, want %v", header, got, c.means)
+		}
+	}
+}
+
+func TestAnotherKindOfFileIsNotCalledDamaged(t *testing.T) {
+	for file, want := range map[string]string{
+		"PK\x03\x04 and what numpy.savez adds": "an archive such as a .npz",
+		"1.0 2.0 3.0\n4.0 5.0 6.0\n":           "save it with numpy.save",
+		Magic[:3]:                              "cut short",
+		Magic + "\x01":                         "cut short",
+	} {
+		if _, err := Parse([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", file, err, want)
 		}
 	}
 }
