@@ -24,6 +24,15 @@ func firstReturns(drop *logs.Drop) string {
 	return fmt.Sprint(all)
 }
 
+func TestASeedThatIsSavedAsTextIsStillTheSeed(t *testing.T) {
+	for _, seed := range []string{`11`, `"11"`} {
+		drop := files{"sacred/1/config.json": `{"seed": ` + seed + `}`, "sacred/1/progress.csv": "step,return\n1,5\n2,7\n"}.read(t)
+		if got := asJSON(t, drop.Runs[0].Seed); got != "11" {
+			t.Errorf("%s gives the seed %s", seed, got)
+		}
+	}
+}
+
 func TestALastLineWithNoNewline(t *testing.T) {
 	const sb3 = "time/total_timesteps,rollout/ep_rew_mean\n"
 	for text, kept := range map[string]bool{

@@ -3,6 +3,7 @@ package logs
 import (
 	"cmp"
 	"math"
+	"strconv"
 	"strings"
 )
 
@@ -10,8 +11,16 @@ import (
 func setting[T string | float64](settings map[string]any, names ...string) (found T, at string, ok bool) {
 	for _, name := range names {
 		for key, value := range settings {
+			if !endsIn(key, name) {
+				continue
+			}
 			v, usable := value.(T)
-			if !usable || !endsIn(key, name) || strings.ContainsAny(Text(value), "<{") {
+			if text, isText := value.(string); isText && !usable { // argparse keeps a number as text unless it is given a type
+				if n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64); err == nil {
+					v, usable = any(float64(n)).(T)
+				}
+			}
+			if !usable || strings.ContainsAny(Text(value), "<{") {
 				continue
 			}
 			if !ok || cmp.Or(cmp.Compare(len(key), len(at)), cmp.Compare(key, at)) < 0 {
