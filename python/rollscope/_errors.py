@@ -19,6 +19,6 @@ class RollscopeWarning(UserWarning):
 def warn(message: str) -> None:
     """Warns at the line that called the package."""
     frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in (__package__, "contextlib"):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, RollscopeWarning, stacklevel=level)

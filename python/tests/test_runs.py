@@ -64,8 +64,9 @@ def test_the_tables_are_the_reports(runs, logs):
 def test_a_sweep_has_its_best_trial_first(runs):
     assert runs.sweep().rate.astype(float).tolist() == RATES[::-1]
     assert runs.sweep().runs.tolist() == [3] * 4
-    with pytest.warns(rollscope.RollscopeWarning, match="trials"):
+    with pytest.warns(rollscope.RollscopeWarning, match="trials") as caught:
         assert runs.importance().empty
+    assert {warning.filename for warning in caught} == {__file__}
     assert ">rate<" in runs.figure("sweep")._repr_svg_()
 
 
