@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._copies import Copies
+from ._copies import Copies, Floats
 from ._environments import Env, name_of
 from ._errors import RollscopeError, UsageError
 from ._flags import flags, settings
@@ -85,26 +85,39 @@ class BuiltInPlayer:
     """Plays the very episodes that a policy file meets in a built-in environment."""
 
     def __init__(self, env: str, env_args: Mapping[str, object], batch: int | None) -> None:
-        self._copies, self._batched = (
-            Copies(env, batch or 1, "Disabled", flags(env_arg=settings(env_args))),
-            bool(batch),
-        )
+        self._env, self._flags, self._batch = env, flags(env_arg=settings(env_args)), batch
+        self._copies: dict[int, Copies] = {}  # by their number, since a race's first rounds fill little of a batch
 
     def play(self, act: Act, request: Mapping[str, Any]) -> dict[str, Any]:
-        n, wanted = self._copies.count, len(request["reset_seeds"])
+        n = len(request["reset_seeds"])
+        if n not in self._copies:
+            self._copies[n] = Copies(self._env, n, "Disabled", self._flags)
+        copies = self._copies[n]
         seeds = [request["seed"] + ((request["first"] + copy) << 32) for copy in range(n)]
-        outcome = self._copies.reset(np.ones(n, np.bool_), seeds)
-        sums = np.zeros((1 + len(self._copies.metrics), n), np.float32)  # as the binary sums, so that the bits agree
-        lengths, live, blew_up = np.zeros(n, np.int64), np.arange(n) < wanted, 0
+        outcome = copies.reset(np.ones(n, np.bool_), seeds)
+        sums = np.zeros((1 + len(copies.metrics), n), np.float32)  # as the binary sums, so that the bits agree
+        lengths, live, blew_up = np.zeros(n, np.int64), np.ones(n, np.bool_), 0
         while live.any():  # a copy whose episode has ended stands still, and gains nothing
-            actions = act(outcome.observations) if self._batched else np.asarray(act(outcome.observations[0]))[None]
-            outcome = self._copies.step(actions)
+            outcome = copies.step(self._actions(act, outcome.observations))
             sums[0] += outcome.rewards
             sums[1:] += outcome.metrics
             lengths += live
             blew_up += int(np.count_nonzero(outcome.blew_up & live))
             live &= ~(outcome.terminated | outcome.truncated)
-        return {"lengths": lengths[:wanted].tolist(), "sums": sums[:, :wanted].tolist(), "blew_up": blew_up}
+        return {"lengths": lengths.tolist(), "sums": sums.tolist(), "blew_up": blew_up}
+
+    def _actions(self, act: Act, observations: Floats) -> Any:
+        """A policy always sees a whole batch, which fewer episodes fill with their repeats."""
+        if not self._batch:
+            return np.asarray(act(observations[0]))[None]
+        n, width = observations.shape
+        if n == self._batch:
+            return act(observations)
+        actions = np.asarray(act(np.resize(observations, (self._batch, width))))
+        if actions.shape[:1] != (self._batch,):
+            raise UsageError(f"the actions must have a row for each of {self._batch} observations, not {actions.shape}")
+        return actions[:n]
 
     def close(self) -> None:
-        self._copies.close()
+        for copies in self._copies.values():
+            copies.close()

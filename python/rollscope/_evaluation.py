@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
@@ -158,7 +159,10 @@ def _play(
     elif callable(policies) or hasattr(policies, "predict"):
         named = {getattr(policies, "__name__", type(policies).__name__): policies}
     else:
-        report, warning = run_in(env, env_args, "eval", paths(policies), progress, server=server, **options)
+        files = [policies] if isinstance(policies, str | os.PathLike) else list(policies)
+        if not all(isinstance(file, str | os.PathLike) for file in files):
+            raise UsageError("a list holds only paths; give callables and models as a mapping of names to them")
+        report, warning = run_in(env, env_args, "eval", paths(files), progress, server=server, **options)
         if report["results"][0]["episodes"] < options["episodes"]:  # a few episodes must not pass for the answer
             raise RollscopeError(warning)
         return report, warning

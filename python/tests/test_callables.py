@@ -84,6 +84,24 @@ def test_a_built_in_environment_gives_the_same_in_batches():
     assert alone.metrics["eval/episode_reward_ctrl"] == together.metrics["eval/episode_reward_ctrl"] < 0
 
 
+def test_a_batch_is_whole_though_only_its_episodes_are_simulated():
+    seen = []
+
+    def policy(observations):
+        seen.append((len(observations), len(np.unique(observations, axis=0))))
+        return np.zeros((len(observations), 1))
+
+    rollscope.evaluate(policy, env="Pendulum-v1", episodes=11, episode_length=1, batch=8)
+    assert seen == [(8, 8), (8, 3)]
+    with pytest.raises(rollscope.RollscopeError, match="each of 8 observations"):
+        rollscope.evaluate(lambda _: np.zeros((3, 1)), env="Pendulum-v1", episodes=3, batch=8)
+
+
+def test_callables_in_a_list_are_asked_for_their_names():
+    with pytest.raises(rollscope.UsageError, match="mapping of names"):
+        rollscope.pick([balance, balance], env="CartPole-v1")
+
+
 def test_a_race_drops_a_loser():
     verdict = rollscope.pick({"left": lambda o: 0 * balance(o), "balance": balance}, env="CartPole-v1", batch=500)
     assert [(result.policy, result.episodes < 1000) for result in verdict.results] == [
