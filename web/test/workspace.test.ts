@@ -243,7 +243,12 @@ browserTest("`serve PATH` charts its folders, follows them and keeps the zoom, a
 
   await drop(page, folder("mine", seeds("dqn", 1, 2, 3)));
   await shown(page, "3 of 3");
+  await page.getByText("Kept in this browser").waitFor();
+  await page.reload();
+  await shown(page, "3 of 3");
   await button(page, "Show the server's logs").click();
+  await shown(page, "2 of 2");
+  await page.reload();
   await shown(page, "2 of 2");
 
   const stranger = await open(t, new URL("/", server.url).href);

@@ -57,6 +57,18 @@ export const sourceOf = ({ restoring, asking, local, served, prefersLocal }: Sta
   return restoring || asking ? undefined : (served ?? local);
 };
 
+/** A reload shows the logs that its tab showed, while a new tab starts on the server's. */
+const PREFERS_LOCAL = "rollscope.prefersLocal";
+
+function tabPrefersLocal(choice?: boolean): boolean {
+  try {
+    if (choice !== undefined) sessionStorage.setItem(PREFERS_LOCAL, String(choice));
+    return sessionStorage.getItem(PREFERS_LOCAL) === "true";
+  } catch {
+    return false; // storage is forbidden, so no files outlast a reload either
+  }
+}
+
 export class Workspace {
   readonly state: Signal<State>;
   readonly worker = new WorkerPeer("analysis");
@@ -93,6 +105,7 @@ export class Workspace {
   }
 
   private set(change: Partial<State>): void {
+    if (!this.shared && change.prefersLocal !== undefined) tabPrefersLocal(change.prefersLocal);
     this.state.value = { ...this.state.value, ...change };
   }
 
@@ -117,7 +130,7 @@ export class Workspace {
     if (this.copies && (await isUnfinished().catch(() => false))) {
       this.say("Not all of the files that were added last could be stored. Drop them again.");
     }
-    this.set({ restoring: false });
+    this.set({ restoring: false, prefersLocal: !this.shared && tabPrefersLocal() });
   }
 
   /** Takes in what is stored and not yet open here. Where storage is forbidden, the first attempt to store says so. */
