@@ -39,11 +39,13 @@ func (b *noticeBoard) post(policy string, texts ...string) {
 	}
 }
 
-// take empties the board, and gives a line for each notice. The rarest come last, where they are seen.
+// take empties the board, and gives a line for each notice, with any traceback below it. The rarest come last, where they are seen.
 func (b *noticeBoard) take() (lines []string) {
 	slices.SortStableFunc(b.notices, func(x, y *notice) int { return cmp.Compare(len(y.policies), len(x.policies)) })
 	for _, n := range b.notices {
-		lines = append(lines, plain.Visible(n.String()))
+		text := n.String()
+		line, _, _ := strings.Cut(text, "\nTraceback")
+		lines = append(lines, plain.Visible(line)+text[len(line):])
 	}
 	b.notices = nil
 	return lines

@@ -36,6 +36,14 @@ func guessers(t *testing.T) (dir string) {
 	return dir
 }
 
+func TestTheTracebackOfAnEnvironmentThatCannotBeMadeKeepsItsLines(t *testing.T) {
+	withPython(t)
+	status, _, stderr := call(t, "eval", guessers(t), "--env", guess, "--env-arg", "no_such_keyword=1")
+	if status == 0 || !strings.Contains(stderr, "\nTraceback (most recent call last):\n  File ") || !strings.Contains(stderr, "\nTypeError: ") {
+		t.Errorf("status %d and %s", status, stderr)
+	}
+}
+
 func TestActionsThatDoNotStartAtZeroAreNotExported(t *testing.T) {
 	withPython(t)
 	dir := guessers(t)
