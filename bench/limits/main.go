@@ -44,7 +44,7 @@ type trial struct {
 func main() {
 	binary, faults := must(filepath.Abs(os.Args[1])), 0
 	fmt.Println("| Limit | Value | Taken in | Peak memory | Refused in |\n|---|---|---|---|---|")
-	for _, l := range slices.Concat(logLimits, viewLimits, specLimits, policyLimits, motionLimits, serverLimits) {
+	for _, l := range slices.Concat(logLimits, viewLimits, specLimits, policyLimits, motionLimits, modelLimits, gymnasiumLimits, serverLimits) {
 		if len(os.Args) > 2 && !slices.ContainsFunc(os.Args[2:], func(word string) bool { return strings.Contains(l.name, word) }) {
 			continue
 		}

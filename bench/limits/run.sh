@@ -3,4 +3,5 @@
 # memory and 9 GB of disk. Give words of the limits' names to try only those.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-go run ./bench/limits "${ROLLSCOPE:-bin/rollscope}" "$@"
+make -s python-env
+ROLLSCOPE_PYTHON=$PWD/.cache/python/bin/python go run ./bench/limits "${ROLLSCOPE:-bin/rollscope}" "$@"
