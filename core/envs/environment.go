@@ -113,6 +113,8 @@ type (
 	Scripted interface {
 		// DistinctEpisodes is how many greedy episodes differ, taking at most so many for each motion.
 		DistinctEpisodes(most int64) int64
+		// StepsToShow is how long someone watches an episode by default, from 1 to most.
+		StepsToShow(episode uint32, most int) (int, error)
 	}
 	// Recorder is one whose files of states have a layout of their own.
 	Recorder interface {

@@ -153,6 +153,20 @@ func (s simulator) DistinctEpisodes(most int64) int64 {
 	return most * int64(len(s.task.Clips))
 }
 
+// StepsToShow follows the clip of that number to its end or, if it has a cycle, for a while.
+func (s simulator) StepsToShow(episode uint32, most int) (int, error) {
+	const cycleSeconds = 20
+	if int64(episode) >= int64(len(s.task.Clips)) {
+		return 0, fmt.Errorf("there is no clip %d among the policy's %d", episode, len(s.task.Clips))
+	}
+	clip := s.task.Clips[episode]
+	steps := float64(len(clip.Frames) - 2) // the step onto the last frame puts the character back on the first
+	if clip.Cycle > 0 {
+		steps = max(steps, cycleSeconds/s.StepSeconds())
+	}
+	return max(1, int(min(steps, float64(most)))), nil
+}
+
 // Record gives the layout of a trajectory file.
 func (s simulator) Record(state []float32) []float32 { return motion.WithFloor(state[:len(state)-1]) }
 

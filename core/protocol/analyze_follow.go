@@ -34,7 +34,7 @@ type followResult struct {
 // follow answers when the served logs are newer than the edition that the peer has. It answers at once if none are served.
 func (c *Conn) follow(ctx context.Context, r *request) (reply, error) {
 	var ask followRequest
-	if err := r.decode(&ask); err != nil || c.host.Logs == nil {
+	if err := r.Decode(&ask); err != nil || c.host.Logs == nil {
 		return reply{body: followResult{Names: []string{}}}, err
 	}
 	_, edition, err := c.host.Logs.After(ctx, ask.Edition, ask.Decimal, r.analysisProgress)

@@ -59,7 +59,7 @@ func readView(r *request) (reply, error) {
 func onLogs(answer func(context.Context, *analysis.Logs, viewRequest) (reply, error)) handler {
 	return func(c *Conn, ctx context.Context, r *request) (reply, error) {
 		var ask viewRequest
-		if err := r.decode(&ask); err != nil {
+		if err := r.Decode(&ask); err != nil {
 			return reply{}, err
 		}
 		ask.View.Progress = r.analysisProgress

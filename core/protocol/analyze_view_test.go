@@ -12,6 +12,7 @@ import (
 	"github.com/rollscope/rollscope/core/analysis"
 	"github.com/rollscope/rollscope/core/analysis/runset"
 	"github.com/rollscope/rollscope/core/chart"
+	"github.com/rollscope/rollscope/core/protocol/frame"
 )
 
 func TestAViewIsListedDrawnAndPacked(t *testing.T) {
@@ -81,7 +82,7 @@ func BenchmarkDraw(b *testing.B) {
 			{"members", `"members": true`}, {"iqm", `"center": "iqm"`}, {"each run", `"group_by": ["run"]`}, {"one group", `"group_by": ["regex:"], "task_by": ["regex:"]`},
 		} {
 			b.Run(steps+"/"+c[0], func(b *testing.B) {
-				r := &request{conn: conn, message: message{Type: "draw", Body: []byte(`{"sections": ["curves"], "pixels": 400, "view": {` + c[1] + "}}")}}
+				r := &request{conn: conn, Message: frame.Message{Type: "draw", Body: []byte(`{"sections": ["curves"], "pixels": 400, "view": {` + c[1] + "}}")}}
 				answer := func() {
 					drawn, err := conn.answer(b.Context(), r)
 					if err != nil || r.send(typeResult, drawn) != nil {

@@ -62,20 +62,15 @@ func (c *Client) Receive(received []byte) {
 // Lose ends every open and later request with cause.
 func (c *Client) Lose(cause error) { c.lose(cause) }
 
-// Ask sends a request of any type. It reads the body of the result into result, and returns its data.
+// Ask sends a request, reads the body of its result into result, and returns its data. When ctx ends, it cancels the request.
 func (c *Client) Ask(ctx context.Context, requestType string, body any, data []byte, progress func(json.RawMessage), result any) ([]byte, error) {
-	return c.ask(ctx, requestType, reply{body, data}, progress, result)
-}
-
-// ask reads the body of a request's result into result, and returns its data. When ctx ends, it cancels the request.
-func (c *Client) ask(ctx context.Context, requestType string, content reply, progress func(json.RawMessage), result any) ([]byte, error) {
-	body, err := json.Marshal(content.body)
+	text, err := json.Marshal(body)
 	if err != nil {
 		return nil, err
 	}
 	id, replies := c.begin()
 	defer c.forget(id)
-	if err := c.out.Write(frame.Message{ID: id, Type: requestType, Body: body, Data: content.data}); err != nil {
+	if err := c.out.Write(frame.Message{ID: id, Type: requestType, Body: text, Data: data}); err != nil {
 		c.Lose(err)
 	}
 	cancelled := ctx.Done()

@@ -47,10 +47,10 @@ func NewLeanConn(host Host, send func(frame []byte) error) *Conn {
 
 // A request is one message being answered.
 type request struct {
-	message
+	frame.Message
 	conn     *Conn
 	cancel   context.CancelFunc
-	steps    chan message
+	steps    chan frame.Message
 	reported time.Time
 }
 
@@ -78,7 +78,7 @@ func (c *Conn) Receive(received []byte) {
 	case refusal != nil:
 		c.fail(refusal.ID, refusal.Err)
 	case m != nil:
-		if err := c.dispatch(message(*m)); err != nil {
+		if err := c.dispatch(*m); err != nil {
 			c.fail(m.ID, err)
 		}
 	}
@@ -94,7 +94,7 @@ func (c *Conn) Close() {
 	c.running.Wait()
 }
 
-func (c *Conn) dispatch(m message) error {
+func (c *Conn) dispatch(m frame.Message) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	r := c.open[m.ID]
@@ -114,7 +114,7 @@ func (c *Conn) dispatch(m message) error {
 		return fmt.Errorf("the limit is %d open requests on one connection", maxRequests)
 	default:
 		ctx, cancel := context.WithCancel(context.Background())
-		r = &request{message: m, conn: c, cancel: cancel, steps: make(chan message, maxStepsAhead), reported: time.Now()}
+		r = &request{Message: m, conn: c, cancel: cancel, steps: make(chan frame.Message, maxStepsAhead), reported: time.Now()}
 		c.open[m.ID] = r
 		c.running.Go(func() { c.serve(ctx, r) })
 	}
@@ -142,7 +142,7 @@ func (c *Conn) answer(ctx context.Context, r *request) (last reply, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("a request panicked", "type", r.Type, "cause", cause, "stack", string(debug.Stack()))
-			err = frame.Message(r.message).Fault(cause)
+			err = r.Fault(cause)
 		}
 	}()
 	if handle, ok := c.host.Requests[r.Type]; ok {

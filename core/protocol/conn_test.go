@@ -23,13 +23,11 @@ const (
 type peer struct {
 	t       *testing.T
 	out     frame.Sender
-	replies chan *message
+	replies chan *frame.Message
 }
 
-func (m message) outcome(v any) error { return frame.Message(m).Outcome(v) }
-
 func connect(t *testing.T, host Host) *peer {
-	p := &peer{t: t, replies: make(chan *message, 1000)}
+	p := &peer{t: t, replies: make(chan *frame.Message, 1000)}
 	var in frame.Assembler
 	conn := NewConn(host, func(sent []byte) error {
 		m, refusal := in.Add(sent)
@@ -37,7 +35,7 @@ func connect(t *testing.T, host Host) *peer {
 			t.Errorf("the Conn sent a bad frame: %v", refusal.Err)
 		}
 		if m != nil {
-			p.replies <- (*message)(m)
+			p.replies <- m
 		}
 		return nil
 	})
@@ -54,7 +52,7 @@ func (p *peer) send(id uint32, messageType, body string, data []byte) {
 }
 
 // end returns the next result or error.
-func (p *peer) end() *message {
+func (p *peer) end() *frame.Message {
 	for {
 		if m := <-p.replies; m.Type != typeProgress {
 			return m
@@ -67,7 +65,7 @@ func (p *peer) ask(requestType, body string, data []byte, v any) []byte {
 	p.t.Helper()
 	p.send(1, requestType, body, data)
 	m := p.end()
-	if err := m.outcome(v); err != nil {
+	if err := m.Outcome(v); err != nil {
 		p.t.Fatalf("%s %s: %v", requestType, body, err)
 	}
 	return m.Data
@@ -75,7 +73,7 @@ func (p *peer) ask(requestType, body string, data []byte, v any) []byte {
 
 func (p *peer) wantError(id uint32, text string) {
 	p.t.Helper()
-	if m := p.end(); m.ID != id || m.Type != typeError || !strings.Contains(m.outcome(nil).Error(), text) {
+	if m := p.end(); m.ID != id || m.Type != typeError || !strings.Contains(m.Outcome(nil).Error(), text) {
 		p.t.Errorf("got %s %s for request %d, want an error with %q for request %d", m.Type, m.Body, m.ID, text, id)
 	}
 }

@@ -25,7 +25,7 @@ type learningCurveResult struct {
 // learningCurve draws the score that ranks the environment's policies.
 func learningCurve(r *request) (reply, error) {
 	var ask learningCurveRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	if ask.EvalAt < 0 || ask.EvalAt > len(r.Data) {

@@ -7,8 +7,9 @@ import (
 	"github.com/rollscope/rollscope/core/train"
 )
 
-// These two let a peer offer every environment, and pay only for the one that is chosen.
 func init() {
+	handlers["envs"] = plain(listEnvs)
+	// These two let a peer offer every environment, and pay only for the one that is chosen.
 	handlers["env_ids"] = plain(listEnvIDs)
 	handlers["env"] = plain(summariseEnv)
 }
@@ -27,9 +28,26 @@ type envRequest struct {
 
 func summariseEnv(r *request) (reply, error) {
 	var ask envRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	summary, err := envs.Summarise(ask.ID, envs.Options{Shipped: train.Shipped})
 	return reply{body: summary}, err
+}
+
+type envsResult struct {
+	Envs []envs.Summary `json:"envs"`
+}
+
+func listEnvs(*request) (reply, error) {
+	var result envsResult
+	for _, id := range envs.IDs() {
+		summary, err := envs.Summarise(id, envs.Options{Shipped: train.Shipped})
+		if err == nil {
+			result.Envs = append(result.Envs, summary)
+		} else if _, builtIn := envs.BuiltIn(id); builtIn { // any other may need arguments, or its worker may just have left
+			return reply{}, err
+		}
+	}
+	return reply{body: result}, nil
 }

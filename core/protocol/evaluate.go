@@ -77,7 +77,7 @@ func describe(p *policy.Policy) inspectResult {
 
 // policy reads the request's body into v, and its data as a policy.
 func (r *request) policy(v any) (*policy.Policy, error) {
-	if err := r.decode(v); err != nil {
+	if err := r.Decode(v); err != nil {
 		return nil, err
 	}
 	return policy.Decode(r.Data)
@@ -98,7 +98,7 @@ func (c *Conn) evaluate(ctx context.Context, r *request) (reply, error) {
 		return reply{}, errors.New("no policies are evaluated here")
 	}
 	var ask evaluateRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	policy, err := ask.policy(r.Data)

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
@@ -56,4 +57,11 @@ func (c *Conn) devices() reply {
 		list = append(list, c.host.Devices()...)
 	}
 	return reply{body: devicesResult{list}}
+}
+
+func (c *Conn) source(id string) (fs.FS, error) {
+	if c.host.Source == nil {
+		return nil, errors.New("no files are offered here: the page analyses and trains in the browser")
+	}
+	return c.host.Source(id)
 }

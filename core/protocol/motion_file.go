@@ -26,7 +26,7 @@ type motionFileRequest struct {
 // motionFile answers with the file as its data.
 func (c *Conn) motionFile(ctx context.Context, r *request) (reply, error) {
 	var ask motionFileRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	actor, task, err := ask.read(r.Data)

@@ -8,18 +8,15 @@ import (
 	"path"
 	"slices"
 
-	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/mimic"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/sim/character"
 	"github.com/rollscope/rollscope/core/sim/motion"
 	"github.com/rollscope/rollscope/core/sim/scene"
-	"github.com/rollscope/rollscope/core/train"
 )
 
 func init() {
 	handlers["motions"] = plain(func(r *request) (reply, error) { return r.conn.motions(r) })
-	handlers["shipped"] = plain(func(*request) (reply, error) { return shipped() })
 }
 
 const (
@@ -28,67 +25,6 @@ const (
 	// maxTaskBytes leaves room for a policy in the request that carries the task.
 	maxTaskBytes = 100_000_000
 )
-
-// withTask is part of each request whose data may go on, from TaskAt, with a task as the motions request gives it.
-type withTask struct {
-	TaskAt int `json:"task_at,omitempty"`
-}
-
-// cut splits a request's data. The assets are empty if there are none.
-func (w withTask) cut(data []byte) (rest []byte, assets policy.Assets, err error) {
-	if w.TaskAt == 0 {
-		return data, assets, nil
-	}
-	if w.TaskAt < 0 || w.TaskAt > len(data) {
-		return nil, assets, fmt.Errorf("task_at is %d, outside the %d bytes of data", w.TaskAt, len(data))
-	}
-	if assets, err = policy.DecodeAssets(data[w.TaskAt:]); err != nil {
-		return nil, assets, fmt.Errorf("the motions cannot be read: %w", err)
-	}
-	return data[:w.TaskAt], assets, nil
-}
-
-// policy reads the data as a policy, which has the request's assets in place of its own.
-func (w withTask) policy(data []byte) (*policy.Policy, error) {
-	file, assets, err := w.cut(data)
-	if err != nil {
-		return nil, err
-	}
-	return decodeWith(file, assets)
-}
-
-func decodeWith(file []byte, assets policy.Assets) (*policy.Policy, error) {
-	p, err := policy.Decode(file)
-	if err != nil || assets.Empty() {
-		return p, err
-	}
-	p.EnvFiles, p.Task = assets.Files, assets.Task
-	_, err = envs.Of(p)
-	return p, err
-}
-
-type shippedResult struct {
-	Policies []shippedPolicy `json:"policies"`
-}
-
-type shippedPolicy struct {
-	inspectResult
-	Name string `json:"name"`
-	File span   `json:"file"`
-}
-
-func shipped() (reply, error) {
-	var data attachments
-	var result shippedResult
-	for _, name := range train.ShippedNames() {
-		p, err := train.Shipped(name)
-		if err != nil {
-			return reply{}, err
-		}
-		result.Policies = append(result.Policies, shippedPolicy{describe(p), name, attach(&data, p.Encode())})
-	}
-	return reply{result, data}, nil
-}
 
 // A motionsRequest names files of a source. Its data may be a policy, whose character then stands in for the humanoid.
 type motionsRequest struct {
@@ -123,7 +59,7 @@ func pose(state []float32) []float32 { return state[:len(state)/13*7] }
 // motions reads a user's files into a task, and gives the poses with which to preview it.
 func (c *Conn) motions(r *request) (reply, error) {
 	var ask motionsRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	folder, err := c.source(ask.Source)

@@ -16,10 +16,10 @@ import (
 )
 
 func init() {
-	handlers["envs"] = plain(listEnvs)
 	handlers["policies"] = (*Conn).policies
 	handlers["import"] = plain(importPolicy)
 	handlers["convert"] = plain(convert)
+	handlers["shipped"] = plain(shipped)
 }
 
 type policiesRequest struct {
@@ -33,7 +33,7 @@ type policiesResult struct {
 // policies lists the files of a source that are policies, of any program.
 func (c *Conn) policies(ctx context.Context, r *request) (reply, error) {
 	var ask policiesRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	folder, err := c.source(ask.Source)
@@ -74,7 +74,7 @@ type importResult struct {
 // importPolicy reads one file of a source, with those that go with it, if it is a policy that can be played.
 func importPolicy(r *request) (reply, error) {
 	var ask importRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	folder, err := r.conn.source(ask.Source)
@@ -102,7 +102,7 @@ type convertRequest struct {
 // convert writes a policy as ONNX, or as our own file again, which then carries the request's task.
 func convert(r *request) (reply, error) {
 	var ask convertRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	policy, err := ask.policy(r.Data)
@@ -119,20 +119,25 @@ func convert(r *request) (reply, error) {
 	return reply{}, fmt.Errorf("a policy is converted to safetensors or onnx, not to %q", ask.To)
 }
 
-type envsResult struct {
-	Envs []envs.Summary `json:"envs"`
+type shippedResult struct {
+	Policies []shippedPolicy `json:"policies"`
 }
 
-func listEnvs(*request) (reply, error) {
-	var result envsResult
-	for _, id := range envs.IDs() {
-		summary, err := envs.Summarise(id, envs.Options{Shipped: train.Shipped})
-		if _, builtIn := envs.BuiltIn(id); err != nil && builtIn {
+type shippedPolicy struct {
+	inspectResult
+	Name string `json:"name"`
+	File span   `json:"file"`
+}
+
+func shipped(*request) (reply, error) {
+	var data attachments
+	var result shippedResult
+	for _, name := range train.ShippedNames() {
+		p, err := train.Shipped(name)
+		if err != nil {
 			return reply{}, err
-		} else if err != nil { // it needs arguments, or its worker has just left
-			continue
 		}
-		result.Envs = append(result.Envs, summary)
+		result.Policies = append(result.Policies, shippedPolicy{describe(p), name, attach(&data, p.Encode())})
 	}
-	return reply{body: result}, nil
+	return reply{result, data}, nil
 }

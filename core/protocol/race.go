@@ -40,7 +40,7 @@ func (c *Conn) race(ctx context.Context, r *request) (reply, error) {
 		return reply{}, errors.New("nothing is raced on this connection: submit a job")
 	}
 	var ask raceRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	read, err := ask.reader(r.Data)

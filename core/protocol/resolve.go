@@ -22,5 +22,5 @@ func resolve(r *request) (reply, error) {
 		return reply{}, err
 	}
 	settings, err := ask.Settings.Resolve(p)
-	return reply{body: resolveResult{settings, describe(p).Motions}}, err
+	return reply{body: resolveResult{settings, p.Definition().Motions()}}, err
 }

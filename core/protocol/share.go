@@ -25,7 +25,7 @@ type unsealResult struct {
 
 func sealLink(r *request) (reply, error) {
 	var ask sealRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	sealed, err := share.Seal(ask.Kind, r.Data)
@@ -37,7 +37,7 @@ func sealLink(r *request) (reply, error) {
 
 func unsealLink(r *request) (reply, error) {
 	var ask sealRequest
-	err := r.decode(&ask)
+	err := r.Decode(&ask)
 	if err != nil {
 		return reply{}, err
 	}
@@ -57,7 +57,7 @@ func drawQR(r *request) (reply, error) {
 	var ask struct {
 		Text string `json:"text"`
 	}
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	code, err := qr.Draw(ask.Text)

@@ -38,7 +38,7 @@ type openOutcomeResult struct {
 
 func packOutcome(r *request) (answer reply, err error) {
 	var ask packOutcomeRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	var result packOutcomeResult
@@ -69,7 +69,7 @@ func openOutcome(r *request) (reply, error) {
 	var ask struct {
 		Kind share.Kind `json:"kind"`
 	}
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	switch ask.Kind {

@@ -9,7 +9,7 @@ type Handler func(context.Context, Request) (body any, data []byte, err error)
 type Request struct{ r *request }
 
 // Decode reads the request's body into v, and refuses a field that v lacks.
-func (r Request) Decode(v any) error { return r.r.decode(v) }
+func (r Request) Decode(v any) error { return r.r.Decode(v) }
 
 // Data returns the request's data.
 func (r Request) Data() []byte { return r.r.Data }

@@ -1,11 +1,10 @@
 package protocol
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 )
@@ -13,9 +12,6 @@ import (
 func init() {
 	handlers["simulate"] = (*Conn).simulate
 }
-
-// cycleSeconds is how long a motion with a cycle is followed by default.
-const cycleSeconds = 20
 
 // A simulateRequest has as its data a policy whose environment can be drawn in 3D.
 type simulateRequest struct {
@@ -33,7 +29,7 @@ func (c *Conn) simulate(ctx context.Context, r *request) (reply, error) {
 		return reply{}, errors.New("nothing is simulated live here: the page does that in the browser")
 	}
 	var ask simulateRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	policy, err := ask.policy(r.Data)
@@ -67,16 +63,17 @@ func (c *Conn) simulate(ctx context.Context, r *request) (reply, error) {
 }
 
 func (ask simulateRequest) settings(p *policy.Policy) (rollout.Settings, error) {
-	if ask.Settings != nil || p.Task == nil {
-		return *cmp.Or(ask.Settings, &rollout.Settings{}), nil
+	if ask.Settings != nil {
+		return *ask.Settings, nil
 	}
-	if int64(ask.Episode) >= int64(len(p.Task.Clips)) {
-		return rollout.Settings{}, fmt.Errorf("there is no clip %d among the policy's %d", ask.Episode, len(p.Task.Clips))
+	e, err := envs.Of(p)
+	if err != nil {
+		return rollout.Settings{}, err
 	}
-	clip, step := p.Task.Clips[ask.Episode], p.Task.Character.World.Step
-	steps := float64(len(clip.Frames) - 2) // the step onto the last frame puts the character back on the first
-	if clip.Cycle > 0 {
-		steps = max(steps, cycleSeconds/step)
+	scripted, ok := envs.Part[envs.Scripted](e.Simulator)
+	if !ok {
+		return rollout.Settings{}, nil
 	}
-	return rollout.Settings{EpisodeLength: max(1, int(min(steps, maxSimulated))), ActionRepeat: 1}, nil
+	steps, err := scripted.StepsToShow(ask.Episode, maxSimulated)
+	return rollout.Settings{EpisodeLength: steps, ActionRepeat: 1}, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/protocol/frame"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/sim/scene"
 )
@@ -108,9 +109,9 @@ func (e *liveEpisode) restart() (err error) {
 }
 
 // answer gives fewer frames than a step asks for if the episode ends before them.
-func (e *liveEpisode) answer(m message) (reply, error) {
+func (e *liveEpisode) answer(m frame.Message) (reply, error) {
 	var ask simulateStep
-	if err := m.decode(&ask); err != nil {
+	if err := m.Decode(&ask); err != nil {
 		return reply{}, err
 	}
 	if steps := e.setting.Steps; ask.From < 0 || ask.From > steps || ask.Frames < 0 || ask.Frames > steps-ask.From {

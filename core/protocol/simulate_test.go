@@ -41,7 +41,7 @@ func TestASimulationThatGoesBackGivesTheSameFrames(t *testing.T) {
 	defer straight.Close()
 	p.send(1, "simulate", `{"seconds":1}`, policy.Encode())
 	var report simulated
-	if err := (<-p.replies).outcome(&report); err != nil || report.Setting.Steps != steps {
+	if err := (<-p.replies).Outcome(&report); err != nil || report.Setting.Steps != steps {
 		t.Fatalf("%+v, %v", report, err)
 	}
 
@@ -56,7 +56,7 @@ func TestASimulationThatGoesBackGivesTheSameFrames(t *testing.T) {
 		body, _ := json.Marshal(simulateStep{from, frames, shoves})
 		p.send(1, typeStep, string(body), nil)
 		m := <-p.replies
-		if err := m.outcome(&report); err != nil {
+		if err := m.Outcome(&report); err != nil {
 			t.Fatal(err)
 		}
 
@@ -112,7 +112,7 @@ func TestReadMotionsBecomeAPolicysReferences(t *testing.T) {
 	file := policy.Encode()
 	p.send(2, "simulate", fmt.Sprintf(`{"task_at":%d}`, len(file)), slices.Concat(file, part(data, read.Task)))
 	var report simulated
-	if err := (<-p.replies).outcome(&report); err != nil || report.Setting.Steps != 7 || report.Setting.Policy.Motions[0] != "start" {
+	if err := (<-p.replies).Outcome(&report); err != nil || report.Setting.Steps != 7 || report.Setting.Policy.Motions[0] != "start" {
 		t.Fatalf("%+v, %v", report.Setting, err)
 	}
 
@@ -131,12 +131,12 @@ func TestASimulationCanBeAnEpisodeOfAnEvaluation(t *testing.T) {
 	}
 	p.send(1, "simulate", `{"episode":7,"settings":`+settings+`}`, policy.Encode())
 	var report simulated
-	if err := (<-p.replies).outcome(&report); err != nil || report.Setting.Steps != 6 {
+	if err := (<-p.replies).Outcome(&report); err != nil || report.Setting.Steps != 6 {
 		t.Fatalf("%+v, %v", report, err)
 	}
 	p.send(1, typeStep, `{"from":5,"frames":1}`, nil)
 	m := <-p.replies
-	if err := m.outcome(&report); err != nil || !slices.Equal(numbers[float32](t, m.Data, report.Poses), pose(want.State[6])) {
+	if err := m.Outcome(&report); err != nil || !slices.Equal(numbers[float32](t, m.Data, report.Poses), pose(want.State[6])) {
 		t.Errorf("the last pose is not the replay's: %v", err)
 	}
 }

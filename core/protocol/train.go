@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/rollscope/rollscope/core/format/jsonnum"
+	"github.com/rollscope/rollscope/core/protocol/frame"
 	"github.com/rollscope/rollscope/core/train"
 )
 
@@ -69,7 +70,7 @@ func (c *Conn) openSession(r *request) (*training, error) {
 		return nil, errors.New("nothing is trained here: the page trains in the browser")
 	}
 	var ask trainRequest
-	if err := r.decode(&ask); err != nil {
+	if err := r.Decode(&ask); err != nil {
 		return nil, err
 	}
 	folder, err := c.source(ask.Source)
@@ -88,9 +89,9 @@ func (c *Conn) openSession(r *request) (*training, error) {
 	return &training{Recorder: recorder, store: store, unsent: recorder.History()}, nil
 }
 
-func (t *training) step(m message, r *request) error {
+func (t *training) step(m frame.Message, r *request) error {
 	var ask stepRequest
-	if err := m.decode(&ask); err != nil {
+	if err := m.Decode(&ask); err != nil {
 		return err
 	}
 	r.restartClock()

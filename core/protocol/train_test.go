@@ -58,7 +58,7 @@ func (k *keeper) train(until int64) trainState {
 	for k.checkpoints = nil; ; {
 		m := <-k.replies
 		var state trainState
-		if err := m.outcome(&state); err != nil {
+		if err := m.Outcome(&state); err != nil {
 			k.t.Fatal(err)
 		}
 		k.keep(state.Files, m.Data)

@@ -2,9 +2,3 @@
 // with the Conn that answers them and the Client that asks.
 // docs/reference/protocol.md describes it for clients in other languages.
 package protocol
-
-import "github.com/rollscope/rollscope/core/protocol/frame"
-
-type message frame.Message
-
-func (m message) decode(v any) error { return frame.Message(m).Decode(v) }
