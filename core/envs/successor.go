@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 )
 
 // CanFollow reports whether the agent can see after just when it has seen before: one step later, or at the start of the next episode.
@@ -20,7 +20,7 @@ func (e *Environment) CanFollow(before, after []float32) (follows, known bool) {
 	for draw := range draws { // every input is a constant, so tracing computes the result
 		random := graph.NewRandom(graph.Uint{}, graph.ConstUint(uint32(draw)), graph.Uint{}, 0)
 		starts = append(starts, p.env.Reset(random))
-		successors = append(successors, p.env.Step(Constants(before), p.extremeAction(draw), random).State)
+		successors = append(successors, p.env.Step(fold.Constants(before), p.extremeAction(draw), random).State)
 	}
 	return amid(after, successors) || amid(after, starts), true
 }
@@ -29,7 +29,7 @@ func (e *Environment) CanFollow(before, after []float32) (follows, known bool) {
 func (p plain) extremeAction(n int) []graph.Float {
 	actions := p.env.Actions
 	if actions.Discrete > 0 {
-		return Constants([]float64{float64(n % actions.Discrete)})
+		return fold.Constants([]float64{float64(n % actions.Discrete)})
 	}
 	corner := slices.Clone(actions.Low)
 	for i := range corner {
@@ -37,7 +37,7 @@ func (p plain) extremeAction(n int) []graph.Float {
 			corner[i] = actions.High[i]
 		}
 	}
-	return Constants(corner)
+	return fold.Constants(corner)
 }
 
 // amid reports whether a point lies in the box around some samples, with room for the rarer ones and for rounding.
@@ -45,7 +45,7 @@ func amid(point []float32, samples [][]graph.Float) bool {
 	for i, x := range point {
 		low, high := math.Inf(1), math.Inf(-1)
 		for _, sample := range samples {
-			value := float64(ValueOf(sample[i]))
+			value := fold.Value(sample[i])
 			low, high = min(low, value), max(high, value)
 		}
 		if room := (high-low)/2 + 1e-4*max(1, -low, high); float64(x) < low-room || float64(x) > high+room {
@@ -54,15 +54,3 @@ func amid(point []float32, samples [][]graph.Float) bool {
 	}
 	return true
 }
-
-// Constants traces numbers.
-func Constants[T float32 | float64](values []T) []graph.Float {
-	traced := make([]graph.Float, len(values))
-	for i, value := range values {
-		traced[i] = graph.Const(float64(value))
-	}
-	return traced
-}
-
-// ValueOf is the number that was traced from constants alone.
-func ValueOf(x graph.Float) float32 { return float32(ir.Float.Value(ir.Value(x).Unwrap(ir.Float).Imm)) }

@@ -18,6 +18,7 @@ import (
 	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
 	"github.com/rollscope/rollscope/internal/sharedtest"
@@ -42,16 +43,9 @@ func imported(name string) *Imported {
 	return must(Load(Source{Folder: os.DirFS("testdata"), Name: name + ".zip", Options: Options{Env: sampleEnvs[name]}}))
 }
 
-func constants(values []float64) (all []graph.Float) {
-	for _, x := range values {
-		all = append(all, graph.Const(x))
-	}
-	return all
-}
-
 func numbers(values []graph.Float) (all []float64) {
 	for _, x := range values {
-		all = append(all, nn.Constant(x))
+		all = append(all, fold.Value(x))
 	}
 	return all
 }
@@ -65,7 +59,7 @@ func activate(name string, x float64) float64 {
 	case "relu":
 		return max(0, x)
 	}
-	return nn.Constant(must(nn.FindActivation(name))(graph.Const(x)))
+	return fold.Value(must(nn.FindActivation(name))(graph.Const(x)))
 }
 
 // act gives a policy's outputs and its greedy action, of one number, as docs/reference/policies.md defines them.
@@ -96,7 +90,7 @@ func act(p *policy.Policy, observation []float64) (outputs []float64, action flo
 	if action = x[0]; p.Head == policy.TanhNormal {
 		action = math.Tanh(action)
 	}
-	return x, nn.Constant(nn.Bound(constants([]float64{action}), space, p.Rescale)[0])
+	return x, fold.Value(nn.Bound(fold.Constants([]float64{action}), space, p.Rescale)[0])
 }
 
 func TestSharedPoliciesGiveTheRecordedActionsAndReturns(t *testing.T) {
@@ -131,11 +125,11 @@ func TestSharedPoliciesGiveTheRecordedActionsAndReturns(t *testing.T) {
 		}
 		e := must(env.Lookup(want.Env))
 		for _, episode := range want.Episodes {
-			state, sum := constants(episode.Start), 0.0
+			state, sum := fold.Constants(episode.Start), 0.0
 			for range episode.Length {
 				_, action := act(im.Policy, numbers(e.Observation(state)))
-				next := e.Step(state, constants([]float64{action}), nil)
-				state, sum = next.State, sum+nn.Constant(next.Reward)
+				next := e.Step(state, fold.Constants([]float64{action}), nil)
+				state, sum = next.State, sum+fold.Value(next.Reward)
 			}
 			if math.Abs(sum-episode.Return) > 0.01 {
 				t.Errorf("%s from %v: the return is %v, want %v", name, episode.Start, sum, episode.Return)

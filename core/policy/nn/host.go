@@ -1,19 +1,9 @@
 package nn
 
-import (
-	"math/rand/v2"
-
-	"github.com/rollscope/rollscope/core/engine/ir"
-	"github.com/rollscope/rollscope/core/graph"
-)
+import "math/rand/v2"
 
 // What the host computes for training must have the same bits on every processor. Package math's functions do not (but for
 // Sqrt), and Go may fuse a product with a sum unless the product is converted: float64(a*b) + c.
-
-// Constant is the value of a traced function of constants.
-func Constant(x graph.Float) float64 {
-	return ir.Float.Value(ir.Value(x.Detach()).Unwrap(ir.Float).Imm)
-}
 
 // Power is xⁿ.
 func Power(x float64, n int64) float64 {

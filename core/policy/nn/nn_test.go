@@ -14,6 +14,7 @@ import (
 	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/engine/reference"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/policy"
 )
 
@@ -83,7 +84,7 @@ func TestActivationsMatchPyTorch(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, x := range []float64{-3, -0.5, 0, 0.7, 30} {
-			if got := Constant(f(graph.Const(x))); !floats.EqualApprox([]float64{got}, want[i:i+1], 1e-6) {
+			if got := fold.Value(f(graph.Const(x))); !floats.EqualApprox([]float64{got}, want[i:i+1], 1e-6) {
 				t.Errorf("%s(%v) = %v, want %v", name, x, got, want[i])
 			}
 		}

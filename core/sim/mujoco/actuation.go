@@ -2,13 +2,14 @@ package mujoco
 
 import (
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/sim/mjcf"
 )
 
 // pull is an actuator's force before it is held within its range: p = gain·u + b₀ + b₁·l + b₂·l̇. It acts along ∇l.
 func (k *kinematics) pull(a mjcf.Actuator, ctrl scalar) (force scalar, gradient []scalar) {
 	length, gradient := k.length(a.Transmission)
-	bias := dot(constants(a.Bias[:]), []scalar{one, length, dot(gradient, k.qvel)})
+	bias := dot(fold.Constants(a.Bias[:]), []scalar{one, length, dot(gradient, k.qvel)})
 	return add(times(within(ctrl, a.CtrlRange), a.Gain), bias), gradient
 }
 

@@ -2,6 +2,7 @@ package mujoco
 
 import (
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/sim/mjcf"
 )
 
@@ -30,7 +31,7 @@ func (k *kinematics) compensated(id int) spatial {
 
 // springs pull each joint toward its rest position, and each tendon into its slack range. Tendons' damping is here too.
 func (k *kinematics) springs() []scalar {
-	force, rest := make([]scalar, len(k.axes)), constants(k.model.QposSpring)
+	force, rest := make([]scalar, len(k.axes)), fold.Constants(k.model.QposSpring)
 	for _, j := range k.model.Joints {
 		for i := range plainDofs(j) {
 			force[j.DofAdr+i] = times(sub(rest[j.QposAdr+i], k.qpos[j.QposAdr+i]), j.Stiffness)

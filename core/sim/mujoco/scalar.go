@@ -100,14 +100,6 @@ func power(x scalar, p float64) scalar {
 // positiveZero turns −0 into 0. A stage that runs for another lane's sake adds zeros, which can change nothing else.
 func positiveZero(x scalar) scalar { return graph.Where(x.Equal(zero), zero, x) }
 
-func constants(values []float64) []scalar {
-	traced := make([]scalar, len(values))
-	for i, value := range values {
-		traced[i] = graph.Const(value)
-	}
-	return traced
-}
-
 // addScaled is x + c·y.
 func addScaled(x []scalar, c scalar, y []scalar) []scalar {
 	sum := make([]scalar, len(x))

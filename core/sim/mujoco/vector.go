@@ -5,12 +5,13 @@ import (
 
 	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 )
 
 // Vec is a traced vector.
 type Vec [3]graph.Float
 
-func fixed(v [3]float64) Vec { return Vec(constants(v[:])) }
+func fixed(v [3]float64) Vec { return Vec(fold.Constants(v[:])) }
 
 var identity = rotation{{one, zero, zero}, {zero, one, zero}, {zero, zero, one}}
 

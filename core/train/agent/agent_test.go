@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rollscope/rollscope/core/graph"
-	"github.com/rollscope/rollscope/core/policy/nn"
+	"github.com/rollscope/rollscope/core/internal/fold"
 )
 
 func TestSchedules(t *testing.T) {
@@ -36,7 +36,7 @@ func TestLossesMatchPyTorch(t *testing.T) {
 	} {
 		var got []float64
 		for _, e := range []float64{-3, -0.5, 0, 0.7, 30} {
-			got = append(got, nn.Constant(loss.of(graph.Const(e+1), graph.Const(1))))
+			got = append(got, fold.Value(loss.of(graph.Const(e+1), graph.Const(1))))
 		}
 		if !floats.EqualApprox(got, want, 1e-6) {
 			t.Errorf("%+v: got %v, want %v", loss, got, want)

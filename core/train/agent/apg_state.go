@@ -11,6 +11,7 @@ import (
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/archive"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/mimic"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/nn"
@@ -122,7 +123,7 @@ func (a *APG) initialise(random *rand.Rand, inputs int, hidden []int, dimensions
 		*last = nn.Initialise(random, nn.Shape{In: last.In, Out: last.Out}, "orthogonal_", net.OutputGain)
 	}
 	for i := range dimensions { // the inverse of softplus
-		last.Bias[dimensions+i] = float32(nn.Constant(graph.Const(a.settings.StartStd).Exp().Plus(-1).Log()))
+		last.Bias[dimensions+i] = float32(fold.Value(graph.Const(a.settings.StartStd).Exp().Plus(-1).Log()))
 	}
 	return layers
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
-	"github.com/rollscope/rollscope/core/policy/nn"
+	"github.com/rollscope/rollscope/core/internal/fold"
 )
 
 func must[T any](value T, err error) T {
@@ -200,7 +200,7 @@ func TestPrioritisedReplayDrawsInProportion(t *testing.T) {
 		t.Errorf("a new transition has the priority %v", m.unseen)
 	}
 	for place, err := range []float64{0, -8, 35} { // priorities 1, 3 and 6
-		m.priorities.set(place, nn.Constant(m.priority(graph.Const(err))))
+		m.priorities.set(place, fold.Value(m.priority(graph.Const(err))))
 	}
 	shares := make([]float64, 5)
 	m.draw()

@@ -6,7 +6,7 @@ import (
 	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/format/archive"
 	"github.com/rollscope/rollscope/core/graph"
-	"github.com/rollscope/rollscope/core/policy/nn"
+	"github.com/rollscope/rollscope/core/internal/fold"
 )
 
 // unseenError stands for the error of a transition that has not been trained on, and makes it all but sure to be drawn soon.
@@ -31,7 +31,7 @@ func newReplay(b *Body) *replay {
 	m := &replay{Memory: settings, batch: b.newPickedBatch(settings.Batch), places: make([]uint32, settings.Batch)}
 	ring := int(min(int64(m.Capacity), w.Frames+int64(w.NumEnvs))) // all that the run can fill
 	if m.Prioritised {
-		m.priorities, m.unseen, m.deserved = newSumTree(ring), nn.Constant(m.priority(graph.Const(unseenError))), m.list("priorities")
+		m.priorities, m.unseen, m.deserved = newSumTree(ring), fold.Value(m.priority(graph.Const(unseenError))), m.list("priorities")
 	}
 	b.remember(m, ring, 1)
 	return m

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
 
@@ -35,10 +36,10 @@ func (s Schedule) At(frame int64) float64 {
 	left := 1 - u // the share of the way from End back to Start
 	switch s.Shape {
 	case RateDecay: // 20 falls of a tenth
-		return max(s.End, s.Start*nn.Constant(graph.Const(0.9).Log().Times(20*u).Exp()))
+		return max(s.End, s.Start*fold.Value(graph.Const(0.9).Log().Times(20*u).Exp()))
 	case PeriodicDecay:
 		_, cos := graph.Const(60 * u).SinCos()
-		left = float64((1 + float64(nn.Constant(cos)*left)) / 2)
+		left = float64((1 + float64(fold.Value(cos)*left)) / 2)
 	}
 	return s.End + float64((s.Start-s.End)*left)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/format/archive"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
 
@@ -26,7 +27,7 @@ func newTemperature(b *Body) *temperature {
 	case t.TargetEntropy != nil:
 		t.goal = *t.TargetEntropy
 	case actions.Discrete > 0:
-		t.goal = nn.Constant(graph.Const(float64(actions.Discrete)).Log().Times(0.6))
+		t.goal = fold.Value(graph.Const(float64(actions.Discrete)).Log().Times(0.6))
 	default:
 		t.goal = -float64(actions.Size())
 	}
@@ -48,7 +49,7 @@ func (t *temperature) read() float64 {
 		return *t.Fixed
 	}
 	log := t.body.agent.read(t.log.View.Buffer, t.log.Layers[0].Bias(0), 1)[0]
-	return nn.Constant(graph.Const(min(max(float64(log), t.Low), t.High)).Exp())
+	return fold.Value(graph.Const(min(max(float64(log), t.Low), t.High)).Exp())
 }
 
 // tuner compiles a step down α·(entropy − goal), which is equation 18. So α rises while the entropy is below the goal.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/policy/nn"
 )
 
@@ -145,7 +146,7 @@ func (d dimension) draw(random *rand.Rand) (any, error) {
 	case low <= 0:
 		return nil, errors.New("needs positive bounds")
 	default:
-		x = min(max(low*nn.Constant(graph.Const(high/low).Log().Times(random.Float64()).Exp()), low), math.Nextafter(high, low))
+		x = min(max(low*fold.Value(graph.Const(high/low).Log().Times(random.Float64()).Exp()), low), math.Nextafter(high, low))
 	}
 	if whole {
 		x = math.Floor(x)

@@ -11,6 +11,7 @@ import (
 	"github.com/rollscope/rollscope/core/env"
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/lesson/internal/demo"
 	"github.com/rollscope/rollscope/core/policy/nn"
 	"github.com/rollscope/rollscope/core/rollout"
@@ -163,7 +164,7 @@ func (in *inspector) decide(s *snapshot, episode uint32, step int, states ...dem
 // bound brings an action as the agent chose it into the environment's space.
 func (in *inspector) bound(action float32) float32 {
 	bounded := nn.Bound([]graph.Float{graph.Const(float64(action))}, in.actions, in.rescale)
-	return float32(nn.Constant(bounded[0]))
+	return float32(fold.Value(bounded[0]))
 }
 
 func (in *inspector) step(episode uint32, step int, state demo.Numbers, action float32) (_ demo.Transition, terminated bool) {

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/sim/mujoco"
 )
 
@@ -64,7 +64,7 @@ func pusher() task {
 		s.needDofs(7)
 		hand, object, goal := s.body("tips_arm"), s.body("object"), s.body("goal")
 		reset := func(random *graph.Random) (qpos, qvel []graph.Float) {
-			qpos = envs.Constants(s.start.Qpos[:len(s.start.Qpos)-4])
+			qpos = fold.Constants(s.start.Qpos[:len(s.start.Qpos)-4])
 			return slices.Concat(qpos, awayFromGoal(random), make([]graph.Float, 2)), s.stirred(random, 4)
 		}
 		observe := func(d *mujoco.Data) []graph.Float {

@@ -3,8 +3,8 @@ package tasks
 import (
 	"math"
 
-	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/sim/mujoco"
 )
 
@@ -57,7 +57,7 @@ func uniform(random *graph.Random, scale float64) graph.Float { return random.Un
 func normal(random *graph.Random, scale float64) graph.Float  { return random.Normal().Times(scale) }
 
 func perturbed(values []float64, random *graph.Random, draw noise, scale float64) []graph.Float {
-	traced := envs.Constants(values)
+	traced := fold.Constants(values)
 	for i, x := range traced {
 		traced[i] = x.Add(draw(random, scale))
 	}

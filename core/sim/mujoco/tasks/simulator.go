@@ -7,6 +7,7 @@ import (
 	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/sim/mujoco"
 	"github.com/rollscope/rollscope/core/sim/scene"
 )
@@ -50,8 +51,8 @@ func (s *Simulator) Shove(state []float32, body int, impulse [3]float32) error {
 	if body < 0 || body >= len(model.Bodies) {
 		return fmt.Errorf("the model has no body %d", body)
 	}
-	for i, v := range s.Physics.Load(envs.Constants(state)).Shove(body, mujoco.Vec(envs.Constants(impulse[:]))) {
-		state[len(model.Qpos0)+i] = envs.ValueOf(v)
+	for i, v := range s.Physics.Load(fold.Constants(state)).Shove(body, mujoco.Vec(fold.Constants(impulse[:]))) {
+		state[len(model.Qpos0)+i] = float32(fold.Value(v))
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/graph"
+	"github.com/rollscope/rollscope/core/internal/fold"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/sim/mjcf"
 	"github.com/rollscope/rollscope/core/sim/mujoco"
@@ -142,7 +143,7 @@ func TestAShoveAddsItsMomentum(t *testing.T) {
 	// About the centre of mass, a body's momentum is m·v + ω × m·c.
 	nq, nv := len(model.Qpos0), len(model.Dofs)
 	x := enginetest.Apply([][]float64{{0}}, func([]graph.Float) []graph.Float {
-		d := s.Physics.Reset(envs.Constants(state[:nq]), envs.Constants(state[nq:nq+nv]), mujoco.Unscaled)
+		d := s.Physics.Reset(fold.Constants(state[:nq]), fold.Constants(state[nq:nq+nv]), mujoco.Unscaled)
 		return slices.Concat(d.Velocities(), d.Inertias())
 	})[0]
 	for axis, want := range impulse {
