@@ -138,6 +138,9 @@ type Randomised interface {
 	Factors(state []graph.Float) []graph.Float
 }
 
+// ActionCount is how many discrete actions there are, or how many numbers make up a continuous one.
+func (e *Environment) ActionCount() int { return e.Actions.Discrete + len(e.Actions.Low) }
+
 // CheckLength refuses a time limit for which the environment has no room.
 func (e *Environment) CheckLength(steps int) error {
 	if limited, ok := Part[Limited](e.Simulator); ok {

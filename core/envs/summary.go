@@ -31,7 +31,7 @@ func Summarise(id string, options Options) (Summary, error) {
 		return Summary{}, err
 	}
 	s := Summary{
-		ID: id, Observations: e.Observations, Actions: e.Actions.Discrete + len(e.Actions.Low), Discrete: e.Actions.Discrete > 0,
+		ID: id, Observations: e.Observations, Actions: e.ActionCount(), Discrete: e.Actions.Discrete > 0,
 		ActionLow: e.Actions.Low, ActionHigh: e.Actions.High, MaxSteps: e.MaxSteps, Metrics: []string{},
 		Score: e.Score.Metric, LowerIsBetter: e.Score.Direction == policy.Lower, Keywords: map[string]any{timeLimitKey: e.MaxSteps},
 		External: e.External, Unpaired: e.Unpaired,

@@ -84,7 +84,8 @@ func (r *Recorder) Advance() (Progress, error) {
 	iteration := false
 	for _, c := range p.Checkpoints {
 		if b := r.bodies[c.Body]; c.Eval {
-			if iteration, err = true, r.keepers[c.Body].Keep(b.scored, b.best); err != nil {
+			iteration = true
+			if err := r.keepers[c.Body].Keep(b.scored, b.best); err != nil {
 				return p, err
 			}
 		}

@@ -146,7 +146,7 @@ func (r *Run) CheckResumable(folder fs.FS) error {
 // progressIn is how far a session has come, by its eval logs and its snapshots. What cannot be read counts for nothing.
 func progressIn(folder fs.FS, session string) (iterations int, frames int64) {
 	for _, body := range []string{"", "_a*"} {
-		logs, _ := fs.Glob(folder, "info/"+session+body+"_session_df_eval.csv") // a name has no character of a pattern
+		logs, _ := fs.Glob(folder, logFile(session+body, "eval")) // a name has no character of a pattern
 		for _, name := range logs {
 			text, _ := fs.ReadFile(folder, name)
 			lines := strings.Split(string(bytes.TrimSpace(text)), "\n")

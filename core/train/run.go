@@ -47,6 +47,7 @@ type Run struct {
 	trials   []*Spec
 	plans    []*plan
 	notices  []string
+	varied   func() []map[string]string // found once, since every session's end asks
 
 	logging  sync.Mutex // sessions share their trial's log
 	failures map[SessionID]string
@@ -82,7 +83,7 @@ func NewRun(s *Spec, options Options) (*Run, error) {
 }
 
 func (r *Run) check() error {
-	r.plans, r.notices = nil, nil
+	r.plans, r.notices, r.varied = nil, nil, sync.OnceValue(r.findVaried)
 	for t, trial := range r.trials {
 		plan, err := trial.plan()
 		if err != nil && len(r.trials) > 1 {

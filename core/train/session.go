@@ -171,6 +171,9 @@ func (s *Session) Advance() (Progress, error) {
 	defer func() { s.elapsed += time.Since(began) }()
 	var checkpoints []Checkpoint
 	for ; len(checkpoints) == 0 && s.work() < limit && !s.Done(); limit -= hostWork {
+		for _, b := range s.bodies {
+			b.scored = nil // a step may change any body's weights
+		}
 		i := s.nextBody()
 		b := s.bodies[i]
 		if err := b.Step(); err != nil {
@@ -193,11 +196,10 @@ func (s *Session) Advance() (Progress, error) {
 }
 
 // nextBody picks the body that is furthest behind, so that a longer run starts with the very steps of a shorter one.
-// Its step may change any body's weights, so no score holds any longer.
 func (s *Session) nextBody() int {
 	next := -1
 	for i, b := range s.bodies {
-		if b.scored = nil; !b.done() && (next < 0 || b.Frames() < s.bodies[next].Frames()) {
+		if !b.done() && (next < 0 || b.Frames() < s.bodies[next].Frames()) {
 			next = i
 		}
 	}

@@ -11,7 +11,9 @@ import (
 )
 
 // TrialSettings returns, for each trial, the settings in which the trials differ, by their dotted paths.
-func (r *Run) TrialSettings() []map[string]string {
+func (r *Run) TrialSettings() []map[string]string { return r.varied() }
+
+func (r *Run) findVaried() []map[string]string {
 	trials := make([]map[string]string, len(r.trials))
 	for t, trial := range r.trials {
 		trials[t] = map[string]string{}

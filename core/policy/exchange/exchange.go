@@ -115,7 +115,7 @@ func (im *Imported) note(format string, args ...any) {
 // checkSizes compares a network, whose last layer has one output for each action, with an environment.
 func checkSizes(p *policy.Policy, discrete bool, e *envs.Environment) error {
 	kinds := map[bool]string{true: "discrete", false: "continuous"}
-	in, out, actions := p.Layers[0].In, lastLayer(p).Out, e.Actions.Discrete+len(e.Actions.Low)
+	in, out, actions := p.Layers[0].In, lastLayer(p).Out, e.ActionCount()
 	if in != e.Observations || out != actions || discrete != (e.Actions.Discrete > 0) {
 		return fmt.Errorf("the policy has %d observations and %d %s actions, and %s has %d and %d %s ones",
 			in, out, kinds[discrete], e.ID, e.Observations, actions, kinds[e.Actions.Discrete > 0])

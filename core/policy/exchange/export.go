@@ -55,7 +55,7 @@ func ONNX(p *policy.Policy, notices ...string) ([]byte, error) {
 			w.clip([]float32{-n.Clip}, []float32{n.Clip})
 		}
 	}
-	actions := e.Actions.Discrete + len(e.Actions.Low)
+	actions := e.ActionCount()
 	for i, l := range p.Layers {
 		activation := p.Activation
 		if i == len(p.Layers)-1 {
@@ -159,8 +159,8 @@ func (w *writer) clip(low, high []float32) {
 }
 
 func (w *writer) activate(activation string) {
-	name := strings.ToLower(strings.ReplaceAll(activation, "_", ""))
-	if x := w.value; name == "silu" || name == "swish" {
+	name := nn.PlainName(activation)
+	if x := w.value; name == "silu" {
 		w.apply("Sigmoid")
 		w.apply("Mul", x)
 	} else if name != "" {

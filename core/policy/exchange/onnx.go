@@ -142,7 +142,7 @@ func (m *perceptron) follow(n *node) {
 			return
 		}
 	case "Softmax", "LogSoftmax", "ArgMax":
-		if axis := n.integer("axis", map[bool]int64{true: 0, false: -1}[n.op == "ArgMax"]); axis >= -1 && n.integer("select_last_index", 0) == 0 {
+		if n.integer("axis", -1) >= -1 && n.integer("select_last_index", 0) == 0 {
 			m.discrete, m.softmaxed = true, m.softmaxed || n.op != "ArgMax"
 			return
 		}

@@ -28,14 +28,15 @@ var activations = map[string]Activation{
 
 // FindActivation looks up an activation in any letter case. The empty name gives nil.
 func FindActivation(name string) (Activation, error) {
-	f, ok := activations[plain(name)]
+	f, ok := activations[PlainName(name)]
 	if !ok && name != "" {
 		return nil, fmt.Errorf("unknown activation %q; the activations are %s", name, strings.Join(slices.Sorted(maps.Keys(activations)), ", "))
 	}
 	return f, nil
 }
 
-func plain(name string) string {
+// PlainName is the one spelling of an activation, as "leakyrelu" is of "Leaky_ReLU".
+func PlainName(name string) string {
 	return strings.NewReplacer("_", "", "swish", "silu").Replace(strings.ToLower(name))
 }
 

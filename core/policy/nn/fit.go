@@ -17,8 +17,10 @@ func CheckFit(p *policy.Policy, e *envs.Environment) error {
 		return err
 	}
 	head := p.Head
-	if head == policy.Uniform {
-		head = map[bool]policy.Head{false: policy.Categorical, true: policy.Normal}[p.Rescale]
+	if head == policy.Uniform && p.Rescale {
+		head = policy.Normal
+	} else if head == policy.Uniform {
+		head = policy.Categorical
 	}
 	outputs, err := headOutputs(head, e)
 	if err != nil {

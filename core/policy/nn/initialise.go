@@ -14,7 +14,7 @@ var Initialisers = []string{"orthogonal_", "xavier_uniform_", "xavier_normal_", 
 
 // Gain is the factor that PyTorch recommends for the weights before an activation.
 func Gain(activation string) float64 {
-	switch plain(activation) {
+	switch PlainName(activation) {
 	case "relu":
 		return math.Sqrt2
 	case "leakyrelu":

@@ -168,16 +168,7 @@ func (a *APG) chooseStarts(random *rand.Rand) {
 
 // takeTotals logs the unroll, and brings the normalisers up to date.
 func (a *APG) takeTotals(steps float64) {
-	a.totals.download()
-	sums := make([]float64, a.totals.Len)
-	var totals []float32
-	for lane := range a.settings.NumEnvs {
-		totals = a.totals.get(totals[:0], lane)
-		for row, x := range totals {
-			sums[row] += float64(x)
-		}
-	}
-	s := &a.status
+	s, sums := &a.status, a.totals.totals(a.settings.NumEnvs)
 	s.Return, s.Loss, s.Replay = sums[rewardTotal]/float64(a.settings.NumEnvs), sums[lossTotal]/steps, sums[replayTotal]/steps
 	s.PoseError, s.Drift, s.Fall = sums[poseErrorTotal]/steps, sums[driftTotal]/steps, sums[fallTotal]/steps
 	if a.settings.Latents > 0 {

@@ -190,6 +190,6 @@ func (n *network) archive(ar archive.Archive) {
 // actionEnds are those of a network that maps an observation to a distribution or to action values, and to extra outputs.
 func actionEnds(extra int) ends {
 	return func(e *envs.Environment) (inputs, outputs, logStds int) {
-		return e.Observations, e.Actions.Discrete + len(e.Actions.Low) + extra, len(e.Actions.Low)
+		return e.Observations, e.ActionCount() + extra, len(e.Actions.Low)
 	}
 }

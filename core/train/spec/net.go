@@ -71,7 +71,7 @@ func (r *agentReader) checkSize(s section, n agent.Net) {
 	in, out := 1, 1
 	for _, w := range r.plan.Worlds {
 		if w.Env != nil {
-			in, out = max(in, w.Env.Observations), max(out, w.Env.Actions.Discrete, len(w.Env.Actions.Low))
+			in, out = max(in, w.Env.Observations), max(out, w.Env.ActionCount())
 		}
 	}
 	layers, parameters := slices.Concat(slices.Concat(n.Heads...), n.Hidden, slices.Concat(n.Tails...)), 0
