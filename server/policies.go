@@ -10,12 +10,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/policy/exchange"
 	"github.com/rollscope/rollscope/core/protocol"
 	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/server/api"
-	"github.com/rollscope/rollscope/server/jobs"
 )
 
 // A checkpoint is one under a served folder.
@@ -105,7 +105,7 @@ func (s *server) upload(ctx context.Context, ask api.UploadRequest, r protocol.R
 		file = file[:min(len(file), other.At)]
 	}
 	beside[ask.Name] = file
-	return s.enter(ctx, ask.Name, exchange.Read, exchange.Source{File: file, Folder: jobs.Folder(beside), Name: ask.Name, Options: ask.Options})
+	return s.enter(ctx, ask.Name, exchange.Read, exchange.Source{File: file, Folder: envs.InMemory(beside), Name: ask.Name, Options: ask.Options})
 }
 
 // enter keeps a policy in our own format, and answers with what a job takes.

@@ -9,7 +9,7 @@ import (
 	"github.com/rollscope/rollscope/core/policy"
 )
 
-// InMemory is a definition's files as a file system.
+// InMemory is a file system of some files, by their paths.
 func InMemory(files map[string][]byte) fs.FS {
 	folder := fstest.MapFS{}
 	for name, data := range files {

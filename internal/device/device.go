@@ -95,8 +95,8 @@ var soundEmitter = sync.OnceValues(func() (emitter, error) {
 	return nil, err
 })
 
-// Open returns the named back end, for work on at most the given number of threads. Auto is the fastest on the processor,
-// which is what training uses: its small batches do not repay a GPU. Of several GPUs it gives the first that works.
+// Open returns the named back end, for work on at most the given number of threads. Auto is the fastest on the processor.
+// Of several GPUs it gives the first that works.
 func Open(name string, threads int) (ir.Backend, error) {
 	switch name {
 	case Auto, "cpu":

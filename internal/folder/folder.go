@@ -13,7 +13,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Folder implements snapshot.Store. Different files may be written at once.
+// Folder implements policy.Store. Different files may be written at once.
 type Folder struct {
 	fs.FS
 	dir    string

@@ -9,11 +9,9 @@ import (
 	"syscall"
 )
 
-// A family is a process and all that it starts. Its process group is led by a shell that waits on a pipe from this program, and kills
+// startFamily gives the family a process group, which is led by a shell that waits on a pipe from this program and kills
 // the group when that closes. So the family also ends if this program is killed, even while Python is stuck in native code.
 // Being a group of its own, it is spared the terminal's Ctrl-C, which leaves time to save.
-type family struct{ once func() }
-
 func startFamily(cmd *exec.Cmd) (family, error) {
 	guard := exec.Command("/bin/sh", "-c", `trap "" HUP INT TERM; read -r line; kill -s KILL 0`)
 	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -29,12 +27,6 @@ func startFamily(cmd *exec.Cmd) (family, error) {
 		_ = syscall.Kill(-guard.Process.Pid, syscall.SIGKILL) // the guard is not reaped yet, so the number is still this group's
 		_, _ = lifeline.Close(), guard.Wait()
 	})}, cmd.Start()
-}
-
-func (f family) end() {
-	if f.once != nil {
-		f.once()
-	}
 }
 
 // askForTraceback has the script write where it is, and die.

@@ -11,9 +11,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// A family is a process and all that it starts. It is a job object, which Windows ends when this program closes it or dies.
-type family struct{ once func() }
-
+// startFamily makes the family a job object, which Windows ends when this program closes it or dies.
 func startFamily(cmd *exec.Cmd) (family, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
@@ -36,12 +34,6 @@ func startFamily(cmd *exec.Cmd) (family, error) {
 		_, _ = cmd.Process.Kill(), cmd.Wait()
 	}
 	return f, err
-}
-
-func (f family) end() {
-	if f.once != nil {
-		f.once()
-	}
 }
 
 // askForTraceback can only kill, since Windows has no signal for it.

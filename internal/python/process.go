@@ -56,6 +56,15 @@ type process struct {
 	failed  bool // its crash has been reported
 }
 
+// A family is a process and all that it starts.
+type family struct{ once func() }
+
+func (f family) end() {
+	if f.once != nil {
+		f.once()
+	}
+}
+
 // A crash is the end of a process that should have gone on.
 type crash struct {
 	place int // in its batch, or a negative number

@@ -29,7 +29,7 @@ type pace struct {
 // It plays those on this machine, and takes the workers' cores to be like its own.
 func (s *Store) Estimate(ctx context.Context, backend string, spec race.Spec) (episodes int64, seconds float64, err error) {
 	backend = cmp.Or(backend, device.Auto)
-	if err := cmp.Or(checkSpec(&spec), s.checkBackend(backend)); err != nil {
+	if err := cmp.Or(completeSpec(&spec), s.checkBackend(backend)); err != nil {
 		return 0, 0, err
 	}
 	episodes = spec.Episodes()
@@ -60,15 +60,15 @@ func (s *Store) probe(ctx context.Context, backend, id string, spec race.Spec) (
 	if err != nil {
 		return pace{}, err
 	}
-	policy, coreSeconds, err := check(file, spec)
+	policy, coreSeconds, err := readCandidate(file, spec)
 	if err != nil {
 		return pace{}, err
 	}
 	settings := spec.Settings
 	settings.PerEpisode, settings.Record = false, false
 	p := pace{episode: coreSeconds / float64(settings.Episodes) / float64(runtime.GOMAXPROCS(0)), backend: backend}
-	id = cmp.Or(settings.Env, policy.Env)
-	if _, builtIn := envs.BuiltIn(id); !builtIn && !s.offersHere(id) {
+	env := cmp.Or(settings.Env, policy.Env)
+	if _, builtIn := envs.BuiltIn(env); !builtIn && !s.offersHere(env) {
 		return p, nil // only a worker has that environment
 	}
 	e, err := device.Prepare(backend, policy, settings, device.Job{Episodes: spec.Episodes()})

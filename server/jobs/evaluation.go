@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
-	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/rollout/race"
 	"github.com/rollscope/rollscope/internal/device"
@@ -100,8 +99,8 @@ func (e *evaluation) playRound(ctx context.Context, evaluations []race.Evaluatio
 // issueShards keeps one shard waiting while each worker has another. More would only hold up other jobs.
 func (e *evaluation) issueShards(ctx context.Context, r *round) error {
 	whole, queue := device.Job{Episodes: e.Entries.Episodes(), Policies: len(r.parts)}, e.Queue
-	compiled := slices.Contains(envs.IDs(), e.Entries.Policies[0].Env) // any other would start processes for each shard
-	if compiled && whole.Narrow(r.inTurn[0].Settings.Episodes) && e.slots(queue+narrow) > e.slots(queue) {
+	builtIn := e.Env == "" // any other would start processes for each shard
+	if builtIn && whole.Narrow(r.inTurn[0].Settings.Episodes) && e.slots(queue+narrow) > e.slots(queue) {
 		queue += narrow
 	}
 	for e.leading() && r.inFlight <= e.slots(queue) {

@@ -3,13 +3,14 @@ package jobs
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"math"
 	"reflect"
 	"sync"
 	"testing"
-	"testing/fstest"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/rollout/race"
@@ -69,7 +70,7 @@ func evaluationOf(s *Store, settings rollout.Settings, racing bool, heeds ...flo
 var endless = rollout.Settings{Episodes: 200_000_000}
 
 type planned struct {
-	fstest.MapFS
+	fs.FS
 	files map[string][]byte
 }
 
@@ -81,7 +82,7 @@ func runOf(frames int64, mode policy.Mode, set ...string) (*train.Run, Submissio
 	for _, setting := range append(set, "agent.net.hid_layers=[8]") {
 		must(0, spec.Set(setting))
 	}
-	run, folder := must(train.NewRun(spec, train.Options{Snapshots: policy.Plan{Mode: mode}})), planned{files: map[string][]byte{}}
+	run, folder := must(train.NewRun(spec, train.Options{Snapshots: policy.Plan{Mode: mode}})), planned{envs.InMemory(nil), map[string][]byte{}}
 	must(0, run.Create(folder))
 	return run, Submission{Folder: folder.files}
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rollscope/rollscope/core/engine/ir"
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/core/rollout/race"
@@ -123,7 +124,8 @@ func (s *Store) checkBackend(name string) error {
 	return nil
 }
 
-func checkSpec(spec *race.Spec) error {
+// completeSpec checks an evaluation, and gives it the default number of episodes.
+func completeSpec(spec *race.Spec) error {
 	if n := len(spec.Policies); n < 1 || n > MaxPolicies {
 		return fmt.Errorf("a job takes from 1 to %d policies, not %d", MaxPolicies, n)
 	}
@@ -136,18 +138,18 @@ func checkSpec(spec *race.Spec) error {
 
 // enter checks an evaluation, and copies its policies to the job.
 func (s *Store) enter(ctx context.Context, r *record, spec race.Spec) (*race.Entries, error) {
-	if err := checkSpec(&spec); err != nil {
+	if err := completeSpec(&spec); err != nil {
 		return nil, err
 	}
 	entries := &race.Entries{Spec: race.Spec{Settings: spec.Settings, Race: spec.Race}}
-	r.Kind, r.Title = Evaluation, cmp.Or(r.Title, describe(spec.Policies))
+	r.Kind, r.Title = Evaluation, cmp.Or(r.Title, titleOf(spec.Policies))
 	var seconds float64
 	for i, candidate := range spec.Policies {
 		file, err := s.Policy(ctx, candidate.Policy)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", candidate.Name, err)
 		}
-		policy, cost, err := check(file, spec)
+		policy, cost, err := readCandidate(file, spec)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", candidate.Name, err)
 		}
@@ -174,8 +176,8 @@ func (s *Store) enter(ctx context.Context, r *record, spec race.Spec) (*race.Ent
 	return entries, s.route(r, needed)
 }
 
-// check reads one of spec's policies, and refuses spec if it would be past a limit were all like it. It returns that one's cost.
-func check(file []byte, spec race.Spec) (_ *policy.Policy, coreSeconds float64, err error) {
+// readCandidate reads one of spec's policies, and refuses spec if it would be past a limit were all like it. It returns that one's cost.
+func readCandidate(file []byte, spec race.Spec) (_ *policy.Policy, coreSeconds float64, err error) {
 	policy, err := policy.Decode(file)
 	if err != nil {
 		return nil, 0, err
@@ -195,7 +197,7 @@ func check(file []byte, spec race.Spec) (_ *policy.Policy, coreSeconds float64, 
 	return policy, device.CoreSeconds(policy, e, settings), nil
 }
 
-func describe(policies []race.Candidate) string {
+func titleOf(policies []race.Candidate) string {
 	if len(policies) > 1 {
 		return fmt.Sprint(len(policies), " policies")
 	}
@@ -209,7 +211,7 @@ func (s *Store) planRun(r *record, o *input) error {
 			return fmt.Errorf("%.70q is not a file of a run that has not begun", name)
 		}
 	}
-	run, err := train.OpenRun(Folder(o.Folder))
+	run, err := train.OpenRun(envs.InMemory(o.Folder))
 	if err != nil {
 		return err
 	}

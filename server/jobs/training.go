@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"testing/fstest"
 	"time"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/format/jsonnum"
 	"github.com/rollscope/rollscope/core/train"
 )
@@ -27,19 +27,10 @@ type training struct {
 	inFlight map[train.SessionID]bool // those with a shard; true once a worker has begun it
 }
 
-// Folder holds files in memory, by their paths.
-func Folder(files map[string][]byte) fstest.MapFS {
-	folder := fstest.MapFS{}
-	for name, data := range files {
-		folder[name] = &fstest.MapFile{Data: data}
-	}
-	return folder
-}
-
 func (l *leader) train() error {
 	ids, trials := l.SessionIDs, l.Trials
 	if ids == nil {
-		run, err := train.OpenRun(Folder(l.Folder))
+		run, err := train.OpenRun(envs.InMemory(l.Folder))
 		if err != nil {
 			return err
 		}

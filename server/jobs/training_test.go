@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/device"
@@ -15,7 +16,7 @@ import (
 
 // trainedHere trains the sessions of a folder to their end, and returns its snapshots.
 func trainedHere(t *testing.T, files map[string][]byte) map[string][]byte {
-	folder := planned{Folder(files), map[string][]byte{}}
+	folder := planned{envs.InMemory(files), map[string][]byte{}}
 	run := must(train.OpenRun(folder))
 	for _, id := range run.Sessions() {
 		recorder := must(run.Open(folder, must(device.Open(device.Auto, 1)), id))
@@ -65,7 +66,7 @@ func TestSessionsTakeTurnsAndAStoppedRunIsSaved(t *testing.T) {
 	for _, f := range must(s.Files(t.Context(), huge.ID)) {
 		files[f.Path] = must(s.File(t.Context(), huge.ID, f.Path))
 	}
-	folder := planned{Folder(files), map[string][]byte{}}
+	folder := planned{envs.InMemory(files), map[string][]byte{}}
 	resumed := must(must(train.OpenRun(folder)).Open(folder, must(device.Open(device.Auto, 1)), train.SessionID{}))
 	defer resumed.Close()
 	if resumed.History().Frames == 0 || len(must(fs.Glob(folder, "info/*.csv"))) == 0 {

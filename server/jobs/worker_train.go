@@ -14,6 +14,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/train"
 	"github.com/rollscope/rollscope/internal/device"
 )
@@ -97,7 +98,7 @@ func (f *runFolder) load(id train.SessionID) (over *event, err error) {
 			return nil, err
 		}
 	}
-	f.FS = Folder(o.Folder)
+	f.FS = envs.InMemory(o.Folder)
 	return nil, nil
 }
 
