@@ -25,7 +25,7 @@ type RunList struct {
 	Sweep bool `json:"sweep,omitempty"`
 	// Reduced, if set, says in a sentence that the logs are a reduced copy.
 	Reduced string `json:"reduced,omitempty"`
-	// View is the one that came with the logs, if they are a [Pack].
+	// View is the one that came with the logs, if they are a pack.
 	View *View `json:"view,omitempty"`
 
 	Runs   []RunRow          `json:"runs"`   // in natural order

@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"iter"
-	"strconv"
 
 	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/internal/phrase"
 	"github.com/rollscope/rollscope/core/analysis/lab"
 	"github.com/rollscope/rollscope/core/analysis/logs"
 	"github.com/rollscope/rollscope/core/analysis/report"
@@ -77,11 +77,7 @@ func (r *Report) Outputs() ([]report.OutputFile, error) {
 	}
 	rows := [][]string{{"group", "task", "seed", "run", "score"}}
 	for _, run := range collect.Filter(r.runs, runset.HasScore) {
-		seed := ""
-		if run.Seed != nil {
-			seed = strconv.FormatInt(*run.Seed, 10)
-		}
-		rows = append(rows, []string{plain.Cell(run.Group), plain.Cell(run.Task), seed, plain.Cell(run.Name), report.CSVNumber(runset.ScoreOf(run))})
+		rows = append(rows, []string{plain.Cell(run.Group), plain.Cell(run.Task), phrase.Seed(run.Seed), plain.Cell(run.Name), report.CSVNumber(runset.ScoreOf(run))})
 	}
 	return []report.OutputFile{{Name: logs.OutputPrefix + "report.json", Data: append(result, '\n')}, report.CSV(logs.OutputPrefix+"scores.csv", rows)}, nil
 }

@@ -51,8 +51,10 @@ func (c *comparison) aboutRuns() string {
 		}
 	}
 	say("Diverged, and scored at the worst return that any run logged on the task", collect.Filter(c.scored, runset.ScoredAsDiverged), divergenceOf)
-	say("Diverged after the budget", collect.Filter(c.scored, func(run *runset.Run) bool { return run.Diverged != nil && runset.HasScore(run) && run.Worst == nil }), divergenceOf)
-	say("No score at the budget", collect.Filter(c.scored, func(run *runset.Run) bool { return !runset.HasScore(run) }), func(run *runset.Run) string { return "ends at " + phrase.Readable(runset.LastX(run)) })
+	late := collect.Filter(c.scored, func(run *runset.Run) bool { return run.Diverged != nil && runset.HasScore(run) && run.Worst == nil })
+	say("Diverged after the budget", late, divergenceOf)
+	unscored := collect.Filter(c.scored, func(run *runset.Run) bool { return !runset.HasScore(run) })
+	say("No score at the budget", unscored, func(run *runset.Run) string { return "ends at " + phrase.Readable(runset.LastX(run)) })
 	ends("Unfinished", c.Scoring.Unfinished)
 	ends("Data past the budget is not scored", c.Scoring.PastBudget)
 	say("No return was found in", collect.Filter(c.UsedRuns(), func(run *runset.Run) bool { return run.Returns == nil }), nil)
@@ -61,7 +63,7 @@ func (c *comparison) aboutRuns() string {
 
 // aboutTasks passes on the doubt that runs with no task are of one.
 func (d *Document) aboutTasks(runs []*runset.Run) string {
-	if doubt := runset.UnlikeTasks(collect.Filter(runs, func(run *runset.Run) bool { return run.Returns != nil })); doubt != "" {
+	if doubt := runset.UnlikeTasks(collect.Filter(runs, runset.HasReturn)); doubt != "" {
 		return " " + phrase.Sentence(d.withShortNames(doubt))
 	}
 	return ""
@@ -125,13 +127,15 @@ func (d *Document) aboutReturns(runs []*runset.Run) (about string) {
 	if slices.ContainsFunc(runs, func(run *runset.Run) bool { return run.Returns != nil && run.Returns.Averaged }) {
 		about = fmt.Sprintf(" Returns of single episodes are averaged over the last %d.", d.View.EpisodeMean)
 	}
-	roles, having := collect.By(collect.Filter(runs, func(run *runset.Run) bool { return run.Returns != nil && !run.Returns.Sheet.Final }), func(run *runset.Run) string { return runset.RoleNames[run.Returns.Role] })
+	runs = collect.Filter(runs, func(run *runset.Run) bool { return run.Returns != nil && !run.Returns.Sheet.Final })
+	roles, having := collect.By(runs, func(run *runset.Run) string { return runset.RoleNames[run.Returns.Role] })
 	switch {
 	case len(roles) == 0 || len(roles) == 1 && roles[0] == "":
 		return about
 	case len(roles) == 1:
 		return " Returns are from " + roles[0] + "." + about
 	}
-	parts := collect.Map(collect.Filter(roles, func(role string) bool { return role != "" }), func(role string) string { return role + " in " + phrase.Count(len(having[role]), "run") })
+	roles = collect.Filter(roles, func(role string) bool { return role != "" })
+	parts := collect.Map(roles, func(role string) string { return role + " in " + phrase.Count(len(having[role]), "run") })
 	return " Returns are from " + strings.Join(parts, " and from ") + "." + about
 }

@@ -37,7 +37,7 @@ func (d *Document) AddComparison(result *scoring.Result) {
 		}
 		if run.Scale != nil {
 			c.pooledRuns[run.Group]++
-			c.lowerIsBetter = run.Returns.LowerIsBetter && run.Scale.Low < run.Scale.High
+			c.lowerIsBetter = run.LowerScaledIsBetter()
 		}
 	}
 	c.scoredGroups = collect.Filter(d.GroupRows, func(g runset.GroupRow) bool { return scored[g.Name] && d.GroupRows[d.Places[g.Key]].Key == g.Key })

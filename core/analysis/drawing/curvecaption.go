@@ -68,7 +68,7 @@ func (d *Document) aboutCurves(pen *lines.Pen, grid chart.Grid, curves []*curve.
 }
 
 func (d *Document) aboutDivergence() string {
-	diverged := collect.Filter(d.UsedRuns(), func(run *runset.Run) bool { return run.Diverged != nil })
+	diverged := collect.Filter(d.UsedRuns(), runset.HasDiverged)
 	if len(diverged) == 0 {
 		return ""
 	}

@@ -162,7 +162,7 @@ func (d *Document) named(line chart.Line, runs []runset.RunCurve) chart.Line {
 // withDivergence returns the curves of the return, with those that diverged held at their task's worst return as scores are.
 func (d *Document) withDivergence(curves []*curve.Curve) []*curve.Curve {
 	curves = slices.Clone(curves)
-	worst := scoring.WorstReturns(collect.Filter(d.UsedRuns(), func(run *runset.Run) bool { return run.Returns != nil }))
+	worst := scoring.WorstReturns(collect.Filter(d.UsedRuns(), runset.HasReturn))
 	for _, i := range d.Used {
 		run := d.Runs[i]
 		value, known := worst[run.Task]

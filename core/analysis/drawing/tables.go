@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/rollscope/rollscope/core/analysis/internal/cells"
 	"github.com/rollscope/rollscope/core/analysis/internal/collect"
+	"github.com/rollscope/rollscope/core/analysis/internal/phrase"
 	"github.com/rollscope/rollscope/core/analysis/report"
 	"github.com/rollscope/rollscope/core/analysis/runset"
 	"github.com/rollscope/rollscope/core/chart"
@@ -83,17 +83,14 @@ func (c *comparison) runTable() chart.Table {
 		ID: "runs", Title: "Score of each run", About: c.aboutScores(),
 		Columns: []chart.Column{{Name: "Run"}, {Name: "Group"}, {Name: "Task"}, {Name: "Seed"}, {Name: "Score", Numeric: true}},
 		Rows: collect.Map(runs, func(run *runset.Run) []chart.Cell {
-			row := []chart.Cell{{Text: c.Label(c.Index.Whole[run.Name])}, {Text: run.Group}, {Text: run.Task}, {}, {}}
-			if run.Seed != nil {
-				row[3].Text = strconv.FormatInt(*run.Seed, 10)
-			}
+			row := []chart.Cell{{Text: c.Label(c.Index.Whole[run.Name])}, {Text: run.Group}, {Text: run.Task}, {Text: phrase.Seed(run.Seed)}, {}}
 			if runset.HasScore(run) {
 				row[4] = cells.Number(runset.ScoreOf(run))
 			}
 			return row
 		}),
 	}
-	if slices.ContainsFunc(runs, func(run *runset.Run) bool { return run.Diverged != nil }) {
+	if slices.ContainsFunc(runs, runset.HasDiverged) {
 		t.Columns = append(t.Columns, chart.Column{Name: "Diverged at", Help: "The x from which the return is NaN or infinite.", Numeric: true})
 		for i, run := range runs {
 			t.Rows[i] = append(t.Rows[i], cells.Number(float64(*cmp.Or(run.Diverged, &report.NotANumber))))

@@ -28,10 +28,15 @@ func bodyHeader(columns [][2]string) [][]string {
 	return rows
 }
 
+func bodiesByKey(sessions []*sessionResult) ([]string, map[string][]logs.LabBody) {
+	all := slices.Concat(collect.Map(sessions, func(s *sessionResult) []logs.LabBody { return s.Bodies })...)
+	return collect.By(all, func(b logs.LabBody) string { return b.Key })
+}
+
 // bodyFigure draws the return of each body of some sessions.
 func (e *experiment) bodyFigure(title string, sessions []*sessionResult) []chart.Figure {
 	f := chart.Figure{Title: title, XLabel: "total_t", YLabel: "reward"}
-	keys, bodies := collect.By(slices.Concat(collect.Map(sessions, func(s *sessionResult) []logs.LabBody { return s.Bodies })...), func(b logs.LabBody) string { return b.Key })
+	keys, bodies := bodiesByKey(sessions)
 	for i, key := range keys {
 		var xs, ys [][]float64
 		for _, body := range bodies[key] {
@@ -87,7 +92,7 @@ func (e *experiment) trialTable(t *trialResult) [][]string {
 	var names [][2]string
 	var means [][]float64
 	longest := 0
-	keys, bodies := collect.By(slices.Concat(collect.Map(t.sessions, func(s *sessionResult) []logs.LabBody { return s.Bodies })...), func(b logs.LabBody) string { return b.Key })
+	keys, bodies := bodiesByKey(t.sessions)
 	for _, key := range keys {
 		for _, column := range bodies[key][0].Columns {
 			at := map[float64][]float64{}

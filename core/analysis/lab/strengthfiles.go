@@ -122,7 +122,7 @@ func (e *experiment) experimentOutputs() []report.OutputFile {
 			collect.Map(metrics, func(name string) string { return report.CSVNumber(t.metrics[name]) })))
 	}
 	graph := report.OutputFile{Name: e.Name + "_experiment_graph.png"}
-	for _, name := range append(variables[:min(len(variables), 7):min(len(variables), 7)], "trial") {
+	for _, name := range slices.Concat(variables[:min(len(variables), 7)], []string{"trial"}) {
 		graph.Figures = append(graph.Figures, e.variableFigure(name))
 	}
 	if e.Generation.UsesFitness() {

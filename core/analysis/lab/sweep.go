@@ -54,7 +54,7 @@ func (e *experiment) sweep(metric string, runs map[int][]*runset.Run, brushes ma
 			Name: TrialName(t.number), Runs: runs[t.number], Settings: map[string]string{},
 			Score: stats.Estimate{Point: t.metrics[metric], Low: math.NaN(), High: math.NaN()}, Scored: len(t.sessionNumbers()),
 		}
-		trial.Diverged = len(collect.Filter(trial.Runs, func(run *runset.Run) bool { return run.Diverged != nil }))
+		trial.Diverged = len(collect.Filter(trial.Runs, runset.HasDiverged))
 		if trial.Diverged > 0 { // the lab's metrics pass over what is not finite, which would let it win
 			trial.Score.Point = math.NaN()
 		}

@@ -32,7 +32,7 @@ type Options struct {
 type Pack struct {
 	// View shows the same on Data as the original did on the logs.
 	View view.View `json:"view"`
-	// Data holds the view too. It is a file that [Load] reads under any name, and is laid out to deflate well.
+	// Data holds the view too. It is a file that analysis.Load reads under any name, and is laid out to deflate well.
 	Data []byte `json:"-"`
 	Runs int    `json:"runs"`
 	// Longest is the number of points of the longest curve before any reduction.

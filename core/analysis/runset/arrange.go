@@ -138,6 +138,11 @@ func (a aliases) find(s *logs.Sheet, name string) *table.Column {
 	return nil
 }
 
+// column is find, or else the column that is logged under that name.
+func (a aliases) column(s *logs.Sheet, name string) *table.Column {
+	return cmp.Or(a.find(s, name), s.Column(name))
+}
+
 // arranger is an arrangement in the making.
 type arranger struct {
 	report.Remarks

@@ -91,7 +91,7 @@ func (a *Arrangement) Column(sheet *logs.Sheet, name string) *table.Column {
 	if name == "" {
 		return nil
 	}
-	return cmp.Or(a.aliases.find(sheet, name), sheet.Column(name))
+	return a.aliases.column(sheet, name)
 }
 
 // along puts a curve on an axis, if its sheet has that.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rollscope/rollscope/core/analysis/internal/collect"
@@ -44,7 +43,7 @@ func (run *Run) setting(name string) (string, bool) {
 		return phrase.Plain(c.Values()[0]), true
 	}
 	if name == "seed" && run.Seed != nil {
-		return strconv.FormatInt(*run.Seed, 10), true
+		return phrase.Seed(run.Seed), true
 	}
 	return "", false
 }
@@ -127,14 +126,19 @@ func (a *arranger) guessGroups(ignored []string) {
 }
 
 func guessGroups(runs []*Run, ignored []string) {
-	runs = collect.Filter(runs, func(run *Run) bool {
-		if run.Source.Packed != nil {
+	var configured, bare []*Run
+	for _, run := range runs {
+		switch {
+		case run.Source.Packed != nil:
 			run.Group = cmp.Or(run.Source.Packed.Group, AllRuns)
+		case len(run.Source.Configuration) > 0:
+			configured = append(configured, run)
+		default:
+			bare = append(bare, run)
 		}
-		return run.Source.Packed == nil
-	})
-	groupByLabel(collect.Filter(runs, func(run *Run) bool { return len(run.Source.Configuration) == 0 }))
-	groupBySettings(collect.Filter(runs, func(run *Run) bool { return len(run.Source.Configuration) > 0 }), ignored)
+	}
+	groupByLabel(bare)
+	groupBySettings(configured, ignored)
 }
 
 // group gives each run its task and its group.

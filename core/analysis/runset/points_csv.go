@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/rollscope/rollscope/core/analysis/internal/phrase"
 	"github.com/rollscope/rollscope/core/analysis/report"
 	"github.com/rollscope/rollscope/core/format/plain"
 )
@@ -19,11 +20,7 @@ func WritePoints(w io.Writer, curves []Points) error {
 	out := bufio.NewWriterSize(w, 1<<20)
 	_, _ = out.WriteString(PointsHeader) // the writer keeps its first error
 	for _, c := range curves {
-		seed := ""
-		if c.Seed != nil {
-			seed = strconv.FormatInt(*c.Seed, 10)
-		}
-		names := report.CSV("", [][]string{{plain.Cell(c.Run), plain.Cell(c.Group), plain.Cell(c.Task), seed, plain.Cell(c.Metric)}})
+		names := report.CSV("", [][]string{{plain.Cell(c.Run), plain.Cell(c.Group), plain.Cell(c.Task), phrase.Seed(c.Seed), plain.Cell(c.Metric)}})
 		row := bytes.TrimSuffix(names.Data, []byte("\n"))
 		namesEnd := len(row)
 		for i, x := range c.X {

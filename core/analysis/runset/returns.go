@@ -115,13 +115,13 @@ func curvesOf(run *logs.Run, fix view.Correction, aliases aliases) (curves []*cu
 		found := sheet.Curves
 		if fix.Y != "" {
 			found = nil
-			if y := cmp.Or(aliases.find(sheet, fix.Y), sheet.Column(fix.Y)); y != nil {
+			if y := aliases.column(sheet, fix.Y); y != nil {
 				found = []logs.Curve{sheet.CurveOf(y)}
 			}
 		}
 		for _, columns := range found {
 			if fix.X != "" && !sheet.Final {
-				x := cmp.Or(aliases.find(sheet, fix.X), sheet.Column(fix.X))
+				x := aliases.column(sheet, fix.X)
 				if x == nil {
 					continue
 				}

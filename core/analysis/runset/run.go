@@ -43,6 +43,12 @@ func NameOf(run *Run) string { return run.Name }
 // ScoredAsDiverged reports whether a run diverged within the budget.
 func ScoredAsDiverged(run *Run) bool { return run.Worst != nil }
 
+// HasReturn reports whether a return was found in a run.
+func HasReturn(run *Run) bool { return run.Returns != nil }
+
+// HasDiverged reports whether a run diverged, within the budget or after it.
+func HasDiverged(run *Run) bool { return run.Diverged != nil }
+
 // HasScore reports whether a run is scored.
 func HasScore(run *Run) bool { return run.Score != nil }
 
@@ -55,6 +61,11 @@ func (run *Run) ReturnAt(x float64) float64 {
 		return *run.Worst
 	}
 	return run.Returns.Points.At(x)
+}
+
+// LowerScaledIsBetter reports whether a lower score is still the better one on the run's Scale, which may have turned it round.
+func (run *Run) LowerScaledIsBetter() bool {
+	return run.Returns.LowerIsBetter && (run.Scale == nil || run.Scale.Low < run.Scale.High)
 }
 
 // LastX returns the x of the run's last finite value or, if it has none, where it diverged.

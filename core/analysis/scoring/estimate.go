@@ -110,7 +110,7 @@ func (res *Result) resampleOnlyBest(cohorts []pooledGroup, versus string) {
 	merits := map[string]float64{}
 	for _, c := range cohorts {
 		merits[c.name] = stats.IQMCenter.Of(slices.Concat(c.table(c.tasks, normalised)...))
-		if run := c.byTask[c.tasks[0]][0]; run.Returns.LowerIsBetter && run.Scale.Low < run.Scale.High {
+		if c.byTask[c.tasks[0]][0].LowerScaledIsBetter() {
 			merits[c.name] *= -1
 		}
 	}

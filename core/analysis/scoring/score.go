@@ -52,7 +52,7 @@ func WorstReturns(runs []*runset.Run) map[string]float64 {
 	for _, task := range tasks {
 		finite := collect.Filter(onEach[task], func(run *runset.Run) bool { return !run.Returns.IsEmpty() })
 		switch {
-		case len(finite) == 0 || !slices.ContainsFunc(onEach[task], func(run *runset.Run) bool { return run.Diverged != nil }):
+		case len(finite) == 0 || !slices.ContainsFunc(onEach[task], runset.HasDiverged):
 		case finite[0].Returns.LowerIsBetter:
 			worst[task] = float64(slices.Max(collect.Map(finite, func(run *runset.Run) report.Number { return run.Returns.Summary.MaxY })))
 		default:

@@ -30,8 +30,7 @@ func ByScore(s *runset.Selection) *Sweep {
 		}
 	}
 	if len(scored) > 0 {
-		first := scored[0]
-		measure.LowerIsBetter = first.Returns.LowerIsBetter && (first.Scale == nil || first.Scale.Low < first.Scale.High)
+		measure.LowerIsBetter = scored[0].LowerScaledIsBetter()
 	}
 
 	_, scoredIn := collect.By(scored, byTrial)

@@ -28,7 +28,7 @@ const (
 // View holds everything that a user chose about some logs. Its JSON is the saved view, and leaves out
 // defaults. The zero value is the first chart. docs/reference/views.md describes each field.
 //
-// Runs are named as in [RunList], and groups by their keys. A name that matches nothing is passed over.
+// Runs are named as in analysis.RunList, and groups by their keys. A name that matches nothing is passed over.
 type View struct {
 	// Version is always written, and is taken to be this release's if it is left out.
 	Version int     `json:"version,omitempty"`

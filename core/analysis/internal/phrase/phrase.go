@@ -89,6 +89,14 @@ func Shorten(name string, all []string) string {
 // Plain writes a number in full, with no exponent.
 func Plain(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 
+// Seed writes a run's seed, or nothing if it has none.
+func Seed(seed *int64) string {
+	if seed == nil {
+		return ""
+	}
+	return strconv.FormatInt(*seed, 10)
+}
+
 // Setting rounds the long fractions that a random search draws to four digits, or to as many as keep them from looking whole.
 // It returns any other value as it is.
 func Setting(value string) string {
