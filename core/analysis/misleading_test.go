@@ -266,3 +266,20 @@ func TestAReducedCurveIsACoarserOneOfTheSameShape(t *testing.T) {
 		}
 	})
 }
+
+func TestAJoinedRunKeepsWhereItDivergedAndHowFarItWentOn(t *testing.T) {
+	for _, parts := range [][2]string{
+		{"100,5\n", "200,9\n201,nan\n400,nan\n"},
+		{"100,5\n200,9\n", "201,nan\n400,nan\n"},
+		{"100,5\n200,9\n201,nan\n", "300,nan\n400,nan\n"},
+	} {
+		start, rest := "step,return\n"+parts[0], "step,return\n"+parts[1]
+		r := files{
+			"ppo_1.csv": logOf("1 2 3 4"), "ppo_2.csv": logOf("1 2 3 4"), "sac_1.csv": logOf("5 9"),
+			"sac_2.csv": start, "sac_3.csv": rest, "sac_4.csv": start, "sac_5.csv": rest,
+		}.open(t).report(`"joined": [["sac_2.csv", "sac_3.csv"], ["sac_4.csv", "sac_5.csv"]]`)
+		checkValues(t, rest+"budget", []float64{float64(r.Scoring.Budgets[""])}, 400)
+		checkValues(t, rest+"PPO and SAC", means(r), 4, 1)
+		checkValues(t, rest+"diverged at", []float64{float64(*r.Runs[len(r.Runs)-1].Diverged)}, 201)
+	}
+}

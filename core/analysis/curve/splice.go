@@ -55,6 +55,16 @@ func (s *splice) add(part stats.Curve, gaps, restarts []float64) (replaced int) 
 	return replaced
 }
 
+// addNeverFinite appends a part with no finite value. The curve diverges there, unless it has already.
+func (s *splice) addNeverFinite(part *Curve) {
+	from := max(part.Gaps[0]+s.offset, math.Nextafter(s.Points.Last(), math.Inf(1)))
+	if at, diverged := s.DivergedAt(); diverged {
+		s.DivergedFor = max(s.DivergedFor, from+part.DivergedFor-at)
+		return
+	}
+	s.Gaps, s.DivergedFor = append(s.Gaps, from), part.DivergedFor
+}
+
 // Join returns the curves as one, passing over those that are nil or count x in another unit.
 func Join(parts []*Curve) *Curve {
 	first := cmp.Or(parts...)
@@ -66,9 +76,9 @@ func Join(parts []*Curve) *Curve {
 	for _, part := range parts {
 		if !part.IsEmpty() {
 			s.add(part.Points, part.Gaps, part.Restarts)
+			s.DivergedFor = part.DivergedFor
 		} else if !s.IsEmpty() {
-			s.Gaps = append(s.Gaps, max(part.Gaps[0]+s.offset, math.Nextafter(s.Points.Last(), math.Inf(1))))
-			slices.Sort(s.Gaps)
+			s.addNeverFinite(part)
 		}
 	}
 	s.summarise(s.Points.First(), s.Points.Last())
