@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { contentOf } from "../protocol/frames";
 import type { Peer } from "../protocol/peer";
 import type { Stage, View } from "../protocol/view";
 import { Button, FileButton } from "../ui/controls";
@@ -12,7 +13,7 @@ const MAX_VIEW_BYTES = 4 << 20;
 
 export async function readViewFile(core: Peer, file: Blob): Promise<View> {
   if (file.size > MAX_VIEW_BYTES) throw new Error("it is larger than the limit of 4 MB");
-  return parseView(core, new Uint8Array(await file.arrayBuffer()));
+  return parseView(core, await contentOf(file));
 }
 
 /** Saves and opens the view, and saves the report. */

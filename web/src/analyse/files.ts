@@ -1,4 +1,5 @@
 import type { DroppedFile } from "../../worker/messages";
+import { contentOf } from "../protocol/frames";
 
 const MAX_FILES = 50_000;
 
@@ -70,8 +71,7 @@ function byTop(files: DroppedFile[]): Map<string, DroppedFile[]> {
 
 /** Whether `later` starts as `earlier` does, as a log that has grown would. */
 async function continues(earlier: Blob, later: Blob): Promise<boolean> {
-  const start = async (file: Blob): Promise<Uint8Array> =>
-    new Uint8Array(await file.slice(0, Math.min(earlier.size, 1 << 16)).arrayBuffer());
+  const start = (file: Blob): Promise<Uint8Array> => contentOf(file.slice(0, Math.min(earlier.size, 1 << 16)));
   try {
     const [before, now] = await Promise.all([start(earlier), start(later)]);
     return before.every((byte, i) => byte === now[i]);

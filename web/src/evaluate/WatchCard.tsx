@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { EnvArgs } from "../envs/environments";
-import { NOTABLE, type Notable } from "../jobs/messages";
+import type { Notable } from "../jobs/messages";
 import { Replay } from "../jobs/Replay";
-import { NOTABLE_NAMES } from "../jobs/words";
+import { NOTABLE_TABS } from "../jobs/words";
 import { EpisodePlayer } from "../mimic/EpisodePlayer";
 import type { Policy } from "../policy";
 import { ShareReplay } from "../share/results";
@@ -36,10 +36,9 @@ export function NotableCard({ outcome, visible }: { outcome: Outcome; visible: b
   const chosen = result.notable?.[tab];
   if (!chosen) return null;
   const replay = { policy, settings, episode: chosen.episode, earned: chosen.return };
-  const tabs = NOTABLE.map((value) => ({ value, label: NOTABLE_NAMES[value] }));
   return (
     <Card title="3D view" actions={<ShareReplay {...replay} />}>
-      <Tabs label="Episodes of the evaluation" value={tab} options={tabs} onChange={setTab} />
+      <Tabs label="Episodes of the evaluation" value={tab} options={NOTABLE_TABS} onChange={setTab} />
       <Replay {...replay} visible={visible} />
     </Card>
   );

@@ -2,7 +2,7 @@
 import type { DroppedFile } from "../../worker/messages";
 import { aboutPolicy, type Policy } from "../policy";
 import { withTask } from "../protocol/data";
-import type { Bytes } from "../protocol/frames";
+import { type Bytes, contentOf } from "../protocol/frames";
 import type {
   ConvertRequest,
   ImportRequest,
@@ -82,8 +82,6 @@ export async function importPolicy({ path, among }: PolicyFile, options: ImportO
   const file = new Blob([data]);
   return { name: path, about: aboutPolicy(body), file, mimics: !!motions, env, envArgs, sha256, greedy, notices };
 }
-
-export const contentOf = async (file: Blob): Promise<Bytes> => new Uint8Array(await file.arrayBuffer());
 
 export async function convertPolicy(policy: Policy, to: "safetensors" | "onnx", task?: Bytes): Promise<Bytes> {
   const { data, task_at } = withTask(await contentOf(policy.file), task);

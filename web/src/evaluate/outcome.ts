@@ -1,10 +1,10 @@
 import type { Policy } from "../policy";
 import { bytes, type Figure, figure, float32s } from "../protocol/data";
-import type { Bytes } from "../protocol/frames";
+import { type Bytes, contentOf } from "../protocol/frames";
 import type { ResolveRequest, ResolveResult } from "../protocol/go/protocol";
 import type { Evaluated, Result, Settings } from "../protocol/messages";
 import type { Reply } from "../protocol/peer";
-import { contentOf, policyWorker } from "./exchange";
+import { policyWorker } from "./exchange";
 
 declare module "../protocol/messages" {
   interface Requests {

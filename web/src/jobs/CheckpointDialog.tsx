@@ -13,11 +13,11 @@ import { download } from "../ui/download";
 import { count, decimal, metres, sentence } from "../ui/format";
 import { Notice } from "../ui/parts";
 import { Tabs } from "../ui/Tabs";
-import { type Board, NOTABLE, type Notable, type Row } from "./messages";
+import type { Board, Notable, Row } from "./messages";
 import { Replay } from "./Replay";
 import { settingsOf } from "./requests";
 import { Hash } from "./Standings";
-import { NOTABLE_NAMES, scoreWriter } from "./words";
+import { NOTABLE_TABS, scoreWriter } from "./words";
 
 export type Tab = Notable | "all";
 
@@ -62,10 +62,7 @@ export function CheckpointDialog({
   // While the job runs, other episodes become its worst and best. The one being watched stays.
   const notable = useMemo(() => row.notable, [tab, !row.notable]);
   const chosen = tab === "all" ? undefined : notable?.[tab];
-  const tabs = [
-    ...NOTABLE.map((value) => ({ value, label: NOTABLE_NAMES[value] })),
-    ...(all && !running ? [{ value: "all" as const, label: "All" }] : []),
-  ];
+  const tabs = [...NOTABLE_TABS, ...(all && !running ? [{ value: "all" as const, label: "All" }] : [])];
   const trouble = failure ?? all?.failure ?? (row.error && sentence(row.error));
   const write = scoreWriter([row]);
   const settings = settingsOf(board, row);

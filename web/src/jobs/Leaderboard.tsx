@@ -9,7 +9,7 @@ import { Tabs } from "../ui/Tabs";
 import { useFilter } from "./Filter";
 import { NOTABLE, type Row } from "./messages";
 import type { StandingsProps } from "./Standings";
-import { conditionsOf, LEADERS, NOTABLE_NAMES, scoreWriter, shortener } from "./words";
+import { conditionsOf, LEADERS, NOTABLE_TABS, scoreWriter, shortener } from "./words";
 
 const PAGE = 500;
 const TICKS = 3;
@@ -99,7 +99,7 @@ export function Leaderboard({
                   ))}
                 </span>
               </th>
-              {["Episodes", ...Object.values(NOTABLE_NAMES)].map((name) => (
+              {["Episodes", ...NOTABLE_TABS.map(({ label }) => label)].map((name) => (
                 <th key={name} scope="col" class="number roomy">
                   {name}
                 </th>

@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { contentOf, policyWorker } from "../evaluate/exchange";
+import { policyWorker } from "../evaluate/exchange";
 import { EpisodePlayer } from "../mimic/EpisodePlayer";
 import { PlaybackControls } from "../mimic/PlaybackControls";
 import { usePlayback } from "../mimic/usePlayback";
 import type { Policy } from "../policy";
 import { float32s } from "../protocol/data";
+import { contentOf } from "../protocol/frames";
 import type { Settings } from "../protocol/messages";
 import { isFlat, momentOf, type Recording, sceneFor } from "../scenes/scenes";
 import { count, decimal, type Float } from "../ui/format";

@@ -1,10 +1,9 @@
 // Asking the server in ways that outlast a lost connection.
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { contentOf } from "../evaluate/exchange";
 import { type Outcome, readOutcome, resolve } from "../evaluate/outcome";
 import { MIMIC_ENV, type Policy } from "../policy";
-import type { Bytes } from "../protocol/frames";
+import { type Bytes, contentOf } from "../protocol/frames";
 import type { SubmitRequest } from "../protocol/go/api";
 import type { Requests, Settings } from "../protocol/messages";
 import type { Reply } from "../protocol/peer";

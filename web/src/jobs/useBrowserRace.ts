@@ -1,6 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import { contentOf } from "../evaluate/exchange";
-import type { Bytes } from "../protocol/frames";
+import { type Bytes, contentOf } from "../protocol/frames";
 import type { RaceState } from "../protocol/go/protocol";
 import type { ServerPeer } from "../protocol/server";
 import { WorkerPeer } from "../protocol/worker";

@@ -1,13 +1,7 @@
 import { useRef, useState } from "preact/hooks";
-import {
-  contentOf,
-  type ImportOptions,
-  importPolicy,
-  isForeign,
-  type PolicyFile,
-  policyWorker,
-} from "../evaluate/exchange";
+import { type ImportOptions, importPolicy, isForeign, type PolicyFile, policyWorker } from "../evaluate/exchange";
 import type { Policy } from "../policy";
+import { contentOf } from "../protocol/frames";
 import type { ServerPeer } from "../protocol/server";
 import { natural, sentence } from "../ui/format";
 import { useRedraw } from "../useRedraw";
@@ -45,8 +39,8 @@ export interface Selection {
 }
 
 async function keepHere({ name, file, sha256, greedy, notices }: Policy): Promise<Loaded> {
-  const { env, iteration, frames } = (await policyWorker.request("inspect", {}, { data: await contentOf(file) }).result)
-    .body;
+  const { body } = await policyWorker.request("inspect", {}, { data: await contentOf(file) }).result;
+  const { env, iteration, frames } = body;
   return { policy: "", name, file, sha256, greedy, notices, env, iteration, frames };
 }
 

@@ -1,12 +1,14 @@
 // How jobs and scores are put into words.
 import type { Settings } from "../protocol/messages";
 import { count, decimal, duration, type Float, plural, rate, when } from "../ui/format";
-import { hasEnded, type Job, type JobSession, type Notable, type Row } from "./messages";
+import { hasEnded, type Job, type JobSession, NOTABLE, type Notable, type Row } from "./messages";
 
 /** How many of the best rows set the leaderboard's digits and its close scale. */
 export const LEADERS = 20;
 
-export const NOTABLE_NAMES: Record<Notable, string> = { worst: "Worst", median: "Median", best: "Best" };
+const NOTABLE_NAMES: Record<Notable, string> = { worst: "Worst", median: "Median", best: "Best" };
+
+export const NOTABLE_TABS = NOTABLE.map((value) => ({ value, label: NOTABLE_NAMES[value] }));
 
 export const submitted = ({ created }: Job): string => when(created);
 

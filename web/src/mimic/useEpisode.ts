@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { withTask } from "../protocol/data";
-import type { Bytes } from "../protocol/frames";
+import { type Bytes, contentOf } from "../protocol/frames";
 import type { Settings } from "../protocol/messages";
 import { WorkerPeer } from "../protocol/worker";
 import { sentence } from "../ui/format";
@@ -38,7 +38,7 @@ export function useEpisode(cast: Cast | undefined): Simulation {
     const control = new AbortController();
     async function simulate(opened: Cast): Promise<void> {
       const { policy, task, ...request } = opened;
-      const { data, task_at } = withTask(new Uint8Array(await policy.arrayBuffer()), task);
+      const { data, task_at } = withTask(await contentOf(policy), task);
       control.signal.throwIfAborted();
       let episode: Episode | undefined;
       const call = mimicWorker.request(

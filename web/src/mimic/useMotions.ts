@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { bytes, float32s, type Span } from "../protocol/data";
-import type { Bytes } from "../protocol/frames";
+import { type Bytes, contentOf } from "../protocol/frames";
 import { sentence } from "../ui/format";
 import { type Companion, companions, type MotionFiles, sortFiles } from "./files";
 import { recorded, splitPoses, type Trajectory } from "./trajectory";
@@ -43,7 +43,7 @@ async function read(files: MotionFiles, policy?: Blob): Promise<Opened> {
     return file ? [[role, place(file)]] : [];
   });
   const paths = { motions: files.motions.map(place), shipped: files.shipped, ...Object.fromEntries(named) };
-  const file = policy && new Uint8Array(await policy.arrayBuffer());
+  const file = policy && (await contentOf(policy));
   const source = mimicWorker.offer(offered);
   const { body, data } = await mimicWorker.request("motions", { source, ...paths }, { data: file }).result;
   const { scene, task, notices } = body;

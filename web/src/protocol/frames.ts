@@ -5,6 +5,8 @@ const MAX_FRAME = 4_000_000;
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
+export const contentOf = async (source: Blob | Response): Promise<Bytes> => new Uint8Array(await source.arrayBuffer());
+
 export interface Message {
   id: number;
   type: string;

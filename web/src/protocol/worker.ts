@@ -1,6 +1,6 @@
 import type { DroppedFile, FromWorker, ToWorker } from "../../worker/messages";
 import { asset, compileAsset, scriptAddress } from "./assets";
-import type { Bytes } from "./frames";
+import { type Bytes, contentOf } from "./frames";
 import type { Requests } from "./messages";
 import { MovableCall } from "./movable";
 import { describeOffered, offeredEnvs } from "./offered";
@@ -19,7 +19,7 @@ function once<Value>(load: (name: string) => Promise<Value>): (name: string) => 
 
 const loadScript = once(scriptAddress);
 const loadProgram = once(compileAsset);
-const loadBytes = once(async (name) => new Uint8Array(await (await asset(name)).arrayBuffer()));
+const loadBytes = once(async (name) => contentOf(await asset(name)));
 
 const CORE = "rollscope";
 /** The core again, with training and MuJoCo's code. */

@@ -1,9 +1,11 @@
 // Turns a link, a short link or an HTML file into what it shares. All of it is checked by the core.
+
 import type { DroppedFile } from "../../worker/messages";
 import type { Outcome } from "../evaluate/outcome";
 import type { Board } from "../jobs/messages";
 import { aboutPolicy, type Policy } from "../policy";
 import { figure } from "../protocol/data";
+import { contentOf } from "../protocol/frames";
 import type { OpenOutcomeResult } from "../protocol/go/protocol";
 import type { Settings } from "../protocol/messages";
 import type { Peer } from "../protocol/peer";
@@ -51,7 +53,7 @@ async function unseal(worker: WorkerPeer, place: string): Promise<Opened> {
   const response = await fetch(`shares/${rest}`, { cache: "no-store" }).catch(() => undefined);
   if (response?.status === 404) throw new Error(gone);
   if (!response?.ok) throw new Error(`the server at ${location.host} did not send it. Reload the page to try again`);
-  const data = new Uint8Array(await response.arrayBuffer());
+  const data = await contentOf(response);
   const opened = await worker.request("unseal", { text: false }, { data }).result;
   return { ...opened.body, payload: opened.data };
 }

@@ -1,8 +1,10 @@
 // The Share buttons of evaluations, verdicts and replays. The core picks from each what may be shared.
+
 import type { JSX } from "preact";
 import type { Outcome } from "../evaluate/outcome";
 import type { Board } from "../jobs/messages";
 import type { Policy } from "../policy";
+import { contentOf } from "../protocol/frames";
 import type { Settings } from "../protocol/messages";
 import { isFlat } from "../scenes/scenes";
 import { count, type Float } from "../ui/format";
@@ -53,7 +55,7 @@ export function ShareReplay({ policy, settings, episode, earned }: ReplayProps):
   const kind = "replay";
   async function pack(): Promise<Packed> {
     const content = { policy: policy.name, settings, episode, return: earned };
-    const data = new Uint8Array(await policy.file.arrayBuffer());
+    const data = await contentOf(policy.file);
     return { payload: (await core.request("pack_outcome", { kind, content }, { data }).result).data };
   }
   return (

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { NoReplay } from "../envs/NoReplay";
-import { contentOf } from "../evaluate/exchange";
 import { float32s } from "../protocol/data";
+import { contentOf } from "../protocol/frames";
 import { isOffered } from "../protocol/offered";
 import { reducedMotion } from "../scenes/scene";
 import { isFlat, momentOf, type Recording, sceneFor } from "../scenes/scenes";

@@ -19,7 +19,7 @@ interface Schema extends DBSchema {
 export class TakenOver extends Error {}
 
 const STORES = ["runs", "sessions", "files"] as const;
-const shelf = database<Schema>("rollscope", 2, [...STORES]);
+const db = database<Schema>("rollscope", 2, [...STORES]);
 
 /** All keys [id, anything]: an array sorts after every number and string. */
 const partsOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
@@ -28,13 +28,13 @@ const stored = new WeakSet<Run>();
 
 /** Newest first. */
 export async function listRuns(): Promise<RunInfo[]> {
-  const all = await (await shelf()).getAll("runs");
+  const all = await (await db()).getAll("runs");
   return all.sort((a, b) => b.created - a.created);
 }
 
 /** Reads a run and, if it is to be trained, takes it over. */
 export async function loadRun(id: string, takeOver: boolean): Promise<Run> {
-  const transaction = (await shelf()).transaction(STORES, "readwrite");
+  const transaction = (await db()).transaction(STORES, "readwrite");
   const [runs, files] = [transaction.objectStore("runs"), transaction.objectStore("files")];
   const [info, states, keys, contents] = await Promise.all([
     runs.get(id),
@@ -61,7 +61,7 @@ export async function saveRun(run: Run): Promise<void> {
   unsaved.sessions.clear();
   try {
     const contents = await Promise.all(paths.map(async ([path, file]) => [path, await file.arrayBuffer()] as const));
-    const transaction = (await shelf()).transaction(STORES, "readwrite");
+    const transaction = (await db()).transaction(STORES, "readwrite");
     const owner = (await transaction.objectStore("runs").get(info.id))?.owner;
     if (stored.has(run) && owner !== TAB) {
       throw new TakenOver(`This run ${owner ? "goes on" : "was deleted"} in another tab, so it has stopped here.`);
@@ -82,7 +82,7 @@ export async function saveRun(run: Run): Promise<void> {
 }
 
 export async function deleteRun(id: string): Promise<void> {
-  const transaction = (await shelf()).transaction(STORES, "readwrite");
+  const transaction = (await db()).transaction(STORES, "readwrite");
   await Promise.all([
     transaction.done,
     transaction.objectStore("runs").delete(id),

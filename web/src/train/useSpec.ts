@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { MIMIC_ENV } from "../policy";
 import { withTask } from "../protocol/data";
-import type { Bytes } from "../protocol/frames";
+import { type Bytes, contentOf } from "../protocol/frames";
 import type { NamedSpec, Plan, RunOptions } from "../protocol/messages";
 import { offeredEnvs } from "../protocol/offered";
 import type { Reply } from "../protocol/peer";
@@ -122,7 +122,7 @@ export function useSpec(needed: boolean): Spec {
   async function open(file: File): Promise<void> {
     try {
       if (file.size > MAX_SPEC_BYTES) throw new Error("it is larger than the limit of 1 MiB");
-      const specs = await listSpecs(new Uint8Array(await file.arrayBuffer()));
+      const specs = await listSpecs(await contentOf(file));
       replaceFile(
         file.name,
         specs.map((spec) => ({ ...spec, from: file.name })),
