@@ -14,6 +14,7 @@ import (
 
 	"github.com/rollscope/rollscope/core/analysis/internal/collect"
 	"github.com/rollscope/rollscope/core/analysis/packing"
+	"github.com/rollscope/rollscope/core/analysis/report"
 	"github.com/rollscope/rollscope/core/analysis/view"
 	"github.com/rollscope/rollscope/core/chart"
 )
@@ -135,6 +136,21 @@ func TestAnyViewCanBeReduced(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAPackKeepsTheOrderInWhichRunsWereRead(t *testing.T) {
+	rows := "seed,step,return\n"
+	for _, seed := range []int{5, 3, 9, 1, 7, 2, 8} {
+		rows += fmt.Sprintf("%d,1,0\n%d,2,%d\n", seed, seed, seed*seed)
+	}
+	logs, v := files{"all.csv": rows}.open(t), viewOf(t, `"reps": 100`)
+	want := must(logs.Report(t.Context(), v))(t)
+	for _, points := range []int{0, 10} {
+		again, pack := logs.repack(v, packing.Options{Points: points})
+		got := must(again.Report(t.Context(), pack.View))(t)
+		score := func(run report.Run) float64 { return float64(*run.Score) }
+		checkValues(t, "scores", collect.Map(got.Runs, score), collect.Map(want.Runs, score)...)
+	}
 }
 
 // A link of 2,000 characters holds about 1,450 bytes.

@@ -18,6 +18,7 @@ import (
 	"github.com/rollscope/rollscope/core/analysis/sweep"
 	"github.com/rollscope/rollscope/core/analysis/table"
 	"github.com/rollscope/rollscope/core/analysis/view"
+	"github.com/rollscope/rollscope/core/stats"
 )
 
 // Options says how much of the logs a pack holds.
@@ -154,11 +155,18 @@ func (p *packer) newRun(run, part *runset.Run) *logs.Run {
 // showsSweep reports whether the pack is to hold the varied settings. They would lengthen a link to any other section.
 func (p *packer) showsSweep() bool { return p.View.Section == view.SweepSection || p.Points == 0 }
 
+// inReadOrder returns the chosen runs as a report lists them, which the report of the pack then does too.
+func (p *packer) inReadOrder() []*runset.Run {
+	runs := stats.Pick(p.Runs, p.chosen)
+	slices.SortFunc(runs, runset.ByReadOrder)
+	return runs
+}
+
 func (p *packer) wholeRuns() (runs []*logs.Run) {
 	settings := p.Catalogue().Settings
-	for _, i := range p.chosen {
-		for _, part := range p.Runs[i].Pieces() {
-			run := p.newRun(p.Runs[i], part)
+	for _, whole := range p.inReadOrder() {
+		for _, part := range whole.Pieces() {
+			run := p.newRun(whole, part)
 			run.Sheets = sheetsToPack(part)
 			if p.AllMetrics {
 				for _, name := range settings {

@@ -73,8 +73,7 @@ func (p *packer) reduce(ctx context.Context, pack *Pack) ([]*logs.Run, error) {
 		}
 	}
 	var all []*logs.Run
-	for _, i := range p.chosen {
-		m := p.Runs[i]
+	for _, m := range p.inReadOrder() {
 		switch {
 		case m.Returns == nil:
 		case m.Returns.Sheet.Final:

@@ -37,6 +37,9 @@ func ByGroup(run *Run) string { return run.Group }
 // ByTask returns a run's task.
 func ByTask(run *Run) string { return run.Task }
 
+// ByReadOrder compares runs by their places in the logs.
+func ByReadOrder(a, b *Run) int { return a.ReadOrder - b.ReadOrder }
+
 // NameOf returns a run's name.
 func NameOf(run *Run) string { return run.Name }
 

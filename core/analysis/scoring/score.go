@@ -163,7 +163,7 @@ func Score(s *runset.Selection, runs []int) *Result {
 			res.Runs = append(res.Runs, &run)
 		}
 	}
-	slices.SortFunc(res.Runs, func(a, b *runset.Run) int { return a.ReadOrder - b.ReadOrder })
+	slices.SortFunc(res.Runs, runset.ByReadOrder)
 	res.score()
 	return res
 }
