@@ -98,6 +98,10 @@ export class Scale {
   }
 }
 
+/** About so many round values, of which the first and the last enclose the extent. */
+export const ticksAround = (extent: Extent, wanted: number): number[] =>
+  scaleLinear().domain(extent).nice(wanted).ticks(wanted);
+
 /** The range of an axis: the data's, widened by a share of itself, wherever the limits leave an end open. */
 export function fit(data: Extent, limits: Limits, margin: number): Extent {
   const flat = (value: number): number => (limits.log ? Math.log10(value) : value);

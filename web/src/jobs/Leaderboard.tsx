@@ -1,6 +1,6 @@
-import { scaleLinear } from "d3-scale";
 import { Component, type JSX } from "preact";
 import { useState } from "preact/hooks";
+import { ticksAround } from "../chart/scale";
 import { Button } from "../ui/controls";
 import { count, decimal, plural, sentence } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -33,9 +33,7 @@ function ticksOver(rows: Row[]): number[] {
   const ends = rows.flatMap(({ low, score, high }) => [low, score, high].map(Number)).filter(Number.isFinite);
   if (ends.length === 0) return [];
   const margin = Math.min(...ends) === Math.max(...ends) ? Math.abs(Math.max(...ends)) / 100 || 1 : 0;
-  const [low, high] = [Math.min(...ends) - margin, Math.max(...ends) + margin];
-  const scale = scaleLinear().domain([low, high]).nice(TICKS);
-  return scale.ticks(TICKS);
+  return ticksAround([Math.min(...ends) - margin, Math.max(...ends) + margin], TICKS);
 }
 
 export function Leaderboard({
