@@ -43,7 +43,7 @@ type leader struct {
 		report(context.Context) (Report, error)
 	}
 
-	events      jetstream.MessagesContext
+	events      *eventReader
 	own, epoch  uint64       // the sequence numbers of this leader's first event, and of the latest such event that was read
 	returned    map[int]bool // the serials of the epoch's shards that are over
 	serial      int
@@ -105,18 +105,10 @@ func (l *leader) run(ctx context.Context) (err error) {
 	if err := l.withdrawShards(ctx); err != nil {
 		return err
 	}
-	consumer, err := retry(ctx, func(ctx context.Context) (jetstream.Consumer, error) {
-		return l.js.OrderedConsumer(ctx, eventsStream, jetstream.OrderedConsumerConfig{
-			FilterSubjects: []string{eventsSubject(l.ID)}, InactiveThreshold: 2 * silence, MaxResetAttempts: 2,
-		})
-	})
-	if err == nil {
-		l.events, err = consumer.Messages(jetstream.PullMaxMessages(16), jetstream.PullHeartbeat(2*beat), jetstream.PullExpiry(silence))
-	}
-	if err != nil {
+	if l.events, err = l.readEvents(ctx, l.ID); err != nil {
 		return err
 	}
-	defer l.events.Stop()
+	defer l.events.close()
 	asked, err := l.conn.Subscribe(standingSubject(l.ID), func(m *nats.Msg) {
 		if standing := l.standing.Load(); standing != nil {
 			_ = m.Respond((*standing)()) // they will ask again
@@ -153,18 +145,11 @@ func (l *leader) next(ctx context.Context) (e event, err error) {
 			return e, err
 		}
 	}
-	moment, cancel := context.WithTimeout(ctx, tick/2)
-	defer cancel()
-	m, err := l.events.Next(jetstream.NextContext(moment))
-	if err != nil && moment.Err() != nil {
-		return e, ctx.Err()
-	} else if err != nil {
+	m, about, err := l.events.next(ctx, tick/2)
+	if m == nil {
 		return e, err
 	}
-	about, err := m.Metadata()
-	if err == nil {
-		err = json.Unmarshal(m.Data(), &e)
-	}
+	err = json.Unmarshal(m.Data(), &e)
 	if e.Object != "" {
 		l.largeEvents = append(l.largeEvents, e.Object)
 	}
