@@ -43,3 +43,20 @@ func TestLossesMatchPyTorch(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTwentySkippedGradientsInARowStopAPG(t *testing.T) {
+	var a APG
+	for range 2 {
+		if !a.admit(3) {
+			t.Fatal("a finite gradient was skipped")
+		}
+		for n := range 19 {
+			if a.admit([]float64{math.NaN(), math.Inf(1)}[n%2]) || a.err != nil {
+				t.Fatalf("bad gradient %d was taken, or gave %v", n+1, a.err)
+			}
+		}
+	}
+	if a.admit(math.NaN()) || a.err == nil {
+		t.Error("the run goes on after the twentieth")
+	}
+}

@@ -31,7 +31,7 @@ const (
 	startRows
 )
 
-// maxSkipped is how many gradients in a row may be skipped for not being finite.
+// maxSkipped is how many gradients in a row that are not finite stop a run.
 const maxSkipped = 20
 
 // unroll traces analytic policy gradient (Ren et al., "DiffMimic", 2023). There is no critic: the policy acts for Horizon steps,
@@ -132,14 +132,22 @@ func (a *APG) Step() error {
 	steps := int64(n * a.settings.Horizon)
 	s.Frames, s.Episodes, s.Updates, s.Steps = s.Frames+steps, s.Episodes+int64(n), s.Updates+1, int64(a.settings.Horizon)
 	// One contact can make a gradient overflow. The optimiser has then skipped it, and so must the statistics.
-	if a.skipped++; a.skipped > maxSkipped {
-		a.fail(&Diverged{s.Frames, "the gradient"})
-	}
-	if !math.IsNaN(s.GradientNorm) && !math.IsInf(s.GradientNorm, 0) {
-		a.skipped = 0
+	if a.admit(s.GradientNorm) {
 		a.takeTotals(float64(steps))
 	}
 	return a.err
+}
+
+// admit reports whether a gradient of this norm is finite, and fails the run at too many in a row that are not.
+func (a *APG) admit(norm float64) bool {
+	if !math.IsNaN(norm) && !math.IsInf(norm, 0) {
+		a.skipped = 0
+		return true
+	}
+	if a.skipped++; a.skipped >= maxSkipped {
+		a.fail(&Diverged{a.status.Frames, "the gradient"})
+	}
+	return false
 }
 
 // chooseStarts is the random start: each environment begins at a frame of its own, in a clip of its own.
