@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"log/slog"
 	"math"
 	"slices"
 	"time"
@@ -139,4 +141,37 @@ func (t *training) survey() (s Standing) {
 	return s
 }
 
-func (t *training) report(context.Context) (Report, error) { return Report{Standing: t.survey()}, nil }
+func (t *training) report(ctx context.Context) (Report, error) {
+	if len(t.ids) > len(t.trials) { // a worker's log of a trial tells only of its own session
+		run, err := train.OpenRun(envs.InMemory(t.Folder))
+		if err == nil {
+			err = run.WriteTrialLogs(endedFolder{t.Store, ctx, t.ID}, t.failures)
+		}
+		if err != nil { // as where the leader lacks the environment
+			slog.Warn("the trials' logs are not joined", "job", t.ID, "error", err)
+		}
+	}
+	return Report{Standing: t.survey()}, ctx.Err()
+}
+
+// An endedFolder is what the sessions of a job have written, once they write no more.
+type endedFolder struct {
+	store *Store
+	ctx   context.Context
+	job   string
+}
+
+func (f endedFolder) Open(name string) (fs.File, error) {
+	data, err := f.store.runs.get(f.ctx, f.job+"/"+name)
+	if err != nil {
+		return nil, err
+	}
+	return envs.InMemory(map[string][]byte{name: data}).Open(name)
+}
+
+func (f endedFolder) WriteFile(name string, data []byte) error {
+	if err := f.store.claim(f.ctx, len(data)); err != nil {
+		return err
+	}
+	return f.store.runs.put(f.ctx, f.job+"/"+name, data)
+}

@@ -14,7 +14,7 @@ import (
 	"github.com/rollscope/rollscope/internal/device"
 )
 
-// trainedHere trains the sessions of a folder to their end, and returns its snapshots.
+// trainedHere trains the sessions of a folder to their end, and returns its snapshots and the logs of its trials.
 func trainedHere(t *testing.T, files map[string][]byte) map[string][]byte {
 	folder := planned{envs.InMemory(files), map[string][]byte{}}
 	run := must(train.OpenRun(folder))
@@ -22,8 +22,9 @@ func trainedHere(t *testing.T, files map[string][]byte) map[string][]byte {
 		recorder := must(run.Open(folder, must(device.Open(device.Auto, 1)), id))
 		must(0, errors.Join(recorder.Train(t.Context(), nil), recorder.Close()))
 	}
+	must(0, run.WriteTrialLogs(planned{envs.InMemory(folder.files), folder.files}, nil))
 	for name := range folder.files {
-		if path.Ext(name) != policy.Extension {
+		if path.Ext(name) != policy.Extension && path.Dir(name) != "log" {
 			delete(folder.files, name)
 		}
 	}
