@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -17,13 +18,31 @@ func ParseValue(text string) any {
 	if python, ok := map[string]any{"True": true, "False": false, "None": nil}[text]; ok {
 		return python
 	}
-	var value any
-	if loosejson.Unmarshal([]byte(text), &value) == nil {
-		if value, err := plain(value, 0); err == nil {
-			return value
+	for _, spelling := range []string{text, fromPython(text)} {
+		var value any
+		if loosejson.Unmarshal([]byte(spelling), &value) == nil {
+			if value, err := plain(value, 0); err == nil {
+				return value
+			}
 		}
 	}
 	return text
+}
+
+var (
+	pythonToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\w+|[()]`)
+	jsonTokens  = map[string]string{"(": "[", ")": "]", "True": "true", "False": "false", "None": "null", "inf": "Infinity"}
+)
+
+// fromPython respells Python's dict, list or tuple, which may lack its brackets as in 0.2,1.
+func fromPython(text string) string {
+	if strings.IndexAny(text, "([{") != 0 {
+		if !strings.Contains(text, ",") {
+			return text
+		}
+		text = "(" + text + ")"
+	}
+	return pythonToken.ReplaceAllStringFunc(text, func(token string) string { return cmp.Or(jsonTokens[token], token) })
 }
 
 // Set sets the value at a dotted path. A list is entered by a number or, without one, in all of its items: so both
