@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -103,6 +104,35 @@ func TestRetiredIDsAreMappedAndKeywordsPassedOn(t *testing.T) {
 	p := must(policy.Decode(must(os.ReadFile(run.Sessions[0].Best))))
 	if p.Env != "LunarLander-v3" || p.Head != policy.Normal || p.EnvArgs["continuous"] != true || !strings.Contains(stderr, "LunarLander-v2 is retired") {
 		t.Errorf("%s %v %s: %s", p.Env, p.EnvArgs, p.Head, stderr)
+	}
+}
+
+func TestKeywordsReachTrainingAsPythonSpellsThem(t *testing.T) {
+	withPython(t)
+	// With no map, FrozenLake draws one of 8 by 8 in place of its default of 4 by 4.
+	for argument, cells := range map[string]int{"map_name=None": 64, "desc=('SFF', 'FHG')": 6} {
+		run, _ := callJSON[trained](t, "train", "ppo-cartpole", "--env", "FrozenLake-v1", "--env-arg", argument, "--frames", "16", "--out", t.TempDir())
+		got, _ := callJSON[evalOutput](t, "eval", run.Sessions[0].Best, "--episodes", "1")
+		if p := must(policy.Decode(must(os.ReadFile(run.Sessions[0].Best)))); p.Layers[0].In != cells || len(got.Results) != 1 {
+			t.Errorf("with %s the lake has %d cells, want %d", argument, p.Layers[0].In, cells)
+		}
+	}
+}
+
+func TestActionsWithoutBoundsAreNotScaled(t *testing.T) {
+	withPython(t)
+	args := []string{"--env", "menagerie:Nested-v0", "--frames", "64", "--out"}
+	run, _ := callJSON[trained](t, slices.Concat([]string{"train", "ppo-pendulum"}, args, []string{t.TempDir()})...)
+	if p := must(policy.Decode(must(os.ReadFile(run.Sessions[0].Best)))); p.Rescale || p.Head != policy.Normal {
+		t.Errorf("the policy has the head %s, and rescale is %v", p.Head, p.Rescale)
+	}
+	for want, command := range map[string][]string{
+		"action 1 of menagerie:Nested-v0 has none": {"train", "sac-pendulum"},
+		"action_policy draws actions between":      {"train", "ppo-pendulum", "--set", "agent.algorithm.action_policy=random"},
+	} {
+		if status, _, stderr := call(t, slices.Concat(command, args, []string{t.TempDir()})...); status == 0 || !strings.Contains(stderr, want) {
+			t.Errorf("%v: status %d and %q", command, status, stderr)
+		}
 	}
 }
 

@@ -6,6 +6,8 @@
 package envs
 
 import (
+	"math"
+
 	"github.com/rollscope/rollscope/core/engine/ir"
 	"github.com/rollscope/rollscope/core/engine/program"
 	"github.com/rollscope/rollscope/core/env"
@@ -140,6 +142,16 @@ type Randomised interface {
 
 // ActionCount is how many discrete actions there are, or how many numbers make up a continuous one.
 func (e *Environment) ActionCount() int { return e.Actions.Discrete + len(e.Actions.Low) }
+
+// UnboundedAction is the first continuous action that lacks a bound, or -1. Such bounds may be given as the largest float32.
+func (e *Environment) UnboundedAction() int {
+	for i, low := range e.Actions.Low {
+		if max(-low, e.Actions.High[i], e.Actions.High[i]-low) >= math.MaxFloat32 {
+			return i
+		}
+	}
+	return -1
+}
 
 // CheckLength refuses a time limit for which the environment has no room.
 func (e *Environment) CheckLength(steps int) error {

@@ -3,7 +3,6 @@ package nn
 import (
 	"cmp"
 	"fmt"
-	"math"
 
 	"github.com/rollscope/rollscope/core/envs"
 	"github.com/rollscope/rollscope/core/policy"
@@ -26,10 +25,8 @@ func CheckFit(p *policy.Policy, e *envs.Environment) error {
 	if err != nil {
 		return err
 	}
-	for i, low := range e.Actions.Low {
-		if p.Rescale && e.Actions.High[i]-low >= math.MaxFloat32 {
-			return fmt.Errorf("the policy scales its actions to their bounds, and action %d of %s has none: give its space finite ones", i, e.ID)
-		}
+	if i := e.UnboundedAction(); p.Rescale && i >= 0 {
+		return fmt.Errorf("the policy scales its actions to their bounds, and action %d of %s has none: give its space finite ones", i, e.ID)
 	}
 	seen := e.Observations
 	if encoder := p.Encoder; encoder != nil {

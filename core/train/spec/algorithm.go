@@ -24,6 +24,7 @@ type agentReader struct {
 	// book is set for a spec of version 4 or before, whose keys differ in meaning from version 5's in the ways noted here.
 	book                 bool
 	discrete, continuous bool // whether any of the agent's environments has such actions
+	boundless            bool // whether any has an action that lacks a bound
 	numEnvs              int  // the most of any of them
 }
 
@@ -33,6 +34,7 @@ func readAgent(s section, plan Agent, book bool) agent.Settings {
 	for i, w := range plan.Worlds {
 		if w.Env != nil {
 			r.discrete, r.continuous = r.discrete || w.Env.Actions.Discrete > 0, r.continuous || w.Env.Actions.Discrete == 0
+			r.boundless = r.boundless || w.Env.UnboundedAction() >= 0
 		}
 		r.numEnvs = max(r.numEnvs, w.NumEnvs)
 		plan.Worlds[i].NormaliseObservations = r.algorithm.flag("normalize_state", false) || w.NormaliseObservations // version 3
@@ -51,7 +53,7 @@ func readAgent(s section, plan Agent, book bool) agent.Settings {
 	}
 	r.algorithm.require("gamma")
 	r.Gamma = r.algorithm.number("gamma", 0, 0, 1)
-	r.Rescale, r.LogStdFloor = !book, -5
+	r.Rescale, r.LogStdFloor = !book && !r.boundless, -5
 	if book {
 		r.LogStdFloor = nn.LogStdFloor
 	}
@@ -86,6 +88,9 @@ func (r *agentReader) readExploration(distributions ...string) (distribution str
 	}
 	if r.Exploration == agent.EpsilonGreedy {
 		r.Hold = int64(s.whole("explore_hold", 1, 1, 1<<24))
+	}
+	if (r.Exploration == agent.EpsilonGreedy || r.Exploration == agent.Random) && r.boundless {
+		s.fail("action_policy", "draws actions between their bounds, and the environment's lack one")
 	}
 	if r.Exploration == agent.Boltzmann && r.continuous {
 		s.fail("action_policy", "boltzmann needs discrete actions")

@@ -54,7 +54,7 @@ func (p *Plan) readAPG(root section, agents, envs []section, sources Sources) {
 	}
 	p.APG, sources.Encoder = &settings, settings.Latents > 0
 
-	b, e := &p.Bodies[0], readEnv(world, sources)
+	b, e := &p.Bodies[0], readEnv(world, sources, false)
 	b.World = agent.World{Env: e, NumEnvs: settings.NumEnvs, MaxSteps: readTimeLimit(world, e, 100_000)}
 	if e != nil {
 		if len(e.Motions()) > 1 && !mimic.SeesGoal(e) {

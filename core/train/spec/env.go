@@ -61,7 +61,7 @@ func (b EnvBlock) Definition() policy.Definition {
 }
 
 // readEnv makes the environment that a block names. It is nil after a fault.
-func readEnv(s section, sources Sources) *envs.Environment {
+func readEnv(s section, sources Sources, book bool) *envs.Environment {
 	if !s.has("name") {
 		return nil
 	}
@@ -79,6 +79,13 @@ func readEnv(s section, sources Sources) *envs.Environment {
 	s.accept(block.keywords()...)
 	d := block.Definition()
 	d.Assets = sources.Assets
+	if maker.AnyKeyword && !book { // None need not be a keyword's default. Version 4 passed no keywords, and has stray nulls.
+		for _, key := range block.keywords() {
+			if key != "max_episode_steps" && s.values[key] == nil {
+				d.Args[key] = nil
+			}
+		}
+	}
 	if s.has(envs.FrameOpKey) {
 		d.Args[envs.FrameOpKey], d.Args[envs.FrameLenKey] = s.get(envs.FrameOpKey), s.get(envs.FrameLenKey)
 	}
@@ -121,12 +128,12 @@ func refuseOthers(s section, e *envs.Environment) {
 	}
 }
 
-func readWorld(s section, sources Sources) (w agent.World, frames int64) {
+func readWorld(s section, sources Sources, book bool) (w agent.World, frames int64) {
 	s.require("name", s.first(frameKeys...))
 	frames = int64(s.whole(s.first(frameKeys...), 1, 1, maxFrames))
 	s.accept(frameKeys...)
 	w.Frames, w.NumEnvs = frames, s.whole("num_envs", 1, 1, agent.MaxEnvs)
-	w.Env = readEnv(s, sources)
+	w.Env = readEnv(s, sources, book)
 	w.MaxSteps = readTimeLimit(s, w.Env, 1<<24)
 	if w.Env != nil && len(w.Env.Motions()) > 1 && !mimic.SeesGoal(w.Env) {
 		s.fail("motions", errNoEncoder)

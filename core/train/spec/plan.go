@@ -92,7 +92,7 @@ func Read(t Tree, sources Sources) (*Plan, error) {
 func (p *Plan) readAgents(root section, agents, envs []section, book bool, sources Sources) {
 	worlds, frames := make([]agent.World, len(envs)), make([]int64, len(envs))
 	for e, s := range envs {
-		worlds[e], frames[e] = readWorld(s, sources)
+		worlds[e], frames[e] = readWorld(s, sources, book)
 		if w := worlds[e]; w.Env != nil && w.Env.Motions() != nil && len(envs) > 1 {
 			s.fail("name", "%s must be the spec's only environment", w.Env.ID)
 		}
