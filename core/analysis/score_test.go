@@ -48,8 +48,9 @@ func TestNormalising(t *testing.T) {
 	checkWarnings(t, r, "do not list BankHeist")
 	checkValues(t, "on the listed task", []report.Number{r.Aggregates["y"].Mean.Point}, 0.75)
 	r = drop.analyze(t, Options{Baselines: "game,random,human\n,points,points\nPong,0,4\nBankHeist,14,\n"})
-	checkWarnings(t, r, "do not list BankHeist")
+	checkWarnings(t, r, "score of BankHeist is empty or not a number")
 	checkValues(t, "with a row of units and an empty cell", []report.Number{r.Aggregates["y"].Mean.Point}, 0.75)
+	checkWarnings(t, drop.analyze(t, Options{Baselines: "game,random,human\nBoxing,0,1\nBankHeist,0,4\nPong,tbd,4\n"}), "score of ALE/Pong-v5 is empty or not a number")
 }
 
 func TestUnlikeCurvesAreFlagged(t *testing.T) {

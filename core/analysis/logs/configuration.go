@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -82,6 +83,40 @@ func (run *Run) dropOwnNames(folder string) {
 			run.Configuration[key] = strings.ReplaceAll(text, name, identify(gridIndex.ReplaceAllString(name, "")).Label)
 		}
 	}
+}
+
+// dropOwnSeeds takes the seed out of the names of experiments, as in ppo_3, where the seeds vary and every name ends in its run's.
+func dropOwnSeeds(runs []*Run) {
+	named, isName := map[string][]*Run{}, map[string]bool{}
+	for _, run := range runs {
+		for key := range run.Settings {
+			if _, judged := isName[key]; !judged {
+				isName[key] = nameLike.MatchString(key)
+			}
+			if isName[key] && run.Seed != nil {
+				named[key] = append(named[key], run)
+			}
+		}
+	}
+	for key, runs := range named {
+		if !slices.ContainsFunc(runs, func(run *Run) bool { return *run.Seed != *runs[0].Seed }) ||
+			slices.ContainsFunc(runs, func(run *Run) bool { return run.withoutSeed(Text(run.Settings[key])) == Text(run.Settings[key]) }) {
+			continue
+		}
+		for _, run := range runs {
+			run.Algorithm = run.withoutSeed(run.Algorithm)
+			if name, kept := run.Configuration[key]; kept {
+				run.Configuration[key] = run.withoutSeed(name)
+			}
+		}
+	}
+}
+
+func (run *Run) withoutSeed(name string) string {
+	if i := strings.LastIndexAny(name, "_-"); i > 0 && name[i+1:] == strconv.FormatInt(*run.Seed, 10) {
+		return name[:i]
+	}
+	return name
 }
 
 // dropOwnPaths takes out of the configurations each path, or tracker's group, that changes with the seed: it is one run's own.

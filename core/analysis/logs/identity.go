@@ -41,8 +41,10 @@ var (
 		step steps nsteps epochs envs clip ent entropy buffer horizon noise sigma temp level version top`)
 
 	cleanRLName = regexp.MustCompile(`([^/]+?)__([^/]+?)__(\d+)__\d{9,}`)
+	epyMARLName = regexp.MustCompile(`([^/]+)_seed(\d+)_([^/]+)_\d{4}-\d\d-\d\d \d\d[:_]\d\d[:_]\d\d\.\d{6}`)
 	times       = regexp.MustCompile(`(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_T ./]{0,2}[0-2]\d[-_:.h]?[0-5]\d(?:[-_:.m]?[0-5]\d)?(?:[._]\d{3,})?(?:[-+]\d\d_\d\d)?)?|` +
-		`1\d{9}(?:\.\d+)?|2\d[01]\d[0-3]\d[-_][0-2]\d[0-5]\d[0-5]\d|[A-Z][a-z]{2}\d\d_\d\d-\d\d-\d\d|\d\d(?:[-_]\d\d){4,}|--s-\d+`)
+		`1\d{9}(?:\.\d+)?|2\d[01]\d[0-3]\d[-_][0-2]\d[0-5]\d[0-5]\d|[A-Z][a-z]{2}\d\d_\d\d-\d\d-\d\d|` +
+		`\d\d(?:[-_]\d\d){5}[-_.]\d{6}|\d\d(?:[-_]\d\d){4,}|[0-3]\d-[0-2]\d-[0-5]\d-[0-5]\d\b|--s-\d+`)
 	// ids are Ray's trial ids, TorchRL's before its time, UUIDs and hashes.
 	ids           = regexp.MustCompile(`_[0-9a-f]{5}_\d{5}(?:_\d+)?|_[0-9a-f]{8}(?:[-_]\d\d){6}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{12,}\b`)
 	versionedTask = regexp.MustCompile(`[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z0-9]+)*-v\d+`)
@@ -61,6 +63,9 @@ func identify(name string) Identity {
 	if m := cleanRLName.FindStringSubmatch(name); m != nil {
 		id = Identity{Task: m[1], Algorithm: m[2], Seed: parseSeed(m[3])}
 		name = strings.Replace(name, m[0], m[2], 1)
+	} else if m := epyMARLName.FindStringSubmatch(name); m != nil {
+		id = Identity{Task: m[3], Algorithm: m[1], Seed: parseSeed(m[2])}
+		name = strings.Replace(name, m[0], m[1], 1)
 	}
 	name = withoutTimes(strings.ReplaceAll(name+"/", ".zip/", "/"))
 	if id.Task == "" {

@@ -66,6 +66,10 @@ func TestLayouts(t *testing.T) {
 			"out/runs/Jan01_00-00-00_h" + events:     eventFile("train/objective/scores", 2),
 			"out/checkpoint-9/tokenizer_config.json": `{"name": "x"}`,
 		}, "|||objective/scores by step in iterations|[9] [2]"},
+		"skrl's microseconds": {
+			files{"25-01-01_10-11-12-123456_PPO/a.csv": twoRows, "25-01-01_10-11-12-654321_SAC/a.csv": twoRows},
+			"PPO|||return by step in steps|[1 2] [5 7]\nSAC|||return by step in steps|[1 2] [5 7]",
+		},
 		"skrl with no settings": {files{"r" + events: eventFile("Reward / Total reward (mean)", 1)}, "|||Reward / Total reward (mean) by (step) in vector environment steps|[10] [1]"},
 		"d3rlpy whose steps take ever longer": {
 			files{"CQL_pen-human-v1_2/environment.csv": "1,10,5,\n2,20,7,\n", "CQL_pen-human-v1_2/time_step.csv": "1,10,0.1\n2,20,0.2\n"},
@@ -112,14 +116,25 @@ func TestWhatMakesATaskOrAGroup(t *testing.T) {
 		`"env": "Ant-v5", "xml_file": "r#/scene.xml"`:                 {2, 1},
 		`"env": "Ant-v5", "xml_file": "/home/u@/go1.xml"`:             {1, 1},
 		`"env": "Ant-v5", "a#": {"xml_file": "go1.xml"}`:              {1, 1},
-		`"log": {"level": "l#"}, "env": "A"`:                          {1, 2},
-		`"model_name_or_path": "org/m#"`:                              {1, 2},
-		`"weights": "/home/a/w#.pt"`:                                  {1, 2},
-		`"seed_steps": 100#`:                                          {1, 2},
-		`"data_dir": "/scratch/a/x@"`:                                 {1, 1},
-		`"save_dir": "/scratch/a/x#"`:                                 {1, 1},
-		`"resume": "r#"`:                                              {1, 1},
-		`"experiment": "try_@"`:                                       {1, 1},
+		`"env": "Ant-v5", "xml_file": "/home/u/zoo/r#/scene.xml"`:     {2, 1},
+		`"env": "Ant-v5", "xml_file": "/home/u@/r#/xml/scene.xml"`:    {2, 1},
+		`"env": "Ant-v5", "xml_file": "/home/u#/zoo/scene.xml"`:       {1, 1},
+		`"env": "Ant-v5", "xml_file": "/tmp/copy@/scene.xml"`:         {1, 1},
+		`"gym_env": "e#"`:                    {2, 1},
+		`"atari_game": "g#"`:                 {2, 1},
+		`"env_ids": ["e#"]`:                  {2, 1},
+		`"env": "dmlab", "level": "l#"`:      {2, 1},
+		`"dataset": "hopper-medium-v#"`:      {2, 1},
+		`"dataset": "prompts#"`:              {1, 2},
+		`"vec_env": "kind#"`:                 {1, 2},
+		`"log": {"level": "l#"}, "env": "A"`: {1, 2},
+		`"model_name_or_path": "org/m#"`:     {1, 2},
+		`"weights": "/home/a/w#.pt"`:         {1, 2},
+		`"seed_steps": 100#`:                 {1, 2},
+		`"data_dir": "/scratch/a/x@"`:        {1, 1},
+		`"save_dir": "/scratch/a/x#"`:        {1, 1},
+		`"resume": "r#"`:                     {1, 1},
+		`"experiment": "try_@"`:              {1, 1},
 	} {
 		drop := files{}
 		for i := range 4 {
@@ -159,8 +174,21 @@ func TestWhichRunsAreSeeds(t *testing.T) {
 		"a grid's numbers":                           {inEach(files{"progress.csv": twoRows, "config.json": `{"experiment": "FOLDER"}`}, "00_doom_see_1111", "01_doom_see_2222"), 1, 1},
 		"TorchRL's ids":                              {inEach(files{"progress.csv": twoRows}, "SAC_c386bbc4_24_01_01-10_10_10", "SAC_d82c07cd_24_01_02-10_10_10"), 1, 1},
 		"Tianshou's times":                           {inEach(files{"progress.csv": twoRows}, "sac/0/230101-101010", "sac/1/230102-111213"), 1, 1},
-		"stacked runs in a file for each task":       {files{"north.csv": stacked, "south.csv": stacked}, 2, 1},
-		"stacked runs in two files of a task":        {files{"pong.csv": stacked, "pong_CNN.csv": stacked}, 1, 2},
+		"rl_games' times":                            {inEach(files{"progress.csv": twoRows}, "Ant_01-10-11-12", "Ant_02-09-30-00"), 1, 1},
+		"EPyMARL's events":                           {inEach(files{"progress.csv": twoRows}, "qmix_seed1_3m_2024-05-01 10:11:12.123456", "qmix_seed2_8m_2024-05-01 10:11:12.123456"), 2, 1},
+		"seeds on two machines": {files{
+			"grpo-s1/runs/Jan01_10-11-12_ash.lan" + events + ".ash.lan.7.0": eventFile("reward", 1),
+			"grpo-s2/runs/Jan01_10-11-13_elm" + events + ".elm":             eventFile("reward", 2),
+		}, 1, 1},
+		"an experiment named with its seed":         {inEach(files{"progress.csv": twoRows, "config.json": `{"exp_name": "ours_FOLDER", "seed": FOLDER}`}, "1", "2"), 1, 1},
+		"an experiment named with one of its seeds": {inEach(files{"progress.csv": twoRows, "config.json": `{"exp_name": "ours_1", "seed": FOLDER}`}, "1", "2"), 1, 1},
+		"a logger named with its seed":              {inEach(files{"progress.csv": twoRows, "config.json": `{"logger": {"exp_name": "ours_FOLDER"}, "seed": FOLDER}`}, "1", "2"), 1, 1},
+		"a model at two depths": {files{
+			"a/progress.csv": twoRows, "a/config.json": `{"algo": "ppo", "seed": 1, "xml_file": "/home/u/zoo/go1.xml"}`,
+			"b/progress.csv": twoRows, "b/config.json": `{"algo": "ppo", "seed": 1, "xml_file": "/mnt/work/zoo/go1.xml"}`,
+		}, 1, 1},
+		"stacked runs in a file for each task": {files{"north.csv": stacked, "south.csv": stacked}, 2, 1},
+		"stacked runs in two files of a task":  {files{"pong.csv": stacked, "pong_CNN.csv": stacked}, 1, 2},
 		"a robot beside the task's own": {files{
 			"a/x_t0_s0_session_df_train.csv": labLog, "a/x_t0_spec.json": `{"env": {"name": "Ant-v5"}}`,
 			"b/x_t0_s0_session_df_train.csv": labLog, "b/x_t0_spec.json": `{"env": {"name": "Ant-v5", "xml_file": "go1.xml"}}`,
@@ -219,6 +247,18 @@ func TestAGuessIsToldFromKnowledge(t *testing.T) {
 		}
 		if !slices.EqualFunc(got, want, strings.HasPrefix) {
 			t.Errorf("%s: %q", header, got)
+		}
+	}
+}
+
+func TestRepeatsKeepTheirFilesNameAndSeed(t *testing.T) {
+	runs := files{"ppo_seed2.csv": "step,return\n1,1\n2,2\n3,3\n1,4\n2,5\n3,6\n"}.read(t).Runs
+	if len(runs) != 2 {
+		t.Fatalf("%d runs", len(runs))
+	}
+	for i, run := range runs {
+		if run.Name != fmt.Sprint("ppo_seed2.csv:#", i+1) || run.Algorithm != "ppo" || run.Seed == nil || *run.Seed != 2 {
+			t.Errorf("%s: %+v", run.Name, run.Identity)
 		}
 	}
 }

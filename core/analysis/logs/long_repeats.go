@@ -3,6 +3,7 @@ package logs
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rollscope/rollscope/core/analysis/table"
 )
@@ -46,6 +47,9 @@ func (t *longTable) findRepeats(x *table.Column) *category {
 	}
 	return repeats
 }
+
+// isOnlyRepeat reports whether nothing but its number tells a run from the others in its file, so that it has the file's name and seed.
+func (p part) isOnlyRepeat() bool { return p.repeats != "" && strings.HasPrefix(p.name, "#") }
 
 func areRepeats(passes [][]float64) bool {
 	longest, whole := slices.MaxFunc(passes, func(a, b []float64) int { return len(a) - len(b) }), 0

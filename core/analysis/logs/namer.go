@@ -52,12 +52,31 @@ func (n *namer) identify(d *draft) Identity {
 	if outer.Task == "" && outer.Algorithm != "" { // as in <task>/<algorithm>/<seed>
 		outer.Task = identify(path.Base(folderOf(above))).Task
 	}
+	own = withoutHost(own, d.sheets)
 	id := identify(own)
 	if isAlone && !statedSeed.MatchString(own) && !cleanRLName.MatchString(own) {
 		id.Seed, id.Label = nil, own // with no sibling, nothing says that a number in the name is a seed
 	}
 	n.identities[at] = id.or(Identity{Algorithm: outer.Algorithm, Task: outer.Task})
 	return n.identities[at]
+}
+
+// hostOfEvents matches the name of an event file, which has the machine's.
+var hostOfEvents = regexp.MustCompile(`tfevents\.\d+\.([^/]+?)(\.\d+\.\d+)?(\.v2)?$`)
+
+// withoutHost takes the machine out of PyTorch's and Hugging Face's runs/TIME_HOST. On a cluster each seed has another.
+func withoutHost(name string, sheets []*Sheet) string {
+	for _, s := range sheets {
+		if s.format != events {
+			continue
+		}
+		if m := hostOfEvents.FindStringSubmatch(s.File); m != nil {
+			for _, time := range times.FindAllString(name, -1) {
+				name = strings.Replace(name, time+"_"+m[1], time+"_", 1)
+			}
+		}
+	}
+	return name
 }
 
 // identifyBoth returns what a run's name and folders say of it, and what its settings do.
@@ -69,8 +88,12 @@ func (n *namer) identifyBoth(d *draft, run *Run) (named, stated Identity) {
 	if seed, _, ok := setting[float64](run.Settings, "seed"); ok && seed < 0 { // it was drawn at random
 		named.Seed = nil
 	}
-	if d.part != "" {
+	switch {
+	case d.part == "":
+	case !d.sheets[0].part.isOnlyRepeat():
 		named.Seed, stated.Seed = nil, nil
+	case !statedSeed.MatchString(n.relative(d.file.name)):
+		named.Seed = nil
 	}
 	if task, doubtful := taskByLayout(run, path.Join(d.file.origin, d.folder)); task != "" && (doubtful == "" || named.Task+stated.Task == "") {
 		named.Task, named.Label = task, strings.Trim(path.Clean(strings.Replace("/"+named.Label+"/", "/"+identify(task).Label+"/", "/", 1)), "/")

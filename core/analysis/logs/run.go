@@ -21,6 +21,7 @@ func makeRuns(drafts []*draft) []*Run {
 	n.inferTaskFolders(runs)
 	divideTasks(runs)
 	dropOwnPaths(runs)
+	dropOwnSeeds(runs)
 	settleShared(sharing)
 	divideUnseeded(runs)
 	n.divideTables(drafts, runs)
@@ -102,14 +103,14 @@ func describe(settings map[string]string) (text string) {
 	return text
 }
 
-// distinguishNames puts the file before each name that runs of several files share.
+// distinguishNames puts the file before each name that runs of several files share, or that is only a number.
 func distinguishNames(runs []*Run) {
 	uses := map[string]int{}
 	for _, run := range runs {
 		uses[run.Name]++
 	}
 	for _, run := range runs {
-		if uses[run.Name] > 1 {
+		if part := run.Sheets[0].part; uses[run.Name] > 1 || part.isOnlyRepeat() && run.Name == part.name {
 			run.Name = run.Sheets[0].File + ":" + run.Name
 		}
 	}

@@ -18,10 +18,11 @@ var (
 	suites = set(`rlgpu isaacgym isaaclab gym gymma gymnasium envpool atari dmc dmcontrol mujoco mamujoco sc2 sc2v2 sc2wrapped starcraft2 smac smacv2 smax
 		mpe vmas pettingzoo gfootball football robotwarehouse levelbasedforaging train`)
 	// namesTask matches any setting that names an environment, a map or a scenario.
-	namesTask = regexp.MustCompile(`(?i)(^|\.)((env|environment|task|game|map|scenario|domain|suite|maze|layout|terrain)([._]?(name|id))?|level_?(name|id)|env_args\.key|env_path)$`)
-	// namesModel matches a setting that gives a task a robot or a scene in place of its own.
-	namesModel = regexp.MustCompile(`(?i)(^|\.)(xml|mjcf|urdf)_?(file|path)$`)
-	modelFiles = map[string]bool{".xml": true, ".mjcf": true, ".urdf": true}
+	namesTask = regexp.MustCompile(`(?i)(^|\.)(((gym|gymnasium|atari|ale|dmc|mujoco|procgen|smac|d4rl|train|eval|test)_?)?` +
+		`(env|environment|task|game|map|scenario|domain|suite|maze|layout|terrain)([._]?(name|id))?s?|level_?(name|id)|env_args\.key|env_path)$`)
+	// mayNameTask matches the settings whose value decides: a level may be a logger's, and a data set a language model's.
+	mayNameTask = regexp.MustCompile(`(?i)^(level|dataset([._]?(name|id))?)$`)
+	logLevels   = set("debug info warn warning error critical")
 	// isaacLibraries are the folders of Isaac Lab's logs/LIBRARY/TASK/TIME.
 	isaacLibraries = set("rsl_rl rl_games skrl sb3")
 )
@@ -69,9 +70,12 @@ func divideTasks(runs []*Run) {
 		for _, run := range runs {
 			for name, value := range run.Settings {
 				if _, judged := isTaskName[name]; !judged {
-					isTaskName[name] = namesTask.MatchString(name) && !strings.HasPrefix(name, "hydra.") && !strings.Contains(name, "wandb")
+					isTaskName[name] = (namesTask.MatchString(name) || mayNameTask.MatchString(name)) && !strings.HasPrefix(name, "hydra.") && !strings.Contains(name, "wandb")
 				}
-				if text, isText := value.(string); isText && isTaskName[name] {
+				if !isTaskName[name] {
+					continue
+				}
+				if text := taskIn(name, value); text != "" {
 					if values[name] == nil {
 						values[name] = map[string]bool{}
 					}
@@ -89,11 +93,27 @@ func divideTasks(runs []*Run) {
 	}
 }
 
-// divideByModel divides each task whose runs were given different models.
-func divideByModel(runs []*Run) {
-	for _, runs := range byTask(runs) {
-		addModels(runs)
+// taskIn returns the task in a setting that could name one, or "". A list of names is one task.
+func taskIn(name string, value any) string {
+	if list, isList := value.([]any); isList {
+		var names []string
+		for _, item := range list {
+			if text, isText := item.(string); isText {
+				names = append(names, text)
+			}
+		}
+		value = strings.Join(names, "+")
 	}
+	text, _ := value.(string)
+	if strings.HasPrefix(fold(name), "dataset") && !isOfflineTask(text) || logLevels[fold(text)] {
+		return ""
+	}
+	return text
+}
+
+// isOfflineTask reports whether a data set is named for its environment, as in hopper-medium-v2.
+func isOfflineTask(name string) bool {
+	return knownTaskIn(name) != "" || identify(name).Task == name
 }
 
 func byTask(runs []*Run) map[string][]*Run {
@@ -104,50 +124,9 @@ func byTask(runs []*Run) map[string][]*Run {
 	return onTask
 }
 
-// addModels adds to a task the file of each run's model, if they differ. A run that names none has the task's own.
-func addModels(runs []*Run) {
-	settings, models := make([]string, len(runs)), make([]string, len(runs))
-	for i, run := range runs {
-		for name, value := range run.Settings {
-			if file, isText := value.(string); isText && modelFiles[path.Ext(file)] && name > settings[i] && namesModel.MatchString(name) {
-				settings[i], models[i] = name, path.Clean(file)
-			}
-		}
-		if file := models[i]; absolutePath.MatchString(file) { // its folder differs by machine
-			models[i] = file[strings.LastIndexAny(file, `/\`)+1:]
-		}
-	}
-	addHashes(runs, models)
-	if !slices.ContainsFunc(models, func(model string) bool { return model != models[0] }) {
-		return
-	}
-	for i, run := range runs {
-		if models[i] != "" {
-			run.Task = strings.TrimSpace(run.Task + " " + models[i])
-			run.Guesses = append(slices.Clip(run.Guesses), Guess{What: GuessedTask, Chosen: "the setting " + settings[i]})
-		}
-	}
-}
-
-// addHashes tells apart models of one name, by the hash of their files in the specs that Rollscope saves.
-func addHashes(runs []*Run, models []string) {
-	hashes, first, differs := make([]string, len(runs)), map[string]string{}, map[string]bool{}
-	for i, run := range runs {
-		if hashes[i], _ = run.Settings["meta.model_hash"].(string); hashes[i] != "" && models[i] != "" {
-			first[models[i]] = cmp.Or(first[models[i]], hashes[i])
-			differs[models[i]] = differs[models[i]] || hashes[i] != first[models[i]]
-		}
-	}
-	for i, hash := range hashes {
-		if differs[models[i]] && hash != "" {
-			models[i] += "#" + hash
-		}
-	}
-}
-
 func (run *Run) addToTask(settings []string) {
 	for _, name := range settings {
-		if value, ok := run.Settings[name].(string); ok && !slices.Contains(strings.Split(run.Task, " "), value) {
+		if value := taskIn(name, run.Settings[name]); value != "" && !slices.Contains(strings.Split(run.Task, " "), value) {
 			run.Task = strings.TrimSpace(run.Task + " " + value)
 			run.Guesses = append(run.Guesses, Guess{What: GuessedTask, Chosen: "the setting " + name})
 		}

@@ -72,13 +72,21 @@ func (res *Result) normalise() {
 
 func (res *Result) listedScales(tasks []string, baselines map[string]view.Range) map[string]*view.Range {
 	scales := map[string]*view.Range{}
-	var unlisted []string
+	var unlisted, incomplete []string
 	for _, task := range tasks {
-		if s := cmp.Or(baselines[view.TaskKey(task)], baselines[view.TaskKey(view.TaskDressing.ReplaceAllString(task, ""))]); s != (view.Range{}) {
+		exact, hasExact := baselines[view.TaskKey(task)]
+		bare, hasBare := baselines[view.TaskKey(view.TaskDressing.ReplaceAllString(task, ""))]
+		switch s := cmp.Or(exact, bare); {
+		case s != view.Range{}:
 			scales[task] = &s
-		} else {
+		case hasExact || hasBare:
+			incomplete = append(incomplete, phrase.TaskName(task))
+		default:
 			unlisted = append(unlisted, phrase.TaskName(task))
 		}
+	}
+	if incomplete != nil {
+		res.Warn("", 0, "in the baselines, the low or high score of %s is empty or not a number; those scores are left out of the aggregates", phrase.Some(incomplete))
 	}
 	if unlisted != nil {
 		res.Warn("", 0, "the baselines do not list %s; those scores are left out of the aggregates", phrase.Some(unlisted))

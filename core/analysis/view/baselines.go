@@ -30,7 +30,7 @@ var (
 // TaskKey folds a task's name to its letters and digits.
 func TaskKey(task string) string { return notInTaskKey.ReplaceAllString(table.Key(task), "") }
 
-// ParseBaselines reads a table of task, low score and high score.
+// ParseBaselines reads a table of task, low score and high score. A task whose row lacks a number has the zero Range.
 func ParseBaselines(text string) (map[string]Range, error) {
 	if text == "" {
 		return nil, nil
@@ -62,10 +62,12 @@ func ParseBaselines(text string) (map[string]Range, error) {
 	}
 	labels, codes := cmp.Or(t.Find("task", "game", "env"), names[0]).Categories(t.Rows)
 	lows, highs, scales := low.Dense(t.Rows), high.Dense(t.Rows), map[string]Range{}
+	var incomplete []string
 	for row, code := range codes {
 		task, s := labels[code], Range{lows[row], highs[row]}
 		if math.IsNaN(s.Low) || math.IsNaN(s.High) {
-			continue // a row of units, or a task with no known score, which is then named as unlisted
+			incomplete = append(incomplete, TaskKey(task)) // a row of units, or a task with no known score
+			continue
 		}
 		if !stats.Finite(s.High-s.Low) || s.Low == s.High {
 			return nil, Invalid("baselines, line %d: %q needs two different finite scores", t.Line(row), task)
@@ -77,6 +79,11 @@ func ParseBaselines(text string) (map[string]Range, error) {
 	}
 	if len(scales) == 0 {
 		return nil, errShape
+	}
+	for _, key := range incomplete {
+		if _, whole := scales[key]; !whole && key != "" {
+			scales[key] = Range{}
+		}
 	}
 	return scales, nil
 }
