@@ -22,6 +22,7 @@ func makeRuns(drafts []*draft) []*Run {
 	divideTasks(runs)
 	dropOwnPaths(runs)
 	dropOwnSeeds(runs)
+	explainRepeatedSeeds(runs)
 	settleShared(sharing)
 	divideUnseeded(runs)
 	n.divideTables(drafts, runs)

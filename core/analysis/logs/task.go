@@ -19,7 +19,7 @@ var (
 		mpe vmas pettingzoo gfootball football robotwarehouse levelbasedforaging train`)
 	// namesTask matches any setting that names an environment, a map or a scenario.
 	namesTask = regexp.MustCompile(`(?i)(^|\.)(((gym|gymnasium|atari|ale|dmc|mujoco|procgen|smac|d4rl|train|eval|test)_?)?` +
-		`(env|environment|task|game|map|scenario|domain|suite|maze|layout|terrain)([._]?(name|id))?s?|level_?(name|id)|env_args\.key|env_path)$`)
+		`(env|environment|task|game|map|scenario|domain|suite|maze|layout|terrain|robot)([._]?(name|id))?s?|level_?(name|id)|env_args\.key|env_path)$`)
 	// mayNameTask matches the settings whose value decides: a level may be a logger's, and a data set a language model's.
 	mayNameTask = regexp.MustCompile(`(?i)^(level|dataset([._]?(name|id))?)$`)
 	logLevels   = set("debug info warn warning error critical")
