@@ -23,7 +23,24 @@ import (
 	"github.com/rollscope/rollscope/core/chart/paper"
 )
 
-const gcPercent = 40
+// Large logs are columns of numbers, which cost the collector nothing to mark, so it can run often and keep the peak low.
+// Small ones may be thousands of runs' settings and names, which are slow to mark and take little room.
+const (
+	largeLogBytes                  = 32 << 20
+	largeGCPercent, smallGCPercent = 40, 200
+)
+
+// paceCollector wraps progress so that the collector's pace follows the size of the logs. Call restore when the work is done.
+func paceCollector(progress analysis.Progress) (paced analysis.Progress, restore func()) {
+	before, small := debug.SetGCPercent(largeGCPercent), false
+	return func(stage string, done, total int64) {
+		if stage == "reading" && small != (total < largeLogBytes) { // an archive may add to the total
+			small = !small
+			debug.SetGCPercent(map[bool]int{true: smallGCPercent, false: largeGCPercent}[small])
+		}
+		progress(stage, done, total)
+	}, func() { debug.SetGCPercent(before) }
+}
 
 type analyzeCommand struct {
 	Paths  []string `arg:"" name:"path" help:"Log files, folders and archives."`
@@ -70,10 +87,10 @@ func (cmd *analyzeCommand) Run(ctx context.Context, c console) error {
 	if err := cmp.Or(checkHTML(cmd.HTML, cmd.View, cmd.Baselines), checkOutput("--curves", cmd.Curves, pointsOutput, cmd.View, cmd.Baselines), checkResultsFolder(cmd.Out)); err != nil {
 		return err
 	}
-	// Columns of numbers cost the collector nothing to mark, so it can run often and keep the peak low.
-	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	bars := stageBars{console: c, start: time.Now()}
-	result, remarks, err := cmd.analyze(ctx, sources, v, bars.update)
+	progress, restore := paceCollector(bars.update)
+	defer restore()
+	result, remarks, err := cmd.analyze(ctx, sources, v, progress)
 	bars.finish()
 	if errors.Is(err, view.ErrOptions) {
 		return wrongCall{err}

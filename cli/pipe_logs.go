@@ -49,7 +49,7 @@ type loadedLogs struct {
 }
 
 func (cmd *pipeLogsCommand) Run(ctx context.Context, c console) error {
-	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+	defer debug.SetGCPercent(debug.SetGCPercent(largeGCPercent))
 	l := &loadedLogs{console: c, pipe: newPipe(c), warned: map[report.Warning]bool{}}
 	if err := l.load(ctx, &cmd.Analyze); err != nil {
 		return blamingOptions(err)
