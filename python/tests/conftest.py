@@ -1,10 +1,17 @@
 import gc
 import os
+import signal
 import subprocess
 
 import pytest
 
 import rollscope
+
+
+@pytest.fixture(scope="session", autouse=True)
+def interruptible():
+    """A shell starts a background job with SIGINT ignored, and Python then raises no KeyboardInterrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
