@@ -2,18 +2,21 @@ package cli
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"image/gif"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/rollscope/rollscope/core/policy"
+	"github.com/rollscope/rollscope/core/rollout"
 	"github.com/rollscope/rollscope/internal/sharedtest"
 	"github.com/rollscope/rollscope/server/jobs"
 )
@@ -42,6 +45,27 @@ func TestTheTracebackOfAnEnvironmentThatCannotBeMadeKeepsItsLines(t *testing.T) 
 	status, _, stderr := call(t, "eval", guessers(t), "--env", guess, "--env-arg", "no_such_keyword=1")
 	if status == 0 || !strings.Contains(stderr, "\nTraceback (most recent call last):\n  File ") || !strings.Contains(stderr, "\nTypeError: ") {
 		t.Errorf("status %d and %s", status, stderr)
+	}
+}
+
+func TestProcessesThatPlayApartGiveOneResultAndStopAtAFailure(t *testing.T) {
+	withPython(t)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	evaluate := func(cores int, more ...string) (status int, result rollout.Result, stderr string) {
+		runtime.GOMAXPROCS(cores)
+		biased := filepath.Join(guessers(t), "biased"+policy.Extension)
+		status, stdout, stderr := call(t, append([]string{"eval", biased, "--env", guess, "--episodes", "1000", "--json"}, more...)...)
+		var printed struct{ Results []rollout.Result }
+		must(0, json.Unmarshal([]byte(stdout), &printed))
+		return status, printed.Results[0], stderr
+	}
+	_, alone, _ := evaluate(1)
+	if _, apart, _ := evaluate(3); apart.Episodes != 1000 || apart.Score() != alone.Score() {
+		t.Errorf("three processes score %v in %d episodes, and one %v", apart.Score(), apart.Episodes, alone.Score())
+	}
+	status, kept, stderr := evaluate(3, "--env-arg", "fault=raise", "--env-arg", "at=700")
+	if status != 1 || !strings.Contains(stderr, "of episode 700 ") || kept.Episodes <= 700-128 || kept.Episodes > 700 {
+		t.Errorf("status %d after %d episodes, and %s", status, kept.Episodes, stderr)
 	}
 }
 

@@ -40,7 +40,7 @@ try {
     });
   });
   const before = await cpu();
-  await page.locator("input[webkitdirectory]").first().setInputFiles(resolve(folder));
+  await page.locator(".welcome input[webkitdirectory]").setInputFiles(resolve(folder));
   const timing = await page.evaluate(() => window.timing);
   console.log(JSON.stringify({ ...timing, cpu: (await cpu()) - before }));
 } finally {

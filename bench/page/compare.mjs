@@ -34,7 +34,7 @@ const ways = {
   },
   async dropped(page, start, runs) {
     await page.goto(await serve(start));
-    await page.locator("input[webkitdirectory]").first().setInputFiles(resolve(logs(root, runs, POINTS)));
+    await page.locator(".welcome input[webkitdirectory]").setInputFiles(resolve(logs(root, runs, POINTS)));
     await charted(page, runs);
   },
 };

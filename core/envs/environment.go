@@ -77,6 +77,8 @@ type Simulator interface {
 type Use struct {
 	MaxSteps int  // in an episode
 	Training bool // it learns from the rewards, and does not score
+	// OneProcess keeps an External environment's copies together, since other evaluators use the other cores.
+	OneProcess bool
 	// Film, unless it is nil, is shown lane 0 after each reset and step. Only an External environment renders.
 	Film func(Frame) error
 }

@@ -33,22 +33,27 @@ type Evaluator struct {
 
 // NewEvaluator compiles an evaluation, for batches no larger than the back end and the number of episodes call for.
 func NewEvaluator(backend ir.Backend, p *policy.Policy, settings Settings) (*Evaluator, error) {
+	return NewEvaluatorAmong(1, backend, p, settings)
+}
+
+// NewEvaluatorAmong is NewEvaluator for one of n that divide an External environment's batch and its processes among them.
+func NewEvaluatorAmong(n int, backend ir.Backend, p *policy.Policy, settings Settings) (*Evaluator, error) {
 	resolved, e, err := settings.ResolveEnv(p)
 	if err != nil {
 		return nil, err
 	}
-	evaluator, err := load(backend, p, e, resolved, nil)
+	evaluator, err := load(backend, p, e, resolved, n, nil)
 	if err == nil {
 		evaluator.asked = settings
 	}
 	return evaluator, err
 }
 
-func load(backend ir.Backend, p *policy.Policy, e *envs.Environment, settings Settings, film func(envs.Frame) error) (*Evaluator, error) {
-	u := newUnroll(p, e, envs.Use{MaxSteps: settings.EpisodeLength, Film: film})
+func load(backend ir.Backend, p *policy.Policy, e *envs.Environment, settings Settings, among int, film func(envs.Frame) error) (*Evaluator, error) {
+	u := newUnroll(p, e, envs.Use{MaxSteps: settings.EpisodeLength, OneProcess: among > 1, Film: film})
 	info, cost := backend.Info(), DecisionCost(p, e, settings.ActionRepeat)
 	rows := e.Simulator.StateSize() + len(MetricsOf(p, e)) + statusRows
-	u.trace(p, e, settings, ir.Blocks(fitLanes(info, u, rows, cost, min(settings.Episodes, cmp.Or(int64(e.Batch), settings.Episodes)))))
+	u.trace(p, e, settings, ir.Blocks(fitLanes(info, u, rows, cost, min(settings.Episodes, cmp.Or(int64(e.Batch/among), settings.Episodes)))))
 	machine, err := hosted.Load(backend, u.Program())
 	if err != nil {
 		return nil, err

@@ -65,7 +65,7 @@ func Film(ctx context.Context, backend ir.Backend, p *policy.Policy, settings Se
 	if err := CheckFilm(environment); err != nil {
 		return 0, err
 	}
-	e, err := load(backend, p, environment, settings, show)
+	e, err := load(backend, p, environment, settings, 1, show)
 	if err != nil {
 		return 0, err
 	}
@@ -110,7 +110,7 @@ func NewSimulation(backend ir.Backend, policy *policy.Policy, settings Settings,
 		return nil, fmt.Errorf("the episodes of %s are played in Python, so they cannot be replayed here; eval --video renders one", environment.ID)
 	}
 	settings.Record = true // only now, since nothing is kept that the limit on recordings would bound
-	e, err := load(backend, policy, environment, settings, nil)
+	e, err := load(backend, policy, environment, settings, 1, nil)
 	if err != nil {
 		return nil, err
 	}

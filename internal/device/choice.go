@@ -65,6 +65,15 @@ func CoreSeconds(p *policy.Policy, made *envs.Environment, s rollout.Settings) f
 	return float64(rollout.DecisionCost(p, made, s.ActionRepeat)) * float64(s.EpisodeLength/s.ActionRepeat) * float64(s.Episodes) / envs.OperationsPerSecond
 }
 
+// independentRunners is how many runners share an evaluation on the processor. Processes that step together wait for the slowest at
+// every step, so each gets a runner of its own if it has a block of copies to itself.
+func independentRunners(made *envs.Environment, s rollout.Settings, cores int) int {
+	if made.External && min(int64(made.Batch), s.Episodes) >= int64(cores*ir.Lanes) {
+		return cores
+	}
+	return 1
+}
+
 // sideBySide is how many evaluations like this one it takes to keep its devices busy.
 func (e *Evaluation) sideBySide(job Job) int {
 	switch {

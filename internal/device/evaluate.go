@@ -68,7 +68,7 @@ func Prepare(name string, policy *policy.Policy, settings rollout.Settings, job 
 	if err != nil {
 		return nil, err
 	}
-	e := &Evaluation{backend: name, policy: policy, settings: settings, external: made.External, wantsGPU: wantsGPU(name, policy, made, settings, job)}
+	e := &Evaluation{backend: name, policy: policy, settings: settings, external: made.External, among: 1, wantsGPU: wantsGPU(name, policy, made, settings, job)}
 	var workers []worker
 	switch {
 	case IsGPU(name):
@@ -88,11 +88,13 @@ func Prepare(name string, policy *policy.Policy, settings rollout.Settings, job 
 		}
 	}
 	if workers == nil {
-		backend, err := Open(name, runtime.GOMAXPROCS(0))
+		cores := runtime.GOMAXPROCS(0)
+		e.among = independentRunners(made, settings, cores)
+		backend, err := Open(name, cores/e.among)
 		if err != nil {
 			return nil, err
 		}
-		workers = []worker{{Backend: backend}}
+		workers = slices.Repeat([]worker{{Backend: backend}}, e.among)
 	}
 	e.compile(workers)
 	return e, nil

@@ -21,6 +21,7 @@ type Evaluation struct {
 	backend  string
 	wantsGPU bool
 	external bool // its environment has processes of its own
+	among    int  // runners that divide those
 	policy   *policy.Policy
 	settings rollout.Settings
 	runners  []*runner
@@ -29,7 +30,7 @@ type Evaluation struct {
 	// These are for the range in play.
 	progress func(rollout.Progress)
 	until    time.Time
-	mutex    sync.Mutex // guards the queue, and each call of progress
+	mutex    sync.Mutex // guards the queue, the runners' errors, and each call of progress
 	queue    EpisodeQueue
 	reported int64 // episodes
 }
@@ -102,7 +103,18 @@ func (e *Evaluation) Play(ctx context.Context, episodes Span, turn time.Duration
 	if err := ctx.Err(); err != nil {
 		return e.played(playing), err
 	}
-	return e.played(playing), e.runners[len(e.runners)-1].err
+	return e.played(playing), e.processorError()
+}
+
+// processorError is that of the first runner on the processor that failed. Unlike a GPU's, it ends the evaluation, once the
+// others have finished their batches.
+func (e *Evaluation) processorError() error {
+	for _, r := range e.runners {
+		if r.card == nil && r.err != nil {
+			return r.err
+		}
+	}
+	return nil
 }
 
 // open reports whether there are episodes to hand out, and time for them.
@@ -112,11 +124,11 @@ func (e *Evaluation) open() bool {
 
 func (e *Evaluation) inTime() bool { return e.until.IsZero() || time.Now().Before(e.until) }
 
-// share plays until the range is closed or cancelled, or all the runners have failed.
+// share plays until the range is closed or cancelled, the processor has failed, or all the GPUs have.
 func (e *Evaluation) share(ctx context.Context) time.Duration {
 	start := time.Now()
 	// A runner may fail after the others have found nothing left to take.
-	for e.open() && ctx.Err() == nil && e.Batch() > 0 {
+	for e.open() && ctx.Err() == nil && e.Batch() > 0 && e.processorError() == nil {
 		batches := make([]Span, len(e.runners))
 		for i, r := range e.runners {
 			if r.err == nil {
@@ -154,7 +166,7 @@ func (n narrowed) Info() ir.Info {
 func (e *Evaluation) load(w worker, n int) []*runner {
 	part := narrowed{w.Backend, (e.settings.Episodes-1)/int64(n) + 1}
 	first := &runner{worker: w}
-	if first.evaluator, first.err = rollout.NewEvaluator(part, e.policy, e.settings); first.err != nil {
+	if first.evaluator, first.err = rollout.NewEvaluatorAmong(e.among, part, e.policy, e.settings); first.err != nil {
 		return []*runner{first}
 	}
 	if w.card != nil && part.lanes > int64(first.evaluator.Batch()) {
@@ -168,7 +180,7 @@ func (e *Evaluation) load(w worker, n int) []*runner {
 func (e *Evaluation) take(r *runner) Span {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	if !e.open() {
+	if !e.open() || e.processorError() != nil {
 		return Span{}
 	}
 	if len(e.runners) == 1 { // so that its lanes never wait for the longest episode of a batch
@@ -181,12 +193,14 @@ func (e *Evaluation) take(r *runner) Span {
 func (e *Evaluation) play(ctx context.Context, r *runner, span Span) {
 	for ; span.Count > 0; span = e.take(r) {
 		tally, err := r.evaluator.PlayWhile(ctx, span.First, span.Count, func(within rollout.Progress) { e.report(span, within) }, e.inTime)
+		if !errors.Is(err, ctx.Err()) {
+			e.mutex.Lock()
+			r.err = err
+			e.mutex.Unlock()
+		}
 		r.episodes += e.settle(span, tally)
 		e.report(span, rollout.Progress{})
 		if err != nil {
-			if !errors.Is(err, ctx.Err()) {
-				r.err = err
-			}
 			return
 		}
 	}

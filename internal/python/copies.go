@@ -58,6 +58,9 @@ func (h *Host) Open(d policy.Definition, use envs.Use) (envs.Copies, error) {
 
 func (c *copies) open(count int) error {
 	worth := int(min(float64(count)*c.about.StepSeconds/shareSeconds, float64(min(count, c.host.Cores))))
+	if c.use.OneProcess {
+		worth = 1
+	}
 	processes, err := c.host.pool(c.id).take(max(1, worth))
 	if err != nil {
 		return err
