@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/rollscope/rollscope/core/policy"
 	"github.com/rollscope/rollscope/core/rollout"
@@ -53,16 +54,19 @@ func (c *Conn) race(ctx context.Context, r *request) (reply, error) {
 	}
 	cache := rollout.Cache{Backend: c.host.Backend}
 	defer cache.Close()
+	var quiet time.Time // a long board takes a while to send and to draw, so it is sent less often
 	err = contest.RunInTurn(ctx, func(e race.Evaluation) (*rollout.Result, error) {
 		p, err := read(e.Index)
 		if err != nil {
 			return nil, err
 		}
 		return cache.Evaluate(ctx, p, e.Settings, func(within rollout.Progress) {
-			if r.due() {
+			if r.due() && time.Now().After(quiet) {
+				began := time.Now()
 				state := stateOf(contest)
 				state.Played.Episodes, state.Played.Steps = state.Played.Episodes+within.Done, state.Played.Steps+within.Steps
 				r.report(reply{body: state})
+				quiet = time.Now().Add(min(10*time.Since(began), time.Second))
 			}
 		})
 	})

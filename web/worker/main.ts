@@ -1,8 +1,12 @@
 // A Web Worker that runs the Go core (../../wasm) and passes the protocol's frames to and from it.
 import "go-glue";
 import type { DroppedFile, FromWorker, ToWorker } from "./messages";
+import { Reader } from "./reader";
+
+const joined = (parts: Blob[]): Uint8Array => new Uint8Array(new FileReaderSync().readAsArrayBuffer(new Blob(parts)));
 
 let offer: { source: string; files: DroppedFile[] } | undefined;
+let reader = new Reader([], joined);
 let offered: string[] = [];
 const early: Uint8Array[] = [];
 let receive = (frame: Uint8Array): void => void early.push(frame);
@@ -31,16 +35,7 @@ const shell = {
   offered: (): string[] => offered,
   needsMuJoCo: (): void => post({ needsMuJoCo: true }),
   files: (source: string): DroppedFile[] | undefined => (source === offer?.source ? offer.files : undefined),
-  /** Returns the bytes, or the reason why they cannot be read. */
-  read(file: Blob, from: number, to: number): Uint8Array | string {
-    const bytes = offer?.files[0]?.file === file && offer.files[0].bytes;
-    if (bytes) return bytes.subarray(from, to);
-    try {
-      return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(from, to)));
-    } catch {
-      return "the browser could not read it; if it has changed or moved since it was picked, pick it again";
-    }
-  },
+  read: (file: Blob, from: number, to: number): Uint8Array | string => reader.read(file, from, to),
 };
 
 async function run(program: WebAssembly.Module): Promise<void> {
@@ -58,9 +53,14 @@ async function run(program: WebAssembly.Module): Promise<void> {
 const dated = (entry: DroppedFile): DroppedFile =>
   entry.file instanceof File ? entry : { ...entry, file: new File([entry.file], entry.path) };
 
+function takeOffer(source: string, files: DroppedFile[]): void {
+  offer = { source, files };
+  reader = new Reader(files, joined);
+}
+
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if ("program" in data) void run(data.program);
-  else if ("source" in data) offer = { source: data.source, files: data.files.map(dated) };
+  else if ("source" in data) takeOffer(data.source, data.files.map(dated));
   else if ("offered" in data) offered = data.offered;
   else if ("ticket" in data) takers[data.ticket]?.(data.content);
   else receive(data.frame);

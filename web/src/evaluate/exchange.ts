@@ -74,13 +74,16 @@ export async function droppedPolicies(listing: Promise<DroppedFile[]>, expected:
   }
 }
 
+export type ImportedPolicy = Policy & Pick<ImportResult, "env" | "iteration" | "frames">;
+
 /** The policy is a copy, in our own format, so a training may replace the file on disk. */
-export async function importPolicy({ path, among }: PolicyFile, options: ImportOptions): Promise<Policy> {
+export async function importPolicy({ path, among }: PolicyFile, options: ImportOptions): Promise<ImportedPolicy> {
   const source = policyWorker.offer(among);
   const { body, data } = await policyWorker.request("import", { source, path, ...options }).result;
-  const { sha256, greedy, notices, motions, env, env_args: envArgs } = body;
+  const { sha256, greedy, notices, motions, env, env_args: envArgs, iteration, frames } = body;
   const file = new Blob([data]);
-  return { name: path, about: aboutPolicy(body), file, mimics: !!motions, env, envArgs, sha256, greedy, notices };
+  const policy = { name: path, about: aboutPolicy(body), file, mimics: !!motions, env, envArgs };
+  return { ...policy, sha256, greedy, notices, iteration, frames };
 }
 
 export async function convertPolicy(policy: Policy, to: "safetensors" | "onnx", task?: Bytes): Promise<Bytes> {

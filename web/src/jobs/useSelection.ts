@@ -1,7 +1,11 @@
 import { useRef, useState } from "preact/hooks";
-import { type ImportOptions, importPolicy, isForeign, type PolicyFile, policyWorker } from "../evaluate/exchange";
-import type { Policy } from "../policy";
-import { contentOf } from "../protocol/frames";
+import {
+  type ImportedPolicy,
+  type ImportOptions,
+  importPolicy,
+  isForeign,
+  type PolicyFile,
+} from "../evaluate/exchange";
 import type { ServerPeer } from "../protocol/server";
 import { natural, sentence } from "../ui/format";
 import { useRedraw } from "../useRedraw";
@@ -38,9 +42,7 @@ export interface Selection {
   setOptions(options: ImportOptions): void;
 }
 
-async function keepHere({ name, file, sha256, greedy, notices }: Policy): Promise<Loaded> {
-  const { body } = await policyWorker.request("inspect", {}, { data: await contentOf(file) }).result;
-  const { env, iteration, frames } = body;
+function keepHere({ name, file, sha256, greedy, notices, env, iteration, frames }: ImportedPolicy): Loaded {
   return { policy: "", name, file, sha256, greedy, notices, env, iteration, frames };
 }
 
@@ -52,7 +54,7 @@ export function useSelection(server: ServerPeer): Selection {
   const [, redrawNow] = useState({});
   const redraw = useRedraw();
 
-  const enter = (policy: Policy): Promise<Loaded> =>
+  const enter = (policy: ImportedPolicy): Loaded | Promise<Loaded> =>
     server.connection.state === "none" ? keepHere(policy) : upload(server, policy);
 
   async function load(entry: Entry): Promise<void> {
