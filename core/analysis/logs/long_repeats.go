@@ -52,6 +52,9 @@ func (t *longTable) findRepeats(x *table.Column) *category {
 func (p part) isOnlyRepeat() bool { return p.repeats != "" && strings.HasPrefix(p.name, "#") }
 
 func areRepeats(passes [][]float64) bool {
+	if len(passes) < 2 {
+		return false
+	}
 	longest, whole := slices.MaxFunc(passes, func(a, b []float64) int { return len(a) - len(b) }), 0
 	for _, pass := range passes {
 		if !follows(pass, longest) {
