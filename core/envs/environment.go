@@ -41,6 +41,8 @@ type Environment struct {
 	Unpaired bool
 	// Batch, unless it is 0, is the most episodes that are worth having in flight.
 	Batch int
+	// Processes is how many can share that batch.
+	Processes int
 	// Notices go with every result.
 	Notices []string
 

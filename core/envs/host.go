@@ -33,6 +33,7 @@ type Description struct {
 	MaxSteps     int       `json:"max_steps"` // 0 if it has no time limit
 	StepSeconds  float64   `json:"step_seconds"`
 	Batch        int       `json:"batch"`
+	Processes    int       `json:"-"` // that can share the batch here
 	Unpaired     bool      `json:"unpaired,omitempty"`
 	FirstAction  int       `json:"first_action,omitempty"` // the start of a discrete space
 }
@@ -121,6 +122,7 @@ func hostMaker(h Host, id string) Maker {
 		e := &Environment{
 			Observations: about.Observations, Actions: env.Actions{Discrete: about.Discrete, Low: about.Low, High: about.High},
 			MaxSteps: cmp.Or(about.MaxSteps, assumedLimit), External: true, Unpaired: about.Unpaired, Batch: about.Batch,
+			Processes:   about.Processes,
 			FirstAction: about.FirstAction, Simulator: &external{about, h, d},
 		}
 		if about.MaxSteps == 0 && !in.Given(timeLimitKey) {

@@ -68,8 +68,8 @@ func CoreSeconds(p *policy.Policy, made *envs.Environment, s rollout.Settings) f
 // independentRunners is how many runners share an evaluation on the processor. Processes that step together wait for the slowest at
 // every step, so each gets a runner of its own if it has a block of copies to itself.
 func independentRunners(made *envs.Environment, s rollout.Settings, cores int) int {
-	if made.External && min(int64(made.Batch), s.Episodes) >= int64(cores*ir.Lanes) {
-		return cores
+	if n := min(made.Processes, cores); n > 1 && min(int64(made.Batch), s.Episodes) >= int64(n*ir.Lanes) {
+		return n
 	}
 	return 1
 }

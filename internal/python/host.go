@@ -124,6 +124,7 @@ func (h *Host) Describe(d policy.Definition) (envs.Description, error) {
 	if err != nil {
 		return envs.Description{}, fmt.Errorf("%s cannot be used: %w", d.ID, err)
 	}
+	about.Processes = h.Cores
 	about.Batch = h.Cores * int(max(1, min(batchSeconds/(about.StepSeconds+1e-9), makeSeconds/(about.MakeSeconds+1e-9), mostCopies)))
 	return about.Description, nil
 }
